@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Prints the folder that holds a tool, after installing it in the user's cache
+# if it is not there yet. Every clone shares that cache.
+set -euo pipefail
+
+KUBERNETES=1.34.3
+GOLANGCI_LINT=2.12.2
+ACTIONLINT=1.7.12
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/provider-azure
+
+has_conda() { command -v micromamba >/dev/null; }
+
+# Each installer fills $1/bin.
+from_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
+from_go() { GOBIN=$1/bin go install "$2"; }
+from_envtest() {
+	local assets
+	assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.23 use "${KUBERNETES%.*}.x" --print path)
+	mkdir "$1" && ln -s "$assets" "$1/bin"
+}
+
+# cached NAME INSTALLER ARGUMENT... The link appears last, so that an
+# interrupted or concurrent installation is never used.
+cached() {
+	local link=$cache/$1 installer=$2 work
+	shift 2
+	if [[ ! -d $link ]]; then
+		echo "Installing $link" >&2
+		mkdir -p "$cache"
+		work=$(mktemp -d "$link.XXXXXX")
+		"$installer" "$work/root" "$@" >&2
+		ln -sfn "$work/root/bin" "$link"
+	fi
+	echo "$link"
+}
+
+# go_tool NAME VERSION PACKAGE
+go_tool() {
+	if has_conda; then
+		cached "$1-$2" from_conda "$1=$2"
+	else
+		cached "$1-$2" from_go "$3@v$2"
+	fi
+}
+
+case ${1:-} in
+kubernetes)
+	if [[ -n ${KUBEBUILDER_ASSETS:-} ]]; then
+		echo "$KUBEBUILDER_ASSETS"
+	elif has_conda; then
+		cached "kubernetes-$KUBERNETES" from_conda "kubernetes-server=$KUBERNETES" "kubernetes-client=$KUBERNETES" etcd
+	else
+		cached "envtest-${KUBERNETES%.*}" from_envtest
+	fi
+	;;
+golangci-lint) go_tool golangci-lint "$GOLANGCI_LINT" github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
+actionlint) go_tool actionlint "$ACTIONLINT" github.com/rhysd/actionlint/cmd/actionlint ;;
+*)
+	echo "usage: $0 kubernetes|golangci-lint|actionlint" >&2
+	exit 2
+	;;
+esac
