@@ -1,0 +1,76 @@
+package manifest
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	"go.yaml.in/yaml/v3"
+)
+
+// LineOf returns the line of a field path such as
+// spec.forProvider.ipRules[2] or metadata.labels[app.kubernetes.io/name]. For
+// a field that is not written it is the line of the nearest parent that is.
+func (o Object) LineOf(path string) int {
+	line, node := o.Line, o.node
+	segments, _ := fieldpath.Parse(path) // A malformed path names no field.
+	for _, segment := range segments {
+		name := segment.Field
+		if segment.Type == fieldpath.SegmentIndex {
+			if item := element(node, int(segment.Index)); item != nil {
+				line, node = item.Line, item
+				continue
+			}
+			name = strconv.Itoa(int(segment.Index))
+		}
+		key, value := field(node, name)
+		if key == nil {
+			break
+		}
+		line, node = key.Line, value
+	}
+	return line
+}
+
+// field finds a key of a map, or of the maps that are merged into it.
+func field(node *yaml.Node, name string) (key, value *yaml.Node) {
+	if node = resolve(node); node == nil || node.Kind != yaml.MappingNode {
+		return nil, nil
+	}
+	for i := len(node.Content) - 2; i >= 0; i -= 2 {
+		key, value := node.Content[i], node.Content[i+1]
+		if key.Value == name {
+			return key, value
+		}
+		if key.Tag != "!!merge" {
+			continue
+		}
+		for _, merged := range slices.Concat([]*yaml.Node{value}, elements(value)) {
+			if key, value := field(merged, name); key != nil {
+				return key, value
+			}
+		}
+	}
+	return nil, nil
+}
+
+func element(node *yaml.Node, i int) *yaml.Node {
+	if items := elements(node); i < len(items) {
+		return items[i]
+	}
+	return nil
+}
+
+func elements(node *yaml.Node) []*yaml.Node {
+	if node = resolve(node); node == nil || node.Kind != yaml.SequenceNode {
+		return nil
+	}
+	return node.Content
+}
+
+func resolve(node *yaml.Node) *yaml.Node {
+	if node != nil && node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
