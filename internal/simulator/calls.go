@@ -1,0 +1,115 @@
+package simulator
+
+import (
+	"fmt"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A Call is one request to Resource Manager or a data plane. Requests for
+// tokens and cloud metadata are not calls.
+type Call struct {
+	Time   time.Time `json:"time"`
+	Method string    `json:"method"`
+	Host   string    `json:"host"`
+	Path   string    `json:"path"`
+	Query  string    `json:"query"`
+	// Status is zero until the reply is sent, and stays so if the connection is dropped.
+	Status int `json:"status"`
+	// Principal is the caller's client ID, and is empty for a shared key.
+	Principal string `json:"principal"`
+	RequestID string `json:"requestId"`
+	Body      string `json:"body,omitempty"`
+}
+
+// IsWrite tells whether the call asks for a change. Actions that only list
+// or check something, such as listKeys, don't.
+func (c Call) IsWrite() bool {
+	if c.Method == http.MethodPost {
+		action := strings.ToLower(path.Base(c.Path))
+		return !strings.HasPrefix(action, "list") && action != "checknameavailability" && action != "sharedkeys"
+	}
+	return c.Method != http.MethodGet && c.Method != http.MethodHead
+}
+
+func (c Call) String() string { return fmt.Sprintf("%s %s %d", c.Method, c.Path, c.Status) }
+
+// Counts are totals since the simulator started.
+type Counts struct {
+	Calls  int `json:"calls"`
+	Writes int `json:"writes"`
+	// Throttled counts the calls that were answered with 429.
+	Throttled     int `json:"throttled"`
+	TokenRequests int `json:"tokenRequests"`
+	// Connections counts new TLS connections, direct or through the proxy.
+	Connections int `json:"connections"`
+	// Unreachable counts the attempts to reach a data plane while it was switched off.
+	Unreachable int `json:"unreachable"`
+}
+
+// Calls returns the calls so far, in order of arrival.
+func (s *Simulator) Calls() []Call {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	calls := make([]Call, len(s.log.calls))
+	for i, c := range s.log.calls {
+		calls[i] = *c
+	}
+	return calls
+}
+
+// ResetCalls empties the call log. Counts go on.
+func (s *Simulator) ResetCalls() {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	s.log.calls = nil
+}
+
+// Counts returns the totals so far.
+func (s *Simulator) Counts() Counts {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	return s.log.counts
+}
+
+type callLog struct {
+	countsOnly bool
+	limit      int
+
+	mu     sync.Mutex
+	calls  []*Call
+	counts Counts
+}
+
+func (l *callLog) count(update func(*Counts)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	update(&l.counts)
+}
+
+func (l *callLog) arrived(c *Call) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.counts.Calls++
+	if c.IsWrite() {
+		l.counts.Writes++
+	}
+	if !l.countsOnly {
+		l.calls = append(l.calls, c)
+	}
+	if l.limit > 0 && len(l.calls) > l.limit {
+		l.calls = l.calls[1:]
+	}
+}
+
+func (l *callLog) answered(c *Call, status int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	c.Status = status
+	if status == http.StatusTooManyRequests {
+		l.counts.Throttled++
+	}
+}

@@ -1,0 +1,53 @@
+// Package cloud names the hosts of the Azure clouds that the simulator stands in for.
+package cloud
+
+import "strings"
+
+// A Cloud is a set of host names that belong together.
+type Cloud struct {
+	// Login and Management are the hosts of Entra ID and Resource Manager.
+	Login, Management string
+	// Storage and Vault are the DNS suffixes of the data planes.
+	Storage, Vault string
+}
+
+// Simulated is the cloud behind the simulator's loopback address.
+var Simulated = Cloud{"login.simulator.test", "management.simulator.test", "core.simulator.test", "vault.simulator.test"}
+
+var all = []Cloud{
+	Simulated,
+	{"login.microsoftonline.com", "management.azure.com", "core.windows.net", "vault.azure.net"},
+	{"login.microsoftonline.us", "management.usgovcloudapi.net", "core.usgovcloudapi.net", "vault.usgovcloudapi.net"},
+	{"login.chinacloudapi.cn", "management.chinacloudapi.cn", "core.chinacloudapi.cn", "vault.azure.cn"},
+}
+
+// A Service is what answers at a host name.
+type Service int
+
+// The services of a cloud.
+const (
+	Unknown Service = iota
+	Login
+	Management
+	Storage
+	Vault
+)
+
+// Lookup tells the cloud and service of a host name without a port. An
+// unknown name gives the Simulated cloud and the Unknown service.
+func Lookup(host string) (Cloud, Service) {
+	host = strings.ToLower(host)
+	for _, c := range all {
+		switch {
+		case host == c.Login:
+			return c, Login
+		case host == c.Management:
+			return c, Management
+		case strings.HasSuffix(host, "."+c.Storage):
+			return c, Storage
+		case strings.HasSuffix(host, "."+c.Vault):
+			return c, Vault
+		}
+	}
+	return Simulated, Unknown
+}

@@ -1,0 +1,10 @@
+// Package providers holds the simulator's rules for Azure's resource
+// providers, one file each: defaults, actions and refusals.
+package providers
+
+import "github.com/providerazure/provider-azure/internal/simulator/arm"
+
+// All returns the rules of every simulated resource provider.
+func All() []arm.Provider {
+	return []arm.Provider{resources()}
+}
