@@ -1,0 +1,150 @@
+// Package providerconfig holds what the three ProviderConfig kinds share.
+//
+// +kubebuilder:object:generate=true
+package providerconfig
+
+import (
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Names of the kinds.
+const (
+	KindProviderConfig        = "ProviderConfig"
+	KindClusterProviderConfig = "ClusterProviderConfig"
+	KindUsage                 = "ProviderConfigUsage"
+)
+
+// A Source says where credentials come from.
+//
+// +kubebuilder:validation:Enum=None;Secret;UserAssignedManagedIdentity;SystemAssignedManagedIdentity;OIDCTokenFile;Upbound;Filesystem
+type Source string
+
+// The sources of credentials.
+const (
+	SourceNone                          Source = "None"
+	SourceSecret                        Source = "Secret"
+	SourceFilesystem                    Source = "Filesystem"
+	SourceOIDCTokenFile                 Source = "OIDCTokenFile"
+	SourceUpbound                       Source = "Upbound"
+	SourceSystemAssignedManagedIdentity Source = "SystemAssignedManagedIdentity"
+	SourceUserAssignedManagedIdentity   Source = "UserAssignedManagedIdentity"
+)
+
+// A Spec says who the provider is in Azure, and how it behaves there.
+type Spec struct {
+	// Credentials says how the provider signs in.
+	Credentials Credentials `json:"credentials"`
+
+	// ClientID is the application (client) ID of the service principal or the
+	// user-assigned identity. It overrides the one in the credentials.
+	// +optional
+	ClientID string `json:"clientID,omitempty"`
+
+	// TenantID is the Microsoft Entra tenant. It overrides the one in the
+	// credentials.
+	// +optional
+	TenantID string `json:"tenantID,omitempty"`
+
+	// SubscriptionID is the subscription that holds the resources. It
+	// overrides the one in the credentials, so that one identity can serve
+	// many subscriptions.
+	// +optional
+	SubscriptionID string `json:"subscriptionID,omitempty"`
+
+	// Environment is the Azure cloud: public (the default), usgovernment or
+	// china.
+	// +optional
+	Environment string `json:"environment,omitempty"`
+
+	// MetadataHost is the host, or host:port, that describes a custom cloud
+	// at /metadata/endpoints. It takes the place of environment.
+	// +optional
+	MetadataHost string `json:"metadataHost,omitempty"`
+
+	// MSIEndpoint is the URL that issues a managed identity's tokens. It
+	// defaults to Azure's instance metadata service.
+	// +optional
+	MSIEndpoint string `json:"msiEndpoint,omitempty"`
+
+	// OIDCTokenFilePath is the file that holds the federated token of the
+	// source OIDCTokenFile. It defaults to the pod's
+	// AZURE_FEDERATED_TOKEN_FILE, and then to
+	// /var/run/secrets/azure/tokens/azure-identity-token.
+	// +optional
+	OIDCTokenFilePath string `json:"oidcTokenFilePath,omitempty"`
+
+	// StorageUseAzureAD signs in to Storage's data plane with this identity
+	// instead of the account's keys.
+	// +optional
+	StorageUseAzureAD bool `json:"storageUseAzureAD,omitempty"`
+
+	// Features switches behaviour that no single resource's fields decide.
+	// +optional
+	Features Features `json:"features,omitzero"`
+
+	// ReconciliationPolicy tunes how the objects that use this configuration
+	// are retried.
+	// +optional
+	ReconciliationPolicy *ReconciliationPolicy `json:"reconciliationPolicy,omitempty"`
+}
+
+// Credentials selects a source of credentials.
+type Credentials struct {
+	// Source is where the credentials come from.
+	Source Source `json:"source"`
+
+	// SecretRef names the JSON credentials of the source Secret.
+	// +optional
+	SecretRef *SecretKeySelector `json:"secretRef,omitempty"`
+
+	// Fs names the JSON credentials of the source Filesystem.
+	// +optional
+	Fs *xpv2.FsSelector `json:"fs,omitempty"`
+
+	// Env is accepted and not used.
+	// +optional
+	Env *xpv2.EnvSelector `json:"env,omitempty"`
+}
+
+// A SecretKeySelector names one key of a Secret.
+type SecretKeySelector struct {
+	// Name of the Secret.
+	Name string `json:"name"`
+
+	// Namespace of the Secret. A cluster-scoped configuration needs it. A
+	// namespaced one reads its own namespace, whatever is written here.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+
+	// Key that holds the credentials.
+	Key string `json:"key"`
+}
+
+// A ReconciliationPolicy tunes retries.
+type ReconciliationPolicy struct {
+	// ExponentialFailureRateLimiter sets the wait after a failure, which
+	// doubles with each further one.
+	// +optional
+	ExponentialFailureRateLimiter *ExponentialFailureRateLimiter `json:"exponentialFailureRateLimiter,omitempty"`
+}
+
+// An ExponentialFailureRateLimiter bounds the wait between retries.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.baseDelay) || !has(self.maxDelay) || duration(self.baseDelay) <= duration(self.maxDelay)",message="baseDelay cannot exceed maxDelay"
+type ExponentialFailureRateLimiter struct {
+	// BaseDelay is the wait after the first failure, 1s or more.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="baseDelay must be 1s or more"
+	BaseDelay *metav1.Duration `json:"baseDelay,omitempty"`
+
+	// MaxDelay is the longest wait, 60s or more.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('60s')",message="maxDelay must be 60s or more"
+	MaxDelay *metav1.Duration `json:"maxDelay,omitempty"`
+}
+
+// A Status says whether the credentials work and how many objects use them.
+type Status struct {
+	xpv2.ProviderConfigStatus `json:",inline"`
+}
