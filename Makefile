@@ -1,0 +1,153 @@
+# `make help` lists the targets. docs/releasing.md explains the variables.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+MAKEFLAGS += --no-print-directory
+
+# Any other value compiles all of azurerm again, in every clone.
+export CGO_ENABLED := 0
+export GOFLAGS := -trimpath
+
+MODULE := github.com/providerazure/provider-azure
+HOST := $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
+ALL_MEMBERS := $(shell grep -so '"name": *"[^"]*"' package/members.json | cut -d'"' -f4)
+
+VERSION ?= v0.0.0-dev
+REGISTRY ?= ghcr.io/providerazure
+# Packages run on Linux, whatever builds them.
+PLATFORMS ?= $(if $(filter package publish push,$(MAKECMDGOALS)),linux/$(notdir $(HOST)),$(HOST))
+# SERVICES always brings the family package along. MEMBERS is the exact list.
+MEMBERS ?= $(if $(SERVICES),config $(filter-out config,$(SERVICES)),$(ALL_MEMBERS))
+CLI ?= $(if $(filter-out $(MEMBERS),$(ALL_MEMBERS)),,$(notdir $(wildcard cmd/xpazure)))
+SHARED ?= ../shared
+SOAK_SEED ?= $(or $(SEED),1)
+
+ifneq ($(filter-out $(ALL_MEMBERS),$(MEMBERS) $(SERVICES)),)
+$(error unknown service "$(filter-out $(ALL_MEMBERS),$(sort $(MEMBERS) $(SERVICES)))"; the valid ones are: $(ALL_MEMBERS))
+endif
+VALID_PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+ifneq ($(filter-out $(VALID_PLATFORMS),$(PLATFORMS)),)
+$(error unknown platform "$(filter-out $(VALID_PLATFORMS),$(PLATFORMS))"; the valid ones are: $(VALID_PLATFORMS))
+endif
+ifneq ($(filter publish push,$(MAKECMDGOALS)),)
+ifneq ($(filter file,$(origin REGISTRY) $(origin VERSION)),)
+$(error publishing needs both REGISTRY and VERSION, as in: make publish REGISTRY=registry.example.com/team VERSION=v1.2.3)
+endif
+endif
+
+GO_RUN := go run -buildvcs=false -ldflags='-s -w'
+GO_TEST := go test -vet=off -ldflags='-s -w'
+# Tests that run binaries mostly wait, and their results can't be cached.
+GO_TEST_LIVE := $(GO_TEST) -count=1 -timeout=45m -parallel=32
+RELEASE := go -C release run -buildvcs=false ./cmd/release --repository=..
+RELEASE_FLAGS = --registry='$(REGISTRY)' --version='$(VERSION)' \
+	$(addprefix --member=,$(MEMBERS)) $(addprefix --platform=,$(PLATFORMS))
+
+binary = $(if $(filter config,$1),provider-family-azure,provider-azure-$1)
+# compile MAIN,BINARY,PLATFORM. Go leaves a binary that is up to date alone.
+define compile
+GOOS=$(patsubst %/,%,$(dir $3)) GOARCH=$(notdir $3) go build -buildvcs=false \
+	-ldflags='-s -w -X $(MODULE)/internal/version.Version=$(VERSION)' \
+	-o bin/$(if $(filter $(HOST),$3),,$(subst /,_,$3)/)$2 $1
+
+endef
+# services_in FILES: the members whose API groups the manifests name.
+services_in = config $(filter $(ALL_MEMBERS),$(sort \
+	$(shell grep -rohE '[a-z0-9]+\.azure\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
+
+.PHONY: help generate build test test-unit test-members test-crossplane conformance compat soak bench \
+	demo lifecycle lint compile check-generated check-api reviewable affected package checksums publish push clean
+
+help: ## List the targets.
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+generate: ## Write the types, CRDs, mains, reference pages and member list from config/.
+	$(GO_RUN) ./cmd/generate
+
+build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
+	$(foreach p,$(PLATFORMS),$(foreach m,$(MEMBERS),$(call compile,./cmd/provider/$m,$(call binary,$m),$p)))
+	$(foreach p,$(PLATFORMS),$(foreach c,$(CLI),$(call compile,./cmd/$c,$c,$p)))
+
+demo: ## Bring examples/demo.yaml to Ready on a local cluster and the simulator.
+	@echo "The first run compiles azurerm, which takes about 25 minutes on two cores. Later runs reuse that."
+	@$(MAKE) build MEMBERS='$(call services_in,examples/demo.yaml)' CLI=
+	@go build -buildvcs=false -ldflags='-s -w' -o bin/demo ./cmd/demo
+	@exec bin/demo examples/demo.yaml
+
+lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on KUBECONFIG=<file>.
+	$(if $(EXAMPLE),,$(error name a manifest, as in: make lifecycle EXAMPLE=examples/demo.yaml))
+	$(if $(LIFECYCLE_CLUSTER),,@$(MAKE) build MEMBERS='$(call services_in,$(EXAMPLE))' CLI=)
+	$(GO_RUN) ./cmd/lifecycle $(if $(LIFECYCLE_CLUSTER),--kubeconfig='$(LIFECYCLE_CLUSTER)') $(EXAMPLE)
+# An exported KUBECONFIG may be production's, so only one on make's command line counts.
+LIFECYCLE_CLUSTER = $(if $(filter command line,$(origin KUBECONFIG)),$(KUBECONFIG))
+
+test: build ## Run the unit, schema and end-to-end tests. Needs nothing set up.
+	@$(MAKE) test-unit
+	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/...
+
+test-unit: ## Run the tests outside test/, in every module.
+	@scripts/tools.sh kubernetes >/dev/null
+	$(GO_TEST) -timeout=30m $$(scripts/packages.sh unit)
+	cd release && $(GO_TEST) ./cmd/... ./internal/...
+
+test-members: ## Run `make lifecycle` on each example that uses one of MEMBERS.
+	$(foreach e,$(shell find examples -name '*.yaml' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))
+define test_example
+@$(MAKE) lifecycle EXAMPLE=$1
+
+endef
+
+test-crossplane: ## Install, upgrade and take over the packages on real Crossplane (Linux).
+	@$(MAKE) build SERVICES='storage authorization containerservice' CLI=
+	cd release && $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
+
+conformance: ## Hold the simulator against the recordings of Azure in ../shared/arm.
+	ARM_RECORDINGS='$(abspath $(SHARED)/arm)' $(GO_TEST_LIVE) ./test/conformance/...
+
+compat: build ## Compare the API with the reference's in ../shared/reference.
+	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_LIVE) ./test/compat/...
+
+soak: build ## Run random edits, faults and kills. SEED=<n> chooses them.
+	SOAK_SEED='$(SOAK_SEED)' $(GO_TEST_LIVE) -v ./test/soak/...
+
+bench: ## Measure what a provider costs. BENCH_FLAGS are passed on.
+	@$(MAKE) build SERVICES=storage CLI=
+	$(GO_RUN) ./cmd/bench $(BENCH_FLAGS)
+
+lint: ## Run golangci-lint on every module, and actionlint on the workflows.
+	scripts/lint.sh
+
+compile: ## Compile all source, tests too, without linking.
+	go list -export -test ./... github.com/hashicorp/terraform-provider-azurerm/crossplane/... >/dev/null
+	go -C release list -export -test ./... >/dev/null
+
+check-generated: ## Fail if `make generate` changes anything.
+	scripts/unchanged.sh $(MAKE) generate
+
+check-api: ## Fail on an API break since the last release, or since BASE=<git ref>.
+	$(RELEASE) check-api --base='$(BASE)' --version='$(VERSION)'
+
+reviewable: ## Generate, lint, check the API and test: the one command before a commit.
+	@$(MAKE) generate
+	@$(MAKE) lint check-api test
+
+affected: ## Print, as JSON, the members that the changes since BASE=<git ref> can affect.
+	@$(RELEASE) affected --base='$(BASE)'
+
+package: ## Write the packages, their SBOMs and checksums to dist/.
+	@$(MAKE) build PLATFORMS='$(PLATFORMS)'
+	$(RELEASE) package $(RELEASE_FLAGS) $(addprefix --cli=,$(CLI))
+	@$(MAKE) checksums
+
+checksums: ## Write the checksums of the files of VERSION in dist/.
+	$(RELEASE) checksums --version='$(VERSION)'
+
+publish: package ## Package, then push to REGISTRY=<host/organisation> as VERSION=<vX.Y.Z>.
+	@$(MAKE) push
+
+push: ## Push the packages that dist/ already holds.
+	$(RELEASE) push $(RELEASE_FLAGS)
+
+clean: ## Remove what was built.
+	rm -rf bin dist .cache

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Lints all written code and the workflows, and reports every finding before it fails.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+golangci=$(scripts/tools.sh golangci-lint)/golangci-lint
+actionlint=$(scripts/tools.sh actionlint)/actionlint
+light=$(scripts/packages.sh light)
+heavy=$(scripts/packages.sh heavy)
+
+status=0
+# shellcheck disable=SC2086 # Each folder is an argument.
+{
+	"$golangci" run --allow-serial-runners $light || status=1
+	# The other linters would analyse all of azurerm.
+	"$golangci" run --allow-serial-runners --fast-only $heavy || status=1
+}
+(cd release && "$golangci" run --allow-serial-runners ./...) || status=1
+"$actionlint" || status=1
+exit $status
