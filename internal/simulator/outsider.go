@@ -1,8 +1,10 @@
 package simulator
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/providerazure/provider-azure/internal/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/simulator/cloud"
@@ -55,6 +57,23 @@ func (s *Simulator) Delete(id string) (found bool) {
 		store.Remove(arm.ParseID(id))
 	})
 	return found
+}
+
+// Post runs an action such as "listKeys" or "regenerateKey" on a resource, and returns its reply.
+func (s *Simulator) Post(id, action string, body map[string]any) (map[string]any, error) {
+	q := s.outsiderRequest(id + "/" + action)
+	q.Method, q.Input, q.IgnoreLocks = http.MethodPost, arm.Object(body).Clone(), true
+	q.Query = url.Values{"api-version": {"latest"}}
+	reply := s.manager.Serve(q)
+	if reply.Status >= http.StatusBadRequest {
+		return nil, fmt.Errorf("cannot %s on %s: %d %s", action, id, reply.Status, reply.Body)
+	}
+	result := map[string]any{}
+	if len(reply.Body) == 0 {
+		return result, nil
+	}
+	err := json.Unmarshal(reply.Body, &result)
+	return result, err
 }
 
 // IDs returns the IDs of all resources, in order. It leaves out those that

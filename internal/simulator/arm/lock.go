@@ -13,7 +13,7 @@ const LockType = "Microsoft.Authorization/locks"
 // includes actions such as listing keys.
 func (s *Store) checkLocks(q *Request) *Error {
 	verb := Verb(q.Method)
-	if verb == "read" || q.ID.Is(LockType) {
+	if verb == "read" || q.IgnoreLocks || q.ID.Is(LockType) {
 		return nil
 	}
 	var scopes []string

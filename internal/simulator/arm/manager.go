@@ -80,7 +80,7 @@ func (m *Manager) With(fn func(*Store)) {
 func (m *Manager) Serve(q *Request) *Reply {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	q.Store = m.store
+	q.Store, q.manager = m.store, m
 	if q.Query.Get("api-version") == "" {
 		return Errorf(http.StatusBadRequest, "MissingApiVersionParameter", "The api-version query parameter (?api-version=) is required for all requests.").Reply()
 	}
@@ -124,8 +124,8 @@ func (m *Manager) get(q *Request) *Reply {
 		return Respond(http.StatusNoContent, nil)
 	}
 	reply := OK(m.store.Read(r))
-	if op := r.operation; op != nil && op.deletes {
-		// Clients follow a delete by reading the resource until it is gone.
+	if op := r.operation; op != nil && (op.deletes || op.answer.Poll == StateOnly) {
+		// Clients follow these operations by reading the resource.
 		reply.Pause = m.advance(op)
 	} else if r.undeletable {
 		reply.Pause = stalledPause

@@ -42,10 +42,11 @@ func (m *Manager) begin(q *Request, r *Resource, answer Answer, old Object) *ope
 	}
 	m.operations[op.name], r.operation = op, op
 	m.setState(r, answer.State)
+	hold := q.Effects.Hold
 	time.AfterFunc(m.store.options.OperationTime, func() {
-		if op.effects.Hold != nil {
+		if hold != nil {
 			select {
-			case <-op.effects.Hold:
+			case <-hold:
 			case <-m.closed:
 				return
 			}
@@ -54,6 +55,15 @@ func (m *Manager) begin(q *Request, r *Resource, answer Answer, old Object) *ope
 	})
 	return op
 }
+
+// Accepted answers an action that has taken effect with a long operation to follow.
+func (q *Request) Accepted(poll Poll) *Reply {
+	op := q.manager.begin(q, &Resource{ID: q.ID, Body: Object{}}, Answer{Poll: poll}, nil)
+	return q.manager.acknowledge(q, op, Respond(http.StatusAccepted, nil))
+}
+
+// Done answers an action that Azure may run as a long operation, but has finished at once.
+func (q *Request) Done(body Object) *Reply { return q.manager.acknowledge(q, nil, OK(body)) }
 
 func (m *Manager) setState(r *Resource, state string) {
 	if !m.store.typeOf(r.ID).Stateless {

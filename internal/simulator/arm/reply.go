@@ -41,6 +41,8 @@ type Error struct {
 	Code    string  `json:"code"`
 	Message string  `json:"message"`
 	Details []Error `json:"details,omitzero"`
+	// Bare sends the error without its "error" wrapper, as AKS does.
+	Bare bool `json:"-"`
 	// RetryAfter is rounded up to seconds; zero sends no header.
 	RetryAfter time.Duration `json:"-"`
 }
@@ -54,7 +56,11 @@ func (e *Error) Error() string { return fmt.Sprintf("%d %s: %s", e.Status, e.Cod
 
 // Reply returns the refusal as a response.
 func (e *Error) Reply() *Reply {
-	reply := Respond(e.Status, map[string]*Error{"error": e})
+	var body any = map[string]*Error{"error": e}
+	if e.Bare {
+		body = e
+	}
+	reply := Respond(e.Status, body)
 	if e.RetryAfter > 0 {
 		reply.Header.Set("Retry-After", seconds(e.RetryAfter))
 	}

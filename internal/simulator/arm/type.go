@@ -17,6 +17,10 @@ type Type struct {
 	Stateless bool
 	// Merge makes a PUT keep what it leaves out, like a PATCH.
 	Merge bool
+	// Whole lists the paths of objects that are replaced instead of merged, besides tags and identity.
+	Whole []string
+	// Secret lists the paths that are accepted, but kept in Hidden and never shown.
+	Secret []string
 	// Implicit types exist as long as their parent does, and can't be deleted.
 	Implicit bool
 	// Extension types attach to any scope, and are listed at the scopes above and below it.
@@ -60,6 +64,8 @@ type Answer struct {
 	Body bool
 	// Undo makes a failed operation leave no trace, instead of the state Failed.
 	Undo bool
+	// Preempt makes a DELETE cancel the operation that runs on the resource, instead of being refused.
+	Preempt bool
 }
 
 // Poll is the set of headers that tell where to follow a long operation.
@@ -69,6 +75,8 @@ type Poll int
 const (
 	AsyncOperation Poll = 1 << iota
 	Location
+	// StateOnly sends no header: clients read the resource until its provisioningState settles.
+	StateOnly
 )
 
 // An Action answers a request below an existing resource.
@@ -109,9 +117,12 @@ type Request struct {
 	Input   Object
 	Caller  Caller
 	Effects Effects
+	// IgnoreLocks lets the request past management locks.
+	IgnoreLocks bool
 
 	// Store is set by the Manager, and is locked for as long as rules run.
-	Store *Store
+	Store   *Store
+	manager *Manager
 }
 
 // A Write is a PUT or PATCH on its way into the store.

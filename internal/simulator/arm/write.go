@@ -97,7 +97,14 @@ func (s *Store) apply(q *Request) (*Write, *Error) {
 			return nil, err
 		}
 	}
-	s.Save(q.ID, w.Body).undeletable = false
+	r := s.Save(q.ID, w.Body)
+	r.undeletable = false
+	for _, path := range t.Secret {
+		if v := r.Body.Get(path); v != nil {
+			r.Hidden.Set(path, v)
+			r.Body.Delete(path)
+		}
+	}
 	if t.Stored != nil {
 		t.Stored(w)
 	}
@@ -117,8 +124,7 @@ func (w *Write) compose(t *Type) {
 	w.Body = w.Input.Clone()
 	if t.Merge || w.Method == http.MethodPatch {
 		w.Body.Fill(w.Old)
-		// These maps are replaced as a whole.
-		for _, path := range []string{"tags", "identity", "properties.metadata"} {
+		for _, path := range append([]string{"tags", "identity"}, t.Whole...) {
 			if given := w.Input.Get(path); given != nil {
 				w.Body.Set(path, given)
 			}
@@ -156,6 +162,9 @@ func (m *Manager) delete(q *Request) *Reply {
 		return m.acknowledge(q, nil, Respond(http.StatusNoContent, nil))
 	case t.Implicit:
 		return Errorf(http.StatusMethodNotAllowed, "HttpMethodNotAllowed", "The resource type '%s' does not support DELETE.", t.Name).Reply()
+	case r.Busy() && t.Delete.Preempt && !r.operation.deletes:
+		r.operation.effects = Effects{Fail: Errorf(http.StatusConflict, "Canceled", "The operation was superseded by a delete.")}
+		m.finish(r.operation)
 	case r.Busy():
 		return m.busy(q, r)
 	}

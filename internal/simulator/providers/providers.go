@@ -6,5 +6,7 @@ import "github.com/providerazure/provider-azure/internal/simulator/arm"
 
 // All returns the rules of every simulated resource provider.
 func All() []arm.Provider {
-	return []arm.Provider{resources()}
+	return []arm.Provider{
+		resources(), authorization(), policy(), storage(), containerService(), kubernetesConfiguration(),
+	}
 }
