@@ -17,6 +17,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/simulator/cloud"
 	"github.com/providerazure/provider-azure/internal/simulator/entra"
+	"github.com/providerazure/provider-azure/internal/simulator/storagedata"
 )
 
 // maxBody bounds a request. It leaves room for the largest block that azurerm uploads.
@@ -156,6 +157,13 @@ func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 	return s.manager.Serve(q)
 }
 
-func (s *Simulator) serveDataPlane(x *exchange) *arm.Reply {
-	return arm.Errorf(http.StatusBadRequest, "NotSimulated", "The simulator has no rule for %s.", x.call.Host).Reply()
+func (s *Simulator) serveDataPlane(x *exchange) (reply *arm.Reply) {
+	s.manager.With(func(store *arm.Store) {
+		reply = storagedata.Serve(store, x.request, x.body, x.unauthenticated == nil)
+	})
+	if reply == nil {
+		// In Azure the name would not resolve.
+		panic(http.ErrAbortHandler)
+	}
+	return reply
 }
