@@ -1,0 +1,40 @@
+package dist
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	cdx "github.com/CycloneDX/cyclonedx-go"
+)
+
+// sbom lists, as CycloneDX, the modules that the linker put into a binary. It
+// has no time stamp or serial number, so that it is reproducible too.
+func sbom(name, version string, binary []byte, info *debug.BuildInfo) ([]byte, error) {
+	components := []cdx.Component{library("stdlib", strings.TrimPrefix(info.GoVersion, "go"))}
+	for _, module := range info.Deps {
+		module = cmp.Or(module.Replace, module)
+		if !strings.HasPrefix(module.Path, ".") { // A folder of this repository.
+			components = append(components, library(module.Path, module.Version))
+		}
+	}
+	bom := cdx.NewBOM()
+	bom.Components = &components
+	bom.Metadata = &cdx.Metadata{Component: &cdx.Component{
+		Type:    cdx.ComponentTypeApplication,
+		Name:    name,
+		Version: version,
+		Hashes:  &[]cdx.Hash{{Algorithm: cdx.HashAlgoSHA256, Value: fmt.Sprintf("%x", sha256.Sum256(binary))}},
+	}}
+	var out bytes.Buffer
+	err := cdx.NewBOMEncoder(&out, cdx.BOMFileFormatJSON).SetPretty(true).EncodeVersion(bom, cdx.SpecVersion1_6)
+	return out.Bytes(), err
+}
+
+func library(path, version string) cdx.Component {
+	purl := "pkg:golang/" + path + "@" + strings.ReplaceAll(version, "+", "%2B")
+	return cdx.Component{BOMRef: purl, PackageURL: purl, Type: cdx.ComponentTypeLibrary, Name: path, Version: version}
+}

@@ -1,0 +1,261 @@
+//go:build linux
+
+package crossplane_test
+
+import (
+	"archive/tar"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/internal/sandbox"
+)
+
+// headlessIP is the address of the one Service with no ClusterIP, the function's.
+const headlessIP = "127.2.0.1"
+
+// A kubelet runs one process for each Deployment with a replica, and routes
+// Services to them. It restarts a process that ends, and fails the test for it.
+type kubelet struct {
+	t *testing.T
+	c *controlPlane
+
+	services map[string]net.Listener // By address.
+
+	mu   sync.Mutex
+	pods map[types.UID]*pod // By Deployment.
+}
+
+type pod struct {
+	*sandbox.Process
+
+	template corev1.PodTemplateSpec
+	port     int
+}
+
+func startKubelet(t *testing.T, c *controlPlane) *kubelet {
+	t.Helper()
+	k := &kubelet{t: t, c: c, pods: map[types.UID]*pod{}, services: map[string]net.Listener{}}
+	var running sync.WaitGroup
+	running.Go(func() {
+		wait.UntilWithContext(t.Context(), func(ctx context.Context) {
+			if err := errors.Join(k.syncPods(ctx), k.syncServices(ctx)); err != nil && ctx.Err() == nil {
+				t.Log("the kubelet will retry:", err)
+			}
+		}, 500*time.Millisecond)
+	})
+	t.Cleanup(func() {
+		running.Wait()
+		for _, listener := range k.services {
+			listener.Close()
+		}
+		for _, p := range k.pods {
+			if t.Failed() {
+				t.Logf("the log of %s ends with:\n%s", p.image(), p.Tail(15))
+			}
+		}
+	})
+	return k
+}
+
+func (k *kubelet) syncPods(ctx context.Context) error {
+	list := &appsv1.DeploymentList{}
+	if err := k.c.Client.List(ctx, list, client.InNamespace(system)); err != nil {
+		return err
+	}
+	wanted := slices.DeleteFunc(list.Items, func(d appsv1.Deployment) bool { return *d.Spec.Replicas == 0 })
+	for uid, p := range k.pods {
+		if !slices.ContainsFunc(wanted, func(d appsv1.Deployment) bool {
+			return d.UID == uid && equality.Semantic.DeepEqual(d.Spec.Template, p.template)
+		}) {
+			k.mu.Lock()
+			delete(k.pods, uid)
+			k.mu.Unlock()
+			if err := p.Stop(); err != nil {
+				k.t.Logf("%s did not stop cleanly: %v", p.image(), err)
+			}
+		}
+	}
+	var errs []error
+	for i := range wanted {
+		errs = append(errs, k.syncPod(ctx, &wanted[i]))
+	}
+	return errors.Join(errs...)
+}
+
+func (k *kubelet) syncPod(ctx context.Context, d *appsv1.Deployment) error {
+	if p := k.pods[d.UID]; p == nil {
+		p, err := k.startPod(ctx, d.Spec.Template)
+		if err != nil {
+			return fmt.Errorf("cannot start %s: %w", d.Name, err)
+		}
+		k.mu.Lock()
+		k.pods[d.UID] = p
+		k.mu.Unlock()
+	} else if !p.Running() {
+		k.t.Errorf("%s crashed: %v", d.Name, p.Wait())
+		return p.Start(ctx)
+	}
+	if len(d.Status.Conditions) > 0 {
+		return nil
+	}
+	// Crossplane sets no readiness probe, so a pod is available once it runs.
+	d.Status.Conditions = []appsv1.DeploymentCondition{{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue}}
+	return k.c.Client.Status().Update(ctx, d)
+}
+
+func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec) (*pod, error) {
+	container := template.Spec.Containers[0]
+	binary, err := pull(ctx, container.Image)
+	if err != nil {
+		return nil, err
+	}
+	kubeconfig, err := k.c.kubeconfigOf(ctx, template.Spec.ServiceAccountName)
+	if err != nil {
+		return nil, err
+	}
+	mounts := map[string]string{}
+	for _, mount := range container.VolumeMounts {
+		i := slices.IndexFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })
+		if mounts[mount.MountPath], err = k.c.mountSecret(ctx, template.Spec.Volumes[i].Secret.SecretName); err != nil {
+			return nil, err
+		}
+	}
+	port, err := sandbox.FreePort()
+	if err != nil {
+		return nil, err
+	}
+	// Pods share one network here, so they can't all have the default ports.
+	env := append(sandbox.ProviderEnv(k.c.azure), "KUBECONFIG="+kubeconfig, "WEBHOOK_PORT="+strconv.Itoa(port),
+		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0")
+	for _, variable := range container.Env {
+		value := variable.Value
+		if dir, ok := mounts[value]; ok {
+			value = dir
+		} else if variable.Name == "POD_NAMESPACE" {
+			value = system
+		}
+		env = append(env, variable.Name+"="+value)
+	}
+	process, err := k.c.StartProcess(ctx, sandbox.Command{Path: binary, Args: container.Args, Env: env})
+	return &pod{Process: process, template: template, port: port}, err
+}
+
+// pull extracts an image's entrypoint, once for all images that share its first layer.
+func pull(ctx context.Context, reference string) (string, error) {
+	ref, err := name.ParseReference(reference)
+	if err != nil {
+		return "", err
+	}
+	image, err := remote.Image(ref, remote.WithContext(ctx), remote.WithPlatform(platform))
+	if err != nil {
+		return "", err
+	}
+	config, err := image.ConfigFile()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	files := mutate.Extract(image)
+	defer files.Close()
+	for entries := tar.NewReader(files); ; {
+		header, err := entries.Next()
+		if err != nil {
+			return "", fmt.Errorf("cannot find the entrypoint of %s: %w", reference, err)
+		}
+		if "/"+header.Name == config.Config.Entrypoint[0] {
+			content, err := io.ReadAll(entries)
+			if err != nil {
+				return "", err
+			}
+			return path, os.WriteFile(path, content, header.FileInfo().Mode())
+		}
+	}
+}
+
+func (k *kubelet) syncServices(ctx context.Context) error {
+	list := &corev1.ServiceList{}
+	if err := k.c.Client.List(ctx, list, client.InNamespace(system)); err != nil {
+		return err
+	}
+	for _, service := range list.Items {
+		ip := service.Spec.ClusterIP
+		if ip == corev1.ClusterIPNone {
+			ip = headlessIP
+		}
+		address := net.JoinHostPort(ip, strconv.Itoa(int(service.Spec.Ports[0].Port)))
+		if k.services[address] != nil {
+			continue
+		}
+		listener, err := net.Listen("tcp", address)
+		if err != nil {
+			return err
+		}
+		k.services[address] = listener
+		go func() {
+			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+				go k.forward(ctx, client.ObjectKeyFromObject(&service), conn)
+			}
+		}()
+	}
+	return nil
+}
+
+// forward connects to the pod that a Service selects now, or hangs up.
+func (k *kubelet) forward(ctx context.Context, key client.ObjectKey, in net.Conn) {
+	defer in.Close()
+	service := &corev1.Service{}
+	if k.c.Client.Get(ctx, key, service) != nil {
+		return
+	}
+	p := k.find(service.Spec.Selector)
+	if p == nil {
+		return
+	}
+	out, err := net.Dial("tcp", sandbox.Address(p.port))
+	if err != nil {
+		return
+	}
+	go func() {
+		defer out.Close()
+		_, _ = io.Copy(out, in)
+	}()
+	_, _ = io.Copy(in, out)
+}
+
+// find returns a pod with the given labels, or nil.
+func (k *kubelet) find(selector labels.Set) *pod {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, p := range k.pods {
+		if selector.AsSelector().Matches(labels.Set(p.template.Labels)) {
+			return p
+		}
+	}
+	return nil
+}
+
+func (p *pod) image() string { return p.template.Spec.Containers[0].Image }

@@ -1,0 +1,127 @@
+//go:build linux
+
+// Package crossplane_test runs the packages on Crossplane's own package and
+// RBAC managers, with the test as the kubelet.
+package crossplane_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/providerazure/provider-azure/internal/sandbox"
+)
+
+const (
+	crossplaneModule = "github.com/crossplane/crossplane/v2"
+
+	// The outer process tells the inner one where Crossplane's source is.
+	sourceVariable = "CROSSPLANE_TEST_SOURCE"
+)
+
+// repository is the checkout, and tools the folder of what TestMain builds.
+var repository, tools string
+
+// TestMain builds what needs the network, then runs itself again in namespaces
+// of its own: Crossplane binds every interface, and there it finds only loopback.
+func TestMain(m *testing.M) {
+	var err error
+	repository, err = sandbox.Repository()
+	tools = filepath.Join(repository, ".cache", "crossplane")
+	switch {
+	case err != nil:
+	case os.Getenv(sourceVariable) == "":
+		err = buildAndIsolate(context.Background())
+	default:
+		if err = setUpNamespaces(); err == nil {
+			os.Exit(m.Run())
+		}
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func buildAndIsolate(ctx context.Context) error {
+	assets, err := sandbox.Assets(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(assets, "kube-controller-manager")); err != nil {
+		return fmt.Errorf("install micromamba, or set KUBEBUILDER_ASSETS to a folder that has kube-controller-manager too: %w", err)
+	}
+	version, err := goCommand(ctx, "list", "-m", "-f", "{{.Version}}", crossplaneModule)
+	if err != nil {
+		return err
+	}
+	if _, err := goCommand(ctx, "build", "-buildvcs=false", "-o", tools+"/",
+		"-ldflags=-s -w -X github.com/crossplane/crossplane-runtime/v2/pkg/version.version="+version,
+		crossplaneModule+"/cmd/crossplane", "./function"); err != nil {
+		return err
+	}
+	source, err := goCommand(ctx, "list", "-m", "-f", "{{.Dir}}", crossplaneModule)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "crossplane-test-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+
+	runtime.LockOSThread() // Pdeathsig fires when the starting thread ends.
+	inner := exec.CommandContext(ctx, os.Args[0], os.Args[1:]...)
+	inner.Stdout, inner.Stderr = os.Stdout, os.Stderr
+	inner.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "TMPDIR=" + scratch,
+		"KUBEBUILDER_ASSETS=" + assets, sourceVariable + "=" + source,
+	}
+	inner.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:   syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
+		Unshareflags: syscall.CLONE_NEWNS, // Go then makes every mount private.
+		UidMappings:  []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings:  []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		Pdeathsig:    syscall.SIGKILL,
+	}
+	if err := inner.Start(); err != nil {
+		return fmt.Errorf("cannot enter a user namespace, which this test needs: %w", err)
+	}
+	return inner.Wait()
+}
+
+func goCommand(ctx context.Context, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	return strings.TrimSpace(string(out)), err
+}
+
+// setUpNamespaces raises loopback, and stands in for the cluster's DNS.
+func setUpNamespaces() error {
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	lo, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	lo.SetUint16(unix.IFF_UP)
+	hosts := filepath.Join(os.TempDir(), "hosts")
+	return errors.Join(
+		unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, lo),
+		os.WriteFile(hosts, fmt.Appendf(nil, "127.0.0.1 localhost\n%s %s.%s\n", headlessIP, functionName, system), 0o600),
+		unix.Mount(hosts, "/etc/hosts", "", unix.MS_BIND, ""),
+	)
+}
