@@ -8,12 +8,17 @@ actionlint=$(scripts/tools.sh actionlint)/actionlint
 light=$(scripts/packages.sh light)
 heavy=$(scripts/packages.sh heavy)
 
+# internal/azurerm builds only with the root module's requirements, so lint them as one workspace.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+GOWORK=$work/go.work go work init "$PWD" "$PWD/internal/azurerm"
+
 status=0
 # shellcheck disable=SC2086 # Each folder is an argument.
 {
 	"$golangci" run --allow-serial-runners $light || status=1
 	# The other linters would analyse all of azurerm.
-	"$golangci" run --allow-serial-runners --fast-only $heavy || status=1
+	GOWORK=$work/go.work "$golangci" run --allow-serial-runners --fast-only $heavy || status=1
 }
 (cd release && "$golangci" run --allow-serial-runners ./...) || status=1
 "$actionlint" || status=1
