@@ -18,6 +18,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/simulator/cloud"
 	"github.com/providerazure/provider-azure/internal/simulator/entra"
 	"github.com/providerazure/provider-azure/internal/simulator/storagedata"
+	"github.com/providerazure/provider-azure/internal/simulator/vaultdata"
 )
 
 // maxBody bounds a request. It leaves room for the largest block that azurerm uploads.
@@ -159,7 +160,11 @@ func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 
 func (s *Simulator) serveDataPlane(x *exchange) (reply *arm.Reply) {
 	s.manager.With(func(store *arm.Store) {
-		reply = storagedata.Serve(store, x.request, x.body, x.unauthenticated == nil)
+		serve := storagedata.Serve
+		if x.service == cloud.Vault {
+			serve = vaultdata.Serve
+		}
+		reply = serve(store, x.request, x.body, x.unauthenticated == nil)
 	})
 	if reply == nil {
 		// In Azure the name would not resolve.

@@ -56,14 +56,12 @@ func (m *Manager) begin(q *Request, r *Resource, answer Answer, old Object) *ope
 	return op
 }
 
-// Accepted answers an action that has taken effect with a long operation to follow.
-func (q *Request) Accepted(poll Poll) *Reply {
+// Accepted answers an action that has taken effect with a long operation to follow, whose Location gives result.
+func (q *Request) Accepted(poll Poll, result Object) *Reply {
 	op := q.manager.begin(q, &Resource{ID: q.ID, Body: Object{}}, Answer{Poll: poll}, nil)
+	op.resource.Body = result.Clone()
 	return q.manager.acknowledge(q, op, Respond(http.StatusAccepted, nil))
 }
-
-// Done answers an action that Azure may run as a long operation, but has finished at once.
-func (q *Request) Done(body Object) *Reply { return q.manager.acknowledge(q, nil, OK(body)) }
 
 func (m *Manager) setState(r *Resource, state string) {
 	if !m.store.typeOf(r.ID).Stateless {
@@ -132,7 +130,9 @@ func (m *Manager) acknowledge(q *Request, op *operation, reply *Reply) *Reply {
 	if op == nil {
 		return reply
 	}
-	reply.Header.Set("Retry-After", seconds(interval))
+	if op.answer.Poll != StateOnly {
+		reply.Header.Set("Retry-After", seconds(interval))
+	}
 	if op.answer.Poll&AsyncOperation != 0 {
 		reply.Header.Set("Azure-AsyncOperation", op.link(q, "operations"))
 	}

@@ -73,8 +73,9 @@ func (s *Store) Apply(q *Request) *Error {
 }
 
 // Put applies a PUT on behalf of the same caller, for a resource that this request brings about.
-func (q *Request) Put(id ID, body Object) *Error {
-	return q.Store.Apply(&Request{Method: http.MethodPut, Host: q.Host, Cloud: q.Cloud, Caller: q.Caller, ID: id, Input: body})
+// If the rules refuse that resource, it is left out.
+func (q *Request) Put(id ID, body Object) {
+	_ = q.Store.Apply(&Request{Method: http.MethodPut, Host: q.Host, Cloud: q.Cloud, Caller: q.Caller, ID: id, Input: body})
 }
 
 func (s *Store) apply(q *Request) (*Write, *Error) {

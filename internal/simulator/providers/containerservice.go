@@ -71,11 +71,11 @@ func managedCluster() arm.Type {
 			"GET availableAgentPoolVersions":  listPoolVersions,
 			"POST rotateClusterCertificates": func(q *arm.Request, cluster *arm.Resource) *arm.Reply {
 				cluster.Hidden.Delete("credentials")
-				return q.Accepted(asyncDelete.Poll)
+				return q.Accepted(accepted.Poll, nil)
 			},
 			"POST resetServicePrincipalProfile": func(q *arm.Request, cluster *arm.Resource) *arm.Reply {
 				cluster.Body.Set("properties.servicePrincipalProfile.clientId", q.Input.Text("clientId"))
-				return q.Accepted(asyncDelete.Poll)
+				return q.Accepted(accepted.Poll, nil)
 			},
 		},
 	}

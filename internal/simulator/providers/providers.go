@@ -8,5 +8,7 @@ import "github.com/providerazure/provider-azure/internal/simulator/arm"
 func All() []arm.Provider {
 	return []arm.Provider{
 		resources(), authorization(), policy(), storage(), containerService(), kubernetesConfiguration(),
+		network(), managedIdentity(), keyVault(), insights(), alertsManagement(), machineLearning(),
+		operationalInsights(), containerRegistry(), postgreSQL(), dataProtection(),
 	}
 }
