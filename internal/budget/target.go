@@ -1,0 +1,68 @@
+package budget
+
+import (
+	"net/http"
+	"strings"
+)
+
+// A class is a kind of request that has a limit of its own.
+type class int
+
+const (
+	reads class = iota
+	writes
+	deletes
+
+	classes = 3
+)
+
+func (c class) String() string {
+	return [classes]string{"reads", "writes", "deletes"}[c]
+}
+
+// A target is what a request's URL says of the limits that it counts against.
+// All its strings are in lower case.
+type target struct {
+	host, path string
+	class      class
+
+	// The rest is empty for requests outside a subscription: those of a tenant
+	// or a data plane.
+	subscription string
+	// provider is the resource provider that answers, such as microsoft.storage.
+	provider string
+	// operation is the method and the path from the provider on, without names.
+	operation string
+}
+
+func targetOf(req *http.Request) target {
+	t := target{host: strings.ToLower(req.URL.Host), path: strings.ToLower(req.URL.Path), class: writes}
+	segments := strings.FieldsFunc(t.path, func(r rune) bool { return r == '/' })
+	switch req.Method {
+	case http.MethodGet, http.MethodHead, "":
+		t.class = reads
+	case http.MethodDelete:
+		t.class = deletes
+	case http.MethodPost:
+		// Storage counts listKeys as a read.
+		if len(segments) > 0 && strings.HasPrefix(segments[len(segments)-1], "list") {
+			t.class = reads
+		}
+	}
+	if len(segments) < 2 || segments[0] != "subscriptions" {
+		return t
+	}
+
+	// Types and names alternate, so a resource named "providers" misleads nothing.
+	t.subscription, t.provider = segments[1], "microsoft.resources"
+	var types []string
+	for i := 2; i < len(segments); i += 2 {
+		if segments[i] == "providers" && i+2 < len(segments) {
+			t.provider, types = segments[i+1], types[:0]
+		} else {
+			types = append(types, segments[i])
+		}
+	}
+	t.operation = req.Method + " " + t.provider + "/" + strings.Join(types, "/")
+	return t
+}
