@@ -22,7 +22,8 @@ type Call struct {
 	// Principal is the caller's client ID, and is empty for a shared key.
 	Principal string `json:"principal"`
 	RequestID string `json:"requestId"`
-	Body      string `json:"body,omitempty"`
+	// Body is the request's first mebibyte.
+	Body string `json:"body,omitempty"`
 }
 
 // IsWrite tells whether the call asks for a change. Actions that only list

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/providerazure/provider-azure/internal/simulator"
 	"github.com/providerazure/provider-azure/internal/simulator/arm"
@@ -15,7 +16,7 @@ import (
 // A client is a signed-in user of a simulator that has one resource group.
 type client struct {
 	*simulator.Simulator
-	t            *testing.T
+	t            testing.TB
 	token, group string
 }
 
@@ -26,7 +27,7 @@ type reply struct {
 	text   string
 }
 
-func start(t *testing.T, o simulator.Options) *client {
+func start(t testing.TB, o simulator.Options) *client {
 	t.Helper()
 	o.Dir = t.TempDir()
 	sim, err := simulator.Start(o)
@@ -117,9 +118,38 @@ func (c *client) put(id, body string) string {
 	return id
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+const (
+	accountPath = "/providers/Microsoft.Storage/storageAccounts/logs"
+	account     = `{"location":"westeurope","sku":{"name":"Standard_LRS"}}`
+	clusterPath = "/providers/Microsoft.ContainerService/managedClusters/aks"
+	cluster     = `{"location":"westeurope","identity":{"type":"SystemAssigned"},"properties":{"agentPoolProfiles":[{"name":"system","mode":"System"}]}}`
+)
+
+// state is a resource's provisioningState, or "" if it doesn't exist.
+func (c *client) state(id string) string {
+	body, _ := c.Get(id)
+	return arm.Object(body).Text("properties.provisioningState")
+}
+
+// finish polls a long operation to its end, and returns its status.
+func (c *client) finish(r reply) arm.Object {
+	c.t.Helper()
+	c.get(r.header.Get("Azure-AsyncOperation"))
+	return c.do(http.MethodGet, r.header.Get("Azure-AsyncOperation"), "").body
+}
+
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
 	}
 }

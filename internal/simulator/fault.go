@@ -60,7 +60,7 @@ type Fault struct {
 
 // Inject adds a fault. Calling remove ends it and releases all that it holds; it may be called more than once.
 func (s *Simulator) Inject(f Fault) (remove func()) {
-	active := &activeFault{Fault: f, random: rand.New(rand.NewPCG(f.Seed, 0)), removed: make(chan struct{})} //nolint:gosec // Faults must be repeatable.
+	active := &activeFault{Fault: f, random: rand.New(rand.NewPCG(f.Seed, 0)), removed: make(chan struct{})}
 	s.faults.mu.Lock()
 	defer s.faults.mu.Unlock()
 	s.faults.list = append(s.faults.list, active)

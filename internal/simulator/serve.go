@@ -21,8 +21,10 @@ import (
 	"github.com/providerazure/provider-azure/internal/simulator/vaultdata"
 )
 
-// maxBody bounds a request. It leaves room for the largest block that azurerm uploads.
-const maxBody = 64 << 20
+const (
+	maxBody       = 64 << 20
+	maxLoggedBody = 1 << 20
+)
 
 // An exchange is one request on its way through the simulator.
 type exchange struct {
@@ -89,7 +91,7 @@ func (s *Simulator) serveLogin(x *exchange) *arm.Reply {
 
 func (s *Simulator) serveCall(x *exchange, serve func(*exchange) *arm.Reply) *arm.Reply {
 	x.caller, x.unauthenticated = entra.Authenticate(x.request.Header.Get("Authorization"))
-	x.call.Principal, x.call.Body = x.caller.ClientID, string(x.body)
+	x.call.Principal, x.call.Body = x.caller.ClientID, string(x.body[:min(len(x.body), maxLoggedBody)])
 	x.fault = s.faults.draw(x.call, false)
 	s.log.arrived(x.call)
 	reply := s.disturb(x, serve)

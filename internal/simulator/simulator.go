@@ -4,11 +4,11 @@
 package simulator
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"net"
 	"net/http"
@@ -138,8 +138,7 @@ func (s *Simulator) listen(port, proxyPort int) error {
 	s.proxy = &http.Server{Handler: http.HandlerFunc(s.serveProxy), ReadHeaderTimeout: time.Minute}
 	s.api = &http.Server{
 		Handler: http.HandlerFunc(s.serveAPI), ReadHeaderTimeout: time.Minute,
-		// Killed clients abandon handshakes all the time.
-		ErrorLog: log.New(io.Discard, "", 0),
+		ErrorLog: log.New(quietHandshakes{}, "simulator: ", 0),
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			if state == http.StateNew {
 				s.log.count(func(c *Counts) { c.Connections++ })
@@ -152,6 +151,16 @@ func (s *Simulator) listen(port, proxyPort int) error {
 	go func() { _ = s.api.Serve(tls.NewListener(s.tunnels, config)) }()
 	go func() { _ = s.proxy.Serve(proxied) }()
 	return nil
+}
+
+// quietHandshakes reports a server's errors, but for the handshakes that killed clients abandon.
+type quietHandshakes struct{}
+
+func (quietHandshakes) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("TLS handshake error")) {
+		return len(line), nil
+	}
+	return os.Stderr.Write(line)
 }
 
 // Close stops the simulator and drops its connections. It may be called more than once.

@@ -52,6 +52,7 @@ func NewManager(o Options, providers ...Provider) *Manager {
 		},
 	}
 	for _, p := range providers {
+		m.store.options.Unregistered = slices.Concat(m.store.options.Unregistered, p.Unregistered)
 		for route, handler := range p.Routes {
 			m.routes[strings.ToLower(route)] = handler
 		}
@@ -116,6 +117,7 @@ func (m *Manager) Serve(q *Request) *Reply {
 }
 
 func (m *Manager) get(q *Request) *Reply {
+	pause := m.follow(m.store.Get(q.ID))
 	r := m.store.Get(q.ID)
 	if r == nil {
 		return m.store.Missing(q.ID).Reply()
@@ -124,12 +126,7 @@ func (m *Manager) get(q *Request) *Reply {
 		return Respond(http.StatusNoContent, nil)
 	}
 	reply := OK(m.store.Read(r))
-	if op := r.operation; op != nil && (op.deletes || op.answer.Poll == StateOnly) {
-		// Clients follow these operations by reading the resource.
-		reply.Pause = m.advance(op)
-	} else if r.undeletable {
-		reply.Pause = stalledPause
-	}
+	reply.Pause = pause
 	return reply
 }
 

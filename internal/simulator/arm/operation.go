@@ -75,18 +75,32 @@ func (m *Manager) advance(op *operation) time.Duration {
 	if op.held() {
 		return stalledPause
 	}
-	if op.polls > m.store.options.Polls || op.effects.Hold != nil {
+	if op.polls > m.store.options.Polls || op.released() {
 		m.finish(op)
 	}
 	return 0
 }
 
-func (op *operation) held() bool {
+// follow counts a read of r, which may be nil, as a poll of the operations that clients follow that way.
+func (m *Manager) follow(r *Resource) time.Duration {
+	switch {
+	case r == nil:
+	case r.Busy() && (r.operation.deletes || r.operation.answer.Poll == StateOnly || r.operation.released()):
+		return m.advance(r.operation)
+	case r.undeletable:
+		return stalledPause
+	}
+	return 0
+}
+
+func (op *operation) held() bool { return op.effects.Hold != nil && !op.released() }
+
+func (op *operation) released() bool {
 	select {
 	case <-op.effects.Hold:
-		return false
+		return true
 	default:
-		return op.effects.Hold != nil
+		return false
 	}
 }
 
@@ -147,7 +161,7 @@ func (m *Manager) poll(q *Request, op *operation) *Reply {
 	pause := m.advance(op)
 	var reply *Reply
 	if strings.EqualFold(q.ID.leaf(), "operations") {
-		reply = OK(op.status())
+		reply = OK(op.status(q.ID))
 	} else {
 		reply = m.result(q, op)
 	}
@@ -158,8 +172,8 @@ func (m *Manager) poll(q *Request, op *operation) *Reply {
 	return reply
 }
 
-func (op *operation) status() Object {
-	status := Object{"name": op.name, "status": "InProgress", "startTime": op.started}
+func (op *operation) status(id ID) Object {
+	status := Object{"id": id.path, "name": op.name, "status": "InProgress", "startTime": op.started}
 	if op.ended != "" {
 		status["status"], status["endTime"] = "Succeeded", op.ended
 		if op.effects.Fail != nil {

@@ -91,6 +91,8 @@ type Provider struct {
 	// Routes are keyed by method and type, followed by "/*" if the path ends
 	// in a name: "GET Microsoft.KeyVault/locations/deletedVaults/*".
 	Routes map[string]Handler
+	// Unregistered lists namespaces that subscriptions start without.
+	Unregistered []string
 }
 
 // A Caller is the principal behind a request.

@@ -18,10 +18,12 @@ const (
 	poolType    = clusterType + "/agentPools"
 )
 
+var aksDelete = arm.Answer{Poll: arm.AsyncOperation | arm.Location, Preempt: true}
+
 func containerService() arm.Provider {
 	return arm.Provider{Types: []arm.Type{managedCluster(), agentPool(), {
-		Name: clusterType + "/trustedAccessRoleBindings", Create: arm.Answer{Poll: arm.AsyncOperation, State: "Updating"}, Update: async, Delete: asyncDelete,
-		Prepare: prepareBinding,
+		Name: clusterType + "/trustedAccessRoleBindings", Create: arm.Answer{Poll: arm.AsyncOperation, State: "Updating"}, Update: async, Delete: aksDelete,
+		Prepare: prepareBinding, Busy: aksBusy,
 	}, {
 		Name: clusterType + "/maintenanceConfigurations", Stateless: true, Create: ok,
 		Prepare: func(w *arm.Write) *arm.Error {
@@ -52,7 +54,7 @@ func aksBusy(_ *arm.Request, r *arm.Resource) *arm.Error {
 func managedCluster() arm.Type {
 	return arm.Type{
 		Name: clusterType, LowerGroup: true, Merge: true,
-		Create: async, Update: async, Delete: arm.Answer{Poll: asyncDelete.Poll, Preempt: true},
+		Create: async, Update: async, Delete: aksDelete,
 		Secret: []string{"properties.servicePrincipalProfile.secret", "properties.windowsProfile.adminPassword", "properties.aadProfile.serverAppSecret"},
 		Defaults: arm.JSON(`{"kind": "Base", "sku": {"name": "Base", "tier": "Free"}, "properties": {
 			"powerState": {"code": "Running"}, "enableRBAC": true, "supportPlan": "KubernetesOfficial", "maxAgentPools": 100,
@@ -219,7 +221,7 @@ func isSystemPool(profile arm.Object) bool { return profile.Text("mode") == "Sys
 
 func agentPool() arm.Type {
 	return arm.Type{
-		Name: poolType, LowerGroup: true, Create: async, Update: async, Delete: arm.Answer{Poll: asyncDelete.Poll, Preempt: true},
+		Name: poolType, LowerGroup: true, Create: async, Update: async, Delete: aksDelete,
 		Busy: aksBusy,
 		Missing: func(id arm.ID) *arm.Error {
 			return aksError(http.StatusNotFound, "NotFound", "Could not find the agentpool: %s in subscription: %s, resourceGroup: %s, resourceName: %s.",

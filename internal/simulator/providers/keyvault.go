@@ -24,6 +24,10 @@ func keyVault() arm.Provider {
 					w.Store.Purge(buried.ID)
 				}
 			},
+			Echo: func(_ *arm.Write, read arm.Object) arm.Object {
+				read.Set("properties.vaultUri", strings.TrimSuffix(read.Text("properties.vaultUri"), "/"))
+				return read
+			},
 			Deleted: func(s *arm.Store, vault *arm.Resource) {
 				days := cmp.Or(vault.Body.Number("properties.softDeleteRetentionInDays"), 90)
 				vault.Hidden["deletionDate"] = time.Now().UTC().Format(time.RFC3339)
@@ -145,5 +149,5 @@ func purgeVault(q *arm.Request) *arm.Reply {
 		return arm.Errorf(http.StatusMethodNotAllowed, "MethodNotAllowed", "Operation 'DeletedVaultPurge' is not allowed.").Reply()
 	}
 	q.Store.Purge(vault.ID)
-	return q.Accepted(arm.Location, arm.Object{"status": "Succeeded"})
+	return q.Accepted(arm.Location, arm.Object{"status": "Succeeded", "createdDateTime": arm.Now(), "lastActionDateTime": arm.Now()})
 }

@@ -17,8 +17,10 @@ func machineLearning() arm.Provider {
 		Types: []arm.Type{{
 			Name: workspaceType, Create: accepted, Update: accepted, Delete: asyncDelete,
 			Defaults: arm.JSON(`{"kind": "Default", "tags": {}, "properties": {"friendlyName": "", "description": "", "hbiWorkspace": false,
-				"v1LegacyMode": false, "publicNetworkAccess": "Enabled", "managedNetwork": {"isolationMode": "Disabled"},
-				"storageHnsEnabled": false, "enableDataIsolation": false, "privateLinkCount": 0, "ipAllowlist": []}}`),
+				"v1LegacyMode": false, "publicNetworkAccess": "Enabled",
+				"managedNetwork": {"isolationMode": "Disabled", "changeableIsolationModes": ["AllowInternetOutbound", "AllowOnlyApprovedOutbound"]},
+				"storageHnsEnabled": false, "enableDataIsolation": false, "privateLinkCount": 0, "ipAllowlist": [],
+				"allowRoleAssignmentOnRG": true, "EnableSoftwareBillOfMaterials": false, "softDeleteEnabled": false}}`),
 			Prepare: prepareWorkspace,
 			Stored:  grantWorkspaceItsVault,
 			Deleted: func(s *arm.Store, r *arm.Resource) {

@@ -8,19 +8,24 @@ import (
 	"github.com/providerazure/provider-azure/internal/simulator/arm"
 )
 
-// namespaces are the resource providers that a subscription lists.
-var namespaces = strings.Fields(`
-	Microsoft.AlertsManagement Microsoft.ApiManagement Microsoft.App Microsoft.AppConfiguration Microsoft.Authorization
-	Microsoft.Automation Microsoft.AVS Microsoft.Batch Microsoft.Blueprint Microsoft.BotService Microsoft.Cache Microsoft.Cdn
-	Microsoft.CognitiveServices Microsoft.Compute Microsoft.ContainerInstance Microsoft.ContainerRegistry
-	Microsoft.ContainerService Microsoft.CostManagement Microsoft.Databricks Microsoft.DataFactory Microsoft.DataProtection
-	Microsoft.DBforMySQL Microsoft.DBforPostgreSQL Microsoft.Devices Microsoft.DocumentDB Microsoft.EventGrid Microsoft.EventHub
-	Microsoft.Features microsoft.insights Microsoft.KeyVault Microsoft.Kubernetes Microsoft.KubernetesConfiguration Microsoft.Kusto
-	Microsoft.Logic Microsoft.MachineLearningServices Microsoft.Maintenance Microsoft.ManagedIdentity Microsoft.ManagedServices
-	Microsoft.Management Microsoft.Maps Microsoft.MarketplaceOrdering Microsoft.Monitor Microsoft.Network Microsoft.OperationalInsights
-	Microsoft.OperationsManagement Microsoft.PolicyInsights Microsoft.RecoveryServices Microsoft.Relay Microsoft.Resources
-	Microsoft.Search Microsoft.Security Microsoft.ServiceBus Microsoft.Sql Microsoft.Storage Microsoft.StorageCache
-	Microsoft.StorageSync Microsoft.Web`)
+// A subscription starts with the resource providers of this family's kinds
+// registered, and with some others that it can register.
+var (
+	registered = strings.Fields(`
+		Microsoft.AlertsManagement Microsoft.Authorization Microsoft.Compute Microsoft.ContainerRegistry Microsoft.ContainerService
+		Microsoft.DataProtection Microsoft.DBforPostgreSQL Microsoft.Features microsoft.insights Microsoft.KeyVault
+		Microsoft.KubernetesConfiguration Microsoft.MachineLearningServices Microsoft.ManagedIdentity Microsoft.Management
+		Microsoft.Monitor Microsoft.Network Microsoft.OperationalInsights Microsoft.OperationsManagement Microsoft.Resources
+		Microsoft.Storage Microsoft.StorageCache Microsoft.StorageSync`)
+	unregistered = strings.Fields(`
+		Microsoft.ApiManagement Microsoft.App Microsoft.AppConfiguration Microsoft.Automation Microsoft.AVS Microsoft.Batch
+		Microsoft.Blueprint Microsoft.BotService Microsoft.Cache Microsoft.Cdn Microsoft.CognitiveServices Microsoft.ContainerInstance
+		Microsoft.Databricks Microsoft.DataFactory Microsoft.DBforMySQL Microsoft.Devices Microsoft.DocumentDB Microsoft.EventGrid
+		Microsoft.EventHub Microsoft.Kubernetes Microsoft.Kusto Microsoft.Logic Microsoft.Maintenance Microsoft.ManagedServices
+		Microsoft.Maps Microsoft.PolicyInsights Microsoft.RecoveryServices Microsoft.Relay Microsoft.Search Microsoft.Security
+		Microsoft.ServiceBus Microsoft.Sql Microsoft.Web`)
+	namespaces = slices.Concat(registered, unregistered)
+)
 
 func resources() arm.Provider {
 	routes := map[string]arm.Handler{
@@ -34,7 +39,7 @@ func resources() arm.Provider {
 		routes["POST "+namespace+"/register"] = register(namespace, true)
 		routes["POST "+namespace+"/unregister"] = register(namespace, false)
 	}
-	return arm.Provider{Routes: routes, Types: []arm.Type{{
+	return arm.Provider{Routes: routes, Unregistered: unregistered, Types: []arm.Type{{
 		Name:   arm.ResourceGroupType,
 		Delete: arm.Answer{Poll: arm.Location, Undo: true},
 	}}}
@@ -107,9 +112,9 @@ func getProvider(q *arm.Request) *arm.Reply {
 	return arm.Errorf(http.StatusNotFound, "InvalidResourceNamespace", "The resource namespace '%s' is invalid.", q.ID.Name).Reply()
 }
 
-func register(namespace string, registered bool) arm.Handler {
+func register(namespace string, wanted bool) arm.Handler {
 	return func(q *arm.Request) *arm.Reply {
-		q.Store.Register(q.ID.Subscription, namespace, registered)
+		q.Store.Register(q.ID.Subscription, namespace, wanted)
 		return arm.OK(describeProvider(q, namespace))
 	}
 }

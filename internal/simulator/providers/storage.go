@@ -2,6 +2,7 @@ package providers
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -194,6 +195,8 @@ func storageServices() []arm.Type {
 	supported := file.Prepare
 	file.Prepare = func(w *arm.Write) *arm.Error {
 		const multichannel = "properties.protocolSettings.smb.multichannel"
+		// An empty list of SMB options unsets it.
+		maps.DeleteFunc(w.Body.Object("properties.protocolSettings.smb"), func(_ string, v any) bool { return v == "" })
 		if parentOf(w.Request).Body.Text("sku.tier") == "Premium" {
 			w.Body.Default(multichannel+".enabled", false)
 		} else if w.Body.Get(multichannel) != nil {

@@ -2,7 +2,7 @@ package storagedata
 
 import (
 	"cmp"
-	"crypto/md5" //nolint:gosec // Azure's checksum of a blob is MD5.
+	"crypto/md5"
 	"encoding/base64"
 	"maps"
 	"net/http"
@@ -95,7 +95,7 @@ func (c *call) putBlob(blobs map[string]*entry) *arm.Reply {
 	blob.header.Set("x-ms-blob-type", kind)
 	blob.header.Set("x-ms-encryption-scope", c.Header.Get("x-ms-encryption-scope"))
 	if kind == "BlockBlob" {
-		sum := md5.Sum(c.body) //nolint:gosec // See the import.
+		sum := md5.Sum(c.body)
 		blob.header.Set("Content-MD5", cmp.Or(blob.header.Get("Content-MD5"), base64.StdEncoding.EncodeToString(sum[:])))
 		blob.header.Set("x-ms-access-tier", cmp.Or(c.Header.Get("x-ms-access-tier"), c.account.Body.Text("properties.accessTier")))
 	}
