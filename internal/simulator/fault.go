@@ -112,10 +112,10 @@ func (f *activeFault) matches(c *Call) bool {
 // refusal is the fault's error, in Azure's usual words where the fault gives none.
 func (f *activeFault) refusal(x *exchange) *arm.Error {
 	err := &arm.Error{Status: cmp.Or(f.Status, http.StatusBadRequest), Message: "The simulator injected this fault."}
-	switch {
-	case f.Status == http.StatusForbidden:
+	switch f.Status {
+	case http.StatusForbidden:
 		err = entra.Forbidden(x.caller, x.call.Method, arm.ParseID(x.call.Path))
-	case f.Status == 0:
+	case 0:
 		err.Code = "InternalOperationError"
 	default:
 		err.Code = strings.ReplaceAll(http.StatusText(f.Status), " ", "")

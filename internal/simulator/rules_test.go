@@ -8,6 +8,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/simulator"
 	"github.com/providerazure/provider-azure/internal/simulator/arm"
+	"github.com/providerazure/provider-azure/internal/simulator/providers"
 )
 
 const (
@@ -54,6 +55,31 @@ func TestRefusals(t *testing.T) {
 	} {
 		r := c.do(tc.method, c.group+tc.path, tc.body)
 		equal(t, tc.reason, cmp.Or(r.body.Text("error.code"), r.body.Text("code")), tc.code)
+	}
+}
+
+func TestRulesSurviveOddRequests(t *testing.T) {
+	c := start(t, simulator.Options{})
+	for _, provider := range providers.All() {
+		for _, rules := range provider.Types {
+			namespace, levels, _ := strings.Cut(rules.Name, "/")
+			path := "/providers/" + namespace + "/" + strings.ReplaceAll(levels, "/", "/default/") + "/default"
+			for _, scope := range []string{c.group, ""} {
+				for _, body := range []string{account, cluster, `null`, `{"properties":5,"identity":[],"sku":"x"}`, `{"properties":{"networkProfile":1,"agentPoolProfiles":[{}]}}`} {
+					// A rule that panics drops the connection, which fails the test.
+					c.do("PUT", scope+path, body)
+					_ = c.Put(scope+path, arm.JSON(body))
+				}
+				for action := range rules.Actions {
+					method, name, _ := strings.Cut(action, " ")
+					c.do(method, scope+path+"/"+name, "")
+				}
+			}
+		}
+	}
+	c.Delete(c.group)
+	for _, id := range c.IDs() {
+		equal(t, id+" outlived its group", strings.HasPrefix(id, c.group), false)
 	}
 }
 

@@ -36,13 +36,13 @@ func Handler(sim *simulator.Simulator) http.Handler {
 	a := &api{sim: sim, faults: map[string]func(){}}
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]func(*http.Request) (any, error){
-		"GET /calls":                func(*http.Request) (any, error) { return sim.Calls(), nil },
-		"DELETE /calls":             func(*http.Request) (any, error) { sim.ResetCalls(); return nil, nil },
-		"GET /counts":               func(*http.Request) (any, error) { return sim.Counts(), nil },
+		"GET /calls":                show(sim.Calls),
+		"DELETE /calls":             a.resetCalls,
+		"GET /counts":               show(sim.Counts),
 		"POST /faults":              a.inject,
 		"DELETE /faults/{id}":       a.removeFault,
 		"PUT /data-plane":           a.switchDataPlane,
-		"GET /resources":            func(*http.Request) (any, error) { return sim.IDs(), nil },
+		"GET /resources":            show(sim.IDs),
 		"GET /resources/{id...}":    a.get,
 		"PUT /resources/{id...}":    a.put,
 		"PATCH /resources/{id...}":  a.patch,
@@ -87,6 +87,15 @@ func decode(r *http.Request, into any) error {
 		return fmt.Errorf("cannot read the request's JSON: %w", err)
 	}
 	return nil
+}
+
+func show[T any](value func() T) func(*http.Request) (any, error) {
+	return func(*http.Request) (any, error) { return value(), nil }
+}
+
+func (a *api) resetCalls(*http.Request) (any, error) {
+	a.sim.ResetCalls()
+	return nil, nil
 }
 
 // A duration is written like "1.5s".

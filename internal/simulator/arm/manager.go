@@ -148,19 +148,16 @@ func (s *Store) Missing(id ID) *Error {
 
 // checkParents refuses a request whose group or enclosing resources don't exist.
 func (s *Store) checkParents(q *Request) *Error {
-	if q.ID.Group == "" || q.ID.Is(ResourceGroupType) {
-		return nil
-	}
 	var parents []ID
-	for id := q.ID.Parent(); id.Group != ""; id = id.Parent() {
+	for id := q.ID.Parent(); id.path != ""; id = id.Parent() {
 		parents = append(parents, id)
 	}
 	for _, id := range slices.Backward(parents) {
 		switch {
 		case s.Get(id) != nil:
-		case id.nested() && s.types[strings.ToLower(id.Type)] == nil:
+		case (id.nested() || id.Group == "") && s.types[strings.ToLower(id.Type)] == nil:
 			// Without rules there is no telling whether a level such as
-			// "blobServices/default" has to be created.
+			// "locations/westeurope" or "settings/default" has to be created.
 		case id.Is(ResourceGroupType) || id.nested() || !q.ID.nested() || q.Method == http.MethodPost:
 			return s.Missing(id)
 		default:

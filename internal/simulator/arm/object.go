@@ -115,7 +115,7 @@ func (o Object) Fill(defaults Object) {
 		theirs, _ := v.(map[string]any)
 		if isObject {
 			Object(mine).Fill(theirs)
-		} else if o[key] == nil {
+		} else if o[key] == nil || theirs != nil {
 			o[key] = plain(v)
 		}
 	}

@@ -20,7 +20,7 @@ func policy() arm.Provider {
 		Name: policyDefinitionType, Stateless: true, Update: created,
 		Defaults: arm.JSON(`{"properties": {"policyType": "Custom", "mode": "Indexed", "version": "1.0.0"}}`),
 		Missing:  missingPolicy,
-		Prepare:  func(w *arm.Write) *arm.Error { return stampPolicy(w) },
+		Prepare:  stampPolicy,
 		Guard:    guardPolicy("InvalidDeletePolicyDefinitionRequest"),
 	}, {
 		Name: policySetType, Stateless: true,

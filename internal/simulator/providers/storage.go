@@ -116,10 +116,10 @@ func prepareAccount(w *arm.Write) *arm.Error {
 	if properties.Text("encryption.keySource") == "Microsoft.Storage" {
 		properties.Delete("encryption.keyvaultproperties", "encryption.identity")
 	}
-	switch kind := w.Body.Text("kind"); {
-	case kind == "FileStorage":
+	switch w.Body.Text("kind") {
+	case "FileStorage":
 		properties.Default("largeFileSharesState", "Enabled")
-	case kind == "BlobStorage", kind == "StorageV2":
+	case "BlobStorage", "StorageV2":
 		properties.Default("accessTier", "Hot")
 	}
 	properties.Delete("primaryEndpoints", "secondaryEndpoints", "secondaryLocation", "statusOfSecondary")
