@@ -1,0 +1,42 @@
+// Package reference holds the types of the fields that fill an argument from
+// another object. They are supersets of Crossplane's.
+//
+// +kubebuilder:object:generate=true
+package reference
+
+import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+// Target points a reference or selector at another kind or field than the
+// declared one.
+type Target struct {
+	// APIVersion of a kind of this provider family, in the referrer's scope.
+	APIVersion string `json:"apiVersion,omitempty"`
+	// Kind of the object to read.
+	Kind string `json:"kind,omitempty"`
+	// FieldPath of the value to read, under status.atProvider.
+	FieldPath string `json:"fieldPath,omitempty"`
+}
+
+// A Reference names a cluster-scoped object.
+type Reference struct {
+	xpv2.Reference `json:",inline"`
+	Target         `json:",inline"`
+}
+
+// A Selector finds cluster-scoped objects.
+type Selector struct {
+	xpv2.Selector `json:",inline"`
+	Target        `json:",inline"`
+}
+
+// A NamespacedReference names a namespaced object.
+type NamespacedReference struct {
+	xpv2.NamespacedReference `json:",inline"`
+	Target                   `json:",inline"`
+}
+
+// A NamespacedSelector finds namespaced objects.
+type NamespacedSelector struct {
+	xpv2.NamespacedSelector `json:",inline"`
+	Target                  `json:",inline"`
+}

@@ -1,0 +1,115 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/values"
+
+	. "github.com/providerazure/provider-azure/internal/declare"
+)
+
+const (
+	inAuthorization = "/providers/Microsoft.Authorization/"
+	assignment      = inAuthorization + "policyAssignments/{name}"
+	exemption       = inAuthorization + "policyExemptions/{name}"
+	pimAssignment   = "{scope*}|{role_definition_id*}|{principal_id}"
+)
+
+func authorization() []Declaration {
+	definitionRef := Ref("policy_definition_id", "azurerm_policy_definition")
+	return []Declaration{
+		Resource("azurerm_role_assignment",
+			FullID("{scope*}"+inAuthorization+"roleAssignments/{name}"),
+			Generated("name"),
+			Ref("role_definition_id", "azurerm_role_definition", Reads("role_definition_resource_id")),
+			SameWhen("role_definition_id", sameRole),
+			SameWhen("role_definition_name", strings.EqualFold),
+			AtCreate(quoteRoleName),
+		),
+		Resource("azurerm_role_definition",
+			FullID("{scope*}"+inAuthorization+"roleDefinitions/{role_definition_id}|{scope*}"),
+			Generated("role_definition_id"),
+			managementGroupRef("scope"),
+			managementGroupRef("assignable_scopes"),
+		),
+		Resource("azurerm_role_management_policy",
+			FullID("{role_definition_id*}|{scope*}"),
+			Preexisting(),
+			Ref("role_definition_id", "azurerm_role_definition"),
+			Ref("scope", "azurerm_resource_group"),
+		),
+		Resource("azurerm_pim_active_role_assignment", FullID(pimAssignment), managementGroupRef("scope")),
+		Resource("azurerm_pim_eligible_role_assignment", FullID(pimAssignment), managementGroupRef("scope")),
+		Resource("azurerm_management_lock",
+			FullID("{scope*}"+inAuthorization+"locks/{name}"),
+			Ref("scope", "azurerm_resource_group"),
+		),
+		Resource("azurerm_kubernetes_cluster_trusted_access_role_binding",
+			Name("{kubernetes_cluster_id*}/trustedAccessRoleBindings/{name}"),
+			Ref("kubernetes_cluster_id", "azurerm_kubernetes_cluster"),
+			OutsideRef("source_resource_id", "machinelearningservices", "Workspace"),
+		),
+
+		Resource("azurerm_policy_definition", definitionIn("policyDefinitions")),
+		Resource("azurerm_policy_set_definition",
+			definitionIn("policySetDefinitions"),
+			MovedTo(Variant{Argument: "management_group_id", Resource: "azurerm_management_group_policy_set_definition", InID: "/managementGroups/"}),
+		),
+
+		Resource("azurerm_management_group_policy_assignment",
+			Name("{management_group_id*}"+assignment), definitionRef, managementGroupRef("management_group_id"),
+		),
+		Resource("azurerm_subscription_policy_assignment",
+			TwoVersions(), Name("{subscription_id*}"+assignment), InInit("subscription_id"), definitionRef,
+		),
+		Resource("azurerm_resource_group_policy_assignment",
+			TwoVersions(), Name("{resource_group_id*}"+assignment), InInit("resource_group_id"), definitionRef,
+			Ref("resource_group_id", "azurerm_resource_group"),
+		),
+		Resource("azurerm_resource_policy_assignment",
+			TwoVersions(), FullID("{resource_id*}"+assignment), definitionRef,
+		),
+
+		Resource("azurerm_management_group_policy_exemption",
+			Name("{management_group_id*}"+exemption), managementGroupRef("management_group_id"),
+			Ref("policy_assignment_id", "azurerm_management_group_policy_assignment"),
+		),
+		Resource("azurerm_subscription_policy_exemption",
+			Name("{subscription_id*}"+exemption), InInit("subscription_id"),
+			Ref("policy_assignment_id", "azurerm_subscription_policy_assignment"),
+		),
+		Resource("azurerm_resource_group_policy_exemption",
+			Name("{resource_group_id*}"+exemption), Ref("resource_group_id", "azurerm_resource_group"),
+			Ref("policy_assignment_id", "azurerm_resource_group_policy_assignment"),
+		),
+		Resource("azurerm_resource_policy_exemption",
+			FullID("{resource_id*}"+exemption),
+			Ref("resource_id", "azurerm_resource_policy_assignment", Reads("resource_id")),
+			Ref("policy_assignment_id", "azurerm_resource_policy_assignment"),
+		),
+	}
+}
+
+// definitionIn places a definition in its management group, else in the subscription.
+func definitionIn(collection string) Option {
+	tail := inAuthorization + collection + "/{name}"
+	return All(
+		Name("{management_group_id*}"+tail, "/subscriptions/{$subscription}"+tail),
+		InInit("management_group_id"),
+		managementGroupRef("management_group_id"),
+	)
+}
+
+// sameRole compares role definitions by their GUID: Azure answers with the ID
+// under the assignment's subscription, whatever scope it was given under.
+func sameRole(want, have string) bool {
+	guid := func(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
+	return strings.EqualFold(guid(want), guid(have))
+}
+
+// quoteRoleName escapes the name for the OData filter that azurerm pastes it into.
+func quoteRoleName(arguments values.Block) {
+	if name := values.String(arguments, "role_definition_name"); name != "" {
+		arguments["role_definition_name"] = strings.ReplaceAll(name, "'", "''")
+	}
+}

@@ -1,0 +1,135 @@
+package config
+
+import (
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/values"
+
+	. "github.com/providerazure/provider-azure/internal/declare"
+)
+
+func containerService() []Declaration {
+	return []Declaration{
+		Resource("azurerm_kubernetes_cluster",
+			TwoVersions(),
+			Name(inGroup+"Microsoft.ContainerService/managedClusters/{name}"),
+			groupRef,
+			subnetRef("aci_connector_linux.subnet_name", Reads(ReadName)),
+			subnetRef("api_server_access_profile.subnet_id"),
+			subnetRef("ingress_application_gateway.subnet_id"),
+			OutsideRef("identity.identity_ids", "managedidentity", "UserAssignedIdentity"),
+			OutsideRef("private_dns_zone_id", "network", "PrivateDNSZone"),
+			Connection(kubeconfig),
+			Resubmit(),
+			SameWhen("kubernetes_version", atLeastPatch),
+			nodePool("default_node_pool."),
+			RebuiltThrough("default_node_pool.temporary_name_for_rotation",
+				"default_node_pool.name", "default_node_pool.only_critical_addons_enabled"),
+			CreateDefault("node_provisioning_profile", values.Block{"mode": "Manual"}),
+			formerCluster(),
+		),
+		Resource("azurerm_kubernetes_cluster_node_pool",
+			TwoVersions(),
+			Name("{kubernetes_cluster_id*}/agentPools/{name}"),
+			Ref("kubernetes_cluster_id", "azurerm_kubernetes_cluster"),
+			Resubmit(),
+			nodePool(""),
+		),
+		Resource("azurerm_kubernetes_cluster_extension",
+			Name("{cluster_id*}/providers/Microsoft.KubernetesConfiguration/extensions/{name}"),
+			Ref("cluster_id", "azurerm_kubernetes_cluster"),
+		),
+		Resource("azurerm_kubernetes_fleet_manager",
+			TwoVersions(),
+			Name(inGroup+"Microsoft.ContainerService/fleets/{name}"),
+			groupRef,
+		),
+	}
+}
+
+// nodePool declares what a cluster's default pool and any other pool share.
+func nodePool(in string) Option {
+	var rotated []string
+	for _, name := range []string{
+		"fips_enabled", "host_encryption_enabled", "kubelet_config", "kubelet_disk_type", "linux_os_config",
+		"max_pods", "node_public_ip_enabled", "os_disk_size_gb", "os_disk_type", "pod_subnet_id", "snapshot_id",
+		"ultra_ssd_enabled", "vm_size", "vnet_subnet_id", "zones",
+	} {
+		rotated = append(rotated, in+name)
+	}
+	return All(
+		subnetRef(in+"pod_subnet_id"),
+		subnetRef(in+"vnet_subnet_id"),
+		AzureOwns(in+"node_count", When("auto_scaling_enabled")),
+		SameWhen(in+"orchestrator_version", atLeastPatch),
+		RebuiltThrough(in+"temporary_name_for_rotation", rotated...),
+		Renamed(in+"enable_auto_scaling", in+"auto_scaling_enabled"),
+		Renamed(in+"enable_host_encryption", in+"host_encryption_enabled"),
+		Renamed(in+"enable_node_public_ip", in+"node_public_ip_enabled"),
+		Renamed(in+"kubelet_config.container_log_max_line", in+"kubelet_config.container_log_max_files"),
+		Renamed(in+"linux_os_config.transparent_huge_page_enabled", in+"linux_os_config.transparent_huge_page"),
+	)
+}
+
+func formerCluster() Option {
+	const (
+		entra  = "azure_active_directory_role_based_access_control."
+		legacy = "AKS has retired the legacy Entra ID integration; every integration is managed now"
+	)
+	return All(
+		Renamed("api_server_authorized_ip_ranges", "api_server_access_profile.authorized_ip_ranges"),
+		Renamed("automatic_channel_upgrade", "automatic_upgrade_channel"),
+		Renamed("node_os_channel_upgrade", "node_os_upgrade_channel"),
+		Renamed("network_profile.ebpf_data_plane", "network_profile.network_data_plane"),
+		Was(Former{
+			Path: "web_app_routing.dns_zone_id", Schema: Text(), Successor: "web_app_routing.dns_zone_ids",
+			Upgrade: func(b values.Block, _ Cloud) (any, error) {
+				if b["dns_zone_id"] == "" {
+					return []any{}, nil
+				}
+				return []any{b["dns_zone_id"]}, nil
+			},
+		}),
+		Ignored("enable_pod_security_policy", Flag(), "Kubernetes has removed pod security policies"),
+		Ignored("public_network_access_enabled", Flag(), "azurerm does not send it; use privateClusterEnabled"),
+		Ignored("network_profile.docker_bridge_cidr", Text(), "AKS no longer runs Docker"),
+		Ignored("default_node_pool.node_taints", ListOf(Text()), "AKS allows no taints on the default pool; use onlyCriticalAddonsEnabled"),
+		Ignored(entra+"managed", Flag(), legacy),
+		Ignored(entra+"client_app_id", Text(), legacy),
+		Ignored(entra+"server_app_id", Text(), legacy),
+		Ignored(entra+"server_app_secret", Secret(), legacy),
+	)
+}
+
+// atLeastPatch accepts Azure's version if it is the wanted minor version at the
+// wanted patch or a later one, which automatic upgrades bring.
+func atLeastPatch(want, have string) bool {
+	w, h := strings.Split(want, "."), strings.Split(have, ".")
+	if len(w) < 2 || len(h) < 2 || w[0] != h[0] || w[1] != h[1] {
+		return false
+	}
+	if len(w) == 2 || len(h) == 2 {
+		return len(w) == 2
+	}
+	wanted, errWanted := strconv.Atoi(w[2])
+	actual, errActual := strconv.Atoi(h[2])
+	return errWanted == nil && errActual == nil && actual >= wanted
+}
+
+func kubeconfig(cluster values.Block) map[string]string {
+	keys := map[string]string{"kubeconfig": values.String(cluster, "kube_config_raw")}
+	for _, config := range values.Blocks(cluster["kube_config"]) {
+		for key, field := range map[string]string{
+			"kubeconfig.clustercacertificate": "cluster_ca_certificate",
+			"kubeconfig.clientcertificate":    "client_certificate",
+			"kubeconfig.clientkey":            "client_key",
+		} {
+			if pem, err := base64.StdEncoding.DecodeString(values.String(config, field)); err == nil {
+				keys[key] = string(pem)
+			}
+		}
+	}
+	return keys
+}

@@ -1,0 +1,106 @@
+package config
+
+import (
+	. "github.com/providerazure/provider-azure/internal/declare"
+)
+
+const (
+	ofAccount = "{storage_account_id*}"
+	lake      = "https://{storage_account_id:storageAccounts}.dfs.{$storage}/"
+)
+
+var accountRef = Ref("storage_account_id", "azurerm_storage_account")
+
+func containerNameRef(path string) Option {
+	return Ref(path, "azurerm_storage_container", Reads(ReadName))
+}
+
+func storage() []Declaration {
+	return []Declaration{
+		Resource("azurerm_storage_account",
+			TwoVersions(),
+			Name(inGroup+"Microsoft.Storage/storageAccounts/{name}"),
+			groupRef,
+			subnetRef("network_rules.virtual_network_subnet_ids"),
+			Implied("network_rules.default_action", "Allow"),
+			Implied("network_rules.bypass", []any{"AzureServices"}),
+			Renamed("enable_https_traffic_only", "https_traffic_only_enabled"),
+			Renamed("customer_managed_key.managed_hsm_key_id", "customer_managed_key.key_vault_key_id"),
+			SplitOff(Part{Block: "queue_properties", Resource: "azurerm_storage_account_queue_properties", Parent: "storage_account_id", Needs: "primary_queue_endpoint"}),
+			formerMetricsSwitch("queue_properties.hour_metrics"),
+			formerMetricsSwitch("queue_properties.minute_metrics"),
+			SplitOff(Part{Block: "static_website", Resource: "azurerm_storage_account_static_website", Parent: "storage_account_id", Needs: "primary_web_endpoint"}),
+		),
+		Resource("azurerm_storage_account_local_user",
+			TwoVersions(), Name(ofAccount+"/localUsers/{name}"), accountRef,
+			containerNameRef("permission_scope.resource_name"),
+		),
+		Resource("azurerm_storage_account_network_rules",
+			FullID(ofAccount), Preexisting(), accountRef, subnetRef("virtual_network_subnet_ids"),
+		),
+		Resource("azurerm_storage_encryption_scope",
+			Name(ofAccount+"/encryptionScopes/{name}"), InInit("storage_account_id"), accountRef,
+		),
+		Resource("azurerm_storage_management_policy",
+			TwoVersions(), Unnamed(ofAccount+"/managementPolicies/default"), InInit("storage_account_id"), accountRef,
+		),
+		Resource("azurerm_storage_blob_inventory_policy",
+			TwoVersions(), FullID(ofAccount), accountRef, containerNameRef("rules.storage_container_name"),
+		),
+		Resource("azurerm_storage_object_replication",
+			AssignedID(),
+			Ref("source_storage_account_id", "azurerm_storage_account"),
+			Ref("destination_storage_account_id", "azurerm_storage_account"),
+			containerNameRef("rules.source_container_name"),
+			containerNameRef("rules.destination_container_name"),
+		),
+
+		Resource("azurerm_storage_container",
+			Name(ofAccount+"/blobServices/default/containers/{name}"), InInit("storage_account_id"), accountRef,
+			byAccountName(), accountNameRef, armID, FormerID(dataPlaneURL+`(?P<name>[^/]+)$`),
+		),
+		Resource("azurerm_storage_container_immutability_policy",
+			Unnamed("{storage_container_resource_manager_id*}/immutabilityPolicies/default"),
+			Ref("storage_container_resource_manager_id", "azurerm_storage_container"),
+		),
+		Resource("azurerm_storage_blob",
+			Name("https://{storage_container_id:storageAccounts}.blob.{$storage}/{storage_container_id:containers}/{name*}"),
+			InInit("storage_container_id"),
+			Ref("storage_container_id", "azurerm_storage_container"),
+			LocalFile("source"),
+			byContainerName(), accountNameRef, containerNameRef("storage_container_name"),
+			FormerID(dataPlaneURL+`(?P<storage_container_name>[^/]+)/(?P<name>.+)$`),
+		),
+		Resource("azurerm_storage_queue",
+			Name(ofAccount+"/queueServices/default/queues/{name}"), InInit("storage_account_id"),
+			byAccountName(), accountNameRef, armID, FormerID(dataPlaneURL+`(?P<name>[^/]+)$`),
+		),
+		Resource("azurerm_storage_share",
+			Name(ofAccount+"/fileServices/default/shares/{name}"), InInit("storage_account_id"), accountRef,
+			byAccountName(), armID, FormerID(dataPlaneURL+`(?P<name>[^/]+)$`),
+		),
+		Resource("azurerm_storage_share_directory",
+			FullID("{storage_share_url*}/{name*}"),
+			Ref("storage_share_url", "azurerm_storage_share", Reads("url")),
+			formerShareDirectory(),
+			Ref("storage_share_id", "azurerm_storage_share"),
+		),
+		Resource("azurerm_storage_table",
+			FullID(ofAccount+"/tableServices/default/tables/{name}"),
+			byAccountName(), accountNameRef, FormerID(tableURL),
+		),
+		Resource("azurerm_storage_table_entity",
+			FullID("https://{storage_table_id:storageAccounts}.table.{$storage}/{storage_table_id:tables}(PartitionKey='{partition_key}',RowKey='{row_key}')"),
+			Ref("storage_table_id", "azurerm_storage_table"),
+			formerTableEntity(),
+		),
+		Resource("azurerm_storage_data_lake_gen2_filesystem",
+			Kind("DataLakeGen2FileSystem"), Name(lake+"{name}"), InInit("storage_account_id"), accountRef,
+			FormerID(`^https://[^/]+/(?P<name>[^/]+)$`),
+		),
+		Resource("azurerm_storage_data_lake_gen2_path",
+			FullID(lake+"{filesystem_name}/{path*}"), accountRef,
+			Ref("filesystem_name", "azurerm_storage_data_lake_gen2_filesystem", Reads(ReadName)),
+		),
+	}
+}

@@ -1,0 +1,143 @@
+package declare
+
+import "github.com/providerazure/provider-azure/internal/values"
+
+// Field is what config/ says of one field.
+type Field struct {
+	Ref *Reference
+
+	// Shape overrides how the API shows a block or a collection.
+	Shape Shape
+	// InInit overrides whether spec.initProvider has the field.
+	InInit *bool
+	// RequiredToWrite overrides whether admission demands the field.
+	RequiredToWrite *bool
+	// CreateDefault is used when a create lacks the field.
+	CreateDefault any
+	// LocalFile says that the value names a file of the provider's pod.
+	LocalFile bool
+
+	// AzureOwns says when Azure's value wins over the spec's.
+	AzureOwns Condition
+	// Same says whether Azure's value satisfies the wanted one.
+	Same func(want, have string) bool
+	// Implied is the field's value when Azure leaves its block out.
+	Implied any
+	// NoLateInit keeps Azure's value out of the spec.
+	NoLateInit bool
+	// RebuiltThrough is the argument that lets azurerm rebuild the resource
+	// to change this field.
+	RebuiltThrough string
+}
+
+// Shape is how the API shows a field, where azurerm's schema would give
+// another form than the released one.
+type Shape int
+
+// The shapes that can be declared.
+const (
+	// DerivedShape follows azurerm's schema.
+	DerivedShape Shape = iota
+	// Object shows a block as one object.
+	Object
+	// List shows a block as a list.
+	List
+	// Set merges a list of scalars by value under server-side apply.
+	Set
+	// Atomic replaces a list of scalars whole under server-side apply.
+	Atomic
+)
+
+// A Condition holds while a boolean in the same block is true, or always.
+type Condition struct {
+	Declared bool
+	Sibling  string
+}
+
+// Always is the Condition that always holds.
+var Always = Condition{Declared: true}
+
+// When holds while the named boolean of the same block is true.
+func When(sibling string) Condition { return Condition{Declared: true, Sibling: sibling} }
+
+// Holds evaluates the condition in a block.
+func (c Condition) Holds(b values.Block) bool {
+	return c.Declared && (c.Sibling == "" || b[c.Sibling] == true)
+}
+
+func onFields(set func(*Field), paths ...string) Option {
+	return func(d *Declaration) {
+		for _, path := range paths {
+			if d.Fields[path] == nil {
+				d.Fields[path] = &Field{}
+			}
+			set(d.Fields[path])
+		}
+	}
+}
+
+// Shaped gives fields a shape.
+func Shaped(shape Shape, paths ...string) Option {
+	return onFields(func(f *Field) { f.Shape = shape }, paths...)
+}
+
+// InInit offers fields in spec.initProvider although they are part of the ID.
+func InInit(paths ...string) Option {
+	return onFields(func(f *Field) { f.InInit = new(true) }, paths...)
+}
+
+// NotInInit leaves fields out of spec.initProvider.
+func NotInInit(paths ...string) Option {
+	return onFields(func(f *Field) { f.InInit = new(false) }, paths...)
+}
+
+// RequiredToWrite has admission demand fields, or a reference for them, when
+// the policies allow Create or Update.
+func RequiredToWrite(paths ...string) Option {
+	return onFields(func(f *Field) { f.RequiredToWrite = new(true) }, paths...)
+}
+
+// NotRequired has admission accept an object without fields that azurerm requires.
+func NotRequired(paths ...string) Option {
+	return onFields(func(f *Field) { f.RequiredToWrite = new(false) }, paths...)
+}
+
+// CreateDefault keeps a field optional that azurerm has made required: a create
+// without it gets the value.
+func CreateDefault(path string, value any) Option {
+	return onFields(func(f *Field) { f.CreateDefault = value }, path)
+}
+
+// LocalFile marks a field that names a file. Namespaced objects may not set it
+// unless the operator allows that.
+func LocalFile(path string) Option {
+	return onFields(func(f *Field) { f.LocalFile = true }, path)
+}
+
+// AzureOwns lets Azure change a field while the condition holds. The spec's
+// value then counts at create only. The field is never late-initialised.
+func AzureOwns(path string, when Condition) Option {
+	return onFields(func(f *Field) { f.AzureOwns, f.NoLateInit = when, true }, path)
+}
+
+// SameWhen says which of Azure's values satisfy a wanted string. The field is
+// never late-initialised.
+func SameWhen(path string, same func(want, have string) bool) Option {
+	return onFields(func(f *Field) { f.Same, f.NoLateInit = same, true }, path)
+}
+
+// Implied gives the value that a field has when azurerm reports no block for it.
+func Implied(path string, value any) Option {
+	return onFields(func(f *Field) { f.Implied = value }, path)
+}
+
+// NoLateInit keeps Azure's values of fields out of the spec.
+func NoLateInit(paths ...string) Option {
+	return onFields(func(f *Field) { f.NoLateInit = true }, paths...)
+}
+
+// RebuiltThrough lists fields that azurerm changes by deleting the resource and
+// building it again. That is refused unless the spec sets the given argument.
+func RebuiltThrough(argument string, paths ...string) Option {
+	return onFields(func(f *Field) { f.RebuiltThrough, f.NoLateInit = argument, true }, paths...)
+}

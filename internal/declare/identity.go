@@ -1,0 +1,80 @@
+package declare
+
+import "regexp"
+
+// Naming says what an object's external name holds.
+type Naming int
+
+// The forms of an external name.
+const (
+	// Undeclared leaves the form to the generator.
+	Undeclared Naming = iota
+	// ByName is the Azure name, which defaults to the object's name.
+	ByName
+	// ByID is azurerm's whole ID, which is set once the resource exists.
+	ByID
+)
+
+// An Identity says how an object names its Azure resource.
+//
+// A template is text with placeholders:
+//
+//	{field}        an argument that holds one path segment
+//	{field*}       an argument that holds several, such as a parent's ID
+//	{field:key}    the segment after "key" in the ID that the argument holds
+//	{$subscription}, {$storage}, {$vault}
+//	               the configuration's subscription and DNS suffixes
+//
+// The first template whose arguments are all set gives the ID.
+type Identity struct {
+	Naming Naming
+	// Argument receives the external name, and is left out of the spec.
+	Argument  string
+	Templates []string
+	// Generated is an argument that azurerm would fill with a random UUID.
+	Generated string
+	// Preexisting says that Azure has the resource before it is created.
+	Preexisting bool
+	// Former matches external names of an earlier form.
+	Former *regexp.Regexp
+}
+
+// Name makes the external name the resource's "name" argument.
+func Name(templates ...string) Option { return NameIn("name", templates...) }
+
+// NameIn makes the external name the given argument.
+func NameIn(argument string, templates ...string) Option {
+	return func(d *Declaration) {
+		d.Identity.Naming, d.Identity.Argument, d.Identity.Templates = ByName, argument, templates
+	}
+}
+
+// Unnamed is for the one child of a parent: its external name defaults to the
+// object's name, and plays no part in the ID.
+func Unnamed(templates ...string) Option { return NameIn("", templates...) }
+
+// FullID makes the external name azurerm's ID. The templates predict it, so
+// that an interrupted create is found again.
+func FullID(templates ...string) Option {
+	return func(d *Declaration) { d.Identity.Naming, d.Identity.Templates = ByID, templates }
+}
+
+// AssignedID is FullID for an ID that can't be known in advance. An
+// interrupted create then stops and asks the user.
+func AssignedID() Option { return FullID() }
+
+// Generated fills an unset argument with a UUID that follows from the object,
+// in place of azurerm's random one.
+func Generated(argument string) Option {
+	return func(d *Declaration) { d.Identity.Generated = argument }
+}
+
+// Preexisting is for settings that Azure always has: finding them is no sign
+// that someone else made them.
+func Preexisting() Option { return func(d *Declaration) { d.Identity.Preexisting = true } }
+
+// FormerID accepts external names of an earlier form. Each named group of the
+// pattern gives the argument of that name.
+func FormerID(pattern string) Option {
+	return func(d *Declaration) { d.Identity.Former = regexp.MustCompile(pattern) }
+}

@@ -1,0 +1,26 @@
+package declare
+
+// A Rule gives the resources of one azurerm service to a package. Names are
+// compared without their "azurerm_" prefix.
+type Rule struct {
+	// Service is the folder under azurerm's internal/services.
+	Service string
+	// Only limits the rule to names with this prefix.
+	Only string
+	// Package is the member that owns them.
+	Package string
+	// Trim is dropped from the front of a name before it becomes the kind.
+	Trim string
+}
+
+// An Owner gives one resource to a package, whatever the rules say.
+type Owner struct {
+	Resource, Package, Kind string
+	// Source is the file and line of the declaration.
+	Source string
+}
+
+// Own gives a resource to a package, under the given kind.
+func Own(resource, pkg, kind string) Owner {
+	return Owner{Resource: resource, Package: pkg, Kind: kind, Source: caller()}
+}

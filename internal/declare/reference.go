@@ -1,0 +1,51 @@
+package declare
+
+// What a reference can read besides an attribute of its target.
+const (
+	// ReadID reads the target's Azure ID.
+	ReadID = "id"
+	// ReadName reads the target's external name.
+	ReadName = "external-name"
+)
+
+// A Reference lets a field take its value from another object.
+type Reference struct {
+	// Resource is the target, when the family ships it.
+	Resource string
+	// Member and Kind are the target's place in the API. They are declared
+	// for a target outside the family, and follow from Resource otherwise.
+	Member, Kind string
+	// Reads is ReadID, ReadName or an attribute of the target.
+	Reads string
+	// RefField and SelectorField override the two fields' JSON names.
+	RefField, SelectorField string
+}
+
+// A RefOption refines a Reference.
+type RefOption func(*Reference)
+
+// Ref fills a field with the ID of an object of the given resource.
+func Ref(path, resource string, options ...RefOption) Option {
+	return reference(path, Reference{Resource: resource}, options)
+}
+
+// OutsideRef is Ref for a kind that the family does not ship.
+func OutsideRef(path, service, kind string, options ...RefOption) Option {
+	return reference(path, Reference{Member: service, Kind: kind}, options)
+}
+
+// Reads takes ReadName or an attribute from the target, in place of its ID.
+func Reads(what string) RefOption { return func(r *Reference) { r.Reads = what } }
+
+// Fields gives the JSON names of the reference and the selector.
+func Fields(ref, selector string) RefOption {
+	return func(r *Reference) { r.RefField, r.SelectorField = ref, selector }
+}
+
+func reference(path string, r Reference, options []RefOption) Option {
+	r.Reads = ReadID
+	for _, option := range options {
+		option(&r)
+	}
+	return onFields(func(f *Field) { f.Ref = new(r) }, path)
+}

@@ -1,0 +1,51 @@
+package generator
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/kind"
+)
+
+func (r *run) buildKinds() error {
+	var mistakes []error
+	byMember := map[string][]*kind.Kind{}
+	for _, d := range r.Family.Resources {
+		k, err := kind.Build(d, kind.Sources{Resources: r.Resources, Entries: r.entries})
+		if err != nil {
+			mistakes = append(mistakes, err)
+			continue
+		}
+		mistakes = append(mistakes, r.checkTargets(k)...)
+		byMember[k.Member] = append(byMember[k.Member], k)
+	}
+	services := slices.DeleteFunc(slices.Sorted(maps.Keys(byMember)), func(n string) bool { return n == family.Root })
+	for _, name := range append([]string{family.Root}, services...) {
+		kinds := byMember[name]
+		slices.SortFunc(kinds, func(a, b *kind.Kind) int { return strings.Compare(a.Name, b.Name) })
+		r.members = append(r.members, member{Name: name, Kinds: kinds})
+	}
+	return errors.Join(mistakes...)
+}
+
+// checkTargets checks what only the generator can: a provider has no schema
+// of another package's kinds.
+func (r *run) checkTargets(k *kind.Kind) []error {
+	var mistakes []error
+	for f := range k.Fields.All() {
+		ref := f.Ref
+		if ref == nil || ref.Resource == "" || ref.Reads == declare.ReadID || ref.Reads == declare.ReadName {
+			continue
+		}
+		first, _, _ := strings.Cut(ref.Reads, ".")
+		if s := r.Resources[ref.Resource].SchemaMap()[first]; s == nil || s.Sensitive {
+			mistakes = append(mistakes, kind.Mistake(k.Declared,
+				"the reference on %q reads %q, which %s does not have in its status; read one of its attributes, ReadID or ReadName", f.Path, ref.Reads, ref.Resource))
+		}
+	}
+	return mistakes
+}

@@ -1,0 +1,125 @@
+package generator
+
+import (
+	"path"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/providerazure/provider-azure/internal/crd"
+	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+const pagesDir = "docs/reference"
+
+type page struct {
+	*kind.Kind
+	Link, ExternalName             string
+	Arguments, Attributes, Secrets []row
+}
+
+type row struct{ Path, Type, Description string }
+
+func (r *run) writePages() error {
+	type formerKind struct {
+		Name string
+		Rows []row
+	}
+	var formers []formerKind
+	for _, m := range r.members {
+		for _, k := range m.Kinds {
+			p := page{Kind: k, Link: crd.Page(k), ExternalName: externalName(k)}
+			p.addRows(k.Fields, "")
+			if err := r.renderPage(path.Join(pagesDir, m.Name, k.Singular()+".md"), "kind.md.tmpl", p); err != nil {
+				return err
+			}
+			if rows := p.differences(); len(rows) > 0 {
+				formers = append(formers, formerKind{Name: k.GVK(false).GroupKind().String(), Rows: rows})
+			}
+		}
+	}
+	if err := r.renderPage(path.Join(pagesDir, "former-fields.md"), "formers.md.tmpl", formers); err != nil {
+		return err
+	}
+	return r.renderPage(path.Join(pagesDir, "README.md"), "index.md.tmpl", r.members)
+}
+
+func externalName(k *kind.Kind) string {
+	switch identity := k.Declared.Identity; {
+	case identity.Naming == declare.ByID:
+		return "The resource's whole ID. The provider sets it after a create; set it yourself to adopt a resource."
+	case identity.Argument == "":
+		return "Not used: the parent has only one such resource."
+	}
+	return "The resource's name in Azure. It defaults to the object's name."
+}
+
+func (p *page) addRows(fields kind.Fields, prefix string) {
+	for _, f := range fields {
+		at := values.Join(prefix, f.JSON)
+		switch {
+		case f.InSpec():
+			p.Arguments = append(p.Arguments, row{values.Join(prefix, f.SpecName()), typeOf(f), cell(crd.Describe(p.Kind, f))})
+		case f.InStatus():
+			p.Attributes = append(p.Attributes, row{Path: at, Type: typeOf(f)})
+		}
+		if f.Schema.Sensitive && f.Former == nil {
+			p.Secrets = append(p.Secrets, row{Path: f.Path})
+		}
+		if f.IsList() {
+			at += "[]"
+		}
+		p.addRows(f.Fields, at)
+	}
+}
+
+// differences lists where the API departs from azurerm's schema to stay compatible.
+func (p *page) differences() []row {
+	var rows []row
+	add := func(path, description string) {
+		rows = append(rows, row{Path: strings.TrimPrefix(p.ManifestPath(path), kind.ForProvider+"."), Description: description})
+	}
+	for f := range p.Fields.All() {
+		switch {
+		case f.Former != nil:
+			add(f.Path, crd.Describe(p.Kind, f))
+		case f.CreateDefault != nil:
+			add(f.Path, "Required by azurerm. A create without it gets "+values.Format(f.Display(f.CreateDefault))+".")
+		}
+	}
+	for _, former := range p.Declared.Formers {
+		if former.Path == former.Successor {
+			add(former.Path, "Its earlier form still works.")
+		}
+	}
+	for _, part := range p.Declared.Parts {
+		add(part.Block, "Managed through "+part.Resource+", and read only when the spec sets it.")
+	}
+	if v := p.Declared.Variant; v != nil {
+		add(v.Argument, "Managed through "+v.Resource+".")
+	}
+	return rows
+}
+
+func typeOf(f *kind.Field) string {
+	name := "string"
+	switch item := f.ItemType(); {
+	case f.FromSecret():
+		return "Secret reference"
+	case f.IsBlock():
+		name = "object"
+	case item == schema.TypeBool:
+		name = "boolean"
+	case item == schema.TypeInt || item == schema.TypeFloat:
+		name = "number"
+	}
+	switch {
+	case f.Schema.Type == schema.TypeMap:
+		return "map of " + name
+	case f.IsList():
+		return "list of " + name
+	}
+	return name
+}

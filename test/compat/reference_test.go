@@ -1,0 +1,95 @@
+// Package compat holds the CRDs against the API of provider-upjet-azure, "the
+// reference". Its facts are in the folder that REFERENCE_DIR names.
+package compat
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/crd"
+	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/kind"
+)
+
+const repository = "../.."
+
+func referencePath(t *testing.T, name string) string {
+	t.Helper()
+	dir := os.Getenv("REFERENCE_DIR")
+	if dir == "" {
+		t.Skip("REFERENCE_DIR is not set")
+	}
+	return filepath.Join(dir, name)
+}
+
+// table reads a file of tab-separated rows, without its header.
+func table(t *testing.T, name string, columns int) [][]string {
+	t.Helper()
+	data, err := os.ReadFile(referencePath(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var rows [][]string
+	for line := range strings.Lines(string(data)) {
+		row := strings.Split(strings.TrimRight(line, "\n"), "\t")
+		rows = append(rows, append(row, make([]string, columns-len(row))...))
+	}
+	return rows[1:]
+}
+
+// A referenceKind is a row of kinds.tsv.
+type referenceKind struct {
+	resource, group, name, plural, versions, externalName string
+}
+
+// referenceKinds returns the reference's kinds that the shipped packages must have.
+func referenceKinds(t *testing.T) []referenceKind {
+	t.Helper()
+	shipped := map[string]bool{}
+	for _, e := range catalog.Entries() {
+		shipped[groupOf(e.Member)] = true
+	}
+	var kinds []referenceKind
+	for _, row := range table(t, "kinds.tsv", 7) {
+		if shipped[row[1]] && row[6] == "yes" {
+			kinds = append(kinds, referenceKind{row[0], row[1], row[2], row[3], row[4], row[5]})
+		}
+	}
+	return kinds
+}
+
+// groupOf is the reference's name for a member.
+func groupOf(member string) string {
+	if member == family.Root {
+		return "azure"
+	}
+	return member
+}
+
+func entryOf(resource string) (kind.Entry, bool) {
+	for _, e := range catalog.Entries() {
+		if e.Resource == resource {
+			return e, true
+		}
+	}
+	return kind.Entry{}, false
+}
+
+func readCRD(t *testing.T, e kind.Entry, namespaced bool) *extv1.CustomResourceDefinition {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(repository, family.CRDDir, crd.FileName(e.GVK(namespaced).Group, e.Plural)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	definition := &extv1.CustomResourceDefinition{}
+	if err := yaml.Unmarshal(data, definition); err != nil {
+		t.Fatal(err)
+	}
+	return definition
+}
