@@ -82,6 +82,8 @@ func TestRegistration(t *testing.T) {
 	c.want(200, "", "POST", provider+"/register", "")
 	equal(t, "state", c.get(provider).Text("registrationState"), "Registered")
 	c.want(202, "", "PUT", c.group+accountPath, account)
+	c.want(200, "", "POST", provider+"/unregister", "")
+	equal(t, "state", c.get(provider).Text("registrationState"), "Unregistered")
 }
 
 func TestOperationFinishesUnpolled(t *testing.T) {

@@ -153,6 +153,17 @@ func (s *Store) Registered(subscription, namespace string) bool {
 	return !slices.ContainsFunc(s.options.Unregistered, func(n string) bool { return strings.EqualFold(n, namespace) })
 }
 
+// RegistrationState is Registered, NotRegistered, or Unregistered once a registration was withdrawn.
+func (s *Store) RegistrationState(subscription, namespace string) string {
+	if s.Registered(subscription, namespace) {
+		return "Registered"
+	}
+	if _, withdrawn := s.registrations[strings.ToLower(subscription+"/"+namespace)]; withdrawn {
+		return "Unregistered"
+	}
+	return "NotRegistered"
+}
+
 // Register registers or unregisters a resource provider in a subscription.
 func (s *Store) Register(subscription, namespace string, registered bool) {
 	s.registrations[strings.ToLower(subscription+"/"+namespace)] = registered

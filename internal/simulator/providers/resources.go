@@ -85,10 +85,7 @@ func listResources(q *arm.Request) *arm.Reply {
 }
 
 func describeProvider(q *arm.Request, namespace string) arm.Object {
-	state := "NotRegistered"
-	if q.Store.Registered(q.ID.Subscription, namespace) {
-		state = "Registered"
-	}
+	state := q.Store.RegistrationState(q.ID.Subscription, namespace)
 	return arm.Object{
 		"id": q.ID.SubscriptionID().Child("providers/" + namespace).String(), "namespace": namespace,
 		"registrationState": state, "registrationPolicy": "RegistrationRequired", "resourceTypes": []any{},
