@@ -1,0 +1,92 @@
+// Package failure is how a reconcile says what went wrong: a stable reason, a
+// message for the user, and what to do about trying again.
+package failure
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Reason is the reason of a false Synced condition. Reasons are a stable API,
+// and docs/troubleshooting.md explains each.
+type Reason string
+
+// The reasons.
+const (
+	InvalidSpec            Reason = "InvalidSpec"
+	SecretUnavailable      Reason = "SecretUnavailable"
+	CredentialsUnavailable Reason = "CredentialsUnavailable"
+	ReferenceUnresolved    Reason = "ReferenceUnresolved"
+	ResourceNotFound       Reason = "ResourceNotFound"
+	ResourceExists         Reason = "ResourceExists"
+	ResourceNotEmpty       Reason = "ResourceNotEmpty"
+	ReplacementRefused     Reason = "ReplacementRefused"
+	UpdateIneffective      Reason = "UpdateIneffective"
+	DriftRecurring         Reason = "DriftRecurring"
+	CreateOutcomeUnknown   Reason = "CreateOutcomeUnknown"
+	ProvisioningFailed     Reason = "ProvisioningFailed"
+	AzureRefused           Reason = "AzureRefused"
+	AzureUnavailable       Reason = "AzureUnavailable"
+	Throttled              Reason = "Throttled"
+	Panicked               Reason = "Panicked"
+	// ReconcileError is for any other failure.
+	ReconcileError Reason = "ReconcileError"
+)
+
+// A Retry is when a failure is worth another try. A change of the object, or of
+// a Secret or configuration that it uses, always is.
+type Retry int
+
+// The ways to retry.
+const (
+	// Backoff tries again after growing pauses.
+	Backoff Retry = iota
+	// Soon is Backoff with a low cap, for waits that cost Azure little.
+	Soon
+	// AtPoll only looks again at the usual interval.
+	AtPoll
+)
+
+// Retry returns the way to retry a failure of this reason.
+func (r Reason) Retry() Retry {
+	switch r {
+	case ReferenceUnresolved, SecretUnavailable, CredentialsUnavailable:
+		return Soon
+	case InvalidSpec, ReplacementRefused, UpdateIneffective, DriftRecurring, CreateOutcomeUnknown:
+		return AtPoll
+	default:
+		return Backoff
+	}
+}
+
+// Stalls reports whether a failure of this reason lasts until someone acts.
+func (r Reason) Stalls() bool { return r.Retry() == AtPoll }
+
+// An Error is a failure as the user reads it.
+type Error struct {
+	Reason  Reason
+	Message string
+	// NotBefore, if set, is the earliest time to try again.
+	NotBefore time.Time
+}
+
+// New returns an Error with a formatted message.
+func New(reason Reason, format string, args ...any) *Error {
+	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// From returns err as an Error, with the reason of the first Error inside it.
+func From(err error) *Error {
+	if err == nil {
+		return nil
+	}
+	out := Error{Reason: ReconcileError}
+	if inner, ok := errors.AsType[*Error](err); ok {
+		out = *inner
+	}
+	out.Message = oneLine(err.Error())
+	return &out
+}
