@@ -102,7 +102,7 @@ func (c *controlPlane) run(t *testing.T, command sandbox.Command) {
 	must(t, err)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("the log of %s %s ends with:\n%s", filepath.Base(command.Path), command.Args[0], process.Tail(10))
+			t.Logf("the log of %s %s ends with:\n%s", filepath.Base(command.Path), command.Args[0], process.Tail(5))
 		}
 	})
 }

@@ -3,11 +3,13 @@
 package crossplane_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerazure/provider-azure/internal/family"
@@ -118,11 +120,35 @@ spec: {forProvider: {scope: %q, roleDefinitionName: Reader, principalId: 0b1ec70
 		})
 	})
 	step(t, "our packages take over", func(t *testing.T) {
-		c.patch(t, provider(storageProvider), `{"spec": {"skipDependencyResolution": true}}`)
+		c.stopResolvingDependencies(t, storageProvider)
 		moveAll(t, ours)
 	})
 	step(t, "the next upgrade adds no second family", func(t *testing.T) { moveAll(t, next) })
 	step(t, "the way back", func(t *testing.T) { moveAll(t, theirs) })
+}
+
+// stopResolvingDependencies keeps a service from asking for its family package.
+// The setting alone doesn't: the running revision stays in Crossplane's Lock.
+func (c *controlPlane) stopResolvingDependencies(t *testing.T, name string) {
+	t.Helper()
+	service := provider(name)
+	c.patch(t, service, `{"spec": {"skipDependencyResolution": true}}`)
+	revision := named("pkg.crossplane.io/v1", "ProviderRevision", "", text(service, "status.currentRevision"))
+	eventually(t, "the revision has the setting", func() error {
+		must(t, c.refresh(t, revision))
+		if skip, _, _ := unstructured.NestedBool(revision.Object, "spec", "skipDependencyResolution"); !skip {
+			return errors.New("it still resolves dependencies")
+		}
+		return nil
+	})
+	eventually(t, "the Lock is free of services", func() error {
+		lock := named("pkg.crossplane.io/v1beta1", "Lock", "", "lock")
+		must(t, c.refresh(t, lock))
+		lock.Object["packages"] = slices.DeleteFunc(lock.Object["packages"].([]any), func(entry any) bool {
+			return strings.Contains(entry.(map[string]any)["source"].(string), "/provider-azure-")
+		})
+		return c.Client.Update(t.Context(), lock)
+	})
 }
 
 // crdNames returns the names of some members' CRDs.
