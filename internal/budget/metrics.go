@@ -17,6 +17,7 @@ const maxLabelValues = 100
 
 type metrics struct {
 	requests  *prometheus.CounterVec
+	calls     *prometheus.CounterVec
 	duration  *prometheus.HistogramVec
 	throttles *prometheus.CounterVec
 	remaining *prometheus.GaugeVec
@@ -33,6 +34,10 @@ func newMetrics(reg prometheus.Registerer) *metrics {
 			Name: "provider_azure_arm_requests_total",
 			Help: "Requests sent to Azure, by resource provider, class and status code.",
 		}, []string{"provider", "class", "code"}),
+		calls: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "upjet_resource_external_api_calls_total",
+			Help: "Requests sent to Azure, by resource provider and HTTP method.",
+		}, []string{"service", "operation"}),
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "provider_azure_arm_request_duration_seconds",
 			Help:    "Time that Azure took to answer a request.",
@@ -87,6 +92,7 @@ func (m *metrics) observe(t target, resp *http.Response, took time.Duration) {
 		}
 	}
 	m.requests.WithLabelValues(provider, t.class.String(), code).Inc()
+	m.calls.WithLabelValues(provider, t.method).Inc()
 	m.duration.WithLabelValues(provider, t.class.String()).Observe(took.Seconds())
 }
 

@@ -21,10 +21,10 @@ func (c class) String() string {
 }
 
 // A target is what a request's URL says of the limits that it counts against.
-// All its strings are in lower case.
+// All but the method is in lower case.
 type target struct {
-	host, path string
-	class      class
+	method, host, path string
+	class              class
 
 	// The rest is empty for requests outside a subscription: those of a tenant
 	// or a data plane.
@@ -36,7 +36,7 @@ type target struct {
 }
 
 func targetOf(req *http.Request) target {
-	t := target{host: strings.ToLower(req.URL.Host), path: strings.ToLower(req.URL.Path), class: writes}
+	t := target{method: req.Method, host: strings.ToLower(req.URL.Host), path: strings.ToLower(req.URL.Path), class: writes}
 	segments := strings.FieldsFunc(t.path, func(r rune) bool { return r == '/' })
 	switch req.Method {
 	case http.MethodGet, http.MethodHead, "":

@@ -16,12 +16,21 @@ import (
 
 const assertionLife = 10 * time.Minute
 
-// certificateAssertion returns a maker of the signed statements by which a
-// principal proves to a token endpoint that it holds a certificate's key.
-func certificateAssertion(p principal, endpoint string) (func() (string, error), error) {
+// archive returns the principal's certificate and key as a PKCS#12 file.
+func (p principal) archive() ([]byte, error) {
 	archive, err := base64.StdEncoding.DecodeString(strings.TrimSpace(p.certificate))
 	if err != nil {
 		return nil, errors.New("clientCertificate must be a PKCS#12 (.pfx) file in base64")
+	}
+	return archive, nil
+}
+
+// certificateAssertion returns a maker of the signed statements by which a
+// principal proves to a token endpoint that it holds a certificate's key.
+func certificateAssertion(p principal, endpoint string) (func() (string, error), error) {
+	archive, err := p.archive()
+	if err != nil {
+		return nil, err
 	}
 	key, certificate, _, err := pkcs12.DecodeChain(archive, p.password)
 	if errors.Is(err, pkcs12.ErrIncorrectPassword) {

@@ -35,14 +35,18 @@ type Identity struct {
 	Environment environments.Environment
 	Spec        providerconfig.Spec
 
-	issuer issuer
-	tokens sync.Map // resource URI to *tokenSource
+	principal principal
+	issuer    issuer
+	tokens    sync.Map // resource URI to *tokenSource
 }
 
 // String names the identity, so that printing one shows no secret.
 func (id *Identity) String() string {
 	return fmt.Sprintf("client %s of tenant %s", id.ClientID, id.TenantID)
 }
+
+// GoString is String, for the same reason.
+func (id *Identity) GoString() string { return id.String() }
 
 // Authorizer returns the source of an API's tokens. It asks for one when first
 // used, and again halfway through each token's life.
@@ -92,8 +96,8 @@ func newPool(ref Ref, spec *providerconfig.Spec, principals []principal, base ht
 	for _, p := range principals {
 		key := sha256.Sum256(fmt.Appendf(nil, "%#v %s %#v", ref, specJSON, p))
 		result.members = append(result.members, newRenewable(func(ctx context.Context) (lease[*Identity], error) {
-			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec}
-			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, p, cloud, client)
+			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, principal: p}
+			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, client)
 		}))
 	}
 	return result, nil
@@ -102,7 +106,8 @@ func newPool(ref Ref, spec *providerconfig.Spec, principals []principal, base ht
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // establish signs in for the first time, and learns from the token who did.
-func (id *Identity) establish(ctx context.Context, p principal, cloud cloud, client *http.Client) error {
+func (id *Identity) establish(ctx context.Context, cloud cloud, client *http.Client) error {
+	p := id.principal
 	env, err := cloud(ctx)
 	if err != nil {
 		return err
