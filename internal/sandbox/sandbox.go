@@ -29,6 +29,8 @@ type Options struct {
 	Provider ProviderOptions
 	// NoProviders installs the members' CRDs and leaves StartProvider to the caller.
 	NoProviders bool
+	// APIServerFlags are passed to StartCluster.
+	APIServerFlags map[string]string
 }
 
 // A Sandbox is a cluster whose default configurations point at a simulator.
@@ -67,7 +69,7 @@ func (s *Sandbox) start(ctx context.Context, opts Options) (err error) {
 	if s.members, err = family.Load(s.Repository); err != nil {
 		return err
 	}
-	if s.Cluster, err = StartCluster(ctx, nil); err != nil {
+	if s.Cluster, err = StartCluster(ctx, opts.APIServerFlags); err != nil {
 		return err
 	}
 	if opts.Simulator.Dir == "" {

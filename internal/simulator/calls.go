@@ -52,12 +52,17 @@ type Counts struct {
 }
 
 // Calls returns the calls so far, in order of arrival.
-func (s *Simulator) Calls() []Call {
+func (s *Simulator) Calls() []Call { return s.CallsWhere(func(Call) bool { return true }) }
+
+// CallsWhere returns those of Calls that match. The function must not call the simulator.
+func (s *Simulator) CallsWhere(match func(Call) bool) []Call {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
-	calls := make([]Call, len(s.log.calls))
-	for i, c := range s.log.calls {
-		calls[i] = *c
+	calls := []Call{}
+	for _, c := range s.log.calls {
+		if match(*c) {
+			calls = append(calls, *c)
+		}
 	}
 	return calls
 }

@@ -1,0 +1,197 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// Patches that pause and resume an object.
+const (
+	pause  = `metadata: {annotations: {crossplane.io/paused: "true"}}`
+	resume = `metadata: {annotations: {crossplane.io/paused: null}}`
+)
+
+// An object is the handle of a Kubernetes object. It caches nothing.
+type object struct {
+	env *env
+	gvk schema.GroupVersionKind
+	key client.ObjectKey
+}
+
+func (o *object) String() string { return fmt.Sprintf("%s %q", o.gvk.Kind, o.key.Name) }
+
+func (o *object) empty() *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetGroupVersionKind(o.gvk)
+	u.SetNamespace(o.key.Namespace)
+	u.SetName(o.key.Name)
+	return u
+}
+
+func (o *object) get() managed.Object {
+	o.env.t.Helper()
+	u := o.empty()
+	must(o.env.t, o.env.Client.Get(o.env.t.Context(), o.key, u))
+	return managed.Object{Unstructured: u}
+}
+
+func (o *object) exists() bool {
+	o.env.t.Helper()
+	err := o.env.Client.Get(o.env.t.Context(), o.key, o.empty())
+	must(o.env.t, client.IgnoreNotFound(err))
+	return err == nil
+}
+
+// field returns the value at a dotted path, or nil.
+func (o *object) field(path string) any {
+	o.env.t.Helper()
+	return values.Get(o.get().Object, path)
+}
+
+// id returns the Azure ID that the status shows.
+func (o *object) id() string {
+	o.env.t.Helper()
+	return values.String(o.get().AtProvider(), "id")
+}
+
+// patch merges YAML into the object. A null removes a field.
+func (o *object) patch(text string, args ...any) *object {
+	o.env.t.Helper()
+	must(o.env.t, o.env.Client.Patch(o.env.t.Context(), o.empty(), mergePatch(o.env.parse(text, args...))))
+	return o
+}
+
+// edit merges YAML into spec.forProvider.
+func (o *object) edit(text string, args ...any) *object {
+	o.env.t.Helper()
+	return o.patch(`spec: {forProvider: %s}`, values.Format(o.env.parse(text, args...)))
+}
+
+func mergePatch(tree map[string]any) client.Patch {
+	return client.RawPatch(types.MergePatchType, []byte(values.Format(tree)))
+}
+
+// delete asks for the deletion, and does not wait.
+func (o *object) delete() *object {
+	o.env.t.Helper()
+	must(o.env.t, o.env.Client.Delete(o.env.t.Context(), o.empty()))
+	return o
+}
+
+func (o *object) waitGone() {
+	o.env.t.Helper()
+	o.env.eventually(o.String()+" to go", func() bool { return !o.exists() })
+}
+
+// waitField waits until a dotted path has a value, compared as JSON.
+func (o *object) waitField(path string, want any) *object {
+	o.env.t.Helper()
+	text := o.env.expand(values.Format(want))
+	o.env.eventually(fmt.Sprintf("%s of %s to be %s", path, o, text), func() bool { return values.Format(o.field(path)) == text })
+	return o
+}
+
+// waitReady waits until the object is Ready, and Synced with its present spec.
+func (o *object) waitReady() *object {
+	o.env.t.Helper()
+	o.env.eventually(o.String()+" to be Ready and Synced", o.ready)
+	return o
+}
+
+func (o *object) ready() bool {
+	o.env.t.Helper()
+	now := o.get()
+	synced := now.GetCondition(xpv2.TypeSynced)
+	return now.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue &&
+		synced.Status == corev1.ConditionTrue && synced.ObservedGeneration == now.GetGeneration()
+}
+
+// waitCondition waits until a condition has a reason, and a message with every part.
+func (o *object) waitCondition(t xpv2.ConditionType, reason xpv2.ConditionReason, parts ...string) (c xpv2.Condition) {
+	o.env.t.Helper()
+	o.env.eventually(fmt.Sprintf("%s of %s to have the reason %s and say %q", t, o, reason, parts), func() bool {
+		c = o.get().GetCondition(t)
+		return c.Reason == reason && o.env.holds(c.Message, parts)
+	})
+	return c
+}
+
+// waitFailure is waitCondition for a false Synced, and returns its message.
+func (o *object) waitFailure(reason failure.Reason, parts ...string) string {
+	o.env.t.Helper()
+	c := o.waitCondition(xpv2.TypeSynced, xpv2.ConditionReason(reason), parts...)
+	o.env.equal("the status of Synced", c.Status, corev1.ConditionFalse)
+	return c.Message
+}
+
+// events returns the object's events, each as "<type> <reason>: <message>".
+func (o *object) events() []string {
+	o.env.t.Helper()
+	var list corev1.EventList
+	must(o.env.t, o.env.Client.List(o.env.t.Context(), &list, client.InNamespace(o.key.Namespace),
+		client.MatchingFields{"involvedObject.kind": o.gvk.Kind, "involvedObject.name": o.key.Name}))
+	events := make([]string, len(list.Items))
+	for i, event := range list.Items {
+		events[i] = fmt.Sprintf("%s %s: %s", event.Type, event.Reason, event.Message)
+	}
+	return events
+}
+
+// waitEvent waits for one of events that holds every part, and returns it.
+func (o *object) waitEvent(parts ...string) (found string) {
+	o.env.t.Helper()
+	var events []string
+	defer func() {
+		if found == "" {
+			o.env.t.Logf("the events of %s:\n%s", o, strings.Join(events, "\n"))
+		}
+	}()
+	o.env.eventually(fmt.Sprintf("an event of %s that says %q", o, parts), func() bool {
+		events = o.events()
+		if i := slices.IndexFunc(events, func(event string) bool { return o.env.holds(event, parts) }); i >= 0 {
+			found = events[i]
+		}
+		return found != ""
+	})
+	return found
+}
+
+// watch records every state of the object from now on. The function returns those so far.
+func (o *object) watch() func() []managed.Object {
+	o.env.t.Helper()
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(o.gvk)
+	w, err := o.env.Client.Watch(o.env.t.Context(), list, client.InNamespace(o.key.Namespace), client.MatchingFields{"metadata.name": o.key.Name})
+	must(o.env.t, err)
+	var (
+		mu     sync.Mutex
+		states []managed.Object
+	)
+	go func() {
+		for event := range w.ResultChan() {
+			if u, ok := event.Object.(*unstructured.Unstructured); ok {
+				mu.Lock()
+				states = append(states, managed.Object{Unstructured: u})
+				mu.Unlock()
+			}
+		}
+	}()
+	return func() []managed.Object {
+		mu.Lock()
+		defer mu.Unlock()
+		return slices.Clone(states)
+	}
+}
