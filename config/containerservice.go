@@ -45,9 +45,12 @@ func containerService() []Declaration {
 			TwoVersions(),
 			Name(inGroup+"Microsoft.ContainerService/fleets/{name}"),
 			groupRef,
+			Ignored("hub_profile", nil, "azurerm does not send it"),
 		),
 	}
 }
+
+const preview = "azurerm has dropped this AKS preview feature"
 
 // nodePool declares what a cluster's default pool and any other pool share.
 func nodePool(in string) Option {
@@ -70,6 +73,8 @@ func nodePool(in string) Option {
 		Renamed(in+"enable_node_public_ip", in+"node_public_ip_enabled"),
 		Renamed(in+"kubelet_config.container_log_max_line", in+"kubelet_config.container_log_max_files"),
 		Renamed(in+"linux_os_config.transparent_huge_page_enabled", in+"linux_os_config.transparent_huge_page"),
+		Ignored(in+"custom_ca_trust_enabled", Flag(), preview),
+		Ignored(in+"message_of_the_day", Text(), preview),
 	)
 }
 
@@ -80,6 +85,7 @@ func formerCluster() Option {
 	)
 	return All(
 		Renamed("api_server_authorized_ip_ranges", "api_server_access_profile.authorized_ip_ranges"),
+		Renamed("api_server_access_profile.vnet_integration_enabled", "api_server_access_profile.virtual_network_integration_enabled"),
 		Renamed("automatic_channel_upgrade", "automatic_upgrade_channel"),
 		Renamed("node_os_channel_upgrade", "node_os_upgrade_channel"),
 		Renamed("network_profile.ebpf_data_plane", "network_profile.network_data_plane"),
@@ -92,6 +98,8 @@ func formerCluster() Option {
 				return []any{b["dns_zone_id"]}, nil
 			},
 		}),
+		DefaultWas("oidc_issuer_enabled", false),
+		Ignored("storage_profile.disk_driver_version", Text(), preview),
 		Ignored("enable_pod_security_policy", Flag(), "Kubernetes has removed pod security policies"),
 		Ignored("public_network_access_enabled", Flag(), "azurerm does not send it; use privateClusterEnabled"),
 		Ignored("network_profile.docker_bridge_cidr", Text(), "AKS no longer runs Docker"),

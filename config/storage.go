@@ -24,6 +24,8 @@ func storage() []Declaration {
 			subnetRef("network_rules.virtual_network_subnet_ids"),
 			Implied("network_rules.default_action", "Allow"),
 			Implied("network_rules.bypass", []any{"AzureServices"}),
+			DefaultWas("allow_nested_items_to_be_public", true),
+			IgnoredValues("min_tls_version", "azurerm no longer sets a version before TLS 1.2", "TLS1_0", "TLS1_1"),
 			Renamed("enable_https_traffic_only", "https_traffic_only_enabled"),
 			Renamed("customer_managed_key.managed_hsm_key_id", "customer_managed_key.key_vault_key_id"),
 			SplitOff(Part{Block: "queue_properties", Resource: "azurerm_storage_account_queue_properties", Parent: "storage_account_id", Needs: "primary_queue_endpoint"}),

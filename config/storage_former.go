@@ -36,7 +36,7 @@ func byAccountName() Option {
 			},
 			Status: segmentOf("storage_account_id", "storageAccounts"),
 		}),
-		Was(Former{Path: "id", Successor: "id", Status: func(b values.Block, in Setting) any {
+		Was(Former{Path: "id", Successor: "id", Note: "Stays the data-plane URL while the spec has storageAccountName.", Status: func(b values.Block, in Setting) any {
 			if values.String(in.Spec, "storage_account_name") == "" {
 				return nil
 			}
@@ -64,7 +64,7 @@ func formerTableEntity() Option {
 	const tables = "/tableServices/default/tables/"
 	return All(
 		Was(Former{
-			Path: "storage_table_id", Successor: "storage_table_id",
+			Path: "storage_table_id", Successor: "storage_table_id", Note: "Still takes the table's data-plane URL.",
 			Upgrade: func(b values.Block, cloud Cloud) (any, error) {
 				url := tablePattern.FindStringSubmatch(values.String(b, "storage_table_id"))
 				if url == nil {
@@ -108,18 +108,25 @@ func formerShareDirectory() Option {
 	)
 }
 
-// formerMetricsSwitch accepts "enabled" in a block whose presence now says the same.
+// formerMetricsSwitch accepts "enabled" in a block whose presence now says the
+// same. As before, a block without it is off: late initialisation left out false.
 func formerMetricsSwitch(block string) Option {
-	return Was(Former{
-		Path: block + ".enabled", Schema: Flag(), Successor: block,
-		Upgrade: func(b values.Block, _ Cloud) (any, error) {
-			if b["enabled"] == false {
-				return values.NoBlock(), nil
-			}
-			return nil, nil
-		},
-		Status: func(values.Block, Setting) any { return true },
-	})
+	_, name := values.Split(block)
+	return All(
+		Was(Former{
+			Path: block, Successor: block, Note: "Its other members count only while enabled is true.",
+			Upgrade: func(b values.Block, _ Cloud) (any, error) {
+				if values.Get(b, name+".enabled") != true {
+					return values.NoBlock(), nil
+				}
+				return nil, nil
+			},
+		}),
+		Was(Former{
+			Path: block + ".enabled", Schema: Flag(), Note: "Turns the metrics on. The status shows the block only while they are.",
+			Status: func(values.Block, Setting) any { return true },
+		}),
+	)
 }
 
 // inAccount returns the ID of b's storage_account_name, followed by tail. It

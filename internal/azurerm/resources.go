@@ -45,7 +45,10 @@ func Resources(names []string, services ...Service) (map[string]*schema.Resource
 			resources[r.ResourceType()] = wrapped
 		}
 	}
-	for _, r := range resources {
+	for name, r := range resources {
+		if amend := corrections[name]; amend != nil {
+			correct(r, amend)
+		}
 		if r.SchemaFunc != nil { // The SDK would call it on every use.
 			r.Schema, r.SchemaFunc = r.SchemaFunc(), nil
 		}

@@ -31,10 +31,14 @@ func DescribeKind(k *kind.Kind) string {
 // Describe composes a field's description from the facts of its schema.
 func Describe(k *kind.Kind, f *kind.Field) string {
 	switch former := f.Former; {
+	case former != nil && former.Note != "":
+		return former.Note
 	case former != nil && former.Ignored != "":
 		return Deprecated + "it has no effect, as " + former.Ignored + "."
 	case former != nil && former.Successor != "":
 		return Deprecated + "use " + relative(k, former.Successor) + "."
+	case former != nil && former.Status != nil:
+		return Deprecated + "azurerm no longer reports it, but the status still does."
 	case former != nil:
 		return Deprecated + "azurerm no longer reports it."
 	case !f.Argument:

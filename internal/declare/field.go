@@ -14,6 +14,8 @@ type Field struct {
 	RequiredToWrite *bool
 	// CreateDefault is used when a create lacks the field.
 	CreateDefault any
+	// FormerDefault is the default that an earlier azurerm had.
+	FormerDefault any
 	// LocalFile says that the value names a file of the provider's pod.
 	LocalFile bool
 

@@ -25,6 +25,10 @@ type Former struct {
 	Successor string
 	// Ignored says why the field can have no effect.
 	Ignored string
+	// Values narrows Ignored to these values of a field that azurerm still has.
+	Values []string
+	// Note describes the field, where its successor or reason doesn't say enough.
+	Note string
 	// Upgrade gives the successor's value, or nil for none, from the block
 	// that holds the field. Without it the value carries over as it is.
 	Upgrade func(b values.Block, cloud Cloud) (any, error)
@@ -62,9 +66,22 @@ func Negated(path, successor string) Option {
 }
 
 // Ignored accepts a field that can no longer have any effect. An object that
-// sets it says so, with the reason.
+// sets it says so, with the reason. The schema is nil for a field that azurerm
+// still lists but never sends.
 func Ignored(path string, s *schema.Schema, reason string) Option {
 	return Was(Former{Path: path, Schema: s, Ignored: reason})
+}
+
+// IgnoredValues accepts values that azurerm now refuses. The field then counts
+// as unset, and the object says so, with the reason.
+func IgnoredValues(path, reason string, retired ...string) Option {
+	return Was(Former{Path: path, Successor: path, Ignored: reason, Values: retired})
+}
+
+// DefaultWas records a default that azurerm has changed, for the table of
+// differences. A new resource gets today's.
+func DefaultWas(path string, value any) Option {
+	return onFields(func(f *Field) { f.FormerDefault = value }, path)
 }
 
 // Reported keeps an attribute in status.atProvider that azurerm has dropped.

@@ -1,9 +1,12 @@
 package generator
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/providerazure/provider-azure/internal/crd"
@@ -87,12 +90,21 @@ func (p *page) differences() []row {
 			add(f.Path, crd.Describe(p.Kind, f))
 		case f.CreateDefault != nil:
 			add(f.Path, "Required by azurerm. A create without it gets "+values.Format(f.Display(f.CreateDefault))+".")
+		case f.FormerDefault != nil:
+			add(f.Path, fmt.Sprintf("A new resource defaults to %s, no longer to %s. An existing one keeps its value.",
+				values.Format(f.Default()), values.Format(f.FormerDefault)))
 		}
 	}
 	for _, former := range p.Declared.Formers {
-		if former.Path == former.Successor {
-			add(former.Path, "Its earlier form still works.")
+		switch {
+		case former.Values != nil:
+			add(former.Path, fmt.Sprintf("%s count as unset, as %s.", strings.Join(former.Values, " and "), former.Ignored))
+		case former.Path == former.Successor:
+			add(former.Path, cmp.Or(former.Note, "Its earlier form still works."))
 		}
+	}
+	if p.Declared.Identity.Former != nil {
+		rows = append(rows, row{Path: meta.AnnotationKeyExternalName, Description: "Its earlier form still finds the resource."})
 	}
 	for _, part := range p.Declared.Parts {
 		add(part.Block, "Managed through "+part.Resource+", and read only when the spec sets it.")

@@ -79,7 +79,16 @@ func (b *builder) find(user, path string) *Field {
 
 func (b *builder) addFormer(former *declare.Former) {
 	if former.Successor == former.Path {
-		b.find("a former value", former.Path)
+		f := b.find("a former value", former.Path)
+		if f != nil && slices.ContainsFunc(former.Values, func(v string) bool { return f.Accepts(v) }) {
+			b.fail("the values %q of %q are declared as ignored, but azurerm accepts one; remove it", former.Values, former.Path)
+		}
+		return
+	}
+	if former.Ignored != "" && former.Schema == nil {
+		if f := b.find("an ignored field with no schema", former.Path); f != nil {
+			f.Former = former
+		}
 		return
 	}
 	if b.Fields.Find(former.Path) != nil {
@@ -130,6 +139,9 @@ func (b *builder) refine(path string, declared declare.Field) {
 	if sibling := f.AzureOwns.Sibling; sibling != "" {
 		parent, _ := values.Split(path)
 		b.find("the condition on "+path, values.Join(parent, sibling))
+	}
+	if f.FormerDefault != nil && values.Format(f.FormerDefault) == values.Format(f.Default()) {
+		b.fail("the former default of %q is still its default; remove the declaration", path)
 	}
 	if f.RebuiltThrough != "" {
 		b.find("the rebuild of "+path, f.RebuiltThrough)

@@ -3,6 +3,7 @@ package kind
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/providerazure/provider-azure/internal/declare"
@@ -25,10 +26,10 @@ func (k *Kind) Upgrade(spec values.Block, cloud declare.Cloud) (Upgraded, error)
 	out := Upgraded{Values: values.CopyBlock(spec), Written: map[string]string{}}
 	var errs []error
 	for _, former := range k.Declared.Formers {
-		if former.Ignored != "" && isSet(out.Values, former.Path) {
+		if former.Ignored != "" && dropIgnored(out.Values, former) {
 			out.Ignored = append(out.Ignored, k.ManifestPath(former.Path)+" has no effect: "+former.Ignored)
 		}
-		if former.Successor == "" {
+		if former.Successor == "" || former.Ignored != "" {
 			continue
 		}
 		shared, from, to := diverge(former)
@@ -100,14 +101,16 @@ func (k *Kind) WithFormers(observed values.Block, in declare.Setting) values.Blo
 	return out
 }
 
-func isSet(b values.Block, path string) bool {
-	parent, name := values.Split(path)
-	for _, block := range values.BlocksAt(b, parent) {
-		if block[name] != nil {
-			return true
+// dropIgnored removes what can have no effect, and reports whether there was any.
+func dropIgnored(spec values.Block, former declare.Former) (dropped bool) {
+	parent, name := values.Split(former.Path)
+	for _, b := range values.BlocksAt(spec, parent) {
+		if b[name] != nil && (former.Values == nil || slices.Contains(former.Values, values.String(b, name))) {
+			delete(b, name)
+			dropped = true
 		}
 	}
-	return false
+	return dropped
 }
 
 // diverge returns the deepest block that holds both a former field and its

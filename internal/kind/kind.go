@@ -4,7 +4,9 @@ package kind
 
 import (
 	"strings"
+	"sync"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -48,6 +50,8 @@ type Kind struct {
 	Fields Fields
 
 	templates []template
+	typed     sync.Once
+	implied   cty.Type
 }
 
 // Singular is the kind's lower-case name.

@@ -9,7 +9,10 @@ import (
 )
 
 // Type returns Terraform's type for the resource.
-func (k *Kind) Type() cty.Type { return k.Terraform.CoreConfigSchema().ImpliedType() }
+func (k *Kind) Type() cty.Type {
+	k.typed.Do(func() { k.implied = k.Terraform.CoreConfigSchema().ImpliedType() })
+	return k.implied
+}
 
 // ToTerraform converts values to Terraform's form. Former fields are left out.
 func (k *Kind) ToTerraform(b values.Block) (cty.Value, error) {
