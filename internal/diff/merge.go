@@ -52,6 +52,28 @@ func (in Intent) Merge(observed values.Block) Merged {
 	return m.Merged
 }
 
+// Settled reports whether Azure plainly has the configuration already, so that
+// azurerm need not be asked for a diff.
+func (m Merged) Settled(fields kind.Fields, observed values.Block) bool {
+	return len(m.Reset) == 0 && inPlace(fields, m.Config, observed)
+}
+
+// inPlace is satisfies, with the items of each list in the same order.
+func inPlace(fields kind.Fields, want, have values.Block) bool {
+	for f := range fields.Arguments() {
+		switch v := want[f.Name]; {
+		case v == nil:
+		case !f.IsBlock() || f.Schema.Type == schema.TypeSet:
+			if !satisfies(kind.Fields{f}, want, have) {
+				return false
+			}
+		case !slices.EqualFunc(values.Blocks(v), values.Blocks(have[f.Name]), func(a, b values.Block) bool { return inPlace(f.Fields, a, b) }):
+			return false
+		}
+	}
+	return true
+}
+
 // Yield returns the intent without its claim to the paths, removed or
 // late-initialised, that lie behind a replacement. It reports whether there
 // were any.

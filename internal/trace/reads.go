@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/providerazure/provider-azure/internal/budget"
 )
@@ -44,6 +46,11 @@ func (t *Trace) Reads() Reads {
 		reads = append(reads, read{method: e.Method, url: e.URL, body: e.request, status: e.Status, digest: e.digest})
 	}
 	return reads
+}
+
+// AllUnder reports whether every request went to one endpoint.
+func (reads Reads) AllUnder(endpoint string) bool {
+	return !slices.ContainsFunc(reads, func(r read) bool { return !strings.HasPrefix(r.url, endpoint+"/") })
 }
 
 // Repeat makes the requests again, and reports whether every reply is as it was.

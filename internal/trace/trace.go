@@ -4,6 +4,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
@@ -174,11 +175,13 @@ func (t *Trace) Cause(errorText string) *failure.Azure {
 }
 
 // Doubt returns a failed read that makes the call's result incomplete, or nil.
-// A 400 or 404 is how Azure says that a resource has no such part.
+// A 400 or 404 is how Azure says that a resource has no such part. A failed GET
+// goes before a failed listing of secrets.
 func (t *Trace) Doubt() *Exchange {
-	return t.last(func(e *Exchange) bool {
+	failed := func(e *Exchange) bool {
 		return e.Failure != nil && (e.Status == 0 || (e.Status > http.StatusBadRequest && !e.notFound()))
-	})
+	}
+	return cmp.Or(t.last(func(e *Exchange) bool { return e.Method == http.MethodGet && failed(e) }), t.last(failed))
 }
 
 // Of returns the last successful GET of an ID, or nil.

@@ -30,7 +30,7 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	e := &Exchange{Method: req.Method, URL: req.URL.String(), Path: req.URL.Path}
 	req = req.WithContext(budget.WithPauseHandler(Untraced(req.Context()), func(p *budget.Paused) error {
 		throttled := *e
-		throttled.Status, throttled.Failure = http.StatusTooManyRequests, fromPause(p)
+		throttled.Status, throttled.Failure = http.StatusTooManyRequests, FromPause(p)
 		t.add(&throttled)
 		if t.Reading {
 			return p
@@ -86,7 +86,8 @@ func drain(body io.ReadCloser) ([]byte, error) {
 	return io.ReadAll(body)
 }
 
-func fromPause(p *budget.Paused) *failure.Azure {
+// FromPause returns a pause of the request budget as the 429 that caused it.
+func FromPause(p *budget.Paused) *failure.Azure {
 	return &failure.Azure{Status: http.StatusTooManyRequests, Code: p.Code, Message: p.Message, RequestID: p.RequestID, RetryAt: p.Until}
 }
 

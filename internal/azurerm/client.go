@@ -1,0 +1,126 @@
+package azurerm
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/go-azure-helpers/resourcemanager/commonids"
+	"github.com/hashicorp/go-azure-sdk/sdk/auth"
+	"github.com/hashicorp/go-azure-sdk/sdk/auth/autorest"
+	"github.com/hashicorp/go-azure-sdk/sdk/environments"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/clients"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/common"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/features"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/resourceproviders"
+)
+
+// Features are azurerm's behaviour switches.
+type Features = features.UserFeatures
+
+// DefaultFeatures returns azurerm's own defaults, some of which purge.
+func DefaultFeatures() Features { return features.Default() }
+
+// ResourceProviders lists one of azurerm's sets of resource providers.
+func ResourceProviders(set string) ([]string, error) {
+	providers, err := resourceproviders.GetResourceProvidersSet(set)
+	return slices.Sorted(maps.Keys(providers)), err
+}
+
+// Settings are all that a Client draws on. It reads no variable and no file.
+type Settings struct {
+	Environment                                  environments.Environment
+	SubscriptionID, TenantID, ClientID, ObjectID string
+	// Authorizer returns the source of an API's tokens.
+	Authorizer func(environments.Api) (auth.Authorizer, error)
+	// StorageCredentials, if set, replace account keys on storage data planes.
+	StorageCredentials *auth.Credentials
+	Transport          http.RoundTripper
+	Features           Features
+	// Product goes into the User-Agent header.
+	Product string
+}
+
+// A Client holds azurerm's clients of every service for one identity.
+type Client struct {
+	shared *clients.Client
+}
+
+// building guards the package variables that azurerm sets as it builds clients.
+var building sync.Mutex
+
+// NewClient builds a Client. It makes no request.
+func NewClient(s Settings) (*Client, error) {
+	endpoint, ok := s.Environment.ResourceManager.Endpoint()
+	if !ok {
+		return nil, fmt.Errorf("the cloud %s has no Resource Manager endpoint", s.Environment.Name)
+	}
+	tokens, err := authorizers(s)
+	if err != nil {
+		return nil, err
+	}
+	credentials := s.StorageCredentials
+	if credentials == nil {
+		credentials = &auth.Credentials{Environment: s.Environment}
+	}
+	shared := &clients.Client{Account: &clients.ResourceManagerAccount{
+		Environment: s.Environment, SubscriptionId: s.SubscriptionID, TenantId: s.TenantID,
+		ClientId: s.ClientID, ObjectId: s.ObjectID, AuthenticatedAsAServicePrincipal: true,
+	}}
+
+	building.Lock()
+	defer building.Unlock()
+	err = shared.Build(context.Background(), &common.ClientOptions{
+		Authorizers: tokens, AuthConfig: credentials, Environment: s.Environment, Features: s.Features,
+		SubscriptionId: s.SubscriptionID, TenantId: s.TenantID, TerraformVersion: s.Product,
+		DisableTerraformPartnerID: true, DisableCorrelationRequestID: true, SkipProviderReg: true,
+		StorageUseAzureAD: s.StorageCredentials != nil, ResourceManagerEndpoint: *endpoint, Transport: s.Transport,
+
+		KeyVaultAuthorizer:        autorest.AutorestAuthorizer(tokens.KeyVault).BearerAuthorizerCallback(),
+		ManagedHSMAuthorizer:      autorest.AutorestAuthorizer(tokens.ManagedHSM).BearerAuthorizerCallback(),
+		ResourceManagerAuthorizer: autorest.AutorestAuthorizer(tokens.ResourceManager),
+		SynapseAuthorizer:         autorest.AutorestAuthorizer(tokens.Synapse),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot build azurerm's clients: %w", err)
+	}
+	return &Client{shared: shared}, nil
+}
+
+func authorizers(s Settings) (*common.Authorizers, error) {
+	all, env := &common.Authorizers{AuthorizerFunc: s.Authorizer}, s.Environment
+	for target, api := range map[*auth.Authorizer]environments.Api{
+		&all.ResourceManager: env.ResourceManager, &all.Storage: env.Storage, &all.KeyVault: env.KeyVault,
+		&all.ManagedHSM: env.ManagedHSM, &all.Synapse: env.Synapse, &all.BatchManagement: env.Batch,
+	} {
+		if api == nil || !api.Available() {
+			continue
+		}
+		var err error
+		if *target, err = s.Authorizer(api); err != nil {
+			return nil, fmt.Errorf("cannot get tokens for %s: %w", api.Name(), err)
+		}
+	}
+	return all, nil
+}
+
+// Meta returns what a resource's functions take as their last argument, for one
+// call. Most of them take their context from it. With overwrite, a create goes
+// ahead although the resource exists.
+func (c *Client) Meta(ctx context.Context, overwrite bool) any {
+	own := *c.shared
+	own.StopContext = ctx
+	own.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources = overwrite
+	own.Features.PersistIDOnCreateBeforePollingForCompletion = true
+	return &own
+}
+
+// Forget drops the storage account and the vault of that name from azurerm's
+// caches, which all Clients share.
+func (c *Client) Forget(name string) {
+	c.shared.Storage.RemoveAccountFromCache(commonids.StorageAccountId{StorageAccountName: name})
+	c.shared.KeyVault.Purge(commonids.KeyVaultId{VaultName: name})
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/budget"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/trace"
+	"github.com/providerazure/provider-azure/internal/version"
+)
+
+// ResourcesAPI is the version of Resource Manager's own API that the engine calls.
+const ResourcesAPI = "2021-04-01"
+
+// A Listed resource is one item of a collection.
+type Listed struct {
+	ID, Name, Type string
+	// Namespace and RegistrationState are those of a resource provider.
+	Namespace, RegistrationState string
+}
+
+// List returns every page of the collection at a path.
+func (c *Connection) List(ctx context.Context, path, apiVersion string) ([]Listed, error) {
+	ctx = (&trace.Trace{Reading: true}).Context(ctx)
+	var all []Listed
+	for next := c.url(path, apiVersion); next != ""; {
+		var page struct {
+			Value    []Listed
+			NextLink string
+		}
+		if err := c.get(ctx, next, &page); err != nil {
+			return nil, err
+		}
+		all, next = append(all, page.Value...), page.NextLink
+	}
+	return all, nil
+}
+
+// Unchanged repeats the reads of an earlier assessment, and reports whether
+// Azure answers them as it did. If not, the replies are for the next Request.
+func (c *Connection) Unchanged(ctx context.Context, reads trace.Reads) (bool, trace.Fetched) {
+	header, err := c.header(ctx)
+	if err != nil || !reads.AllUnder(c.endpoint) {
+		return false, nil
+	}
+	return reads.Repeat(ctx, c.transport, header)
+}
+
+func (c *Connection) url(path, apiVersion string) string {
+	return c.endpoint + (&url.URL{Path: path, RawQuery: "api-version=" + apiVersion}).String()
+}
+
+func (c *Connection) header(ctx context.Context) (http.Header, error) {
+	source, err := c.Identity.Authorizer(c.Identity.Environment.ResourceManager)
+	if err != nil {
+		return nil, err
+	}
+	token, err := source.Token(trace.Untraced(ctx), nil)
+	if err != nil {
+		return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
+	}
+	return http.Header{
+		"Authorization": {"Bearer " + token.AccessToken},
+		"Content-Type":  {"application/json; charset=utf-8"},
+		"User-Agent":    {"crossplane-provider-azure/" + version.Version},
+	}, nil
+}
+
+func (c *Connection) get(ctx context.Context, target string, into any) error {
+	reply, err := c.send(ctx, http.MethodGet, target, nil)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(reply, into); err != nil {
+		return failure.New(failure.AzureUnavailable, "Azure's reply is not the JSON that was expected: %v", err)
+	}
+	return nil
+}
+
+// send makes one request of Resource Manager, for what azurerm has no function.
+func (c *Connection) send(ctx context.Context, method, target string, body []byte) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	// Azure's links may spell the default port out.
+	if origin := req.URL.Scheme + "://" + strings.TrimSuffix(req.URL.Host, ":443"); !strings.EqualFold(origin, strings.TrimSuffix(c.endpoint, ":443")) {
+		return nil, fmt.Errorf("a link in Azure's reply leads to %s, which is not Resource Manager", origin)
+	}
+	if req.Header, err = c.header(ctx); err != nil {
+		return nil, err
+	}
+	resp, err := c.transport.RoundTrip(req)
+	if pause, ok := errors.AsType[*budget.Paused](err); ok {
+		return nil, trace.FromPause(pause).Explain()
+	}
+	var reply []byte
+	if err == nil {
+		defer resp.Body.Close()
+		reply, err = io.ReadAll(resp.Body)
+	}
+	if err != nil {
+		return nil, (&failure.Azure{Message: err.Error()}).Explain()
+	}
+	if resp.StatusCode >= http.StatusBadRequest {
+		return nil, failure.FromReply(resp.StatusCode, resp.Header, reply).Explain()
+	}
+	return reply, nil
+}

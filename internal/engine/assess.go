@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/providerazure/provider-azure/internal/diff"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/trace"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// readTimeout bounds an assessment, its waits for the request budget included.
+const readTimeout = 5 * time.Minute
+
+// A Request is an object to assess. The engine does not modify it.
+type Request struct {
+	Kind *kind.Kind
+	// Object has its references resolved.
+	Object  managed.Object
+	Policy  managed.Policy
+	Secrets kind.SecretReader
+	// Poll is the object's poll interval, which paces repairs.
+	Poll time.Duration
+	// Applied is the result of an operation that the status does not show yet.
+	Applied values.Block
+	// Fetched holds replies that were just got, and need not be asked for again.
+	Fetched trace.Fetched
+}
+
+// An Action is what a resource needs next.
+type Action string
+
+// The actions. Apply carries out the last three.
+const (
+	// None is for a resource that is in order, or about which nothing can be done.
+	None Action = ""
+	// Wait is for a resource that Azure is still working on.
+	Wait Action = "wait"
+	// Release is for a deleted object that leaves nothing to delete.
+	Release Action = "release"
+	Create  Action = "create"
+	Update  Action = "update"
+	Delete  Action = "delete"
+)
+
+// Presence is what a read showed.
+type Presence int
+
+// The results of a read.
+const (
+	// Unknown is for a read that failed, can't be trusted or was not made.
+	Unknown Presence = iota
+	Missing
+	Present
+)
+
+// An Assessment is what was found of an object's resource, and what it needs.
+type Assessment struct {
+	Request
+
+	Action Action
+	// Note says what a Wait is for, or what a Release may leave behind.
+	Note     string
+	Presence Presence
+	// ID is azurerm's, or "" while it is not known.
+	ID, ExternalName string
+	// Observed holds the resource's values, secrets too, and Status those for
+	// status.atProvider. Both are nil unless the whole resource was read.
+	Observed values.Block
+	Status   map[string]any
+	// Changes are the fields that a create sets, or that differ from Azure's.
+	Changes []diff.Change
+	// Removed and Ignored explain fields that the spec has dropped, and fields
+	// that it sets to no effect.
+	Removed, Ignored []string
+	// LateInit holds values to add to spec.forProvider.
+	LateInit map[string]any
+	// Record is to be stored with ExternalName, unless Presence is Unknown.
+	Record record.Record
+	// Reads are the requests whose replies the assessment follows from, or nil.
+	Reads trace.Reads
+
+	connection *Connection
+	inputs
+	// recorded says that the object had a record of this resource, and inherited
+	// that another provider has managed it.
+	recorded, inherited bool
+	// known is status.atProvider, if that is about this resource.
+	known values.Block
+	reading
+	// What Apply needs: the diff, or else a representation to send back.
+	plan      *terraform.InstanceDiff
+	resubmit  bool
+	overwrite bool
+	// inOrder is the record for when the operation has succeeded.
+	inOrder       record.Record
+	differences   []record.Difference
+	secretDigests map[string]string
+}
+
+// Assess reads an object's resource and works out what it needs. It writes
+// nothing. With an error, the Action is None and the rest holds what was learnt.
+func (c *Connection) Assess(ctx context.Context, r Request) (*Assessment, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	a := &Assessment{Request: r, connection: c}
+	err := a.finished(a.assess(ctx))
+	if err != nil {
+		a.Action = None
+	}
+	a.Fetched = nil
+	return a, err
+}
+
+func (a *Assessment) assess(ctx context.Context) (err error) {
+	defer recoverInto(ctx, &err)
+	if err := a.recall(); err != nil {
+		return a.cannot("observe", err)
+	}
+	a.decode(ctx)
+	if meta.WasDeleted(a.Object) {
+		return a.cannot("delete", a.assessDeleted(ctx))
+	}
+	if err := a.find(ctx); err != nil {
+		return err
+	}
+	if a.Presence == Missing {
+		return a.assessMissing(ctx)
+	}
+	return a.assessPresent(ctx)
+}
+
+// writes reports whether the policies let the spec reach Azure.
+func (a *Assessment) writes() bool { return a.Policy.ShouldCreate() || a.Policy.ShouldUpdate() }
+
+// wasInOrder reports whether Azure is known to have had the spec at some time.
+func (a *Assessment) wasInOrder() bool { return len(a.Record.Set) > 0 }
+
+func (a *Assessment) wait(note string) error {
+	a.Action, a.Note = Wait, note
+	return nil
+}

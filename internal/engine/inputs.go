@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/diff"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// inputs are the spec in azurerm's terms, as far as it could be read.
+type inputs struct {
+	// spec and init are forProvider and initProvider, and arguments both.
+	spec, init, arguments values.Block
+	// asWritten is forProvider with its former fields.
+	asWritten values.Block
+	// written maps the paths of fields to the former names that the user gave them.
+	written   map[string]string
+	elsewhere diff.Elsewhere
+	// inputErr forbids writes. Reads and deletes need only the identity, and go ahead.
+	inputErr error
+	// upgradeErr is the part of inputErr that may leave the identity incomplete.
+	upgradeErr error
+}
+
+func (a *Assessment) decode(ctx context.Context) {
+	k, o := a.Kind, a.Object
+	secrets := a.Secrets
+	if !a.writes() || meta.WasDeleted(o) {
+		secrets = nil
+	}
+	spec, specErr := k.FromSpec(o.ForProvider(), kind.ForProvider, secrets)
+	init, initErr := k.FromSpec(o.InitProvider(), "spec.initProvider", a.initSecrets(secrets))
+	a.asWritten = values.CopyBlock(spec)
+	a.addExternalName(spec)
+
+	forProvider, specUpgradeErr := k.Upgrade(spec, a.cloud(ctx))
+	initProvider, initUpgradeErr := k.Upgrade(init, a.cloud(ctx))
+	a.spec, a.init, a.written = forProvider.Values, initProvider.Values, forProvider.Written
+	a.arguments = values.Overlay(a.init, a.spec)
+	a.Ignored = slices.Compact(slices.Sorted(slices.Values(slices.Concat(forProvider.Ignored, initProvider.Ignored))))
+
+	var elsewhereErr error
+	if a.elsewhere, elsewhereErr = diff.ParseElsewhere(k, o.GetAnnotations()[managed.IgnoreChanges]); elsewhereErr != nil {
+		elsewhereErr = fmt.Errorf("the annotation %s: %w", managed.IgnoreChanges, elsewhereErr)
+	}
+	a.upgradeErr = invalid(errors.Join(specUpgradeErr, initUpgradeErr))
+	a.inputErr = invalid(errors.Join(specErr, initErr, specUpgradeErr, initUpgradeErr, elsewhereErr, a.refuseFiles()))
+}
+
+// initSecrets reads initProvider's Secrets only while a create may need them.
+func (a *Assessment) initSecrets(secrets kind.SecretReader) kind.SecretReader {
+	if len(a.known) > 0 && !a.Record.Creating {
+		return nil
+	}
+	return secrets
+}
+
+// invalid gives an error the reason InvalidSpec, unless it has a reason.
+func invalid(err error) error {
+	if _, hasReason := errors.AsType[*failure.Error](err); hasReason || err == nil {
+		return err
+	}
+	return failure.New(failure.InvalidSpec, "%v", err)
+}
+
+func (a *Assessment) cloud(ctx context.Context) cloud {
+	c := cloud{ctx: ctx, connection: a.connection}
+	if len(a.known) > 0 || meta.WasDeleted(a.Object) {
+		c.hints = append(c.hints, a.Record.ID, values.String(a.Object.AtProvider(), "resourceManagerId"))
+		for _, v := range a.known {
+			if text, ok := v.(string); ok {
+				c.hints = append(c.hints, text)
+			}
+		}
+	}
+	return c
+}
+
+func (a *Assessment) refuseFiles() error {
+	if !a.Object.Namespaced() || a.connection.engine.options.AllowTenantFiles {
+		return nil
+	}
+	for path, declared := range a.Kind.Declared.Fields {
+		parent, name := values.Split(path)
+		for _, b := range values.BlocksAt(a.arguments, parent) {
+			if declared.LocalFile && !values.IsZero(b[name]) {
+				return fmt.Errorf("%s names a file in the provider's pod, which a namespaced object may not do unless the provider runs with --%s",
+					a.Kind.ManifestPath(path), credentials.FlagAllowTenantFiles)
+			}
+		}
+	}
+	return nil
+}
