@@ -82,9 +82,9 @@ lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on
 # An exported KUBECONFIG may be production's, so only one on make's command line counts.
 LIFECYCLE_CLUSTER = $(if $(filter command line,$(origin KUBECONFIG)),$(KUBECONFIG))
 
-test: build ## Run the unit, schema and end-to-end tests. Needs nothing set up.
+test: build ## Run the unit, schema and end-to-end tests, and every example. Needs nothing set up.
 	@$(MAKE) test-unit
-	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/...
+	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/... ./test/examples/...
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null
@@ -92,7 +92,7 @@ test-unit: ## Run the tests outside test/, in every module.
 	cd release && $(GO_TEST) ./cmd/... ./internal/...
 
 test-members: ## Run `make lifecycle` on each example that uses one of MEMBERS.
-	$(foreach e,$(shell find examples -name '*.yaml' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))
+	$(foreach e,$(shell find examples -name '*.yaml' ! -path 'examples/generated/*' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))
 define test_example
 @$(MAKE) lifecycle EXAMPLE=$1
 
