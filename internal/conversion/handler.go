@@ -63,16 +63,11 @@ func (h handler) convert(raw []byte, apiVersion string) (*unstructured.Unstructu
 	}
 	from := object.GroupVersionKind()
 	to := schema.FromAPIVersionAndKind(apiVersion, from.Kind)
-	switch k := h[from]; {
-	case k == nil || h[to] != k:
+	k := h[from]
+	if k == nil || h[to] != k {
 		return nil, fmt.Errorf("cannot convert %s %q from %s to %s: this provider does not serve both",
 			from.Kind, object.GetName(), object.GetAPIVersion(), apiVersion)
-	case from == to:
-	case to.Version == kind.V1Beta1:
-		toLists(k, object)
-	default:
-		toObjects(k, object)
 	}
-	object.SetAPIVersion(apiVersion)
+	To(k, object, to.Version)
 	return object, nil
 }
