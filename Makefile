@@ -45,11 +45,17 @@ RELEASE_FLAGS = --registry='$(REGISTRY)' --version='$(VERSION)' \
 	$(addprefix --member=,$(MEMBERS)) $(addprefix --platform=,$(PLATFORMS))
 
 binary = $(if $(filter config,$1),provider-family-azure,provider-azure-$1)
-# compile MAIN,BINARY,PLATFORM. Go leaves a binary that is up to date alone.
-define compile
-GOOS=$(patsubst %/,%,$(dir $3)) GOARCH=$(notdir $3) go build -buildvcs=false \
-	-ldflags='-s -w -X $(MODULE)/internal/version.Version=$(VERSION)' \
-	-o bin/$(if $(filter $(HOST),$3),,$(subst /,_,$3)/)$2 $1
+MAINS = $(addprefix ./cmd/provider/,$(MEMBERS)) $(addprefix ./cmd/,$(CLI))
+# A link takes about 3 GB, so only this many run at once.
+LINKS ?= 2
+go_for = GOOS=$(patsubst %/,%,$(dir $1)) GOARCH=$(notdir $1) go
+bin_for = bin/$(if $(filter $(HOST),$1),,$(subst /,_,$1)/)
+# build_for PLATFORM. Go names a binary after its folder, and leaves one alone that is up to date.
+define build_for
+$(call go_for,$1) list -buildvcs=false -export $(MAINS) >/dev/null
+$(call go_for,$1) build -buildvcs=false -p=$(LINKS) -ldflags='-s -w -X $(MODULE)/internal/version.Version=$(VERSION)' -o .cache/$1/ $(MAINS)
+@mkdir -p $(call bin_for,$1)
+@$(foreach m,$(MEMBERS),ln -f .cache/$1/$m $(call bin_for,$1)$(call binary,$m);) $(foreach c,$(CLI),ln -f .cache/$1/$c $(call bin_for,$1)$c;)
 
 endef
 # services_in FILES: the members whose API groups the manifests name.
@@ -57,17 +63,16 @@ services_in = config $(filter $(ALL_MEMBERS),$(sort \
 	$(shell grep -rohE '[a-z0-9]+\.azure\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
 
 .PHONY: help generate build test test-unit test-members test-crossplane conformance compat soak bench \
-	demo lifecycle lint compile check-generated check-api reviewable affected package checksums publish push clean
+	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected package checksums publish push clean
 
 help: ## List the targets.
-	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 generate: ## Write the types, CRDs, mains, reference pages and member list from config/.
 	$(GO_RUN) ./cmd/generate
 
 build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
-	$(foreach p,$(PLATFORMS),$(foreach m,$(MEMBERS),$(call compile,./cmd/provider/$m,$(call binary,$m),$p)))
-	$(foreach p,$(PLATFORMS),$(foreach c,$(CLI),$(call compile,./cmd/$c,$c,$p)))
+	$(if $(strip $(MAINS)),$(foreach p,$(PLATFORMS),$(call build_for,$p)))
 
 demo: ## Bring examples/demo.yaml to Ready on a local cluster and the simulator.
 	@echo "The first run compiles azurerm, which takes about 25 minutes on two cores. Later runs reuse that."
@@ -121,6 +126,9 @@ lint: ## Run golangci-lint on every module, and actionlint on the workflows.
 compile: ## Compile all source, tests too, without linking.
 	go list -export -test ./... github.com/hashicorp/terraform-provider-azurerm/crossplane/... >/dev/null
 	go -C release list -export -test ./... >/dev/null
+
+compile-crossplane: ## Compile the Crossplane that test-crossplane runs.
+	go -C release list -export tool >/dev/null
 
 check-generated: ## Fail if `make generate` changes anything.
 	scripts/unchanged.sh $(MAKE) generate
