@@ -92,6 +92,10 @@ func (a *Assessment) lateInit() {
 		return
 	}
 	late := a.intent().LateInit(a.Observed)
+	if a.Object.WrittenAsLists() {
+		// One added member would take the whole list from its field manager.
+		maps.DeleteFunc(late, func(name string, _ any) bool { return a.Kind.Fields.Find(name).IsBlock() })
+	}
 	a.LateInit, a.Record.LateDone = a.Kind.ToSpec(late), true
 	all := diff.Late{}
 	maps.Copy(all, a.Record.Late)

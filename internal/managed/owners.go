@@ -3,6 +3,9 @@ package managed
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -22,6 +25,14 @@ func (o Object) WrittenByProvider() map[string]any {
 		}
 	}
 	return rest
+}
+
+// WrittenAsLists reports whether someone writes the object in its other version,
+// where a nested object is a list that every apply replaces whole.
+func (o Object) WrittenAsLists() bool {
+	return slices.ContainsFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.APIVersion != o.GetAPIVersion()
+	})
 }
 
 func removeOwned(fields, owned map[string]any) {
