@@ -5,6 +5,8 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: payments
+  annotations:
+    lifecycle.azure.upbound.io/twice: "true"
 ---
 apiVersion: v1
 kind: Secret

@@ -1,0 +1,86 @@
+// Command lifecycle takes a manifest through its whole life, on the simulator
+// or on a given cluster.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/providerazure/provider-azure/internal/lifecycle"
+	"github.com/providerazure/provider-azure/internal/manifest"
+)
+
+func main() {
+	log.SetLogger(logr.Discard())
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the clean-up that the first one starts.
+	context.AfterFunc(ctx, stop)
+	if err := command().ExecuteContext(ctx); err != nil {
+		os.Exit(1)
+	}
+}
+
+type options struct {
+	kubeconfig string
+	timeout    time.Duration
+}
+
+func command() *cobra.Command {
+	var opts options
+	cmd := &cobra.Command{
+		Use:   "lifecycle MANIFEST",
+		Short: "Create, poll, update, restart, import and delete a manifest's resources",
+		Long: `Create, poll, update, restart, import and delete a manifest's resources.
+
+It refuses to start if one of the objects or their Azure resources exists already.
+The annotation ` + lifecycle.UpdateAnnotation + ` gives an object's update.`,
+		Args:         cobra.ExactArgs(1),
+		SilenceUsage: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("kubeconfig") && opts.kubeconfig == "" {
+				return errors.New("--kubeconfig must name a file")
+			}
+			if opts.timeout < 0 {
+				return errors.New("--timeout must not be negative")
+			}
+			return run(cmd, args[0], opts)
+		},
+	}
+	cmd.Flags().StringVar(&opts.kubeconfig, "kubeconfig", "", "Run on this file's current context, and restart that cluster's providers. By default it runs on the simulator.")
+	cmd.Flags().DurationVar(&opts.timeout, "timeout", 0, "The longest wait within a step. The default is 10m on the simulator and 1h on a cluster.")
+	return cmd
+}
+
+func run(cmd *cobra.Command, file string, opts options) (err error) {
+	objects, err := manifest.Read(cmd.InOrStdin(), file)
+	if err != nil {
+		return err
+	}
+	var target lifecycle.Target
+	if opts.kubeconfig != "" {
+		if target, err = lifecycle.Cluster(opts.kubeconfig); err != nil {
+			return err
+		}
+	} else {
+		fmt.Fprintln(cmd.OutOrStdout(), "Starting a local cluster, the simulator and the providers.")
+		box, startErr := lifecycle.StartSandbox(cmd.Context(), objects)
+		if startErr != nil {
+			return startErr
+		}
+		defer func() { err = errors.Join(err, box.Close()) }()
+		target = lifecycle.Sandbox(box)
+	}
+	if opts.timeout > 0 {
+		target.Timeout = opts.timeout
+	}
+	return lifecycle.Run(cmd.Context(), target, objects, cmd.OutOrStdout())
+}

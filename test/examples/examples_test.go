@@ -1,0 +1,87 @@
+package examples
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/lifecycle"
+	"github.com/providerazure/provider-azure/internal/manifest"
+)
+
+const (
+	folder = "../../examples"
+	// atOnce bounds the sandboxes, each of which has a kube-apiserver of its own.
+	atOnce = 8
+)
+
+// examples returns the objects of each written example, by its path in the folder.
+func examples(t *testing.T) map[string][]manifest.Object {
+	t.Helper()
+	found := map[string][]manifest.Object{}
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+		if name == "generated" {
+			return fs.SkipDir
+		}
+		if err == nil && path.Ext(name) == ".yaml" {
+			found[name], err = manifest.Read(nil, filepath.Join(folder, name))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func TestLifecycle(t *testing.T) {
+	t.Parallel()
+	turns := make(chan struct{}, atOnce)
+	for name, objects := range examples(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			turns <- struct{}{}
+			defer func() { <-turns }()
+			box, err := lifecycle.StartSandbox(t.Context(), objects)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer box.Close()
+			var steps strings.Builder
+			err = lifecycle.Run(t.Context(), lifecycle.Sandbox(box), objects, &steps)
+			t.Log("\n" + steps.String())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if strings.Contains(steps.String(), "skip ") {
+				t.Error("an example must go through every step")
+			}
+		})
+	}
+}
+
+func TestCoreKindsHaveExamples(t *testing.T) {
+	const fewest = 25
+	core := []string{family.Root, "authorization", "containerservice", "storage"}
+	kinds, scopes := sets.New[string](), sets.New[bool]()
+	for _, objects := range examples(t) {
+		for _, object := range objects {
+			if entry, namespaced, ok := catalog.Find(object.GroupVersionKind().GroupKind()); ok && slices.Contains(core, entry.Member) {
+				kinds.Insert(entry.Resource)
+				scopes.Insert(namespaced)
+			}
+		}
+	}
+	t.Logf("%d core kinds have an example", kinds.Len())
+	if kinds.Len() < fewest || scopes.Len() != 2 {
+		t.Errorf("the examples have %d core kinds in %d scopes, want at least %d in both", kinds.Len(), scopes.Len(), fewest)
+	}
+}

@@ -1,0 +1,266 @@
+package soak
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+const (
+	poll          = 4 * time.Second
+	quietPolls    = 3
+	patience      = 5 * time.Minute
+	plantedSecret = "planted"
+	plantedKey    = "password"
+)
+
+var members = []string{family.Root, "authorization", "containerservice", "storage"}
+
+type soak struct {
+	estate
+
+	t       *testing.T
+	box     *sandbox.Sandbox
+	random  *rand.Rand
+	planted string
+	// faults remove the injected faults.
+	faults  []func()
+	history []string
+}
+
+func TestSoak(t *testing.T) {
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("SOAK_SEED"), "1"), 10, 64)
+	if err != nil {
+		t.Fatalf("SOAK_SEED must be a whole number: %v", err)
+	}
+	s := start(t, seed)
+	leaks := s.watchForLeaks()
+	for _, kind := range shapes {
+		for range kind.count {
+			s.apply(s.add(s.random, kind)...)
+		}
+	}
+
+	s.chaos()
+	calm := time.Now()
+	faults := s.await(s.unsettled)
+	t.Logf("seed %d: %d objects live and %d deleted, %d calls to Azure, %.0f s to settle",
+		seed, len(s.items), len(s.deleted), s.box.Azure.Counts().Calls, time.Since(calm).Seconds())
+	if len(faults) == 0 {
+		faults = s.unquiet()
+	}
+	if faults = slices.Concat(faults, s.differences(), leaks()); len(faults) > 0 {
+		s.fail(faults)
+	}
+}
+
+func start(t *testing.T, seed uint64) *soak {
+	box, err := sandbox.Start(t.Context(), sandbox.Options{
+		Members: members, Provider: sandbox.ProviderOptions{Flags: []string{"--debug", "--poll=" + poll.String()}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &soak{
+		estate: estate{subscription: box.Azure.Credentials().SubscriptionID},
+		t:      t, box: box, random: rand.New(rand.NewPCG(seed, 0)), planted: fmt.Sprintf("planted-%d-must-stay-secret", seed),
+	}
+	t.Cleanup(func() { s.must(box.Close()) })
+	s.must(box.Client.Create(t.Context(), &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: plantedSecret}, StringData: map[string]string{plantedKey: s.planted},
+	}))
+	quickRetries := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"reconciliationPolicy": {"exponentialFailureRateLimiter": {"baseDelay": "1s", "maxDelay": "4s"}}}}`))
+	for kind, namespaced := range map[string]bool{"ProviderConfig": false, "ClusterProviderConfig": true} {
+		config := &unstructured.Unstructured{}
+		config.SetAPIVersion(family.Group(family.Root, namespaced) + "/v1beta1")
+		config.SetKind(kind)
+		config.SetName("default")
+		s.must(box.Client.Patch(t.Context(), config, quickRetries))
+	}
+	return s
+}
+
+func (s *soak) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// running returns a member's provider, which must not have ended by itself.
+func (s *soak) running(member string) *sandbox.Provider {
+	provider := s.box.Provider(member)
+	if !provider.Running() {
+		s.t.Fatalf("the provider of %s has crashed:\n%s", member, provider.Tail(80))
+	}
+	return provider
+}
+
+func (s *soak) apply(items ...*item) {
+	for _, i := range items {
+		s.must(s.box.Apply(s.t.Context(), i.manifest()))
+	}
+}
+
+func (s *soak) get(i *item) (object managed.Object, exists bool) {
+	live := i.manifest()
+	err := s.box.Client.Get(s.t.Context(), client.ObjectKeyFromObject(live), live)
+	s.must(client.IgnoreNotFound(err))
+	return managed.Object{Unstructured: live}, !apierrors.IsNotFound(err)
+}
+
+// await returns once a check finds nothing, or else what it finds when patience is at an end.
+func (s *soak) await(check func() []string) []string {
+	for deadline := time.Now().Add(patience); ; time.Sleep(2 * time.Second) {
+		for _, member := range members {
+			s.running(member)
+		}
+		if faults := check(); len(faults) == 0 || time.Now().After(deadline) {
+			return faults
+		}
+	}
+}
+
+// unsettled lists the objects that are not yet Synced and Ready, or gone.
+func (s *soak) unsettled() (faults []string) {
+	for _, i := range s.items {
+		object, exists := s.get(i)
+		synced, ready := object.GetCondition(xpv2.TypeSynced), object.GetCondition(xpv2.TypeReady)
+		if !exists || synced.ObservedGeneration != object.GetGeneration() || synced.Status != corev1.ConditionTrue || ready.Status != corev1.ConditionTrue {
+			faults = append(faults, fmt.Sprintf("%s has not converged: %s", i, values.Format(values.Get(object.Object, "status.conditions"))))
+		}
+	}
+	for _, i := range s.deleted {
+		if object, exists := s.get(i); exists {
+			faults = append(faults, fmt.Sprintf("%s has not gone: %s", i, values.Format(values.Get(object.Object, "status.conditions"))))
+		}
+	}
+	return faults
+}
+
+// unquiet lists the writes to Azure from now on, and those to Kubernetes once a
+// poll has let each status catch up, until each resource was polled three times more.
+func (s *soak) unquiet() []string {
+	settled := len(s.box.Azure.Calls())
+	faults := s.awaitPolls(1)
+	before := s.versions()
+	faults = append(faults, s.awaitPolls(quietPolls)...)
+	if after := s.versions(); !maps.Equal(before, after) {
+		maps.DeleteFunc(after, func(i *item, version string) bool { return before[i] == version })
+		faults = append(faults, fmt.Sprint("polls wrote to the converged objects ", slices.Collect(maps.Keys(after))))
+	}
+	for _, call := range s.box.Azure.Calls()[settled:] {
+		if call.IsWrite() {
+			faults = append(faults, "a write after convergence: "+call.String())
+		}
+	}
+	return faults
+}
+
+// awaitPolls waits until the given number of each object's polls have begun and ended.
+func (s *soak) awaitPolls(polls int) []string {
+	from, ids := len(s.box.Azure.Calls()), map[*item]string{}
+	for _, i := range s.items {
+		object, _ := s.get(i)
+		ids[i] = values.String(object.AtProvider(), "id")
+	}
+	return s.await(func() (faults []string) {
+		calls := s.box.Azure.Calls()[from:]
+		for i, id := range ids {
+			// Reads that lie close together belong to one poll.
+			var begun int
+			var last time.Time
+			for _, call := range calls {
+				if strings.EqualFold(call.Path, id) && call.Time.Sub(last) > poll/2 {
+					begun, last = begun+1, call.Time
+				}
+			}
+			if begun <= polls {
+				faults = append(faults, fmt.Sprintf("%s was polled only %d times", i, begun))
+			}
+		}
+		return faults
+	})
+}
+
+func (s *soak) versions() map[*item]string {
+	versions := map[*item]string{}
+	for _, i := range s.items {
+		object, _ := s.get(i)
+		versions[i] = object.GetResourceVersion()
+	}
+	return versions
+}
+
+// differences compares Azure with the model. It doesn't consult the objects.
+func (s *soak) differences() (faults []string) {
+	found := map[*item]int{}
+	for _, id := range s.box.Azure.IDs() {
+		body, _ := s.box.Azure.Get(id)
+		index := slices.IndexFunc(s.items, func(i *item) bool { return i.owns(id, body) })
+		if index < 0 {
+			if !strings.HasSuffix(id, "/agentPools/"+systemPool) {
+				faults = append(faults, "an orphan: "+id)
+			}
+			continue
+		}
+		i := s.items[index]
+		found[i]++
+		if state := values.String(body, "properties.provisioningState"); state != "" && state != "Succeeded" {
+			faults = append(faults, fmt.Sprintf("%s is %s in Azure", i, state))
+		}
+		for _, setting := range i.settings {
+			want, have := i.chosen[setting.field], values.Get(body, setting.inAzure)
+			if values.Format(want) != values.Format(have) && (want != nil || !values.IsZero(have)) {
+				faults = append(faults, fmt.Sprintf("%s wants the %s %s, and Azure has %s", i, setting.field, values.Format(want), values.Format(have)))
+			}
+		}
+	}
+	for _, i := range s.items {
+		if found[i] != 1 {
+			faults = append(faults, fmt.Sprintf("%s has %d resources in Azure", i, found[i]))
+		}
+	}
+	return faults
+}
+
+// fail reports the faults, with the story of the objects that they name.
+func (s *soak) fail(faults []string) {
+	report := strings.Join(faults, "\n")
+	s.t.Errorf("the run ended with:\n%s", report)
+	story := slices.Clone(s.history)
+	for _, call := range slices.DeleteFunc(s.box.Azure.Calls(), func(c simulator.Call) bool { return !c.IsWrite() }) {
+		story = append(story, call.Time.UTC().Format("15:04:05.0 ")+call.String())
+	}
+	slices.Sort(story)
+	for _, i := range slices.Concat(s.items, s.deleted) {
+		if named := regexp.MustCompile(`\b` + i.name + `( |]|$|\n)`); named.MatchString(report) {
+			lines := slices.DeleteFunc(slices.Clone(story), func(line string) bool {
+				return !named.MatchString(line) && !strings.HasSuffix(line, " kill "+i.member)
+			})
+			s.t.Logf("the story of %s:\n%s", i, strings.Join(lines[:min(len(lines), 60)], "\n"))
+		}
+	}
+}
