@@ -172,8 +172,8 @@ func (r *reconciler) dropStale(ctx context.Context, usages []client.Object) ([]c
 		if r.hasUser(ctx, usage) {
 			return usages[i:], nil
 		}
-		if err := r.kube.Delete(ctx, usage); client.IgnoreNotFound(err) != nil {
-			return nil, fmt.Errorf("cannot delete the stale ProviderConfigUsage %q: %w", usage.GetName(), err)
+		if err := deleteUsage(ctx, r.kube, usage); err != nil {
+			return nil, err
 		}
 	}
 	return nil, nil

@@ -69,8 +69,14 @@ func (t *Tracker) Track(ctx context.Context, obj *unstructured.Unstructured, ref
 // Release deletes obj's record, if it has one.
 func (t *Tracker) Release(ctx context.Context, obj *unstructured.Unstructured) error {
 	t.recorded.Delete(obj.GetUID())
-	if err := t.kube.Delete(ctx, usageOf(obj)); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("cannot delete the ProviderConfigUsage: %w", err)
+	return deleteUsage(ctx, t.kube, usageOf(obj))
+}
+
+// deleteUsage leaves the record to the garbage collector where the provider may
+// not delete it, as under the role that Crossplane grants.
+func deleteUsage(ctx context.Context, kube client.Writer, usage client.Object) error {
+	if err := kube.Delete(ctx, usage); client.IgnoreNotFound(err) != nil && !apierrors.IsForbidden(err) {
+		return fmt.Errorf("cannot delete the ProviderConfigUsage %q: %w", usage.GetName(), err)
 	}
 	return nil
 }
