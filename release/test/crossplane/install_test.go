@@ -31,7 +31,7 @@ func TestInstallAndUpgrade(t *testing.T) {
 	first, next := c.release("acme", "v1.0.0"), c.release("acme", "v1.1.0")
 	publish(t, first, family.Root, "storage", "authorization", "containerservice")
 	c.apply(t, eagerRuntime)
-	var group, account, container *object
+	var group, account, container, binding, legacy *object
 
 	step(t, "storage alone pulls in the family package and nothing else", func(t *testing.T) {
 		c.activate(t, "accounts", "accounts.storage.azure.m.upbound.io")
@@ -99,7 +99,7 @@ spec: {forProvider: {storageAccountId: %q}}`, text(account, "status.atProvider.i
 		c.activate(t, "grants", "*.authorization.azure.m.upbound.io", "kubernetesclusters.containerservice.azure.m.upbound.io")
 		c.install(t, authorizationProvider, first, "authorization", "default")
 		pid := c.pod(authorizationProvider).PID()
-		binding := c.apply(t, `
+		binding = c.apply(t, `
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: TrustedAccessRoleBinding
 metadata: {name: training, namespace: default}
@@ -137,7 +137,7 @@ spec:
 
 	step(t, "every version of an Account is served through Crossplane's webhook set-up", func(t *testing.T) {
 		c.activate(t, "legacy", "accounts.storage.azure.upbound.io")
-		legacy := c.apply(t, legacyAccount, "platform")
+		legacy = c.apply(t, legacyAccount, "platform")
 		c.awaitReady(t, legacy)
 		c.wantBothVersions(t, legacy)
 	})
@@ -174,6 +174,23 @@ spec:
 		composed := named(account.GetAPIVersion(), "Account", "default", "composedarchive")
 		c.awaitReady(t, composed)
 		c.wantInAzure(t, composed)
+	})
+
+	step(t, "objects, a service and a configuration are removed with the same rights", func(t *testing.T) {
+		c.remove(t, binding)
+		if _, found := c.azure.Get(text(binding, "status.atProvider.id")); found {
+			t.Error("Azure still has the binding")
+		}
+		c.remove(t, provider(authorizationProvider))
+		c.awaitNoCRDs(t, "authorization")
+
+		config := named("azure.upbound.io/v1beta1", "ProviderConfig", "", "default")
+		must(t, c.Client.Delete(t.Context(), config))
+		eventually(t, "the configuration waits for its user", func() error { return c.hasConditions(t, config, "Terminating") })
+		c.remove(t, legacy)
+		c.awaitGone(t, config)
+		c.wantProviders(t, familyProvider, storageProvider, clusterProvider)
+		c.awaitPolls(t, account)
 	})
 }
 

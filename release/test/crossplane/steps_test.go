@@ -80,6 +80,11 @@ func (c *controlPlane) refresh(t *testing.T, o *object) error {
 func (c *controlPlane) remove(t *testing.T, o *object) {
 	t.Helper()
 	must(t, c.Client.Delete(t.Context(), o))
+	c.awaitGone(t, o)
+}
+
+func (c *controlPlane) awaitGone(t *testing.T, o *object) {
+	t.Helper()
 	eventually(t, o.GetName()+" is gone", func() error {
 		if err := c.refresh(t, o); err != nil {
 			return client.IgnoreNotFound(err)
@@ -209,6 +214,18 @@ func (c *controlPlane) azureCRDs(t *testing.T) map[string]extv1.CustomResourceDe
 		}
 	}
 	return crds
+}
+
+func (c *controlPlane) awaitNoCRDs(t *testing.T, member string) {
+	t.Helper()
+	eventually(t, "the CRDs of "+member+" are gone", func() error {
+		for name, crd := range c.azureCRDs(t) {
+			if owner, _, _ := family.ParseGroup(crd.Spec.Group); owner == member {
+				return fmt.Errorf("%s exists", name)
+			}
+		}
+		return nil
+	})
 }
 
 // configure creates the default configurations, as soon as their kinds are served.

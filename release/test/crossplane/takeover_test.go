@@ -4,7 +4,6 @@ package crossplane_test
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -110,14 +109,7 @@ spec: {forProvider: {scope: %q, roleDefinitionName: Reader, principalId: 0b1ec70
 	})
 	step(t, "the service that we don't ship is removed", func(t *testing.T) {
 		c.remove(t, provider(authorizationProvider))
-		eventually(t, "its CRDs are gone", func() error {
-			for name := range c.azureCRDs(t) {
-				if strings.Contains(name, ".authorization.") {
-					return fmt.Errorf("%s exists", name)
-				}
-			}
-			return nil
-		})
+		c.awaitNoCRDs(t, "authorization")
 	})
 	step(t, "our packages take over", func(t *testing.T) {
 		c.stopResolvingDependencies(t, storageProvider)
