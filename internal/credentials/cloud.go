@@ -44,7 +44,7 @@ func customCloud(ctx context.Context, host string) (*environments.Environment, e
 	env, err := environments.FromEndpoint(ctx, "https://"+host)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("cannot read the cloud of spec.metadataHost: %w", err)
+		return nil, fmt.Errorf("%w: spec.metadataHost does not describe its cloud: %w", ErrSignIn, err)
 	case env.IsAzureStack():
 		return nil, errors.New("spec.metadataHost describes Azure Stack, which azurerm does not support")
 	case !strings.HasPrefix(env.Authorization.LoginEndpoint, "https://"):
