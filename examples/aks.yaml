@@ -1,5 +1,4 @@
-# A cluster-scoped AKS cluster with an autoscaled pool, an extension that reads
-# settings from a Secret, and a fleet.
+# A cluster-scoped AKS cluster with an autoscaled pool, an extension and a fleet.
 apiVersion: azure.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
@@ -55,14 +54,6 @@ spec:
     nodeTaints:
       - workload=batch:NoSchedule
 ---
-apiVersion: v1
-kind: Secret
-metadata:
-  name: flux-settings
-  namespace: default
-stringData:
-  notification-token: replace-me
----
 apiVersion: containerservice.azure.upbound.io/v1beta1
 kind: KubernetesClusterExtension
 metadata:
@@ -76,9 +67,6 @@ spec:
     extensionType: microsoft.flux
     configurationSettings:
       image-reflector-controller.enabled: "false"
-    configurationProtectedSettingsSecretRef:
-      namespace: default
-      name: flux-settings
 ---
 apiVersion: containerservice.azure.upbound.io/v1beta2
 kind: KubernetesFleetManager

@@ -17,6 +17,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/lifecycle"
 	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/sandbox"
 )
 
 func main() {
@@ -72,7 +73,7 @@ func run(cmd *cobra.Command, file string, opts options) (err error) {
 		}
 	} else {
 		fmt.Fprintln(cmd.OutOrStdout(), "Starting a local cluster, the simulator and the providers.")
-		box, startErr := lifecycle.StartSandbox(cmd.Context(), objects)
+		box, startErr := lifecycle.StartSandbox(cmd.Context(), objects, sandbox.Options{})
 		if startErr != nil {
 			return startErr
 		}

@@ -77,8 +77,9 @@ func Sandbox(box *sandbox.Sandbox) Target {
 // StartSandbox starts a sandbox that suits a manifest: it runs the members that
 // the manifest uses, has the namespaces that it takes for granted, and lacks
 // those of its own objects that the manifest brings. The caller must Close it.
-func StartSandbox(ctx context.Context, objects []manifest.Object) (*sandbox.Sandbox, error) {
-	box, err := sandbox.Start(ctx, sandbox.Options{Members: sandbox.MembersOf(manifest.Unstructured(objects))})
+func StartSandbox(ctx context.Context, objects []manifest.Object, opts sandbox.Options) (*sandbox.Sandbox, error) {
+	opts.Members = sandbox.MembersOf(manifest.Unstructured(objects))
+	box, err := sandbox.Start(ctx, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -13,15 +13,17 @@ import (
 	"github.com/providerazure/provider-azure/internal/family"
 )
 
-// InstallCRDs installs a member's CRDs and waits until they are served.
-func (s *Sandbox) InstallCRDs(ctx context.Context, member string) error {
+// InstallCRDs installs a member's CRDs, but for the named files, and waits until they are served.
+func (s *Sandbox) InstallCRDs(ctx context.Context, member string, without ...string) error {
 	i := slices.IndexFunc(s.members, func(m family.Member) bool { return m.Name == member })
 	if i < 0 {
 		return fmt.Errorf("%s lists no member %q", family.ListFile, member)
 	}
 	var paths []string
 	for _, file := range s.members[i].CRDs {
-		paths = append(paths, filepath.Join(s.Repository, family.CRDDir, file))
+		if !slices.Contains(without, file) {
+			paths = append(paths, filepath.Join(s.Repository, family.CRDDir, file))
+		}
 	}
 	return s.InstallCRDFiles(ctx, member, paths...)
 }

@@ -23,6 +23,9 @@ import (
 type Options struct {
 	// Members are the services to install. family.Root is always installed.
 	Members []string
+	// WithoutCRDs names files in family.CRDDir to leave out. Each CRD costs
+	// kube-apiserver about a tenth of a CPU second.
+	WithoutCRDs []string
 	// Simulator is passed on. Its Dir defaults to a folder of the sandbox.
 	Simulator simulator.Options
 	// Provider applies to every provider that Start runs.
@@ -85,7 +88,7 @@ func (s *Sandbox) start(ctx context.Context, opts Options) (err error) {
 	}
 	members := sets.List(sets.New(opts.Members...).Insert(family.Root))
 	for _, member := range members {
-		if err := s.InstallCRDs(ctx, member); err != nil {
+		if err := s.InstallCRDs(ctx, member, opts.WithoutCRDs...); err != nil {
 			return err
 		}
 	}

@@ -12,9 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/crd"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/lifecycle"
 	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/sandbox"
 )
 
 const (
@@ -42,6 +44,19 @@ func examples(t *testing.T) map[string][]manifest.Object {
 	return found
 }
 
+// unusedCRDs returns the files of the managed kinds that no object has.
+func unusedCRDs(objects []manifest.Object) (files []string) {
+	for _, entry := range catalog.Entries() {
+		for _, namespaced := range []bool{false, true} {
+			kind := entry.GVK(namespaced).GroupKind()
+			if !slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.GroupVersionKind().GroupKind() == kind }) {
+				files = append(files, crd.FileName(kind.Group, entry.Plural))
+			}
+		}
+	}
+	return files
+}
+
 func TestLifecycle(t *testing.T) {
 	t.Parallel()
 	turns := make(chan struct{}, atOnce)
@@ -50,7 +65,7 @@ func TestLifecycle(t *testing.T) {
 			t.Parallel()
 			turns <- struct{}{}
 			defer func() { <-turns }()
-			box, err := lifecycle.StartSandbox(t.Context(), objects)
+			box, err := lifecycle.StartSandbox(t.Context(), objects, sandbox.Options{WithoutCRDs: unusedCRDs(objects)})
 			if err != nil {
 				t.Fatal(err)
 			}

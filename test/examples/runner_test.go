@@ -3,7 +3,6 @@ package examples
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -55,7 +54,7 @@ kind: SubscriptionPolicyAssignment
 metadata: {name: audit}
 spec:
   forProvider:
-    subscriptionId: %s
+    subscriptionId: $SUBSCRIPTION
     policyDefinitionIdRef: {name: audit}
 `
 
@@ -67,10 +66,10 @@ type bench struct {
 
 func TestRunner(t *testing.T) {
 	t.Parallel()
-	box, err := sandbox.Start(t.Context(), sandbox.Options{Members: []string{"storage", "authorization"}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	objects, err := manifest.Parse("test.yaml", strings.NewReader(pair+"---"+assigned))
+	must(t, err)
+	box, err := lifecycle.StartSandbox(t.Context(), objects, sandbox.Options{WithoutCRDs: unusedCRDs(objects)})
+	must(t, err)
 	defer box.Close()
 	b := bench{Sandbox: box, subscription: "/subscriptions/" + box.Azure.Credentials().SubscriptionID}
 	b.group = b.subscription + "/resourceGroups/shop"
@@ -213,7 +212,7 @@ func (b bench) existingResource(t *testing.T) {
 
 func (b bench) existingBehindReference(t *testing.T) {
 	const policy = "/providers/Microsoft.Authorization/"
-	b.wantRefusal(t, fmt.Sprintf(assigned, b.subscription), "SubscriptionPolicyAssignment", b.subscription+policy+"policyAssignments/audit",
+	b.wantRefusal(t, strings.Replace(assigned, "$SUBSCRIPTION", b.subscription, 1), "SubscriptionPolicyAssignment", b.subscription+policy+"policyAssignments/audit",
 		map[string]any{"properties": map[string]any{"policyDefinitionId": policy + "policyDefinitions/other"}})
 }
 
