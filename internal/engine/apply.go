@@ -9,7 +9,9 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/trace"
 	"github.com/providerazure/provider-azure/internal/values"
@@ -20,8 +22,12 @@ type Outcome struct {
 	Err error
 	// Applied holds the resource's values after a create or update that succeeded.
 	Applied values.Block
+	// ID is the resource's, if azurerm got as far as giving one.
+	ID string
+	// Resubmitted says that an update that had failed was sent again. Later reads
+	// show how that ends, and until then Err stands.
+	Resubmitted bool
 
-	id string
 	// wrote is false only if Azure certainly changed nothing.
 	wrote bool
 }
@@ -36,6 +42,17 @@ func (a *Assessment) Remember(o managed.Object) {
 	}
 	if len(a.LateInit) > 0 {
 		values.Set(o.Object, "spec.forProvider", withLate(o.ForProvider(), a.LateInit))
+	}
+}
+
+// Show brings an object's status.atProvider up to date. A read that failed
+// erases nothing that was known of the same resource.
+func (a *Assessment) Show(o managed.Object) {
+	switch {
+	case a.Status != nil:
+		o.SetAtProvider(a.Status)
+	case a.Presence == Missing, a.Presence == Present && a.known == nil:
+		unstructured.RemoveNestedField(o.Object, "status", "atProvider")
 	}
 }
 
@@ -79,8 +96,10 @@ func (a *Assessment) Apply(ctx context.Context, t *trace.Trace) Outcome {
 	switch {
 	case err != nil:
 	case a.resubmit:
-		out.wrote = true
-		_, err = a.connection.send(t.Context(ctx), http.MethodPut, a.own.URL, a.own.Reply())
+		if _, err = a.connection.send(t.Context(ctx), http.MethodPut, a.own.URL, a.own.Reply()); err == nil {
+			out.Resubmitted = true
+			err = failure.New(failure.ProvisioningFailed, "the last update ended in the provisioning state %s, and has been sent again", a.provisioning)
+		}
 	default:
 		err = a.apply(ctx, t, &out)
 		out.wrote = t.MayHaveWritten()
@@ -123,12 +142,12 @@ func (a *Assessment) apply(ctx context.Context, t *trace.Trace, out *Outcome) er
 		return errorOf(diags)
 	})
 	if state != nil {
-		out.id = state.ID
+		out.ID = state.ID
 	}
 	switch {
 	case err != nil || a.Action == Delete:
 		return err
-	case out.id != "":
+	case out.ID != "":
 		out.Applied, err = a.valuesOf(state)
 	case a.ID == "":
 		err = errors.New("the resource was gone as soon as Azure had made it")
@@ -154,8 +173,8 @@ func (a *Assessment) Finish(o managed.Object, out Outcome) {
 	case out.wrote:
 		r.Updating = true
 	}
-	if out.id != "" && (out.wrote || out.Err == nil) {
-		r.ID = out.id
+	if out.ID != "" && (out.wrote || out.Err == nil) {
+		r.ID = out.ID
 	}
 	if a.Action == Create {
 		if out.Err != nil {

@@ -114,9 +114,12 @@ func (c *Connection) Assess(ctx context.Context, r Request) (*Assessment, error)
 	if err != nil {
 		a.Action = None
 	}
-	a.Fetched = nil
+	a.Fetched, a.Secrets = nil, nil
 	return a, err
 }
+
+// Ambient returns the parts of IDs that the assessment's identity gave.
+func (a *Assessment) Ambient() kind.Ambient { return a.connection.ambient }
 
 func (a *Assessment) assess(ctx context.Context) (err error) {
 	defer recoverInto(ctx, &err)

@@ -9,6 +9,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/diff"
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/kind"
@@ -31,7 +32,9 @@ type inputs struct {
 	upgradeErr error
 }
 
-func (a *Assessment) decode(ctx context.Context) {
+func (a *Assessment) decode(ctx context.Context) { a.decodeIn(a.cloud(ctx)) }
+
+func (a *Assessment) decodeIn(cloud declare.Cloud) {
 	k, o := a.Kind, a.Object
 	secrets := a.Secrets
 	if !a.writes() || meta.WasDeleted(o) {
@@ -42,8 +45,8 @@ func (a *Assessment) decode(ctx context.Context) {
 	a.asWritten = values.CopyBlock(spec)
 	a.addExternalName(spec)
 
-	forProvider, specUpgradeErr := k.Upgrade(spec, a.cloud(ctx))
-	initProvider, initUpgradeErr := k.Upgrade(init, a.cloud(ctx))
+	forProvider, specUpgradeErr := k.Upgrade(spec, cloud)
+	initProvider, initUpgradeErr := k.Upgrade(init, cloud)
 	a.spec, a.init, a.written = forProvider.Values, initProvider.Values, forProvider.Written
 	a.arguments = values.Overlay(a.init, a.spec)
 	a.Ignored = slices.Compact(slices.Sorted(slices.Values(slices.Concat(forProvider.Ignored, initProvider.Ignored))))

@@ -114,7 +114,7 @@ func (a *Assessment) found() {
 func (a *Assessment) seed(id string) values.Block {
 	prior := values.CopyBlock(a.known)
 	switch {
-	case a.Applied != nil:
+	case strings.EqualFold(values.String(a.Applied, "id"), id):
 		prior = values.CopyBlock(a.Applied)
 	case len(prior) == 0 || !a.wasInOrder() || a.Record.Creating:
 		prior = values.Overlay(prior, a.arguments)
@@ -203,6 +203,11 @@ func dropEmpty(status map[string]any) {
 			}
 		}
 	}
+}
+
+// Usable reports whether the resource was read whole, and Azure has finished making it.
+func (a *Assessment) Usable() bool {
+	return a.Observed != nil && !a.failed() && !a.provisioningIs("Accepted", "Creating", "Deleting", "Provisioning")
 }
 
 // busy reports whether Azure is working on the resource.

@@ -1,0 +1,126 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/providerazure/provider-azure/internal/budget"
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/references"
+	"github.com/providerazure/provider-azure/internal/trace"
+)
+
+// errInterrupted ends a poll whose object was edited, or whose process is stopping.
+var errInterrupted = errors.New("interrupted")
+
+// quiet is what an assessment that left nothing to do followed from. While all
+// of it holds, another would end the same way.
+type quiet struct {
+	version string
+	ambient kind.Ambient
+	reads   trace.Reads
+	at      time.Time
+}
+
+// assess asks the engine about the object. It returns no assessment if it did
+// not get that far, or if a poll has found everything as it was.
+func (p *pass) assess(ctx context.Context) (*engine.Assessment, error) {
+	m := p.memory
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if m.changing {
+		ctx = budget.WithPriority(ctx, budget.Change)
+	} else {
+		ctx = budget.WithPriority(ctx, budget.Poll)
+		m.locked(func() { m.cancelPoll = cancel })
+		defer m.locked(func() { m.cancelPoll = nil })
+		if p.polls.Wait(ctx) != nil {
+			return nil, errInterrupted
+		}
+		defer func(due time.Time) { p.Metrics.Polled(p.key.gvk(), time.Since(due)) }(m.due)
+	}
+	a, err := p.read(ctx)
+	if ctx.Err() != nil {
+		return nil, errInterrupted
+	}
+	return a, err
+}
+
+func (p *pass) read(ctx context.Context) (*engine.Assessment, error) {
+	m := p.memory
+	last := m.quiet
+	m.quiet = nil
+	if err := p.prepare(ctx); err != nil {
+		return nil, err
+	}
+	connection, err := p.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	defer p.timeCall("read")()
+	request := engine.Request{Kind: p.key.kind, Policy: p.policy(), Secrets: p.secretReader(ctx), Poll: p.pollInterval(), Applied: m.applied}
+	if last != nil && p.stillHolds(last, connection) {
+		var same bool
+		if same, request.Fetched = connection.Unchanged(ctx, last.reads); same {
+			m.quiet = last
+			return nil, nil
+		}
+	}
+	m.locked(func() { clear(m.secrets) })
+	request.Object = p.object.Copy()
+	a, err := connection.Assess(ctx, request)
+	if err == nil && a.Action != engine.None {
+		if a.Action == engine.Update && !m.changing {
+			p.Metrics.Drifted(p.object)
+		}
+		m.changing = true
+	}
+	return a, err
+}
+
+// prepare records the use of the configuration and resolves references. Neither
+// may block a deletion.
+func (p *pass) prepare(ctx context.Context) error {
+	err := p.usages.Track(ctx, p.object.Unstructured, p.object.Config())
+	switch {
+	case meta.WasDeleted(p.object):
+		return nil
+	case err != nil:
+		return failure.New(failure.CredentialsUnavailable, "%v", err)
+	}
+	return references.Resolve(ctx, p.live, p.key.kind, p.object)
+}
+
+func (p *pass) connect(ctx context.Context) (connection *engine.Connection, err error) {
+	defer p.timeCall("connect")()
+	identity, err := p.Resolver.Resolve(ctx, p.object.Config())
+	if err == nil {
+		p.memory.policy = identity.Spec.ReconciliationPolicy
+		connection, err = p.Engine.Connect(identity)
+	}
+	switch {
+	case err == nil:
+		return connection, nil
+	case meta.WasDeleted(p.object):
+		return nil, failure.New(failure.CredentialsUnavailable, "cannot delete %s %q: %v. The object keeps its finalizer until the credentials are back, "+
+			"or its policies let the resource stay in Azure", p.key.kind.Name, p.key.Name, err)
+	}
+	return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
+}
+
+func (p *pass) stillHolds(last *quiet, connection *engine.Connection) bool {
+	return last.version == p.stored.GetResourceVersion() && last.ambient == connection.Ambient() && time.Since(last.at) < p.Sync &&
+		reflect.DeepEqual(p.object.Object["spec"], p.stored.Object["spec"])
+}
+
+func (r *reconciler) timeCall(operation string) (stop func()) {
+	start := time.Now()
+	return func() { r.Metrics.Call(operation, time.Since(start)) }
+}

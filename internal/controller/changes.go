@@ -1,0 +1,72 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+const lastHandled = "status.lastHandledReconcileAt"
+
+// noticeChanges makes the object due if it, or something that it reads, has changed.
+func (p *pass) noticeChanges(ctx context.Context) {
+	m := p.memory
+	before, inputs := m.inputs, inputsOf(p.object)
+	poked, secretsChanged := m.takePoke(), p.secretsChanged(ctx)
+	switch m.inputs = inputs; {
+	case before == 0 && isSettled(p.object):
+		m.poll(m.uid, p.pollInterval())
+		return
+	case before != inputs:
+		m.standing = nil
+	case !poked && !secretsChanged:
+		return
+	}
+	m.now()
+	if m.quiet = nil; m.operation != nil {
+		m.operation.outdated = true
+	}
+}
+
+// inputsOf digests what an object asks for. Deleting it raises its generation.
+func inputsOf(o managed.Object) uint64 {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, o.GetGeneration(), o.GetAnnotations())
+	return hash.Sum64()
+}
+
+func (p *pass) secretsChanged(ctx context.Context) (changed bool) {
+	for name, before := range p.memory.secretVersions() {
+		var version string
+		if secret, err := p.Secrets.Get(ctx, name); err == nil {
+			version = secret.ResourceVersion
+		} else if !apierrors.IsNotFound(err) {
+			continue
+		}
+		if version != before {
+			p.memory.noteSecret(name, version)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// isSettled reports whether an earlier process left nothing to do but polls.
+func isSettled(o managed.Object) bool {
+	r, recorded, _ := record.Of(o) // An assessment reports a damaged record.
+	synced := o.GetCondition(xpv2.TypeSynced)
+	request, requested := meta.GetReconcileRequest(o)
+	return recorded && !r.Creating && !r.Updating && r.Name == meta.GetExternalName(o) &&
+		synced.Status == corev1.ConditionTrue && synced.ObservedGeneration == o.GetGeneration() &&
+		o.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue &&
+		(!requested || request == values.String(o.Object, lastHandled))
+}

@@ -1,0 +1,149 @@
+// Package controller reconciles every managed kind of a member, in both scopes.
+// The engine says what a resource needs; this package says when to ask, runs
+// operations in the background, and keeps the object up to date. pass.go has the
+// order of a reconcile.
+package controller
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/time/rate"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/record"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/metrics"
+	"github.com/providerazure/provider-azure/internal/providerconfig"
+	"github.com/providerazure/provider-azure/internal/secrets"
+)
+
+const (
+	// workers is enough for ten configurations that all wait for Azure. The gate
+	// bounds each one's share.
+	workers = 256
+	// cacheDelay is when to look again, should no event bring a newer version.
+	cacheDelay = time.Second
+)
+
+// Options set the controller up.
+type Options struct {
+	Kinds    []*kind.Kind
+	Engine   *engine.Engine
+	Resolver *credentials.Resolver
+	Secrets  *secrets.Store
+	Metrics  *metrics.Recorder
+	Events   record.EventRecorder
+	// ChangeLog may be nil.
+	ChangeLog *ChangeLog
+
+	// Poll is how often a resource is read. Sync is how long its unchanged
+	// replies may spare a comparison with the spec.
+	Poll, Sync time.Duration
+	// PollRate is the most polls that begin in a second.
+	PollRate           int
+	ManagementPolicies bool
+}
+
+// A key names an object of any kind.
+type key struct {
+	kind       *kind.Kind
+	namespaced bool
+	types.NamespacedName
+}
+
+func (k key) gvk() schema.GroupVersionKind { return k.kind.GVK(k.namespaced) }
+
+func (k key) empty() *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetGroupVersionKind(k.gvk())
+	return u
+}
+
+type reconciler struct {
+	Options
+
+	cache    client.Reader
+	live     client.Client
+	usages   *providerconfig.Tracker
+	polls    *rate.Limiter
+	queue    workqueue.TypedRateLimitingInterface[key]
+	gate     gate
+	memories memories
+}
+
+// Setup adds the controller to a manager whose scheme holds the ProviderConfig
+// kinds, and whose cache has Trim as its transform.
+func Setup(mgr manager.Manager, o Options) error {
+	live, err := client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return fmt.Errorf("cannot build a Kubernetes client: %w", err)
+	}
+	r := &reconciler{
+		Options: o, cache: mgr.GetCache(), live: live, usages: providerconfig.NewTracker(live),
+		polls: rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate),
+	}
+	c, err := controller.NewTyped("managed", mgr, controller.TypedOptions[key]{
+		Reconciler: r, MaxConcurrentReconciles: workers,
+		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[key](firstRetry, lastRetry),
+		LogConstructor: func(k *key) logr.Logger {
+			if k == nil {
+				return mgr.GetLogger()
+			}
+			return mgr.GetLogger().WithValues("kind", k.gvk().GroupKind().String(), "namespace", k.Namespace, "name", k.Name)
+		},
+	})
+	if err != nil {
+		return fmt.Errorf("cannot set up the controller: %w", err)
+	}
+	return c.Watch(source.TypedFunc[key](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
+		r.queue, r.gate.wake = queue, queue.Add
+		return r.watch(ctx, mgr)
+	}))
+}
+
+// Reconcile fails only if it can't read or write the object. Every other
+// failure is the object's to show.
+func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, error) {
+	p := &pass{reconciler: r, key: k, log: logr.FromContextOrDiscard(ctx), object: managed.Object{Unstructured: k.empty()}}
+	defer p.leaveGate()
+
+	if err := r.cache.Get(ctx, k.NamespacedName, p.object.Unstructured); err != nil {
+		if apierrors.IsNotFound(err) {
+			r.memories.forget(k)
+			r.Metrics.Gone(k.gvk(), k.NamespacedName)
+		}
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	p.memory = r.memories.of(k, p.object.GetUID())
+	if p.memory.knowsNewer(p.object) {
+		return reconcile.Result{RequeueAfter: cacheDelay}, nil
+	}
+	p.stored = p.object.Copy()
+
+	switch err := p.run(ctx); {
+	case err == nil:
+		r.Metrics.Reconciled(p.stored)
+		return reconcile.Result{RequeueAfter: p.untilNext()}, nil
+	case isOutdated(err) || ctx.Err() != nil:
+		p.memory.due = time.Now()
+		return reconcile.Result{RequeueAfter: cacheDelay}, nil
+	default:
+		p.memory.due = time.Now()
+		return reconcile.Result{}, err
+	}
+}

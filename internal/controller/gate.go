@@ -1,0 +1,99 @@
+package controller
+
+import (
+	"sync"
+
+	"github.com/providerazure/provider-azure/internal/credentials"
+)
+
+// How many objects of one configuration may be read at a time.
+const (
+	pollSlots   = 8
+	changeSlots = 16
+)
+
+// A lane is one configuration's polls, or its changes.
+type lane struct {
+	config credentials.Ref
+	polls  bool
+}
+
+func (l lane) slots() int {
+	if l.polls {
+		return pollSlots
+	}
+	return changeSlots
+}
+
+// A gate lets a few objects of each lane read Azure at a time. The others wait
+// in line without a worker, so polls that wait for the request budget hold up
+// neither changes nor other configurations. It is safe for concurrent use.
+type gate struct {
+	// wake is called, and must not block, when a waiting object is given a slot.
+	wake func(key)
+
+	mu      sync.Mutex
+	lines   map[lane]*line
+	tickets map[key]*ticket
+}
+
+type line struct {
+	admitted int
+	waiting  []*ticket
+}
+
+type ticket struct {
+	key      key
+	lane     lane
+	admitted bool
+}
+
+// enter reports whether an object has a slot. If not, it keeps its place in line.
+func (g *gate) enter(k key, l lane) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if t := g.tickets[k]; t != nil && t.lane == l {
+		return t.admitted
+	}
+	g.drop(k)
+	if g.lines == nil {
+		g.lines, g.tickets = map[lane]*line{}, map[key]*ticket{}
+	}
+	if g.lines[l] == nil {
+		g.lines[l] = &line{}
+	}
+	in := g.lines[l]
+	t := &ticket{key: k, lane: l, admitted: in.admitted < l.slots()}
+	if g.tickets[k] = t; t.admitted {
+		in.admitted++
+	} else {
+		in.waiting = append(in.waiting, t)
+	}
+	return t.admitted
+}
+
+// leave gives up an object's slot or place in line, if it has one.
+func (g *gate) leave(k key) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.drop(k)
+}
+
+func (g *gate) drop(k key) {
+	t := g.tickets[k]
+	if delete(g.tickets, k); t == nil || !t.admitted {
+		return
+	}
+	in := g.lines[t.lane]
+	for len(in.waiting) > 0 {
+		next := in.waiting[0]
+		if in.waiting = in.waiting[1:]; g.tickets[next.key] == next {
+			next.admitted = true
+			g.wake(next.key)
+			return
+		}
+	}
+	if in.admitted--; in.admitted == 0 {
+		delete(g.lines, t.lane)
+	}
+}

@@ -1,0 +1,139 @@
+package controller
+
+import (
+	"context"
+	"maps"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// A memory is what the process knows of an object besides the object. Losing
+// it costs at most some reads: whatever matters is in the object's record.
+type memory struct {
+	uid types.UID
+	// superseded is the newest resource version that is known not to be the last.
+	superseded string
+	// inputs is a digest of what the object asked for when it was last looked at.
+	inputs uint64
+
+	schedule
+	operation *operation
+	// standing is the failure of the last operation, until that is got past.
+	standing *standing
+	// applied is the last operation's result, until the object shows it.
+	applied values.Block
+	// quiet is set while the last assessment left nothing to do or to say.
+	quiet *quiet
+
+	// The rest is shared with the watches.
+	mu sync.Mutex
+	// secrets has the version of each Secret that was last read, "" for none.
+	secrets     map[types.NamespacedName]string
+	failingWith *credentials.Ref
+	poked       bool
+	cancelPoll  context.CancelFunc
+}
+
+func (m *memory) knowsNewer(o managed.Object) bool {
+	order, err := resourceversion.CompareResourceVersion(o.GetResourceVersion(), m.superseded)
+	return err == nil && order <= 0
+}
+
+func (m *memory) locked(do func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	do()
+}
+
+func (m *memory) reads(secret types.NamespacedName) (found bool) {
+	m.locked(func() { _, found = m.secrets[secret] })
+	return found
+}
+
+func (m *memory) noteSecret(secret types.NamespacedName, version string) {
+	m.locked(func() { m.secrets[secret] = version })
+}
+
+func (m *memory) secretVersions() (versions map[types.NamespacedName]string) {
+	m.locked(func() { versions = maps.Clone(m.secrets) })
+	return versions
+}
+
+func (m *memory) pokeIfFailingWith(config credentials.Ref) (poked bool) {
+	m.locked(func() {
+		poked = m.failingWith != nil && *m.failingWith == config
+		m.poked = m.poked || poked
+	})
+	return poked
+}
+
+func (m *memory) takePoke() (poked bool) {
+	m.locked(func() { poked, m.poked = m.poked, false })
+	return poked
+}
+
+// memories holds one memory for each object. It is safe for concurrent use.
+type memories struct {
+	mu  sync.Mutex
+	all map[key]*memory
+}
+
+func (ms *memories) find(k key) *memory {
+	ms.mu.Lock()
+	defer ms.mu.Unlock()
+	return ms.all[k]
+}
+
+// of returns an object's memory. A namesake inherits nothing.
+func (ms *memories) of(k key, uid types.UID) *memory {
+	if m := ms.find(k); m != nil && m.uid == uid {
+		return m
+	}
+	ms.forget(k)
+	ms.mu.Lock()
+	defer ms.mu.Unlock()
+	if ms.all == nil {
+		ms.all = map[key]*memory{}
+	}
+	ms.all[k] = &memory{uid: uid, secrets: map[types.NamespacedName]string{}}
+	return ms.all[k]
+}
+
+// forget is for an object that is gone. Its operation has nobody to work for.
+func (ms *memories) forget(k key) {
+	ms.mu.Lock()
+	defer ms.mu.Unlock()
+	if m := ms.all[k]; m != nil && m.operation != nil {
+		m.operation.cancel()
+	}
+	delete(ms.all, k)
+}
+
+func (ms *memories) where(match func(*memory) bool) (keys []key) {
+	ms.mu.Lock()
+	defer ms.mu.Unlock()
+	for k, m := range ms.all {
+		if match(m) {
+			keys = append(keys, k)
+		}
+	}
+	return keys
+}
+
+// interruptPoll ends a poll that may be waiting for the request budget, so that
+// an edit of its object need not.
+func (ms *memories) interruptPoll(k key) {
+	if m := ms.find(k); m != nil {
+		m.locked(func() {
+			if m.cancelPoll != nil {
+				m.cancelPoll()
+			}
+		})
+	}
+}

@@ -1,0 +1,151 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/providerazure/provider-azure/internal/budget"
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/trace"
+)
+
+// troubleDelay lets azurerm get past a passing failure before it is shown.
+const troubleDelay = time.Second
+
+// An operation is a create, update or delete that runs in the background. An
+// object has at most one, and is not assessed until its outcome is stored.
+type operation struct {
+	*engine.Assessment
+
+	trace   *trace.Trace
+	started time.Time
+	cancel  context.CancelFunc
+	// outcome may be read once done is closed.
+	done    chan struct{}
+	outcome engine.Outcome
+
+	// outdated says that what the object asks for has changed since, and
+	// abandoned that the operation was cancelled for it.
+	outdated, abandoned bool
+}
+
+// standing is the failure of an operation. It is shown while the next one runs,
+// so that retries don't make it come and go.
+type standing struct {
+	*failure.Error
+	// outright says that Azure accepted no write. One that it accepts then shows
+	// that the cause is gone.
+	outright bool
+}
+
+func (op *operation) ended() bool {
+	select {
+	case <-op.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// startOperation marks the operation in the object first. That write fails if
+// the object has changed since it was assessed, and then Azure gets none.
+func (p *pass) startOperation(ctx context.Context, a *engine.Assessment) error {
+	a.Begin(p.object)
+	if err := p.updateObject(ctx); err != nil {
+		return err
+	}
+	r, k, log := p.reconciler, p.key, p.log
+	running, cancel := context.WithCancel(budget.WithPriority(ctx, budget.Change))
+	op := &operation{
+		Assessment: a, started: time.Now(), cancel: cancel, done: make(chan struct{}),
+		trace: &trace.Trace{OnChange: func() { r.queue.AddAfter(k, troubleDelay) }},
+	}
+	p.memory.operation = op
+	log.V(1).Info("Starting an operation", "action", a.Action, "id", a.ID)
+	go func() {
+		defer cancel()
+		stop := r.timeCall(string(a.Action))
+		op.outcome = a.Apply(running, op.trace)
+		stop()
+		close(op.done)
+		r.queue.Add(k)
+		if err := r.ChangeLog.send(ctx, a, op.outcome.Err); err != nil {
+			log.Error(err, "Cannot send a change log entry")
+		}
+	}()
+	return nil
+}
+
+// showProgress is for an operation that is still running. One that is getting
+// nowhere gives way to what the object asks for now.
+func (p *pass) showProgress(ctx context.Context, op *operation) error {
+	m := p.memory
+	trouble, accepted := op.trace.Trouble(), op.trace.Accepted()
+	if op.outdated && trouble != nil && !accepted {
+		op.abandoned = true
+		op.cancel()
+		return nil
+	}
+	if m.standing != nil && m.standing.outright && accepted {
+		m.standing = nil
+	}
+	if m.standing == nil || accepted {
+		p.setOperation(op.Assessment, op.started)
+	}
+	if trouble != nil {
+		return p.showFailure(ctx, failure.From(op.Explain(trouble.Explain())))
+	}
+	return p.showUnfinished(ctx, "The "+string(op.Action)+" is running")
+}
+
+// finishOperation stores an operation's outcome, and reports whether the object
+// is to be assessed at once.
+func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, err error) {
+	m, out := p.memory, op.outcome
+	if op.Action == engine.Delete && out.Err == nil {
+		m.operation = nil
+		p.tell(eventDeleted, "Deleted "+op.ID)
+		return false, p.release(ctx, "")
+	}
+	op.Finish(p.object, out)
+	if err := p.saveObject(ctx); err != nil {
+		return false, errors.Join(err, p.fail(ctx, err)) // The outcome is kept for the next pass.
+	}
+	m.operation = nil
+
+	switch {
+	case out.Err == nil:
+		m.standing, m.applied, m.due = nil, out.Applied, time.Now()
+		p.tellApplied(op)
+		return true, nil
+	case op.abandoned:
+		return true, nil
+	case op.outdated:
+		// The failure is worth knowing, but not worth waiting for.
+		p.warn(failure.From(out.Err).Reason, out.Err.Error())
+		return true, nil
+	case !out.Resubmitted || m.standing == nil:
+		m.standing = &standing{Error: failure.From(out.Err), outright: !op.trace.Accepted()}
+	}
+	// Whatever its reason, an operation that failed is tried again.
+	m.retry(m.standing.Error)
+	p.object.RemoveConditions(typeOperation)
+	return false, p.showFailure(ctx, m.standing.Error)
+}
+
+func (p *pass) tellApplied(op *operation) {
+	if op.Action == engine.Create {
+		p.tell(eventCreated, "Created "+op.outcome.ID)
+		return
+	}
+	changes := make([]string, len(op.Changes))
+	for i, c := range op.Changes {
+		changes[i] = fmt.Sprintf("%s from %s to %s", op.AsWritten(c.Path), c.Show(c.Old), c.Show(c.New))
+	}
+	p.tell(eventUpdated, "Changed "+strings.Join(changes, "; "))
+	p.tellRemoved(op.Assessment)
+}

@@ -1,0 +1,171 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/go-logr/logr"
+
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
+)
+
+// A pass is one reconcile of one object.
+type pass struct {
+	*reconciler
+
+	key    key
+	log    logr.Logger
+	memory *memory
+	// stored is the object as the API server has it, and object as it should be.
+	stored, object managed.Object
+	// inLine says that the object is waiting at the gate.
+	inLine bool
+}
+
+// run is the order of a reconcile.
+func (p *pass) run(ctx context.Context) error {
+	p.noticeChanges(ctx)
+	if op := p.memory.operation; op != nil {
+		if !op.ended() {
+			return p.showProgress(ctx, op)
+		}
+		if goOn, err := p.finishOperation(ctx, op); !goOn {
+			return err
+		}
+	}
+
+	deleted := meta.WasDeleted(p.object)
+	switch {
+	case deleted && !meta.FinalizerExists(p.object, managed.Finalizer):
+		p.memory.due = time.Time{}
+		return nil
+	case meta.IsPaused(p.object) || p.policy().IsPaused():
+		return p.showPaused(ctx)
+	case !p.memory.isDue():
+		return nil
+	}
+	if err := p.checkPolicy(); err != nil {
+		return p.fail(ctx, err)
+	}
+	if deleted && (!p.policy().ShouldDelete() || engine.HasNoResource(p.object)) {
+		return p.release(ctx, "")
+	}
+	if !p.enterGate() {
+		return nil
+	}
+
+	a, err := p.assess(ctx)
+	switch {
+	case errors.Is(err, errInterrupted):
+		return nil
+	case a == nil && err == nil:
+		p.memory.poll(p.memory.uid, p.pollInterval())
+		return nil
+	case a == nil:
+		return p.fail(ctx, cmp.Or(p.saveObject(ctx), err))
+	case a.Action == engine.Release:
+		return p.release(ctx, a.Note)
+	}
+	return p.act(ctx, a, err)
+}
+
+// act stores what an assessment has learnt, and starts what it calls for.
+func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error {
+	a.Remember(p.object)
+	if a.Presence != engine.Unknown {
+		meta.AddFinalizer(p.object, managed.Finalizer)
+	}
+	if a.Action == engine.None || a.Action == engine.Wait {
+		if err := p.saveObject(ctx); err != nil {
+			return p.fail(ctx, err)
+		}
+	} else if err := p.startOperation(ctx, a); err != nil {
+		return p.fail(ctx, err)
+	}
+
+	p.showResource(a)
+	unpublished := p.publishDetails(ctx, a)
+	var err error
+	switch cause = cmp.Or(cause, unpublished); {
+	case p.memory.operation != nil:
+		err = p.showProgress(ctx, p.memory.operation)
+	case cause != nil:
+		err = p.fail(ctx, cause)
+	case a.Action == engine.Wait:
+		p.memory.backOff(firstRetry, lastWait)
+		err = p.showWait(ctx, a)
+	default:
+		err = p.succeed(ctx, a)
+	}
+	if err == nil && unpublished == nil && a.Status != nil {
+		p.memory.applied = nil
+	}
+	return err
+}
+
+// checkPolicy refuses policies that mean nothing. They don't keep an object from
+// being deleted, unless ignoring them could delete its resource.
+func (p *pass) checkPolicy() error {
+	switch {
+	case p.policy().Validate() == nil:
+		return nil
+	case !p.ManagementPolicies:
+		return failure.New(failure.InvalidSpec, "spec.managementPolicies is set, but the provider runs without --enable-management-policies")
+	case meta.WasDeleted(p.object):
+		return nil
+	}
+	return failure.New(failure.InvalidSpec, "spec.managementPolicies is %v, which is not a combination that Crossplane supports", p.object.GetManagementPolicies())
+}
+
+// release lets a deleted object go.
+func (p *pass) release(ctx context.Context, warning string) error {
+	meta.RemoveFinalizer(p.object, managed.Finalizer)
+	if err := p.saveObject(ctx); err != nil {
+		return p.fail(ctx, err)
+	}
+	p.memory.due = time.Time{}
+	p.Metrics.Deleted(p.object)
+	if warning != "" {
+		p.warn(failure.CreateOutcomeUnknown, warning)
+	}
+	if err := p.usages.Release(ctx, p.object.Unstructured); err != nil {
+		p.log.V(1).Info("Leaving the usage record to the garbage collector", "error", err.Error())
+	}
+	if len(p.object.GetFinalizers()) == 0 {
+		return nil
+	}
+	return p.showReleased(ctx)
+}
+
+func (p *pass) policy() managed.Policy { return p.object.Policy(p.ManagementPolicies) }
+
+func (p *pass) pollInterval() time.Duration {
+	if own, ok := meta.GetPollInterval(p.object); ok {
+		return max(own, minPoll)
+	}
+	return p.Poll
+}
+
+func (p *pass) enterGate() bool {
+	p.inLine = !p.gate.enter(p.key, lane{config: p.object.Config(), polls: !p.memory.changing})
+	return !p.inLine
+}
+
+func (p *pass) leaveGate() {
+	if !p.inLine {
+		p.gate.leave(p.key)
+	}
+}
+
+// untilNext returns 0 if something else will bring the next pass about.
+func (p *pass) untilNext() time.Duration {
+	if p.inLine || p.memory.operation != nil || p.memory.due.IsZero() {
+		return 0
+	}
+	return max(time.Until(p.memory.due), time.Millisecond)
+}

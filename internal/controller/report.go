@@ -1,0 +1,182 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+)
+
+// Our own conditions and reasons. They are a stable API, which
+// docs/troubleshooting.md explains.
+const (
+	typeOperation     xpv2.ConditionType = "Operation"
+	typeFieldsIgnored xpv2.ConditionType = "FieldsIgnored"
+
+	reasonInProgress xpv2.ConditionReason = "InProgress"
+	reasonUpdating   xpv2.ConditionReason = "Updating"
+	reasonNoEffect   xpv2.ConditionReason = "NoEffect"
+)
+
+// The reasons of Normal events. A Warning has the reason of its failure.
+const (
+	eventCreated = "CreatedExternalResource"
+	eventUpdated = "UpdatedExternalResource"
+	eventDeleted = "DeletedExternalResource"
+	eventRemoved = "FieldRemoved"
+)
+
+var requestID = regexp.MustCompile(` \(request [^)]*\)`)
+
+// fail is the one way from a failure to the user, and to the next try.
+func (p *pass) fail(ctx context.Context, cause error) error {
+	if isOutdated(cause) {
+		return cause
+	}
+	f := failure.From(cause)
+	if f.Reason.Retry() == failure.AtPoll {
+		p.memory.poll(p.memory.uid, p.pollInterval())
+	} else {
+		p.memory.retry(f)
+	}
+	p.object.RemoveConditions(typeOperation)
+	return p.showFailure(ctx, f)
+}
+
+// showFailure writes, logs and sends an event only when the failure is news.
+func (p *pass) showFailure(ctx context.Context, f *failure.Error) error {
+	config := p.object.Config()
+	p.memory.locked(func() { p.memory.failingWith = &config })
+	if name, ok := p.Resolver.SecretOf(ctx, config); ok {
+		_, _ = p.secret(ctx, name) // New credentials are a reason to try again.
+	}
+
+	synced := xpv2.Condition{Type: xpv2.TypeSynced, Status: corev1.ConditionFalse, Reason: xpv2.ConditionReason(f.Reason), Message: f.Message}
+	shown := p.stored.GetCondition(xpv2.TypeSynced)
+	known := shown.Reason == synced.Reason && requestID.ReplaceAllString(shown.Message, "") == requestID.ReplaceAllString(f.Message, "")
+	if known {
+		synced.Message = shown.Message
+	}
+	err := p.saveStatus(ctx, synced)
+	if !known && !isOutdated(err) {
+		p.warn(f.Reason, f.Message)
+	}
+	return err
+}
+
+// showUnfinished is for an object that is on its way. The last operation's
+// failure stands until one gets past it.
+func (p *pass) showUnfinished(ctx context.Context, note string) error {
+	if p.memory.standing != nil {
+		return p.showFailure(ctx, p.memory.standing.Error)
+	}
+	return p.showNoFailure(ctx, xpv2.Condition{Type: xpv2.TypeSynced, Status: corev1.ConditionUnknown, Reason: reasonInProgress, Message: note})
+}
+
+func (p *pass) showNoFailure(ctx context.Context, synced xpv2.Condition) error {
+	p.memory.locked(func() { p.memory.failingWith = nil })
+	return p.saveStatus(ctx, synced)
+}
+
+func (p *pass) showWait(ctx context.Context, a *engine.Assessment) error {
+	if p.object.GetCondition(typeOperation).Reason == "" {
+		p.setOperation(a, time.Now())
+	}
+	return p.showUnfinished(ctx, a.Note)
+}
+
+func (p *pass) showPaused(ctx context.Context) error {
+	p.memory.due = time.Time{}
+	p.object.RemoveConditions(typeOperation)
+	return p.showNoFailure(ctx, xpv2.ReconcilePaused())
+}
+
+// showReleased is for an object that only others' finalizers keep.
+func (p *pass) showReleased(ctx context.Context) error {
+	p.object.RemoveConditions(typeOperation)
+	return p.showNoFailure(ctx, xpv2.ReconcileSuccess())
+}
+
+// succeed is for a resource that is as its object asks.
+func (p *pass) succeed(ctx context.Context, a *engine.Assessment) error {
+	m := p.memory
+	p.tellRemoved(a)
+	p.object.RemoveConditions(typeOperation)
+	if err := p.showNoFailure(ctx, xpv2.ReconcileSuccess()); err != nil {
+		return err
+	}
+	m.standing = nil
+	m.poll(m.uid, p.pollInterval())
+	if a.Reads != nil {
+		m.quiet = &quiet{version: p.stored.GetResourceVersion(), ambient: a.Ambient(), reads: a.Reads, at: time.Now()}
+	}
+	return nil
+}
+
+// showResource puts what an assessment has found into the status.
+func (p *pass) showResource(a *engine.Assessment) {
+	o := p.object
+	a.Show(o)
+	switch {
+	case a.Presence == engine.Unknown:
+	case a.Action == engine.Create || (a.Record.Creating && a.Presence == engine.Present):
+		o.SetConditions(xpv2.Creating())
+	case a.Usable():
+		o.SetConditions(xpv2.Available())
+	// A resource whose update has failed, or that can't be read whole, may well be serving.
+	case a.Presence == engine.Missing || o.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
+		o.SetConditions(xpv2.Unavailable())
+	}
+	if len(a.Ignored) == 0 {
+		o.RemoveConditions(typeFieldsIgnored)
+		return
+	}
+	o.SetConditions(xpv2.Condition{Type: typeFieldsIgnored, Status: corev1.ConditionTrue, Reason: reasonNoEffect, Message: strings.Join(a.Ignored, "; ")})
+}
+
+func (p *pass) setOperation(a *engine.Assessment, since time.Time) {
+	reason, what := reasonUpdating, "the resource"
+	switch {
+	case a.Action == engine.Delete || (a.Action == engine.Wait && meta.WasDeleted(p.object)):
+		reason = xpv2.ReasonDeleting
+	case a.Action == engine.Create || a.Record.Creating:
+		reason = xpv2.ReasonCreating
+	case len(a.Changes) > 0:
+		paths := make([]string, len(a.Changes))
+		for i, c := range a.Changes {
+			paths[i] = a.AsWritten(c.Path)
+		}
+		what = strings.Join(paths, ", ")
+	}
+	if p.object.GetCondition(typeOperation).Reason != reason {
+		p.object.RemoveConditions(typeOperation) // Its transition time is the earlier operation's.
+	}
+	p.object.SetConditions(xpv2.Condition{
+		Type: typeOperation, Status: corev1.ConditionTrue, Reason: reason,
+		Message: fmt.Sprintf("%s %s since %s", reason, what, since.UTC().Format(time.RFC3339)),
+	})
+}
+
+func (p *pass) tellRemoved(a *engine.Assessment) {
+	for _, removed := range a.Removed {
+		p.tell(eventRemoved, removed)
+	}
+}
+
+func (p *pass) tell(reason, message string) {
+	p.log.Info(message, "reason", reason)
+	p.Events.Event(p.object.Unstructured, corev1.EventTypeNormal, reason, message)
+}
+
+func (p *pass) warn(reason failure.Reason, message string) {
+	p.log.Error(nil, message, "reason", reason)
+	p.Events.Event(p.object.Unstructured, corev1.EventTypeWarning, string(reason), message)
+}

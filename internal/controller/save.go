@@ -1,0 +1,89 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// errOutdated ends a pass whose object has changed or gone meanwhile. Every
+// write names the version that it follows from.
+var errOutdated = errors.New("the object has changed")
+
+func isOutdated(err error) bool { return errors.Is(err, errOutdated) }
+
+// saveObject writes the metadata and the spec, if they have changed.
+func (p *pass) saveObject(ctx context.Context) error {
+	if !p.differs("metadata", "spec") {
+		return nil
+	}
+	return p.updateObject(ctx)
+}
+
+func (p *pass) updateObject(ctx context.Context) error {
+	sent := p.object.Copy()
+	if err := p.wrote(sent, p.live.Update(ctx, sent.Unstructured)); err != nil {
+		return fmt.Errorf("cannot update %s %q in Kubernetes: %w", p.key.kind.Name, p.key.Name, err)
+	}
+	p.memory.inputs = inputsOf(sent) // Our own write is no edit.
+	for _, part := range []string{"metadata", "spec"} {
+		p.object.Object[part] = runtime.DeepCopyJSONValue(sent.Object[part])
+	}
+	return nil
+}
+
+// saveStatus completes the status with its Synced condition, and writes it if
+// it has changed.
+func (p *pass) saveStatus(ctx context.Context, synced xpv2.Condition) error {
+	o := p.object
+	if meta.WasDeleted(o) {
+		o.SetConditions(xpv2.Deleting())
+	}
+	o.SetConditions(synced)
+	o.RemoveConditions("LastAsyncOperation", "AsyncOperation") // Upjet's, which would never change again.
+	values.Set(o.Object, "status.observedGeneration", o.GetGeneration())
+	if request, ok := meta.GetReconcileRequest(o); ok && synced.Reason != xpv2.ReasonReconcilePaused {
+		values.Set(o.Object, lastHandled, request)
+	}
+	if !p.differs("status") {
+		return nil
+	}
+	sent := o.Copy()
+	if err := p.wrote(sent, p.live.Status().Update(ctx, sent.Unstructured)); err != nil {
+		return fmt.Errorf("cannot update the status: %w", err)
+	}
+	o.SetResourceVersion(sent.GetResourceVersion())
+	return nil
+}
+
+// differs compares JSON, in which the type of a number is no matter.
+func (p *pass) differs(parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return values.Format(p.object.Object[part]) != values.Format(p.stored.Object[part])
+	})
+}
+
+// wrote takes note of the API server's answer to a write.
+func (p *pass) wrote(answer managed.Object, err error) error {
+	before := p.stored.GetResourceVersion()
+	switch {
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		return errOutdated
+	case err != nil:
+		return err
+	case answer.GetResourceVersion() != before:
+		p.memory.superseded = before
+	}
+	trim(answer.Unstructured)
+	p.stored = answer
+	return nil
+}

@@ -1,0 +1,162 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/record"
+)
+
+// discoveryPeriod is how often the kinds that the cluster lacks are looked for.
+// Asking needs no rights, and holds no CRD in memory.
+const discoveryPeriod = 5 * time.Second
+
+// Trim is the cache's transform. It drops managedFields, but for an object that
+// has no record yet: there they tell what its user wrote.
+func Trim(item any) (any, error) {
+	if o, ok := item.(metav1.Object); ok {
+		trim(o)
+	}
+	return item, nil
+}
+
+func trim(o metav1.Object) {
+	_, isManaged := o.(*unstructured.Unstructured)
+	if _, recorded, _ := record.Of(o); recorded || !isManaged {
+		o.SetManagedFields(nil)
+	}
+}
+
+// A watch tells the controller of changes to one kind. Old is nil for an object
+// that has appeared or gone.
+type watch struct {
+	gvk     schema.GroupVersionKind
+	object  client.Object
+	changed func(old, current client.Object)
+}
+
+// watch starts each kind's watch as soon as the cluster has the kind.
+func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
+	served, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return fmt.Errorf("cannot build a discovery client: %w", err)
+	}
+	r.Secrets.OnChange(func(secret types.NamespacedName) {
+		r.enqueue(func(m *memory) bool { return m.reads(secret) })
+	})
+	pending := r.configWatches()
+	for _, k := range r.Kinds {
+		pending = append(pending, r.objectWatch(k, false), r.objectWatch(k, true))
+	}
+	go func() {
+		for ticker := time.Tick(discoveryPeriod); ; {
+			if pending = startWatches(ctx, mgr.GetLogger(), served, mgr.GetCache(), pending); len(pending) == 0 {
+				return
+			}
+			select {
+			case <-ticker:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return nil
+}
+
+// startWatches returns the watches that it could not start yet.
+func startWatches(ctx context.Context, log logr.Logger, served discovery.ServerResourcesInterface, informers cache.Informers, pending []watch) []watch {
+	kinds := map[schema.GroupVersion][]metav1.APIResource{}
+	return slices.DeleteFunc(pending, func(w watch) bool {
+		version := w.gvk.GroupVersion()
+		if _, asked := kinds[version]; !asked {
+			kinds[version] = nil
+			if list, err := served.ServerResourcesForGroupVersion(version.String()); err == nil {
+				kinds[version] = list.APIResources
+			} else if !apierrors.IsNotFound(err) {
+				log.Error(err, "Cannot list the cluster's kinds", "apiVersion", version.String())
+			}
+		}
+		if !slices.ContainsFunc(kinds[version], func(r metav1.APIResource) bool { return r.Kind == w.gvk.Kind }) {
+			return false
+		}
+		err := w.start(ctx, informers)
+		if err != nil {
+			log.Error(err, "Cannot watch a kind", "kind", w.gvk.GroupKind().String())
+		}
+		return err == nil
+	})
+}
+
+func (w watch) start(ctx context.Context, informers cache.Informers) error {
+	informer, err := informers.GetInformer(ctx, w.object, cache.BlockUntilSynced(false))
+	if err != nil {
+		return err
+	}
+	tell := func(old, current any) {
+		if missed, ok := current.(toolscache.DeletedFinalStateUnknown); ok {
+			current = missed.Obj
+		}
+		before, _ := old.(client.Object)
+		if after, ok := current.(client.Object); ok {
+			w.changed(before, after)
+		}
+	}
+	cameOrWent := func(o any) { tell(nil, o) }
+	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: cameOrWent, UpdateFunc: tell, DeleteFunc: cameOrWent})
+	return err
+}
+
+func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
+	of := key{kind: k, namespaced: namespaced}
+	return watch{gvk: of.gvk(), object: of.empty(), changed: func(old, current client.Object) {
+		changed := key{kind: k, namespaced: namespaced, NamespacedName: client.ObjectKeyFromObject(current)}
+		if old == nil || old.GetGeneration() != current.GetGeneration() || !maps.Equal(old.GetAnnotations(), current.GetAnnotations()) {
+			r.memories.interruptPoll(changed)
+		}
+		r.queue.Add(changed)
+	}}
+}
+
+// configWatches retry the failing users of a configuration when it changes.
+func (r *reconciler) configWatches() (watches []watch) {
+	for _, of := range []credentials.Ref{
+		{Kind: providerconfig.KindProviderConfig},
+		{Kind: providerconfig.KindProviderConfig, Namespaced: true},
+		{Kind: providerconfig.KindClusterProviderConfig, Namespaced: true},
+	} {
+		empty, _ := of.NewConfig() // These are the three kinds.
+		gvk := schema.GroupVersionKind{Group: family.Group(family.Root, of.Namespaced), Version: kind.V1Beta1, Kind: of.Kind}
+		watches = append(watches, watch{gvk: gvk, object: empty, changed: func(old, current client.Object) {
+			if old == nil || old.GetGeneration() != current.GetGeneration() {
+				config := credentials.Ref{Namespaced: of.Namespaced, Kind: of.Kind, Namespace: current.GetNamespace(), Name: current.GetName()}
+				r.enqueue(func(m *memory) bool { return m.pokeIfFailingWith(config) })
+			}
+		}})
+	}
+	return watches
+}
+
+func (r *reconciler) enqueue(concerned func(*memory) bool) {
+	for _, k := range r.memories.where(concerned) {
+		r.queue.Add(k)
+	}
+}
