@@ -121,7 +121,7 @@ func (m *merger) block(fields kind.Fields, l level) values.Block {
 func (m *merger) field(f *kind.Field, l level) any {
 	path := values.Join(l.at, f.Name)
 	want, have := l.spec[f.Name], l.observed[f.Name]
-	owned := m.Elsewhere.has(f) || slices.Contains(m.Keep, path) || azureOwns(f, l)
+	owned := m.Elsewhere.has(f) || slices.Contains(m.Keep, path) || m.azureOwns(f, l)
 	if want == nil && l.init[f.Name] == nil && slices.Contains(m.WasSet, path) {
 		if !owned && !f.Schema.Computed && !f.Schema.Required {
 			m.Reset = append(m.Reset, path)
@@ -145,12 +145,19 @@ func (m *merger) field(f *kind.Field, l level) any {
 	return f.Spell(want, have)
 }
 
-// azureOwns asks the spec, and Azure where the spec is silent.
-func azureOwns(f *kind.Field, l level) bool {
-	if l.spec[f.AzureOwns.Sibling] != nil {
-		return f.AzureOwns.Holds(l.spec)
+// azureOwns goes by the value that the deciding sibling is about to have.
+func (m *merger) azureOwns(f *kind.Field, l level) bool {
+	name := f.AzureOwns.Sibling
+	if name == "" {
+		return f.AzureOwns.Declared
 	}
-	return f.AzureOwns.Holds(l.observed)
+	parent, _ := values.Split(f.Path)
+	sibling := m.Kind.Fields.Find(values.Join(parent, name))
+	next := (&merger{Intent: m.Intent}).field(sibling, l)
+	if next == nil && sibling.Schema.Computed {
+		next = l.observed[name]
+	}
+	return f.AzureOwns.Holds(values.Block{name: next})
 }
 
 // cleared is what stays of a removed field: the keys that others manage.
@@ -250,26 +257,62 @@ func (m *merger) list(f *kind.Field, path string, l level) any {
 // one that has all its values, else its name, else its place in a list whose
 // length is the same.
 func pair(f *kind.Field, wanted, observed []values.Block) []values.Block {
-	partners := make([]values.Block, len(wanted))
-	taken := make([]bool, len(observed))
 	name := func(b values.Block) string { return values.String(b, "name") }
+	claims := match(len(wanted), len(observed), func(i, j int) bool { return satisfies(f.Fields, wanted[i], observed[j]) })
+	partners := make([]values.Block, len(wanted))
+	for j, i := range claims {
+		partners[i] = observed[j]
+	}
 	for _, matches := range []func(i, j int) bool{
-		func(i, j int) bool { return i == j && satisfies(f.Fields, wanted[i], observed[j]) },
-		func(i, j int) bool { return satisfies(f.Fields, wanted[i], observed[j]) },
-		func(i, j int) bool { return name(wanted[i]) != "" && strings.EqualFold(name(wanted[i]), name(observed[j])) },
+		func(i, j int) bool {
+			return name(wanted[i]) != "" && strings.EqualFold(name(wanted[i]), name(observed[j]))
+		},
 		func(i, j int) bool {
 			return i == j && name(wanted[i]) == "" && len(wanted) == len(observed) && (f.Schema.Type == schema.TypeList || len(wanted) == 1)
 		},
 	} {
 		for i := range wanted {
 			for j := 0; j < len(observed) && partners[i] == nil; j++ {
-				if !taken[j] && matches(i, j) {
-					partners[i], taken[j] = observed[j], true
+				if _, taken := claims[j]; !taken && matches(i, j) {
+					partners[i], claims[j] = observed[j], i
 				}
 			}
 		}
 	}
 	return partners
+}
+
+// match gives as many of n items as it can one of m places that fits, its own
+// for preference, and returns the item in each place. An item that fits several
+// makes way for one that fits fewer.
+func match(n, m int, fits func(item, place int) bool) map[int]int {
+	claims := map[int]int{}
+	var rest []int
+	for item := range n {
+		if item < m && fits(item, item) {
+			claims[item] = item
+		} else {
+			rest = append(rest, item)
+		}
+	}
+	var settle func(item int, tried []bool) bool
+	settle = func(item int, tried []bool) bool {
+		for place := range m {
+			if tried[place] || !fits(item, place) {
+				continue
+			}
+			tried[place] = true
+			if other, taken := claims[place]; !taken || settle(other, tried) {
+				claims[place] = item
+				return true
+			}
+		}
+		return false
+	}
+	for _, item := range rest {
+		settle(item, make([]bool, m))
+	}
+	return claims
 }
 
 // satisfies reports whether have holds every value that want sets.
