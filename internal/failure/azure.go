@@ -105,7 +105,7 @@ func (a *Azure) Explain() *Error {
 var (
 	deniedAction = regexp.MustCompile(`perform action(?:\(s\))? '([^']+)'`)
 	namespace    = regexp.MustCompile(`namespace '([^']+)'`)
-	softDeleted  = regexp.MustCompile(`(?i)soft[- ]?delete|deleted but recoverable|in deleted state`)
+	softDeleted  = regexp.MustCompile(`(?i)soft[- ]?delete(d| state)\b|deleted but recoverable|in deleted state`)
 )
 
 // NextStep says how to get out of a known trap, or returns "".
