@@ -8,6 +8,8 @@ MAKEFLAGS += --no-print-directory
 # Any other value compiles all of azurerm again, in every clone.
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath
+# Property tests draw the same values in every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 MODULE := github.com/providerazure/provider-azure
 HOST := $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH)
