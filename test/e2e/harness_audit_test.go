@@ -57,3 +57,11 @@ func (e *env) kubeWrites() (writes []string) {
 	}
 	return writes
 }
+
+// noKubeWrites checks that there was none of kubeWrites but the first few.
+func (e *env) noKubeWrites(but int) {
+	e.t.Helper()
+	if writes := e.kubeWrites()[but:]; len(writes) > 0 {
+		e.t.Errorf("%d unwanted writes to Kubernetes:\n%s", len(writes), last(10, writes))
+	}
+}

@@ -80,6 +80,26 @@ func (e *env) azureWrites() []simulator.Call {
 	return slices.DeleteFunc(e.calls(), func(c simulator.Call) bool { return !c.IsWrite() })
 }
 
+// waitCalls waits for at least n of callsTo, and returns them all.
+func (e *env) waitCalls(n int, method, id string) (calls []simulator.Call) {
+	e.t.Helper()
+	e.eventually(fmt.Sprintf("%d calls of %s %s", n, method, id), func() bool {
+		calls = e.callsTo(method, id)
+		return len(calls) >= n
+	})
+	return calls
+}
+
+// noDeletes checks that Azure was never asked to delete anything.
+func (e *env) noDeletes() {
+	e.t.Helper()
+	for _, c := range e.azureWrites() {
+		if c.Method == http.MethodDelete {
+			e.t.Errorf("an unwanted %s", c)
+		}
+	}
+}
+
 // noAzureWrites checks that there was no write but the first few.
 func (e *env) noAzureWrites(but int) {
 	e.t.Helper()
@@ -115,7 +135,5 @@ func (e *env) quiet(ids ...string) {
 	kube := len(e.kubeWrites())
 	e.waitPolls(3, ids...)
 	e.noAzureWrites(azure)
-	if writes := e.kubeWrites()[kube:]; len(writes) > 0 {
-		e.t.Errorf("%d unwanted writes to Kubernetes:\n%s", len(writes), last(10, writes))
-	}
+	e.noKubeWrites(kube)
 }

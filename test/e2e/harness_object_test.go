@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,13 @@ func (o *object) id() string {
 	return values.String(o.get().AtProvider(), "id")
 }
 
+// resourceID is id without the scope that azurerm appends to a role definition's.
+func (o *object) resourceID() string {
+	o.env.t.Helper()
+	id, _, _ := strings.Cut(o.id(), "|")
+	return id
+}
+
 // patch merges YAML into the object. A null removes a field.
 func (o *object) patch(text string, args ...any) *object {
 	o.env.t.Helper()
@@ -129,11 +137,18 @@ func (o *object) waitCondition(t xpv2.ConditionType, reason xpv2.ConditionReason
 	return c
 }
 
-// waitFailure is waitCondition for a false Synced, and returns its message.
+// jargon finds Go's dumps and talk of Terraform.
+var jargon = regexp.MustCompile(`(?i)\[\{\d|&\{|map\[|%!|<nil>|\b0x[0-9a-f]{6}|\(Subscription: "|terraform`)
+
+// waitFailure is waitCondition for a false Synced. It checks that the message
+// is fit for a user, and returns it.
 func (o *object) waitFailure(reason failure.Reason, parts ...string) string {
 	o.env.t.Helper()
 	c := o.waitCondition(xpv2.TypeSynced, xpv2.ConditionReason(reason), parts...)
 	o.env.equal("the status of Synced", c.Status, corev1.ConditionFalse)
+	if found := jargon.FindString(c.Message); found != "" {
+		o.env.t.Errorf("the message holds %q: %s", found, c.Message)
+	}
 	return c.Message
 }
 
@@ -167,6 +182,24 @@ func (o *object) waitEvent(parts ...string) (found string) {
 		return found != ""
 	})
 	return found
+}
+
+// checkHidden checks that no secret shows in the object, its events or any provider's log.
+func (o *object) checkHidden(secrets ...string) {
+	o.env.t.Helper()
+	places := map[string]string{"the object": values.Format(o.get().Object), "an event": strings.Join(o.events(), "\n")}
+	for _, member := range o.env.members {
+		if p := o.env.Provider(member.Name); p != nil {
+			places["the log of "+member.Name] = p.Log()
+		}
+	}
+	for place, text := range places {
+		for _, secret := range secrets {
+			if strings.Contains(text, secret) {
+				o.env.t.Errorf("%s shows the secret %q", place, secret)
+			}
+		}
+	}
 }
 
 // watch records every state of the object from now on. The function returns those so far.

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -66,6 +67,21 @@ func (e *env) fork(t *testing.T) *env {
 	return newEnv(t, e.site)
 }
 
+// run runs a parallel subtest in a fork.
+func (e *env) run(name string, test func(e *env)) {
+	e.t.Run(name, func(t *testing.T) {
+		t.Parallel()
+		test(e.fork(t))
+	})
+}
+
+// inEachScope runs a subtest for each scope.
+func (e *env) inEachScope(test func(e *env, in scope)) {
+	for _, in := range []scope{namespaced, clusterScoped} {
+		e.run(in.String(), func(e *env) { test(e, in) })
+	}
+}
+
 // configure applies a ProviderConfig, a ClusterProviderConfig and their Secret, all of one name.
 func (e *env) configure(name string, credentials simulator.Credentials) {
 	e.t.Helper()
@@ -127,10 +143,22 @@ const (
 	clusterScoped scope = false
 )
 
+func (s scope) String() string {
+	if s == namespaced {
+		return "namespaced"
+	}
+	return "cluster-scoped"
+}
+
 // applyIn is apply, with the scope of a managed kind that has no apiVersion.
 func (e *env) applyIn(in scope, text string, args ...any) *object {
 	e.t.Helper()
-	u := &unstructured.Unstructured{Object: e.parse(text, args...)}
+	return e.applyTree(in, e.parse(text, args...))
+}
+
+func (e *env) applyTree(in scope, tree map[string]any) *object {
+	e.t.Helper()
+	u := &unstructured.Unstructured{Object: tree}
 	if i := slices.IndexFunc(e.members, func(m family.Member) bool { return slices.Contains(m.Kinds, u.GetKind()) }); i >= 0 {
 		e.defaultManaged(u, family.Group(e.members[i].Name, bool(in)))
 	}
@@ -181,6 +209,26 @@ func (e *env) secret(name string) map[string]string {
 		data[key] = string(value)
 	}
 	return data
+}
+
+// setSecret makes a Secret in the env's namespace hold one key.
+func (e *env) setSecret(name, key, value string) *object {
+	e.t.Helper()
+	return e.apply(`{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: {%s: %q}}`, name, key, base64.StdEncoding.EncodeToString([]byte(value)))
+}
+
+// credentialsSecret returns the Secret that the env's configurations read.
+func (e *env) credentialsSecret() *object {
+	return &object{env: e, gvk: corev1.SchemeGroupVersion.WithKind("Secret"), key: client.ObjectKey{Namespace: sandbox.SecretNamespace, Name: e.name}}
+}
+
+// ownConfig returns the env's configuration for the objects of a scope.
+func (e *env) ownConfig(in scope) *object {
+	gvk := schema.GroupVersionKind{Group: family.Group(family.Root, bool(in)), Version: "v1beta1", Kind: "ProviderConfig"}
+	if in == namespaced {
+		gvk.Kind = "ClusterProviderConfig"
+	}
+	return &object{env: e, gvk: gvk, key: client.ObjectKey{Name: e.name}}
 }
 
 // log returns the providers' log lines that hold the env's name.

@@ -95,6 +95,12 @@ func polling(opts sandbox.ProviderOptions) sandbox.ProviderOptions {
 func shared(t *testing.T) *env {
 	t.Helper()
 	t.Parallel()
+	return undisturbed(t)
+}
+
+// undisturbed is shared for a short test that runs before the parallel ones.
+func undisturbed(t *testing.T) *env {
+	t.Helper()
 	common.once.Do(func() { common.site, common.err = startSite(t.Context(), sandbox.Options{Members: services}) })
 	must(t, common.err)
 	return newEnv(t, common.site)
