@@ -3,7 +3,6 @@ package controller
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -144,7 +143,7 @@ func (p *pass) tellApplied(op *operation) {
 	}
 	changes := make([]string, len(op.Changes))
 	for i, c := range op.Changes {
-		changes[i] = fmt.Sprintf("%s from %s to %s", op.AsWritten(c.Path), c.Show(c.Old), c.Show(c.New))
+		changes[i] = op.AsWritten(c.String())
 	}
 	p.tell(eventUpdated, "Changed "+strings.Join(changes, "; "))
 	p.tellRemoved(op.Assessment)

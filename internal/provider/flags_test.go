@@ -1,0 +1,55 @@
+package provider
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+func parse(t *testing.T, env map[string]string, args ...string) (settings, error) {
+	t.Helper()
+	t.Setenv("TLS_SERVER_CERTS_DIR", env["TLS_SERVER_CERTS_DIR"])
+	for _, variable := range variables {
+		t.Setenv(variable, env[variable])
+	}
+	var s settings
+	flags := pflag.NewFlagSet("provider", pflag.ContinueOnError)
+	s.addFlags(flags)
+	if err := flags.Parse(args); err != nil {
+		t.Fatal(err)
+	}
+	err := s.complete(flags)
+	return s, err
+}
+
+func TestFlagsWinOverVariablesAndThoseOverDefaults(t *testing.T) {
+	want := settings{
+		poll: 10 * time.Minute, sync: time.Hour, maxReconcileRate: 100, webhookPort: 9443, managementPolicies: true, secretCache: true,
+		certsDir: "/tls/server", changeLogSocket: "/var/run/changelogs/changelogs.sock", metricsAddress: ":8080", healthAddress: ":8081",
+	}
+	if got, err := parse(t, nil); err != nil || got != want {
+		t.Errorf("the defaults are %+v (%v), want %+v", got, err, want)
+	}
+
+	want.debug, want.leaderElection, want.secretCache, want.managementPolicies = true, true, false, false
+	want.sync, want.webhookPort, want.certsDir, want.healthAddress = 2*time.Hour, 2, "/certs", ":3"
+	env := map[string]string{
+		"WEBHOOK_PORT": "1", "TLS_SERVER_CERTS_DIR": "/certs", "HEALTH_PROBE_BIND_ADDRESS": ":3",
+		"ENABLE_SECRET_CACHE": "false", "ENABLE_MANAGEMENT_POLICIES": "true",
+	}
+	got, err := parse(t, env, "-d", "-l", "-s", "2h", "--webhook-port=2", "--poll-state-metric=1s", "--no-enable-management-policies")
+	if err != nil || got != want {
+		t.Errorf("got %+v (%v), want %+v", got, err, want)
+	}
+}
+
+func TestBadSettingsAreNamed(t *testing.T) {
+	if _, err := parse(t, map[string]string{"WEBHOOK_PORT": "many"}); err == nil || !strings.Contains(err.Error(), "$WEBHOOK_PORT") {
+		t.Errorf("a bad variable gave %v", err)
+	}
+	if _, err := parse(t, nil, "--poll=0"); err == nil || !strings.Contains(err.Error(), "--poll") {
+		t.Errorf("a poll interval of zero gave %v", err)
+	}
+}
