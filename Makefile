@@ -55,7 +55,7 @@ bin_for = bin/$(if $(filter $(HOST),$1),,$(subst /,_,$1)/)
 # build_for PLATFORM. Go names a binary after its folder, and leaves one alone that is up to date.
 define build_for
 $(call go_for,$1) list -buildvcs=false -export $(MAINS) >/dev/null
-$(call go_for,$1) build -buildvcs=false -p=$(LINKS) -ldflags='-s -w -X $(MODULE)/internal/version.Version=$(VERSION)' -o .cache/$1/ $(MAINS)
+$(call go_for,$1) build -buildvcs=false -p=$(LINKS) -ldflags='-s -w -X $(MODULE)/internal/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)' -o .cache/$1/ $(MAINS)
 @mkdir -p $(call bin_for,$1)
 @$(foreach m,$(MEMBERS),ln -f .cache/$1/$m $(call bin_for,$1)$(call binary,$m);) $(foreach c,$(CLI),ln -f .cache/$1/$c $(call bin_for,$1)$c;)
 
@@ -91,7 +91,7 @@ LIFECYCLE_CLUSTER = $(if $(filter command line,$(origin KUBECONFIG)),$(KUBECONFI
 
 test: build ## Run the unit, schema and end-to-end tests, and every example. Needs nothing set up.
 	@$(MAKE) test-unit
-	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/... ./test/examples/...
+	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/... ./test/examples/... ./test/xpazure/...
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null

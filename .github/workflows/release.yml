@@ -54,6 +54,7 @@ jobs:
           compression-level: 0
 
   cli:
+    needs: plan
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     strategy:
@@ -61,6 +62,7 @@ jobs:
         platform: [linux/amd64, linux/arm64]
     env:
       PLATFORMS: ${{ matrix.platform }}
+      REGISTRY: ${{ needs.plan.outputs.registry }}
       VERSION: ${{ github.ref_name }}
     steps:
       - uses: actions/checkout@v4

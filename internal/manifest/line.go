@@ -74,3 +74,27 @@ func resolve(node *yaml.Node) *yaml.Node {
 	}
 	return node
 }
+
+// RepeatedKeys returns the path of each field that a map has more than once.
+func (o Object) RepeatedKeys() []string {
+	var repeated []string
+	var visit func(node *yaml.Node, at fieldpath.Segments)
+	visit = func(node *yaml.Node, at fieldpath.Segments) {
+		seen := map[string]bool{}
+		for i, child := range node.Content {
+			switch {
+			case node.Kind == yaml.SequenceNode:
+				visit(child, append(at, fieldpath.FieldOrIndex(strconv.Itoa(i))))
+			case i%2 == 0 && child.Tag != "!!merge":
+				path := append(slices.Clip(at), fieldpath.Field(child.Value))
+				if seen[child.Value] {
+					repeated = append(repeated, path.String())
+				}
+				seen[child.Value] = true
+				visit(node.Content[i+1], path)
+			}
+		}
+	}
+	visit(o.node, nil)
+	return repeated
+}

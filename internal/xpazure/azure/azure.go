@@ -1,0 +1,129 @@
+// Package azure signs xpazure in, and reads Azure through the providers' engine.
+// It can't write.
+package azure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/spf13/pflag"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/budget"
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
+	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+)
+
+// SupplyCredentials is the next step for a user whose ProviderConfig can't be used from here.
+const SupplyCredentials = "pass --credentials with a JSON file of clientId, clientSecret, tenantId and subscriptionId; " +
+	"`az ad sp create-for-rbac --json-auth` writes one"
+
+// Flags say how to sign in where a ProviderConfig doesn't, or can't.
+type Flags struct {
+	// Credentials is the path of a credentials document.
+	Credentials string
+	// Spec is used with it in place of a configuration that the cluster lacks.
+	Spec    providerconfig.Spec
+	Tenants credentials.Options
+}
+
+// AddTo binds the flags.
+func (f *Flags) AddTo(flags *pflag.FlagSet) {
+	flags.StringVar(&f.Credentials, "credentials", "", "A JSON file, as in a credentials Secret, to sign in with in place of the ProviderConfigs' own sources.")
+	flags.StringVar(&f.Spec.SubscriptionID, "subscription", "", "With --credentials and no ProviderConfig: the subscription, in place of the file's.")
+	flags.StringVar(&f.Spec.Environment, "environment", "", "With --credentials and no ProviderConfig: public, usgovernment or china.")
+	flags.StringVar(&f.Spec.MetadataHost, "metadata-host", "", "With --credentials and no ProviderConfig: the host:port of a custom cloud.")
+	flags.BoolVar(&f.Tenants.AllowTenantEndpoints, credentials.FlagAllowTenantEndpoints, false, "Pass this if the providers run with it.")
+	flags.BoolVar(&f.Tenants.AllowTenantFiles, credentials.FlagAllowTenantFiles, false, "Pass this if the providers run with it.")
+}
+
+// Azure is the way to every subscription. It is safe for concurrent use.
+type Azure struct {
+	flags    Flags
+	document []byte
+	cluster  *cluster.Cluster
+	base     *readOnly
+	resolver *credentials.Resolver
+	engine   *engine.Engine
+
+	connections sync.Map // credentials.Ref to func() (*engine.Connection, error)
+}
+
+// Open makes no request. Without credentials, it needs a cluster that is not cluster.None.
+func (f Flags) Open(c *cluster.Cluster, connect engine.Connector) (*Azure, error) {
+	a := &Azure{flags: f, cluster: c, base: &readOnly{next: budget.NewBase()}}
+	a.engine = engine.New(engine.Options{Connect: connect, Transport: budget.New(a.base, nil).Transport, AllowTenantFiles: f.Tenants.AllowTenantFiles})
+	if f.Credentials != "" {
+		var err error
+		if a.document, err = os.ReadFile(f.Credentials); err != nil {
+			return nil, fmt.Errorf("cannot read --credentials: %w", err)
+		}
+		return a, nil
+	}
+	if cmp.Or(f.Spec.SubscriptionID, f.Spec.Environment, f.Spec.MetadataHost) != "" {
+		return nil, errors.New("--subscription, --environment and --metadata-host need --credentials")
+	}
+	f.Tenants.OutsidePod = true
+	a.resolver = credentials.NewResolver(c, c.Secrets, a.base, f.Tenants)
+	return a, nil
+}
+
+// Connect signs in for a configuration, once.
+func (a *Azure) Connect(ctx context.Context, ref credentials.Ref) (*engine.Connection, error) {
+	connect, _ := a.connections.LoadOrStore(ref.Canonical(), sync.OnceValues(func() (*engine.Connection, error) {
+		id, err := a.signIn(ctx, ref)
+		if err != nil {
+			return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
+		}
+		return a.engine.Connect(id)
+	}))
+	return connect.(func() (*engine.Connection, error))()
+}
+
+func (a *Azure) signIn(ctx context.Context, ref credentials.Ref) (*credentials.Identity, error) {
+	if a.resolver == nil {
+		spec, err := a.spec(ctx, ref)
+		if err != nil {
+			return nil, fmt.Errorf("cannot use %s: %w", ref, err)
+		}
+		id, err := credentials.FromJSON(ctx, a.document, spec, a.base)
+		if err != nil {
+			return nil, fmt.Errorf("cannot use --credentials %s: %w", a.flags.Credentials, err)
+		}
+		return id, nil
+	}
+	if !a.cluster.Serves(kinds.KeyOfConfig(ref).GroupKind()) {
+		return nil, fmt.Errorf("cannot use %s: the cluster does not serve its kind; %s", ref, SupplyCredentials)
+	}
+	id, err := a.resolver.Resolve(ctx, ref)
+	if errors.Is(err, credentials.ErrPodIdentity) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("%w; %s", err, SupplyCredentials)
+	}
+	return id, err
+}
+
+// spec returns the settings that go with --credentials.
+func (a *Azure) spec(ctx context.Context, ref credentials.Ref) (providerconfig.Spec, error) {
+	config, err := ref.NewConfig()
+	if err != nil || !a.cluster.Serves(kinds.KeyOfConfig(ref).GroupKind()) {
+		return a.flags.Spec, err
+	}
+	switch err := a.cluster.Get(ctx, ref.Key(), config); {
+	case apierrors.IsNotFound(err):
+		return a.flags.Spec, nil
+	case err != nil:
+		return providerconfig.Spec{}, err
+	case config.GetNamespace() != "" && config.GetSpec().MetadataHost != "" && !a.flags.Tenants.AllowTenantEndpoints:
+		// Whoever wrote it would be sent the user's own credentials.
+		return providerconfig.Spec{}, fmt.Errorf("spec.metadataHost is %w without --%s", credentials.ErrNotAllowed, credentials.FlagAllowTenantEndpoints)
+	}
+	return *config.GetSpec(), nil
+}

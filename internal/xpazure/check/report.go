@@ -1,0 +1,92 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/xpazure/console"
+	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+)
+
+// A Severity says whether a finding stops an object from working.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// A Finding is one thing wrong in a file.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	File     string   `json:"file,omitempty"`
+	Line     int      `json:"line,omitempty"`
+	// Object and Path are absent if the file itself is at fault.
+	Object  kinds.Key `json:"object,omitzero"`
+	Path    string    `json:"path,omitempty"`
+	Message string    `json:"message"`
+}
+
+// String has the form that editors and CI systems link to its line.
+func (f Finding) String() string {
+	var parts []string
+	add := func(when bool, part string) {
+		if when {
+			parts = append(parts, part)
+		}
+	}
+	add(f.Line > 0, fmt.Sprintf("%s:%d", f.File, f.Line))
+	add(f.Line == 0 && f.File != "", f.File)
+	add(true, string(f.Severity))
+	add(f.Object.Kind != "", strings.TrimRight(f.Object.String(), " /"))
+	add(f.Path != "", f.Path)
+	return strings.Join(append(parts, f.Message), ": ")
+}
+
+// A Report is the outcome of a check.
+type Report struct {
+	// Checked counts the family's objects, and Skipped all others.
+	Checked  int       `json:"checked"`
+	Skipped  int       `json:"skipped"`
+	Errors   int       `json:"errors"`
+	Warnings int       `json:"warnings"`
+	Findings []Finding `json:"findings"`
+}
+
+func (r *Report) add(findings ...Finding) {
+	for _, f := range findings {
+		if f.Severity == Warning {
+			r.Warnings++
+		} else {
+			r.Errors++
+		}
+	}
+	r.Findings = append(r.Findings, findings...)
+}
+
+func unreadable(err error) Finding {
+	if fault, ok := errors.AsType[*manifest.Error](err); ok {
+		return Finding{Severity: Error, File: fault.File, Line: fault.Line, Message: fault.Err.Error()}
+	}
+	return Finding{Severity: Error, Message: err.Error()}
+}
+
+// Print writes the report for a person.
+func (r Report) Print(out console.Printer) {
+	for _, f := range r.Findings {
+		out.Line(map[Severity]console.Style{Error: console.Red, Warning: console.Yellow}[f.Severity], "%s", f)
+	}
+	skipped := ""
+	if r.Skipped > 0 {
+		skipped = fmt.Sprintf(" Skipped %s of other APIs.", console.Count(r.Skipped, "object"))
+	}
+	if len(r.Findings) == 0 {
+		out.Line(console.Green, "Checked %s: no findings.%s", console.Count(r.Checked, "object"), skipped)
+		return
+	}
+	out.Blank()
+	out.Line(console.Bold, "Checked %s: %s, %s.%s", console.Count(r.Checked, "object"), console.Count(r.Errors, "error"), console.Count(r.Warnings, "warning"), skipped)
+}

@@ -1,0 +1,104 @@
+package importer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// essence returns the observed arguments that a person would have had to write:
+// none that is empty, has its default, or that azurerm would refuse beside the rest.
+func essence(fields kind.Fields, observed values.Block) values.Block {
+	out := values.Block{}
+	for f := range fields.Arguments() {
+		if v := worthWriting(f, observed); v != nil && !f.IsName && !conflicts(f, fields, out) {
+			out[f.Name] = v
+		}
+	}
+	for f := range fields.Arguments() {
+		for _, needed := range siblings(f, fields, f.Schema.RequiredWith) {
+			switch {
+			case out[f.Name] == nil || out[needed.Name] != nil:
+			case values.IsZero(observed[needed.Name]) || needed.IsBlock():
+				delete(out, f.Name)
+			default:
+				out[needed.Name] = observed[needed.Name]
+			}
+		}
+	}
+	return out
+}
+
+func worthWriting(f *kind.Field, observed values.Block) any {
+	v, s := observed[f.Name], f.Schema
+	switch {
+	case f.FromSecret():
+		// Azure never returns most of these, and makes up the computed ones.
+		if s.Required || (!s.Computed && !values.IsZero(v)) {
+			return true
+		}
+		return nil
+	case v == nil || s.Deprecated != "" || f.AzureOwns.Holds(observed):
+		return nil
+	case f.IsBlock():
+		return blocks(f, v)
+	case s.Required:
+		return v
+	case s.Default != nil && f.Equivalent(f.Default(), v), s.Default == nil && values.IsZero(v), v == "":
+		return nil
+	}
+	if _, isMap := v.(values.Block); !isMap && !f.IsList() && !f.Accepts(v) {
+		return nil
+	}
+	return v
+}
+
+func blocks(f *kind.Field, v any) any {
+	var items []any
+	for _, b := range values.Blocks(v) {
+		items = append(items, essence(f.Fields, b))
+	}
+	switch {
+	case items == nil:
+		return nil
+	case !f.Single:
+		return items
+	case f.CreateDefault != nil && f.Equivalent(f.CreateDefault, items[0]):
+		return nil
+	case f.CreateDefault != nil && values.IsZero(items[0]), f.Schema.Computed && saysNothing(items[0]):
+		// Azure reports such a block whether or not it was asked for.
+		return nil
+	}
+	return items[0]
+}
+
+func saysNothing(v any) bool {
+	b, isBlock := v.(values.Block)
+	return isBlock && !slices.ContainsFunc(slices.Collect(maps.Values(b)), func(member any) bool { return !saysNothing(member) })
+}
+
+// conflicts reports whether azurerm refuses a field beside one that is chosen.
+func conflicts(f *kind.Field, fields kind.Fields, chosen values.Block) bool {
+	excludes := func(a, b *kind.Field) bool {
+		return slices.Contains(siblings(a, fields, slices.Concat(a.Schema.ConflictsWith, a.Schema.ExactlyOneOf)), b)
+	}
+	return slices.ContainsFunc(fields, func(other *kind.Field) bool {
+		return chosen[other.Name] != nil && (excludes(f, other) || excludes(other, f))
+	})
+}
+
+// siblings returns the fields of f's own block among the paths of a schema's rule.
+func siblings(f *kind.Field, fields kind.Fields, paths []string) []*kind.Field {
+	var found []*kind.Field
+	for _, path := range paths {
+		path = strings.ReplaceAll(path, ".0.", ".")
+		_, name := values.Split(path)
+		if sibling := fields.Find(name); sibling != nil && sibling != f && sibling.Path == path {
+			found = append(found, sibling)
+		}
+	}
+	return found
+}

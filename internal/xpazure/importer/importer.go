@@ -1,0 +1,135 @@
+// Package importer writes manifests for resources that exist in Azure.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/azure"
+	"github.com/providerazure/provider-azure/internal/xpazure/console"
+	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+)
+
+// Options say what to import, and how to write it.
+type Options struct {
+	// Config signs in, is named by the manifests, and gives them its scope.
+	Config credentials.Ref
+	// Namespace is that of the objects or, in cluster scope, of their Secrets. It may be empty.
+	Namespace string
+	Policies  xpv2.ManagementPolicies
+	// Contents and Children ask for what lies in resource groups, and in other resources.
+	Contents, Children bool
+}
+
+// A resource is one that has a kind.
+type resource struct {
+	kind.Match
+
+	kind *kind.Kind
+	// name is the object's.
+	name     string
+	observed values.Block
+	// uses are the resources that its manifest refers to.
+	uses []*resource
+}
+
+// A Leftover is a resource, or a collection, that has no manifest.
+type Leftover struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// A Result is a Kubernetes List, with what else the user should know.
+type Result struct {
+	metav1.TypeMeta
+
+	Items   []*unstructured.Unstructured `json:"items"`
+	Secrets []SecretKey                  `json:"secrets"`
+	Skipped []Leftover                   `json:"skipped"`
+	Failed  []Leftover                   `json:"failed"`
+}
+
+// ParseIDs refuses what is not a Resource Manager ID, and tidies the rest.
+func ParseIDs(args []string) ([]string, error) {
+	var ids []string
+	var errs []error
+	for _, arg := range args {
+		id := strings.TrimRight(strings.TrimSpace(arg), "/")
+		lower := strings.ToLower(id)
+		err := kind.CheckID(id)
+		if (!strings.HasPrefix(lower, "/subscriptions/") && !strings.HasPrefix(lower, "/providers/")) || strings.Count(id, "/")%2 != 0 {
+			err = errors.New("one has the form /subscriptions/ID/resourceGroups/NAME[/providers/NAMESPACE/TYPE/NAME]")
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%q is not an Azure resource ID: %w", arg, err))
+		}
+		ids = append(ids, id)
+	}
+	return ids, errors.Join(errs...)
+}
+
+// Import reads the resources with the IDs of ParseIDs. One that can't be read
+// is no error, but is listed in the result.
+func Import(ctx context.Context, set kinds.Set, cloud *azure.Azure, ids []string, o Options, progress *console.Progress) (Result, error) {
+	all, err := set.All()
+	if err != nil {
+		return Result{}, err
+	}
+	connection, err := cloud.Connect(ctx, o.Config)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, id := range ids {
+		if in, own := kind.Segment(id, "subscriptions"), connection.Ambient().Subscription; in != "" && !strings.EqualFold(in, own) {
+			return Result{}, fmt.Errorf("%s is not in subscription %s, which the credentials are for; choose another with --provider-config or --subscription", id, own)
+		}
+	}
+	s := &search{Options: o, kinds: all, azure: cloud, connection: connection, progress: progress, skipped: []Leftover{}, failed: []Leftover{}}
+	resources := s.run(ctx, ids)
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	slices.SortFunc(resources, func(a, b *resource) int {
+		return cmp.Or(cmp.Compare(strings.ToLower(a.ID), strings.ToLower(b.ID)), cmp.Compare(b.Literal, a.Literal), cmp.Compare(a.kind.Name, b.kind.Name))
+	})
+	for _, leftovers := range [][]Leftover{s.skipped, s.failed} {
+		slices.SortFunc(leftovers, func(a, b Leftover) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason)) })
+	}
+	assignNames(resources)
+	w := &writer{Options: o, resources: resources, secrets: []SecretKey{}}
+	items := make([]*unstructured.Unstructured, len(resources))
+	for i, r := range resources {
+		items[i] = w.manifest(r).Unstructured
+	}
+	return Result{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: items, Secrets: w.secrets, Skipped: s.skipped, Failed: s.failed}, nil
+}
+
+// Print writes the manifests to out, and the rest for a person.
+func (r Result) Print(out io.Writer, notes console.Printer) error {
+	if err := console.YAML(out, r.Items); err != nil {
+		return err
+	}
+	for _, l := range r.Skipped {
+		notes.Line(console.Yellow, "Skipped %s: %s", l.ID, l.Reason)
+	}
+	for _, l := range r.Failed {
+		notes.Line(console.Red, "Failed %s: %s", l.ID, l.Reason)
+	}
+	for _, s := range r.Secrets {
+		notes.Line(console.Plain, "Before the provider may write, create %s with the value that Azure has.", s)
+	}
+	notes.Line(console.Bold, "Imported %s; %d skipped, %d failed.", console.Count(len(r.Items), "resource"), len(r.Skipped), len(r.Failed))
+	return nil
+}

@@ -1,0 +1,215 @@
+package importer
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// A SecretKey is a sensitive value that the user has to supply.
+type SecretKey struct {
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	// Key is empty where the field takes all of a Secret's keys.
+	Key string `json:"key,omitempty"`
+}
+
+func (s SecretKey) String() string {
+	secret := "Secret " + path.Join(s.Namespace, s.Name)
+	if s.Key == "" {
+		return secret
+	}
+	return "the key " + s.Key + " of " + secret
+}
+
+// externalName is what the annotation holds for the resource.
+func (r *resource) externalName() string {
+	if r.kind.Declared.Identity.Naming == declare.ByID {
+		return r.ID
+	}
+	if name := values.String(r.observed, r.kind.Declared.Identity.Argument); name != "" {
+		return name
+	}
+	if name := r.azureName(); name != "" {
+		return name
+	}
+	return r.name
+}
+
+// object returns a manifest of the resource.
+func (o Options) object(r *resource, forProvider map[string]any) managed.Object {
+	object := managed.Object{Unstructured: &unstructured.Unstructured{}}
+	object.SetGroupVersionKind(r.kind.GVK(o.Config.Namespaced))
+	object.SetName(r.name)
+	meta.SetExternalName(object, r.externalName())
+	if o.Config.Namespaced {
+		object.SetNamespace(o.Namespace)
+	}
+	values.Set(object.Object, kind.ForProvider, forProvider)
+	if object.Config() != o.Config.Canonical() {
+		values.Set(object.Object, "spec.providerConfigRef.name", o.Config.Name)
+		if o.Config.Namespaced {
+			values.Set(object.Object, "spec.providerConfigRef.kind", o.Config.Kind)
+		}
+	}
+	if !slices.Equal(o.Policies, object.GetManagementPolicies()) {
+		object.SetManagementPolicies(o.Policies)
+	}
+	return object
+}
+
+// A writer turns resources into manifests that refer to each other.
+type writer struct {
+	Options
+
+	resources []*resource
+	secrets   []SecretKey
+}
+
+func (w *writer) manifest(r *resource) managed.Object {
+	arguments := essence(r.kind.Fields, values.Overlay(r.Arguments, r.observed))
+	for f := range r.kind.Fields.Arguments() {
+		// Children that have manifests of their own would be managed twice.
+		if items := values.Blocks(r.observed[f.Name]); f.Schema.Computed && f.IsList() && len(items) > 0 &&
+			!slices.ContainsFunc(items, func(b values.Block) bool { return !w.hasChild(r, values.String(b, "name")) }) {
+			delete(arguments, f.Name)
+		}
+	}
+	spec := r.kind.ToSpec(arguments)
+	w.link(r, r.kind.Fields, arguments, spec, "")
+	return w.object(r, spec)
+}
+
+func (w *writer) hasChild(parent *resource, name string) bool {
+	return name != "" && slices.ContainsFunc(w.resources, func(r *resource) bool {
+		return strings.EqualFold(r.azureName(), name) && shared(r.ID, parent.ID+"/") > len(parent.ID)
+	})
+}
+
+// link puts references to objects and Secrets into one block of a spec.
+func (w *writer) link(r *resource, fields kind.Fields, arguments values.Block, spec map[string]any, at string) {
+	for f := range fields.Arguments() {
+		v := arguments[f.Name]
+		switch {
+		case v == nil:
+		case f.FromSecret():
+			spec[f.SpecName()] = w.secretRef(r, f, at+f.JSON)
+		case f.IsBlock():
+			written := values.Blocks(spec[f.JSON])
+			for i, item := range values.Blocks(v) {
+				inner := fmt.Sprintf("%s%s.%d.", at, f.JSON, i)
+				if f.Single {
+					inner = at + f.JSON + "."
+				}
+				w.link(r, f.Fields, item, written[i], inner)
+			}
+		case f.Ref != nil:
+			if refs := w.references(r, f, v); refs != nil {
+				name, _ := f.RefNames()
+				spec[name] = refs
+				delete(spec, f.JSON)
+			}
+		}
+	}
+}
+
+func (w *writer) secretRef(r *resource, f *kind.Field, key string) any {
+	secret := SecretKey{Namespace: w.Namespace, Name: r.kind.Singular() + "-" + r.name, Key: key}
+	ref := map[string]any{"name": secret.Name, "key": secret.Key}
+	if f.Schema.Type == schema.TypeMap {
+		secret.Name, secret.Key = secret.Name+"-"+objectName(key), ""
+		ref = map[string]any{"name": secret.Name}
+	}
+	if !w.Config.Namespaced {
+		if secret.Namespace == "" {
+			secret.Namespace = "crossplane-system"
+		}
+		ref["namespace"] = secret.Namespace
+	}
+	w.secrets = append(w.secrets, secret)
+	if f.IsList() {
+		return []any{ref}
+	}
+	return ref
+}
+
+// references returns the reference or references that give all of v, or nil.
+func (w *writer) references(r *resource, f *kind.Field, v any) any {
+	items, isList := v.([]any)
+	if !isList {
+		items = []any{v}
+	}
+	var refs []any
+	var targets []*resource
+	for _, item := range items {
+		text, _ := item.(string)
+		target := w.target(r, f.Ref, text)
+		if target == nil {
+			return nil
+		}
+		ref := map[string]any{"name": target.name}
+		if !target.is(f.Ref) {
+			ref["apiVersion"], ref["kind"] = target.kind.GVK(w.Config.Namespaced).ToAPIVersionAndKind()
+		}
+		refs, targets = append(refs, ref), append(targets, target)
+	}
+	r.uses = append(r.uses, targets...)
+	switch {
+	case refs == nil:
+		return nil
+	case isList:
+		return refs
+	}
+	return refs[0]
+}
+
+// target returns the resource from which a reference would read the value, or
+// nil. Of several with one name it is the nearest by ID.
+func (w *writer) target(from *resource, ref *declare.Reference, value string) *resource {
+	var best *resource
+	for _, r := range w.resources {
+		var read string
+		switch {
+		case ref.Reads == declare.ReadID && r.Literal > 0:
+			read = values.String(r.observed, "id")
+		case !r.is(ref):
+		case ref.Reads == declare.ReadName:
+			read = r.externalName()
+		default:
+			read = values.String(r.observed, ref.Reads)
+		}
+		// Objects that wait for each other would never start.
+		if read != "" && strings.EqualFold(read, value) && !r.waitsFor(from) && (best == nil || shared(r.ID, from.ID) > shared(best.ID, from.ID)) {
+			best = r
+		}
+	}
+	return best
+}
+
+func (r *resource) is(ref *declare.Reference) bool {
+	return r.kind.Member == ref.Member && r.kind.Name == ref.Kind
+}
+
+func (r *resource) waitsFor(other *resource) bool {
+	return r == other || slices.ContainsFunc(r.uses, func(used *resource) bool { return used.waitsFor(other) })
+}
+
+// shared is the length of the start that two IDs have in common.
+func shared(a, b string) int {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

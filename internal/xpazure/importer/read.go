@@ -1,0 +1,103 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/azure"
+)
+
+// matches returns the kinds whose templates say the most about an ID, as unread resources.
+func matches(all []*kind.Kind, id string) []*resource {
+	var found []*resource
+	most := 1
+	for _, k := range all {
+		if m, ok := k.Match(id); ok && m.Literal >= most {
+			found, most = append(found, &resource{Match: m, kind: k}), m.Literal
+		}
+	}
+	return slices.DeleteFunc(found, func(r *resource) bool { return r.Literal < most })
+}
+
+// respell gives an ID's parents the letter case that azurerm demands. Azure's
+// listings and portal each have their own.
+func respell(all []*kind.Kind, id string) string {
+	segments := strings.Split(id, "/")
+	for end := 3; end < len(segments); end += 2 {
+		parent := strings.Join(segments[:end], "/")
+		if found := matches(all, parent); len(found) > 0 && strings.EqualFold(found[0].ID, parent) {
+			copy(segments, strings.Split(found[0].ID, "/"))
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// readBest returns the candidate that explains most of a resource, or nil if it is missing.
+func (s *search) readBest(ctx context.Context, candidates []*resource) (best *resource, err error) {
+	for _, r := range candidates {
+		a, readErr := s.assess(ctx, r)
+		switch r.observed = a.Observed; {
+		case a.Presence == engine.Missing:
+		case r.observed == nil:
+			err = cmp.Or(err, readErr, fmt.Errorf("it can't be read yet: %s", a.Note))
+		case best == nil || r.substance() > best.substance():
+			best = r
+		}
+	}
+	if best != nil {
+		return best, nil
+	}
+	return nil, err
+}
+
+// assess reads a resource as an observe-only object would.
+func (s *search) assess(ctx context.Context, r *resource) (*engine.Assessment, error) {
+	r.name = cmp.Or(r.azureName(), r.parentName())
+	o := s.object(r, r.kind.ToSpec(r.Arguments))
+	o.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
+	return azure.Persist(ctx, func() (*engine.Assessment, error) {
+		return s.connection.Assess(ctx, engine.Request{Kind: r.kind, Object: o, Policy: o.Policy(true)})
+	})
+}
+
+// substance counts the arguments that say more than the ID does. It is negative
+// if azurerm would refuse a required one, as for a setting that was never made.
+func (r *resource) substance() int {
+	count := 0
+	arguments := essence(r.kind.Fields, r.observed)
+	for f := range r.kind.Fields.Arguments() {
+		v := arguments[f.Name]
+		switch {
+		case f.IsName || f.FromSecret() || r.Arguments[f.Name] != nil:
+		case f.Schema.Required && (v == nil || v == "" || (f.IsList() && values.IsZero(v)) || (values.IsZero(v) && !f.IsBlock() && !f.Accepts(v))):
+			return -1
+		case v != nil:
+			count++
+		}
+	}
+	return count
+}
+
+// holds reports whether the resource's own manifest describes a child, as a
+// cluster's does its default node pool.
+func (r *resource) holds(child *resource) bool {
+	noun := strings.TrimPrefix(child.kind.Resource, r.kind.Resource+"_")
+	for f := range r.kind.Fields.Arguments() {
+		v := r.observed[f.Name]
+		if !strings.HasSuffix(f.Name, noun) || values.IsZero(v) {
+			continue
+		}
+		if block, _ := v.(values.Block); strings.EqualFold(values.String(block, "name"), child.azureName()) {
+			return true
+		}
+	}
+	return false
+}

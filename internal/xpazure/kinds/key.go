@@ -1,0 +1,93 @@
+package kinds
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/family"
+)
+
+// configs are the family's kinds that manage nothing, and whether each is namespaced.
+var configs = map[schema.GroupKind]bool{
+	{Group: family.Group(family.Root, false), Kind: providerconfig.KindProviderConfig}:       false,
+	{Group: family.Group(family.Root, false), Kind: providerconfig.KindUsage}:                false,
+	{Group: family.Group(family.Root, true), Kind: providerconfig.KindClusterProviderConfig}: false,
+	{Group: family.Group(family.Root, true), Kind: providerconfig.KindProviderConfig}:        true,
+	{Group: family.Group(family.Root, true), Kind: providerconfig.KindUsage}:                 true,
+}
+
+// Configs returns the three kinds of configuration.
+func Configs() []schema.GroupKind {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(configs)), func(gk schema.GroupKind) bool { return gk.Kind == providerconfig.KindUsage })
+}
+
+// InFamily reports whether a kind's group is one of the family's form.
+func InFamily(gk schema.GroupKind) bool {
+	_, _, ok := family.ParseGroup(gk.Group)
+	return ok
+}
+
+// IsConfig reports whether a kind is one of the family's configurations or their usages.
+func IsConfig(gk schema.GroupKind) bool {
+	_, ok := configs[gk]
+	return ok
+}
+
+// IsManaged reports whether a kind is, or would be, a managed resource of the family.
+func IsManaged(gk schema.GroupKind) bool { return InFamily(gk) && !IsConfig(gk) }
+
+// IsNamespaced reports whether objects of one of the family's kinds have a namespace.
+func IsNamespaced(gk schema.GroupKind) bool {
+	if namespaced, ok := configs[gk]; ok {
+		return namespaced
+	}
+	_, namespaced, _ := family.ParseGroup(gk.Group)
+	return namespaced
+}
+
+// A Key names an object, whatever its version.
+type Key struct {
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+// NewKey returns a Key, without the namespace if the family's kind has none.
+func NewKey(gk schema.GroupKind, namespace, name string) Key {
+	if InFamily(gk) && !IsNamespaced(gk) {
+		namespace = ""
+	}
+	return Key{Group: gk.Group, Kind: gk.Kind, Namespace: namespace, Name: name}
+}
+
+// KeyOf returns an object's Key.
+func KeyOf(o *unstructured.Unstructured) Key {
+	return NewKey(o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName())
+}
+
+// KeyOfConfig returns a configuration's Key.
+func KeyOfConfig(ref credentials.Ref) Key {
+	return NewKey(schema.GroupKind{Group: family.Group(family.Root, ref.Namespaced), Kind: ref.Kind}, ref.Namespace, ref.Name)
+}
+
+// GroupKind returns the object's kind.
+func (k Key) GroupKind() schema.GroupKind { return schema.GroupKind{Group: k.Group, Kind: k.Kind} }
+
+func (k Key) String() string {
+	if k.Namespace == "" {
+		return k.Kind + " " + k.Name
+	}
+	return k.Kind + " " + k.Namespace + "/" + k.Name
+}
+
+// Compare orders keys as reports list them.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Namespace, other.Namespace), cmp.Compare(k.Kind, other.Kind), cmp.Compare(k.Name, other.Name), cmp.Compare(k.Group, other.Group))
+}

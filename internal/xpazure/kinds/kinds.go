@@ -1,0 +1,88 @@
+// Package kinds gives xpazure the kinds of the whole family. It builds a
+// member's kinds only when one of them is asked for.
+package kinds
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/xpazure/spelling"
+	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
+)
+
+// A Set loads each member's kinds once. It is safe for concurrent use.
+type Set map[string]func() ([]*kind.Kind, error)
+
+// NewSet returns the Set of the given members. Its kinds tolerate unknown values.
+func NewSet(members map[string]catalog.Loader) Set {
+	s := Set{}
+	for member, load := range members {
+		s[member] = sync.OnceValues(func() ([]*kind.Kind, error) {
+			all, err := catalog.Load(member, load)
+			for _, k := range all {
+				unknown.Tolerate(k)
+			}
+			return all, err
+		})
+	}
+	return s
+}
+
+// Find returns a managed kind. Its error suggests the kind that was meant.
+func (s Set) Find(gk schema.GroupKind) (*kind.Kind, error) {
+	member, _, _ := family.ParseGroup(gk.Group)
+	if load := s[member]; load != nil {
+		all, err := load()
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(all, func(k *kind.Kind) bool { return k.Name == gk.Kind }); i >= 0 {
+			return all[i], nil
+		}
+	}
+	return nil, Unknown(gk)
+}
+
+// All returns every kind, in the catalog's order.
+func (s Set) All() ([]*kind.Kind, error) {
+	var all []*kind.Kind
+	for _, entry := range catalog.Entries() {
+		k, err := s.Find(entry.GVK(false).GroupKind())
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, k)
+	}
+	return all, nil
+}
+
+// Unknown explains that the family has no such kind.
+func Unknown(gk schema.GroupKind) error {
+	member, namespaced, _ := family.ParseGroup(gk.Group)
+	var siblings []string
+	elsewhere := ""
+	for _, entry := range catalog.Entries() {
+		if entry.Member == member {
+			siblings = append(siblings, entry.Name)
+		} else if entry.Name == gk.Kind && elsewhere == "" {
+			elsewhere = "apiVersion " + entry.GVK(namespaced).GroupVersion().String()
+		}
+	}
+	for config := range configs {
+		if config.Group == gk.Group {
+			siblings = append(siblings, config.Kind)
+		} else if config.Kind == gk.Kind && elsewhere == "" {
+			elsewhere = "apiVersion " + config.WithVersion(kind.V1Beta1).GroupVersion().String()
+		}
+	}
+	if elsewhere == "" {
+		elsewhere = spelling.Closest(gk.Kind, siblings)
+	}
+	return fmt.Errorf("this family has no kind %s in %s%s", gk.Kind, gk.Group, spelling.Hint(elsewhere))
+}

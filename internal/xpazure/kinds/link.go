@@ -1,0 +1,111 @@
+package kinds
+
+import (
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/providerazure/provider-azure/apis/reference"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/references"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+// A Link is a reference or a selector in an object's spec.
+type Link struct {
+	Path string
+	// Filled says that its field has a value already.
+	Filled bool
+	// Target has no name if the link is a selector.
+	Target Key
+	// Err says why the link can lead nowhere.
+	Err error
+
+	field  *kind.Field
+	block  values.Block
+	labels labels.Set
+	// controller is set if the target must have the same controller as this object.
+	controller *unstructured.Unstructured
+}
+
+// Reaches reports whether an object is, or may be selected as, the link's target.
+func (l Link) Reaches(o *unstructured.Unstructured) bool {
+	key := KeyOf(o)
+	if l.Target.Name != "" {
+		return key == l.Target
+	}
+	if l.controller != nil {
+		own, other := metav1.GetControllerOfNoCopy(l.controller), metav1.GetControllerOfNoCopy(o)
+		if own == nil || other == nil || own.UID != other.UID {
+			return false
+		}
+	}
+	key.Name = ""
+	return key == l.Target && l.labels.AsSelectorPreValidated().Matches(labels.Set(o.GetLabels()))
+}
+
+// Fill sets the link's field in the object, unless it has a value.
+func (l Link) Fill(value string) {
+	switch {
+	case l.Filled:
+	case l.field.IsList():
+		l.block[l.field.JSON] = []any{value}
+	default:
+		l.block[l.field.JSON] = value
+	}
+}
+
+// Links lists what an object of any version refers to. A selector counts only
+// until it has set its reference.
+func Links(k *kind.Kind, o *unstructured.Unstructured) []Link {
+	var links []Link
+	var walk func(kind.Fields, values.Block, string)
+	walk = func(fields kind.Fields, b values.Block, at string) {
+		for _, f := range fields {
+			path := at + "." + f.JSON
+			if f.Ref != nil {
+				links = append(links, linksOf(f, b, at, o)...)
+			}
+			if !f.IsBlock() {
+				continue
+			}
+			for i, item := range values.Blocks(b[f.JSON]) {
+				if f.Single {
+					walk(f.Fields, item, path)
+				} else {
+					walk(f.Fields, item, fmt.Sprintf("%s[%d]", path, i))
+				}
+			}
+		}
+	}
+	for _, section := range []string{kind.ForProvider, "spec.initProvider"} {
+		spec, _ := values.Get(o.Object, section).(values.Block)
+		walk(k.Fields, spec, section)
+	}
+	return links
+}
+
+func linksOf(f *kind.Field, b values.Block, at string, o *unstructured.Unstructured) []Link {
+	name, selectorName := f.RefNames()
+	if len(values.Blocks(b[name])) == 0 {
+		name = selectorName
+	}
+	var links []Link
+	for _, w := range values.Blocks(b[name]) {
+		given := reference.Target{APIVersion: values.String(w, "apiVersion"), Kind: values.String(w, "kind"), FieldPath: values.String(w, "fieldPath")}
+		target, err := references.TargetOf(managed.Object{Unstructured: o}, f, given, values.String(w, "namespace"), values.String(w, "name"))
+		link := Link{
+			Path: at + "." + name, Filled: !values.IsZero(b[f.JSON]), Err: err, field: f, block: b,
+			Target: NewKey(target.GVK.GroupKind(), target.Namespace, target.Name),
+		}
+		link.labels, _, _ = unstructured.NestedStringMap(w, "matchLabels")
+		if w["matchControllerRef"] == true {
+			link.controller = o
+		}
+		links = append(links, link)
+	}
+	return links
+}

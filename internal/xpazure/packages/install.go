@@ -1,0 +1,60 @@
+package packages
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/providerazure/provider-azure/internal/family"
+)
+
+var (
+	registryForm = regexp.MustCompile(`^[\w.:-]+/([a-z0-9][a-z0-9._/-]*)$`)
+	versionForm  = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[\w.-]+)?$`)
+)
+
+// Install returns the Providers and the activation policy that meet the needs.
+func (n Needs) Install(registry, version string) ([]*unstructured.Unstructured, error) {
+	registry = strings.TrimRight(registry, "/")
+	parts := registryForm.FindStringSubmatch(registry)
+	if parts == nil {
+		return nil, fmt.Errorf("the registry %q is not a host and a lower-case organisation, such as registry.example.com/team", registry)
+	}
+	if !versionForm.MatchString(version) {
+		return nil, fmt.Errorf("the version %q is not of the form v1.2.3", version)
+	}
+	var objects []*unstructured.Unstructured
+	var activate []any
+	for _, p := range n.Packages {
+		name := p.Name
+		if name == family.Package(family.Root) {
+			name = dependencyName(parts[1] + "/" + name)
+		} else {
+			for _, crd := range p.Kinds {
+				activate = append(activate, crd)
+			}
+		}
+		objects = append(objects, object("pkg.crossplane.io/v1", "Provider", name, "package", registry+"/"+p.Name+":"+version))
+	}
+	// The family package's kinds are always active, and a policy can't be empty.
+	if activate != nil {
+		objects = append(objects, object("apiextensions.crossplane.io/v1alpha1", "ManagedResourceActivationPolicy", "azure", "activate", activate))
+	}
+	return objects, nil
+}
+
+// dependencyName is what Crossplane calls the Provider of a repository that it
+// installs itself. Under any other name, an upgrade installs a second one.
+func dependencyName(repository string) string {
+	repository = repository[:min(len(repository), validation.DNS1123LabelMaxLength)]
+	return strings.Trim(strings.NewReplacer(".", "-", "/", "-", "_", "").Replace(repository), "-")
+}
+
+func object(apiVersion, kind, name, field string, value any) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": apiVersion, "kind": kind, "metadata": map[string]any{"name": name}, "spec": map[string]any{field: value},
+	}}
+}

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/providerazure/provider-azure/internal/diff"
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/references"
+	"github.com/providerazure/provider-azure/internal/xpazure/azure"
+	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
+)
+
+// poll is the providers' default, by which they pace repairs.
+const poll = 10 * time.Minute
+
+var actions = map[engine.Action]Action{
+	engine.None: None, engine.Release: None, engine.Wait: Wait, engine.Create: Create, engine.Update: Update, engine.Delete: Delete,
+}
+
+// assess takes the steps of a reconcile up to the first write, fills in the
+// subject's Item, and returns its future. That is empty if it is too early.
+func (w *world) assess(ctx context.Context, s *subject) managed.Object {
+	o := s.object.Copy()
+	v := &view{world: w, own: o}
+	request := engine.Request{Kind: s.kind, Object: o, Policy: o.Policy(true), Secrets: v.secretReader(ctx), Poll: poll}
+	if meta.IsPaused(o) || request.Policy.IsPaused() {
+		s.Action, s.Notes = None, append(s.Notes, "it is paused")
+		return o
+	}
+	if err := request.Policy.Validate(); err != nil {
+		s.fail(failure.New(failure.InvalidSpec, "%v", err))
+		return o
+	}
+	connection, err := w.Azure.Connect(ctx, o.Config())
+	if err == nil && !meta.WasDeleted(o) {
+		err = references.Resolve(ctx, v, s.kind, o)
+	}
+	var preview engine.Preview
+	if err == nil {
+		preview = engine.PreviewOf(request, connection.Ambient(), unknown.Cloud{Ambient: connection.Ambient(), Account: v.account})
+	}
+	remembered, _, _ := record.Of(o) // Assess reports a damaged one.
+	switch {
+	case v.early:
+		return managed.Object{}
+	case err != nil:
+		s.fail(err)
+	case (unknown.In(preview.ID) || unknown.In(preview.Faults)) && remembered.ID == "":
+		// What lies in a resource that does not exist yet, does not exist either.
+		s.foresee(request, preview)
+	default:
+		a, err := azure.Persist(ctx, func() (*engine.Assessment, error) { return connection.Assess(ctx, request) })
+		if err != nil && a.Presence == engine.Missing && unknown.In(err.Error()) {
+			s.foresee(request, preview)
+		} else {
+			s.conclude(a, err)
+		}
+	}
+	return o
+}
+
+// foresee plans for a missing resource that azurerm can't be asked about yet.
+func (s *subject) foresee(r engine.Request, preview engine.Preview) {
+	s.Notes = append(s.Notes, preview.Ignored...)
+	switch faults := slices.DeleteFunc(preview.Faults, func(fault string) bool { return unknown.In(fault) }); {
+	case len(faults) > 0:
+		s.fail(failure.New(failure.InvalidSpec, "%s", strings.Join(faults, "\n")))
+		return
+	case r.Policy.ShouldCreate():
+		s.Action = Create
+		s.setChanges(preview.Changes)
+	default:
+		s.Action, s.Message = Wait, "it can be read once what it refers to exists"
+	}
+	promise(s.kind, r.Object, "")
+}
+
+// conclude records an assessment in the Item, and its outcome in the object.
+func (s *subject) conclude(a *engine.Assessment, err error) {
+	s.Action, s.Message, s.Notes = actions[a.Action], a.Note, slices.Concat(s.Notes, a.Removed, a.Ignored)
+	if !unknown.In(a.ID) {
+		s.ID = a.ID
+	}
+	if err != nil {
+		s.fail(err)
+	}
+	switch replaces := slices.ContainsFunc(a.Changes, func(c diff.Change) bool { return c.Replaces }); {
+	case s.Reason == failure.ReplacementRefused && replaces:
+		s.Action = Refuse
+	case s.Reason == failure.DriftRecurring, s.Reason == failure.UpdateIneffective:
+		s.Action = Wait
+	case err != nil:
+		return
+	}
+	s.setChanges(a.Changes)
+	if s.isNew && s.Action != None && a.Presence == engine.Present {
+		s.Notes = append(s.Notes, "Azure has this resource already, and the new object takes it over")
+	}
+
+	o := a.Object
+	a.Remember(o)
+	a.Show(o)
+	switch {
+	case s.Action == Create, s.Action == Wait && isOnItsWay(o):
+		promise(s.kind, o, a.ID)
+	case s.Action == Update && o.AtProvider() != nil:
+		a.Record.Creating = false
+		a.Record.Put(o)
+		complete(s.kind.Fields, o.AtProvider(), unknown.Until(s.Object.String()+" is updated"))
+	}
+}
+
+func (s *subject) fail(err error) {
+	cause := failure.From(err)
+	s.Action, s.Reason, s.Message = Fail, cause.Reason, cause.Message
+}
+
+func (s *subject) setChanges(changes []diff.Change) {
+	for _, c := range changes {
+		// Such a name follows from the UID, which the API server has yet to give.
+		if f := c.Field; s.isNew && s.Action == Create && f.Path == s.kind.Declared.Identity.Generated &&
+			s.object.ForProvider()[f.JSON] == nil && s.object.InitProvider()[f.JSON] == nil {
+			c.New, s.ID = unknown.Until("the object exists"), ""
+		}
+		s.Changes = append(s.Changes, newChange(c))
+	}
+}

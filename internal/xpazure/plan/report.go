@@ -1,0 +1,219 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+
+	"github.com/providerazure/provider-azure/internal/diff"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/console"
+	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
+)
+
+// An Action is what would become of a resource.
+type Action string
+
+// The actions.
+const (
+	None   Action = "none"
+	Create Action = "create"
+	Update Action = "update"
+	Delete Action = "delete"
+	// Refuse is for a change that would take a replacement.
+	Refuse Action = "refuse"
+	// Wait is for a resource that the provider would leave alone for now.
+	Wait Action = "wait"
+	// Fail is for an object that has no plan.
+	Fail Action = "error"
+)
+
+// A Change is one field's.
+type Change struct {
+	Path string `json:"path"`
+	// Old and New are absent when unset, sensitive or unknown.
+	Old       any  `json:"old,omitempty"`
+	New       any  `json:"new,omitempty"`
+	Sensitive bool `json:"sensitive,omitempty"`
+	// Unknown says that New, or a text within it, depends on what is yet to be applied.
+	Unknown  bool `json:"unknown,omitempty"`
+	Replaces bool `json:"replaces,omitempty"`
+
+	// shown is New with its stand-in.
+	shown any
+}
+
+func newChange(c diff.Change) Change {
+	change := Change{Path: c.Path, Old: c.Old, New: c.New, Sensitive: c.Field.Sensitive, Unknown: unknown.In(c.New), Replaces: c.Replaces, shown: c.New}
+	if _, isText := c.New.(string); isText && change.Unknown {
+		change.New = nil
+	}
+	return change
+}
+
+// An Item is the plan for one object.
+type Item struct {
+	Object kinds.Key `json:"object"`
+	File   string    `json:"file,omitempty"`
+	Line   int       `json:"line,omitempty"`
+	Action Action    `json:"action"`
+	// ID is the resource's, where it is known.
+	ID      string   `json:"id,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	// Reason is the one that the object's Synced condition would have.
+	Reason  failure.Reason `json:"reason,omitempty"`
+	Message string         `json:"message,omitempty"`
+	Notes   []string       `json:"notes,omitempty"`
+}
+
+// A Report is a plan.
+type Report struct {
+	// Summary counts the items of each action.
+	Summary map[Action]int `json:"summary"`
+	Notes   []string       `json:"notes,omitempty"`
+	Items   []Item         `json:"items"`
+}
+
+// A look is how an action is printed.
+type look struct {
+	sign, heading, total string
+	style                console.Style
+}
+
+var (
+	order = []Action{Create, Update, Delete, Refuse, Wait, Fail, None}
+	looks = map[Action]look{
+		Create: {"+", "will be created", "to create", console.Green},
+		Update: {"~", "will be updated in place", "to update", console.Yellow},
+		Delete: {"-", "will be deleted", "to delete", console.Red},
+		Refuse: {"!", "would have to be replaced, which the provider refuses", "refused", console.Red},
+		Wait:   {"?", "has to wait", "waiting", console.Yellow},
+		Fail:   {"x", "cannot be planned", "failed", console.Red},
+		None:   {"=", "stays as it is", "unchanged", console.Plain},
+	}
+)
+
+func newReport(items []Item, notes []string) Report {
+	r := Report{Summary: map[Action]int{}, Notes: notes, Items: items}
+	for _, action := range order {
+		r.Summary[action] = 0
+	}
+	for _, item := range items {
+		r.Summary[item.Action]++
+	}
+	return r
+}
+
+// HasChanges reports whether anything is left to do or to find out.
+func (r Report) HasChanges() bool { return r.Summary[None] < len(r.Items) }
+
+// Print writes the report for a person.
+func (r Report) Print(out console.Printer) {
+	for _, note := range r.Notes {
+		out.Line(console.Faint, "%s", note)
+	}
+	if len(r.Notes) > 0 {
+		out.Blank()
+	}
+	for _, item := range r.Items {
+		if item.Action != None || item.Message != "" || len(item.Notes) > 0 {
+			item.print(out)
+			out.Blank()
+		}
+	}
+	if !r.HasChanges() {
+		out.Line(console.Green, "No changes: Azure has nothing to do for %s.", console.Count(len(r.Items), "object"))
+		return
+	}
+	var totals []string
+	for _, action := range order {
+		if n := r.Summary[action]; n > 0 || action == Create || action == Update {
+			totals = append(totals, fmt.Sprintf("%d %s", n, looks[action].total))
+		}
+	}
+	out.Line(console.Bold, "Plan: %s.", strings.Join(totals, ", "))
+}
+
+func (item Item) print(out console.Printer) {
+	l, place := looks[item.Action], ""
+	if item.File != "" {
+		place = fmt.Sprintf(" (%s:%d)", item.File, item.Line)
+	}
+	out.Line(l.style, "%s %s %s%s", l.sign, item.Object, l.heading, place)
+	if item.ID != "" {
+		out.Line(console.Faint, "    # %s", item.ID)
+	}
+	for _, c := range item.Changes {
+		c.print(out, item.Action)
+	}
+	if item.Message != "" {
+		out.Line(console.Plain, "    %s", strings.TrimPrefix(string(item.Reason)+": "+item.Message, ": "))
+	}
+	for _, note := range item.Notes {
+		out.Line(console.Faint, "    # %s", note)
+	}
+}
+
+func (c Change) print(out console.Printer, of Action) {
+	line := func(action Action, path, value string) {
+		if c.Replaces {
+			value += "  # needs a replacement"
+		}
+		out.Line(looks[action].style, "    %s %s = %s", looks[action].sign, path, value)
+	}
+	path := strings.TrimPrefix(c.Path, kind.ForProvider+".")
+	if c.Sensitive {
+		line(map[bool]Action{true: Create, false: Update}[of == Create], path, "(sensitive)")
+		return
+	}
+	compare(path, c.Old, c.shown, line)
+}
+
+// compare reports each value that differs, down through blocks and maps. Of a
+// list that both sides have, it reports the items that only one has.
+func compare(path string, old, planned any, line func(action Action, path, value string)) {
+	before, _ := old.(values.Block)
+	after, _ := planned.(values.Block)
+	oldItems, _ := old.([]any)
+	newItems, _ := planned.([]any)
+	gone, added := without(oldItems, newItems), without(newItems, oldItems)
+	switch {
+	case values.Format(old) == values.Format(planned):
+	case len(before)+len(after) > 0:
+		for _, key := range slices.Sorted(maps.Keys(values.Overlay(before, after))) {
+			compare(path+strings.TrimPrefix(fieldpath.Segments{fieldpath.Field("_"), fieldpath.Field(key)}.String(), "_"), before[key], after[key], line)
+		}
+	case len(values.Blocks(gone))+len(values.Blocks(added)) > 0:
+		for _, item := range gone {
+			line(Delete, path+"[]", show(item))
+		}
+		for _, item := range added {
+			line(Create, path+"[]", show(item))
+		}
+	case old == nil:
+		line(Create, path, show(planned))
+	case planned == nil:
+		line(Delete, path, show(old)+" -> (unset)")
+	default:
+		line(Update, path, show(old)+" -> "+show(planned))
+	}
+}
+
+func without(items, others []any) []any {
+	return slices.DeleteFunc(slices.Clone(items), func(item any) bool {
+		return slices.ContainsFunc(others, func(other any) bool { return values.Format(item) == values.Format(other) })
+	})
+}
+
+func show(v any) string {
+	if text, isText := v.(string); isText && unknown.In(text) {
+		return text
+	}
+	return values.Format(v)
+}
