@@ -107,7 +107,7 @@ func TestAConnectionSecretNeverOverwritesAnother(t *testing.T) {
 	e := shared(t)
 	e.setSecret("connection", "password", "the user's own")
 	account := e.create(anAccount.connected())
-	account.waitFailure(failure.ReconcileError, "Secret", "connection")
+	account.waitFailure(failure.SecretUnavailable, "spec.writeConnectionSecretToRef", "$NAME/connection")
 	e.equal("the user's Secret", e.secret("connection"), map[string]string{"password": "the user's own"})
 
 	account.patch(`spec: {writeConnectionSecretToRef: {name: free}}`).waitReady()
