@@ -20,14 +20,39 @@ func Get() Family {
 			{Service: "policy", Package: "authorization"},
 			{Service: "containers", Only: "kubernetes_", Package: "containerservice"},
 			{Service: "storage", Package: "storage", Trim: "storage_"},
+			{Service: "applicationinsights", Package: "insights"},
+			{Service: "containers", Provider: "Microsoft.ContainerRegistry", Package: "containerregistry", Trim: "container_registry_"},
+			{Service: "dataprotection", Package: "dataprotection", Trim: "data_protection_"},
+			{Service: "dns", Package: "network"},
+			{Service: "firewall", Package: "network"},
+			{Service: "frontdoor", Package: "network"},
+			{Service: "keyvault", Package: "keyvault", Trim: "key_vault_"},
+			{Service: "loadbalancer", Package: "network", Trim: "lb", Prefix: "load_balancer"},
+			{Service: "loganalytics", Provider: "Microsoft.OperationalInsights", Package: "operationalinsights"},
+			{Service: "machinelearning", Package: "machinelearningservices", Trim: "machine_learning_"},
+			{Service: "managedhsm", Package: "keyvault", Trim: "key_vault_"},
+			{Service: "managedidentity", Package: "managedidentity"},
+			{Service: "monitor", Provider: "Microsoft.AlertsManagement", Package: "alertsmanagement"},
+			{Service: "monitor", Provider: "Microsoft.Insights", Package: "insights"},
+			{Service: "network", Package: "network", Trim: "network_"},
+			{Service: "postgres", Package: "dbforpostgresql", Trim: "postgresql_"},
+			{Service: "privatedns", Package: "network"},
+			{Service: "privatednsresolver", Package: "network"},
+			{Service: "trafficmanager", Package: "network"},
 		},
 		Owners: []Owner{
 			// A lock decides who may do what, though azurerm files it with resource groups.
 			Own("azurerm_management_lock", "authorization", "ManagementLock"),
 			// Trusted access grants roles, so it ships with the other grants and not with the cluster.
 			Own("azurerm_kubernetes_cluster_trusted_access_role_binding", "authorization", "TrustedAccessRoleBinding"),
+			// These are Azure Monitor's too, though other resource providers hold them.
+			Own("azurerm_monitor_workspace", "insights", "MonitorWorkspace"),
+			Own("azurerm_monitor_aad_diagnostic_setting", "insights", "MonitorAADDiagnosticSetting"),
 		},
-		Resources: slices.Concat(azure(), authorization(), containerService(), storage()),
+		Resources: slices.Concat(
+			azure(), alertsManagement(), authorization(), containerRegistry(), containerService(), dataProtection(), insights(),
+			keyVault(), machineLearning(), managedIdentity(), network(), operationalInsights(), postgreSQL(), storage(),
+		),
 	}
 }
 
@@ -39,5 +64,5 @@ var groupRef = Ref("resource_group_name", "azurerm_resource_group", Reads(ReadNa
 func managementGroupRef(path string) Option { return OutsideRef(path, "management", "ManagementGroup") }
 
 func subnetRef(path string, options ...RefOption) Option {
-	return OutsideRef(path, "network", "Subnet", options...)
+	return Ref(path, "azurerm_subnet", options...)
 }

@@ -165,7 +165,3 @@ func readWithAccountName(path, successor string, status Status) Option {
 		},
 	})
 }
-
-func segmentOf(path, key string) Status {
-	return func(b values.Block, _ Setting) any { return kind.Segment(values.String(b, path), key) }
-}

@@ -3,9 +3,14 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"io"
 	"log"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/everything"
 	"github.com/spf13/cobra"
@@ -16,24 +21,38 @@ import (
 
 func main() {
 	log.SetOutput(io.Discard) // azurerm's validators and importers are talkative.
-	cmd := &cobra.Command{
-		Use:          "generate",
-		Short:        "Generate the family from config/ and azurerm's schemas",
-		Args:         cobra.NoArgs,
-		SilenceUsage: true,
-		RunE:         func(*cobra.Command, []string) error { return generate() },
-	}
-	if cmd.Execute() != nil {
+	root := command("generate", "Generate the family from config/ and azurerm's schemas", generate)
+	root.AddCommand(command("coverage", "Write "+generator.CoveragePage, coverage))
+	if root.Execute() != nil {
 		os.Exit(1)
 	}
 }
 
-func generate() error {
-	resources, services, err := everything.Resources()
-	if err != nil {
-		return err
+func command(use, short string, run func(generator.Input) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs, SilenceUsage: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			in, err := input(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return run(in)
+		},
 	}
-	files, err := generator.Generate(generator.Input{Family: config.Get(), Resources: resources, Services: services})
+}
+
+func input(ctx context.Context) (generator.Input, error) {
+	dir, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/hashicorp/terraform-provider-azurerm").Output()
+	if err != nil {
+		return generator.Input{}, fmt.Errorf("cannot find azurerm's module: %w", err)
+	}
+	in := generator.Input{Family: config.Get(), Docs: os.DirFS(filepath.Join(strings.TrimSpace(string(dir)), "website/docs/r"))}
+	in.Resources, in.Services, err = everything.Resources()
+	return in, err
+}
+
+func generate(in generator.Input) error {
+	files, err := generator.Generate(in)
 	if err != nil {
 		return err
 	}
@@ -41,4 +60,12 @@ func generate() error {
 		return err
 	}
 	return generator.RunControllerTools()
+}
+
+func coverage(in generator.Input) error {
+	page, err := generator.Coverage(in, os.DirFS("."))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(generator.CoveragePage, page, 0o644)
 }

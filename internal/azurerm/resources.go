@@ -49,6 +49,9 @@ func Resources(names []string, services ...Service) (map[string]*schema.Resource
 		if amend := corrections[name]; amend != nil {
 			correct(r, amend)
 		}
+		if newest := versioned[name]; newest != nil {
+			completeVersion(r, newest)
+		}
 		if r.SchemaFunc != nil { // The SDK would call it on every use.
 			r.Schema, r.SchemaFunc = r.SchemaFunc(), nil
 		}

@@ -21,8 +21,15 @@ type Loader = func() (map[string]*schema.Resource, error)
 // Entries returns every shipped kind.
 func Entries() []kind.Entry { return slices.Clone(entries) }
 
-// Declarations returns what is declared of every shipped kind.
-func Declarations() []declare.Declaration { return config.Get().Resources }
+// Declarations returns what is declared of every shipped kind, with what the
+// generator has derived.
+func Declarations() []declare.Declaration {
+	all := config.Get().Resources
+	for i, d := range all {
+		all[i] = d.With(derived[d.Resource])
+	}
+	return all
+}
 
 // Find returns the shipped kind of that group and name.
 func Find(gk k8sschema.GroupKind) (entry kind.Entry, namespaced, ok bool) {
@@ -45,11 +52,11 @@ func Load(member string, load Loader) ([]*kind.Kind, error) {
 		from.Entries[e.Resource] = e
 	}
 	var kinds []*kind.Kind
-	for _, d := range Declarations() {
+	for _, d := range config.Get().Resources {
 		if from.Entries[d.Resource].Member != member {
 			continue
 		}
-		k, err := kind.Build(d, from)
+		k, err := kind.Build(d.With(derived[d.Resource]), from)
 		if err != nil {
 			return nil, err
 		}

@@ -39,6 +39,10 @@ func Describe(k *kind.Kind, f *kind.Field) string {
 		return Deprecated + "use " + relative(k, former.Successor) + "."
 	case former != nil && former.Status != nil:
 		return Deprecated + "azurerm no longer reports it, but the status still does."
+	case former != nil && f.Name == declare.MergeKey:
+		return "Tells the items apart under server-side apply."
+	case former != nil && f.Argument:
+		return Deprecated + "azurerm no longer has it."
 	case former != nil:
 		return Deprecated + "azurerm no longer reports it."
 	case !f.Argument:

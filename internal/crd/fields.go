@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/kind"
 )
 
@@ -79,6 +80,12 @@ func (b builder) field(f *kind.Field, in section) props {
 
 func (b builder) block(f *kind.Field, in section) props {
 	p := object("", b.section(f.Fields, in))
+	if f.Shape == declare.Keyed && in != atProvider {
+		p.Properties[declare.MergeKey] = defaulted(text("Tells the items apart under server-side apply. Give each its own."), "default")
+		p = array(p)
+		p.XListType, p.XListMapKeys = new("map"), []string{declare.MergeKey}
+		return p
+	}
 	if !f.Single {
 		return array(p)
 	}

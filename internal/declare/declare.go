@@ -47,7 +47,13 @@ type Declaration struct {
 	Connection func(observed values.Block) map[string]string
 	// AtCreate adjusts the arguments of a create.
 	AtCreate func(arguments values.Block)
+	// Password is a sensitive argument that the provider can make up.
+	Password *Password
 }
+
+// A Password is generated while the boolean Switch is true and the Secret that
+// Argument refers to holds none.
+type Password struct{ Argument, Switch string }
 
 // An Option refines a Declaration.
 type Option func(*Declaration)
@@ -95,6 +101,16 @@ func Connection(keys func(observed values.Block) map[string]string) Option {
 // AtCreate adjusts the arguments just before azurerm creates the resource.
 func AtCreate(adjust func(arguments values.Block)) Option {
 	return func(d *Declaration) { d.AtCreate = adjust }
+}
+
+// GeneratedPassword adds the boolean named toggle to the spec. While it is true, a
+// random password is written to the argument's Secret if that holds none.
+func GeneratedPassword(argument, toggle string) Option {
+	return All(
+		Was(Former{Path: toggle, Schema: Flag(), Note: "Writes a random password to the password's Secret, if that holds none when the resource is created."}),
+		NotInInit(toggle),
+		func(d *Declaration) { d.Password = &Password{Argument: argument, Switch: toggle} },
+	)
 }
 
 // caller returns the place that called the function that calls it.

@@ -5,6 +5,10 @@ import "github.com/providerazure/provider-azure/internal/values"
 // Field is what config/ says of one field.
 type Field struct {
 	Ref *Reference
+	// NoRef withholds the reference that the generator would derive.
+	NoRef bool
+	// Example is the field's value in the generated example.
+	Example any
 
 	// Shape overrides how the API shows a block or a collection.
 	Shape Shape
@@ -48,7 +52,12 @@ const (
 	Set
 	// Atomic replaces a list of scalars whole under server-side apply.
 	Atomic
+	// Keyed merges a list of blocks by their MergeKey under server-side apply.
+	Keyed
 )
+
+// MergeKey is the field that tells the items of a Keyed list apart. Azure never sees it.
+const MergeKey = "index"
 
 // A Condition holds while a boolean in the same block is true, or always.
 type Condition struct {
@@ -82,6 +91,27 @@ func onFields(set func(*Field), paths ...string) Option {
 func Shaped(shape Shape, paths ...string) Option {
 	return onFields(func(f *Field) { f.Shape = shape }, paths...)
 }
+
+// KeyedByIndex gives lists of blocks the shape Keyed, and their items a MergeKey.
+func KeyedByIndex(paths ...string) Option {
+	options := []Option{Shaped(Keyed, paths...), NoLateInit(paths...)}
+	for _, path := range paths {
+		options = append(options, Was(Former{Path: values.Join(path, MergeKey), Schema: Text()}))
+	}
+	return All(options...)
+}
+
+// Example sets a field in the generated example, where the schema doesn't say
+// that it is needed or what it takes. For a block, or to have the generator
+// choose the value, pass Any.
+func Example(path string, value any) Option {
+	return onFields(func(f *Field) { f.Example = value }, path)
+}
+
+// Any is the Example that leaves the value to the generator.
+var Any any = anyValue{}
+
+type anyValue struct{}
 
 // InInit offers fields in spec.initProvider although they are part of the ID.
 func InInit(paths ...string) Option {

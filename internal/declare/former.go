@@ -1,6 +1,8 @@
 package declare
 
 import (
+	"fmt"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/providerazure/provider-azure/internal/values"
@@ -10,6 +12,8 @@ import (
 type Cloud interface {
 	// StorageAccountID returns the ID of the subscription's account of that name.
 	StorageAccountID(name string) (string, error)
+	// Subscription is that of the ProviderConfig.
+	Subscription() string
 	// StorageSuffix is the DNS suffix of storage endpoints.
 	StorageSuffix() string
 }
@@ -65,6 +69,44 @@ func Negated(path, successor string) Option {
 	})
 }
 
+// Translated accepts a scalar whose successor says the same in other values. The
+// table maps the one's to the other's; a value that it lacks is refused.
+func Translated[From, To comparable](path string, s *schema.Schema, successor string, table map[From]To) Option {
+	_, name := values.Split(path)
+	_, next := values.Split(successor)
+	return Was(Former{
+		Path: path, Schema: s, Successor: successor,
+		Upgrade: func(b values.Block, _ Cloud) (any, error) {
+			from, _ := b[name].(From)
+			if to, ok := table[from]; ok {
+				return to, nil
+			}
+			return nil, fmt.Errorf("%s is not one of its values", values.Format(b[name]))
+		},
+		Status: func(b values.Block, _ Setting) any {
+			for from, to := range table {
+				if b[next] == any(to) {
+					return from
+				}
+			}
+			return nil
+		},
+	})
+}
+
+// WriteOnly accepts Terraform's write-only twin of a sensitive argument, as plain
+// text, and the version that goes with it. Neither shows in the status.
+func WriteOnly(argument string) Option {
+	twin := argument + "_wo"
+	return All(
+		Was(Former{
+			Path: twin, Schema: Text(), Successor: argument,
+			Upgrade: func(b values.Block, _ Cloud) (any, error) { return b[twin], nil },
+		}),
+		Ignored(twin+"_version", Number(), "a changed value is sent by itself"),
+	)
+}
+
 // Ignored accepts a field that can no longer have any effect. An object that
 // sets it says so, with the reason. The schema is nil for a field that azurerm
 // still lists but never sends.
@@ -94,6 +136,9 @@ func Reported(path string, s *schema.Schema, status Status) Option {
 
 // Text is the type of a former string.
 func Text() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
+
+// Attribute is the type of a string in a former block that only Azure sets.
+func Attribute() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Computed: true} }
 
 // Flag is the type of a former boolean.
 func Flag() *schema.Schema { return &schema.Schema{Type: schema.TypeBool, Optional: true} }

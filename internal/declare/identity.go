@@ -22,15 +22,21 @@ const (
 //	{field}        an argument that holds one path segment
 //	{field*}       an argument that holds several, such as a parent's ID
 //	{field:key}    the segment after "key" in the ID that the argument holds
-//	{$subscription}, {$storage}, {$vault}
+//	{$subscription}, {$storage}, {$vault}, {$hsm}
 //	               the configuration's subscription and DNS suffixes
 //
-// The first template whose arguments are all set gives the ID.
+// The first template whose arguments are all set gives the ID. Where a
+// declaration gives none, the generator derives one.
 type Identity struct {
 	Naming Naming
 	// Argument receives the external name, and is left out of the spec.
 	Argument  string
 	Templates []string
+	// Short lists the fields whose values, joined by "/", are the external name
+	// in place of the whole ID.
+	Short []string
+	// Assigned says that no template can predict the ID.
+	Assigned bool
 	// Generated is an argument that azurerm would fill with a random UUID.
 	Generated string
 	// Preexisting says that Azure has the resource before it is created.
@@ -59,9 +65,17 @@ func FullID(templates ...string) Option {
 	return func(d *Declaration) { d.Identity.Naming, d.Identity.Templates = ByID, templates }
 }
 
+// ShortID is FullID with an external name that holds only the values of some
+// of the templates' fields, joined by "/". The later ones may be missing.
+func ShortID(fields []string, templates ...string) Option {
+	return All(FullID(templates...), func(d *Declaration) { d.Identity.Short = fields })
+}
+
 // AssignedID is FullID for an ID that can't be known in advance. An
 // interrupted create then stops and asks the user.
-func AssignedID() Option { return FullID() }
+func AssignedID() Option {
+	return All(FullID(), func(d *Declaration) { d.Identity.Assigned = true })
+}
 
 // Generated fills an unset argument with a UUID that follows from the object,
 // in place of azurerm's random one.

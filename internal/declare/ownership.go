@@ -7,10 +7,14 @@ type Rule struct {
 	Service string
 	// Only limits the rule to names with this prefix.
 	Only string
+	// Provider limits the rule to resources whose IDs lie in this ARM resource
+	// provider, which keeps a service's strays out of the package.
+	Provider string
 	// Package is the member that owns them.
 	Package string
-	// Trim is dropped from the front of a name before it becomes the kind.
-	Trim string
+	// Trim is dropped from the front of a name, and Prefix put there, before it
+	// becomes the kind.
+	Trim, Prefix string
 }
 
 // An Owner gives one resource to a package, whatever the rules say.

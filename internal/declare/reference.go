@@ -34,6 +34,11 @@ func OutsideRef(path, service, kind string, options ...RefOption) Option {
 	return reference(path, Reference{Member: service, Kind: kind}, options)
 }
 
+// NoRef withholds the references that the generator would derive for fields.
+func NoRef(paths ...string) Option {
+	return onFields(func(f *Field) { f.NoRef = true }, paths...)
+}
+
 // Reads takes ReadName or an attribute from the target, in place of its ID.
 func Reads(what string) RefOption { return func(r *Reference) { r.Reads = what } }
 

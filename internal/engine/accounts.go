@@ -24,6 +24,8 @@ type cloud struct {
 	hints []string
 }
 
+func (c cloud) Subscription() string { return c.connection.ambient.Subscription }
+
 func (c cloud) StorageSuffix() string { return c.connection.ambient.StorageSuffix }
 
 func (c cloud) StorageAccountID(name string) (string, error) {
@@ -71,7 +73,7 @@ func nameIn(id, collection, suffix string) string {
 		return strings.ToLower(kind.Segment(id, collection))
 	}
 	host, _, _ := strings.Cut(strings.ToLower(rest), "/")
-	if name, _, _ := strings.Cut(host, "."); strings.HasSuffix(host, "."+strings.ToLower(suffix)) {
+	if name, _, _ := strings.Cut(host, "."); suffix != "" && strings.HasSuffix(host, "."+strings.ToLower(suffix)) {
 		return name
 	}
 	return ""

@@ -182,10 +182,11 @@ func (a *Assessment) Finish(o managed.Object, out Outcome) {
 		} else {
 			meta.SetExternalCreateSucceeded(o, time.Now())
 		}
-		if a.namedByID() && out.Err == nil {
-			r.Name = r.ID
-			meta.SetExternalName(o, r.Name)
-		}
+	}
+	// An update can give a vault's secret or certificate a new version, and so a new ID.
+	if a.namedByID() && out.Err == nil && (a.Action == Create || a.Kind.Declared.Identity.Short != nil) {
+		r.Name = a.Kind.ExternalName(r.ID)
+		meta.SetExternalName(o, r.Name)
 	}
 	r.Put(o)
 }

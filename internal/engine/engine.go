@@ -109,5 +109,10 @@ func ambient(id *credentials.Identity) kind.Ambient {
 	if suffix, ok := id.Environment.KeyVault.DomainSuffix(); ok {
 		a.VaultSuffix = *suffix
 	}
+	if hsm := id.Environment.ManagedHSM; hsm != nil {
+		if suffix, ok := hsm.DomainSuffix(); ok {
+			a.HSMSuffix = *suffix
+		}
+	}
 	return a
 }

@@ -77,7 +77,9 @@ func (a *Assessment) addExternalName(spec values.Block) {
 
 // namedID returns the ID that the external name stands for, or "" if it is not set.
 func (a *Assessment) namedID() (string, error) {
-	switch {
+	switch short := a.Kind.WithShortID(a.arguments, a.ExternalName); {
+	case short != nil:
+		return a.predictedID(short)
 	case !a.namedByID() || a.formerName() != nil:
 		return a.predictedID(a.arguments)
 	case a.ExternalName != "" && !strings.Contains(a.ExternalName, "/"):
@@ -160,12 +162,15 @@ func (a *Assessment) findPredicted(ctx context.Context, tried string) error {
 	return nil
 }
 
-func (a *Assessment) nameAfterID() { a.ExternalName, a.Record.Name = a.ID, a.ID }
+func (a *Assessment) nameAfterID() {
+	a.ExternalName = a.Kind.ExternalName(a.ID)
+	a.Record.Name = a.ExternalName
+}
 
 func (a *Assessment) exists(id string) *failure.Error {
 	e := failure.New(failure.ResourceExists, "Azure already has this resource, and this object did not create it")
 	if a.namedByID() && id != "" {
-		e.Message += fmt.Sprintf(". To manage it, set %s to %q", externalName, id)
+		e.Message += fmt.Sprintf(". To manage it, set %s to %q", externalName, a.Kind.ExternalName(id))
 	}
 	return e
 }
@@ -184,16 +189,8 @@ func (a *Assessment) checkID(id string) error {
 		return invalid(err)
 	}
 	c := a.connection
-	if strings.Contains(id, "://") && c.accountIn(id) == "" && nameIn(id, "", c.ambient.VaultSuffix) == "" && !c.inManagedHSM(id) {
+	if strings.Contains(id, "://") && c.accountIn(id) == "" && nameIn(id, "", c.ambient.VaultSuffix) == "" && nameIn(id, "", c.ambient.HSMSuffix) == "" {
 		return failure.New(failure.InvalidSpec, "%q is not in a storage account or vault of the cloud %s", id, c.Identity.Environment.Name)
 	}
 	return nil
-}
-
-func (c *Connection) inManagedHSM(id string) bool {
-	if c.Identity.Environment.ManagedHSM == nil {
-		return false
-	}
-	suffix, ok := c.Identity.Environment.ManagedHSM.DomainSuffix()
-	return ok && nameIn(id, "", *suffix) != ""
 }

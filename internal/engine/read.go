@@ -71,7 +71,7 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 		}
 		a.Reads = t.Reads()
 	}
-	a.found()
+	a.found(id)
 	return nil
 }
 
@@ -95,12 +95,13 @@ func (a *Assessment) parentGone(ctx context.Context, t *trace.Trace, id string) 
 	return err != nil && failure.From(err).Reason == failure.ResourceNotFound
 }
 
-func (a *Assessment) found() {
+// found notes that the resource with an ID exists. azurerm may have completed that ID.
+func (a *Assessment) found(id string) {
 	a.Presence = Present
 	if a.own != nil {
 		a.provisioning = a.own.ProvisioningState()
 	}
-	if a.Record.ID != "" && a.known == nil && !strings.EqualFold(a.Record.ID, a.ID) {
+	if a.Record.ID != "" && a.known == nil && !strings.EqualFold(a.Record.ID, id) {
 		a.Record = record.Record{Name: a.ExternalName}
 	}
 	a.Record.ID = a.ID

@@ -71,6 +71,7 @@ func (a *Assessment) late() diff.Late {
 type offline struct{}
 
 func (offline) StorageAccountID(string) (string, error) { return "", errors.ErrUnsupported }
+func (offline) Subscription() string                    { return "" }
 func (offline) StorageSuffix() string                   { return "" }
 
 func (a *Assessment) intent() diff.Intent {

@@ -1,13 +1,16 @@
 // Package generator turns config/ and azurerm's schemas into the API types, the
-// CRDs, the mains, the reference pages and the member list.
+// CRDs, the mains, the examples, the reference pages and the member list.
 package generator
 
 import (
 	"fmt"
+	"io/fs"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/derive"
 	"github.com/providerazure/provider-azure/internal/kind"
 )
 
@@ -20,6 +23,8 @@ type Input struct {
 	Resources map[string]*schema.Resource
 	// Services gives the folder of each resource's service.
 	Services map[string]string
+	// Docs are the pages of azurerm's resources.
+	Docs fs.FS
 }
 
 // Files are contents by path in the repository.
@@ -28,7 +33,11 @@ type Files map[string][]byte
 // A run is the state that the stages build up.
 type run struct {
 	Input
+	azurerm *derive.Azurerm
+	// entries, derived and kinds are those of the shipped resources, by resource.
 	entries map[string]kind.Entry
+	derived map[string]declare.Derived
+	kinds   map[string]*kind.Kind
 	// members are in the order of the member list.
 	members []member
 	files   Files
@@ -40,25 +49,37 @@ type member struct {
 	Kinds []*kind.Kind
 }
 
-var stages = []struct {
+type stage struct {
 	name string
 	run  func(*run) error
-}{
-	{"decide who owns each resource", (*run).assignOwners},
-	{"build the kinds", (*run).buildKinds},
-	{"write the catalog", (*run).writeCatalog},
-	{"write the API types", (*run).writeTypes},
-	{"write the CRDs", (*run).writeCRDs},
-	{"write the mains", (*run).writeMains},
-	{"write the member list", (*run).writeMemberList},
-	{"write the reference pages", (*run).writePages},
 }
+
+// modelling builds the kinds, and writing makes files of them.
+var (
+	modelling = []stage{
+		{"read azurerm", (*run).readAzurerm},
+		{"decide who owns each resource", (*run).assignOwners},
+		{"derive IDs and references", (*run).derive},
+		{"build the kinds", (*run).buildKinds},
+	}
+	writing = []stage{
+		{"write the examples", (*run).writeExamples},
+		{"write the catalog", (*run).writeCatalog},
+		{"write the API types", (*run).writeTypes},
+		{"write the CRDs", (*run).writeCRDs},
+		{"write the mains", (*run).writeMains},
+		{"write the member list", (*run).writeMemberList},
+		{"write the reference pages", (*run).writePages},
+	}
+)
 
 // Generate returns the generated files. A mistake in the configuration is an
 // error that names the resource, the cause and the fix.
-func Generate(in Input) (Files, error) {
+func Generate(in Input) (Files, error) { return through(in, writing...) }
+
+func through(in Input, stages ...stage) (Files, error) {
 	r := &run{Input: in, files: Files{}}
-	for _, stage := range stages {
+	for _, stage := range slices.Concat(modelling, stages) {
 		if err := stage.run(r); err != nil {
 			return nil, fmt.Errorf("cannot %s:\n%w", stage.name, err)
 		}

@@ -14,13 +14,15 @@ import (
 func (r *run) buildKinds() error {
 	var mistakes []error
 	byMember := map[string][]*kind.Kind{}
+	r.kinds = map[string]*kind.Kind{}
 	for _, d := range r.Family.Resources {
-		k, err := kind.Build(d, kind.Sources{Resources: r.Resources, Entries: r.entries})
+		k, err := kind.Build(d.With(r.derived[d.Resource]), kind.Sources{Resources: r.Resources, Entries: r.entries})
 		if err != nil {
 			mistakes = append(mistakes, err)
 			continue
 		}
 		mistakes = append(mistakes, r.checkTargets(k)...)
+		r.kinds[k.Resource] = k
 		byMember[k.Member] = append(byMember[k.Member], k)
 	}
 	services := slices.DeleteFunc(slices.Sorted(maps.Keys(byMember)), func(n string) bool { return n == family.Root })

@@ -95,7 +95,7 @@ func (r *run) byRule(resource string) []declare.Owner {
 	for _, rule := range r.Family.Rules {
 		if r.covers(rule, resource) {
 			owners = append(owners, declare.Owner{
-				Package: rule.Package, Kind: name.NewFromSnake(strings.TrimPrefix(short, rule.Trim)).Camel, Source: "by a rule",
+				Package: rule.Package, Kind: name.NewFromSnake(rule.Prefix + strings.TrimPrefix(short, rule.Trim)).Camel, Source: "by a rule",
 			})
 		}
 	}
@@ -103,7 +103,8 @@ func (r *run) byRule(resource string) []declare.Owner {
 }
 
 func (r *run) covers(rule declare.Rule, resource string) bool {
-	return r.Services[resource] == rule.Service && strings.HasPrefix(resource, "azurerm_"+rule.Only)
+	return r.Services[resource] == rule.Service && strings.HasPrefix(resource, "azurerm_"+rule.Only) &&
+		(rule.Provider == "" || strings.EqualFold(rule.Provider, r.azurerm.Provider(resource)))
 }
 
 func (r *run) unusedOwnership(shipped map[string]string) []error {

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerazure/provider-azure/internal/crd"
+	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/kind"
 )
@@ -26,7 +27,10 @@ var configurationCRDs = []string{
 }
 
 func (r *run) writeCatalog() error {
-	return r.renderGo("internal/catalog/zz_entries.go", "catalog.go.tmpl", r.members)
+	return r.renderGo("internal/catalog/zz_entries.go", "catalog.go.tmpl", struct {
+		Members []member
+		Derived map[string]declare.Derived
+	}{r.members, r.derived})
 }
 
 func (r *run) writeCRDs() error {

@@ -19,7 +19,7 @@ const pagesDir = "docs/reference"
 
 type page struct {
 	*kind.Kind
-	Link, ExternalName             string
+	Link, ExternalName, Example    string
 	Arguments, Attributes, Secrets []row
 }
 
@@ -33,7 +33,7 @@ func (r *run) writePages() error {
 	var formers []formerKind
 	for _, m := range r.members {
 		for _, k := range m.Kinds {
-			p := page{Kind: k, Link: crd.Page(k), ExternalName: externalName(k)}
+			p := page{Kind: k, Link: crd.Page(k), ExternalName: externalName(k), Example: examplePath(k)}
 			p.addRows(k.Fields, "")
 			if err := r.renderPage(path.Join(pagesDir, m.Name, k.Singular()+".md"), "kind.md.tmpl", p); err != nil {
 				return err
@@ -51,10 +51,15 @@ func (r *run) writePages() error {
 
 func externalName(k *kind.Kind) string {
 	switch identity := k.Declared.Identity; {
+	case identity.Short != nil:
+		return "`" + strings.Join(identity.Short, "/") + "`, as in the ID. The provider sets it after a create; set it yourself to adopt a resource."
 	case identity.Naming == declare.ByID:
 		return "The resource's whole ID. The provider sets it after a create; set it yourself to adopt a resource."
 	case identity.Argument == "":
 		return "Not used: the parent has only one such resource."
+	}
+	if argument := k.Declared.Identity.Argument; argument != "name" {
+		return "azurerm's `" + argument + "`. It defaults to the object's name."
 	}
 	return "The resource's name in Azure. It defaults to the object's name."
 }
@@ -86,7 +91,7 @@ func (p *page) differences() []row {
 	}
 	for f := range p.Fields.All() {
 		switch {
-		case f.Former != nil:
+		case f.Former != nil && f.Name != declare.MergeKey:
 			add(f.Path, crd.Describe(p.Kind, f))
 		case f.CreateDefault != nil:
 			add(f.Path, "Required by azurerm. A create without it gets "+values.Format(f.Display(f.CreateDefault))+".")

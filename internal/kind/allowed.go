@@ -46,6 +46,9 @@ func (f *Field) Accepts(v any) bool {
 	return len(f.complaints(v)) == 0
 }
 
+// Complaint returns what azurerm's validator says against a string for the field.
+func (f *Field) Complaint(v string) string { return strings.Join(f.complaints(v), "\n") }
+
 // holdsJSON reports whether azurerm validates or compares the field as JSON.
 func (f *Field) holdsJSON() bool {
 	return slices.ContainsFunc(f.complaints(impossible), func(c string) bool { return strings.Contains(c, "JSON") })

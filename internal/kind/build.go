@@ -39,6 +39,9 @@ func Build(d declare.Declaration, from Sources) (*Kind, error) {
 	for _, path := range slices.Sorted(maps.Keys(d.Fields)) {
 		b.refine(path, *d.Fields[path])
 	}
+	if d.Password != nil {
+		b.find("GeneratedPassword", d.Password.Argument)
+	}
 	b.identify()
 	b.settleTopLevel()
 	return b.Kind, errors.Join(b.mistakes...)
@@ -166,10 +169,13 @@ func (b *builder) target(f *Field) {
 
 func (b *builder) reshape(f *Field) {
 	var changes bool
-	if f.Shape == declare.Object || f.Shape == declare.List {
+	switch f.Shape {
+	case declare.Object, declare.List:
 		changes = f.IsBlock() && f.Single != (f.Shape == declare.Object)
 		f.Single = f.IsBlock() && f.Shape == declare.Object
-	} else {
+	case declare.Keyed:
+		changes = f.IsBlock() && f.IsList()
+	default:
 		changes = f.IsList() && !f.IsBlock() && f.IsSet() != (f.Schema.Type == schema.TypeSet)
 	}
 	if !changes {
@@ -195,6 +201,9 @@ func (b *builder) identify() {
 	}
 	if identity.Generated != "" {
 		b.find("Generated", identity.Generated)
+	}
+	for _, path := range identity.Short {
+		b.find("ShortID", path)
 	}
 	for _, text := range identity.Templates {
 		t, err := parseTemplate(text)

@@ -145,11 +145,16 @@ func (fs Fields) Arguments() iter.Seq[*Field] {
 	}
 }
 
+// FieldsOf returns a resource's fields as azurerm's schema alone gives them.
+func FieldsOf(r *schema.Resource) Fields { return newFields(r.SchemaMap(), nil) }
+
 func newFields(schemas map[string]*schema.Schema, parent *Field) Fields {
 	fields := make(Fields, 0, len(schemas))
 	for n, s := range schemas {
-		// A write-only argument has a twin that is read from a Secret.
-		if !s.WriteOnly {
+		// A write-only argument has a twin that is read from a Secret. Its
+		// version, which only says when to send it, goes with it.
+		version := slices.ContainsFunc(s.RequiredWith, func(other string) bool { return schemas[other] != nil && schemas[other].WriteOnly })
+		if !s.WriteOnly && !version {
 			fields = append(fields, newField(n, s, parent))
 		}
 	}

@@ -6,13 +6,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
 // Ambient holds the parts of an ID that come from the ProviderConfig.
 type Ambient struct {
-	Subscription, StorageSuffix, VaultSuffix string
+	Subscription, StorageSuffix, VaultSuffix, HSMSuffix string
 }
 
 // ErrAssignedID says that only Azure can give the resource its ID.
@@ -38,6 +39,14 @@ func (k *Kind) ID(arguments values.Block, ambient Ambient) (string, error) {
 	return "", fmt.Errorf("%s must be set: it identifies the resource in Azure", strings.Join(missing, " and "))
 }
 
+// IDArguments returns the paths of the arguments that the last template needs.
+func (k *Kind) IDArguments() []string {
+	if len(k.templates) == 0 {
+		return nil
+	}
+	return k.templates[len(k.templates)-1].fields()
+}
+
 // UsesSubscription reports whether the ProviderConfig's subscription is part
 // of every ID of the kind.
 func (k *Kind) UsesSubscription() bool {
@@ -55,7 +64,7 @@ type piece struct {
 	several          bool
 }
 
-var placeholder = regexp.MustCompile(`^([^{}]*)(?:\{(\$subscription|\$storage|\$vault|[a-z0-9_.]+)(?:(\*)|:(\w+))?\}|$)`)
+var placeholder = regexp.MustCompile(`^([^{}]*)(?:\{(\$subscription|\$storage|\$vault|\$hsm|[a-z0-9_.]+)(?:(\*)|:(\w+))?\}|$)`)
 
 func parseTemplate(text string) (template, error) {
 	var t template
@@ -92,6 +101,8 @@ func (t template) expand(k *Kind, arguments values.Block, ambient Ambient) (stri
 			id.WriteString(ambient.StorageSuffix)
 		case "$vault":
 			id.WriteString(ambient.VaultSuffix)
+		case "$hsm":
+			id.WriteString(ambient.HSMSuffix)
 		default:
 			value := values.String(arguments, p.field)
 			text, err := p.fill(value)
@@ -144,4 +155,26 @@ func Through(id, key string) string {
 func Segment(id, key string) string {
 	through := Through(id, key)
 	return through[strings.LastIndexByte(through, '/')+1:]
+}
+
+// patterns holds compiled expressions by their source.
+var patterns sync.Map
+
+// pattern matches the template's IDs in any letter case, with a group for each placeholder.
+func (t template) pattern() *regexp.Regexp {
+	source := "(?i)^"
+	for _, p := range t {
+		source += regexp.QuoteMeta(p.text)
+		switch {
+		case p.several:
+			source += `([^|]+)`
+		case p.field != "":
+			source += `([^/|]+)`
+		}
+	}
+	pattern, ok := patterns.Load(source)
+	if !ok {
+		pattern, _ = patterns.LoadOrStore(source, regexp.MustCompile(source+"$"))
+	}
+	return pattern.(*regexp.Regexp)
 }

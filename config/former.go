@@ -1,0 +1,34 @@
+package config
+
+import (
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/values"
+
+	. "github.com/providerazure/provider-azure/internal/declare"
+)
+
+var enabledOrDisabled = map[bool]string{true: "Enabled", false: "Disabled"}
+
+// segmentOf shows the segment after key in the ID at path.
+func segmentOf(path, key string) Status {
+	return func(b values.Block, _ Setting) any { return kind.Segment(values.String(b, path), key) }
+}
+
+// blocksOf makes a block of each item of a list, with the item as its one member.
+func blocksOf(member string, list any) []any {
+	items, _ := list.([]any)
+	blocks := make([]any, len(items))
+	for i, item := range items {
+		blocks[i] = values.Block{member: item}
+	}
+	return blocks
+}
+
+// membersOf is the inverse of blocksOf.
+func membersOf(member string, blocks any) []any {
+	var items []any
+	for _, b := range values.Blocks(blocks) {
+		items = append(items, b[member])
+	}
+	return items
+}

@@ -1,0 +1,35 @@
+package declare
+
+import "maps"
+
+// Derived is what the generator has worked out of a resource from azurerm
+// itself. It holds nothing that the resource's declaration says.
+type Derived struct {
+	Naming    Naming
+	Argument  string
+	Templates []string
+	Refs      []DerivedRef
+}
+
+// A DerivedRef is a Reference of the field at Path.
+type DerivedRef struct{ Path, Resource, Reads string }
+
+// With returns the declaration, completed by what was derived.
+func (d Declaration) With(derived Derived) Declaration {
+	if derived.Naming != Undeclared {
+		d.Identity.Naming, d.Identity.Argument = derived.Naming, derived.Argument
+	}
+	if derived.Templates != nil {
+		d.Identity.Templates = derived.Templates
+	}
+	d.Fields = maps.Clone(d.Fields)
+	for _, ref := range derived.Refs {
+		var f Field
+		if declared := d.Fields[ref.Path]; declared != nil {
+			f = *declared
+		}
+		f.Ref = &Reference{Resource: ref.Resource, Reads: ref.Reads}
+		d.Fields[ref.Path] = &f
+	}
+	return d
+}

@@ -1,0 +1,37 @@
+package generator
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/providerazure/provider-azure/internal/example"
+	"github.com/providerazure/provider-azure/internal/kind"
+)
+
+const examplesDir = "examples/generated"
+
+func examplePath(k *kind.Kind) string { return path.Join(examplesDir, k.Member, k.Singular()+".yaml") }
+
+// writeExamples also proves each ID template: the importer must accept the example's ID.
+func (r *run) writeExamples() error {
+	var mistakes []error
+	for _, d := range r.Family.Resources {
+		k := r.kinds[d.Resource]
+		objects, err := example.Family{Kinds: r.kinds, Azurerm: r.azurerm}.For(k)
+		if err != nil {
+			mistakes = append(mistakes, kind.Mistake(d, "%v", err))
+		}
+		documents := make([][]byte, len(objects))
+		for i, o := range objects {
+			if documents[i], err = yaml.Marshal(o); err != nil {
+				return fmt.Errorf("%s: %w", examplePath(k), err)
+			}
+		}
+		r.files[examplePath(k)] = append([]byte("# "+notice+"\n"), bytes.Join(documents, []byte("---\n"))...)
+	}
+	return errors.Join(mistakes...)
+}
