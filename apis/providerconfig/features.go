@@ -39,8 +39,9 @@ type Features struct {
 
 // ApplicationInsightsFeatures are the switches of Application Insights.
 type ApplicationInsightsFeatures struct {
-	// DisableGeneratedRule removes the "Failure Anomalies" alert rule that
-	// Azure adds to a new component. Defaults to false.
+	// DisableGeneratedRule turns off the "Failure Anomalies" alert rule that
+	// Azure adds to a new component, and deletes it with the component.
+	// Defaults to false.
 	// +optional
 	DisableGeneratedRule bool `json:"disableGeneratedRule,omitempty"`
 }

@@ -53,6 +53,9 @@ func (op *operation) ended() bool {
 // startOperation marks the operation in the object first. That write fails if
 // the object has changed since it was assessed, and then Azure gets none.
 func (p *pass) startOperation(ctx context.Context, a *engine.Assessment) error {
+	if err := p.storePassword(ctx, a.NewPassword); err != nil {
+		return err
+	}
 	a.Begin(p.object)
 	if err := p.updateObject(ctx); err != nil {
 		return err

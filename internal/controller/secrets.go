@@ -46,6 +46,34 @@ func (p *pass) secretReader(ctx context.Context) kind.SecretReader {
 	}
 }
 
+// storePassword never overwrites one. The Secret gets no owner, as the resource
+// may outlive its object.
+func (p *pass) storePassword(ctx context.Context, password *engine.Password) error {
+	if password == nil {
+		return nil
+	}
+	name := p.object.Secret(password.Namespace, password.Name)
+	defer p.Secrets.Forget(name)
+	client := p.Secrets.Client().Secrets(name.Namespace)
+	data := map[string][]byte{password.Key: []byte(password.Value)}
+	secret, err := client.Get(ctx, name.Name, metav1.GetOptions{})
+	switch {
+	case apierrors.IsNotFound(err):
+		secret, err = client.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name.Name}, Data: data}, metav1.CreateOptions{})
+	case err != nil:
+	case len(secret.Data[password.Key]) > 0:
+		return errOutdated
+	default:
+		secret.Data = withDetails(secret.Data, data)
+		secret, err = client.Update(ctx, secret, metav1.UpdateOptions{})
+	}
+	if err != nil {
+		return failure.New(failure.SecretUnavailable, "cannot write the generated password to Secret %q: %v", name, err)
+	}
+	p.memory.noteSecret(name, secret.ResourceVersion)
+	return nil
+}
+
 // publishDetails brings the connection Secret up to date with a resource that
 // was read whole.
 func (p *pass) publishDetails(ctx context.Context, a *engine.Assessment) error {

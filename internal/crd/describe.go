@@ -68,6 +68,7 @@ func valueFacts(k *kind.Kind, f *kind.Field) []string {
 	add(f.CreateDefault != nil, "A new resource defaults to %s.", values.Format(f.Display(f.CreateDefault)))
 	add(s.Computed, "If unset, Azure chooses.")
 	add(f.FromSecret(), "Read from a Secret.")
+	add(f.Inline, "Sensitive: the status and all messages leave it out.")
 	add(f.LocalFile, "A file in the provider's pod.")
 	add(len(s.ConflictsWith) > 0, "Conflicts with %s.", relative(k, s.ConflictsWith...))
 	add(len(s.ExactlyOneOf) > 0, "Set exactly one of %s.", relative(k, s.ExactlyOneOf...))

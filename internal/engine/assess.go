@@ -81,6 +81,8 @@ type Assessment struct {
 	Removed, Ignored []string
 	// LateInit holds values to add to spec.forProvider.
 	LateInit map[string]any
+	// NewPassword must be stored in its Secret before a Create is applied.
+	NewPassword *Password
 	// Record is to be stored with ExternalName, unless Presence is Unknown.
 	Record record.Record
 	// Reads are the requests whose replies the assessment follows from, or nil.

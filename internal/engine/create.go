@@ -48,8 +48,8 @@ func (a *Assessment) assessMissing(ctx context.Context) error {
 			"an earlier create was interrupted, and the ID that it was given is not known. If the resource exists in Azure, set %s to its ID. "+
 				"If not, remove the annotation %s", externalName, meta.AnnotationKeyExternalCreatePending))
 	}
-	if len(a.known) > 0 {
-		a.known = nil
+	if madeUp := a.makeUpPassword(); madeUp || len(a.known) > 0 {
+		a.known, a.secretDigests = nil, nil
 		a.decode(ctx) // initProvider's Secrets count again, and old hints don't.
 	}
 	return a.cannot("create", a.planCreate(ctx))

@@ -99,7 +99,7 @@ func newTypesFile(k *kind.Kind, namespaced bool) (*typesFile, error) {
 func forUpjet(fields kind.Fields, resource *config.Resource) *schema.Resource {
 	out := &schema.Resource{Schema: map[string]*schema.Schema{}}
 	for _, f := range fields {
-		if f.IsName || (f.Sensitive && !f.Argument) {
+		if f.IsName || (!f.InStatus() && !f.Argument) {
 			continue
 		}
 		s := asNumbers(f.Schema)

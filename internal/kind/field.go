@@ -31,6 +31,9 @@ type Field struct {
 	// Sensitive says that the value stays out of the spec, the status and
 	// all messages.
 	Sensitive bool
+	// Inline says that the spec holds a sensitive value itself. The released API
+	// has that where azurerm marks only the items of a collection.
+	Inline bool
 	// Argument says that azurerm takes the field as input.
 	Argument bool
 	// IsName says that the external name gives the value.
@@ -82,10 +85,10 @@ func (f *Field) ItemType() schema.ValueType {
 func (f *Field) InSpec() bool { return f.Argument && !f.IsName }
 
 // InStatus reports whether status.atProvider has the field.
-func (f *Field) InStatus() bool { return !f.Sensitive && !f.IsName }
+func (f *Field) InStatus() bool { return (!f.Sensitive || f.Inline) && !f.IsName }
 
 // FromSecret reports whether the spec gives the field as a Secret reference.
-func (f *Field) FromSecret() bool { return f.Sensitive && !f.IsBlock() }
+func (f *Field) FromSecret() bool { return f.Sensitive && !f.IsBlock() && !f.Inline }
 
 // SpecName is the field's name in spec.forProvider.
 func (f *Field) SpecName() string {
@@ -170,6 +173,9 @@ func newField(n string, s *schema.Schema, parent *Field) *Field {
 		f.Path = values.Join(parent.Path, n)
 		f.Sensitive = f.Sensitive || parent.Sensitive
 		f.Argument = f.Argument && parent.Argument
+	}
+	if item, ok := s.Elem.(*schema.Schema); ok && item.Sensitive && !f.Sensitive {
+		f.Sensitive, f.Inline = true, true
 	}
 	if block, ok := s.Elem.(*schema.Resource); ok && s.Type != schema.TypeMap {
 		f.Single = s.MaxItems == 1

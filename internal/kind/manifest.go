@@ -19,6 +19,11 @@ type SecretRef struct {
 	Namespace, Name, Key string
 }
 
+// SecretRefIn reads a SecretRef as a manifest has it.
+func SecretRefIn(in map[string]any) SecretRef {
+	return SecretRef{Namespace: values.String(in, "namespace"), Name: values.String(in, "name"), Key: values.String(in, "key")}
+}
+
 // A SecretReader returns a Secret's data.
 type SecretReader func(SecretRef) (map[string][]byte, error)
 
@@ -115,7 +120,7 @@ func (d *decoder) secret(f *Field, v any) (any, error) {
 	}
 	var items []any
 	for _, in := range values.Blocks(v) {
-		ref := SecretRef{Namespace: values.String(in, "namespace"), Name: values.String(in, "name"), Key: values.String(in, "key")}
+		ref := SecretRefIn(in)
 		if ref.Name == "" {
 			continue // What a typed client writes for a reference that was never set.
 		}
@@ -143,12 +148,12 @@ func (d *decoder) secret(f *Field, v any) (any, error) {
 
 // ToStatus converts observed values to status.atProvider, without secrets.
 func (k *Kind) ToStatus(observed values.Block) map[string]any {
-	return encode(k.Fields, observed, (*Field).InStatus)
+	return encode(k.Fields, observed, func(f *Field) bool { return f.InStatus() && !f.Sensitive })
 }
 
 // ToSpec converts values to spec.forProvider, without secrets.
 func (k *Kind) ToSpec(arguments values.Block) map[string]any {
-	return encode(k.Fields, arguments, func(f *Field) bool { return f.InSpec() && !f.FromSecret() })
+	return encode(k.Fields, arguments, func(f *Field) bool { return f.InSpec() && !f.FromSecret() && !f.Inline })
 }
 
 func encode(fields Fields, in values.Block, include func(*Field) bool) map[string]any {

@@ -41,7 +41,7 @@ func worthWriting(f *kind.Field, observed values.Block) any {
 			return true
 		}
 		return nil
-	case v == nil || s.Deprecated != "" || f.AzureOwns.Holds(observed):
+	case v == nil || f.Inline || s.Deprecated != "" || f.AzureOwns.Holds(observed):
 		return nil
 	case f.IsBlock():
 		return blocks(f, v)
