@@ -14,13 +14,7 @@ func containerService() []Declaration {
 	return []Declaration{
 		Resource("azurerm_kubernetes_cluster",
 			TwoVersions(),
-			Name(inGroup+"Microsoft.ContainerService/managedClusters/{name}"),
-			groupRef,
 			subnetRef("aci_connector_linux.subnet_name", Reads(ReadName)),
-			subnetRef("api_server_access_profile.subnet_id"),
-			subnetRef("ingress_application_gateway.subnet_id"),
-			OutsideRef("identity.identity_ids", "managedidentity", "UserAssignedIdentity"),
-			OutsideRef("private_dns_zone_id", "network", "PrivateDNSZone"),
 			Connection(kubeconfig),
 			Resubmit(),
 			SameWhen("kubernetes_version", atLeastPatch),
@@ -32,21 +26,20 @@ func containerService() []Declaration {
 		),
 		Resource("azurerm_kubernetes_cluster_node_pool",
 			TwoVersions(),
-			Name("{kubernetes_cluster_id*}/agentPools/{name}"),
-			Ref("kubernetes_cluster_id", "azurerm_kubernetes_cluster"),
 			Resubmit(),
 			nodePool(""),
 		),
-		Resource("azurerm_kubernetes_cluster_extension",
-			Name("{cluster_id*}/providers/Microsoft.KubernetesConfiguration/extensions/{name}"),
-			Ref("cluster_id", "azurerm_kubernetes_cluster"),
-		),
+		Resource("azurerm_kubernetes_cluster_extension"),
 		Resource("azurerm_kubernetes_fleet_manager",
 			TwoVersions(),
-			Name(inGroup+"Microsoft.ContainerService/fleets/{name}"),
-			groupRef,
 			Ignored("hub_profile", nil, "azurerm does not send it"),
 		),
+		Resource("azurerm_kubernetes_automatic_cluster", Connection(kubeconfig)),
+		Resource("azurerm_kubernetes_cluster_deployment_safeguard"),
+		Resource("azurerm_kubernetes_fleet_member"),
+		Resource("azurerm_kubernetes_fleet_update_run"),
+		Resource("azurerm_kubernetes_fleet_update_strategy"),
+		Resource("azurerm_kubernetes_flux_configuration"),
 	}
 }
 
@@ -63,8 +56,6 @@ func nodePool(in string) Option {
 		rotated = append(rotated, in+name)
 	}
 	return All(
-		subnetRef(in+"pod_subnet_id"),
-		subnetRef(in+"vnet_subnet_id"),
 		AzureOwns(in+"node_count", When("auto_scaling_enabled")),
 		SameWhen(in+"orchestrator_version", atLeastPatch),
 		RebuiltThrough(in+"temporary_name_for_rotation", rotated...),

@@ -47,17 +47,24 @@ func Get() Family {
 			Own("azurerm_kubernetes_cluster_trusted_access_role_binding", "authorization", "TrustedAccessRoleBinding"),
 			// These are Azure Monitor's too, though other resource providers hold them.
 			Own("azurerm_monitor_workspace", "insights", "MonitorWorkspace"),
+			Own("azurerm_monitor_diagnostic_setting", "insights", "MonitorDiagnosticSetting"),
 			Own("azurerm_monitor_aad_diagnostic_setting", "insights", "MonitorAADDiagnosticSetting"),
+			// Its page gives no ID that would tell its resource provider.
+			Own("azurerm_log_analytics_linked_storage_account", "operationalinsights", "LogAnalyticsLinkedStorageAccount"),
 		},
 		Resources: slices.Concat(
 			azure(), alertsManagement(), authorization(), containerRegistry(), containerService(), dataProtection(), insights(),
-			keyVault(), machineLearning(), managedIdentity(), network(), operationalInsights(), postgreSQL(), storage(),
+			keyVault(), machineLearning(), managedIdentity(), operationalInsights(), postgreSQL(), storage(),
+			network(), networkManagement(), networkSecurity(), dns(), trafficRouting(), wideAreaNetwork(),
 		),
 	}
 }
 
 // inGroup starts the ID of a resource in a resource group.
 const inGroup = "/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/"
+
+// inExample starts the ID of a resource that an example takes for granted.
+const inExample = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/"
 
 var groupRef = Ref("resource_group_name", "azurerm_resource_group", Reads(ReadName))
 

@@ -2,15 +2,24 @@
 
 package catalog
 
-import "github.com/providerazure/provider-azure/internal/kind"
+import (
+	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/kind"
+)
 
 var entries = []kind.Entry{
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_resource_provider_registration", Member: "config", Name: "ResourceProviderRegistration", Plural: "resourceproviderregistrations"},
 	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
+	{Resource: "azurerm_monitor_alert_processing_rule_action_group", Member: "alertsmanagement", Name: "MonitorAlertProcessingRuleActionGroup", Plural: "monitoralertprocessingruleactiongroups", TwoVersions: true},
+	{Resource: "azurerm_monitor_alert_processing_rule_suppression", Member: "alertsmanagement", Name: "MonitorAlertProcessingRuleSuppression", Plural: "monitoralertprocessingrulesuppressions", TwoVersions: true},
+	{Resource: "azurerm_monitor_alert_prometheus_rule_group", Member: "alertsmanagement", Name: "MonitorAlertPrometheusRuleGroup", Plural: "monitoralertprometheusrulegroups"},
+	{Resource: "azurerm_monitor_smart_detector_alert_rule", Member: "alertsmanagement", Name: "MonitorSmartDetectorAlertRule", Plural: "monitorsmartdetectoralertrules", TwoVersions: true},
 	{Resource: "azurerm_management_group_policy_assignment", Member: "authorization", Name: "ManagementGroupPolicyAssignment", Plural: "managementgrouppolicyassignments"},
 	{Resource: "azurerm_management_group_policy_exemption", Member: "authorization", Name: "ManagementGroupPolicyExemption", Plural: "managementgrouppolicyexemptions"},
+	{Resource: "azurerm_management_group_policy_set_definition", Member: "authorization", Name: "ManagementGroupPolicySetDefinition", Plural: "managementgrouppolicysetdefinitions"},
 	{Resource: "azurerm_management_lock", Member: "authorization", Name: "ManagementLock", Plural: "managementlocks"},
+	{Resource: "azurerm_marketplace_role_assignment", Member: "authorization", Name: "MarketplaceRoleAssignment", Plural: "marketplaceroleassignments"},
 	{Resource: "azurerm_pim_active_role_assignment", Member: "authorization", Name: "PimActiveRoleAssignment", Plural: "pimactiveroleassignments"},
 	{Resource: "azurerm_pim_eligible_role_assignment", Member: "authorization", Name: "PimEligibleRoleAssignment", Plural: "pimeligibleroleassignments"},
 	{Resource: "azurerm_policy_definition", Member: "authorization", Name: "PolicyDefinition", Plural: "policydefinitions"},
@@ -25,13 +34,261 @@ var entries = []kind.Entry{
 	{Resource: "azurerm_subscription_policy_assignment", Member: "authorization", Name: "SubscriptionPolicyAssignment", Plural: "subscriptionpolicyassignments", TwoVersions: true},
 	{Resource: "azurerm_subscription_policy_exemption", Member: "authorization", Name: "SubscriptionPolicyExemption", Plural: "subscriptionpolicyexemptions"},
 	{Resource: "azurerm_kubernetes_cluster_trusted_access_role_binding", Member: "authorization", Name: "TrustedAccessRoleBinding", Plural: "trustedaccessrolebindings"},
+	{Resource: "azurerm_container_registry_agent_pool", Member: "containerregistry", Name: "AgentPool", Plural: "agentpools"},
+	{Resource: "azurerm_container_registry_cache_rule", Member: "containerregistry", Name: "CacheRule", Plural: "cacherules"},
+	{Resource: "azurerm_container_connected_registry", Member: "containerregistry", Name: "ContainerConnectedRegistry", Plural: "containerconnectedregistries"},
+	{Resource: "azurerm_container_registry_credential_set", Member: "containerregistry", Name: "CredentialSet", Plural: "credentialsets"},
+	{Resource: "azurerm_container_registry", Member: "containerregistry", Name: "Registry", Plural: "registries", TwoVersions: true},
+	{Resource: "azurerm_container_registry_scope_map", Member: "containerregistry", Name: "ScopeMap", Plural: "scopemaps"},
+	{Resource: "azurerm_container_registry_task", Member: "containerregistry", Name: "Task", Plural: "tasks"},
+	{Resource: "azurerm_container_registry_token", Member: "containerregistry", Name: "Token", Plural: "tokens"},
+	{Resource: "azurerm_container_registry_token_password", Member: "containerregistry", Name: "TokenPassword", Plural: "tokenpasswords", TwoVersions: true},
+	{Resource: "azurerm_container_registry_webhook", Member: "containerregistry", Name: "Webhook", Plural: "webhooks"},
+	{Resource: "azurerm_kubernetes_automatic_cluster", Member: "containerservice", Name: "KubernetesAutomaticCluster", Plural: "kubernetesautomaticclusters"},
 	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_cluster_deployment_safeguard", Member: "containerservice", Name: "KubernetesClusterDeploymentSafeguard", Plural: "kubernetesclusterdeploymentsafeguards"},
 	{Resource: "azurerm_kubernetes_cluster_extension", Member: "containerservice", Name: "KubernetesClusterExtension", Plural: "kubernetesclusterextensions"},
 	{Resource: "azurerm_kubernetes_cluster_node_pool", Member: "containerservice", Name: "KubernetesClusterNodePool", Plural: "kubernetesclusternodepools", TwoVersions: true},
 	{Resource: "azurerm_kubernetes_fleet_manager", Member: "containerservice", Name: "KubernetesFleetManager", Plural: "kubernetesfleetmanagers", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_fleet_member", Member: "containerservice", Name: "KubernetesFleetMember", Plural: "kubernetesfleetmembers"},
+	{Resource: "azurerm_kubernetes_fleet_update_run", Member: "containerservice", Name: "KubernetesFleetUpdateRun", Plural: "kubernetesfleetupdateruns"},
+	{Resource: "azurerm_kubernetes_fleet_update_strategy", Member: "containerservice", Name: "KubernetesFleetUpdateStrategy", Plural: "kubernetesfleetupdatestrategies"},
+	{Resource: "azurerm_kubernetes_flux_configuration", Member: "containerservice", Name: "KubernetesFluxConfiguration", Plural: "kubernetesfluxconfigurations"},
+	{Resource: "azurerm_data_protection_backup_instance_blob_storage", Member: "dataprotection", Name: "BackupInstanceBlobStorage", Plural: "backupinstanceblobstorages"},
+	{Resource: "azurerm_data_protection_backup_instance_data_lake_storage", Member: "dataprotection", Name: "BackupInstanceDataLakeStorage", Plural: "backupinstancedatalakestorages"},
+	{Resource: "azurerm_data_protection_backup_instance_disk", Member: "dataprotection", Name: "BackupInstanceDisk", Plural: "backupinstancedisks"},
+	{Resource: "azurerm_data_protection_backup_instance_kubernetes_cluster", Member: "dataprotection", Name: "BackupInstanceKubernetesCluster", Plural: "backupinstancekubernetesclusters"},
+	{Resource: "azurerm_data_protection_backup_instance_mysql_flexible_server", Member: "dataprotection", Name: "BackupInstanceMySQLFlexibleServer", Plural: "backupinstancemysqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_instance_postgresql_flexible_server", Member: "dataprotection", Name: "BackupInstancePostgreSQLFlexibleServer", Plural: "backupinstancepostgresqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_policy_blob_storage", Member: "dataprotection", Name: "BackupPolicyBlobStorage", Plural: "backuppolicyblobstorages"},
+	{Resource: "azurerm_data_protection_backup_policy_data_lake_storage", Member: "dataprotection", Name: "BackupPolicyDataLakeStorage", Plural: "backuppolicydatalakestorages"},
+	{Resource: "azurerm_data_protection_backup_policy_disk", Member: "dataprotection", Name: "BackupPolicyDisk", Plural: "backuppolicydisks", TwoVersions: true},
+	{Resource: "azurerm_data_protection_backup_policy_kubernetes_cluster", Member: "dataprotection", Name: "BackupPolicyKubernetesCluster", Plural: "backuppolicykubernetesclusters"},
+	{Resource: "azurerm_data_protection_backup_policy_mysql_flexible_server", Member: "dataprotection", Name: "BackupPolicyMySQLFlexibleServer", Plural: "backuppolicymysqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_policy_postgresql_flexible_server", Member: "dataprotection", Name: "BackupPolicyPostgreSQLFlexibleServer", Plural: "backuppolicypostgresqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_vault", Member: "dataprotection", Name: "BackupVault", Plural: "backupvaults", TwoVersions: true},
+	{Resource: "azurerm_data_protection_backup_vault_customer_managed_key", Member: "dataprotection", Name: "BackupVaultCustomerManagedKey", Plural: "backupvaultcustomermanagedkeys"},
+	{Resource: "azurerm_data_protection_resource_guard", Member: "dataprotection", Name: "ResourceGuard", Plural: "resourceguards"},
+	{Resource: "azurerm_postgresql_flexible_server", Member: "dbforpostgresql", Name: "FlexibleServer", Plural: "flexibleservers", TwoVersions: true},
+	{Resource: "azurerm_postgresql_flexible_server_active_directory_administrator", Member: "dbforpostgresql", Name: "FlexibleServerActiveDirectoryAdministrator", Plural: "flexibleserveractivedirectoryadministrators"},
+	{Resource: "azurerm_postgresql_flexible_server_backup", Member: "dbforpostgresql", Name: "FlexibleServerBackup", Plural: "flexibleserverbackups"},
+	{Resource: "azurerm_postgresql_flexible_server_configuration", Member: "dbforpostgresql", Name: "FlexibleServerConfiguration", Plural: "flexibleserverconfigurations"},
+	{Resource: "azurerm_postgresql_flexible_server_database", Member: "dbforpostgresql", Name: "FlexibleServerDatabase", Plural: "flexibleserverdatabases"},
+	{Resource: "azurerm_postgresql_flexible_server_firewall_rule", Member: "dbforpostgresql", Name: "FlexibleServerFirewallRule", Plural: "flexibleserverfirewallrules"},
+	{Resource: "azurerm_postgresql_flexible_server_virtual_endpoint", Member: "dbforpostgresql", Name: "FlexibleServerVirtualEndpoint", Plural: "flexibleservervirtualendpoints"},
+	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
+	{Resource: "azurerm_application_insights_api_key", Member: "insights", Name: "ApplicationInsightsAPIKey", Plural: "applicationinsightsapikeys"},
+	{Resource: "azurerm_application_insights_analytics_item", Member: "insights", Name: "ApplicationInsightsAnalyticsItem", Plural: "applicationinsightsanalyticsitems"},
+	{Resource: "azurerm_application_insights_smart_detection_rule", Member: "insights", Name: "ApplicationInsightsSmartDetectionRule", Plural: "applicationinsightssmartdetectionrules"},
+	{Resource: "azurerm_application_insights_standard_web_test", Member: "insights", Name: "ApplicationInsightsStandardWebTest", Plural: "applicationinsightsstandardwebtests", TwoVersions: true},
+	{Resource: "azurerm_application_insights_web_test", Member: "insights", Name: "ApplicationInsightsWebTest", Plural: "applicationinsightswebtests"},
+	{Resource: "azurerm_application_insights_workbook", Member: "insights", Name: "ApplicationInsightsWorkbook", Plural: "applicationinsightsworkbooks", TwoVersions: true},
+	{Resource: "azurerm_application_insights_workbook_template", Member: "insights", Name: "ApplicationInsightsWorkbookTemplate", Plural: "applicationinsightsworkbooktemplates"},
+	{Resource: "azurerm_monitor_aad_diagnostic_setting", Member: "insights", Name: "MonitorAADDiagnosticSetting", Plural: "monitoraaddiagnosticsettings"},
+	{Resource: "azurerm_monitor_action_group", Member: "insights", Name: "MonitorActionGroup", Plural: "monitoractiongroups", TwoVersions: true},
+	{Resource: "azurerm_monitor_activity_log_alert", Member: "insights", Name: "MonitorActivityLogAlert", Plural: "monitoractivitylogalerts", TwoVersions: true},
+	{Resource: "azurerm_monitor_autoscale_setting", Member: "insights", Name: "MonitorAutoscaleSetting", Plural: "monitorautoscalesettings", TwoVersions: true},
+	{Resource: "azurerm_monitor_data_collection_endpoint", Member: "insights", Name: "MonitorDataCollectionEndpoint", Plural: "monitordatacollectionendpoints"},
+	{Resource: "azurerm_monitor_data_collection_rule", Member: "insights", Name: "MonitorDataCollectionRule", Plural: "monitordatacollectionrules", TwoVersions: true},
+	{Resource: "azurerm_monitor_data_collection_rule_association", Member: "insights", Name: "MonitorDataCollectionRuleAssociation", Plural: "monitordatacollectionruleassociations"},
+	{Resource: "azurerm_monitor_diagnostic_setting", Member: "insights", Name: "MonitorDiagnosticSetting", Plural: "monitordiagnosticsettings", TwoVersions: true},
+	{Resource: "azurerm_monitor_metric_alert", Member: "insights", Name: "MonitorMetricAlert", Plural: "monitormetricalerts", TwoVersions: true},
+	{Resource: "azurerm_monitor_private_link_scope", Member: "insights", Name: "MonitorPrivateLinkScope", Plural: "monitorprivatelinkscopes"},
+	{Resource: "azurerm_monitor_private_link_scoped_service", Member: "insights", Name: "MonitorPrivateLinkScopedService", Plural: "monitorprivatelinkscopedservices"},
+	{Resource: "azurerm_monitor_scheduled_query_rules_alert", Member: "insights", Name: "MonitorScheduledQueryRulesAlert", Plural: "monitorscheduledqueryrulesalerts", TwoVersions: true},
+	{Resource: "azurerm_monitor_scheduled_query_rules_alert_v2", Member: "insights", Name: "MonitorScheduledQueryRulesAlertV2", Plural: "monitorscheduledqueryrulesalertv2s", TwoVersions: true},
+	{Resource: "azurerm_monitor_scheduled_query_rules_log", Member: "insights", Name: "MonitorScheduledQueryRulesLog", Plural: "monitorscheduledqueryruleslogs", TwoVersions: true},
+	{Resource: "azurerm_monitor_workspace", Member: "insights", Name: "MonitorWorkspace", Plural: "monitorworkspaces"},
+	{Resource: "azurerm_key_vault_access_policy", Member: "keyvault", Name: "AccessPolicy", Plural: "accesspolicies"},
+	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
+	{Resource: "azurerm_key_vault_certificate_contacts", Member: "keyvault", Name: "CertificateContacts", Plural: "certificatecontacts"},
+	{Resource: "azurerm_key_vault_certificate_issuer", Member: "keyvault", Name: "CertificateIssuer", Plural: "certificateissuers"},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module", Member: "keyvault", Name: "ManagedHardwareSecurityModule", Plural: "managedhardwaresecuritymodules", TwoVersions: true},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module_key", Member: "keyvault", Name: "ManagedHardwareSecurityModuleKey", Plural: "managedhardwaresecuritymodulekeys"},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module_key_rotation_policy", Member: "keyvault", Name: "ManagedHardwareSecurityModuleKeyRotationPolicy", Plural: "managedhardwaresecuritymodulekeyrotationpolicies"},
+	{Resource: "azurerm_key_vault_managed_storage_account", Member: "keyvault", Name: "ManagedStorageAccount", Plural: "managedstorageaccounts"},
+	{Resource: "azurerm_key_vault_managed_storage_account_sas_token_definition", Member: "keyvault", Name: "ManagedStorageAccountSASTokenDefinition", Plural: "managedstorageaccountsastokendefinitions"},
+	{Resource: "azurerm_key_vault_secret", Member: "keyvault", Name: "Secret", Plural: "secrets"},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_ai_foundry", Member: "machinelearningservices", Name: "AIFoundry", Plural: "aifoundries"},
+	{Resource: "azurerm_ai_foundry_project", Member: "machinelearningservices", Name: "AIFoundryProject", Plural: "aifoundryprojects"},
+	{Resource: "azurerm_machine_learning_compute_cluster", Member: "machinelearningservices", Name: "ComputeCluster", Plural: "computeclusters", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_compute_instance", Member: "machinelearningservices", Name: "ComputeInstance", Plural: "computeinstances", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_datastore_blobstorage", Member: "machinelearningservices", Name: "DatastoreBlobStorage", Plural: "datastoreblobstorages"},
+	{Resource: "azurerm_machine_learning_datastore_datalake_gen2", Member: "machinelearningservices", Name: "DatastoreDataLakeGen2", Plural: "datastoredatalakegen2s"},
+	{Resource: "azurerm_machine_learning_datastore_fileshare", Member: "machinelearningservices", Name: "DatastoreFileShare", Plural: "datastorefileshares"},
+	{Resource: "azurerm_machine_learning_inference_cluster", Member: "machinelearningservices", Name: "InferenceCluster", Plural: "inferenceclusters"},
+	{Resource: "azurerm_machine_learning_synapse_spark", Member: "machinelearningservices", Name: "SynapseSpark", Plural: "synapsesparks", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_workspace", Member: "machinelearningservices", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_workspace_network_outbound_rule_fqdn", Member: "machinelearningservices", Name: "WorkspaceOutboundRuleFqdn", Plural: "workspaceoutboundrulefqdns"},
+	{Resource: "azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint", Member: "machinelearningservices", Name: "WorkspaceOutboundRulePrivateEndpoint", Plural: "workspaceoutboundruleprivateendpoints"},
+	{Resource: "azurerm_machine_learning_workspace_network_outbound_rule_service_tag", Member: "machinelearningservices", Name: "WorkspaceOutboundRuleServiceTag", Plural: "workspaceoutboundruleservicetags"},
+	{Resource: "azurerm_federated_identity_credential", Member: "managedidentity", Name: "FederatedIdentityCredential", Plural: "federatedidentitycredentials"},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
+	{Resource: "azurerm_application_gateway", Member: "network", Name: "ApplicationGateway", Plural: "applicationgateways", TwoVersions: true},
+	{Resource: "azurerm_application_security_group", Member: "network", Name: "ApplicationSecurityGroup", Plural: "applicationsecuritygroups"},
+	{Resource: "azurerm_bastion_host", Member: "network", Name: "BastionHost", Plural: "bastionhosts"},
+	{Resource: "azurerm_network_connection_monitor", Member: "network", Name: "ConnectionMonitor", Plural: "connectionmonitors", TwoVersions: true},
+	{Resource: "azurerm_custom_ip_prefix", Member: "network", Name: "CustomIPPrefix", Plural: "customipprefixes"},
+	{Resource: "azurerm_network_ddos_protection_plan", Member: "network", Name: "DDoSProtectionPlan", Plural: "ddosprotectionplans"},
+	{Resource: "azurerm_dns_aaaa_record", Member: "network", Name: "DNSAAAARecord", Plural: "dnsaaaarecords"},
+	{Resource: "azurerm_dns_a_record", Member: "network", Name: "DNSARecord", Plural: "dnsarecords"},
+	{Resource: "azurerm_dns_caa_record", Member: "network", Name: "DNSCAARecord", Plural: "dnscaarecords"},
+	{Resource: "azurerm_dns_cname_record", Member: "network", Name: "DNSCNAMERecord", Plural: "dnscnamerecords"},
+	{Resource: "azurerm_dns_mx_record", Member: "network", Name: "DNSMXRecord", Plural: "dnsmxrecords"},
+	{Resource: "azurerm_dns_ns_record", Member: "network", Name: "DNSNSRecord", Plural: "dnsnsrecords"},
+	{Resource: "azurerm_dns_ptr_record", Member: "network", Name: "DNSPTRRecord", Plural: "dnsptrrecords"},
+	{Resource: "azurerm_dns_srv_record", Member: "network", Name: "DNSSRVRecord", Plural: "dnssrvrecords"},
+	{Resource: "azurerm_dns_txt_record", Member: "network", Name: "DNSTXTRecord", Plural: "dnstxtrecords"},
+	{Resource: "azurerm_dns_zone", Member: "network", Name: "DNSZone", Plural: "dnszones", TwoVersions: true},
+	{Resource: "azurerm_express_route_circuit", Member: "network", Name: "ExpressRouteCircuit", Plural: "expressroutecircuits", TwoVersions: true},
+	{Resource: "azurerm_express_route_circuit_authorization", Member: "network", Name: "ExpressRouteCircuitAuthorization", Plural: "expressroutecircuitauthorizations"},
+	{Resource: "azurerm_express_route_circuit_connection", Member: "network", Name: "ExpressRouteCircuitConnection", Plural: "expressroutecircuitconnections"},
+	{Resource: "azurerm_express_route_circuit_peering", Member: "network", Name: "ExpressRouteCircuitPeering", Plural: "expressroutecircuitpeerings", TwoVersions: true},
+	{Resource: "azurerm_express_route_connection", Member: "network", Name: "ExpressRouteConnection", Plural: "expressrouteconnections", TwoVersions: true},
+	{Resource: "azurerm_express_route_gateway", Member: "network", Name: "ExpressRouteGateway", Plural: "expressroutegateways"},
+	{Resource: "azurerm_express_route_port", Member: "network", Name: "ExpressRoutePort", Plural: "expressrouteports", TwoVersions: true},
+	{Resource: "azurerm_express_route_port_authorization", Member: "network", Name: "ExpressRoutePortAuthorization", Plural: "expressrouteportauthorizations"},
+	{Resource: "azurerm_firewall", Member: "network", Name: "Firewall", Plural: "firewalls", TwoVersions: true},
+	{Resource: "azurerm_firewall_application_rule_collection", Member: "network", Name: "FirewallApplicationRuleCollection", Plural: "firewallapplicationrulecollections"},
+	{Resource: "azurerm_firewall_nat_rule_collection", Member: "network", Name: "FirewallNATRuleCollection", Plural: "firewallnatrulecollections"},
+	{Resource: "azurerm_firewall_network_rule_collection", Member: "network", Name: "FirewallNetworkRuleCollection", Plural: "firewallnetworkrulecollections"},
+	{Resource: "azurerm_firewall_policy", Member: "network", Name: "FirewallPolicy", Plural: "firewallpolicies", TwoVersions: true},
+	{Resource: "azurerm_firewall_policy_rule_collection_group", Member: "network", Name: "FirewallPolicyRuleCollectionGroup", Plural: "firewallpolicyrulecollectiongroups"},
+	{Resource: "azurerm_frontdoor", Member: "network", Name: "FrontDoor", Plural: "frontdoors", TwoVersions: true},
+	{Resource: "azurerm_frontdoor_custom_https_configuration", Member: "network", Name: "FrontdoorCustomHTTPSConfiguration", Plural: "frontdoorcustomhttpsconfigurations", TwoVersions: true},
+	{Resource: "azurerm_frontdoor_firewall_policy", Member: "network", Name: "FrontdoorFirewallPolicy", Plural: "frontdoorfirewallpolicies"},
+	{Resource: "azurerm_frontdoor_rules_engine", Member: "network", Name: "FrontdoorRulesEngine", Plural: "frontdoorrulesengines", TwoVersions: true},
+	{Resource: "azurerm_ip_group", Member: "network", Name: "IPGroup", Plural: "ipgroups"},
+	{Resource: "azurerm_ip_group_cidr", Member: "network", Name: "IPGroupCidr", Plural: "ipgroupcidrs"},
+	{Resource: "azurerm_lb", Member: "network", Name: "LoadBalancer", Plural: "loadbalancers"},
+	{Resource: "azurerm_lb_backend_address_pool", Member: "network", Name: "LoadBalancerBackendAddressPool", Plural: "loadbalancerbackendaddresspools"},
+	{Resource: "azurerm_lb_backend_address_pool_address", Member: "network", Name: "LoadBalancerBackendAddressPoolAddress", Plural: "loadbalancerbackendaddresspooladdresses"},
+	{Resource: "azurerm_lb_nat_pool", Member: "network", Name: "LoadBalancerNatPool", Plural: "loadbalancernatpools"},
+	{Resource: "azurerm_lb_nat_rule", Member: "network", Name: "LoadBalancerNatRule", Plural: "loadbalancernatrules"},
+	{Resource: "azurerm_lb_outbound_rule", Member: "network", Name: "LoadBalancerOutboundRule", Plural: "loadbalanceroutboundrules"},
+	{Resource: "azurerm_lb_probe", Member: "network", Name: "LoadBalancerProbe", Plural: "loadbalancerprobes"},
+	{Resource: "azurerm_lb_rule", Member: "network", Name: "LoadBalancerRule", Plural: "loadbalancerrules"},
+	{Resource: "azurerm_local_network_gateway", Member: "network", Name: "LocalNetworkGateway", Plural: "localnetworkgateways", TwoVersions: true},
+	{Resource: "azurerm_network_manager", Member: "network", Name: "Manager", Plural: "managers", TwoVersions: true},
+	{Resource: "azurerm_network_manager_admin_rule", Member: "network", Name: "ManagerAdminRule", Plural: "manageradminrules"},
+	{Resource: "azurerm_network_manager_admin_rule_collection", Member: "network", Name: "ManagerAdminRuleCollection", Plural: "manageradminrulecollections"},
+	{Resource: "azurerm_network_manager_connectivity_configuration", Member: "network", Name: "ManagerConnectivityConfiguration", Plural: "managerconnectivityconfigurations"},
+	{Resource: "azurerm_network_manager_deployment", Member: "network", Name: "ManagerDeployment", Plural: "managerdeployments"},
+	{Resource: "azurerm_network_manager_ipam_pool", Member: "network", Name: "ManagerIpamPool", Plural: "manageripampools"},
+	{Resource: "azurerm_network_manager_ipam_pool_static_cidr", Member: "network", Name: "ManagerIpamPoolStaticCidr", Plural: "manageripampoolstaticcidrs"},
+	{Resource: "azurerm_network_manager_management_group_connection", Member: "network", Name: "ManagerManagementGroupConnection", Plural: "managermanagementgroupconnections"},
+	{Resource: "azurerm_network_manager_network_group", Member: "network", Name: "ManagerNetworkGroup", Plural: "managernetworkgroups"},
+	{Resource: "azurerm_network_manager_routing_configuration", Member: "network", Name: "ManagerRoutingConfiguration", Plural: "managerroutingconfigurations"},
+	{Resource: "azurerm_network_manager_routing_rule", Member: "network", Name: "ManagerRoutingRule", Plural: "managerroutingrules"},
+	{Resource: "azurerm_network_manager_routing_rule_collection", Member: "network", Name: "ManagerRoutingRuleCollection", Plural: "managerroutingrulecollections"},
+	{Resource: "azurerm_network_manager_scope_connection", Member: "network", Name: "ManagerScopeConnection", Plural: "managerscopeconnections"},
+	{Resource: "azurerm_network_manager_security_admin_configuration", Member: "network", Name: "ManagerSecurityAdminConfiguration", Plural: "managersecurityadminconfigurations"},
+	{Resource: "azurerm_network_manager_static_member", Member: "network", Name: "ManagerStaticMember", Plural: "managerstaticmembers"},
+	{Resource: "azurerm_network_manager_subscription_connection", Member: "network", Name: "ManagerSubscriptionConnection", Plural: "managersubscriptionconnections"},
+	{Resource: "azurerm_network_manager_verifier_workspace", Member: "network", Name: "ManagerVerifierWorkspace", Plural: "managerverifierworkspaces"},
+	{Resource: "azurerm_network_manager_verifier_workspace_reachability_analysis_intent", Member: "network", Name: "ManagerVerifierWorkspaceReachabilityAnalysisIntent", Plural: "managerverifierworkspacereachabilityanalysisintents"},
+	{Resource: "azurerm_nat_gateway", Member: "network", Name: "NATGateway", Plural: "natgateways"},
+	{Resource: "azurerm_nat_gateway_public_ip_association", Member: "network", Name: "NATGatewayPublicIPAssociation", Plural: "natgatewaypublicipassociations"},
+	{Resource: "azurerm_nat_gateway_public_ip_prefix_association", Member: "network", Name: "NATGatewayPublicIPPrefixAssociation", Plural: "natgatewaypublicipprefixassociations"},
+	{Resource: "azurerm_network_interface", Member: "network", Name: "NetworkInterface", Plural: "networkinterfaces"},
+	{Resource: "azurerm_network_interface_application_gateway_backend_address_pool_association", Member: "network", Name: "NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation", Plural: "networkinterfaceapplicationgatewaybackendaddresspoolassociations"},
+	{Resource: "azurerm_network_interface_application_security_group_association", Member: "network", Name: "NetworkInterfaceApplicationSecurityGroupAssociation", Plural: "networkinterfaceapplicationsecuritygroupassociations"},
+	{Resource: "azurerm_network_interface_backend_address_pool_association", Member: "network", Name: "NetworkInterfaceBackendAddressPoolAssociation", Plural: "networkinterfacebackendaddresspoolassociations"},
+	{Resource: "azurerm_network_interface_nat_rule_association", Member: "network", Name: "NetworkInterfaceNatRuleAssociation", Plural: "networkinterfacenatruleassociations"},
+	{Resource: "azurerm_network_interface_security_group_association", Member: "network", Name: "NetworkInterfaceSecurityGroupAssociation", Plural: "networkinterfacesecuritygroupassociations"},
+	{Resource: "azurerm_point_to_site_vpn_gateway", Member: "network", Name: "PointToSiteVPNGateway", Plural: "pointtositevpngateways", TwoVersions: true},
+	{Resource: "azurerm_private_dns_aaaa_record", Member: "network", Name: "PrivateDNSAAAARecord", Plural: "privatednsaaaarecords"},
+	{Resource: "azurerm_private_dns_a_record", Member: "network", Name: "PrivateDNSARecord", Plural: "privatednsarecords"},
+	{Resource: "azurerm_private_dns_cname_record", Member: "network", Name: "PrivateDNSCNAMERecord", Plural: "privatednscnamerecords"},
+	{Resource: "azurerm_private_dns_mx_record", Member: "network", Name: "PrivateDNSMXRecord", Plural: "privatednsmxrecords"},
+	{Resource: "azurerm_private_dns_ptr_record", Member: "network", Name: "PrivateDNSPTRRecord", Plural: "privatednsptrrecords"},
+	{Resource: "azurerm_private_dns_resolver", Member: "network", Name: "PrivateDNSResolver", Plural: "privatednsresolvers"},
+	{Resource: "azurerm_private_dns_resolver_dns_forwarding_ruleset", Member: "network", Name: "PrivateDNSResolverDNSForwardingRuleset", Plural: "privatednsresolverdnsforwardingrulesets"},
+	{Resource: "azurerm_private_dns_resolver_forwarding_rule", Member: "network", Name: "PrivateDNSResolverForwardingRule", Plural: "privatednsresolverforwardingrules"},
+	{Resource: "azurerm_private_dns_resolver_inbound_endpoint", Member: "network", Name: "PrivateDNSResolverInboundEndpoint", Plural: "privatednsresolverinboundendpoints"},
+	{Resource: "azurerm_private_dns_resolver_outbound_endpoint", Member: "network", Name: "PrivateDNSResolverOutboundEndpoint", Plural: "privatednsresolveroutboundendpoints"},
+	{Resource: "azurerm_private_dns_resolver_virtual_network_link", Member: "network", Name: "PrivateDNSResolverVirtualNetworkLink", Plural: "privatednsresolvervirtualnetworklinks"},
+	{Resource: "azurerm_private_dns_srv_record", Member: "network", Name: "PrivateDNSSRVRecord", Plural: "privatednssrvrecords"},
+	{Resource: "azurerm_private_dns_txt_record", Member: "network", Name: "PrivateDNSTXTRecord", Plural: "privatednstxtrecords"},
+	{Resource: "azurerm_private_dns_zone", Member: "network", Name: "PrivateDNSZone", Plural: "privatednszones", TwoVersions: true},
+	{Resource: "azurerm_private_dns_zone_virtual_network_link", Member: "network", Name: "PrivateDNSZoneVirtualNetworkLink", Plural: "privatednszonevirtualnetworklinks"},
+	{Resource: "azurerm_private_endpoint", Member: "network", Name: "PrivateEndpoint", Plural: "privateendpoints", TwoVersions: true},
+	{Resource: "azurerm_private_endpoint_application_security_group_association", Member: "network", Name: "PrivateEndpointApplicationSecurityGroupAssociation", Plural: "privateendpointapplicationsecuritygroupassociations"},
+	{Resource: "azurerm_private_link_service", Member: "network", Name: "PrivateLinkService", Plural: "privatelinkservices"},
+	{Resource: "azurerm_network_profile", Member: "network", Name: "Profile", Plural: "profiles", TwoVersions: true},
+	{Resource: "azurerm_public_ip", Member: "network", Name: "PublicIP", Plural: "publicips"},
+	{Resource: "azurerm_public_ip_prefix", Member: "network", Name: "PublicIPPrefix", Plural: "publicipprefixes"},
+	{Resource: "azurerm_route", Member: "network", Name: "Route", Plural: "routes"},
+	{Resource: "azurerm_route_filter", Member: "network", Name: "RouteFilter", Plural: "routefilters", TwoVersions: true},
+	{Resource: "azurerm_route_map", Member: "network", Name: "RouteMap", Plural: "routemaps"},
+	{Resource: "azurerm_route_server", Member: "network", Name: "RouteServer", Plural: "routeservers"},
+	{Resource: "azurerm_route_server_bgp_connection", Member: "network", Name: "RouteServerBGPConnection", Plural: "routeserverbgpconnections"},
+	{Resource: "azurerm_route_table", Member: "network", Name: "RouteTable", Plural: "routetables"},
+	{Resource: "azurerm_network_security_group", Member: "network", Name: "SecurityGroup", Plural: "securitygroups"},
+	{Resource: "azurerm_network_security_perimeter", Member: "network", Name: "SecurityPerimeter", Plural: "securityperimeters"},
+	{Resource: "azurerm_network_security_perimeter_access_rule", Member: "network", Name: "SecurityPerimeterAccessRule", Plural: "securityperimeteraccessrules"},
+	{Resource: "azurerm_network_security_perimeter_association", Member: "network", Name: "SecurityPerimeterAssociation", Plural: "securityperimeterassociations"},
+	{Resource: "azurerm_network_security_perimeter_profile", Member: "network", Name: "SecurityPerimeterProfile", Plural: "securityperimeterprofiles"},
+	{Resource: "azurerm_network_security_rule", Member: "network", Name: "SecurityRule", Plural: "securityrules"},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_subnet_nat_gateway_association", Member: "network", Name: "SubnetNATGatewayAssociation", Plural: "subnetnatgatewayassociations"},
+	{Resource: "azurerm_subnet_network_security_group_association", Member: "network", Name: "SubnetNetworkSecurityGroupAssociation", Plural: "subnetnetworksecuritygroupassociations"},
+	{Resource: "azurerm_subnet_route_table_association", Member: "network", Name: "SubnetRouteTableAssociation", Plural: "subnetroutetableassociations"},
+	{Resource: "azurerm_subnet_service_endpoint_storage_policy", Member: "network", Name: "SubnetServiceEndpointStoragePolicy", Plural: "subnetserviceendpointstoragepolicies"},
+	{Resource: "azurerm_traffic_manager_azure_endpoint", Member: "network", Name: "TrafficManagerAzureEndpoint", Plural: "trafficmanagerazureendpoints"},
+	{Resource: "azurerm_traffic_manager_external_endpoint", Member: "network", Name: "TrafficManagerExternalEndpoint", Plural: "trafficmanagerexternalendpoints"},
+	{Resource: "azurerm_traffic_manager_nested_endpoint", Member: "network", Name: "TrafficManagerNestedEndpoint", Plural: "trafficmanagernestedendpoints"},
+	{Resource: "azurerm_traffic_manager_profile", Member: "network", Name: "TrafficManagerProfile", Plural: "trafficmanagerprofiles", TwoVersions: true},
+	{Resource: "azurerm_vpn_gateway", Member: "network", Name: "VPNGateway", Plural: "vpngateways", TwoVersions: true},
+	{Resource: "azurerm_vpn_gateway_connection", Member: "network", Name: "VPNGatewayConnection", Plural: "vpngatewayconnections", TwoVersions: true},
+	{Resource: "azurerm_vpn_gateway_nat_rule", Member: "network", Name: "VPNGatewayNATRule", Plural: "vpngatewaynatrules"},
+	{Resource: "azurerm_vpn_server_configuration", Member: "network", Name: "VPNServerConfiguration", Plural: "vpnserverconfigurations", TwoVersions: true},
+	{Resource: "azurerm_vpn_server_configuration_policy_group", Member: "network", Name: "VPNServerConfigurationPolicyGroup", Plural: "vpnserverconfigurationpolicygroups"},
+	{Resource: "azurerm_vpn_site", Member: "network", Name: "VPNSite", Plural: "vpnsites", TwoVersions: true},
+	{Resource: "azurerm_virtual_hub", Member: "network", Name: "VirtualHub", Plural: "virtualhubs"},
+	{Resource: "azurerm_virtual_hub_bgp_connection", Member: "network", Name: "VirtualHubBGPConnection", Plural: "virtualhubbgpconnections"},
+	{Resource: "azurerm_virtual_hub_connection", Member: "network", Name: "VirtualHubConnection", Plural: "virtualhubconnections", TwoVersions: true},
+	{Resource: "azurerm_virtual_hub_ip", Member: "network", Name: "VirtualHubIP", Plural: "virtualhubips"},
+	{Resource: "azurerm_virtual_hub_route_table", Member: "network", Name: "VirtualHubRouteTable", Plural: "virtualhubroutetables"},
+	{Resource: "azurerm_virtual_hub_route_table_route", Member: "network", Name: "VirtualHubRouteTableRoute", Plural: "virtualhubroutetableroutes"},
+	{Resource: "azurerm_virtual_hub_routing_intent", Member: "network", Name: "VirtualHubRoutingIntent", Plural: "virtualhubroutingintents"},
+	{Resource: "azurerm_virtual_hub_security_partner_provider", Member: "network", Name: "VirtualHubSecurityPartnerProvider", Plural: "virtualhubsecuritypartnerproviders"},
+	{Resource: "azurerm_virtual_machine_packet_capture", Member: "network", Name: "VirtualMachinePacketCapture", Plural: "virtualmachinepacketcaptures"},
+	{Resource: "azurerm_virtual_machine_scale_set_packet_capture", Member: "network", Name: "VirtualMachineScaleSetPacketCapture", Plural: "virtualmachinescalesetpacketcaptures"},
+	{Resource: "azurerm_virtual_network", Member: "network", Name: "VirtualNetwork", Plural: "virtualnetworks", TwoVersions: true},
+	{Resource: "azurerm_virtual_network_dns_servers", Member: "network", Name: "VirtualNetworkDNSServers", Plural: "virtualnetworkdnsservers"},
+	{Resource: "azurerm_virtual_network_gateway", Member: "network", Name: "VirtualNetworkGateway", Plural: "virtualnetworkgateways", TwoVersions: true},
+	{Resource: "azurerm_virtual_network_gateway_connection", Member: "network", Name: "VirtualNetworkGatewayConnection", Plural: "virtualnetworkgatewayconnections", TwoVersions: true},
+	{Resource: "azurerm_virtual_network_gateway_nat_rule", Member: "network", Name: "VirtualNetworkGatewayNATRule", Plural: "virtualnetworkgatewaynatrules"},
+	{Resource: "azurerm_virtual_network_peering", Member: "network", Name: "VirtualNetworkPeering", Plural: "virtualnetworkpeerings"},
+	{Resource: "azurerm_virtual_wan", Member: "network", Name: "VirtualWAN", Plural: "virtualwans"},
+	{Resource: "azurerm_network_watcher", Member: "network", Name: "Watcher", Plural: "watchers"},
+	{Resource: "azurerm_network_watcher_flow_log", Member: "network", Name: "WatcherFlowLog", Plural: "watcherflowlogs", TwoVersions: true},
+	{Resource: "azurerm_web_application_firewall_policy", Member: "network", Name: "WebApplicationFirewallPolicy", Plural: "webapplicationfirewallpolicies", TwoVersions: true},
+	{Resource: "azurerm_log_analytics_cluster", Member: "operationalinsights", Name: "LogAnalyticsCluster", Plural: "loganalyticsclusters"},
+	{Resource: "azurerm_log_analytics_cluster_customer_managed_key", Member: "operationalinsights", Name: "LogAnalyticsClusterCustomerManagedKey", Plural: "loganalyticsclustercustomermanagedkeys"},
+	{Resource: "azurerm_log_analytics_data_export_rule", Member: "operationalinsights", Name: "LogAnalyticsDataExportRule", Plural: "loganalyticsdataexportrules"},
+	{Resource: "azurerm_log_analytics_datasource_windows_event", Member: "operationalinsights", Name: "LogAnalyticsDataSourceWindowsEvent", Plural: "loganalyticsdatasourcewindowsevents"},
+	{Resource: "azurerm_log_analytics_datasource_windows_performance_counter", Member: "operationalinsights", Name: "LogAnalyticsDataSourceWindowsPerformanceCounter", Plural: "loganalyticsdatasourcewindowsperformancecounters"},
+	{Resource: "azurerm_log_analytics_linked_service", Member: "operationalinsights", Name: "LogAnalyticsLinkedService", Plural: "loganalyticslinkedservices"},
+	{Resource: "azurerm_log_analytics_linked_storage_account", Member: "operationalinsights", Name: "LogAnalyticsLinkedStorageAccount", Plural: "loganalyticslinkedstorageaccounts"},
+	{Resource: "azurerm_log_analytics_query_pack", Member: "operationalinsights", Name: "LogAnalyticsQueryPack", Plural: "loganalyticsquerypacks"},
+	{Resource: "azurerm_log_analytics_query_pack_query", Member: "operationalinsights", Name: "LogAnalyticsQueryPackQuery", Plural: "loganalyticsquerypackqueries"},
+	{Resource: "azurerm_log_analytics_saved_search", Member: "operationalinsights", Name: "LogAnalyticsSavedSearch", Plural: "loganalyticssavedsearches"},
+	{Resource: "azurerm_log_analytics_storage_insights", Member: "operationalinsights", Name: "LogAnalyticsStorageInsights", Plural: "loganalyticsstorageinsights"},
+	{Resource: "azurerm_log_analytics_workspace_table", Member: "operationalinsights", Name: "LogAnalyticsWorkspaceTable", Plural: "loganalyticsworkspacetables"},
+	{Resource: "azurerm_log_analytics_workspace_table_custom_log", Member: "operationalinsights", Name: "LogAnalyticsWorkspaceTableCustomLog", Plural: "loganalyticsworkspacetablecustomlogs"},
+	{Resource: "azurerm_log_analytics_workspace_table_microsoft", Member: "operationalinsights", Name: "LogAnalyticsWorkspaceTableMicrosoft", Plural: "loganalyticsworkspacetablemicrosofts"},
+	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
 	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_storage_account_customer_managed_key", Member: "storage", Name: "AccountCustomerManagedKey", Plural: "accountcustomermanagedkeys"},
 	{Resource: "azurerm_storage_account_local_user", Member: "storage", Name: "AccountLocalUser", Plural: "accountlocalusers", TwoVersions: true},
 	{Resource: "azurerm_storage_account_network_rules", Member: "storage", Name: "AccountNetworkRules", Plural: "accountnetworkrules"},
+	{Resource: "azurerm_storage_account_queue_properties", Member: "storage", Name: "AccountQueueProperties", Plural: "accountqueueproperties"},
+	{Resource: "azurerm_storage_account_static_website", Member: "storage", Name: "AccountStaticWebsite", Plural: "accountstaticwebsites"},
+	{Resource: "azurerm_storage_account_table_properties", Member: "storage", Name: "AccountTableProperties", Plural: "accounttableproperties"},
 	{Resource: "azurerm_storage_blob", Member: "storage", Name: "Blob", Plural: "blobs"},
 	{Resource: "azurerm_storage_blob_inventory_policy", Member: "storage", Name: "BlobInventoryPolicy", Plural: "blobinventorypolicies", TwoVersions: true},
 	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
@@ -44,6 +301,2227 @@ var entries = []kind.Entry{
 	{Resource: "azurerm_storage_queue", Member: "storage", Name: "Queue", Plural: "queues"},
 	{Resource: "azurerm_storage_share", Member: "storage", Name: "Share", Plural: "shares"},
 	{Resource: "azurerm_storage_share_directory", Member: "storage", Name: "ShareDirectory", Plural: "sharedirectories"},
+	{Resource: "azurerm_storage_share_file", Member: "storage", Name: "ShareFile", Plural: "sharefiles"},
 	{Resource: "azurerm_storage_table", Member: "storage", Name: "Table", Plural: "tables"},
 	{Resource: "azurerm_storage_table_entity", Member: "storage", Name: "TableEntity", Plural: "tableentities"},
+}
+
+var derived = map[string]declare.Derived{
+	"azurerm_ai_foundry": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.MachineLearningServices/workspaces/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+			{Path: "encryption.key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "encryption.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "encryption.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "primary_user_assigned_identity", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_ai_foundry_project": {
+		Refs: []declare.DerivedRef{
+			{Path: "ai_services_hub_id", Resource: "azurerm_ai_foundry", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "primary_user_assigned_identity", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+		},
+	},
+	"azurerm_application_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/applicationGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "firewall_policy_id", Resource: "azurerm_web_application_firewall_policy", Reads: "id"},
+			{Path: "frontend_ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "gateway_ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "http_listener.firewall_policy_id", Resource: "azurerm_web_application_firewall_policy", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "private_link_configuration.ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "ssl_certificate.key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
+			{Path: "trusted_root_certificate.key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
+			{Path: "url_path_map.path_rule.firewall_policy_id", Resource: "azurerm_web_application_firewall_policy", Reads: "id"},
+		},
+	},
+	"azurerm_application_insights": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/components/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_application_insights_analytics_item": {
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+		},
+	},
+	"azurerm_application_insights_api_key": {
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+		},
+	},
+	"azurerm_application_insights_smart_detection_rule": {
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+		},
+	},
+	"azurerm_application_insights_standard_web_test": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/webTests/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_application_insights_web_test": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/webTests/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_application_insights_workbook": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/workbooks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_application_insights_workbook_template": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/workbookTemplates/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_application_security_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/applicationSecurityGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_bastion_host": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/bastionHosts/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_container_connected_registry": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{container_registry_id*}/connectedRegistries/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "client_token_ids", Resource: "azurerm_container_registry_token", Reads: "id"},
+			{Path: "container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+			{Path: "parent_registry_id", Resource: "azurerm_container_connected_registry", Reads: "id"},
+			{Path: "sync_token_id", Resource: "azurerm_container_registry_token", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerRegistry/registries/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "encryption.key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_container_registry_agent_pool": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerRegistry/registries/{container_registry_name}/agentPools/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_name", Resource: "azurerm_container_registry", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry_cache_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{container_registry_id*}/cacheRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+			{Path: "credential_set_id", Resource: "azurerm_container_registry_credential_set", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry_credential_set": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{container_registry_id*}/credentialSets/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry_scope_map": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerRegistry/registries/{container_registry_name}/scopeMaps/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_name", Resource: "azurerm_container_registry", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_container_registry_task": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{container_registry_id*}/tasks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry_token": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerRegistry/registries/{container_registry_name}/tokens/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_name", Resource: "azurerm_container_registry", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scope_map_id", Resource: "azurerm_container_registry_scope_map", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry_token_password": {
+		Refs: []declare.DerivedRef{
+			{Path: "container_registry_token_id", Resource: "azurerm_container_registry_token", Reads: "id"},
+		},
+	},
+	"azurerm_container_registry_webhook": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerRegistry/registries/{registry_name}/webHooks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "registry_name", Resource: "azurerm_container_registry", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_custom_ip_prefix": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/customIPPrefixes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "parent_custom_ip_prefix_id", Resource: "azurerm_custom_ip_prefix", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_data_protection_backup_instance_blob_storage": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupInstances/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backup_policy_id", Resource: "azurerm_data_protection_backup_policy_blob_storage", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_instance_data_lake_storage": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{data_protection_backup_vault_id*}/backupInstances/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backup_policy_data_lake_storage_id", Resource: "azurerm_data_protection_backup_policy_data_lake_storage", Reads: "id"},
+			{Path: "data_protection_backup_vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_instance_disk": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupInstances/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backup_policy_id", Resource: "azurerm_data_protection_backup_policy_disk", Reads: "id"},
+			{Path: "snapshot_resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_instance_kubernetes_cluster": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupInstances/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backup_policy_id", Resource: "azurerm_data_protection_backup_policy_kubernetes_cluster", Reads: "id"},
+			{Path: "kubernetes_cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+			{Path: "snapshot_resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_instance_mysql_flexible_server": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupInstances/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backup_policy_id", Resource: "azurerm_data_protection_backup_policy_mysql_flexible_server", Reads: "id"},
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_instance_postgresql_flexible_server": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupInstances/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backup_policy_id", Resource: "azurerm_data_protection_backup_policy_postgresql_flexible_server", Reads: "id"},
+			{Path: "server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_policy_blob_storage": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_policy_data_lake_storage": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{data_protection_backup_vault_id*}/backupPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "data_protection_backup_vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_policy_disk": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_policy_kubernetes_cluster": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.DataProtection/backupVaults/{vault_name}/backupPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "vault_name", Resource: "azurerm_data_protection_backup_vault", Reads: "external-name"},
+		},
+	},
+	"azurerm_data_protection_backup_policy_mysql_flexible_server": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_policy_postgresql_flexible_server": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vault_id*}/backupPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_backup_vault": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.DataProtection/backupVaults/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_data_protection_backup_vault_customer_managed_key": {
+		Naming:    declare.ByID,
+		Templates: []string{"{data_protection_backup_vault_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "data_protection_backup_vault_id", Resource: "azurerm_data_protection_backup_vault", Reads: "id"},
+			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+		},
+	},
+	"azurerm_data_protection_resource_guard": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.DataProtection/resourceGuards/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_a_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/A/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "target_resource_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_aaaa_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/AAAA/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "target_resource_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_caa_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/CAA/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_cname_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/CNAME/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "target_resource_id", Resource: "azurerm_dns_cname_record", Reads: "id"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_mx_record": {
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_ns_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/NS/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_ptr_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/PTR/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_srv_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/SRV/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_txt_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{zone_name}/TXT/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "zone_name", Resource: "azurerm_dns_zone", Reads: "external-name"},
+		},
+	},
+	"azurerm_dns_zone": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsZones/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_express_route_circuit": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/expressRouteCircuits/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "express_route_port_id", Resource: "azurerm_express_route_port", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_express_route_circuit_authorization": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/expressRouteCircuits/{express_route_circuit_name}/authorizations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "express_route_circuit_name", Resource: "azurerm_express_route_circuit", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_express_route_circuit_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{peering_id*}/connections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "peer_peering_id", Resource: "azurerm_express_route_circuit_peering", Reads: "id"},
+			{Path: "peering_id", Resource: "azurerm_express_route_circuit_peering", Reads: "id"},
+		},
+	},
+	"azurerm_express_route_circuit_peering": {
+		Refs: []declare.DerivedRef{
+			{Path: "express_route_circuit_name", Resource: "azurerm_express_route_circuit", Reads: "external-name"},
+			{Path: "ipv6.route_filter_id", Resource: "azurerm_route_filter", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "route_filter_id", Resource: "azurerm_route_filter", Reads: "id"},
+		},
+	},
+	"azurerm_express_route_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{express_route_gateway_id*}/expressRouteConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "express_route_circuit_peering_id", Resource: "azurerm_express_route_circuit_peering", Reads: "id"},
+			{Path: "express_route_gateway_id", Resource: "azurerm_express_route_gateway", Reads: "id"},
+			{Path: "routing.associated_route_table_id", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "routing.inbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "routing.outbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "routing.propagated_route_table.route_table_ids", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+		},
+	},
+	"azurerm_express_route_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/expressRouteGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_express_route_port": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/expressRoutePorts/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_express_route_port_authorization": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/expressRoutePorts/{express_route_port_name}/authorizations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "express_route_port_name", Resource: "azurerm_express_route_port", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_federated_identity_credential": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{user_assigned_identity_id*}/federatedIdentityCredentials/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+		},
+	},
+	"azurerm_firewall": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/azureFirewalls/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "firewall_policy_id", Resource: "azurerm_firewall_policy", Reads: "id"},
+			{Path: "ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "management_ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "management_ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_hub.virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_firewall_application_rule_collection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/azureFirewalls/{azure_firewall_name}/applicationRuleCollections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "azure_firewall_name", Resource: "azurerm_firewall", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_firewall_nat_rule_collection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/azureFirewalls/{azure_firewall_name}/natRuleCollections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "azure_firewall_name", Resource: "azurerm_firewall", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_firewall_network_rule_collection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/azureFirewalls/{azure_firewall_name}/networkRuleCollections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "azure_firewall_name", Resource: "azurerm_firewall", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_firewall_policy": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/firewallPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "base_policy_id", Resource: "azurerm_firewall_policy", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "insights.default_log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "insights.log_analytics_workspace.id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_firewall_policy_rule_collection_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{firewall_policy_id*}/ruleCollectionGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "firewall_policy_id", Resource: "azurerm_firewall_policy", Reads: "id"},
+		},
+	},
+	"azurerm_frontdoor": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/frontDoors/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_frontdoor_custom_https_configuration": {},
+	"azurerm_frontdoor_firewall_policy": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/frontDoorWebApplicationFirewallPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_frontdoor_rules_engine": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/frontdoors/{frontdoor_name}/rulesEngines/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "frontdoor_name", Resource: "azurerm_frontdoor", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_ip_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/ipGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_ip_group_cidr": {
+		Refs: []declare.DerivedRef{
+			{Path: "ip_group_id", Resource: "azurerm_ip_group", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.KeyVault/vaults/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_key_vault_access_policy": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_certificate": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_certificate_contacts": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_certificate_issuer": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_key": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_managed_hardware_security_module": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.KeyVault/managedHSMs/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "security_domain_key_vault_certificate_ids", Resource: "azurerm_key_vault_certificate", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_managed_hardware_security_module_key": {
+		Refs: []declare.DerivedRef{
+			{Path: "managed_hsm_id", Resource: "azurerm_key_vault_managed_hardware_security_module", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_managed_hardware_security_module_key_rotation_policy": {
+		Refs: []declare.DerivedRef{
+			{Path: "managed_hsm_key_id", Resource: "azurerm_key_vault_managed_hardware_security_module_key", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_managed_storage_account": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_managed_storage_account_sas_token_definition": {
+		Refs: []declare.DerivedRef{
+			{Path: "managed_storage_account_id", Resource: "azurerm_key_vault_managed_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_key_vault_secret": {
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_automatic_cluster": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerService/managedClusters/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "api_server_access.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "hosted_system.node_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "hosted_system.system_node_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "private_cluster.private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "service_mesh.certificate_authority.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "web_app_routing_ingress.dns_zone_ids", Resource: "azurerm_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_cluster": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerService/managedClusters/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "api_server_access_profile.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "bootstrap_profile.container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+			{Path: "default_node_pool.node_network_profile.application_security_group_ids", Resource: "azurerm_application_security_group", Reads: "id"},
+			{Path: "default_node_pool.node_public_ip_prefix_id", Resource: "azurerm_public_ip_prefix", Reads: "id"},
+			{Path: "default_node_pool.pod_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "default_node_pool.vnet_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "ingress_application_gateway.gateway_id", Resource: "azurerm_application_gateway", Reads: "id"},
+			{Path: "ingress_application_gateway.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "key_management_service.key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "kubelet_identity.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "microsoft_defender.log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "oms_agent.log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "service_mesh_profile.certificate_authority.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "web_app_routing.dns_zone_ids", Resource: "azurerm_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_cluster_deployment_safeguard": {
+		Naming:    declare.ByID,
+		Templates: []string{"{kubernetes_cluster_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "kubernetes_cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_cluster_extension": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{cluster_id*}/providers/Microsoft.KubernetesConfiguration/extensions/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_cluster_node_pool": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{kubernetes_cluster_id*}/agentPools/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "kubernetes_cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+			{Path: "node_network_profile.application_security_group_ids", Resource: "azurerm_application_security_group", Reads: "id"},
+			{Path: "pod_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "vnet_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_cluster_trusted_access_role_binding": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{kubernetes_cluster_id*}/trustedAccessRoleBindings/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "kubernetes_cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+			{Path: "source_resource_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_fleet_manager": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ContainerService/fleets/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_kubernetes_fleet_member": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{kubernetes_fleet_id*}/members/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "kubernetes_cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+			{Path: "kubernetes_fleet_id", Resource: "azurerm_kubernetes_fleet_manager", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_fleet_update_run": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{kubernetes_fleet_manager_id*}/updateRuns/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "kubernetes_fleet_manager_id", Resource: "azurerm_kubernetes_fleet_manager", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_fleet_update_strategy": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{kubernetes_fleet_manager_id*}/updateStrategies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "kubernetes_fleet_manager_id", Resource: "azurerm_kubernetes_fleet_manager", Reads: "id"},
+		},
+	},
+	"azurerm_kubernetes_flux_configuration": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{cluster_id*}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+		},
+	},
+	"azurerm_lb": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/loadBalancers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "frontend_ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "frontend_ip_configuration.public_ip_prefix_id", Resource: "azurerm_public_ip_prefix", Reads: "id"},
+			{Path: "frontend_ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_lb_backend_address_pool": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{loadbalancer_id*}/backendAddressPools/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_lb_backend_address_pool_address": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{backend_address_pool_id*}/addresses/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backend_address_pool_id", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_lb_nat_pool": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{loadbalancer_id*}/inboundNatPools/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_lb_nat_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{loadbalancer_id*}/inboundNatRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backend_address_pool_id", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
+			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_lb_outbound_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{loadbalancer_id*}/outboundRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backend_address_pool_id", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
+			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+		},
+	},
+	"azurerm_lb_probe": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{loadbalancer_id*}/probes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+		},
+	},
+	"azurerm_lb_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{loadbalancer_id*}/loadBalancingRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backend_address_pool_ids", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
+			{Path: "loadbalancer_id", Resource: "azurerm_lb", Reads: "id"},
+		},
+	},
+	"azurerm_local_network_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/localNetworkGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_log_analytics_cluster": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.OperationalInsights/clusters/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_log_analytics_cluster_customer_managed_key": {
+		Naming:    declare.ByID,
+		Templates: []string{"{log_analytics_cluster_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "log_analytics_cluster_id", Resource: "azurerm_log_analytics_cluster", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_data_export_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_resource_id*}/dataExports/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "destination_resource_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "workspace_resource_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_datasource_windows_event": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.OperationalInsights/workspaces/{workspace_name}/dataSources/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "workspace_name", Resource: "azurerm_log_analytics_workspace", Reads: "external-name"},
+		},
+	},
+	"azurerm_log_analytics_datasource_windows_performance_counter": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.OperationalInsights/workspaces/{workspace_name}/dataSources/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "workspace_name", Resource: "azurerm_log_analytics_workspace", Reads: "external-name"},
+		},
+	},
+	"azurerm_log_analytics_linked_service": {
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_linked_storage_account": {
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "storage_account_ids", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_query_pack": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.OperationalInsights/queryPacks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_log_analytics_query_pack_query": {
+		Refs: []declare.DerivedRef{
+			{Path: "query_pack_id", Resource: "azurerm_log_analytics_query_pack", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_saved_search": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{log_analytics_workspace_id*}/savedSearches/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_storage_insights": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/storageInsightConfigs/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_workspace": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.OperationalInsights/workspaces/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "data_collection_rule_id", Resource: "azurerm_monitor_data_collection_rule", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_log_analytics_workspace_table": {
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_workspace_table_custom_log": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/tables/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_log_analytics_workspace_table_microsoft": {
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_compute_cluster": {
+		Templates: []string{"{machine_learning_workspace_id*}/computes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "machine_learning_workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+			{Path: "subnet_resource_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_compute_instance": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{machine_learning_workspace_id*}/computes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "machine_learning_workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+			{Path: "subnet_resource_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_datastore_blobstorage": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/dataStores/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_datastore_datalake_gen2": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/dataStores/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_datastore_fileshare": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/dataStores/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_inference_cluster": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{machine_learning_workspace_id*}/computes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "kubernetes_cluster_id", Resource: "azurerm_kubernetes_cluster", Reads: "id"},
+			{Path: "machine_learning_workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_synapse_spark": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{machine_learning_workspace_id*}/computes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "machine_learning_workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_workspace": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.MachineLearningServices/workspaces/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "application_insights_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "container_registry_id", Resource: "azurerm_container_registry", Reads: "id"},
+			{Path: "encryption.key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "encryption.key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "encryption.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
+			{Path: "primary_user_assigned_identity", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "serverless_compute.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_workspace_network_outbound_rule_fqdn": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/outboundRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/outboundRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "service_resource_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_machine_learning_workspace_network_outbound_rule_service_tag": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{workspace_id*}/outboundRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "workspace_id", Resource: "azurerm_machine_learning_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_management_group_policy_assignment": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{management_group_id*}/providers/Microsoft.Authorization/policyAssignments/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+		},
+	},
+	"azurerm_management_group_policy_exemption": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{management_group_id*}/providers/Microsoft.Authorization/policyExemptions/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "policy_assignment_id", Resource: "azurerm_management_group_policy_assignment", Reads: "id"},
+		},
+	},
+	"azurerm_management_group_policy_set_definition": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{management_group_id*}/providers/Microsoft.Authorization/policySetDefinitions/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "policy_definition_reference.policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+		},
+	},
+	"azurerm_management_lock": {
+		Templates: []string{"{scope*}/providers/Microsoft.Authorization/locks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "scope", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_marketplace_role_assignment": {},
+	"azurerm_monitor_aad_diagnostic_setting": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/providers/Microsoft.AADIAM/diagnosticSettings/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_action_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/actionGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_activity_log_alert": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/activityLogAlerts/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "action.action_group_id", Resource: "azurerm_monitor_action_group", Reads: "id"},
+			{Path: "criteria.resource_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scopes", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_alert_processing_rule_action_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.AlertsManagement/actionRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "add_action_group_ids", Resource: "azurerm_monitor_action_group", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scopes", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_alert_processing_rule_suppression": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.AlertsManagement/actionRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scopes", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_alert_prometheus_rule_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.AlertsManagement/prometheusRuleGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "cluster_name", Resource: "azurerm_kubernetes_cluster", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "rule.action.action_group_id", Resource: "azurerm_monitor_action_group", Reads: "id"},
+			{Path: "scopes", Resource: "azurerm_monitor_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_autoscale_setting": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/autoScaleSettings/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_data_collection_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/dataCollectionEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_data_collection_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/dataCollectionRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "data_collection_endpoint_id", Resource: "azurerm_monitor_data_collection_endpoint", Reads: "id"},
+			{Path: "destinations.log_analytics.workspace_resource_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "destinations.storage_blob.container_name", Resource: "azurerm_storage_container", Reads: "external-name"},
+			{Path: "destinations.storage_blob.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "destinations.storage_blob_direct.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "destinations.storage_table_direct.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_data_collection_rule_association": {
+		Refs: []declare.DerivedRef{
+			{Path: "data_collection_endpoint_id", Resource: "azurerm_monitor_data_collection_endpoint", Reads: "id"},
+			{Path: "data_collection_rule_id", Resource: "azurerm_monitor_data_collection_rule", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_diagnostic_setting": {
+		Naming:    declare.ByID,
+		Templates: []string{"{target_resource_id*}|{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "log_analytics_workspace_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "target_resource_id", Resource: "azurerm_key_vault", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_metric_alert": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/metricAlerts/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "action.action_group_id", Resource: "azurerm_monitor_action_group", Reads: "id"},
+			{Path: "application_insights_web_test_location_availability_criteria.component_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scopes", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_private_link_scope": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/privateLinkScopes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_private_link_scoped_service": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/privateLinkScopes/{scope_name}/scopedResources/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "linked_resource_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scope_name", Resource: "azurerm_monitor_private_link_scope", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_scheduled_query_rules_alert": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/scheduledQueryRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "authorized_resource_ids", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "data_source_id", Resource: "azurerm_application_insights", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_scheduled_query_rules_alert_v2": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/scheduledQueryRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "action.action_groups", Resource: "azurerm_monitor_action_group", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scopes", Resource: "azurerm_application_insights", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_scheduled_query_rules_log": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Insights/scheduledQueryRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "data_source_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_monitor_smart_detector_alert_rule": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.AlertsManagement/smartDetectorAlertRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "action_group.ids", Resource: "azurerm_monitor_action_group", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "scope_resource_ids", Resource: "azurerm_application_insights", Reads: "id"},
+		},
+	},
+	"azurerm_monitor_workspace": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Monitor/accounts/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_nat_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/natGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_nat_gateway_public_ip_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{nat_gateway_id*}|{public_ip_address_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "nat_gateway_id", Resource: "azurerm_nat_gateway", Reads: "id"},
+			{Path: "public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+		},
+	},
+	"azurerm_nat_gateway_public_ip_prefix_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{nat_gateway_id*}|{public_ip_prefix_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "nat_gateway_id", Resource: "azurerm_nat_gateway", Reads: "id"},
+			{Path: "public_ip_prefix_id", Resource: "azurerm_public_ip_prefix", Reads: "id"},
+		},
+	},
+	"azurerm_network_connection_monitor": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_watcher_id*}/connectionMonitors/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_watcher_id", Resource: "azurerm_network_watcher", Reads: "id"},
+			{Path: "output_workspace_resource_ids", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_network_ddos_protection_plan": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/ddosProtectionPlans/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_interface": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkInterfaces/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_interface_application_gateway_backend_address_pool_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{network_interface_id*}/ipConfigurations/{ip_configuration_name}|{backend_address_pool_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_interface_id", Resource: "azurerm_network_interface", Reads: "id"},
+		},
+	},
+	"azurerm_network_interface_application_security_group_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{network_interface_id*}|{application_security_group_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "application_security_group_id", Resource: "azurerm_application_security_group", Reads: "id"},
+			{Path: "network_interface_id", Resource: "azurerm_network_interface", Reads: "id"},
+		},
+	},
+	"azurerm_network_interface_backend_address_pool_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{network_interface_id*}/ipConfigurations/{ip_configuration_name}|{backend_address_pool_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "backend_address_pool_id", Resource: "azurerm_lb_backend_address_pool", Reads: "id"},
+			{Path: "network_interface_id", Resource: "azurerm_network_interface", Reads: "id"},
+		},
+	},
+	"azurerm_network_interface_nat_rule_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{network_interface_id*}/ipConfigurations/{ip_configuration_name}|{nat_rule_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "nat_rule_id", Resource: "azurerm_lb_nat_rule", Reads: "id"},
+			{Path: "network_interface_id", Resource: "azurerm_network_interface", Reads: "id"},
+		},
+	},
+	"azurerm_network_interface_security_group_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{network_interface_id*}|{network_security_group_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_interface_id", Resource: "azurerm_network_interface", Reads: "id"},
+			{Path: "network_security_group_id", Resource: "azurerm_network_security_group", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkManagers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_manager_admin_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{admin_rule_collection_id*}/rules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "admin_rule_collection_id", Resource: "azurerm_network_manager_admin_rule_collection", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_admin_rule_collection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{security_admin_configuration_id*}/ruleCollections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_group_ids", Resource: "azurerm_network_manager_network_group", Reads: "id"},
+			{Path: "security_admin_configuration_id", Resource: "azurerm_network_manager_security_admin_configuration", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_connectivity_configuration": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/connectivityConfigurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "applies_to_group.network_group_id", Resource: "azurerm_network_manager_network_group", Reads: "id"},
+			{Path: "hub.resource_id", Resource: "azurerm_virtual_network", Reads: "id"},
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_deployment": {
+		Refs: []declare.DerivedRef{
+			{Path: "configuration_ids", Resource: "azurerm_network_manager_connectivity_configuration", Reads: "id"},
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_ipam_pool": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/ipamPools/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_ipam_pool_static_cidr": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{ipam_pool_id*}/staticCidrs/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ipam_pool_id", Resource: "azurerm_network_manager_ipam_pool", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_management_group_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{management_group_id*}/providers/Microsoft.Network/networkManagerConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_network_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/networkGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_routing_configuration": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/routingConfigurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_routing_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{rule_collection_id*}/rules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "rule_collection_id", Resource: "azurerm_network_manager_routing_rule_collection", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_routing_rule_collection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{routing_configuration_id*}/ruleCollections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_group_ids", Resource: "azurerm_network_manager_network_group", Reads: "id"},
+			{Path: "routing_configuration_id", Resource: "azurerm_network_manager_routing_configuration", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_scope_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/scopeConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_security_admin_configuration": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/securityAdminConfigurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_static_member": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_group_id*}/staticMembers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_group_id", Resource: "azurerm_network_manager_network_group", Reads: "id"},
+			{Path: "target_virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_subscription_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{subscription_id*}/providers/Microsoft.Network/networkManagerConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_verifier_workspace": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_manager_id*}/verifierWorkspaces/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_manager_id", Resource: "azurerm_network_manager", Reads: "id"},
+		},
+	},
+	"azurerm_network_manager_verifier_workspace_reachability_analysis_intent": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{verifier_workspace_id*}/reachabilityAnalysisIntents/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "verifier_workspace_id", Resource: "azurerm_network_manager_verifier_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_network_profile": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkProfiles/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "container_network_interface.ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_security_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkSecurityGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_security_perimeter": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkSecurityPerimeters/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_security_perimeter_access_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_security_perimeter_profile_id*}/accessRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_security_perimeter_profile_id", Resource: "azurerm_network_security_perimeter_profile", Reads: "id"},
+		},
+	},
+	"azurerm_network_security_perimeter_association": {
+		Refs: []declare.DerivedRef{
+			{Path: "network_security_perimeter_profile_id", Resource: "azurerm_network_security_perimeter_profile", Reads: "id"},
+			{Path: "resource_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_network_security_perimeter_profile": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_security_perimeter_id*}/profiles/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_security_perimeter_id", Resource: "azurerm_network_security_perimeter", Reads: "id"},
+		},
+	},
+	"azurerm_network_security_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkSecurityGroups/{network_security_group_name}/securityRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_security_group_name", Resource: "azurerm_network_security_group", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_watcher": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkWatchers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_network_watcher_flow_log": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/networkWatchers/{network_watcher_name}/flowLogs/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_watcher_name", Resource: "azurerm_network_watcher", Reads: "external-name"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "target_resource_id", Resource: "azurerm_network_security_group", Reads: "id"},
+			{Path: "traffic_analytics.workspace_resource_id", Resource: "azurerm_log_analytics_workspace", Reads: "id"},
+		},
+	},
+	"azurerm_pim_active_role_assignment":   {},
+	"azurerm_pim_eligible_role_assignment": {},
+	"azurerm_point_to_site_vpn_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/p2sVpnGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "connection_configuration.route.associated_route_table_id", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "connection_configuration.route.inbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "connection_configuration.route.outbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "connection_configuration.route.propagated_route_table.ids", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+			{Path: "vpn_server_configuration_id", Resource: "azurerm_vpn_server_configuration", Reads: "id"},
+		},
+	},
+	"azurerm_policy_definition": {},
+	"azurerm_policy_set_definition": {
+		Refs: []declare.DerivedRef{
+			{Path: "policy_definition_reference.policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+		},
+	},
+	"azurerm_postgresql_flexible_server": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.DBforPostgreSQL/flexibleServers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "customer_managed_key.geo_backup_key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "customer_managed_key.geo_backup_user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "customer_managed_key.key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "customer_managed_key.primary_user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "delegated_subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "source_server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+		},
+	},
+	"azurerm_postgresql_flexible_server_active_directory_administrator": {
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "server_name", Resource: "azurerm_postgresql_flexible_server", Reads: "external-name"},
+		},
+	},
+	"azurerm_postgresql_flexible_server_backup": {
+		Templates: []string{"{server_id*}/backups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+		},
+	},
+	"azurerm_postgresql_flexible_server_configuration": {
+		Templates: []string{"{server_id*}/configurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+		},
+	},
+	"azurerm_postgresql_flexible_server_database": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{server_id*}/databases/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+		},
+	},
+	"azurerm_postgresql_flexible_server_firewall_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{server_id*}/firewallRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+		},
+	},
+	"azurerm_postgresql_flexible_server_virtual_endpoint": {
+		Refs: []declare.DerivedRef{
+			{Path: "replica_server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+			{Path: "source_server_id", Resource: "azurerm_postgresql_flexible_server", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_a_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/A/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_aaaa_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/AAAA/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_cname_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/CNAME/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_mx_record": {
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_ptr_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/PTR/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_resolver": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsResolvers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_resolver_dns_forwarding_ruleset": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/dnsForwardingRulesets/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_resolver_outbound_endpoint_ids", Resource: "azurerm_private_dns_resolver_outbound_endpoint", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_private_dns_resolver_forwarding_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{dns_forwarding_ruleset_id*}/forwardingRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "dns_forwarding_ruleset_id", Resource: "azurerm_private_dns_resolver_dns_forwarding_ruleset", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_resolver_inbound_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_resolver_id*}/inboundEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ip_configurations.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "private_dns_resolver_id", Resource: "azurerm_private_dns_resolver", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_resolver_outbound_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_resolver_id*}/outboundEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_resolver_id", Resource: "azurerm_private_dns_resolver", Reads: "id"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_resolver_virtual_network_link": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{dns_forwarding_ruleset_id*}/virtualNetworkLinks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "dns_forwarding_ruleset_id", Resource: "azurerm_private_dns_resolver_dns_forwarding_ruleset", Reads: "id"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_srv_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/SRV/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_txt_record": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/TXT/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+		},
+	},
+	"azurerm_private_dns_zone": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateDnsZones/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_private_dns_zone_virtual_network_link": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{private_dns_zone_id*}/virtualNetworkLinks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_id", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_private_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "private_dns_zone_group.private_dns_zone_ids", Resource: "azurerm_private_dns_zone", Reads: "id"},
+			{Path: "private_service_connection.private_connection_resource_id", Resource: "azurerm_private_link_service", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_private_endpoint_application_security_group_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{private_endpoint_id*}|{application_security_group_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "application_security_group_id", Resource: "azurerm_application_security_group", Reads: "id"},
+			{Path: "private_endpoint_id", Resource: "azurerm_private_endpoint", Reads: "id"},
+		},
+	},
+	"azurerm_private_link_service": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/privateLinkServices/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "nat_ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_public_ip": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/publicIPAddresses/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ddos_protection_plan_id", Resource: "azurerm_network_ddos_protection_plan", Reads: "id"},
+			{Path: "public_ip_prefix_id", Resource: "azurerm_public_ip_prefix", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_public_ip_prefix": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/publicIPPrefixes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "custom_ip_prefix_id", Resource: "azurerm_custom_ip_prefix", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_resource_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{name}"},
+	},
+	"azurerm_resource_group_policy_assignment": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{resource_group_id*}/providers/Microsoft.Authorization/policyAssignments/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+			{Path: "resource_group_id", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_resource_group_policy_exemption": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{resource_group_id*}/providers/Microsoft.Authorization/policyExemptions/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "policy_assignment_id", Resource: "azurerm_resource_group_policy_assignment", Reads: "id"},
+			{Path: "resource_group_id", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_resource_policy_assignment": {
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+		},
+	},
+	"azurerm_resource_policy_exemption": {},
+	"azurerm_resource_provider_registration": {
+		Templates: []string{"/subscriptions/{$subscription}/providers/{name}"},
+	},
+	"azurerm_role_assignment": {},
+	"azurerm_role_definition": {},
+	"azurerm_role_management_policy": {
+		Refs: []declare.DerivedRef{
+			{Path: "scope", Resource: "azurerm_resource_group", Reads: "id"},
+		},
+	},
+	"azurerm_route": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/routeTables/{route_table_name}/routes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "route_table_name", Resource: "azurerm_route_table", Reads: "external-name"},
+		},
+	},
+	"azurerm_route_filter": {
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_route_map": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_hub_id*}/routeMaps/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_route_server": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualHubs/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_route_server_bgp_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{route_server_id*}/bgpConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "route_server_id", Resource: "azurerm_route_server", Reads: "id"},
+		},
+	},
+	"azurerm_route_table": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/routeTables/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_storage_account": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Storage/storageAccounts/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "customer_managed_key.key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "customer_managed_key.user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "network_rules.virtual_network_subnet_ids", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_storage_account_customer_managed_key": {
+		Naming:    declare.ByID,
+		Templates: []string{"{storage_account_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "user_assigned_identity_id", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+		},
+	},
+	"azurerm_storage_account_local_user": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{storage_account_id*}/localUsers/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "permission_scope.resource_name", Resource: "azurerm_storage_container", Reads: "external-name"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_account_network_rules": {
+		Naming:    declare.ByID,
+		Templates: []string{"{storage_account_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "virtual_network_subnet_ids", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_storage_account_queue_properties": {
+		Naming:    declare.ByID,
+		Templates: []string{"{storage_account_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_account_static_website": {
+		Naming:    declare.ByID,
+		Templates: []string{"{storage_account_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_account_table_properties": {
+		Naming:    declare.ByID,
+		Templates: []string{"{storage_account_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_blob": {
+		Refs: []declare.DerivedRef{
+			{Path: "storage_container_id", Resource: "azurerm_storage_container", Reads: "id"},
+		},
+	},
+	"azurerm_storage_blob_inventory_policy": {
+		Naming:    declare.ByID,
+		Templates: []string{"{storage_account_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "rules.storage_container_name", Resource: "azurerm_storage_container", Reads: "external-name"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_container": {
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_container_immutability_policy": {
+		Templates: []string{"{storage_container_resource_manager_id*}/immutabilityPolicies/default"},
+	},
+	"azurerm_storage_data_lake_gen2_filesystem": {
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_data_lake_gen2_path": {
+		Refs: []declare.DerivedRef{
+			{Path: "filesystem_name", Resource: "azurerm_storage_data_lake_gen2_filesystem", Reads: "external-name"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_encryption_scope": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{storage_account_id*}/encryptionScopes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "key_vault_key_id", Resource: "azurerm_key_vault_key", Reads: "id"},
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_management_policy": {
+		Templates: []string{"{storage_account_id*}/managementPolicies/default"},
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_object_replication": {
+		Refs: []declare.DerivedRef{
+			{Path: "destination_storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+			{Path: "rules.destination_container_name", Resource: "azurerm_storage_container", Reads: "external-name"},
+			{Path: "rules.source_container_name", Resource: "azurerm_storage_container", Reads: "external-name"},
+			{Path: "source_storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_queue": {
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_share": {
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_share_directory": {},
+	"azurerm_storage_share_file":      {},
+	"azurerm_storage_table": {
+		Refs: []declare.DerivedRef{
+			{Path: "storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_storage_table_entity": {},
+	"azurerm_subnet": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualNetworks/{virtual_network_name}/subnets/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ip_address_pool.id", Resource: "azurerm_network_manager_ipam_pool", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "service_endpoint_policy_ids", Resource: "azurerm_subnet_service_endpoint_storage_policy", Reads: "id"},
+			{Path: "virtual_network_name", Resource: "azurerm_virtual_network", Reads: "external-name"},
+		},
+	},
+	"azurerm_subnet_nat_gateway_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{subnet_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "nat_gateway_id", Resource: "azurerm_nat_gateway", Reads: "id"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_subnet_network_security_group_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{subnet_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_security_group_id", Resource: "azurerm_network_security_group", Reads: "id"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_subnet_route_table_association": {
+		Naming:    declare.ByID,
+		Templates: []string{"{subnet_id*}"},
+		Refs: []declare.DerivedRef{
+			{Path: "route_table_id", Resource: "azurerm_route_table", Reads: "id"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+		},
+	},
+	"azurerm_subnet_service_endpoint_storage_policy": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/serviceEndpointPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "definition.service_resources", Resource: "azurerm_resource_group", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_subscription": {},
+	"azurerm_subscription_policy_assignment": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{subscription_id*}/providers/Microsoft.Authorization/policyAssignments/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "identity.identity_ids", Resource: "azurerm_user_assigned_identity", Reads: "id"},
+			{Path: "policy_definition_id", Resource: "azurerm_policy_definition", Reads: "id"},
+		},
+	},
+	"azurerm_subscription_policy_exemption": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{subscription_id*}/providers/Microsoft.Authorization/policyExemptions/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "policy_assignment_id", Resource: "azurerm_subscription_policy_assignment", Reads: "id"},
+		},
+	},
+	"azurerm_traffic_manager_azure_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{profile_id*}/AzureEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "profile_id", Resource: "azurerm_traffic_manager_profile", Reads: "id"},
+			{Path: "target_resource_id", Resource: "azurerm_public_ip", Reads: "id"},
+		},
+	},
+	"azurerm_traffic_manager_external_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{profile_id*}/ExternalEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "profile_id", Resource: "azurerm_traffic_manager_profile", Reads: "id"},
+		},
+	},
+	"azurerm_traffic_manager_nested_endpoint": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{profile_id*}/NestedEndpoints/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "profile_id", Resource: "azurerm_traffic_manager_profile", Reads: "id"},
+			{Path: "target_resource_id", Resource: "azurerm_traffic_manager_profile", Reads: "id"},
+		},
+	},
+	"azurerm_traffic_manager_profile": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/trafficManagerProfiles/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_user_assigned_identity": {
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_virtual_hub": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualHubs/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_wan_id", Resource: "azurerm_virtual_wan", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_bgp_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_hub_id*}/bgpConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+			{Path: "virtual_network_connection_id", Resource: "azurerm_virtual_hub_connection", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_hub_id*}/hubVirtualNetworkConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "remote_virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+			{Path: "routing.associated_route_table_id", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "routing.inbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "routing.outbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "routing.propagated_route_table.route_table_ids", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_ip": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_hub_id*}/ipConfigurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_route_table": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_hub_id*}/hubRouteTables/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "route.next_hop", Resource: "azurerm_virtual_hub_connection", Reads: "id"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_route_table_route": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{route_table_id*}/routes/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "next_hop", Resource: "azurerm_virtual_hub_connection", Reads: "id"},
+			{Path: "route_table_id", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_routing_intent": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_hub_id*}/routingIntent/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "routing_policy.next_hop", Resource: "azurerm_firewall", Reads: "id"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_hub_security_partner_provider": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/securityPartnerProviders/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_machine_packet_capture": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_watcher_id*}/packetCaptures/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_watcher_id", Resource: "azurerm_network_watcher", Reads: "id"},
+			{Path: "storage_location.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_machine_scale_set_packet_capture": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{network_watcher_id*}/packetCaptures/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "network_watcher_id", Resource: "azurerm_network_watcher", Reads: "id"},
+			{Path: "storage_location.storage_account_id", Resource: "azurerm_storage_account", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_network": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualNetworks/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "ddos_protection_plan.id", Resource: "azurerm_network_ddos_protection_plan", Reads: "id"},
+			{Path: "ip_address_pool.id", Resource: "azurerm_network_manager_ipam_pool", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "subnet.route_table_id", Resource: "azurerm_route_table", Reads: "id"},
+			{Path: "subnet.security_group", Resource: "azurerm_network_security_group", Reads: "id"},
+			{Path: "subnet.service_endpoint_policy_ids", Resource: "azurerm_subnet_service_endpoint_storage_policy", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_network_dns_servers": {
+		Templates: []string{"{virtual_network_id*}/dnsServers/default"},
+		Refs: []declare.DerivedRef{
+			{Path: "virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_network_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualNetworkGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "default_local_network_gateway_id", Resource: "azurerm_local_network_gateway", Reads: "id"},
+			{Path: "ip_configuration.public_ip_address_id", Resource: "azurerm_public_ip", Reads: "id"},
+			{Path: "ip_configuration.subnet_id", Resource: "azurerm_subnet", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_virtual_network_gateway_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/connections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "egress_nat_rule_ids", Resource: "azurerm_virtual_network_gateway_nat_rule", Reads: "id"},
+			{Path: "express_route_circuit_id", Resource: "azurerm_express_route_circuit", Reads: "id"},
+			{Path: "ingress_nat_rule_ids", Resource: "azurerm_virtual_network_gateway_nat_rule", Reads: "id"},
+			{Path: "local_network_gateway_id", Resource: "azurerm_local_network_gateway", Reads: "id"},
+			{Path: "peer_virtual_network_gateway_id", Resource: "azurerm_virtual_network_gateway", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_gateway_id", Resource: "azurerm_virtual_network_gateway", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_network_gateway_nat_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{virtual_network_gateway_id*}/natRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_gateway_id", Resource: "azurerm_virtual_network_gateway", Reads: "id"},
+		},
+	},
+	"azurerm_virtual_network_peering": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualNetworks/{virtual_network_name}/virtualNetworkPeerings/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "remote_virtual_network_id", Resource: "azurerm_virtual_network", Reads: "id"},
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_network_name", Resource: "azurerm_virtual_network", Reads: "external-name"},
+		},
+	},
+	"azurerm_virtual_wan": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/virtualWans/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_vpn_gateway": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/vpnGateways/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_hub_id", Resource: "azurerm_virtual_hub", Reads: "id"},
+		},
+	},
+	"azurerm_vpn_gateway_connection": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vpn_gateway_id*}/vpnConnections/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "remote_vpn_site_id", Resource: "azurerm_vpn_site", Reads: "id"},
+			{Path: "routing.associated_route_table", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "routing.inbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "routing.outbound_route_map_id", Resource: "azurerm_route_map", Reads: "id"},
+			{Path: "routing.propagated_route_table.route_table_ids", Resource: "azurerm_virtual_hub_route_table", Reads: "id"},
+			{Path: "vpn_gateway_id", Resource: "azurerm_vpn_gateway", Reads: "id"},
+			{Path: "vpn_link.egress_nat_rule_ids", Resource: "azurerm_vpn_gateway_nat_rule", Reads: "id"},
+			{Path: "vpn_link.ingress_nat_rule_ids", Resource: "azurerm_vpn_gateway_nat_rule", Reads: "id"},
+		},
+	},
+	"azurerm_vpn_gateway_nat_rule": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vpn_gateway_id*}/natRules/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "vpn_gateway_id", Resource: "azurerm_vpn_gateway", Reads: "id"},
+		},
+	},
+	"azurerm_vpn_server_configuration": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/vpnServerConfigurations/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
+	"azurerm_vpn_server_configuration_policy_group": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"{vpn_server_configuration_id*}/configurationPolicyGroups/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "vpn_server_configuration_id", Resource: "azurerm_vpn_server_configuration", Reads: "id"},
+		},
+	},
+	"azurerm_vpn_site": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/vpnSites/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+			{Path: "virtual_wan_id", Resource: "azurerm_virtual_wan", Reads: "id"},
+		},
+	},
+	"azurerm_web_application_firewall_policy": {
+		Naming: declare.ByName, Argument: "name",
+		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies/{name}"},
+		Refs: []declare.DerivedRef{
+			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
+		},
+	},
 }

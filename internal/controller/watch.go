@@ -23,6 +23,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/credentials"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/record"
 )
 
@@ -31,7 +32,7 @@ import (
 const discoveryPeriod = 5 * time.Second
 
 // Trim is the cache's transform. It drops managedFields, but for an object that
-// has no record yet: there they tell what its user wrote.
+// has no record yet or awaits late initialisation: there they tell what its user wrote.
 func Trim(item any) (any, error) {
 	if o, ok := item.(metav1.Object); ok {
 		trim(o)
@@ -40,8 +41,9 @@ func Trim(item any) (any, error) {
 }
 
 func trim(o metav1.Object) {
-	_, isManaged := o.(*unstructured.Unstructured)
-	if _, recorded, _ := record.Of(o); recorded || !isManaged {
+	u, isManaged := o.(*unstructured.Unstructured)
+	r, recorded, _ := record.Of(o)
+	if !isManaged || (recorded && (r.LateDone || !managed.Object{Unstructured: u}.Policy(true).ShouldLateInitialize())) {
 		o.SetManagedFields(nil)
 	}
 }

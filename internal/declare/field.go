@@ -10,6 +10,9 @@ type Field struct {
 	// Example is the field's value in the generated example.
 	Example any
 
+	// InID gives the value's spelling in the resource's ID.
+	InID func(value string) string
+
 	// Shape overrides how the API shows a block or a collection.
 	Shape Shape
 	// InInit overrides whether spec.initProvider has the field.

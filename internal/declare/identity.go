@@ -77,6 +77,11 @@ func AssignedID() Option {
 	return All(FullID(), func(d *Declaration) { d.Identity.Assigned = true })
 }
 
+// SpeltInID is for an argument that the ID holds in another form than the spec.
+func SpeltInID(argument string, spell func(value string) string) Option {
+	return onFields(func(f *Field) { f.InID = spell }, argument)
+}
+
 // Generated fills an unset argument with a UUID that follows from the object,
 // in place of azurerm's random one.
 func Generated(argument string) Option {

@@ -6,6 +6,9 @@ const (
 	ReadID = "id"
 	// ReadName reads the target's external name.
 	ReadName = "external-name"
+	// ReadPrincipal reads the principal of an identity, or of any other
+	// target's system-assigned one.
+	ReadPrincipal = "principal_id"
 )
 
 // A Reference lets a field take its value from another object.

@@ -13,9 +13,9 @@ import (
 // Subscription is the one in every ID that this package makes up. The simulator has it.
 const Subscription = "50b50000-0000-4000-8000-000000000001"
 
-// foreignID is a valid ARM ID of no resource that azurerm knows. Whatever
+// ForeignID is a valid ARM ID of no resource that azurerm knows. Whatever
 // accepts it takes any scope.
-const foreignID = "/subscriptions/" + Subscription + "/resourceGroups/example/providers/Microsoft.Example/things/example"
+const ForeignID = "/subscriptions/" + Subscription + "/resourceGroups/example/providers/Microsoft.Example/things/example"
 
 // An armID is the pairs of segments of an ARM ID.
 type armID []pair
@@ -91,7 +91,7 @@ func expected(complaint string) (armID, bool) {
 }
 
 // takesOnly reports whether a field's validator accepts the ID, but not any ID.
-func takesOnly(f *kind.Field, id string) bool { return f.Accepts(id) && !f.Accepts(foreignID) }
+func takesOnly(f *kind.Field, id string) bool { return f.Accepts(id) && !f.Accepts(ForeignID) }
 
 // stem is what an argument is named after: "virtualnetwork" for virtual_network_id.
 func stem(argument string) string {

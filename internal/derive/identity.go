@@ -101,7 +101,7 @@ func (t templater) hasScopeArgument(id armID) bool {
 
 func (t templater) takesAnyScope(id armID) bool {
 	scope := id.scope()
-	return scope < len(id) && Import(t.Resource, foreignID+id[scope:].String()) == nil
+	return scope < len(id) && Import(t.Resource, ForeignID+id[scope:].String()) == nil
 }
 
 // parents returns the arguments that could hold the first n pairs of the ID.

@@ -53,7 +53,7 @@ func (a *Azurerm) holdsID(r *resource, f *kind.Field) string {
 	if f.Accepts("example") {
 		return ""
 	}
-	if id, ok := expected(f.Complaint("/no/such/id")); ok && !f.Accepts(foreignID) {
+	if id, ok := expected(f.Complaint("/no/such/id")); ok && !f.Accepts(ForeignID) {
 		if targets := a.byShape[id.shape()]; len(targets) == 1 {
 			return targets[0]
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
-const externalName = "the annotation " + meta.AnnotationKeyExternalName
+const externalName = kind.ExternalName
 
 // generated is the namespace of the UUIDs that stand in for azurerm's random ones.
 var generated = uuid.NewSHA1(uuid.NameSpaceDNS, []byte("azure.upbound.io"))

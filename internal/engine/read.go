@@ -58,7 +58,7 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 		}
 	}
 	switch {
-	case err == nil && state == nil, err != nil && t.Doubt() == nil && a.parentGone(ctx, t, id):
+	case err == nil && state == nil, err != nil && t.Doubt() == nil && (dataPlaneLacks(id, err) || a.parentGone(ctx, t, id)):
 		a.Presence = Missing
 		return nil
 	case err != nil && a.own == nil:
@@ -79,6 +79,13 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 // reader and under a read-only lock. The rest of the read stands.
 func refusedKeys(e *trace.Exchange) bool {
 	return e.Method == http.MethodPost && !e.Failure.Transient()
+}
+
+// dataPlaneLacks reports whether a data plane, whose clients bypass the trace,
+// has answered 404. Some of azurerm's reads take that for an error.
+func dataPlaneLacks(id string, err error) bool {
+	m := untracedStatus.FindStringSubmatch(err.Error())
+	return strings.HasPrefix(id, "https://") && m != nil && m[1] == "404"
 }
 
 // parentGone reports whether a read failed because the resource's parent is gone.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/providerazure/provider-azure/internal/failure"
@@ -22,6 +23,7 @@ func Validate(k *kind.Kind, arguments values.Block) []error {
 }
 
 func validate(k *kind.Kind, config values.Block, counts func(path string) bool) []error {
+	config = withoutEmptyTexts(k, config)
 	v, err := k.ToTerraform(config)
 	if err != nil {
 		return []error{&kind.FieldError{Path: kind.ForProvider, Err: err}}
@@ -41,6 +43,24 @@ func validate(k *kind.Kind, config values.Block, counts func(path string) bool) 
 	// The SDK goes through fields in random order, and a message must not change by itself.
 	slices.SortFunc(faults, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return slices.CompactFunc(faults, func(a, b error) bool { return a.Error() == b.Error() })
+}
+
+// withoutEmptyTexts leaves out the optional strings that are empty. azurerm reads
+// them as unset, but many of its validators refuse them.
+func withoutEmptyTexts(k *kind.Kind, config values.Block) values.Block {
+	out := values.CopyBlock(config)
+	for f := range k.Fields.All() {
+		if f.Schema.Type != schema.TypeString || !f.Schema.Optional || f.Schema.Default != nil || f.Sensitive {
+			continue
+		}
+		parent, _ := values.Split(f.Path)
+		for _, b := range values.BlocksAt(out, parent) {
+			if b[f.Name] == "" {
+				delete(b, f.Name)
+			}
+		}
+	}
+	return out
 }
 
 func complaint(k *kind.Kind, d diag.Diagnostic, key string, config values.Block) string {

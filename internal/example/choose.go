@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/providerazure/provider-azure/internal/derive"
 	"github.com/providerazure/provider-azure/internal/kind"
 )
 
@@ -35,7 +36,7 @@ var hints = []struct {
 var texts = []string{
 	guid, "10.0.0.4", "10.0.0.0/24", "2001:db8::4", "https://example.com", "www.example.com", "2030-01-01T00:00:00Z",
 	"PT5M", "P7D", "{}", "ZXhhbXBsZQ==", "1", "https://example.vault.azure.net/keys/example/00000000000000000000000000000001",
-	"https://example.vault.azure.net/secrets/example",
+	"https://example.vault.azure.net/secrets/example", derive.ForeignID,
 }
 
 var numbers = []float64{1, 2, 4, 5, 10, 30, 60, 100, 128, 443, 1000, 2048, 65000, 0}

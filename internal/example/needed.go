@@ -44,7 +44,7 @@ func demands(k *kind.Kind, f *kind.Field, set map[string]bool) (paths []string) 
 		paths = append(paths, offered(k, f.Schema.RequiredWith)...)
 	}
 	for _, keys := range [][]string{f.Schema.ExactlyOneOf, f.Schema.AtLeastOneOf} {
-		if choices := offered(k, keys); len(choices) > 0 && !slices.ContainsFunc(choices, func(path string) bool { return set[path] }) {
+		if choices := offered(k, keys); len(choices) > 0 && !set[f.Path] && !slices.ContainsFunc(choices, func(path string) bool { return set[path] }) {
 			paths = append(paths, choices[0])
 		}
 	}

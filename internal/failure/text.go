@@ -12,6 +12,8 @@ var (
 	lineBreaks = regexp.MustCompile(`\s*[\r\n]\s*`)
 	// idDump is how azurerm prints an ID: `Storage Account (Subscription: "s"\nName: "n")`.
 	idDump = regexp.MustCompile(`\((?:[\w -]+: "[^"]*"(?:\n| / )?)*?[\w -]+: ("[^"]*")\)`)
+	// accountDump is how it prints a storage account's data plane.
+	accountDump = regexp.MustCompile(`"?Account \\?"([^"\\]*)\\?" \(IsEdgeZone[^)]*\)"?`)
 	// goDump is how it prints a pointer or a nil error.
 	goDump    = regexp.MustCompile(`:? ?(?:%!\w\([^)]*\)|<nil>|&\{[^}]*\}|0x[0-9a-f]{6,})`)
 	sentences = regexp.MustCompile(`(?s).*?(?:\.\s+|\n\s*|$)`)
@@ -27,6 +29,7 @@ func oneLine(text string) string {
 
 // Tidy takes Go dumps and advice about Terraform out of one of azurerm's errors.
 func Tidy(text string) string {
+	text = accountDump.ReplaceAllString(text, `"$1"`)
 	text = goDump.ReplaceAllString(idDump.ReplaceAllString(text, "$1"), "")
 	kept := sentences.ReplaceAllStringFunc(text, func(sentence string) string {
 		if strings.Contains(strings.ToLower(sentence), "terraform") {

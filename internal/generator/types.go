@@ -144,6 +144,9 @@ func (t *typesFile) addStruct(named *types.Named, fields kind.Fields, prefix, su
 		v := s.Field(i)
 		jsonName, _, _ := strings.Cut(reflect.StructTag(s.Tag(i)).Get("json"), ",")
 		f := fieldFor(fields, jsonName)
+		if strings.EqualFold(jsonName, f.SpecName()) {
+			jsonName = f.SpecName() // Upjet runs two acronyms together when it adds a suffix.
+		}
 		if suffix == "InitParameters" && f.NoInit {
 			continue
 		}
@@ -165,7 +168,7 @@ func fieldFor(fields kind.Fields, jsonName string) *kind.Field {
 		if f.Ref != nil {
 			ref, selector = f.RefNames()
 		}
-		if jsonName == f.SpecName() || jsonName == ref || jsonName == selector {
+		if strings.EqualFold(jsonName, f.SpecName()) || jsonName == ref || jsonName == selector {
 			return f
 		}
 	}

@@ -122,7 +122,7 @@ func (f *Field) sameString(want, have string) bool {
 	case f.Same != nil:
 		return f.Same(want, have)
 	case f.holdsLocation():
-		return strings.EqualFold(strings.ReplaceAll(want, " ", ""), strings.ReplaceAll(have, " ", ""))
+		return LocationName(want) == LocationName(have)
 	case strings.EqualFold(want, have):
 		return f.ignoresCase(want)
 	}
@@ -130,6 +130,9 @@ func (f *Field) sameString(want, have string) bool {
 	return json.Unmarshal([]byte(want), &a) == nil && json.Unmarshal([]byte(have), &b) == nil &&
 		reflect.DeepEqual(a, b) && f.holdsJSON()
 }
+
+// LocationName spells a region as Azure does: "westeurope" for "West Europe".
+func LocationName(region string) string { return strings.ToLower(strings.ReplaceAll(region, " ", "")) }
 
 func (f *Field) holdsLocation() bool {
 	return strings.HasSuffix(f.Name, "location") || strings.HasSuffix(f.Name, "locations")

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/providerazure/provider-azure/internal/values"
@@ -13,6 +14,9 @@ import (
 
 // ForProvider is where a manifest holds a resource's arguments.
 const ForProvider = "spec.forProvider"
+
+// ExternalName stands in messages for the argument that the external name gives.
+const ExternalName = "the annotation " + meta.AnnotationKeyExternalName
 
 // A SecretRef points at a key of a Secret, or with no Key at all of its keys.
 type SecretRef struct {
@@ -219,7 +223,7 @@ func (k *Kind) ManifestPath(path string) string {
 	for segment := range strings.SplitSeq(path, ".") {
 		switch f := fields.Find(segment); {
 		case f != nil && f.IsName:
-			return "the external name"
+			return ExternalName
 		case f != nil:
 			out, parent, fields = out+"."+f.SpecName(), f, f.Fields
 		case parent == nil:

@@ -110,7 +110,7 @@ func TestManifestPath(t *testing.T) {
 		"network.0.token":          "spec.forProvider.network.tokenSecretRef",
 		"rule.2.priority":          "spec.forProvider.rule[2].priority",
 		"tags.team":                "spec.forProvider.tags[team]",
-		"name":                     "the external name",
+		"name":                     kind.ExternalName,
 		"timeouts":                 "timeouts",
 	} {
 		if got := kindtest.Sample().ManifestPath(path); got != want {

@@ -1,10 +1,8 @@
 package kind
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -54,28 +52,9 @@ func (t template) head() template {
 	return t[:i]
 }
 
-// patterns holds compiled expressions by their source.
-var patterns sync.Map
-
 func (t template) match(k *Kind, id string) (Match, bool) {
-	source := "(?i)^"
-	for _, p := range t {
-		source += regexp.QuoteMeta(p.text)
-		switch {
-		case p.key != "":
-			return Match{}, false
-		case p.several:
-			source += `([^|]+)`
-		case p.field != "":
-			source += `([^/|]+)`
-		}
-	}
-	pattern, ok := patterns.Load(source)
-	if !ok {
-		pattern, _ = patterns.LoadOrStore(source, regexp.MustCompile(source+"$"))
-	}
-	groups := pattern.(*regexp.Regexp).FindStringSubmatch(id)
-	if groups == nil || t == nil {
+	groups := t.pattern().FindStringSubmatch(id)
+	if groups == nil || t == nil || slices.ContainsFunc(t, func(p piece) bool { return p.key != "" }) {
 		return Match{}, false
 	}
 	m := Match{Arguments: values.Block{}}
@@ -85,7 +64,7 @@ func (t template) match(k *Kind, id string) (Match, bool) {
 		case p.field == "$subscription":
 			m.Subscription = groups[i+1]
 		case p.field == "" || p.field[0] == '$':
-		case p.several && !k.Fields.Find(p.field).Accepts(groups[i+1]):
+		case k.Fields.Find(p.field).InID != nil, p.several && !k.Fields.Find(p.field).Accepts(groups[i+1]):
 			return Match{}, false
 		default:
 			values.Set(m.Arguments, p.field, groups[i+1])

@@ -105,6 +105,9 @@ func (t template) expand(k *Kind, arguments values.Block, ambient Ambient) (stri
 			id.WriteString(ambient.HSMSuffix)
 		default:
 			value := values.String(arguments, p.field)
+			if spell := k.Fields.Find(p.field).InID; spell != nil {
+				value = spell(value)
+			}
 			text, err := p.fill(value)
 			if err != nil {
 				return "", fmt.Errorf("%s is %q: %w", k.ManifestPath(p.field), value, err)

@@ -130,6 +130,8 @@ func valueOf(o managed.Object, remembered record.Record, reads, fieldPath string
 		return meta.GetExternalName(o), "the annotation " + meta.AnnotationKeyExternalName
 	case reads == declare.ReadID && remembered.ID != "":
 		return remembered.ID, "" // The status may show an earlier form of it.
+	case reads == declare.ReadPrincipal && o.AtProvider()["identity"] != nil:
+		reads = "identity." + reads
 	}
 	var path string
 	for step := range strings.SplitSeq(reads, ".") {

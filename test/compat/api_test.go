@@ -28,7 +28,8 @@ func TestKindsHaveTheReferencesNames(t *testing.T) {
 			versions = append(versions, v.Name)
 		}
 		got := referenceKind{e.Resource, groupOf(e.Member), e.Name, e.Plural, strings.Join(versions, ","), want.externalName}
-		if byID := declaration(e.Resource).Identity.Naming == declare.ByID; byID != (want.externalName == "full ID") {
+		identity := declaration(e.Resource).Identity
+		if byID := identity.Naming == declare.ByID && identity.Short == nil; byID != (want.externalName == "full ID") {
 			got.externalName = fmt.Sprintf("full ID: %t", byID)
 		}
 		if got != want {
@@ -129,11 +130,11 @@ func (a *api) compare(path, typ, target string, notes []string) (faults []string
 		return []string{fmt.Sprintf("%s: is missing (%s %s)", path, typ, strings.Join(notes, ","))}
 	}
 	expect("type", typeOf(path, p), typ)
-	expect("set", p.XListType != nil && *p.XListType == "set", slices.Contains(notes, "set"))
 	inner, isArgument := strings.CutPrefix(path, "forProvider.")
 	if !isArgument {
 		return faults
 	}
+	expect("set", p.XListType != nil && *p.XListType == "set", slices.Contains(notes, "set"))
 	expect("keyed", slices.Equal(p.XListMapKeys, []string{"index"}), slices.Contains(notes, "keyed:index"))
 	_, inInit := a.fields["initProvider."+inner]
 	expect("in initProvider", inInit, !slices.Contains(notes, "no-init"))

@@ -128,8 +128,9 @@ func TestRetriesBackOff(t *testing.T) {
 		}
 	})
 	e.run("to a cap", func(e *env) {
-		refusedGroup(e, `baseDelay: 250ms, maxDelay: 1s`)
-		e.waitCalls(12, http.MethodPut, ownGroup) // With no cap that takes over eight minutes.
+		refusedGroup(e, `baseDelay: 60s, maxDelay: 60s`)
+		// With no cap, the third try would come after three minutes.
+		e.within(170*time.Second, "three tries", func() bool { return len(e.callsTo(http.MethodPut, ownGroup)) >= 3 })
 	})
 	e.run("but an edit retries at once", func(e *env) {
 		group := refusedGroup(e, `baseDelay: 1h, maxDelay: 1h`)

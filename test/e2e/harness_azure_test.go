@@ -25,6 +25,7 @@ func (e *env) drift(id, body string, args ...any) {
 		for name, v := range values.Overlay(resource, change) {
 			resource[name] = v
 		}
+		dropNulls(resource)
 	}))
 }
 

@@ -104,7 +104,19 @@ func (e *env) create(f fixture) *object {
 	for _, layer := range f.layers {
 		tree = values.Overlay(tree, e.parse("%s", layer))
 	}
+	dropNulls(tree)
 	return e.applyTree(f.scope, tree)
+}
+
+// dropNulls lets a layer remove a member.
+func dropNulls(tree map[string]any) {
+	for name, v := range tree {
+		if inner, ok := v.(map[string]any); ok {
+			dropNulls(inner)
+		} else if v == nil {
+			delete(tree, name)
+		}
+	}
 }
 
 // putAccount makes ownAccount as someone else would.

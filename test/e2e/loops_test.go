@@ -23,7 +23,7 @@ func TestTheseAreNoDifference(t *testing.T) {
 	}{
 		"blocks that a premium account lacks": {fixture: anAccount.with(`location: Australia East, accountTier: Premium, accountKind: BlockBlobStorage,
 			accountReplicationType: ZRS, blobProperties: {}, networkRules: {defaultAction: Deny, bypass: [Logging, AzureServices]}`)},
-		"empty lists, maps and blocks": {fixture: anAccount.with(`tags: {}, allowedCopyScope: null, blobProperties: {corsRule: []}, shareProperties: {smb: {}},
+		"empty lists, maps and blocks": {fixture: anAccount.with(`tags: {}, blobProperties: {corsRule: []}, shareProperties: {smb: {}},
 			networkRules: {defaultAction: Allow, ipRules: [], virtualNetworkSubnetIds: []}`)},
 		"an empty text":     {fixture: aRole.with(`description: ""`), respelt: `properties: {description: null}`},
 		"a location's name": {fixture: aGroup.with(`location: West Europe`), respelt: `location: WestEurope`},

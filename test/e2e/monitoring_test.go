@@ -134,7 +134,8 @@ func (e *env) shippedQueries() (queries []promQuery) {
 
 var (
 	// A metric's name has an underscore. So has a function's, which a bracket follows.
-	metricName = regexp.MustCompile(`\b([a-z]+_\w+)(?:[^\w(]|$)`)
+	metricName = regexp.MustCompile(`\b([a-z]+_\w+)(?:(\{[^}]*\})|[^\w(]|$)`)
+	selector   = regexp.MustCompile(`\{[^}]*\}`)
 	labelUses  = regexp.MustCompile(`by \(([\w, ]+)\)|(\w+)(?:=|!=|=~|!~)"|\{\{(\w+)\}\}|\$labels\.(\w+)`)
 )
 
@@ -147,13 +148,14 @@ func labelsIn(text string) sets.Set[string] {
 }
 
 func (e *env) checkQuery(exported samples, q promQuery) {
-	// Prometheus adds these two.
-	labels := labelsIn(q.Expr+q.LegendFormat+strings.Join(slices.Collect(maps.Values(q.Annotations)), " ")).Delete("job", "instance")
+	common := labelsIn(selector.ReplaceAllString(q.Expr, "") + q.LegendFormat + strings.Join(slices.Collect(maps.Values(q.Annotations)), " "))
 	names := metricName.FindAllStringSubmatch(q.Expr, -1)
 	if len(names) == 0 {
 		e.t.Errorf("found no metric in %s", q.Expr)
 	}
 	for _, name := range names {
+		// Prometheus adds these two.
+		labels := labelsIn(name[2]).Union(common).Delete("job", "instance")
 		if !slices.ContainsFunc(exported, func(s sample) bool { return s.name == name[1] && labelsIn(s.labels).IsSuperset(labels) }) {
 			e.t.Errorf("no metric %s has the labels %v, which this uses: %s", name[1], sets.List(labels), q.Expr)
 		}

@@ -5,16 +5,36 @@ package members
 
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/alertsmanagement"
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/authorization"
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/config"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/containerregistry"
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/containerservice"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/dataprotection"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/dbforpostgresql"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/insights"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/keyvault"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/machinelearningservices"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/managedidentity"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/network"
+	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/operationalinsights"
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/storage"
 )
 
 // Resources loads each member's resources, by the member's name.
 var Resources = map[string]func() (map[string]*schema.Resource, error){
-	"config":           config.Resources,
-	"authorization":    authorization.Resources,
-	"containerservice": containerservice.Resources,
-	"storage":          storage.Resources,
+	"config":                  config.Resources,
+	"alertsmanagement":        alertsmanagement.Resources,
+	"authorization":           authorization.Resources,
+	"containerregistry":       containerregistry.Resources,
+	"containerservice":        containerservice.Resources,
+	"dataprotection":          dataprotection.Resources,
+	"dbforpostgresql":         dbforpostgresql.Resources,
+	"insights":                insights.Resources,
+	"keyvault":                keyvault.Resources,
+	"machinelearningservices": machinelearningservices.Resources,
+	"managedidentity":         managedidentity.Resources,
+	"network":                 network.Resources,
+	"operationalinsights":     operationalinsights.Resources,
+	"storage":                 storage.Resources,
 }

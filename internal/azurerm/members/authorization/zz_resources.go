@@ -17,7 +17,9 @@ func Resources() (map[string]*schema.Resource, error) {
 	return azurerm.Resources([]string{
 		"azurerm_management_group_policy_assignment",
 		"azurerm_management_group_policy_exemption",
+		"azurerm_management_group_policy_set_definition",
 		"azurerm_management_lock",
+		"azurerm_marketplace_role_assignment",
 		"azurerm_pim_active_role_assignment",
 		"azurerm_pim_eligible_role_assignment",
 		"azurerm_policy_definition",

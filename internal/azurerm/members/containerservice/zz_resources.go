@@ -12,9 +12,15 @@ import (
 // Resources returns the resources that the package's kinds are made of.
 func Resources() (map[string]*schema.Resource, error) {
 	return azurerm.Resources([]string{
+		"azurerm_kubernetes_automatic_cluster",
 		"azurerm_kubernetes_cluster",
+		"azurerm_kubernetes_cluster_deployment_safeguard",
 		"azurerm_kubernetes_cluster_extension",
 		"azurerm_kubernetes_cluster_node_pool",
 		"azurerm_kubernetes_fleet_manager",
+		"azurerm_kubernetes_fleet_member",
+		"azurerm_kubernetes_fleet_update_run",
+		"azurerm_kubernetes_fleet_update_strategy",
+		"azurerm_kubernetes_flux_configuration",
 	}, containers.Registration{})
 }

@@ -1,0 +1,39 @@
+package config
+
+import (
+	"github.com/providerazure/provider-azure/internal/values"
+
+	. "github.com/providerazure/provider-azure/internal/declare"
+)
+
+func postgreSQL() []Declaration {
+	return []Declaration{
+		Resource("azurerm_postgresql_flexible_server",
+			TwoVersions(), Connection(postgreSQLConnection),
+			GeneratedPassword("administrator_password", "auto_generate_password"), WriteOnly("administrator_password"),
+			// A failover swaps the two zones.
+			NoLateInit("zone", "high_availability.standby_availability_zone"),
+			// With autoGrowEnabled, Azure adds storage, and can't take it away.
+			AzureOwns("storage_mb", When("auto_grow_enabled")), NoLateInit("storage_tier"),
+		),
+		Resource("azurerm_postgresql_flexible_server_active_directory_administrator",
+			Unnamed(inGroup+"Microsoft.DBforPostgreSQL/flexibleServers/{server_name}/administrators/{object_id}"),
+		),
+		Resource("azurerm_postgresql_flexible_server_backup", FullID()),
+		Resource("azurerm_postgresql_flexible_server_configuration", FullID(), Preexisting()),
+		Resource("azurerm_postgresql_flexible_server_database"),
+		Resource("azurerm_postgresql_flexible_server_firewall_rule"),
+		Resource("azurerm_postgresql_flexible_server_virtual_endpoint",
+			FullID("{source_server_id*}/virtualEndpoints/{name}|{replica_server_id*}/virtualEndpoints/{name}"),
+		),
+	}
+}
+
+func postgreSQLConnection(server values.Block) map[string]string {
+	return map[string]string{
+		"endpoint": values.String(server, "fqdn"),
+		"port":     "5432",
+		"username": values.String(server, "administrator_login"),
+		"password": values.String(server, "administrator_password"),
+	}
+}

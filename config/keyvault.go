@@ -1,0 +1,45 @@
+package config
+
+import . "github.com/providerazure/provider-azure/internal/declare"
+
+const (
+	inVault         = "https://{key_vault_id:vaults}.{$vault}/"
+	principalPolicy = "{key_vault_id*}/objectId/{object_id}"
+)
+
+func keyVault() []Declaration {
+	return []Declaration{
+		Resource("azurerm_key_vault",
+			Kind("Vault"), TwoVersions(), Renamed("enable_rbac_authorization", "rbac_authorization_enabled"),
+			CreateDefault("rbac_authorization_enabled", false),
+			Ignored("contact", Blocks(Members{"email": Text(), "name": Text(), "phone": Text()}), "azurerm does not send it; use CertificateContacts"),
+		),
+		Resource("azurerm_key_vault_access_policy",
+			ShortID([]string{"object_id", "application_id"}, principalPolicy+"/applicationId/{application_id}", principalPolicy),
+		),
+		Resource("azurerm_key_vault_certificate", TwoVersions(), versioned("certificates")),
+		Resource("azurerm_key_vault_certificate_contacts", FullID(inVault+"certificates/contacts"), NotRequired("contact")),
+		Resource("azurerm_key_vault_certificate_issuer", Name(inVault+"certificates/issuers/{name}"), InInit("key_vault_id")),
+		Resource("azurerm_key_vault_key", TwoVersions(), versioned("keys")),
+		Resource("azurerm_key_vault_managed_hardware_security_module", TwoVersions()),
+		Resource("azurerm_key_vault_managed_hardware_security_module_key",
+			Name("https://{managed_hsm_id:managedHSMs}.{$hsm}/keys/{name}"),
+		),
+		Resource("azurerm_key_vault_managed_hardware_security_module_key_rotation_policy",
+			FullID("{managed_hsm_key_id*}"), Preexisting(), Example("expire_after", "P60D"),
+			Example("time_after_creation", "P30D"),
+		),
+		Resource("azurerm_key_vault_managed_storage_account", Name(inVault+"storage/{name}"), InInit("key_vault_id")),
+		Resource("azurerm_key_vault_managed_storage_account_sas_token_definition",
+			Kind("ManagedStorageAccountSASTokenDefinition"), Name("{managed_storage_account_id*}/sas/{name}"),
+		),
+		Resource("azurerm_key_vault_secret", versioned("secrets"), WriteOnly("value")),
+	}
+}
+
+// versioned names an item as "name/version". Until the version is known,
+// internal/azurerm reads "latest" as the newest.
+func versioned(collection string) Option {
+	item := inVault + collection + "/{name}/"
+	return ShortID([]string{"name", "version"}, item+"{version}", item+"latest")
+}

@@ -1,0 +1,30 @@
+package config
+
+import . "github.com/providerazure/provider-azure/internal/declare"
+
+func machineLearning() []Declaration {
+	return []Declaration{
+		Resource("azurerm_ai_foundry"),
+		Resource("azurerm_ai_foundry_project",
+			Name("/subscriptions/{$subscription}/resourceGroups/{ai_services_hub_id:resourceGroups}/providers/Microsoft.MachineLearningServices/workspaces/{name}"),
+			InInit("ai_services_hub_id"),
+		),
+		Resource("azurerm_machine_learning_compute_cluster", TwoVersions(), FullID()),
+		Resource("azurerm_machine_learning_compute_instance",
+			TwoVersions(), Ignored("location", Text(), "an instance lies where its workspace does"),
+		),
+		Resource("azurerm_machine_learning_datastore_blobstorage", Kind("DatastoreBlobStorage")),
+		Resource("azurerm_machine_learning_datastore_datalake_gen2", Kind("DatastoreDataLakeGen2")),
+		Resource("azurerm_machine_learning_datastore_fileshare", Kind("DatastoreFileShare")),
+		Resource("azurerm_machine_learning_inference_cluster"),
+		Resource("azurerm_machine_learning_synapse_spark", TwoVersions(), OutsideRef("synapse_spark_pool_id", "synapse", "SparkPool")),
+		Resource("azurerm_machine_learning_workspace",
+			TwoVersions(), Renamed("public_access_behind_virtual_network_enabled", "public_network_access_enabled"),
+		),
+		Resource("azurerm_machine_learning_workspace_network_outbound_rule_fqdn", Kind("WorkspaceOutboundRuleFqdn")),
+		Resource("azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint",
+			Kind("WorkspaceOutboundRulePrivateEndpoint"),
+		),
+		Resource("azurerm_machine_learning_workspace_network_outbound_rule_service_tag", Kind("WorkspaceOutboundRuleServiceTag")),
+	}
+}
