@@ -64,7 +64,7 @@ endef
 services_in = config $(filter $(ALL_MEMBERS),$(sort \
 	$(shell grep -rohE '[a-z0-9]+\.azure\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
 
-.PHONY: help generate build test test-unit test-members test-crossplane conformance compat soak bench \
+.PHONY: help generate coverage build test test-unit test-generated test-members test-crossplane conformance compat soak bench \
 	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected package checksums publish push clean
 
 help: ## List the targets.
@@ -72,6 +72,9 @@ help: ## List the targets.
 
 generate: ## Write the types, CRDs, mains, reference pages and member list from config/.
 	$(GO_RUN) ./cmd/generate
+
+coverage: ## Write docs/coverage.md, which says what becomes of each of azurerm's resources.
+	$(GO_RUN) ./cmd/generate coverage
 
 build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
 	$(if $(strip $(MAINS)),$(foreach p,$(PLATFORMS),$(call build_for,$p)))
@@ -97,6 +100,9 @@ test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null
 	$(GO_TEST) -timeout=30m $$(scripts/packages.sh unit)
 	cd release && $(GO_TEST) ./cmd/... ./internal/...
+
+test-generated: build ## Take the generated examples through a life. GENERATED='network/*' chooses some.
+	GENERATED='$(or $(GENERATED),*/*)' $(GO_TEST_LIVE) -v ./test/examples -run TestGenerated
 
 test-members: ## Run `make lifecycle` on each example that uses one of MEMBERS.
 	$(foreach e,$(shell find examples -name '*.yaml' ! -path 'examples/generated/*' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))
@@ -133,13 +139,13 @@ compile-crossplane: ## Compile the Crossplane that test-crossplane runs.
 	go -C release list -export tool >/dev/null
 
 check-generated: ## Fail if `make generate` changes anything.
-	scripts/unchanged.sh $(MAKE) generate
+	scripts/unchanged.sh $(MAKE) generate coverage
 
 check-api: ## Fail on an API break since the last release, or since BASE=<git ref>.
 	$(RELEASE) check-api --base='$(BASE)' --version='$(VERSION)'
 
 reviewable: ## Generate, lint, check the API and test: the one command before a commit.
-	@$(MAKE) generate
+	@$(MAKE) generate coverage
 	@$(MAKE) lint check-api test
 
 affected: ## Print, as JSON, the members that the changes since BASE=<git ref> can affect.

@@ -1,7 +1,7 @@
 # A storage account, an AKS cluster and their grants. `make demo` applies this.
 #
-# On Azure, choose an account name of your own, and replace the subscription,
-# the principal and the backup vault, which stand for existing ones.
+# On Azure, choose an account name of your own, and replace the backup vault,
+# which stands for an existing one.
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
@@ -93,9 +93,13 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    scope: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/demo/providers/Microsoft.Storage/storageAccounts/demobackups
+    scopeRef:
+      kind: Account
+      name: demobackups
     roleDefinitionName: Storage Blob Data Contributor
-    principalId: 0b1ec700-0000-4000-8000-000000000001
+    principalIdRef:
+      kind: KubernetesCluster
+      name: demo
     principalType: ServicePrincipal
 ---
 apiVersion: authorization.azure.m.upbound.io/v1beta1

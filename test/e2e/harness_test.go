@@ -159,7 +159,8 @@ func (e *env) applyIn(in scope, text string, args ...any) *object {
 func (e *env) applyTree(in scope, tree map[string]any) *object {
 	e.t.Helper()
 	u := &unstructured.Unstructured{Object: tree}
-	if i := slices.IndexFunc(e.members, func(m family.Member) bool { return slices.Contains(m.Kinds, u.GetKind()) }); i >= 0 {
+	// Of two kinds with one name, the first package's is meant.
+	if i := slices.IndexFunc(e.members, func(m family.Member) bool { return slices.Contains(m.Kinds, u.GetKind()) }); i >= 0 && u.GetAPIVersion() != "v1" {
 		e.defaultManaged(u, family.Group(e.members[i].Name, bool(in)))
 	}
 	inNamespace, err := e.Client.IsObjectNamespaced(u)

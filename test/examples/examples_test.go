@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/crd"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/lifecycle"
 	"github.com/providerazure/provider-azure/internal/manifest"
@@ -45,16 +45,10 @@ func examples(t *testing.T) map[string][]manifest.Object {
 }
 
 // unusedCRDs returns the files of the managed kinds that no object has.
-func unusedCRDs(objects []manifest.Object) (files []string) {
-	for _, entry := range catalog.Entries() {
-		for _, namespaced := range []bool{false, true} {
-			kind := entry.GVK(namespaced).GroupKind()
-			if !slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.GroupVersionKind().GroupKind() == kind }) {
-				files = append(files, crd.FileName(kind.Group, entry.Plural))
-			}
-		}
-	}
-	return files
+func unusedCRDs(objects []manifest.Object) []string {
+	return sandbox.UnusedCRDs(func(kind schema.GroupKind) bool {
+		return slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.GroupVersionKind().GroupKind() == kind })
+	})
 }
 
 func TestLifecycle(t *testing.T) {

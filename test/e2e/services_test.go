@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/sandbox"
+)
+
+const (
+	ownVault    = "$GROUP/providers/Microsoft.KeyVault/vaults/$NAME"
+	ownInsights = "$GROUP/providers/Microsoft.Insights/components/$NAME"
+	ownServer   = "$GROUP/providers/Microsoft.DBforPostgreSQL/flexibleServers/$NAME"
+	ownZone     = "$GROUP/providers/Microsoft.Network/privateDnsZones/internal.example"
+	someTenant  = "7e4a0000-0000-4000-8000-000000000001"
+)
+
+var (
+	aVault     = newFixture("Vault", "$NAME", `resourceGroupName: $NAME, location: westeurope, skuName: standard, tenantId: `+someTenant)
+	aWorkspace = newFixture("Workspace", "$NAME", `resourceGroupName: $NAME, location: westeurope, identity: {type: SystemAssigned},
+		applicationInsightsId: `+ownInsights+`, keyVaultId: `+ownVault+`, storageAccountId: `+ownAccount)
+	aServer = newFixture("FlexibleServer", "$NAME", `resourceGroupName: $NAME, location: westeurope, version: "16", skuName: GP_Standard_D2s_v3,
+		administratorLogin: shop, autoGeneratePassword: true, administratorPasswordSecretRef: {name: login, key: password}`)
+)
+
+// putVault spares a test the two minutes for which azurerm watches a new vault.
+func (e *env) putVault() {
+	e.t.Helper()
+	e.put(ownVault, `{location: westeurope, properties: {tenantId: %s, sku: {family: A, name: standard}, softDeleteRetentionInDays: 90}}`, someTenant)
+}
+
+// TestServices covers what is particular to the packages outside the shared sandbox.
+func TestServices(t *testing.T) {
+	kinds := sets.New("ResourceGroup", "FlexibleServer", "ApplicationInsights", "Vault", "Secret", "Workspace", "PrivateDNSARecord")
+	e := private(t, sandbox.Options{
+		Members:     []string{"dbforpostgresql", "insights", "keyvault", "machinelearningservices", "network"},
+		WithoutCRDs: sandbox.UnusedCRDs(func(kind schema.GroupKind) bool { return kinds.Has(kind.Kind) }),
+	})
+	e.run("a vault keeps the policy that Azure adds for a workspace", testVaultOfAWorkspace)
+	e.run("a soft-deleted workspace is explained", testSoftDeletedWorkspace)
+	e.run("what Azure adds for Application Insights is named", testSmartDetection)
+	e.run("a password is generated once", testGeneratedPassword)
+	e.run("a given password is kept", testGivenPassword)
+	e.run("a vault's secret is named by its version", testVersionedSecret)
+	e.run("a record may name its zone as before", testRecordByZoneName)
+}
+
+func testVaultOfAWorkspace(e *env) {
+	e.putVault()
+	vault := e.create(aVault).waitReady()
+	e.create(aWorkspace).waitReady()
+	e.eventually("the new policy to show", func() bool { return vault.field("status.atProvider.accessPolicy") != nil })
+	e.quiet(ownVault)
+	vault.edit(`tags: {stage: live}`).waitReady()
+	policies, _ := e.azure(ownVault, "properties.accessPolicies").([]any)
+	e.equal("the policies after an update", len(policies), 1)
+}
+
+func testSoftDeletedWorkspace(e *env) {
+	e.create(aWorkspace).waitReady().delete().waitGone()
+	e.create(aWorkspace).waitFailure(failure.AzureRefused, "Soft-deleted workspace exists", "recover or purge", "spec.features")
+}
+
+func testSmartDetection(e *env) {
+	group := e.create(aGroup).waitReady()
+	e.create(newFixture("ApplicationInsights", "$NAME", `resourceGroupName: $NAME-own, location: westeurope, applicationType: web`)).
+		waitReady().delete().waitGone()
+	group.delete().waitFailure(failure.ResourceNotEmpty, "Failure Anomalies - $NAME", "Application Insights Smart Detection", managed.DeleteContents)
+	group.patch(`metadata: {annotations: {%s: "true"}}`, managed.DeleteContents).waitGone()
+	e.equal("what is left", e.resources("$NAME-own"), []string{})
+}
+
+func testGeneratedPassword(e *env) {
+	server := e.create(aServer.connected()).waitReady()
+	password := e.secret("login")["password"]
+	if len(password) < 24 {
+		e.t.Fatalf("the generated password has %d characters", len(password))
+	}
+	e.contains("the create", e.callsTo(http.MethodPut, ownServer)[0].Body, password)
+	e.eventually("the connection Secret", func() bool { return e.secret("connection") != nil })
+	for key, want := range map[string]any{
+		"endpoint": e.azure(ownServer, "properties.fullyQualifiedDomainName"), "port": "5432", "username": "shop", "password": password,
+	} {
+		e.equal(key, e.secret("connection")[key], want)
+	}
+	e.quiet(ownServer)
+	server.checkHidden(password)
+
+	writes := len(e.azureWrites())
+	e.apply(`{apiVersion: v1, kind: Secret, metadata: {name: login}}`).delete()
+	server.waitFailure(failure.SecretUnavailable, "login")
+	e.noAzureWrites(writes)
+	e.equal("the password once its Secret is gone", e.secret("connection")["password"], password)
+}
+
+func testGivenPassword(e *env) {
+	const given = "Given-by-the-team-1"
+	e.setSecret("login", "password", given)
+	e.create(aServer).waitReady()
+	e.equal("the password", e.secret("login")["password"], given)
+	e.contains("the create", e.callsTo(http.MethodPut, ownServer)[0].Body, given)
+}
+
+func testVersionedSecret(e *env) {
+	e.putVault()
+	e.setSecret("value", "text", "first-value")
+	item := e.apply(`{apiVersion: keyvault.azure.m.upbound.io/v1beta1, kind: Secret, metadata: {name: token},
+		spec: {forProvider: {keyVaultId: %s, name: token, valueSecretRef: {name: value, key: text}}}}`, ownVault).waitReady()
+	name := func() string { return meta.GetExternalName(item.get()) }
+	first := name()
+	e.equal("the external name", first, "token/"+item.id()[strings.LastIndexByte(item.id(), '/')+1:])
+
+	e.setSecret("value", "text", "second-value")
+	e.eventually("a new version", func() bool { return name() != first && item.ready() })
+	e.equal("the writes", len(e.azureWrites()), 2)
+	item.checkHidden("first-value", "second-value")
+}
+
+func testRecordByZoneName(e *env) {
+	e.put(ownZone, `location: global`)
+	record := e.create(newFixture("PrivateDNSARecord", "db", `resourceGroupName: $NAME, zoneName: internal.example, ttl: 60, records: [10.0.0.4]`)).waitReady()
+	e.equal("the ID", record.id(), ownZone+"/A/db")
+	e.equal("the zone in the status", record.field("status.atProvider.zoneName"), "internal.example")
+	e.quiet(record.id())
+}

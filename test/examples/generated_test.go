@@ -1,0 +1,102 @@
+package examples
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/lifecycle"
+	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/sandbox"
+)
+
+const (
+	generatedFolder = folder + "/generated"
+	// generatedAtOnce is high because azurerm's fixed waits take most of the time.
+	generatedAtOnce = 48
+)
+
+// unfinished returns the examples that are known not to complete a life.
+func unfinished(t *testing.T) map[string]bool {
+	t.Helper()
+	text, err := os.ReadFile("unfinished.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := map[string]bool{}
+	for line := range strings.Lines(string(text)) {
+		if name, _, _ := strings.Cut(line, " "); name != "#" {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// TestGenerated takes the generated examples through their lives in one sandbox.
+// They share its providers, so those are not restarted.
+func TestGenerated(t *testing.T) {
+	pattern := os.Getenv("GENERATED")
+	if pattern == "" {
+		t.Skip("`make test-generated` runs this")
+	}
+	names, err := fs.Glob(os.DirFS(generatedFolder), pattern)
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no example matches %q: %v", pattern, err)
+	}
+	objects := map[string][]manifest.Object{}
+	for _, name := range names {
+		if objects[name], err = manifest.Read(nil, filepath.Join(generatedFolder, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	all := slices.Concat(slices.Collect(maps.Values(objects))...)
+	members := sandbox.MembersOf(manifest.Unstructured(all))
+	box, err := sandbox.Start(t.Context(), sandbox.Options{Members: members, WithoutCRDs: unusedCRDs(all)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer box.Close()
+	target := lifecycle.Target{
+		Kube: box.Client, Disposable: true, Timeout: 6 * time.Minute, Patience: time.Minute,
+		Restart: func(context.Context, []string) error { return nil },
+	}
+
+	results := make([]error, len(names))
+	var lives errgroup.Group
+	lives.SetLimit(generatedAtOnce)
+	for i, name := range names {
+		lives.Go(func() error {
+			results[i] = lifecycle.Run(t.Context(), target, objects[name], io.Discard)
+			return nil
+		})
+	}
+	_ = lives.Wait() // Each error is among the results.
+
+	known, completed := unfinished(t), 0
+	for i, name := range names {
+		switch err := results[i]; {
+		case err == nil && known[name]:
+			t.Errorf("%s completes its life; remove it from unfinished.txt", name)
+		case err == nil:
+			completed++
+		case !known[name] || strings.Contains(err.Error(), string(failure.Panicked)):
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, member := range members {
+		if p := box.Provider(member); !p.Running() {
+			t.Errorf("the provider of %s has crashed:\n%s", member, p.Log())
+		}
+	}
+	t.Logf("%d of %d examples complete a life", completed, len(names))
+}
