@@ -1,0 +1,411 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: (devel)
+  name: providerconfigs.azure.m.upbound.io
+spec:
+  group: azure.m.upbound.io
+  names:
+    categories:
+    - crossplane
+    - provider
+    - azure
+    kind: ProviderConfig
+    listKind: ProviderConfigList
+    plural: providerconfigs
+    singular: providerconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .spec.credentials.source
+      name: SOURCE
+      type: string
+    - jsonPath: .status.users
+      name: USERS
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    - jsonPath: .spec.credentials.secretRef.name
+      name: SECRET-NAME
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].message
+      name: MESSAGE
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          A ProviderConfig says how the resources of its namespace reach Azure. It reads
+          Secrets of that namespace only, and nothing of the provider's pod unless the
+          operator allows it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: A Spec says who the provider is in Azure, and how it behaves
+              there.
+            properties:
+              clientID:
+                description: |-
+                  ClientID is the application (client) ID of the service principal or the
+                  user-assigned identity. It overrides the one in the credentials.
+                type: string
+              credentials:
+                description: Credentials says how the provider signs in.
+                properties:
+                  env:
+                    description: Env is accepted and not used.
+                    properties:
+                      name:
+                        description: Name is the name of an environment variable.
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  fs:
+                    description: Fs names the JSON credentials of the source Filesystem.
+                    properties:
+                      path:
+                        description: Path is a filesystem path.
+                        type: string
+                    required:
+                    - path
+                    type: object
+                  secretRef:
+                    description: SecretRef names the JSON credentials of the source
+                      Secret.
+                    properties:
+                      key:
+                        description: Key that holds the credentials.
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the Secret. A cluster-scoped configuration needs it. A
+                          namespaced one reads its own namespace, whatever is written here.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  source:
+                    description: Source is where the credentials come from.
+                    enum:
+                    - None
+                    - Secret
+                    - UserAssignedManagedIdentity
+                    - SystemAssignedManagedIdentity
+                    - OIDCTokenFile
+                    - Upbound
+                    - Filesystem
+                    type: string
+                required:
+                - source
+                type: object
+              environment:
+                description: |-
+                  Environment is the Azure cloud: public (the default), usgovernment or
+                  china.
+                type: string
+              features:
+                description: Features switches behaviour that no single resource's
+                  fields decide.
+                properties:
+                  applicationInsights:
+                    description: ApplicationInsights holds the switches of Application
+                      Insights.
+                    properties:
+                      disableGeneratedRule:
+                        description: |-
+                          DisableGeneratedRule turns off the "Failure Anomalies" alert rule that
+                          Azure adds to a new component, and deletes it with the component.
+                          Defaults to false.
+                        type: boolean
+                    type: object
+                  keyVault:
+                    description: KeyVault holds the switches of vaults, managed HSMs
+                      and their contents.
+                    properties:
+                      purgeSoftDeleteOnDestroy:
+                        description: |-
+                          PurgeSoftDeleteOnDestroy purges a vault after deleting it. Defaults to
+                          false.
+                        type: boolean
+                      purgeSoftDeletedCertificatesOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedCertificatesOnDestroy purges a certificate after
+                          deleting it. Defaults to false.
+                        type: boolean
+                      purgeSoftDeletedHardwareSecurityModuleKeysOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedHardwareSecurityModuleKeysOnDestroy purges a managed
+                          HSM's key after deleting it. Defaults to false.
+                        type: boolean
+                      purgeSoftDeletedHardwareSecurityModulesOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedHardwareSecurityModulesOnDestroy purges a managed HSM
+                          after deleting it. Defaults to false.
+                        type: boolean
+                      purgeSoftDeletedKeysOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedKeysOnDestroy purges a key after deleting it. Defaults
+                          to false.
+                        type: boolean
+                      purgeSoftDeletedSecretsOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedSecretsOnDestroy purges a secret after deleting it.
+                          Defaults to false.
+                        type: boolean
+                      recoverSoftDeletedCertificates:
+                        description: |-
+                          RecoverSoftDeletedCertificates recovers a soft-deleted certificate of
+                          the same name instead of failing to create one. Defaults to true.
+                        type: boolean
+                      recoverSoftDeletedHardwareSecurityModuleKeys:
+                        description: |-
+                          RecoverSoftDeletedHardwareSecurityModuleKeys recovers a managed HSM's
+                          soft-deleted key of the same name instead of failing to create one.
+                          Defaults to true.
+                        type: boolean
+                      recoverSoftDeletedKeyVaults:
+                        description: |-
+                          RecoverSoftDeletedKeyVaults recovers a soft-deleted vault of the same
+                          name instead of failing to create one. Defaults to true.
+                        type: boolean
+                      recoverSoftDeletedKeys:
+                        description: |-
+                          RecoverSoftDeletedKeys recovers a soft-deleted key of the same name
+                          instead of failing to create one. Defaults to true.
+                        type: boolean
+                      recoverSoftDeletedSecrets:
+                        description: |-
+                          RecoverSoftDeletedSecrets recovers a soft-deleted secret of the same
+                          name instead of failing to create one. Defaults to true.
+                        type: boolean
+                    type: object
+                  logAnalyticsWorkspace:
+                    description: LogAnalyticsWorkspace holds the switches of Log Analytics
+                      workspaces.
+                    properties:
+                      permanentlyDeleteOnDestroy:
+                        description: |-
+                          PermanentlyDeleteOnDestroy deletes a workspace and its data with no
+                          period of recovery. Defaults to false.
+                        type: boolean
+                    type: object
+                  machineLearning:
+                    description: MachineLearning holds the switches of machine learning
+                      workspaces.
+                    properties:
+                      purgeSoftDeletedWorkspaceOnDestroy:
+                        description: |-
+                          PurgeSoftDeletedWorkspaceOnDestroy deletes a workspace with no period of
+                          recovery, which frees its name. Defaults to false.
+                        type: boolean
+                    type: object
+                  postgreSQLFlexibleServer:
+                    description: PostgreSQLFlexibleServer holds the switches of PostgreSQL
+                      servers.
+                    properties:
+                      restartServerOnConfigurationValueChange:
+                        description: |-
+                          RestartServerOnConfigurationValueChange restarts a server when a
+                          parameter that needs a restart changes. Defaults to true.
+                        type: boolean
+                    type: object
+                  resourceGroup:
+                    description: ResourceGroup holds the switches of resource groups.
+                    properties:
+                      preventDeletionIfContainsResources:
+                        description: |-
+                          PreventDeletionIfContainsResources refuses to delete a group that is not
+                          empty. With false, Azure deletes all that it holds. Defaults to true.
+                        type: boolean
+                    type: object
+                  resourceProviders:
+                    description: ResourceProviders says which resource providers to
+                      register.
+                    properties:
+                      register:
+                        description: |-
+                          Register lists further resource providers, such as
+                          Microsoft.ContainerService.
+                        items:
+                          pattern: ^[A-Za-z0-9]+(\.[A-Za-z0-9]+)+$
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      registrations:
+                        description: |-
+                          Registrations names one of azurerm's sets of resource providers.
+                          Defaults to none.
+                        enum:
+                        - none
+                        - core
+                        - extended
+                        - all
+                        type: string
+                    type: object
+                  subscription:
+                    description: Subscription holds the switches of subscriptions.
+                    properties:
+                      preventCancellationOnDestroy:
+                        description: |-
+                          PreventCancellationOnDestroy removes only the alias when a Subscription
+                          is deleted. With false, the subscription is cancelled with all that it
+                          holds. Defaults to true.
+                        type: boolean
+                    type: object
+                type: object
+              metadataHost:
+                description: |-
+                  MetadataHost is the host, or host:port, that describes a custom cloud
+                  at /metadata/endpoints. It takes the place of environment.
+                type: string
+              msiEndpoint:
+                description: |-
+                  MSIEndpoint is the URL that issues a managed identity's tokens. It
+                  defaults to Azure's instance metadata service.
+                type: string
+              oidcTokenFilePath:
+                description: |-
+                  OIDCTokenFilePath is the file that holds the federated token of the
+                  source OIDCTokenFile. It defaults to the pod's
+                  AZURE_FEDERATED_TOKEN_FILE, and then to
+                  /var/run/secrets/azure/tokens/azure-identity-token.
+                type: string
+              reconciliationPolicy:
+                description: |-
+                  ReconciliationPolicy tunes how the objects that use this configuration
+                  are retried.
+                properties:
+                  exponentialFailureRateLimiter:
+                    description: |-
+                      ExponentialFailureRateLimiter sets the wait after a failure, which
+                      doubles with each further one.
+                    properties:
+                      baseDelay:
+                        description: BaseDelay is the wait after the first failure,
+                          1s or more.
+                        type: string
+                        x-kubernetes-validations:
+                        - message: baseDelay must be 1s or more
+                          rule: duration(self) >= duration('1s')
+                      maxDelay:
+                        description: MaxDelay is the longest wait, 60s or more.
+                        type: string
+                        x-kubernetes-validations:
+                        - message: maxDelay must be 60s or more
+                          rule: duration(self) >= duration('60s')
+                    type: object
+                    x-kubernetes-validations:
+                    - message: baseDelay cannot exceed maxDelay
+                      rule: '!has(self.baseDelay) || !has(self.maxDelay) || duration(self.baseDelay)
+                        <= duration(self.maxDelay)'
+                type: object
+              storageUseAzureAD:
+                description: |-
+                  StorageUseAzureAD signs in to Storage's data plane with this identity
+                  instead of the account's keys.
+                type: boolean
+              subscriptionID:
+                description: |-
+                  SubscriptionID is the subscription that holds the resources. It
+                  overrides the one in the credentials, so that one identity can serve
+                  many subscriptions.
+                type: string
+              tenantID:
+                description: |-
+                  TenantID is the Microsoft Entra tenant. It overrides the one in the
+                  credentials.
+                type: string
+            required:
+            - credentials
+            type: object
+          status:
+            description: A Status says whether the credentials work and how many objects
+              use them.
+            properties:
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              users:
+                description: Users of this provider configuration.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
