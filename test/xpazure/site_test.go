@@ -34,7 +34,12 @@ const (
 	// patience bounds every wait. It allows for a busy machine.
 	patience = 3 * time.Minute
 
-	auditPolicy = `{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: None, users: ["system:apiserver"]}, {level: Metadata}]}`
+	auditPolicy = `
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules: [{level: None, users: ["system:apiserver"]}, {level: Metadata}]
+`
 )
 
 // box is shared. Its providers poll rarely, so Azure changes only when a test wants it to.

@@ -91,3 +91,6 @@ func (c Cloud) StorageAccountID(name string) (string, error) { return c.Account(
 
 // StorageSuffix implements declare.Cloud.
 func (c Cloud) StorageSuffix() string { return c.Ambient.StorageSuffix }
+
+// Subscription implements declare.Cloud.
+func (c Cloud) Subscription() string { return c.Ambient.Subscription }
