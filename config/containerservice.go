@@ -34,7 +34,7 @@ func containerService() []Declaration {
 			TwoVersions(),
 			Ignored("hub_profile", nil, "azurerm does not send it"),
 		),
-		Resource("azurerm_kubernetes_automatic_cluster", Connection(kubeconfig)),
+		Resource("azurerm_kubernetes_automatic_cluster", OfSort("sku.name", "Automatic"), Connection(kubeconfig)),
 		Resource("azurerm_kubernetes_cluster_deployment_safeguard"),
 		Resource("azurerm_kubernetes_fleet_member"),
 		Resource("azurerm_kubernetes_fleet_update_run"),

@@ -19,7 +19,7 @@ func insights() []Declaration {
 		Resource("azurerm_application_insights_smart_detection_rule",
 			FullID("{application_insights_id*}/proactiveDetectionConfigs/{name}"), SpeltInID("name", detectionRuleName), Preexisting(),
 		),
-		Resource("azurerm_application_insights_standard_web_test", TwoVersions()),
+		Resource("azurerm_application_insights_standard_web_test", OfSort("properties.Kind", "standard"), TwoVersions()),
 		Resource("azurerm_application_insights_web_test", FullID()),
 		Resource("azurerm_application_insights_workbook", TwoVersions(), FullID()),
 		Resource("azurerm_application_insights_workbook_template", FullID()),

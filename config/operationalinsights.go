@@ -7,8 +7,8 @@ func operationalInsights() []Declaration {
 		Resource("azurerm_log_analytics_cluster"),
 		Resource("azurerm_log_analytics_cluster_customer_managed_key"),
 		Resource("azurerm_log_analytics_data_export_rule"),
-		Resource("azurerm_log_analytics_datasource_windows_event", Kind("LogAnalyticsDataSourceWindowsEvent")),
-		Resource("azurerm_log_analytics_datasource_windows_performance_counter", Kind("LogAnalyticsDataSourceWindowsPerformanceCounter")),
+		Resource("azurerm_log_analytics_datasource_windows_event", OfSort("kind", "WindowsEvent"), Kind("LogAnalyticsDataSourceWindowsEvent")),
+		Resource("azurerm_log_analytics_datasource_windows_performance_counter", OfSort("kind", "WindowsPerformanceCounter"), Kind("LogAnalyticsDataSourceWindowsPerformanceCounter")),
 		Resource("azurerm_log_analytics_linked_service",
 			Unnamed("{workspace_id*}/linkedServices/{read_access_id}", "{workspace_id*}/linkedServices/Cluster"), SpeltInID("read_access_id", func(string) string { return "Automation" }),
 			OutsideRef("read_access_id", "automation", "Account"), InInit("read_access_id"),
@@ -27,7 +27,7 @@ func operationalInsights() []Declaration {
 			Translated("internet_query_enabled", Flag(), "internet_query_access_type", enabledOrDisabled),
 		),
 		Resource("azurerm_log_analytics_workspace_table", Name("{workspace_id*}/tables/{name}")),
-		Resource("azurerm_log_analytics_workspace_table_custom_log", Example("name", "example_CL")),
+		Resource("azurerm_log_analytics_workspace_table_custom_log", OfSort("properties.schema.tableType", "CustomLog"), Example("name", "example_CL")),
 		Resource("azurerm_log_analytics_workspace_table_microsoft", Name("{workspace_id*}/tables/{name}")),
 	}
 }

@@ -36,8 +36,8 @@ func byAccountName() Option {
 			},
 			Status: segmentOf("storage_account_id", "storageAccounts"),
 		}),
-		Was(Former{Path: "id", Successor: "id", Note: "Stays the data-plane URL while the spec has storageAccountName.", Status: func(b values.Block, in Setting) any {
-			if values.String(in.Spec, "storage_account_name") == "" {
+		Was(Former{Path: "id", Successor: "id", Note: "Stays the data-plane URL while the spec has storageAccountName and no storageAccountId.", Status: func(b values.Block, in Setting) any {
+			if values.String(in.Spec, "storage_account_name") == "" || values.String(in.Spec, "storage_account_id") != "" {
 				return nil
 			}
 			if table := kind.Segment(values.String(b, "id"), "tables"); table != "" {

@@ -29,7 +29,7 @@ metadata:
   namespace: default
   annotations:
     # Azure adds an alert rule and an action group beside Application Insights.
-    azure.upbound.io/delete-contents: "true"
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules, Microsoft.Insights/actionGroups
 spec:
   forProvider:
     location: westeurope

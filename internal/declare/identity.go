@@ -41,8 +41,19 @@ type Identity struct {
 	Generated string
 	// Preexisting says that Azure has the resource before it is created.
 	Preexisting bool
+	// Sort tells the resource from others of its ARM type.
+	Sort *Sort
 	// Former matches external names of an earlier form.
 	Former *regexp.Regexp
+}
+
+// A Sort is a value at a path of Azure's own representation of a resource.
+type Sort struct{ Path, Value string }
+
+// OfSort is for a resource that shares its ARM type with others. An import
+// chooses among them by it.
+func OfSort(path, value string) Option {
+	return func(d *Declaration) { d.Identity.Sort = &Sort{Path: path, Value: value} }
 }
 
 // Name makes the external name the resource's "name" argument.

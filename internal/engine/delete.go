@@ -79,11 +79,15 @@ func (a *Assessment) idToDelete() (string, error) {
 
 func (a *Assessment) refuseContents(ctx context.Context) error {
 	guarded := providerconfig.On(a.connection.Identity.Spec.Features.ResourceGroup.PreventDeletionIfContainsResources)
-	if !a.Kind.Declared.HoldsResources || !guarded || a.Object.GetAnnotations()[managed.DeleteContents] == "true" {
+	permitted := strings.Split(a.Object.GetAnnotations()[managed.DeleteContents], ",")
+	permits := func(what string) bool {
+		return slices.ContainsFunc(permitted, func(p string) bool { return strings.EqualFold(strings.TrimSpace(p), what) })
+	}
+	if !a.Kind.Declared.HoldsResources || !guarded || permits("true") {
 		return nil
 	}
 	contents, err := a.connection.List(ctx, a.ID+"/resources", ResourcesAPI)
-	if err != nil || len(contents) == 0 {
+	if contents = slices.DeleteFunc(contents, func(r Listed) bool { return permits(r.Type) }); err != nil || len(contents) == 0 {
 		return err
 	}
 	var names []string
@@ -93,6 +97,6 @@ func (a *Assessment) refuseContents(ctx context.Context) error {
 	if slices.Sort(names); len(names) > maxListed {
 		names = append(names[:maxListed], fmt.Sprintf("and %d more", len(names)-maxListed))
 	}
-	return failure.New(failure.ResourceNotEmpty, `it still holds %s. Delete them first, or set the annotation %s to "true" to have them deleted with it`,
+	return failure.New(failure.ResourceNotEmpty, `it still holds %s. Delete them first, or have them deleted with it: set the annotation %s to their types, or to "true" for any`,
 		strings.Join(names, ", "), managed.DeleteContents)
 }

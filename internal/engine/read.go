@@ -2,11 +2,13 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
@@ -216,6 +218,16 @@ func dropEmpty(status map[string]any) {
 // Usable reports whether the resource was read whole, and Azure has finished making it.
 func (a *Assessment) Usable() bool {
 	return a.Observed != nil && !a.failed() && !a.provisioningIs("Accepted", "Creating", "Deleting", "Provisioning")
+}
+
+// IsOfSort reports whether Azure's representation of the resource is of a sort.
+func (a *Assessment) IsOfSort(sort declare.Sort) bool {
+	var body map[string]any
+	if a.own == nil || json.Unmarshal(a.own.Reply(), &body) != nil {
+		return false
+	}
+	value, _ := fieldpath.Pave(body).GetString(sort.Path) // Other sorts may lack the path.
+	return strings.EqualFold(value, sort.Value)
 }
 
 // busy reports whether Azure is working on the resource.

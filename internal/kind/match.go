@@ -64,13 +64,18 @@ func (t template) match(k *Kind, id string) (Match, bool) {
 		case p.field == "$subscription":
 			m.Subscription = groups[i+1]
 		case p.field == "" || p.field[0] == '$':
-		case k.Fields.Find(p.field).InID != nil, p.several && !k.Fields.Find(p.field).Accepts(groups[i+1]):
+		case k.Fields.Find(p.field).InID != nil, p.several && !k.Fields.Find(p.field).takesParent(groups[i+1]):
 			return Match{}, false
 		default:
 			values.Set(m.Arguments, p.field, groups[i+1])
 		}
 	}
 	return m, true
+}
+
+// takesParent is Accepts, but knows what some management_group_id arguments don't check.
+func (f *Field) takesParent(id string) bool {
+	return f.Accepts(id) && (f.Name != "management_group_id" || Segment(id, "managementGroups") != "")
 }
 
 // A Tail is what a kind's ID adds to its parent's.

@@ -21,7 +21,8 @@ const Finalizer = managed.FinalizerName
 const (
 	// IgnoreChanges lists the fields and tags that something else manages.
 	IgnoreChanges = "azure.upbound.io/ignore-changes"
-	// DeleteContents, set to "true", lets a resource group be deleted with all that it holds.
+	// DeleteContents lets a resource group be deleted with what it holds: all of
+	// it if "true", else only resources of the ARM types listed, with commas.
 	DeleteContents = "azure.upbound.io/delete-contents"
 )
 

@@ -40,7 +40,8 @@ func (a *auditLog) flags(others map[string]string) map[string]string {
 }
 
 // kubeWrites returns the providers' writes to what lies in the env's namespace
-// or holds its name, each as "<verb> <URI>".
+// or holds its name, each as "<verb> <URI>". It leaves out the configurations,
+// whose first check may come at any time.
 func (e *env) kubeWrites() (writes []string) {
 	e.t.Helper()
 	log, err := os.ReadFile(e.audit.path)
@@ -51,7 +52,7 @@ func (e *env) kubeWrites() (writes []string) {
 		}
 		var event struct{ Verb, RequestURI, UserAgent string }
 		must(e.t, json.Unmarshal(line, &event))
-		if !strings.HasPrefix(event.UserAgent, rest.DefaultKubernetesUserAgent()) {
+		if !strings.HasPrefix(event.UserAgent, rest.DefaultKubernetesUserAgent()) && !strings.Contains(event.RequestURI, "providerconfigs/") {
 			writes = append(writes, event.Verb+" "+event.RequestURI)
 		}
 	}

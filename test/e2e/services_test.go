@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/simulator"
 )
 
 const (
@@ -73,7 +75,12 @@ func testSmartDetection(e *env) {
 	e.create(newFixture("ApplicationInsights", "$NAME", `resourceGroupName: $NAME-own, location: westeurope, applicationType: web`)).
 		waitReady().delete().waitGone()
 	group.delete().waitFailure(failure.ResourceNotEmpty, "Failure Anomalies - $NAME", "Application Insights Smart Detection", managed.DeleteContents)
-	group.patch(`metadata: {annotations: {%s: "true"}}`, managed.DeleteContents).waitGone()
+	permit := func(types string) *object {
+		return group.patch(`metadata: {annotations: {%s: %q}}`, managed.DeleteContents, types)
+	}
+	permit("Microsoft.Insights/actionGroups").waitFailure(failure.ResourceNotEmpty, `"Failure Anomalies - $NAME". Delete`)
+	e.equal("whether the group is there", e.inAzure(ownGroup), true)
+	permit("Microsoft.Insights/actionGroups, Microsoft.AlertsManagement/smartDetectorAlertRules").waitGone()
 	e.equal("what is left", e.resources("$NAME-own"), []string{})
 }
 
@@ -119,7 +126,9 @@ func testVersionedSecret(e *env) {
 
 	e.setSecret("value", "text", "second-value")
 	e.eventually("a new version", func() bool { return name() != first && item.ready() })
-	e.equal("the writes", len(e.azureWrites()), 2)
+	// A vault answers each first try with a challenge.
+	accepted := slices.DeleteFunc(e.azureWrites(), func(c simulator.Call) bool { return c.Status == http.StatusUnauthorized })
+	e.equal("the writes", len(accepted), 2)
 	item.checkHidden("first-value", "second-value")
 }
 

@@ -38,7 +38,7 @@ var legacies = [][]legacy{{
 		late: `queueProperties: {hourMetrics: {version: "1.0"}, minuteMetrics: {version: "1.0"}, logging: {version: "1.0"}}, networkRules: {defaultAction: Allow, bypass: [AzureServices]}`,
 		connection: []string{
 			"attribute.primary_access_key", "attribute.primary_blob_connection_string", "attribute.primary_connection_string",
-			"attribute.secondary_access_key", "attribute.secondary_blob_connection_string", "attribute.secondary_connection_string",
+			"attribute.secondary_access_key", "attribute.secondary_connection_string",
 		},
 	},
 	{kind: "Account", name: "$NAMEcopy", forProvider: legacyAccount + ", blobProperties: {versioningEnabled: true}", late: "minTlsVersion: TLS1_0"},

@@ -102,7 +102,7 @@ func TestImportByID(t *testing.T) {
 	  agentPoolProfiles: [{name: system, mode: System, count: 1, vmSize: Standard_D2s_v5}]}}`)
 	run := func(status int, args ...string) importResult {
 		t.Helper()
-		return decode[importResult](s.xpazure(status, "", append([]string{"import", "--credentials", "azure.json", "-o", "json"}, args...)...).lacks("hunter2"))
+		return decode[importResult](s.xpazure(status, "", append([]string{"import", "--credentials", "azure.json", "--metadata-host", box.Azure.Host(), "-o", "json"}, args...)...).lacks("hunter2"))
 	}
 
 	// Azure's tools print IDs in any letter case.

@@ -40,12 +40,16 @@ func respell(all []*kind.Kind, id string) string {
 	return strings.Join(segments, "/")
 }
 
-// readBest returns the candidate that explains most of a resource, or nil if it is missing.
+// readBest returns the candidate of the resource's sort, else the one that
+// explains most of it, or nil if it is missing.
 func (s *search) readBest(ctx context.Context, candidates []*resource) (best *resource, err error) {
 	for _, r := range candidates {
 		a, readErr := s.assess(ctx, r)
+		sort := r.kind.Declared.Identity.Sort
 		switch r.observed = a.Observed; {
-		case a.Presence == engine.Missing:
+		case a.Presence == engine.Missing, a.Presence == engine.Present && sort != nil && !a.IsOfSort(*sort):
+		case r.observed != nil && sort != nil:
+			return r, nil
 		case r.observed == nil:
 			err = cmp.Or(err, readErr, fmt.Errorf("it can't be read yet: %s", a.Note))
 		case best == nil || r.substance() > best.substance():

@@ -18,6 +18,8 @@ import (
 const (
 	// inAuthorization starts the collections whose listing at one scope covers all below it.
 	inAuthorization = "/providers/Microsoft.Authorization/"
+	// exemptionsAPI is the version of a client of azurerm's whose requests can't be watched.
+	exemptionsAPI = "2020-07-01-preview"
 	// nobody is a name that is valid for most types, and that no resource has.
 	nobody = "00000000-0000-0000-0000-000000000000"
 )
@@ -95,7 +97,7 @@ func (s *search) visit(ctx context.Context, id string, parent *resource) {
 		case r == nil && parent == nil:
 			record(s, &s.failed, Leftover{id, "Azure has no such resource"})
 		case r == nil:
-			record(s, &s.skipped, Leftover{id, "Azure lists it, but it reads as missing"})
+			record(s, &s.skipped, Leftover{id, "Azure lists it, but no kind of this family can read it"})
 		case parent == nil || !parent.holds(r):
 			record(s, &s.found, r)
 			if parent != nil || s.Children || (s.Contents && isGroup(id)) {
@@ -137,6 +139,9 @@ func (s *search) listChildren(ctx context.Context, parent, probe *resource, coll
 		return s.azure.APIVersion(probe.ID)
 	}))
 	version := own.(func() string)()
+	if strings.HasSuffix(collection, inAuthorization+"policyExemptions") {
+		version = exemptionsAPI
+	}
 	// Some of azurerm's clients go their own way, to the data plane for one.
 	if version == "" && !strings.Contains(collection[len(parent.ID):], "/providers/") {
 		version = s.azure.APIVersion(parent.ID)
