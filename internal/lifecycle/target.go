@@ -9,9 +9,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/crd"
 	"github.com/providerazure/provider-azure/internal/manifest"
 	"github.com/providerazure/provider-azure/internal/sandbox"
 	"github.com/providerazure/provider-azure/internal/simulator"
@@ -87,6 +90,18 @@ func StartSandbox(ctx context.Context, objects []manifest.Object, opts sandbox.O
 		return nil, errors.Join(err, box.Close())
 	}
 	return box, nil
+}
+
+// UnusedCRDs returns the files of the managed kinds that are not used, for sandbox.Options.WithoutCRDs.
+func UnusedCRDs(used func(schema.GroupKind) bool) (files []string) {
+	for _, entry := range catalog.Entries() {
+		for _, namespaced := range []bool{false, true} {
+			if kind := entry.GVK(namespaced).GroupKind(); !used(kind) {
+				files = append(files, crd.FileName(kind.Group, entry.Plural))
+			}
+		}
+	}
+	return files
 }
 
 func makeRoom(ctx context.Context, target Target, objects []manifest.Object) error {

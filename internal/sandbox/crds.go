@@ -8,25 +8,10 @@ import (
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/crd"
 	"github.com/providerazure/provider-azure/internal/family"
 )
-
-// UnusedCRDs returns the files of the managed kinds that are not used, for Options.WithoutCRDs.
-func UnusedCRDs(used func(schema.GroupKind) bool) (files []string) {
-	for _, entry := range catalog.Entries() {
-		for _, namespaced := range []bool{false, true} {
-			if kind := entry.GVK(namespaced).GroupKind(); !used(kind) {
-				files = append(files, crd.FileName(kind.Group, entry.Plural))
-			}
-		}
-	}
-	return files
-}
 
 // InstallCRDs installs a member's CRDs, but for the named files, and waits until they are served.
 func (s *Sandbox) InstallCRDs(ctx context.Context, member string, without ...string) error {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/lifecycle"
 	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/sandbox"
 	"github.com/providerazure/provider-azure/internal/simulator"
@@ -43,7 +44,7 @@ func TestServices(t *testing.T) {
 	kinds := sets.New("ResourceGroup", "FlexibleServer", "ApplicationInsights", "Vault", "Secret", "Workspace", "PrivateDNSARecord")
 	e := private(t, sandbox.Options{
 		Members:     []string{"dbforpostgresql", "insights", "keyvault", "machinelearningservices", "network"},
-		WithoutCRDs: sandbox.UnusedCRDs(func(kind schema.GroupKind) bool { return kinds.Has(kind.Kind) }),
+		WithoutCRDs: lifecycle.UnusedCRDs(func(kind schema.GroupKind) bool { return kinds.Has(kind.Kind) }),
 	})
 	e.run("a vault keeps the policy that Azure adds for a workspace", testVaultOfAWorkspace)
 	e.run("a soft-deleted workspace is explained", testSoftDeletedWorkspace)

@@ -46,7 +46,7 @@ func examples(t *testing.T) map[string][]manifest.Object {
 
 // unusedCRDs returns the files of the managed kinds that no object has.
 func unusedCRDs(objects []manifest.Object) []string {
-	return sandbox.UnusedCRDs(func(kind schema.GroupKind) bool {
+	return lifecycle.UnusedCRDs(func(kind schema.GroupKind) bool {
 		return slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.GroupVersionKind().GroupKind() == kind })
 	})
 }
