@@ -13,7 +13,7 @@ func network() []Declaration {
 			Renamed("enable_ip_forwarding", "ip_forwarding_enabled"),
 		),
 		Resource("azurerm_network_interface_application_gateway_backend_address_pool_association",
-			Kind("NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation"),
+			Kind("NetworkInterfaceGatewayBackendAddressPoolAssociation"),
 			Example("backend_address_pool_id", inExample+"Microsoft.Network/applicationGateways/example/backendAddressPools/example"),
 		),
 		Resource("azurerm_network_interface_application_security_group_association",

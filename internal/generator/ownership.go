@@ -16,6 +16,9 @@ import (
 	"github.com/providerazure/provider-azure/internal/kind"
 )
 
+// maxKindName leaves room for "List" in a name of 63 characters.
+const maxKindName = 59
+
 var (
 	memberName = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 	kindName   = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
@@ -64,6 +67,9 @@ func (r *run) entry(d declare.Declaration) (kind.Entry, error) {
 	entry.Plural = cmp.Or(d.Plural, flect.Pluralize(entry.Singular()))
 	if !memberName.MatchString(entry.Member) || !kindName.MatchString(entry.Name) {
 		return entry, fmt.Errorf("%q and %q are not a valid package and kind; use lower-case letters for one and CamelCase for the other", entry.Member, entry.Name)
+	}
+	if len(entry.Name) > maxKindName {
+		return entry, fmt.Errorf("the kind %s has more than %d characters; shorten it with Kind", entry.Name, maxKindName)
 	}
 	return entry, nil
 }

@@ -9,43 +9,43 @@ import (
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
-// NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation manages what azurerm calls azurerm_network_interface_application_gateway_backend_address_pool_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_application_gateway_backend_address_pool_association.html.markdown
+// NetworkInterfaceGatewayBackendAddressPoolAssociation manages what azurerm calls azurerm_network_interface_application_gateway_backend_address_pool_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_application_gateway_backend_address_pool_association.html.markdown
 //
 // +kubebuilder:object:root=true
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation struct {
+type NetworkInterfaceGatewayBackendAddressPoolAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationSpec   `json:"spec"`
-	Status NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationStatus `json:"status,omitzero"`
+	Spec   NetworkInterfaceGatewayBackendAddressPoolAssociationSpec   `json:"spec"`
+	Status NetworkInterfaceGatewayBackendAddressPoolAssociationStatus `json:"status,omitzero"`
 }
 
-// NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationList is a list of NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation.
+// NetworkInterfaceGatewayBackendAddressPoolAssociationList is a list of NetworkInterfaceGatewayBackendAddressPoolAssociation.
 //
 // +kubebuilder:object:root=true
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationList struct {
+type NetworkInterfaceGatewayBackendAddressPoolAssociationList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 
-	Items []NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation `json:"items"`
+	Items []NetworkInterfaceGatewayBackendAddressPoolAssociation `json:"items"`
 }
 
-// NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationSpec is the wanted state.
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationSpec struct {
+// NetworkInterfaceGatewayBackendAddressPoolAssociationSpec is the wanted state.
+type NetworkInterfaceGatewayBackendAddressPoolAssociationSpec struct {
 	xpv2.ClusterManagedResourceSpec `json:",inline"`
 
-	ForProvider  NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationInitParameters `json:"initProvider,omitzero"`
+	ForProvider  NetworkInterfaceGatewayBackendAddressPoolAssociationParameters     `json:"forProvider"`
+	InitProvider NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters `json:"initProvider,omitzero"`
 }
 
-// NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationStatus is the observed state.
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationStatus struct {
+// NetworkInterfaceGatewayBackendAddressPoolAssociationStatus is the observed state.
+type NetworkInterfaceGatewayBackendAddressPoolAssociationStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	AtProvider NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationObservation `json:"atProvider,omitzero"`
+	AtProvider NetworkInterfaceGatewayBackendAddressPoolAssociationObservation `json:"atProvider,omitzero"`
 }
 
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationParameters struct {
+type NetworkInterfaceGatewayBackendAddressPoolAssociationParameters struct {
 	// Required. Can't change once the resource exists.
 	BackendAddressPoolID *string `json:"backendAddressPoolId,omitempty"`
 	// Required. Can't change once the resource exists.
@@ -56,7 +56,7 @@ type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationParameters s
 	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
 }
 
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationInitParameters struct {
+type NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters struct {
 	BackendAddressPoolID       *string              `json:"backendAddressPoolId,omitempty"`
 	IPConfigurationName        *string              `json:"ipConfigurationName,omitempty"`
 	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitempty"`
@@ -64,7 +64,7 @@ type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationInitParamete
 	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
 }
 
-type NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationObservation struct {
+type NetworkInterfaceGatewayBackendAddressPoolAssociationObservation struct {
 	BackendAddressPoolID *string `json:"backendAddressPoolId,omitempty"`
 	ID                   *string `json:"id,omitempty"`
 	IPConfigurationName  *string `json:"ipConfigurationName,omitempty"`

@@ -2,7 +2,7 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  name: networkinterfaceapplicationgatewaybackendaddresspoolassociations.network.azure.m.upbound.io
+  name: networkinterfacegatewaybackendaddresspoolassociations.network.azure.m.upbound.io
 spec:
   group: network.azure.m.upbound.io
   names:
@@ -10,10 +10,10 @@ spec:
     - crossplane
     - managed
     - azure
-    kind: NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation
-    listKind: NetworkInterfaceApplicationGatewayBackendAddressPoolAssociationList
-    plural: networkinterfaceapplicationgatewaybackendaddresspoolassociations
-    singular: networkinterfaceapplicationgatewaybackendaddresspoolassociation
+    kind: NetworkInterfaceGatewayBackendAddressPoolAssociation
+    listKind: NetworkInterfaceGatewayBackendAddressPoolAssociationList
+    plural: networkinterfacegatewaybackendaddresspoolassociations
+    singular: networkinterfacegatewaybackendaddresspoolassociation
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
@@ -36,8 +36,8 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation
-          manages what azurerm calls azurerm_network_interface_application_gateway_backend_address_pool_association.
+        description: NetworkInterfaceGatewayBackendAddressPoolAssociation manages
+          what azurerm calls azurerm_network_interface_application_gateway_backend_address_pool_association.
           Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_application_gateway_backend_address_pool_association.html.markdown
         properties:
           apiVersion:

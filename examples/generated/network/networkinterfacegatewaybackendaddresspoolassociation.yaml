@@ -23,7 +23,7 @@ spec:
       name: examplemqncj
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
-kind: NetworkInterfaceApplicationGatewayBackendAddressPoolAssociation
+kind: NetworkInterfaceGatewayBackendAddressPoolAssociation
 metadata:
   name: examplemqncj
   namespace: default
