@@ -80,7 +80,7 @@ build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
 	$(if $(strip $(MAINS)),$(foreach p,$(PLATFORMS),$(call build_for,$p)))
 
 demo: ## Bring examples/demo.yaml to Ready on a local cluster and the simulator.
-	@echo "The first run compiles azurerm, which takes about 25 minutes on two cores. Later runs reuse that."
+	@echo "The first run compiles azurerm, which takes up to 25 minutes on two cores. Later runs reuse that."
 	@$(MAKE) build MEMBERS='$(call services_in,examples/demo.yaml)' CLI=
 	@go build -buildvcs=false -ldflags='-s -w' -o bin/demo ./cmd/demo
 	@exec bin/demo examples/demo.yaml
