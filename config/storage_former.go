@@ -82,10 +82,12 @@ func formerTableEntity() Option {
 	)
 }
 
-func formerShareDirectory() Option {
-	shareURL := func(cloud Cloud, account, share string) string {
-		return fmt.Sprintf("https://%s.file.%s/%s", account, cloud.StorageSuffix(), share)
-	}
+func shareURL(cloud Cloud, account, share string) string {
+	return fmt.Sprintf("https://%s.file.%s/%s", account, cloud.StorageSuffix(), share)
+}
+
+// formerShareID accepts a share's ID, in either form, where azurerm now wants its URL.
+func formerShareID() Option {
 	return All(
 		Was(Former{
 			Path: "storage_share_id", Successor: "storage_share_url",
@@ -98,6 +100,12 @@ func formerShareDirectory() Option {
 			},
 			Status: func(b values.Block, _ Setting) any { return b["storage_share_url"] },
 		}),
+		Ref("storage_share_id", "azurerm_storage_share"),
+	)
+}
+
+func formerShareNames() Option {
+	return All(
 		Was(Former{
 			Path: "storage_account_name", Schema: Text(), Successor: "storage_share_url",
 			Upgrade: func(b values.Block, cloud Cloud) (any, error) {

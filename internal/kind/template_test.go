@@ -14,7 +14,7 @@ func TestID(t *testing.T) {
 	for reason, tc := range map[string]struct{ arguments, want string }{
 		"the first template that is filled wins": {`{"name": "n", "note": "/p", "policy": "/subscriptions/s/ACCOUNTS/a"}`, "https://a.core.test/n"},
 		"a parent's last slash is dropped":       {`{"name": "n", "note": "/subscriptions/s/"}`, "/subscriptions/s/things/n"},
-		"what is missing is named":               {`{}`, "spec.forProvider.note and the external name must be set"},
+		"what is missing is named":               {`{}`, "spec.forProvider.note and the annotation crossplane.io/external-name must be set"},
 		"an ID of another type is refused":       {`{"name": "n", "policy": "/subscriptions/s"}`, "not an ID with a accounts segment"},
 		"a name is one segment":                  {`{"name": "a/b", "note": "/p"}`, `can't contain "/"`},
 		"a name starts no query":                 {`{"name": "a?x=1", "note": "/p"}`, `can't contain "?"`},

@@ -17,8 +17,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/family"
@@ -91,14 +89,6 @@ func start(t *testing.T, seed uint64) *soak {
 	s.must(box.Client.Create(t.Context(), &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: plantedSecret}, StringData: map[string]string{plantedKey: s.planted},
 	}))
-	quickRetries := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"reconciliationPolicy": {"exponentialFailureRateLimiter": {"baseDelay": "1s", "maxDelay": "4s"}}}}`))
-	for kind, namespaced := range map[string]bool{"ProviderConfig": false, "ClusterProviderConfig": true} {
-		config := &unstructured.Unstructured{}
-		config.SetAPIVersion(family.Group(family.Root, namespaced) + "/v1beta1")
-		config.SetKind(kind)
-		config.SetName("default")
-		s.must(box.Client.Patch(t.Context(), config, quickRetries))
-	}
 	return s
 }
 

@@ -62,6 +62,10 @@ type ShareFileParameters struct {
 	Source *string `json:"source,omitempty"`
 	// Optional. Conflicts with source. Can't change once the resource exists.
 	SourceContent *string `json:"sourceContent,omitempty"`
+	// Deprecated: use storageShareUrl.
+	StorageShareID         *string              `json:"storageShareId,omitempty"`
+	StorageShareIDRef      *reference.Reference `json:"storageShareIdRef,omitempty"`
+	StorageShareIDSelector *reference.Selector  `json:"storageShareIdSelector,omitempty"`
 	// Required. A reference takes the url of a Share in provider-azure-storage. Can't change once the resource exists.
 	StorageShareURL         *string              `json:"storageShareUrl,omitempty"`
 	StorageShareURLRef      *reference.Reference `json:"storageShareUrlRef,omitempty"`
@@ -69,13 +73,16 @@ type ShareFileParameters struct {
 }
 
 type ShareFileInitParameters struct {
-	ContentDisposition *string            `json:"contentDisposition,omitempty"`
-	ContentEncoding    *string            `json:"contentEncoding,omitempty"`
-	ContentMd5         *string            `json:"contentMd5,omitempty"`
-	ContentType        *string            `json:"contentType,omitempty"`
-	Metadata           map[string]*string `json:"metadata,omitempty"`
-	Source             *string            `json:"source,omitempty"`
-	SourceContent      *string            `json:"sourceContent,omitempty"`
+	ContentDisposition     *string              `json:"contentDisposition,omitempty"`
+	ContentEncoding        *string              `json:"contentEncoding,omitempty"`
+	ContentMd5             *string              `json:"contentMd5,omitempty"`
+	ContentType            *string              `json:"contentType,omitempty"`
+	Metadata               map[string]*string   `json:"metadata,omitempty"`
+	Source                 *string              `json:"source,omitempty"`
+	SourceContent          *string              `json:"sourceContent,omitempty"`
+	StorageShareID         *string              `json:"storageShareId,omitempty"`
+	StorageShareIDRef      *reference.Reference `json:"storageShareIdRef,omitempty"`
+	StorageShareIDSelector *reference.Selector  `json:"storageShareIdSelector,omitempty"`
 }
 
 type ShareFileObservation struct {
@@ -89,5 +96,6 @@ type ShareFileObservation struct {
 	Path               *string            `json:"path,omitempty"`
 	Source             *string            `json:"source,omitempty"`
 	SourceContent      *string            `json:"sourceContent,omitempty"`
+	StorageShareID     *string            `json:"storageShareId,omitempty"`
 	StorageShareURL    *string            `json:"storageShareUrl,omitempty"`
 }
