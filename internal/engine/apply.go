@@ -96,7 +96,7 @@ func (a *Assessment) Apply(ctx context.Context, t *trace.Trace) Outcome {
 	switch {
 	case err != nil:
 	case a.resubmit:
-		if _, err = a.connection.send(t.Context(ctx), http.MethodPut, a.own.URL, a.own.Reply()); err == nil {
+		if _, _, err = a.connection.send(t.Context(ctx), http.MethodPut, a.own.URL, a.own.Reply()); err == nil {
 			out.Resubmitted = true
 			err = failure.New(failure.ProvisioningFailed, "the last update ended in the provisioning state %s, and has been sent again", a.provisioning)
 		}
@@ -144,7 +144,9 @@ func (a *Assessment) apply(ctx context.Context, t *trace.Trace, out *Outcome) er
 	if state != nil {
 		out.ID = state.ID
 	}
-	switch {
+	switch link := t.Unfollowed(); {
+	case err == nil && a.Action == Delete && link != "":
+		return a.connection.follow(t.Context(ctx), link)
 	case err != nil || a.Action == Delete:
 		return err
 	case out.ID != "":

@@ -10,6 +10,9 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/providerazure/provider-azure/internal/budget"
 	"github.com/providerazure/provider-azure/internal/failure"
@@ -19,6 +22,11 @@ import (
 
 // ResourcesAPI is the version of Resource Manager's own API that the engine calls.
 const ResourcesAPI = "2021-04-01"
+
+const (
+	operationPoll    = 5 * time.Second
+	operationTimeout = time.Hour
+)
 
 // A Listed resource is one item of a collection.
 type Listed struct {
@@ -54,6 +62,20 @@ func (c *Connection) Unchanged(ctx context.Context, reads trace.Reads) (bool, tr
 	return reads.Repeat(ctx, c.transport, header)
 }
 
+// follow waits for the long operation at a link, of either of Azure's two sorts.
+func (c *Connection) follow(ctx context.Context, link string) error {
+	err := wait.PollUntilContextTimeout(ctx, operationPoll, operationTimeout, true, func(ctx context.Context) (bool, error) {
+		status, reply, err := c.send(ctx, http.MethodGet, link, nil)
+		var operation struct{ Status string }
+		_ = json.Unmarshal(reply, &operation) // A Location may answer with no body.
+		return status != http.StatusAccepted && (operation.Status == "" || strings.EqualFold(operation.Status, "Succeeded")), err
+	})
+	if wait.Interrupted(err) {
+		return failure.New(failure.AzureUnavailable, "Azure accepted the request, but has not finished it: %v", err)
+	}
+	return err
+}
+
 func (c *Connection) url(path, apiVersion string) string {
 	return c.endpoint + (&url.URL{Path: path, RawQuery: "api-version=" + apiVersion}).String()
 }
@@ -75,7 +97,7 @@ func (c *Connection) header(ctx context.Context) (http.Header, error) {
 }
 
 func (c *Connection) get(ctx context.Context, target string, into any) error {
-	reply, err := c.send(ctx, http.MethodGet, target, nil)
+	_, reply, err := c.send(ctx, http.MethodGet, target, nil)
 	if err != nil {
 		return err
 	}
@@ -86,32 +108,31 @@ func (c *Connection) get(ctx context.Context, target string, into any) error {
 }
 
 // send makes one request of Resource Manager, for what azurerm has no function.
-func (c *Connection) send(ctx context.Context, method, target string, body []byte) ([]byte, error) {
+func (c *Connection) send(ctx context.Context, method, target string, body []byte) (status int, reply []byte, err error) {
 	req, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	// Azure's links may spell the default port out.
 	if origin := req.URL.Scheme + "://" + strings.TrimSuffix(req.URL.Host, ":443"); !strings.EqualFold(origin, strings.TrimSuffix(c.endpoint, ":443")) {
-		return nil, fmt.Errorf("a link in Azure's reply leads to %s, which is not Resource Manager", origin)
+		return 0, nil, fmt.Errorf("a link in Azure's reply leads to %s, which is not Resource Manager", origin)
 	}
 	if req.Header, err = c.header(ctx); err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	resp, err := c.transport.RoundTrip(req)
 	if pause, ok := errors.AsType[*budget.Paused](err); ok {
-		return nil, trace.FromPause(pause).Explain()
+		return 0, nil, trace.FromPause(pause).Explain()
 	}
-	var reply []byte
 	if err == nil {
 		defer resp.Body.Close()
 		reply, err = io.ReadAll(resp.Body)
 	}
 	if err != nil {
-		return nil, (&failure.Azure{Message: err.Error()}).Explain()
+		return 0, nil, (&failure.Azure{Message: err.Error()}).Explain()
 	}
-	if resp.StatusCode >= http.StatusBadRequest {
-		return nil, failure.FromReply(resp.StatusCode, resp.Header, reply).Explain()
+	if refusal := failure.FromReply(resp.StatusCode, resp.Header, reply); refusal != nil {
+		return 0, nil, refusal.Explain()
 	}
-	return reply, nil
+	return resp.StatusCode, reply, nil
 }

@@ -29,7 +29,7 @@ func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do fun
 		if err != nil {
 			return err
 		}
-		defer release() //nolint:gocritic // Every name is held until the call ends.
+		defer release() // Every name is held until the call ends.
 	}
 	ctx = t.Context(ctx)
 	meta, err := azurerm.Meta(ctx, a.overwrite)

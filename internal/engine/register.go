@@ -41,7 +41,7 @@ func (c *Connection) register(ctx context.Context) error {
 		if (i >= 0 && offered[i].RegistrationState == "Registered") || (i < 0 && !slices.Contains(named, name)) {
 			continue
 		}
-		if _, err := c.send(ctx, http.MethodPost, c.url(collection+"/"+name+"/register", ResourcesAPI), nil); err != nil {
+		if _, _, err := c.send(ctx, http.MethodPost, c.url(collection+"/"+name+"/register", ResourcesAPI), nil); err != nil {
 			return fmt.Errorf("cannot register the resource provider %s: %w", name, err)
 		}
 		pending = append(pending, name)

@@ -29,6 +29,9 @@ type Exchange struct {
 	// Failure is set if Azure refused, failed or did not answer.
 	Failure *failure.Azure
 
+	// operation is where to follow a request that Azure has only accepted.
+	operation string
+
 	request []byte
 	reply   []byte
 	digest  [sha256.Size]byte
@@ -161,6 +164,15 @@ func (t *Trace) last(match func(*Exchange) bool) *Exchange {
 		}
 	}
 	return nil
+}
+
+// Unfollowed returns where to follow a deletion that Azure accepted as the call's
+// last request, or "". Some of azurerm's deletes don't wait for the result.
+func (t *Trace) Unfollowed() string {
+	if e := t.last(func(*Exchange) bool { return true }); e != nil && e.Method == http.MethodDelete {
+		return e.operation
+	}
+	return ""
 }
 
 // Cause returns the failure that one of azurerm's errors is about, or nil.

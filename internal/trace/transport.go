@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -55,6 +56,9 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	e.Status, e.digest = resp.StatusCode, sha256.Sum256(e.reply)
 	e.Failure = failure.FromReply(resp.StatusCode, resp.Header, e.reply)
+	if resp.StatusCode == http.StatusAccepted {
+		e.operation = cmp.Or(resp.Header.Get("Azure-AsyncOperation"), resp.Header.Get("Location"))
+	}
 	resp.Body = io.NopCloser(bytes.NewReader(e.reply))
 	if !t.Reading {
 		e.reply = nil

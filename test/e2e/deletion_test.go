@@ -114,6 +114,20 @@ func TestDeletionIsNeverBlocked(t *testing.T) {
 	}
 }
 
+// azurerm takes a binding for deleted as soon as Azure has accepted the request.
+func TestAnAcceptedDeleteIsFollowed(t *testing.T) {
+	e := shared(t)
+	e.putCluster()
+	binding := e.create(aBinding.with(`kubernetesClusterId: ` + ownCluster)).waitReady()
+	mend := e.inject(simulator.Fault{Method: http.MethodDelete, FailOperation: true, Code: "BindingInUse"})
+	binding.delete().waitFailure(failure.AzureRefused, "cannot delete", "BindingInUse")
+	e.equal("the binding's being left", e.inAzure(ownBinding), true)
+
+	mend()
+	binding.waitGone()
+	e.equal("the binding's being left", e.inAzure(ownBinding), false)
+}
+
 func TestWithoutCredentialsNothingIsOrphaned(t *testing.T) {
 	shared(t).inEachScope(func(e *env, in scope) {
 		account := e.create(anAccount.in(in)).waitReady()
