@@ -63,7 +63,7 @@ func TestAnImportedGroupCausesNoWrite(t *testing.T) {
 	for name, want := range map[string]string{
 		"ResourceGroup $NAME":     `{"location":"westeurope","tags":{"on":"yes","year":"2026"}}`,
 		"Container $NAMEb-logs":   `{"storageAccountIdRef":{"name":"$NAMEb"}}`,
-		"Share home":              `{"quota":5,"storageAccountIdRef":{"name":"$NAME"}}`,
+		"Share home":              `{"accessTier":"TransactionOptimized","quota":5,"storageAccountIdRef":{"name":"$NAME"}}`,
 		"ManagementLock keep-out": `{"lockLevel":"CanNotDelete","name":"Keep Out","scopeRef":{"name":"$NAME"}}`,
 	} {
 		equal(t, name, specs[name], want)

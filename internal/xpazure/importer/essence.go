@@ -12,6 +12,30 @@ import (
 // essence returns the observed arguments that a person would have had to write:
 // none that is empty, has its default, or that azurerm would refuse beside the rest.
 func essence(fields kind.Fields, observed values.Block) values.Block {
+	return essenceOfBlock(fields, withoutUnbacked(fields, observed))
+}
+
+// withoutUnbacked drops the values that azurerm takes only beside a field of another
+// block, where that is empty. Azure chose them, as it does a cluster's kubelet identity.
+func withoutUnbacked(fields kind.Fields, observed values.Block) values.Block {
+	out := values.CopyBlock(observed)
+	for f := range fields.All() {
+		parent, _ := values.Split(f.Path)
+		unbacked := slices.ContainsFunc(f.Schema.RequiredWith, func(key string) bool {
+			path := strings.ReplaceAll(key, ".0.", ".")
+			block, _ := values.Split(path)
+			return block != parent && values.IsZero(values.Get(observed, path))
+		})
+		for _, b := range values.BlocksAt(out, parent) {
+			if unbacked {
+				delete(b, f.Name)
+			}
+		}
+	}
+	return out
+}
+
+func essenceOfBlock(fields kind.Fields, observed values.Block) values.Block {
 	out := values.Block{}
 	for f := range fields.Arguments() {
 		if v := worthWriting(f, observed); v != nil && !f.IsName && !conflicts(f, fields, out) {
@@ -59,7 +83,7 @@ func worthWriting(f *kind.Field, observed values.Block) any {
 func blocks(f *kind.Field, v any) any {
 	var items []any
 	for _, b := range values.Blocks(v) {
-		items = append(items, essence(f.Fields, b))
+		items = append(items, essenceOfBlock(f.Fields, b))
 	}
 	switch {
 	case items == nil:
