@@ -120,18 +120,21 @@ spec: {forProvider: {scope: %q, roleDefinitionName: Reader, principalId: 0b1ec70
 }
 
 // stopResolvingDependencies keeps a service from asking for its family package.
-// The setting alone doesn't: the running revision stays in Crossplane's Lock.
+// Where an edit makes no new revision, the running one stays in Crossplane's Lock.
 func (c *controlPlane) stopResolvingDependencies(t *testing.T, name string) {
 	t.Helper()
 	service := provider(name)
 	c.patch(t, service, `{"spec": {"skipDependencyResolution": true}}`)
-	revision := named("pkg.crossplane.io/v1", "ProviderRevision", "", text(service, "status.currentRevision"))
-	eventually(t, "the revision has the setting", func() error {
-		must(t, c.refresh(t, revision))
+	eventually(t, "the current revision has the setting", func() error {
+		must(t, c.refresh(t, service))
+		revision := named("pkg.crossplane.io/v1", "ProviderRevision", "", text(service, "status.currentRevision"))
+		if err := c.refresh(t, revision); err != nil {
+			return err
+		}
 		if skip, _, _ := unstructured.NestedBool(revision.Object, "spec", "skipDependencyResolution"); !skip {
 			return errors.New("it still resolves dependencies")
 		}
-		return nil
+		return c.hasConditions(t, service, "Healthy")
 	})
 	eventually(t, "the Lock is free of services", func() error {
 		lock := named("pkg.crossplane.io/v1beta1", "Lock", "", "lock")
