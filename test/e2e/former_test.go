@@ -52,7 +52,7 @@ func TestBlocksThatAzurermSplitOff(t *testing.T) {
 		t.Helper()
 		e.eventually("the "+service+" service to be sent "+strings.Join(parts, " and "), func() bool {
 			writes := slices.DeleteFunc(e.azureWrites(), func(c simulator.Call) bool { return !strings.Contains(c.Host, "."+service+".") })
-			return len(writes) > 0 && e.holds(string(writes[len(writes)-1].Body), parts)
+			return len(writes) > 0 && e.holds(writes[len(writes)-1].Body, parts)
 		})
 	}
 	metrics := func(name, enabled string) string { return "<" + name + "><Version>1.0</Version><Enabled>" + enabled }

@@ -6,7 +6,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/client-go/rest"
 )
@@ -39,30 +41,42 @@ func (a *auditLog) flags(others map[string]string) map[string]string {
 	return flags
 }
 
-// kubeWrites returns the providers' writes to what lies in the env's namespace
-// or holds its name, each as "<verb> <URI>". It leaves out the configurations,
+// An auditEntry is one write.
+type auditEntry struct {
+	Verb, RequestURI, UserAgent string
+	RequestReceivedTimestamp    time.Time
+	ObjectRef                   struct{ Resource, Name string }
+}
+
+// caused returns when a provider decided on the write. Events are sent from a
+// queue, and a new one's name ends in the time at which it was recorded.
+func (a auditEntry) caused() time.Time {
+	nanoseconds, err := strconv.ParseInt(strings.TrimPrefix(filepath.Ext(a.ObjectRef.Name), "."), 16, 64)
+	if err == nil && a.ObjectRef.Resource == "events" && a.Verb == "create" {
+		return time.Unix(0, nanoseconds)
+	}
+	return a.RequestReceivedTimestamp
+}
+
+// noKubeWrites checks that the providers have since written to nothing that lies
+// in the env's namespace or holds its name. It leaves out the configurations,
 // whose first check may come at any time.
-func (e *env) kubeWrites() (writes []string) {
+func (e *env) noKubeWrites(since time.Time) {
 	e.t.Helper()
 	log, err := os.ReadFile(e.audit.path)
 	must(e.t, err)
+	var writes []string
 	for line := range bytes.Lines(log) {
 		if !bytes.Contains(line, []byte(e.name)) || !bytes.HasSuffix(line, []byte("\n")) {
 			continue
 		}
-		var event struct{ Verb, RequestURI, UserAgent string }
-		must(e.t, json.Unmarshal(line, &event))
-		if !strings.HasPrefix(event.UserAgent, rest.DefaultKubernetesUserAgent()) && !strings.Contains(event.RequestURI, "providerconfigs/") {
-			writes = append(writes, event.Verb+" "+event.RequestURI)
+		var write auditEntry
+		must(e.t, json.Unmarshal(line, &write))
+		if write.caused().After(since) && !strings.HasPrefix(write.UserAgent, rest.DefaultKubernetesUserAgent()) && !strings.Contains(write.RequestURI, "providerconfigs/") {
+			writes = append(writes, write.Verb+" "+write.RequestURI+" "+write.ObjectRef.Name)
 		}
 	}
-	return writes
-}
-
-// noKubeWrites checks that there was none of kubeWrites but the first few.
-func (e *env) noKubeWrites(but int) {
-	e.t.Helper()
-	if writes := e.kubeWrites()[but:]; len(writes) > 0 {
+	if len(writes) > 0 {
 		e.t.Errorf("%d unwanted writes to Kubernetes:\n%s", len(writes), last(10, writes))
 	}
 }

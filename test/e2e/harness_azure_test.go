@@ -132,9 +132,9 @@ func (e *env) waitPolls(n int, ids ...string) {
 func (e *env) quiet(ids ...string) {
 	e.t.Helper()
 	azure := len(e.azureWrites())
-	e.waitPolls(1, ids...) // Events are written a little after what they tell of.
-	kube := len(e.kubeWrites())
+	e.waitPolls(1, ids...) // Events are recorded a little after what they tell of.
+	settled := time.Now()
 	e.waitPolls(3, ids...)
 	e.noAzureWrites(azure)
-	e.noKubeWrites(kube)
+	e.noKubeWrites(settled)
 }

@@ -94,10 +94,10 @@ func TestTheLifeOfEachKind(t *testing.T) {
 	converge(func(l *life) any { return l.updated })
 
 	t.Log("restart")
-	writes := map[*env][2]int{}
-	time.Sleep(poll) // Events are written a little after what they tell of.
+	time.Sleep(poll) // Events are recorded a little after what they tell of.
+	writes, settled := map[*env]int{}, time.Now()
 	for _, e := range envs {
-		writes[e] = [2]int{len(e.azureWrites()), len(e.kubeWrites())}
+		writes[e] = len(e.azureWrites())
 	}
 	for _, member := range append([]string{family.Root}, services...) {
 		must(t, site.Provider(member).Restart(t.Context()))
@@ -110,8 +110,8 @@ func TestTheLifeOfEachKind(t *testing.T) {
 			}
 		})
 		e.waitPolls(3, ids...)
-		e.noAzureWrites(writes[e][0])
-		e.noKubeWrites(writes[e][1])
+		e.noAzureWrites(writes[e])
+		e.noKubeWrites(settled)
 		e.noDeletes()
 	}
 

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/kind/kindtest"
@@ -109,6 +110,7 @@ func store(t *testing.T, kube client.Client, k *kind.Kind, namespaced bool, seed
 	secrets := vault{}
 	spec := secrets.spec(k, kindtest.Values(k.Fields, (*kind.Field).InSpec).Example(seed))
 	status := k.ToStatus(kindtest.Values(k.Fields, (*kind.Field).InStatus).Example(seed))
+	keyItems(k.Fields, spec)
 	u := &unstructured.Unstructured{}
 	u.SetGroupVersionKind(k.GVK(namespaced))
 	u.SetName("seed-" + strconv.Itoa(seed))
@@ -126,5 +128,17 @@ func store(t *testing.T, kube client.Client, k *kind.Kind, namespaced bool, seed
 	got := values.Copy([]any{values.Get(u.Object, kind.ForProvider), values.Get(u.Object, "status.atProvider")})
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("seed %d in %s: -want +got:\n%s", seed, u.GetAPIVersion(), diff)
+	}
+}
+
+// keyItems gives each item of a keyed list a key of its own, as a user must.
+func keyItems(fields kind.Fields, spec map[string]any) {
+	for _, f := range fields {
+		for i, item := range values.Blocks(spec[f.JSON]) {
+			if f.Shape == declare.Keyed {
+				item[declare.MergeKey] = strconv.Itoa(i)
+			}
+			keyItems(f.Fields, item)
+		}
 	}
 }

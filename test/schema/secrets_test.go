@@ -29,6 +29,8 @@ func (v vault) refer(fields kind.Fields, arguments values.Block, spec map[string
 			for i, inner := range values.Blocks(value) {
 				v.refer(f.Fields, inner, inSpec[i])
 			}
+		case f.Inline:
+			spec[f.JSON] = values.Copy(value)
 		case f.FromSecret() && values.IsZero(value):
 			delete(arguments, f.Name)
 		case f.FromSecret():
