@@ -13,7 +13,6 @@ linters:
     - bodyclose
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gocognit
@@ -45,6 +44,10 @@ linters:
       # A test tells one story from start to end.
       - path: _test\.go
         linters: [gocognit, unparam]
+      # Declarations and their fixtures read as a language of their own.
+      - path: ^(config|internal/(derive|generator))/
+        text: ^dot-imports
+        linters: [revive]
 
 formatters:
   enable:

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,11 +22,12 @@ import (
 
 // throttleOnce answers the first request with a 429, and all others with 200.
 func throttleOnce(body string, headers ...string) server {
-	var once sync.Once
+	var throttled atomic.Bool
 	return func(*http.Request) *http.Response {
-		resp := reply(200, "")
-		once.Do(func() { resp = reply(429, body, headers...) })
-		return resp
+		if throttled.Swap(true) {
+			return reply(200, "")
+		}
+		return reply(429, body, headers...)
 	}
 }
 

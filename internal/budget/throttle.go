@@ -77,7 +77,7 @@ type armError struct {
 
 // readThrottle consumes a 429.
 func readThrottle(resp *http.Response, t target) *throttle {
-	defer resp.Body.Close() //nolint:errcheck // Only read from.
+	defer resp.Body.Close()
 	// Some providers leave the envelope out. A body that cannot be read leaves
 	// the headers to go by.
 	var body struct {

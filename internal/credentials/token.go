@@ -121,7 +121,7 @@ func requestToken(client *http.Client, req *http.Request, proof string) (*oauth2
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach %s: %w", req.URL.Host, errors.Unwrap(err))
 	}
-	defer resp.Body.Close() //nolint:errcheck // Only read from.
+	defer resp.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxSize))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the reply of %s: %w", req.URL.Host, err)

@@ -121,5 +121,5 @@ func (o Object) Policy(enabled bool) Policy {
 		return managed.NewManagementPoliciesResolver(enabled, o.GetManagementPolicies())
 	}
 	deletion := cmp.Or(xpv2.DeletionPolicy(values.String(o.Object, "spec.deletionPolicy")), xpv2.DeletionDelete)
-	return managed.NewLegacyManagementPoliciesResolver(enabled, o.GetManagementPolicies(), deletion)
+	return managed.NewLegacyManagementPoliciesResolver(enabled, o.GetManagementPolicies(), deletion) //nolint:staticcheck // Cluster-scoped kinds have a deletionPolicy.
 }

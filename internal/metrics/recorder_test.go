@@ -97,8 +97,8 @@ func TestTimings(t *testing.T) {
 		registry := prometheus.NewPedanticRegistry()
 		r := New(registry)
 		o := account("new", xpv2.Creating())
-		after := func(seconds time.Duration, conditions ...xpv2.Condition) {
-			time.Sleep(seconds * time.Second)
+		after := func(seconds int, conditions ...xpv2.Condition) {
+			time.Sleep(time.Duration(seconds) * time.Second)
 			for _, each := range []managed.Object{o, old, underWay} {
 				r.Reconciled(each)
 				each.SetConditions(conditions...)

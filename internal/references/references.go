@@ -122,7 +122,7 @@ func (r resolver) field(ctx context.Context, f *kind.Field, b map[string]any, at
 	if l.selects() {
 		path = at + "." + selectorName
 		chosen, target, err := r.choose(ctx, f, l)
-		if err != nil && !(l.selector.Policy.IsResolutionPolicyOptional() && isAbsence(err)) {
+		if err != nil && (!l.selector.Policy.IsResolutionPolicyOptional() || !isAbsence(err)) {
 			return &Unresolved{Path: path, Field: f, Target: target, Cause: err}
 		}
 		l.refs = chosen
