@@ -76,3 +76,9 @@ func (all Elsewhere) hasKey(f *kind.Field, key string) bool {
 		return strings.EqualFold(e.key, key) || (isPrefix && strings.HasPrefix(strings.ToLower(key), prefix))
 	})
 }
+
+// isLinkTag reports whether a key is one of the tags with which Azure and azurerm
+// tie a resource to another, such as a web test to its Application Insights.
+func isLinkTag(f *kind.Field, key string) bool {
+	return f.Path == "tags" && strings.HasPrefix(key, "hidden-link:")
+}

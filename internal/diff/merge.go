@@ -355,7 +355,7 @@ func (m *merger) keys(f *kind.Field, l level) values.Block {
 	}
 	for key, v := range have {
 		_, initial := f.Key(atCreate, key)
-		if _, wanted := out[key]; !wanted && (initial || m.Elsewhere.hasKey(f, key)) {
+		if _, wanted := out[key]; !wanted && (initial || m.Elsewhere.hasKey(f, key) || isLinkTag(f, key)) {
 			out[key] = v
 		}
 	}

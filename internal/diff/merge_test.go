@@ -65,6 +65,7 @@ func TestMerge(t *testing.T) {
 		"a removed field is reset":       {scene: scene{azure: `"tier": "Cool"`, wasSet: []string{"tier"}}, reset: []string{"tier"}},
 		"unless Azure computes it":       {scene: scene{azure: `"version": "1"`, wasSet: []string{"version"}}, kept: []string{"version"}},
 		"or it moved to initProvider":    {scene: scene{init: `"note": "n"`, azure: `"note": "n"`, wasSet: []string{"note"}}, want: `"note": "n"`},
+		"a link between resources stays": {scene: scene{spec: `"tags": {"a": "1"}`, azure: `"tags": {"b": "2", "hidden-link:/x": "Resource"}`}, want: `"tags": {"a": "1", "hidden-link:/x": "Resource"}`},
 		"removed tags spare others' own": {scene: scene{azure: `"tags": {"a": "1", "b": "2"}`, elsewhere: "tags.b", wasSet: []string{"tags"}}, want: `"tags": {"b": "2"}`, reset: []string{"tags"}},
 
 		"the autoscaler owns the count": {
