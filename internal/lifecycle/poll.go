@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -101,6 +103,11 @@ func (r *run) withoutWrites(ctx context.Context, step func() error) error {
 	if err != nil {
 		return err
 	}
+	// Events come from a queue. One from before its object was in order is old news.
+	inOrder := map[*object]time.Time{}
+	for _, o := range r.resources {
+		inOrder[o] = o.live.GetCondition(xpv2.TypeSynced).LastTransitionTime.Time
+	}
 	stepErr := step()
 	if _, ok := errors.AsType[*Failure](stepErr); stepErr != nil && !ok {
 		return stepErr
@@ -111,7 +118,7 @@ func (r *run) withoutWrites(ctx context.Context, step func() error) error {
 	}
 	findings := findIn(r.resources, func(o *object) string {
 		for uid, event := range after {
-			if old, known := before[uid]; event.InvolvedObject.UID == o.live.GetUID() && (!known || event.Count > old.Count) {
+			if event.InvolvedObject.UID == o.live.GetUID() && event.Count > before[uid].Count && event.LastTimestamp.After(inOrder[o]) {
 				return "it wrote to Azure: " + event.Message
 			}
 		}
