@@ -21,13 +21,29 @@ const (
 
 func network() arm.Provider {
 	types := []arm.Type{virtualNetwork(), subnet(), securityGroup(), route(), privateEndpoint(), privateZoneGroup(),
-		withInlineChildren(networkType("routeTables", `{}`, nil), "routes")}
+		withInlineChildren(networkType("routeTables", `{}`, nil), "routes"),
+		networkType("virtualHubs", `{"routingState": "Provisioned"}`, nil),
+		withParts("loadBalancers", "frontendIPConfigurations", "inboundNatPools", "loadBalancingRules", "outboundRules", "probes"),
+		withParts("azureFirewalls", "ipConfigurations", "applicationRuleCollections", "natRuleCollections", "networkRuleCollections"),
+	}
 	for _, name := range []string{
-		"networkSecurityGroups/securityRules", "networkInterfaces", "publicIPAddresses", "natGateways", "azureFirewalls", "virtualNetworkGateways",
+		"networkSecurityGroups/securityRules", "networkInterfaces", "publicIPAddresses", "natGateways", "virtualNetworkGateways",
 	} {
 		types = append(types, networkType(name, `{}`, nil))
 	}
-	return arm.Provider{Types: append(types, privateDNS()...)}
+	return arm.Provider{Types: slices.Concat(types, privateDNS(), publicDNS())}
+}
+
+// withParts gives IDs to the entries of lists in a type's properties.
+func withParts(name string, lists ...string) arm.Type {
+	return networkType(name, `{}`, func(w *arm.Write) *arm.Error {
+		for _, list := range lists {
+			for _, part := range w.Body.Objects("properties." + list) {
+				identifyPart(w, list, part)
+			}
+		}
+		return nil
+	})
 }
 
 // networkType is a type with the long operations and bookkeeping that Microsoft.Network has throughout.
@@ -249,43 +265,4 @@ func privateZoneGroup() arm.Type {
 		}
 		return nil
 	})
-}
-
-func privateDNS() []arm.Type {
-	const zoneType = networkNamespace + "privateDnsZones"
-	types := []arm.Type{{
-		Name: zoneType, Create: accepted, Update: accepted, Delete: asyncDelete,
-		Defaults: arm.JSON(`{"properties": {"maxNumberOfRecordSets": 25000, "maxNumberOfVirtualNetworkLinks": 1000, "maxNumberOfVirtualNetworkLinksWithRegistration": 100}}`),
-		Stored: func(w *arm.Write) {
-			if w.Old == nil {
-				w.Put(w.ID.Child("SOA/@"), nil)
-			}
-		},
-		Render: func(s *arm.Store, r *arm.Resource, body arm.Object) {
-			links := len(s.Children(r.ID, zoneType+"/virtualNetworkLinks"))
-			body.Set("properties.numberOfVirtualNetworkLinks", links)
-			body.Set("properties.numberOfRecordSets", len(s.Children(r.ID, ""))-links)
-		},
-		Guard: func(q *arm.Request, r *arm.Resource) *arm.Error {
-			if links := q.Store.Children(r.ID, zoneType+"/virtualNetworkLinks"); len(links) > 0 {
-				return conflict("CannotDeleteResource", "Cannot delete resource while nested resources exist. Some existing nested resource IDs include: '%s'.", links[0].ID)
-			}
-			return nil
-		},
-	}, {
-		Name: zoneType + "/virtualNetworkLinks", Create: accepted, Update: accepted, Delete: asyncDelete,
-		Defaults: arm.JSON(`{"properties": {"virtualNetworkLinkState": "Completed", "registrationEnabled": false}}`),
-	}}
-	for _, kind := range []string{"A", "AAAA", "CNAME", "MX", "PTR", "SOA", "SRV", "TXT"} {
-		record := arm.Type{Name: zoneType + "/" + kind, Stateless: true, Prepare: func(w *arm.Write) *arm.Error {
-			w.Body.Set("properties.fqdn", strings.TrimPrefix(w.ID.Name+"."+w.ID.Parent().Name+".", "@."))
-			return nil
-		}}
-		if kind == "SOA" {
-			record.Implicit, record.Defaults = true, arm.JSON(`{"properties": {"ttl": 3600, "soaRecord": {"host": "azureprivatedns.net",
-				"email": "azureprivatedns-host.microsoft.com", "serialNumber": 1, "refreshTime": 3600, "retryTime": 300, "expireTime": 2419200, "minimumTtl": 10}}}`)
-		}
-		types = append(types, record)
-	}
-	return types
 }

@@ -21,5 +21,15 @@ func operationalInsights() arm.Provider {
 			r.Hidden.Default("secondarySharedKey", randomKey(64))
 			return arm.OK(r.Hidden)
 		}},
+	}, {
+		Name: "Microsoft.OperationalInsights/workspaces/dataExports", Stateless: true,
+		Prepare: func(w *arm.Write) *arm.Error {
+			w.Keep("properties.dataExportId", uuid.NewString())
+			w.Body.Set("properties.destination.type", "EventHub")
+			if arm.ParseID(w.Body.Text("properties.destination.resourceId")).Is("Microsoft.Storage/storageAccounts") {
+				w.Body.Set("properties.destination.type", "StorageAccount")
+			}
+			return nil
+		},
 	}}}
 }
