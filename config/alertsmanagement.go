@@ -6,7 +6,7 @@ func alertsManagement() []Declaration {
 	return []Declaration{
 		Resource("azurerm_monitor_alert_processing_rule_action_group", OfSort("properties.actions[0].actionType", "AddActionGroups"), TwoVersions()),
 		Resource("azurerm_monitor_alert_processing_rule_suppression", OfSort("properties.actions[0].actionType", "RemoveAllActionGroups"), TwoVersions()),
-		Resource("azurerm_monitor_alert_prometheus_rule_group"),
+		Resource("azurerm_monitor_alert_prometheus_rule_group", Example("rule.record", Any)),
 		Resource("azurerm_monitor_smart_detector_alert_rule", TwoVersions(), FullID()),
 	}
 }

@@ -6,7 +6,7 @@ func azure() []Declaration {
 	return []Declaration{
 		Resource("azurerm_resource_group", HoldsResources()),
 		// azurerm reads an unregistered provider as missing.
-		Resource("azurerm_resource_provider_registration", FullID()),
+		Resource("azurerm_resource_provider_registration", FullID(), Example("name", "Microsoft.Databricks")),
 		Resource("azurerm_subscription",
 			NameIn("alias", "/providers/Microsoft.Subscription/aliases/{alias}"),
 		),

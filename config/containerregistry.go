@@ -16,7 +16,7 @@ func containerRegistry() []Declaration {
 			Ref("authentication_credentials.username_secret_id", "azurerm_key_vault_secret", Reads("versionless_id")),
 		),
 		Resource("azurerm_container_registry_scope_map"),
-		Resource("azurerm_container_registry_task"),
+		Resource("azurerm_container_registry_task", Example("platform.os", "Linux"), Example("encoded_step.task_content", Any)),
 		Resource("azurerm_container_registry_token"),
 		Resource("azurerm_container_registry_token_password",
 			TwoVersions(), FullID("{container_registry_token_id*}/passwords/password"), Preexisting(),

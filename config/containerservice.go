@@ -23,6 +23,7 @@ func containerService() []Declaration {
 				"default_node_pool.name", "default_node_pool.only_critical_addons_enabled"),
 			CreateDefault("node_provisioning_profile", values.Block{"mode": "Manual"}),
 			formerCluster(),
+			Example("default_node_pool.node_count", 1),
 		),
 		Resource("azurerm_kubernetes_cluster_node_pool",
 			TwoVersions(),

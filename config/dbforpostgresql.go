@@ -15,6 +15,7 @@ func postgreSQL() []Declaration {
 			NoLateInit("zone", "high_availability.standby_availability_zone"),
 			// With autoGrowEnabled, Azure adds storage, and can't take it away.
 			AzureOwns("storage_mb", When("auto_grow_enabled")), NoLateInit("storage_tier"),
+			Example("administrator_login", Any), Example("administrator_password", Any), Example("sku_name", "B_Standard_B1ms"), Example("version", "16"),
 		),
 		Resource("azurerm_postgresql_flexible_server_active_directory_administrator",
 			Unnamed(inGroup+"Microsoft.DBforPostgreSQL/flexibleServers/{server_name}/administrators/{object_id}"),

@@ -9,7 +9,7 @@ import (
 func networkSecurity() []Declaration {
 	return []Declaration{
 		Resource("azurerm_application_security_group"),
-		Resource("azurerm_bastion_host"),
+		Resource("azurerm_bastion_host", Example("sku", "Developer"), Example("virtual_network_id", Any)),
 		Resource("azurerm_firewall", TwoVersions()),
 		Resource("azurerm_firewall_application_rule_collection"),
 		Resource("azurerm_firewall_nat_rule_collection", Ref("rule.destination_addresses", "azurerm_public_ip", Reads("ip_address"))),

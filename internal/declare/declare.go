@@ -40,6 +40,8 @@ type Declaration struct {
 
 	// HoldsResources says that deleting the resource deletes what is in it.
 	HoldsResources bool
+	// Leaves lists the ARM types of what Azure adds to the resource's group.
+	Leaves []string
 	// Resubmit says that Azure retries a failed update when it is sent the
 	// resource's own representation.
 	Resubmit bool
@@ -87,6 +89,10 @@ func TwoVersions() Option { return func(d *Declaration) { d.TwoVersions = true }
 // HoldsResources refuses to delete the resource while Azure lists resources in
 // it, unless an annotation on the object allows that.
 func HoldsResources() Option { return func(d *Declaration) { d.HoldsResources = true } }
+
+// Leaves names the ARM types of resources that Azure puts beside this one, and
+// that outlive it. The generated examples let their group delete them.
+func Leaves(types ...string) Option { return func(d *Declaration) { d.Leaves = types } }
 
 // Resubmit finishes an update that left the resource in the provisioning state
 // Failed by sending Azure's own representation back to it. Declare it only

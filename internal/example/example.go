@@ -7,15 +7,19 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/derive"
 	"github.com/providerazure/provider-azure/internal/engine"
 	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/lifecycle"
+	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
@@ -36,6 +40,7 @@ type Family struct {
 func (f Family) For(k *kind.Kind) ([]map[string]any, error) {
 	s := &stack{Family: f, name: nameFor(k), made: map[string]*object{}, secrets: map[string]any{}}
 	err := s.add(k).check()
+	s.annotateGroup()
 	if len(s.secrets) > 0 {
 		secret := map[string]any{"apiVersion": "v1", "kind": "Secret", "metadata": s.metadata(), "stringData": s.secrets}
 		return append([]map[string]any{secret}, s.manifests...), err
@@ -65,10 +70,30 @@ func (s *stack) metadata() map[string]any {
 	return map[string]any{"name": s.name, "namespace": "default"}
 }
 
+// annotateGroup lets the group go with what Azure has put in it, and has it take
+// the update of `make lifecycle` where new tags would replace another resource.
+func (s *stack) annotateGroup() {
+	var leftovers []string
+	var fixedTags bool
+	for _, o := range s.made {
+		tags := o.Fields.Find("tags")
+		leftovers, fixedTags = append(leftovers, o.Declared.Leaves...), fixedTags || (tags != nil && tags.Schema.ForceNew)
+	}
+	for _, o := range s.made {
+		if o.Declared.HoldsResources && leftovers != nil {
+			o.annotate(managed.DeleteContents, strings.Join(slices.Sorted(slices.Values(leftovers)), ", "))
+		}
+		if o.Declared.HoldsResources && fixedTags {
+			o.annotate(lifecycle.UpdateAnnotation, "tags: {stage: live}")
+		}
+	}
+}
+
 type object struct {
 	*kind.Kind
-	stack  *stack
-	needed map[string]bool
+	stack    *stack
+	manifest unstructured.Unstructured
+	needed   map[string]bool
 	// arguments have every reference resolved. They are nil while it is being made.
 	arguments values.Block
 }
@@ -81,15 +106,19 @@ func (s *stack) add(k *kind.Kind) *object {
 	s.made[k.Resource] = o
 	var spec map[string]any
 	o.arguments, spec = o.block(k.Fields)
-	metadata := s.metadata()
-	if name := values.String(o.arguments, k.Declared.Identity.Argument); name != "" && name != s.name {
-		metadata["annotations"] = map[string]any{meta.AnnotationKeyExternalName: name}
-	}
-	s.manifests = append(s.manifests, map[string]any{
-		"apiVersion": k.GVK(true).GroupVersion().String(), "kind": k.Name, "metadata": metadata,
+	o.manifest.Object = map[string]any{
+		"apiVersion": k.GVK(true).GroupVersion().String(), "kind": k.Name, "metadata": s.metadata(),
 		"spec": map[string]any{"forProvider": spec},
-	})
+	}
+	if name := values.String(o.arguments, k.Declared.Identity.Argument); name != "" && name != s.name {
+		o.annotate(meta.AnnotationKeyExternalName, name)
+	}
+	s.manifests = append(s.manifests, o.manifest.Object)
 	return o
+}
+
+func (o *object) annotate(key, value string) {
+	meta.AddAnnotations(&o.manifest, map[string]string{key: value})
 }
 
 func (o *object) block(fields kind.Fields) (arguments values.Block, spec map[string]any) {
@@ -159,6 +188,10 @@ func (o *object) refer(f *kind.Field) string {
 		return values.String(o.stack.add(k).arguments, identity.Argument)
 	case f.Ref.Reads == "name":
 		return values.String(o.stack.add(k).arguments, "name")
+	case f.Example == declare.Any && f.Ref.Reads != declare.ReadID:
+		o.stack.add(k)
+		text, _ := o.choose(f).(string) // It stands in for what only Azure knows.
+		return text
 	}
 	return ""
 }

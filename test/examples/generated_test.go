@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/lifecycle"
@@ -71,6 +73,12 @@ func TestGenerated(t *testing.T) {
 		Restart: func(context.Context, []string) error { return nil },
 	}
 
+	ctx, stop := context.WithCancel(t.Context())
+	var watchers sync.WaitGroup
+	for _, member := range members {
+		watchers.Go(func() { reviveOnCrash(ctx, t, box.Provider(member)) })
+	}
+
 	results := make([]error, len(names))
 	var lives errgroup.Group
 	lives.SetLimit(generatedAtOnce)
@@ -81,6 +89,8 @@ func TestGenerated(t *testing.T) {
 		})
 	}
 	_ = lives.Wait() // Each error is among the results.
+	stop()
+	watchers.Wait()
 
 	known, completed := unfinished(t), 0
 	for i, name := range names {
@@ -93,10 +103,17 @@ func TestGenerated(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	for _, member := range members {
-		if p := box.Provider(member); !p.Running() {
-			t.Errorf("the provider of %s has crashed:\n%s", member, p.Log())
-		}
-	}
 	t.Logf("%d of %d examples complete a life", completed, len(names))
+}
+
+// reviveOnCrash plays kubelet, so that one example's crash does not fail the others.
+func reviveOnCrash(ctx context.Context, t *testing.T, p *sandbox.Provider) {
+	wait.UntilWithContext(ctx, func(context.Context) {
+		if !p.Running() {
+			t.Errorf("a provider has crashed:\n%s", p.Tail(20))
+			if err := p.Restart(t.Context()); err != nil {
+				t.Error(err)
+			}
+		}
+	}, time.Second)
 }

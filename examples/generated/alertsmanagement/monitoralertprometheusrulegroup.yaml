@@ -31,5 +31,6 @@ spec:
       name: examplezsiuz
     rule:
     - expression: examplezsiuz
+      record: examplezsiuz
     scopesRefs:
     - name: examplezsiuz

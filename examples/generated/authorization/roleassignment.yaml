@@ -16,6 +16,6 @@ metadata:
 spec:
   forProvider:
     principalId: 11111111-1111-4111-8111-111111111111
-    roleDefinitionId: exampleqmuvl
+    roleDefinitionName: Reader
     scopeRef:
       name: exampleqmuvl

@@ -2,6 +2,9 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
+      Microsoft.Insights/actionGroups
   name: examplenifrp
   namespace: default
 spec:
@@ -17,6 +20,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplenifrp
+      nodeCount: 1
     dnsPrefix: examplenifrp
     identity:
       type: SystemAssigned

@@ -29,3 +29,7 @@ spec:
   forProvider:
     containerRegistryIdRef:
       name: examplegaywk
+    encodedStep:
+      taskContent: examplegaywk
+    platform:
+      os: Linux

@@ -17,6 +17,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplererwh
+      nodeCount: 1
     dnsPrefix: examplererwh
     identity:
       type: SystemAssigned

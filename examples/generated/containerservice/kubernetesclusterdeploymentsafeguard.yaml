@@ -17,6 +17,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: exampletlktj
+      nodeCount: 1
     dnsPrefix: exampletlktj
     identity:
       type: SystemAssigned

@@ -17,6 +17,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplexkwmv
+      nodeCount: 1
     dnsPrefix: examplexkwmv
     identity:
       type: SystemAssigned

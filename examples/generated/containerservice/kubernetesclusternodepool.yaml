@@ -17,6 +17,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplegvanm
+      nodeCount: 1
     dnsPrefix: examplegvanm
     identity:
       type: SystemAssigned

@@ -17,6 +17,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplepfcpy
+      nodeCount: 1
     dnsPrefix: examplepfcpy
     identity:
       type: SystemAssigned

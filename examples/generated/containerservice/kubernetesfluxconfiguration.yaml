@@ -25,6 +25,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplesafsz
+      nodeCount: 1
     dnsPrefix: examplesafsz
     identity:
       type: SystemAssigned

@@ -48,6 +48,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: exampleivram
+      nodeCount: 1
     dnsPrefix: exampleivram
     identity:
       type: SystemAssigned

@@ -6,4 +6,6 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    enabledLog:
+    - category: AuditLogs
     eventhubAuthorizationRuleId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.EventHub/namespaces/example/authorizationRules/example

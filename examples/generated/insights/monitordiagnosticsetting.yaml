@@ -29,7 +29,7 @@ metadata:
 spec:
   forProvider:
     enabledLog:
-    - {}
+    - categoryGroup: allLogs
     eventhubAuthorizationRuleId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.EventHub/namespaces/example/authorizationRules/example
     name: examplewhlhd
     targetResourceIdRef:

@@ -2,6 +2,9 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
+      Microsoft.Insights/actionGroups
   name: exampleikvxy
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleztnam
   namespace: default
 spec:

@@ -2,6 +2,10 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
+      Microsoft.Insights/actionGroups
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecahpo
   namespace: default
 spec:

@@ -10,6 +10,10 @@ stringData:
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
+      Microsoft.Insights/actionGroups
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplendttm
   namespace: default
 spec:

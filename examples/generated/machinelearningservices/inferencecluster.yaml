@@ -2,6 +2,10 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
+      Microsoft.Insights/actionGroups
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:
@@ -17,6 +21,7 @@ spec:
   forProvider:
     defaultNodePool:
       name: examplegjseh
+      nodeCount: 1
     dnsPrefix: examplegjseh
     identity:
       type: SystemAssigned

@@ -2,6 +2,9 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
+      Microsoft.Insights/actionGroups
   name: exampleyrubx
   namespace: default
 spec:
@@ -74,6 +77,6 @@ spec:
   forProvider:
     serviceResourceIdRef:
       name: exampleyrubx
-    subResourceTarget: amlworkspace
+    subResourceTarget: blob
     workspaceIdRef:
       name: exampleyrubx

@@ -71,5 +71,6 @@ spec:
     resourceGroupNameRef:
       name: examplehjpnk
     sku:
+      capacity: 1
       name: Basic
       tier: Standard

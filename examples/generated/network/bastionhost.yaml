@@ -9,6 +9,19 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplejnylp
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplejnylp
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: BastionHost
 metadata:
   name: examplejnylp
@@ -17,4 +30,7 @@ spec:
   forProvider:
     location: westeurope
     resourceGroupNameRef:
+      name: examplejnylp
+    sku: Developer
+    virtualNetworkIdRef:
       name: examplejnylp

@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplebraht
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplebraht
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplebraht
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplebraht
+      publicIpAddressIdRef:
+        name: examplebraht
     location: westeurope
     resourceGroupNameRef:
       name: examplebraht

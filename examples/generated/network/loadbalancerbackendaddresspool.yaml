@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplebsauf
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplebsauf
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplebsauf
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplebsauf
+      publicIpAddressIdRef:
+        name: examplebsauf
     location: westeurope
     resourceGroupNameRef:
       name: examplebsauf

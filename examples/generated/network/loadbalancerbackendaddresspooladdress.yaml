@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: exampleelcph
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleelcph
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: exampleelcph
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: exampleelcph
+      publicIpAddressIdRef:
+        name: exampleelcph
     location: westeurope
     resourceGroupNameRef:
       name: exampleelcph

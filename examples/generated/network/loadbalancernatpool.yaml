@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: exampleimtmj
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleimtmj
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: exampleimtmj
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: exampleimtmj
+      publicIpAddressIdRef:
+        name: exampleimtmj
     location: westeurope
     resourceGroupNameRef:
       name: exampleimtmj

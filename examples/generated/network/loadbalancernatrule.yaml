@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplecnhtg
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplecnhtg
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplecnhtg
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplecnhtg
+      publicIpAddressIdRef:
+        name: examplecnhtg
     location: westeurope
     resourceGroupNameRef:
       name: examplecnhtg

@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplefscad
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplefscad
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplefscad
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplefscad
+      publicIpAddressIdRef:
+        name: examplefscad
     location: westeurope
     resourceGroupNameRef:
       name: examplefscad

@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplecohqx
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplecohqx
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplecohqx
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplecohqx
+      publicIpAddressIdRef:
+        name: examplecohqx
     location: westeurope
     resourceGroupNameRef:
       name: examplecohqx

@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplehlaap
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplehlaap
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplehlaap
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplehlaap
+      publicIpAddressIdRef:
+        name: examplehlaap
     location: westeurope
     resourceGroupNameRef:
       name: examplehlaap

@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplenubju
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplenubju
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: examplenubju
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: examplenubju
+      publicIpAddressIdRef:
+        name: examplenubju
     location: westeurope
     resourceGroupNameRef:
       name: examplenubju

@@ -9,12 +9,28 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: exampleirhjq
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleirhjq
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
   name: exampleirhjq
   namespace: default
 spec:
   forProvider:
+    frontendIpConfiguration:
+    - name: exampleirhjq
+      publicIpAddressIdRef:
+        name: exampleirhjq
     location: westeurope
     resourceGroupNameRef:
       name: exampleirhjq

@@ -28,6 +28,6 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    source: Microsoft.KeyVault
+    source: Microsoft.Storage
     storageAccountIdRef:
       name: exampletaynk
