@@ -145,9 +145,7 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 			text += object(name) + "text: |\n  one\n  ---\n"
 		}
 		text = strings.TrimPrefix(text, "...")
-		if rapid.Bool().Draw(t, "CRLF") {
-			text = strings.ReplaceAll(text, "\n", "\r\n")
-		}
+		text = strings.ReplaceAll(text, "\n", rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "line end"))
 		objects, err := manifest.Parse("f", strings.NewReader(rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "BOM")+text))
 		if got := places(objects); err != nil || got != strings.Join(want, " ") {
 			t.Fatalf("got %q and error %v, want %q", got, err, want)

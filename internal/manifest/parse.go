@@ -41,7 +41,7 @@ func readText(r io.Reader) ([]byte, error) {
 	}
 	// Files that were joined with cat keep their byte-order marks.
 	text = bytes.ReplaceAll(text, []byte("\n\uFEFF"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
 }
 
 type parser struct {
