@@ -36,7 +36,9 @@ func (a *Assessment) explain(text string, t *trace.Trace) *failure.Error {
 	if strings.Contains(text, "already exists") && strings.Contains(text, "imported") {
 		return a.exists(a.ID)
 	}
-	e := failure.New(failure.ReconcileError, "%s", inManifestTerms(a.Kind, failure.Tidy(a.scrub(text))))
+	// A reply that azurerm did not expect is the whole resource, in Azure's terms.
+	summary, _, _ := strings.Cut(a.scrub(text), ` with response: {"id":`)
+	e := failure.New(failure.ReconcileError, "%s", inManifestTerms(a.Kind, failure.Tidy(summary)))
 	switch m := untracedStatus.FindStringSubmatch(text); {
 	case strings.Contains(text, credentials.ErrSignIn.Error()):
 		e.Reason = failure.CredentialsUnavailable
