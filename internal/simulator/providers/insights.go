@@ -16,6 +16,8 @@ func insights() arm.Provider {
 		Prepare: prepareComponent,
 		Stored:  addSmartDetection,
 		Actions: map[string]arm.Action{"GET currentbillingfeatures": billingFeatures, "PUT currentbillingfeatures": billingFeatures},
+	}, {
+		Name: "microsoft.insights/diagnosticSettings", Create: ok, Stateless: true,
 	}}}
 }
 

@@ -28,6 +28,8 @@ func machineLearning() arm.Provider {
 					s.Bury(r)
 				}
 			},
+		}, {
+			Name: workspaceType + "/outboundRules", Create: ok,
 		}},
 		Routes: map[string]arm.Handler{"DELETE " + workspaceType + "/*": notePurge},
 	}

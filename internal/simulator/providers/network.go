@@ -23,21 +23,25 @@ func network() arm.Provider {
 	types := []arm.Type{virtualNetwork(), subnet(), securityGroup(), route(), privateEndpoint(), privateZoneGroup(),
 		withInlineChildren(networkType("routeTables", `{}`, nil), "routes"),
 		networkType("virtualHubs", `{"routingState": "Provisioned"}`, nil),
-		withParts("loadBalancers", "frontendIPConfigurations", "inboundNatPools", "loadBalancingRules", "outboundRules", "probes"),
+		withParts("loadBalancers", "frontendIPConfigurations", "inboundNatPools", "inboundNatRules", "loadBalancingRules", "outboundRules", "probes"),
+		withParts("loadBalancers/backendAddressPools", "loadBalancerBackendAddresses"),
+		withParts("networkInterfaces", "ipConfigurations"),
+		networkType("ipGroups", `{"firewalls": [], "firewallPolicies": []}`, nil),
 		withParts("azureFirewalls", "ipConfigurations", "applicationRuleCollections", "natRuleCollections", "networkRuleCollections"),
 	}
 	for _, name := range []string{
-		"networkSecurityGroups/securityRules", "networkInterfaces", "publicIPAddresses", "natGateways", "virtualNetworkGateways",
+		"networkSecurityGroups/securityRules", "publicIPAddresses", "natGateways", "virtualNetworkGateways",
 	} {
 		types = append(types, networkType(name, `{}`, nil))
 	}
 	return arm.Provider{Types: slices.Concat(types, privateDNS(), publicDNS())}
 }
 
-// withParts gives IDs to the entries of lists in a type's properties.
+// withParts has lists in its properties that are never absent, and whose entries have IDs.
 func withParts(name string, lists ...string) arm.Type {
 	return networkType(name, `{}`, func(w *arm.Write) *arm.Error {
 		for _, list := range lists {
+			w.Body.Default("properties."+list, []any{})
 			for _, part := range w.Body.Objects("properties." + list) {
 				identifyPart(w, list, part)
 			}
