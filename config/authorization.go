@@ -34,7 +34,7 @@ func authorization() []Declaration {
 			FullID("/providers/Microsoft.Marketplace"+inAuthorization+"roleAssignments/{name}"),
 			Ref("principal_id", "azurerm_user_assigned_identity", Reads(ReadPrincipal)),
 			grant,
-			Example("role_definition_name", "Reader"),
+			Example("role_definition_name", "Marketplace Admin"),
 		),
 		Resource("azurerm_role_definition",
 			FullID("{scope*}"+inAuthorization+"roleDefinitions/{role_definition_id}|{scope*}"),

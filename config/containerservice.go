@@ -40,7 +40,7 @@ func containerService() []Declaration {
 		Resource("azurerm_kubernetes_fleet_member"),
 		Resource("azurerm_kubernetes_fleet_update_run"),
 		Resource("azurerm_kubernetes_fleet_update_strategy"),
-		Resource("azurerm_kubernetes_flux_configuration"),
+		Resource("azurerm_kubernetes_flux_configuration", Example("git_repository.url", Any)),
 	}
 }
 

@@ -11,6 +11,7 @@ func network() []Declaration {
 		Resource("azurerm_network_interface",
 			Kind("NetworkInterface"), Renamed("enable_accelerated_networking", "accelerated_networking_enabled"),
 			Renamed("enable_ip_forwarding", "ip_forwarding_enabled"),
+			Example("ip_configuration.subnet_id", Any),
 		),
 		Resource("azurerm_network_interface_application_gateway_backend_address_pool_association",
 			Kind("NetworkInterfaceGatewayBackendAddressPoolAssociation"),

@@ -4,11 +4,14 @@ import . "github.com/providerazure/provider-azure/internal/declare"
 
 func dns() []Declaration {
 	return []Declaration{
-		Resource("azurerm_dns_a_record"),
-		Resource("azurerm_dns_aaaa_record", Kind("DNSAAAARecord")),
+		Resource("azurerm_dns_a_record", Example("records", "10.0.0.4")),
+		Resource("azurerm_dns_aaaa_record", Kind("DNSAAAARecord"), Example("records", "2001:db8::4")),
 		Resource("azurerm_dns_caa_record", Kind("DNSCAARecord")),
 		Resource("azurerm_dns_cname_record", Kind("DNSCNAMERecord")),
-		Resource("azurerm_dns_mx_record", Kind("DNSMXRecord"), Name(inGroup+"Microsoft.Network/dnsZones/{zone_name}/MX/{name}")),
+		Resource("azurerm_dns_mx_record",
+			Kind("DNSMXRecord"), Name(inGroup+"Microsoft.Network/dnsZones/{zone_name}/MX/{name}"),
+			Example("record.preference", "10"),
+		),
 		Resource("azurerm_dns_ns_record", Kind("DNSNSRecord")),
 		Resource("azurerm_dns_ptr_record", Kind("DNSPTRRecord")),
 		Resource("azurerm_dns_srv_record", Kind("DNSSRVRecord")),

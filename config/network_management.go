@@ -23,7 +23,7 @@ func networkManagement() []Declaration {
 		),
 		Resource("azurerm_network_manager_network_group"),
 		Resource("azurerm_network_manager_routing_configuration"),
-		Resource("azurerm_network_manager_routing_rule"),
+		Resource("azurerm_network_manager_routing_rule", Example("destination.address", "10.0.0.0/24")),
 		Resource("azurerm_network_manager_routing_rule_collection"),
 		Resource("azurerm_network_manager_scope_connection"),
 		Resource("azurerm_network_manager_security_admin_configuration"),

@@ -10,6 +10,7 @@ func trafficRouting() []Declaration {
 			TwoVersions(), subnetRef("frontend_ip_configuration.subnet_id"), formerGateway(),
 			KeyedByIndex("frontend_ip_configuration", "gateway_ip_configuration"),
 			Example("sku.capacity", 1),
+			Example("sku.name", "Standard_v2"), Example("sku.tier", "Standard_v2"), Example("request_routing_rule.priority", 1),
 		),
 		Resource("azurerm_frontdoor", Kind("FrontDoor"), TwoVersions()),
 		Resource("azurerm_frontdoor_custom_https_configuration",

@@ -25,7 +25,7 @@ import (
 const (
 	generatedFolder = folder + "/generated"
 	// generatedAtOnce is high because azurerm's fixed waits take most of the time.
-	generatedAtOnce = 48
+	generatedAtOnce = 32
 )
 
 // unfinished returns the examples that are known not to complete a life.
@@ -44,23 +44,33 @@ func unfinished(t *testing.T) map[string]bool {
 	return names
 }
 
+// readGenerated returns the objects of each example that one of the patterns matches.
+func readGenerated(t *testing.T, patterns []string) map[string][]manifest.Object {
+	t.Helper()
+	objects := map[string][]manifest.Object{}
+	for _, pattern := range patterns {
+		names, err := fs.Glob(os.DirFS(generatedFolder), pattern)
+		if err != nil || len(names) == 0 {
+			t.Fatalf("no example matches %q: %v", pattern, err)
+		}
+		for _, name := range names {
+			if objects[name], err = manifest.Read(nil, filepath.Join(generatedFolder, name)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return objects
+}
+
 // TestGenerated takes the generated examples through their lives in one sandbox.
 // They share its providers, so those are not restarted.
 func TestGenerated(t *testing.T) {
-	pattern := os.Getenv("GENERATED")
-	if pattern == "" {
+	patterns := strings.Fields(os.Getenv("GENERATED"))
+	if len(patterns) == 0 {
 		t.Skip("`make test-generated` runs this")
 	}
-	names, err := fs.Glob(os.DirFS(generatedFolder), pattern)
-	if err != nil || len(names) == 0 {
-		t.Fatalf("no example matches %q: %v", pattern, err)
-	}
-	objects := map[string][]manifest.Object{}
-	for _, name := range names {
-		if objects[name], err = manifest.Read(nil, filepath.Join(generatedFolder, name)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	objects := readGenerated(t, patterns)
+	names := slices.Sorted(maps.Keys(objects))
 	all := slices.Concat(slices.Collect(maps.Values(objects))...)
 	members := sandbox.MembersOf(manifest.Unstructured(all))
 	box, err := sandbox.Start(t.Context(), sandbox.Options{Members: members, WithoutCRDs: unusedCRDs(all)})

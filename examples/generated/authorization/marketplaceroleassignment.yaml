@@ -7,4 +7,4 @@ metadata:
 spec:
   forProvider:
     principalId: 11111111-1111-4111-8111-111111111111
-    roleDefinitionName: Reader
+    roleDefinitionName: Marketplace Admin

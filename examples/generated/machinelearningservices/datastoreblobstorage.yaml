@@ -20,6 +20,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: exampleuwvdw
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleuwvdw
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: exampleuwvdw
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: exampleuwvdw
+---
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
@@ -44,19 +67,6 @@ spec:
       name: exampleuwvdw
     skuName: premium
     tenantId: 11111111-1111-4111-8111-111111111111
----
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Account
-metadata:
-  name: exampleuwvdw
-  namespace: default
-spec:
-  forProvider:
-    accountReplicationType: LRS
-    accountTier: Standard
-    location: westeurope
-    resourceGroupNameRef:
-      name: exampleuwvdw
 ---
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
@@ -87,6 +97,7 @@ spec:
     accountKeySecretRef:
       key: datastoreblobstorage-account-key
       name: exampleuwvdw
-    storageContainerId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Storage/storageAccounts/example/blobServices/default/containers/example
+    storageContainerIdRef:
+      name: exampleuwvdw
     workspaceIdRef:
       name: exampleuwvdw

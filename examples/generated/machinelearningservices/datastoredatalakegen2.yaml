@@ -12,6 +12,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplecahpo
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplecahpo
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: examplecahpo
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: examplecahpo
+---
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
@@ -36,19 +59,6 @@ spec:
       name: examplecahpo
     skuName: premium
     tenantId: 11111111-1111-4111-8111-111111111111
----
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Account
-metadata:
-  name: examplecahpo
-  namespace: default
-spec:
-  forProvider:
-    accountReplicationType: LRS
-    accountTier: Standard
-    location: westeurope
-    resourceGroupNameRef:
-      name: examplecahpo
 ---
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
@@ -76,6 +86,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    storageContainerId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Storage/storageAccounts/example/blobServices/default/containers/example
+    storageContainerIdRef:
+      name: examplecahpo
     workspaceIdRef:
       name: examplecahpo

@@ -20,6 +20,30 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplendttm
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplendttm
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Share
+metadata:
+  name: examplendttm
+  namespace: default
+spec:
+  forProvider:
+    quota: 1
+    storageAccountIdRef:
+      name: examplendttm
+---
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
@@ -44,19 +68,6 @@ spec:
       name: examplendttm
     skuName: premium
     tenantId: 11111111-1111-4111-8111-111111111111
----
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Account
-metadata:
-  name: examplendttm
-  namespace: default
-spec:
-  forProvider:
-    accountReplicationType: LRS
-    accountTier: Standard
-    location: westeurope
-    resourceGroupNameRef:
-      name: examplendttm
 ---
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
@@ -87,6 +98,7 @@ spec:
     accountKeySecretRef:
       key: datastorefileshare-account-key
       name: examplendttm
-    storageFileshareId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Storage/storageAccounts/example/fileServices/default/shares/example
+    storageFileshareIdRef:
+      name: examplendttm
     workspaceIdRef:
       name: examplendttm

@@ -67,10 +67,11 @@ spec:
     requestRoutingRule:
     - httpListenerName: examplehjpnk
       name: examplehjpnk
+      priority: 1
       ruleType: Basic
     resourceGroupNameRef:
       name: examplehjpnk
     sku:
       capacity: 1
-      name: Basic
-      tier: Standard
+      name: Standard_v2
+      tier: Standard_v2

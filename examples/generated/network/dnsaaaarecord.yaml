@@ -25,6 +25,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    records:
+    - 2001:db8::4
     resourceGroupNameRef:
       name: examplemloki
     ttl: 1

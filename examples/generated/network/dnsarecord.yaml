@@ -25,6 +25,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    records:
+    - 10.0.0.4
     resourceGroupNameRef:
       name: exampleiqikq
     ttl: 1

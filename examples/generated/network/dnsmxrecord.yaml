@@ -27,7 +27,7 @@ spec:
   forProvider:
     record:
     - exchange: examplecxfgz
-      preference: examplecxfgz
+      preference: "10"
     resourceGroupNameRef:
       name: examplecxfgz
     ttl: 1

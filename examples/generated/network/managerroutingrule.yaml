@@ -62,7 +62,7 @@ metadata:
 spec:
   forProvider:
     destination:
-      address: examplecwetz
+      address: 10.0.0.0/24
       type: AddressPrefix
     nextHop:
       type: Internet

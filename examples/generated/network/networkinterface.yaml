@@ -9,6 +9,33 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplejwnvv
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplejwnvv
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: examplejwnvv
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: examplejwnvv
+    virtualNetworkNameRef:
+      name: examplejwnvv
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
   name: examplejwnvv
@@ -18,6 +45,8 @@ spec:
     ipConfiguration:
     - name: examplejwnvv
       privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: examplejwnvv
     location: westeurope
     resourceGroupNameRef:
       name: examplejwnvv

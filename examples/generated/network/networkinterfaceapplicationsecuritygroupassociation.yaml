@@ -20,6 +20,33 @@ spec:
       name: exampletylqc
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: exampletylqc
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampletylqc
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: exampletylqc
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: exampletylqc
+    virtualNetworkNameRef:
+      name: exampletylqc
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
   name: exampletylqc
@@ -29,6 +56,8 @@ spec:
     ipConfiguration:
     - name: exampletylqc
       privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: exampletylqc
     location: westeurope
     resourceGroupNameRef:
       name: exampletylqc

@@ -46,6 +46,33 @@ spec:
       name: examplenubju
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplenubju
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplenubju
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: examplenubju
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: examplenubju
+    virtualNetworkNameRef:
+      name: examplenubju
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
   name: examplenubju
@@ -55,6 +82,8 @@ spec:
     ipConfiguration:
     - name: examplenubju
       privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: examplenubju
     location: westeurope
     resourceGroupNameRef:
       name: examplenubju

@@ -9,6 +9,33 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplemqncj
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplemqncj
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: examplemqncj
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: examplemqncj
+    virtualNetworkNameRef:
+      name: examplemqncj
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
   name: examplemqncj
@@ -18,6 +45,8 @@ spec:
     ipConfiguration:
     - name: examplemqncj
       privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: examplemqncj
     location: westeurope
     resourceGroupNameRef:
       name: examplemqncj

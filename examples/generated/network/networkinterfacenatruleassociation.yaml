@@ -51,6 +51,33 @@ spec:
       name: exampleirhjq
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: exampleirhjq
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleirhjq
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: exampleirhjq
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: exampleirhjq
+    virtualNetworkNameRef:
+      name: exampleirhjq
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
   name: exampleirhjq
@@ -60,6 +87,8 @@ spec:
     ipConfiguration:
     - name: exampleirhjq
       privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: exampleirhjq
     location: westeurope
     resourceGroupNameRef:
       name: exampleirhjq

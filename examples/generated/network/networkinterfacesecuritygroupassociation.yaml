@@ -9,6 +9,33 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplegqgtl
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegqgtl
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: examplegqgtl
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: examplegqgtl
+    virtualNetworkNameRef:
+      name: examplegqgtl
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
   name: examplegqgtl
@@ -18,6 +45,8 @@ spec:
     ipConfiguration:
     - name: examplegqgtl
       privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: examplegqgtl
     location: westeurope
     resourceGroupNameRef:
       name: examplegqgtl

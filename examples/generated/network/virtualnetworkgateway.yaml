@@ -21,4 +21,4 @@ spec:
     resourceGroupNameRef:
       name: examplersxfo
     sku: VpnGw1AZ
-    type: ExpressRoute
+    type: Vpn

@@ -21,7 +21,7 @@ spec:
     resourceGroupNameRef:
       name: examplemwpqn
     sku: VpnGw1AZ
-    type: ExpressRoute
+    type: Vpn
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetworkGatewayConnection

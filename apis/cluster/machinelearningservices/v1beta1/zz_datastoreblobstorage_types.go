@@ -56,8 +56,10 @@ type DatastoreBlobStorageParameters struct {
 	ServiceDataAuthIdentity *string `json:"serviceDataAuthIdentity,omitempty"`
 	// Optional. Read from a Secret.
 	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	// Required. Can't change once the resource exists.
-	StorageContainerID *string `json:"storageContainerId,omitempty"`
+	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerID         *string              `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitempty"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]*string `json:"tags,omitempty"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
@@ -73,6 +75,8 @@ type DatastoreBlobStorageInitParameters struct {
 	ServiceDataAuthIdentity        *string                 `json:"serviceDataAuthIdentity,omitempty"`
 	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
 	StorageContainerID             *string                 `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef          *reference.Reference    `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector     *reference.Selector     `json:"storageContainerIdSelector,omitempty"`
 	Tags                           map[string]*string      `json:"tags,omitempty"`
 }
 

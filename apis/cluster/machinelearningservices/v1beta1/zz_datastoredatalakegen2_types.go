@@ -56,8 +56,10 @@ type DatastoreDataLakeGen2Parameters struct {
 	Description *string `json:"description,omitempty"`
 	// Optional. One of "None", "WorkspaceSystemAssignedIdentity", "WorkspaceUserAssignedIdentity". A new resource defaults to "None".
 	ServiceDataIdentity *string `json:"serviceDataIdentity,omitempty"`
-	// Required. Can't change once the resource exists.
-	StorageContainerID *string `json:"storageContainerId,omitempty"`
+	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerID         *string              `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitempty"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]*string `json:"tags,omitempty"`
 	// Optional. Needs clientId, clientSecretSecretRef.
@@ -69,14 +71,16 @@ type DatastoreDataLakeGen2Parameters struct {
 }
 
 type DatastoreDataLakeGen2InitParameters struct {
-	AuthorityURL          *string                 `json:"authorityUrl,omitempty"`
-	ClientID              *string                 `json:"clientId,omitempty"`
-	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitempty"`
-	Description           *string                 `json:"description,omitempty"`
-	ServiceDataIdentity   *string                 `json:"serviceDataIdentity,omitempty"`
-	StorageContainerID    *string                 `json:"storageContainerId,omitempty"`
-	Tags                  map[string]*string      `json:"tags,omitempty"`
-	TenantID              *string                 `json:"tenantId,omitempty"`
+	AuthorityURL               *string                 `json:"authorityUrl,omitempty"`
+	ClientID                   *string                 `json:"clientId,omitempty"`
+	ClientSecretSecretRef      *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitempty"`
+	Description                *string                 `json:"description,omitempty"`
+	ServiceDataIdentity        *string                 `json:"serviceDataIdentity,omitempty"`
+	StorageContainerID         *string                 `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef      *reference.Reference    `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector *reference.Selector     `json:"storageContainerIdSelector,omitempty"`
+	Tags                       map[string]*string      `json:"tags,omitempty"`
+	TenantID                   *string                 `json:"tenantId,omitempty"`
 }
 
 type DatastoreDataLakeGen2Observation struct {

@@ -54,8 +54,10 @@ type DatastoreFileShareParameters struct {
 	ServiceDataIdentity *string `json:"serviceDataIdentity,omitempty"`
 	// Optional. Read from a Secret.
 	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	// Required. Can't change once the resource exists.
-	StorageFileshareID *string `json:"storageFileshareId,omitempty"`
+	// Required. A reference takes the ID of a Share in provider-azure-storage. Can't change once the resource exists.
+	StorageFileshareID         *string              `json:"storageFileshareId,omitempty"`
+	StorageFileshareIDRef      *reference.Reference `json:"storageFileshareIdRef,omitempty"`
+	StorageFileshareIDSelector *reference.Selector  `json:"storageFileshareIdSelector,omitempty"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]*string `json:"tags,omitempty"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
@@ -70,6 +72,8 @@ type DatastoreFileShareInitParameters struct {
 	ServiceDataIdentity            *string                 `json:"serviceDataIdentity,omitempty"`
 	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
 	StorageFileshareID             *string                 `json:"storageFileshareId,omitempty"`
+	StorageFileshareIDRef          *reference.Reference    `json:"storageFileshareIdRef,omitempty"`
+	StorageFileshareIDSelector     *reference.Selector     `json:"storageFileshareIdSelector,omitempty"`
 	Tags                           map[string]*string      `json:"tags,omitempty"`
 }
 

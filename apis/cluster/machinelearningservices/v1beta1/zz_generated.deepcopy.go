@@ -1393,6 +1393,16 @@ func (in *DatastoreBlobStorageInitParameters) DeepCopyInto(out *DatastoreBlobSto
 		*out = new(string)
 		**out = **in
 	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.Reference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.Selector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
 		*out = make(map[string]*string, len(*in))
@@ -1547,6 +1557,16 @@ func (in *DatastoreBlobStorageParameters) DeepCopyInto(out *DatastoreBlobStorage
 		*out = new(string)
 		**out = **in
 	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.Reference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.Selector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
 		*out = make(map[string]*string, len(*in))
@@ -1684,6 +1704,16 @@ func (in *DatastoreDataLakeGen2InitParameters) DeepCopyInto(out *DatastoreDataLa
 		in, out := &in.StorageContainerID, &out.StorageContainerID
 		*out = new(string)
 		**out = **in
+	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.Reference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.Selector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -1859,6 +1889,16 @@ func (in *DatastoreDataLakeGen2Parameters) DeepCopyInto(out *DatastoreDataLakeGe
 		*out = new(string)
 		**out = **in
 	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.Reference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.Selector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
 		*out = make(map[string]*string, len(*in))
@@ -1996,6 +2036,16 @@ func (in *DatastoreFileShareInitParameters) DeepCopyInto(out *DatastoreFileShare
 		in, out := &in.StorageFileshareID, &out.StorageFileshareID
 		*out = new(string)
 		**out = **in
+	}
+	if in.StorageFileshareIDRef != nil {
+		in, out := &in.StorageFileshareIDRef, &out.StorageFileshareIDRef
+		*out = new(reference.Reference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageFileshareIDSelector != nil {
+		in, out := &in.StorageFileshareIDSelector, &out.StorageFileshareIDSelector
+		*out = new(reference.Selector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -2145,6 +2195,16 @@ func (in *DatastoreFileShareParameters) DeepCopyInto(out *DatastoreFileSharePara
 		in, out := &in.StorageFileshareID, &out.StorageFileshareID
 		*out = new(string)
 		**out = **in
+	}
+	if in.StorageFileshareIDRef != nil {
+		in, out := &in.StorageFileshareIDRef, &out.StorageFileshareIDRef
+		*out = new(reference.Reference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageFileshareIDSelector != nil {
+		in, out := &in.StorageFileshareIDSelector, &out.StorageFileshareIDSelector
+		*out = new(reference.Selector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags

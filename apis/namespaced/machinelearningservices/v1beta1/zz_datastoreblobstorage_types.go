@@ -56,8 +56,10 @@ type DatastoreBlobStorageParameters struct {
 	ServiceDataAuthIdentity *string `json:"serviceDataAuthIdentity,omitempty"`
 	// Optional. Read from a Secret.
 	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	// Required. Can't change once the resource exists.
-	StorageContainerID *string `json:"storageContainerId,omitempty"`
+	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerID         *string                        `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitempty"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]*string `json:"tags,omitempty"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
@@ -67,13 +69,15 @@ type DatastoreBlobStorageParameters struct {
 }
 
 type DatastoreBlobStorageInitParameters struct {
-	AccountKeySecretRef            *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitempty"`
-	Description                    *string                      `json:"description,omitempty"`
-	IsDefault                      *bool                        `json:"isDefault,omitempty"`
-	ServiceDataAuthIdentity        *string                      `json:"serviceDataAuthIdentity,omitempty"`
-	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	StorageContainerID             *string                      `json:"storageContainerId,omitempty"`
-	Tags                           map[string]*string           `json:"tags,omitempty"`
+	AccountKeySecretRef            *xpv2.LocalSecretKeySelector   `json:"accountKeySecretRef,omitempty"`
+	Description                    *string                        `json:"description,omitempty"`
+	IsDefault                      *bool                          `json:"isDefault,omitempty"`
+	ServiceDataAuthIdentity        *string                        `json:"serviceDataAuthIdentity,omitempty"`
+	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector   `json:"sharedAccessSignatureSecretRef,omitempty"`
+	StorageContainerID             *string                        `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef          *reference.NamespacedReference `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector     *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitempty"`
+	Tags                           map[string]*string             `json:"tags,omitempty"`
 }
 
 type DatastoreBlobStorageObservation struct {

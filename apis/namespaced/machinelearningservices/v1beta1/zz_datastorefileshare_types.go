@@ -54,8 +54,10 @@ type DatastoreFileShareParameters struct {
 	ServiceDataIdentity *string `json:"serviceDataIdentity,omitempty"`
 	// Optional. Read from a Secret.
 	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	// Required. Can't change once the resource exists.
-	StorageFileshareID *string `json:"storageFileshareId,omitempty"`
+	// Required. A reference takes the ID of a Share in provider-azure-storage. Can't change once the resource exists.
+	StorageFileshareID         *string                        `json:"storageFileshareId,omitempty"`
+	StorageFileshareIDRef      *reference.NamespacedReference `json:"storageFileshareIdRef,omitempty"`
+	StorageFileshareIDSelector *reference.NamespacedSelector  `json:"storageFileshareIdSelector,omitempty"`
 	// Optional. Can't change once the resource exists.
 	Tags map[string]*string `json:"tags,omitempty"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
@@ -65,12 +67,14 @@ type DatastoreFileShareParameters struct {
 }
 
 type DatastoreFileShareInitParameters struct {
-	AccountKeySecretRef            *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitempty"`
-	Description                    *string                      `json:"description,omitempty"`
-	ServiceDataIdentity            *string                      `json:"serviceDataIdentity,omitempty"`
-	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	StorageFileshareID             *string                      `json:"storageFileshareId,omitempty"`
-	Tags                           map[string]*string           `json:"tags,omitempty"`
+	AccountKeySecretRef            *xpv2.LocalSecretKeySelector   `json:"accountKeySecretRef,omitempty"`
+	Description                    *string                        `json:"description,omitempty"`
+	ServiceDataIdentity            *string                        `json:"serviceDataIdentity,omitempty"`
+	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector   `json:"sharedAccessSignatureSecretRef,omitempty"`
+	StorageFileshareID             *string                        `json:"storageFileshareId,omitempty"`
+	StorageFileshareIDRef          *reference.NamespacedReference `json:"storageFileshareIdRef,omitempty"`
+	StorageFileshareIDSelector     *reference.NamespacedSelector  `json:"storageFileshareIdSelector,omitempty"`
+	Tags                           map[string]*string             `json:"tags,omitempty"`
 }
 
 type DatastoreFileShareObservation struct {

@@ -2776,6 +2776,16 @@ func (in *DatastoreBlobStorageInitParameters) DeepCopyInto(out *DatastoreBlobSto
 		*out = new(string)
 		**out = **in
 	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
 		*out = make(map[string]*string, len(*in))
@@ -2930,6 +2940,16 @@ func (in *DatastoreBlobStorageParameters) DeepCopyInto(out *DatastoreBlobStorage
 		*out = new(string)
 		**out = **in
 	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
 		*out = make(map[string]*string, len(*in))
@@ -3067,6 +3087,16 @@ func (in *DatastoreDataLakeGen2InitParameters) DeepCopyInto(out *DatastoreDataLa
 		in, out := &in.StorageContainerID, &out.StorageContainerID
 		*out = new(string)
 		**out = **in
+	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -3242,6 +3272,16 @@ func (in *DatastoreDataLakeGen2Parameters) DeepCopyInto(out *DatastoreDataLakeGe
 		*out = new(string)
 		**out = **in
 	}
+	if in.StorageContainerIDRef != nil {
+		in, out := &in.StorageContainerIDRef, &out.StorageContainerIDRef
+		*out = new(reference.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageContainerIDSelector != nil {
+		in, out := &in.StorageContainerIDSelector, &out.StorageContainerIDSelector
+		*out = new(reference.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
 		*out = make(map[string]*string, len(*in))
@@ -3379,6 +3419,16 @@ func (in *DatastoreFileShareInitParameters) DeepCopyInto(out *DatastoreFileShare
 		in, out := &in.StorageFileshareID, &out.StorageFileshareID
 		*out = new(string)
 		**out = **in
+	}
+	if in.StorageFileshareIDRef != nil {
+		in, out := &in.StorageFileshareIDRef, &out.StorageFileshareIDRef
+		*out = new(reference.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageFileshareIDSelector != nil {
+		in, out := &in.StorageFileshareIDSelector, &out.StorageFileshareIDSelector
+		*out = new(reference.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
@@ -3528,6 +3578,16 @@ func (in *DatastoreFileShareParameters) DeepCopyInto(out *DatastoreFileSharePara
 		in, out := &in.StorageFileshareID, &out.StorageFileshareID
 		*out = new(string)
 		**out = **in
+	}
+	if in.StorageFileshareIDRef != nil {
+		in, out := &in.StorageFileshareIDRef, &out.StorageFileshareIDRef
+		*out = new(reference.NamespacedReference)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.StorageFileshareIDSelector != nil {
+		in, out := &in.StorageFileshareIDSelector, &out.StorageFileshareIDSelector
+		*out = new(reference.NamespacedSelector)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.Tags != nil {
 		in, out := &in.Tags, &out.Tags
