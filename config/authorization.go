@@ -50,7 +50,9 @@ func authorization() []Declaration {
 		Resource("azurerm_pim_active_role_assignment", FullID(pimAssignment), managementGroupRef("scope")),
 		Resource("azurerm_pim_eligible_role_assignment", FullID(pimAssignment), managementGroupRef("scope")),
 		Resource("azurerm_management_lock", FullID()),
-		Resource("azurerm_kubernetes_cluster_trusted_access_role_binding"),
+		Resource("azurerm_kubernetes_cluster_trusted_access_role_binding",
+			Example("roles", "Microsoft.MachineLearningServices/workspaces/mlworkload"),
+		),
 
 		Resource("azurerm_policy_definition", definitionIn("policyDefinitions")),
 		Resource("azurerm_policy_set_definition",

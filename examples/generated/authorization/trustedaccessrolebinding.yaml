@@ -95,6 +95,6 @@ spec:
     kubernetesClusterIdRef:
       name: examplenifrp
     roles:
-    - examplenifrp
+    - Microsoft.MachineLearningServices/workspaces/mlworkload
     sourceResourceIdRef:
       name: examplenifrp

@@ -36,3 +36,5 @@ spec:
       name: examplechpgd
     rule:
     - name: examplechpgd
+      sourceAddresses:
+      - 10.0.0.4

@@ -42,5 +42,7 @@ spec:
       name: examplejcuut
       protocols:
       - Any
+      sourceAddresses:
+      - 10.0.0.4
       translatedAddress: 10.0.0.4
       translatedPort: "443"

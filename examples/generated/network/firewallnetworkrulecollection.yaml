@@ -35,8 +35,12 @@ spec:
     resourceGroupNameRef:
       name: examplegvpim
     rule:
-    - destinationPorts:
+    - destinationAddresses:
+      - 10.0.0.4
+      destinationPorts:
       - "443"
       name: examplegvpim
       protocols:
       - Any
+      sourceAddresses:
+      - 10.0.0.4

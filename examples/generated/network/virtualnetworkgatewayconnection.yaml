@@ -9,6 +9,18 @@ spec:
     location: westeurope
 ---
 apiVersion: network.azure.m.upbound.io/v1beta1
+kind: LocalNetworkGateway
+metadata:
+  name: examplemwpqn
+  namespace: default
+spec:
+  forProvider:
+    gatewayAddress: 10.0.0.4
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplemwpqn
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetworkGateway
 metadata:
   name: examplemwpqn
@@ -30,9 +42,11 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    localNetworkGatewayIdRef:
+      name: examplemwpqn
     location: westeurope
     resourceGroupNameRef:
       name: examplemwpqn
-    type: ExpressRoute
+    type: IPsec
     virtualNetworkGatewayIdRef:
       name: examplemwpqn

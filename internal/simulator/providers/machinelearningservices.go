@@ -30,6 +30,8 @@ func machineLearning() arm.Provider {
 			},
 		}, {
 			Name: workspaceType + "/outboundRules", Create: ok,
+		}, {
+			Name: workspaceType + "/datastores", Stateless: true, Defaults: arm.JSON(`{"properties": {"isDefault": false}}`),
 		}},
 		Routes: map[string]arm.Handler{"DELETE " + workspaceType + "/*": notePurge},
 	}
