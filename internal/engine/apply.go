@@ -100,6 +100,8 @@ func (a *Assessment) Apply(ctx context.Context, t *trace.Trace) Outcome {
 			out.Resubmitted = true
 			err = failure.New(failure.ProvisioningFailed, "the last update ended in the provisioning state %s, and has been sent again", a.provisioning)
 		}
+	case a.Action == Delete:
+		err = a.connection.following(ctx, t, func(ctx context.Context) error { return a.apply(ctx, t, &out) })
 	default:
 		err = a.apply(ctx, t, &out)
 		out.wrote = t.MayHaveWritten()
@@ -144,9 +146,7 @@ func (a *Assessment) apply(ctx context.Context, t *trace.Trace, out *Outcome) er
 	if state != nil {
 		out.ID = state.ID
 	}
-	switch link := t.Unfollowed(); {
-	case err == nil && a.Action == Delete && link != "":
-		return a.connection.follow(t.Context(ctx), link)
+	switch {
 	case err != nil || a.Action == Delete:
 		return err
 	case out.ID != "":

@@ -10,9 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
-
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/providerazure/provider-azure/internal/budget"
 	"github.com/providerazure/provider-azure/internal/failure"
@@ -22,11 +19,6 @@ import (
 
 // ResourcesAPI is the version of Resource Manager's own API that the engine calls.
 const ResourcesAPI = "2021-04-01"
-
-const (
-	operationPoll    = 5 * time.Second
-	operationTimeout = time.Hour
-)
 
 // A Listed resource is one item of a collection.
 type Listed struct {
@@ -60,20 +52,6 @@ func (c *Connection) Unchanged(ctx context.Context, reads trace.Reads) (bool, tr
 		return false, nil
 	}
 	return reads.Repeat(ctx, c.transport, header)
-}
-
-// follow waits for the long operation at a link, of either of Azure's two sorts.
-func (c *Connection) follow(ctx context.Context, link string) error {
-	err := wait.PollUntilContextTimeout(ctx, operationPoll, operationTimeout, true, func(ctx context.Context) (bool, error) {
-		status, reply, err := c.send(ctx, http.MethodGet, link, nil)
-		var operation struct{ Status string }
-		_ = json.Unmarshal(reply, &operation) // A Location may answer with no body.
-		return status != http.StatusAccepted && (operation.Status == "" || strings.EqualFold(operation.Status, "Succeeded")), err
-	})
-	if wait.Interrupted(err) {
-		return failure.New(failure.AzureUnavailable, "Azure accepted the request, but has not finished it: %v", err)
-	}
-	return err
 }
 
 func (c *Connection) url(path, apiVersion string) string {

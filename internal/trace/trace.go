@@ -75,7 +75,7 @@ type Trace struct {
 
 	mu                        sync.Mutex
 	exchanges                 []*Exchange
-	trouble                   *Exchange
+	trouble, deletion         *Exchange
 	accepted, wrote, bypassed bool
 }
 
@@ -107,6 +107,9 @@ func (t *Trace) add(e *Exchange) {
 		t.exchanges, t.bypassed = slices.Delete(t.exchanges, 0, 1), true
 	}
 	t.exchanges = append(t.exchanges, e)
+	if e.Method == http.MethodDelete && e.operation != "" {
+		t.deletion = e
+	}
 	if e.IsWrite() {
 		t.accepted = t.accepted || e.Failure == nil
 		t.wrote = t.wrote || e.Failure == nil || (e.Failure.Transient() && e.Status != http.StatusTooManyRequests)
@@ -166,13 +169,15 @@ func (t *Trace) last(match func(*Exchange) bool) *Exchange {
 	return nil
 }
 
-// Unfollowed returns where to follow a deletion that Azure accepted as the call's
-// last request, or "". Some of azurerm's deletes don't wait for the result.
-func (t *Trace) Unfollowed() string {
-	if e := t.last(func(*Exchange) bool { return true }); e != nil && e.Method == http.MethodDelete {
-		return e.operation
+// Deletion returns where to follow the latest deletion that Azure has only
+// accepted, or "", and whether the call has made no request since.
+func (t *Trace) Deletion() (link string, unfollowed bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.deletion == nil {
+		return "", false
 	}
-	return ""
+	return t.deletion.operation, t.deletion == t.exchanges[len(t.exchanges)-1]
 }
 
 // Cause returns the failure that one of azurerm's errors is about, or nil.

@@ -114,18 +114,30 @@ func TestDeletionIsNeverBlocked(t *testing.T) {
 	}
 }
 
-// azurerm takes a binding for deleted as soon as Azure has accepted the request.
-func TestAnAcceptedDeleteIsFollowed(t *testing.T) {
+func TestADeleteThatFailsAfterItWasAccepted(t *testing.T) {
 	e := shared(t)
-	e.putCluster()
-	binding := e.create(aBinding.with(`kubernetesClusterId: ` + ownCluster)).waitReady()
-	mend := e.inject(simulator.Fault{Method: http.MethodDelete, FailOperation: true, Code: "BindingInUse"})
-	binding.delete().waitFailure(failure.AzureRefused, "cannot delete", "BindingInUse")
-	e.equal("the binding's being left", e.inAzure(ownBinding), true)
+	for name, c := range map[string]struct {
+		fixture
+		id string
+	}{
+		"azurerm does not wait for a binding":     {aBinding.with(`kubernetesClusterId: ` + ownCluster), ownBinding},
+		"azurerm waits for a cluster to be gone":  {aCluster, ownCluster},
+		"a group's operation has only a Location": {aGroup, ownGroup},
+	} {
+		e.run(name, func(e *env) {
+			if c.id == ownBinding {
+				e.putCluster()
+			}
+			o := e.create(c.fixture).waitReady()
+			mend := e.inject(simulator.Fault{Method: http.MethodDelete, FailOperation: true, Status: http.StatusConflict, Code: "StillInUse"})
+			o.delete().waitFailure(failure.AzureRefused, "cannot delete", "StillInUse")
+			e.equal("the resource's being left", e.inAzure(c.id), true)
 
-	mend()
-	binding.waitGone()
-	e.equal("the binding's being left", e.inAzure(ownBinding), false)
+			mend()
+			o.waitGone()
+			e.equal("the resource's being left", e.inAzure(c.id), false)
+		})
+	}
 }
 
 func TestWithoutCredentialsNothingIsOrphaned(t *testing.T) {
