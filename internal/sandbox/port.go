@@ -10,7 +10,9 @@ import (
 
 const loopback = "127.0.0.1"
 
-var handedOut sync.Map
+// claims holds the UDP twin of each port that was handed out, which keeps every
+// sandbox on this machine from choosing it while nothing listens there.
+var claims sync.Map
 
 // FreePort returns a port that nothing listens on, and never the same twice.
 // It lies below the range of outgoing connections, so that none takes it while
@@ -20,9 +22,11 @@ func FreePort() (int, error) {
 	var err error
 	for range 100 {
 		port := first + rand.IntN(count)
-		if _, taken := handedOut.LoadOrStore(port, true); taken {
+		var claim net.PacketConn
+		if claim, err = net.ListenPacket("udp", Address(port)); err != nil {
 			continue
 		}
+		claims.Store(port, claim)
 		var listener net.Listener
 		if listener, err = net.Listen("tcp", Address(port)); err == nil {
 			return port, listener.Close()
