@@ -46,8 +46,8 @@ linters:
         linters: [gocognit, unparam]
       # Declarations and their fixtures read as a language of their own.
       - path: ^(config|internal/(derive|generator))/
-        text: ^dot-imports
-        linters: [revive]
+        text: should not use dot imports
+        linters: [revive, staticcheck]
 
 formatters:
   enable:
