@@ -45,7 +45,7 @@ linters:
       - path: _test\.go
         linters: [gocognit, unparam]
       # Declarations and their fixtures read as a language of their own.
-      - path: ^(config|internal/(derive|generator))/
+      - path: (^|/)(config|internal/(derive|generator))/[^/]+$
         text: should not use dot imports
         linters: [revive, staticcheck]
 
