@@ -1,6 +1,7 @@
 package config
 
 import (
+	"path"
 	"strings"
 
 	"github.com/providerazure/provider-azure/internal/values"
@@ -12,6 +13,7 @@ const (
 	inAuthorization = "/providers/Microsoft.Authorization/"
 	assignment      = inAuthorization + "policyAssignments/{name}"
 	exemption       = inAuthorization + "policyExemptions/{name}"
+	marketplace     = "/providers/Microsoft.Marketplace"
 	pimAssignment   = "{scope*}|{role_definition_id*}|{principal_id}"
 )
 
@@ -20,6 +22,7 @@ func authorization() []Declaration {
 		Generated("name"), AtCreate(quoteRoleName),
 		SameWhen("role_definition_id", sameRole), SameWhen("role_definition_name", strings.EqualFold),
 	)
+	pinnedVersions := SentIfConfigured("policy_definition_reference.version")
 	return []Declaration{
 		Resource("azurerm_role_assignment",
 			FullID("{scope*}"+inAuthorization+"roleAssignments/{name}"),
@@ -27,18 +30,18 @@ func authorization() []Declaration {
 			Ref("principal_id", "azurerm_user_assigned_identity", Reads(ReadPrincipal)),
 			Ref("scope", "azurerm_resource_group"),
 			RequiredToWrite("principal_id", "scope"),
-			grant,
+			grant, FoundBy(findGrant, "scope", "principal_id", "role_definition_id", "role_definition_name"),
 			Example("role_definition_name", "Reader"),
 		),
 		Resource("azurerm_marketplace_role_assignment",
-			FullID("/providers/Microsoft.Marketplace"+inAuthorization+"roleAssignments/{name}"),
+			FullID(marketplace+inAuthorization+"roleAssignments/{name}"),
 			Ref("principal_id", "azurerm_user_assigned_identity", Reads(ReadPrincipal)),
-			grant,
+			grant, FoundBy(findMarketplaceGrant, "principal_id", "role_definition_id", "role_definition_name"),
 			Example("role_definition_name", "Marketplace Admin"),
 		),
 		Resource("azurerm_role_definition",
 			FullID("{scope*}"+inAuthorization+"roleDefinitions/{role_definition_id}|{scope*}"),
-			Generated("role_definition_id"),
+			Generated("role_definition_id"), FoundBy(findRole, "name", "scope"), AzureFills("assignable_scopes"),
 			managementGroupRef("scope"),
 			managementGroupRef("assignable_scopes"),
 		),
@@ -56,10 +59,10 @@ func authorization() []Declaration {
 
 		Resource("azurerm_policy_definition", definitionIn("policyDefinitions")),
 		Resource("azurerm_policy_set_definition",
-			definitionIn("policySetDefinitions"),
+			definitionIn("policySetDefinitions"), pinnedVersions,
 			MovedTo(Variant{Argument: "management_group_id", Resource: "azurerm_management_group_policy_set_definition", InID: "/managementGroups/"}),
 		),
-		Resource("azurerm_management_group_policy_set_definition", managementGroupRef("management_group_id")),
+		Resource("azurerm_management_group_policy_set_definition", managementGroupRef("management_group_id"), pinnedVersions),
 
 		Resource("azurerm_management_group_policy_assignment", managementGroupRef("management_group_id")),
 		Resource("azurerm_subscription_policy_assignment", TwoVersions(), InInit("subscription_id")),
@@ -90,13 +93,12 @@ func definitionIn(collection string) Option {
 // sameRole compares role definitions by their GUID: Azure answers with the ID
 // under the assignment's subscription, whatever scope it was given under.
 func sameRole(want, have string) bool {
-	guid := func(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
-	return strings.EqualFold(guid(want), guid(have))
+	return strings.EqualFold(path.Base(want), path.Base(have))
 }
 
 // quoteRoleName escapes the name for the OData filter that azurerm pastes it into.
 func quoteRoleName(arguments values.Block) {
 	if name := values.String(arguments, "role_definition_name"); name != "" {
-		arguments["role_definition_name"] = strings.ReplaceAll(name, "'", "''")
+		arguments["role_definition_name"] = escapeOData(name)
 	}
 }

@@ -20,7 +20,8 @@ func containerRegistry() []Declaration {
 		Resource("azurerm_container_registry_token"),
 		Resource("azurerm_container_registry_token_password",
 			TwoVersions(), FullID("{container_registry_token_id*}/passwords/password"), Preexisting(),
+			GivenOnce("password1.value", Always), GivenOnce("password2.value", Always),
 		),
-		Resource("azurerm_container_registry_webhook", InInit("registry_name")),
+		Resource("azurerm_container_registry_webhook", InInit("registry_name"), Sensitive("service_uri")),
 	}
 }

@@ -13,9 +13,9 @@ func formerRegistry() Option {
 	return All(
 		Renamed("georeplications.regional_endpoint_enabled", "georeplications.global_endpoint_routing_enabled"),
 		CreateDefault("georeplications.global_endpoint_routing_enabled", false),
-		Ignored("trust_policy_enabled", Flag(), trust),
-		Ignored("trust_policy", Block(Members{"enabled": Flag()}), trust),
-		Ignored("network_rule_set.virtual_network", Blocks(Members{"action": Text(), "subnet_id": Text()}), "Azure has retired it; use a PrivateEndpoint"),
+		Unenforceable("trust_policy_enabled", Flag(), trust, nil),
+		Unenforceable("trust_policy", Block(Members{"enabled": Flag()}), trust, func(b values.Block) bool { return values.Get(b, "trust_policy.enabled") == true }),
+		Unenforceable("network_rule_set.virtual_network", Blocks(Members{"action": Text(), "subnet_id": Text()}), "Azure has retired it; use a PrivateEndpoint", nil),
 		Was(Former{
 			Path: "retention_policy", Schema: Block(Members{"days": Number(), "enabled": Flag()}), Successor: "retention_policy_in_days",
 			Upgrade: func(b values.Block, _ Cloud) (any, error) {

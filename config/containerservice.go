@@ -2,6 +2,8 @@ package config
 
 import (
 	"encoding/base64"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 )
 
 func containerService() []Declaration {
+	onAChannel := WhenSet("automatic_upgrade_channel")
 	return []Declaration{
 		Resource("azurerm_kubernetes_cluster",
 			TwoVersions(),
@@ -18,17 +21,24 @@ func containerService() []Declaration {
 			Connection(kubeconfig),
 			Resubmit(),
 			SameWhen("kubernetes_version", atLeastPatch),
-			nodePool("default_node_pool."),
+			AzureRaises("kubernetes_version", onAChannel, compareVersions),
+			nodePool("default_node_pool.", onAChannel),
+			Rotates(rotation(defaultPoolIDs)),
+			NotOfSort("sku.name", "Automatic"),
 			RebuiltThrough("default_node_pool.temporary_name_for_rotation",
 				"default_node_pool.name", "default_node_pool.only_critical_addons_enabled"),
 			CreateDefault("node_provisioning_profile", values.Block{"mode": "Manual"}),
+			Harmless("linux_profile.ssh_key.key_data"),
 			formerCluster(),
 			Example("default_node_pool.node_count", 1),
 		),
 		Resource("azurerm_kubernetes_cluster_node_pool",
 			TwoVersions(),
 			Resubmit(),
-			nodePool(""),
+			// A pool can't see its cluster's upgrade channel, and AKS takes no pool back a version.
+			nodePool("", Always),
+			Rotates(rotation(poolIDs)),
+			AzureAdds("kubernetes.azure.com/scalesetpriority", "node_taints", "node_labels"),
 		),
 		Resource("azurerm_kubernetes_cluster_extension"),
 		Resource("azurerm_kubernetes_fleet_manager",
@@ -40,14 +50,14 @@ func containerService() []Declaration {
 		Resource("azurerm_kubernetes_fleet_member"),
 		Resource("azurerm_kubernetes_fleet_update_run"),
 		Resource("azurerm_kubernetes_fleet_update_strategy"),
-		Resource("azurerm_kubernetes_flux_configuration", Example("git_repository.url", Any)),
+		Resource("azurerm_kubernetes_flux_configuration", Example("git_repository.url", Any), Harmless("bucket.access_key")),
 	}
 }
 
 const preview = "azurerm has dropped this AKS preview feature"
 
 // nodePool declares what a cluster's default pool and any other pool share.
-func nodePool(in string) Option {
+func nodePool(in string, upgraded *Condition) Option {
 	var rotated []string
 	for _, name := range []string{
 		"fips_enabled", "host_encryption_enabled", "kubelet_config", "kubelet_disk_type", "linux_os_config",
@@ -57,8 +67,9 @@ func nodePool(in string) Option {
 		rotated = append(rotated, in+name)
 	}
 	return All(
-		AzureOwns(in+"node_count", When("auto_scaling_enabled")),
+		AzureOwns(in+"node_count", When(in+"auto_scaling_enabled")),
 		SameWhen(in+"orchestrator_version", atLeastPatch),
+		AzureRaises(in+"orchestrator_version", upgraded, compareVersions),
 		RebuiltThrough(in+"temporary_name_for_rotation", rotated...),
 		Renamed(in+"enable_auto_scaling", in+"auto_scaling_enabled"),
 		Renamed(in+"enable_host_encryption", in+"host_encryption_enabled"),
@@ -92,10 +103,12 @@ func formerCluster() Option {
 		}),
 		DefaultWas("oidc_issuer_enabled", false),
 		Ignored("storage_profile.disk_driver_version", Text(), preview),
-		Ignored("enable_pod_security_policy", Flag(), "Kubernetes has removed pod security policies"),
-		Ignored("public_network_access_enabled", Flag(), "azurerm does not send it; use privateClusterEnabled"),
+		Unenforceable("enable_pod_security_policy", Flag(), "Kubernetes has removed pod security policies", nil),
+		Unenforceable("public_network_access_enabled", Flag(), "azurerm does not send it; use privateClusterEnabled", func(b values.Block) bool {
+			return b["public_network_access_enabled"] == false && b["private_cluster_enabled"] != true
+		}),
 		Ignored("network_profile.docker_bridge_cidr", Text(), "AKS no longer runs Docker"),
-		Ignored("default_node_pool.node_taints", ListOf(Text()), "AKS allows no taints on the default pool; use onlyCriticalAddonsEnabled"),
+		Unenforceable("default_node_pool.node_taints", ListOf(Text()), "AKS allows no taints on the default pool; use onlyCriticalAddonsEnabled", nil),
 		Ignored(entra+"managed", Flag(), legacy),
 		Ignored(entra+"client_app_id", Text(), legacy),
 		Ignored(entra+"server_app_id", Text(), legacy),
@@ -116,6 +129,29 @@ func atLeastPatch(want, have string) bool {
 	wanted, errWanted := strconv.Atoi(w[2])
 	actual, errActual := strconv.Atoi(h[2])
 	return errWanted == nil && errActual == nil && actual >= wanted
+}
+
+// compareVersions orders versions such as 1.33.5 by the parts that both have.
+func compareVersions(a, b string) int {
+	as, bs := strings.Split(a, "."), strings.Split(b, ".")
+	shared := min(len(as), len(bs))
+	return slices.CompareFunc(as[:shared], bs[:shared], compareNumerals)
+}
+
+func rotation(ids func(id string, arguments values.Block) (pool, standIn string)) Rotation {
+	return Rotation{
+		APIVersion: "2025-02-01", IDs: ids,
+		ReadOnly: []string{"provisioningState", "currentOrchestratorVersion", "nodeImageVersion", "eTag", "status"},
+	}
+}
+
+func poolIDs(id string, pool values.Block) (own, standIn string) {
+	return id, path.Dir(id) + "/" + values.String(pool, "temporary_name_for_rotation")
+}
+
+func defaultPoolIDs(id string, cluster values.Block) (own, standIn string) {
+	pool, _ := cluster["default_node_pool"].(values.Block)
+	return poolIDs(id+"/agentPools/"+values.String(pool, "name"), pool)
 }
 
 func kubeconfig(cluster values.Block) map[string]string {

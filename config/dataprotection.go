@@ -32,7 +32,7 @@ func dataProtection() []Declaration {
 		Resource("azurerm_data_protection_backup_policy_kubernetes_cluster", policyFor(clusters)),
 		Resource("azurerm_data_protection_backup_policy_mysql_flexible_server", policyFor(mySQLServers)),
 		Resource("azurerm_data_protection_backup_policy_postgresql_flexible_server", policyFor(postgreSQLServers), Kind("BackupPolicyPostgreSQLFlexibleServer")),
-		Resource("azurerm_data_protection_backup_vault", TwoVersions()),
+		Resource("azurerm_data_protection_backup_vault", TwoVersions(), SentIfConfigured("cross_region_restore_enabled")),
 		Resource("azurerm_data_protection_backup_vault_customer_managed_key", Preexisting()),
 		Resource("azurerm_data_protection_resource_guard"),
 	}

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+
 	"github.com/providerazure/provider-azure/internal/values"
 
 	. "github.com/providerazure/provider-azure/internal/declare"
@@ -12,9 +14,11 @@ func postgreSQL() []Declaration {
 			TwoVersions(), Connection(postgreSQLConnection),
 			GeneratedPassword("administrator_password", "auto_generate_password"), WriteOnly("administrator_password"),
 			// A failover swaps the two zones.
-			NoLateInit("zone", "high_availability.standby_availability_zone"),
+			AzureOwns("zone", WhenSet("high_availability.mode")),
+			AzureOwns("high_availability.standby_availability_zone", WhenSteady("high_availability.mode")),
 			// With autoGrowEnabled, Azure adds storage, and can't take it away.
-			AzureOwns("storage_mb", When("auto_grow_enabled")), NoLateInit("storage_tier"),
+			AzureRaises("storage_mb", When("auto_grow_enabled"), cmp.Compare[float64]),
+			AzureRaises("storage_tier", When("auto_grow_enabled"), compareNumerals),
 			Example("administrator_login", Any), Example("administrator_password", Any), Example("sku_name", "B_Standard_B1ms"), Example("version", "16"),
 		),
 		Resource("azurerm_postgresql_flexible_server_active_directory_administrator",

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/providerazure/provider-azure/internal/family"
@@ -73,3 +74,6 @@ func managementGroupRef(path string) Option { return OutsideRef(path, "managemen
 func subnetRef(path string, options ...RefOption) Option {
 	return Ref(path, "azurerm_subnet", options...)
 }
+
+// compareNumerals orders whole numbers that are written alike, such as P4 and P30.
+func compareNumerals(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

@@ -2,7 +2,10 @@ package config
 
 import (
 	"cmp"
+	"path"
 	"strings"
+
+	"github.com/providerazure/provider-azure/internal/values"
 
 	. "github.com/providerazure/provider-azure/internal/declare"
 )
@@ -16,16 +19,21 @@ func insights() []Declaration {
 			Leaves("Microsoft.AlertsManagement/smartDetectorAlertRules", "Microsoft.Insights/actionGroups"),
 		),
 		Resource("azurerm_application_insights_analytics_item", AssignedID()),
-		Resource("azurerm_application_insights_api_key", AssignedID(), Example("read_permissions", "api")),
+		Resource("azurerm_application_insights_api_key",
+			AssignedID(), FoundBy(findAPIKey, "application_insights_id", "name"), GivenOnce("api_key", Always), Example("read_permissions", "api"),
+		),
 		Resource("azurerm_application_insights_smart_detection_rule",
 			FullID("{application_insights_id*}/proactiveDetectionConfigs/{name}"), SpeltInID("name", detectionRuleName), Preexisting(),
 		),
 		Resource("azurerm_application_insights_standard_web_test", OfSort("properties.Kind", "standard"), TwoVersions()),
-		Resource("azurerm_application_insights_web_test", FullID()),
+		Resource("azurerm_application_insights_web_test", FullID(), NotOfSort("properties.Kind", "standard")),
 		Resource("azurerm_application_insights_workbook", TwoVersions(), FullID()),
 		Resource("azurerm_application_insights_workbook_template", FullID()),
 		Resource("azurerm_monitor_aad_diagnostic_setting", Example("enabled_log.category", "AuditLogs")),
-		Resource("azurerm_monitor_action_group", TwoVersions(), formerEventHubID()),
+		Resource("azurerm_monitor_action_group",
+			TwoVersions(), formerEventHubID(),
+			Sensitive("automation_runbook_receiver.service_uri", "azure_function_receiver.http_trigger_url", "logic_app_receiver.callback_url", "webhook_receiver.service_uri"),
+		),
 		Resource("azurerm_monitor_activity_log_alert",
 			TwoVersions(), FullID(), RequiredToWrite("location"), CreateDefault("location", "global"),
 		),
@@ -33,6 +41,7 @@ func insights() []Declaration {
 			TwoVersions(), FullID(),
 			OutsideRef("profile.rule.metric_trigger.metric_resource_id", "compute", "LinuxVirtualMachineScaleSet"),
 			OutsideRef("target_resource_id", "compute", "LinuxVirtualMachineScaleSet"),
+			Sensitive("notification.webhook.service_uri"),
 		),
 		Resource("azurerm_monitor_data_collection_endpoint"),
 		Resource("azurerm_monitor_data_collection_rule",
@@ -69,4 +78,16 @@ func detectionRuleName(title string) string {
 		"Potential memory leak detected":      "extension_memoryleakextension",
 		"Potential security issue detected":   "extension_securityextensionspackage",
 	}[title], strings.ToLower(strings.ReplaceAll(title, " ", "")))
+}
+
+// findAPIKey finds a key by its name, which is unique in its component.
+func findAPIKey(list Lister, key values.Block) (string, error) {
+	collection := values.String(key, "application_insights_id") + "/apiKeys"
+	keys, err := list(collection, "2015-05-01", "")
+	for _, other := range keys {
+		if values.String(other, "name") == values.String(key, "name") {
+			return collection + "/" + path.Base(values.String(other, "id")), nil
+		}
+	}
+	return "", err
 }

@@ -59,7 +59,7 @@ func formerGateway() Option {
 		Renamed("enable_http2", "http2_enabled"),
 		Renamed("ssl_profile.verify_client_cert_issuer_dn", "ssl_profile.verify_client_certificate_issuer_dn"),
 		Ignored("authentication_certificate", Blocks(Members{"name": Text(), "data": Secret(), "id": Attribute()}), retired),
-		Ignored("backend_http_settings.authentication_certificate", Blocks(Members{"name": Text(), "id": Attribute()}), retired),
+		Unenforceable("backend_http_settings.authentication_certificate", Blocks(Members{"name": Text(), "id": Attribute()}), retired, nil),
 	)
 }
 

@@ -3,6 +3,7 @@ package config
 import . "github.com/providerazure/provider-azure/internal/declare"
 
 func wideAreaNetwork() []Declaration {
+	defaultRouting := AzureFills("routing.propagated_route_table.labels", "routing.propagated_route_table.route_table_ids")
 	return []Declaration{
 		Resource("azurerm_express_route_circuit", TwoVersions()),
 		Resource("azurerm_express_route_circuit_authorization"),
@@ -14,6 +15,7 @@ func wideAreaNetwork() []Declaration {
 		Resource("azurerm_express_route_connection",
 			TwoVersions(), Renamed("enable_internet_security", "internet_security_enabled"),
 			Ignored("private_link_fast_path_enabled", Flag(), "Azure does not support it on this resource"),
+			Sensitive("authorization_key"), defaultRouting,
 		),
 		Resource("azurerm_express_route_gateway"),
 		Resource("azurerm_express_route_port", TwoVersions()),
@@ -24,9 +26,9 @@ func wideAreaNetwork() []Declaration {
 		Resource("azurerm_route_map"),
 		Resource("azurerm_route_server"),
 		Resource("azurerm_route_server_bgp_connection"),
-		Resource("azurerm_virtual_hub"),
+		Resource("azurerm_virtual_hub", NotOfSort("kind", "RouteServer")),
 		Resource("azurerm_virtual_hub_bgp_connection"),
-		Resource("azurerm_virtual_hub_connection", TwoVersions()),
+		Resource("azurerm_virtual_hub_connection", TwoVersions(), defaultRouting),
 		Resource("azurerm_virtual_hub_ip"),
 		Resource("azurerm_virtual_hub_route_table"),
 		Resource("azurerm_virtual_hub_route_table_route"),
@@ -36,6 +38,7 @@ func wideAreaNetwork() []Declaration {
 			TwoVersions(), formerBGP, Example("sku", "VpnGw1AZ"),
 			Example("ip_configuration.subnet_id", inExample+"Microsoft.Network/virtualNetworks/example/subnets/GatewaySubnet"),
 			Example("type", "Vpn"),
+			AzureFills("bgp_settings.peering_addresses", "vpn_client_configuration.vpn_auth_types", "vpn_client_configuration.vpn_client_protocols"),
 		),
 		Resource("azurerm_virtual_network_gateway_connection",
 			TwoVersions(), formerBGP,
@@ -44,10 +47,11 @@ func wideAreaNetwork() []Declaration {
 		Resource("azurerm_virtual_network_gateway_nat_rule"),
 		Resource("azurerm_virtual_wan", Kind("VirtualWAN")),
 		Resource("azurerm_vpn_gateway", TwoVersions()),
-		Resource("azurerm_vpn_gateway_connection", TwoVersions()),
+		Resource("azurerm_vpn_gateway_connection", TwoVersions(), Sensitive("vpn_link.shared_key")),
 		Resource("azurerm_vpn_gateway_nat_rule"),
 		Resource("azurerm_vpn_server_configuration",
 			TwoVersions(),
+			AzureFills("vpn_protocols"),
 			Example("vpn_authentication_types", "Radius"), Example("radius.server.address", Any),
 		),
 		Resource("azurerm_vpn_server_configuration_policy_group"),

@@ -79,30 +79,30 @@ type KeyVaultFeatures struct {
 	PurgeSoftDeletedHardwareSecurityModuleKeysOnDestroy bool `json:"purgeSoftDeletedHardwareSecurityModuleKeysOnDestroy,omitempty"`
 
 	// RecoverSoftDeletedKeyVaults recovers a soft-deleted vault of the same
-	// name instead of failing to create one. Defaults to true.
+	// name instead of failing to create one. Defaults to false.
 	// +optional
-	RecoverSoftDeletedKeyVaults *bool `json:"recoverSoftDeletedKeyVaults,omitempty"`
+	RecoverSoftDeletedKeyVaults bool `json:"recoverSoftDeletedKeyVaults,omitempty"`
 
 	// RecoverSoftDeletedCertificates recovers a soft-deleted certificate of
-	// the same name instead of failing to create one. Defaults to true.
+	// the same name instead of failing to create one. Defaults to false.
 	// +optional
-	RecoverSoftDeletedCertificates *bool `json:"recoverSoftDeletedCertificates,omitempty"`
+	RecoverSoftDeletedCertificates bool `json:"recoverSoftDeletedCertificates,omitempty"`
 
 	// RecoverSoftDeletedKeys recovers a soft-deleted key of the same name
-	// instead of failing to create one. Defaults to true.
+	// instead of failing to create one. Defaults to false.
 	// +optional
-	RecoverSoftDeletedKeys *bool `json:"recoverSoftDeletedKeys,omitempty"`
+	RecoverSoftDeletedKeys bool `json:"recoverSoftDeletedKeys,omitempty"`
 
 	// RecoverSoftDeletedSecrets recovers a soft-deleted secret of the same
-	// name instead of failing to create one. Defaults to true.
+	// name instead of failing to create one. Defaults to false.
 	// +optional
-	RecoverSoftDeletedSecrets *bool `json:"recoverSoftDeletedSecrets,omitempty"`
+	RecoverSoftDeletedSecrets bool `json:"recoverSoftDeletedSecrets,omitempty"`
 
 	// RecoverSoftDeletedHardwareSecurityModuleKeys recovers a managed HSM's
 	// soft-deleted key of the same name instead of failing to create one.
-	// Defaults to true.
+	// Defaults to false.
 	// +optional
-	RecoverSoftDeletedHardwareSecurityModuleKeys *bool `json:"recoverSoftDeletedHardwareSecurityModuleKeys,omitempty"`
+	RecoverSoftDeletedHardwareSecurityModuleKeys bool `json:"recoverSoftDeletedHardwareSecurityModuleKeys,omitempty"`
 }
 
 // LogAnalyticsWorkspaceFeatures are the switches of Log Analytics.

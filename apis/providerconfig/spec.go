@@ -79,6 +79,11 @@ type Spec struct {
 	// +optional
 	StorageUseAzureAD bool `json:"storageUseAzureAD,omitempty"`
 
+	// Adoption says what an object does about a resource that exists already,
+	// and that its external name does not name.
+	// +optional
+	Adoption Adoption `json:"adoption,omitzero"`
+
 	// Features switches behaviour that no single resource's fields decide.
 	// +optional
 	Features Features `json:"features,omitzero"`
@@ -87,6 +92,42 @@ type Spec struct {
 	// are retried.
 	// +optional
 	ReconciliationPolicy *ReconciliationPolicy `json:"reconciliationPolicy,omitempty"`
+}
+
+// An AdoptionPolicy says when an object takes over a resource that it found.
+//
+// +kubebuilder:validation:Enum=IfMatching;Always
+type AdoptionPolicy string
+
+// The adoption policies.
+const (
+	AdoptIfMatching AdoptionPolicy = "IfMatching"
+	AdoptAlways     AdoptionPolicy = "Always"
+)
+
+// An OnDelete says what becomes of a resource when its object is deleted.
+//
+// +kubebuilder:validation:Enum=Delete;Keep
+type OnDelete string
+
+// The answers.
+const (
+	OnDeleteDelete OnDelete = "Delete"
+	OnDeleteKeep   OnDelete = "Keep"
+)
+
+// Adoption holds defaults, which an object's annotations override.
+type Adoption struct {
+	// Policy is IfMatching, the default, to adopt only a resource that matches
+	// the spec, and not to own it. With Always, an object adopts whatever it
+	// finds, overwrites it with its spec, and deletes it when it is deleted.
+	// +optional
+	Policy AdoptionPolicy `json:"policy,omitempty"`
+
+	// OnDelete says whether to Delete or Keep a resource that was adopted only
+	// because it matched. If unset, its deleted object waits to be told.
+	// +optional
+	OnDelete OnDelete `json:"onDelete,omitempty"`
 }
 
 // Credentials selects a source of credentials.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hashicorp/go-azure-helpers/resourcemanager/commonids"
 	"github.com/hashicorp/go-azure-sdk/sdk/auth"
 	"github.com/hashicorp/go-azure-sdk/sdk/auth/autorest"
 	"github.com/hashicorp/go-azure-sdk/sdk/environments"
@@ -116,11 +115,4 @@ func (c *Client) Meta(ctx context.Context, overwrite bool) any {
 	own.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources = overwrite
 	own.Features.PersistIDOnCreateBeforePollingForCompletion = true
 	return &own
-}
-
-// Forget drops the storage account and the vault of that name from azurerm's
-// caches, which all Clients share.
-func (c *Client) Forget(name string) {
-	c.shared.Storage.RemoveAccountFromCache(commonids.StorageAccountId{StorageAccountName: name})
-	c.shared.KeyVault.Purge(commonids.KeyVaultId{VaultName: name})
 }

@@ -43,9 +43,9 @@ func completeVersion(r *schema.Resource, newest newestID) {
 		if err := read(d, meta); err != nil || !strings.HasSuffix(d.Id(), latest) {
 			return err
 		}
-		segments := strings.Split(d.Id(), "/") // https://host/collection/name/latest
+		vault, name := itemIn(d.Id())
 		client := meta.(*clients.Client)
-		id, err := newest(client.StopContext, client, "https://"+segments[2], segments[4])
+		id, err := newest(client.StopContext, client, vault, name)
 		if err != nil {
 			return err
 		}

@@ -83,11 +83,23 @@ func (c *client) Meta(ctx context.Context, overwrite bool) (any, error) {
 	return built.Meta(ctx, overwrite), nil
 }
 
-func (c *client) Forget(name string) {
+// last returns the clients that were built most recently.
+func (c *client) last() *azurerm.Client {
 	c.mu.Lock()
-	built := c.built
-	c.mu.Unlock()
-	built.Forget(name)
+	defer c.mu.Unlock()
+	return c.built
+}
+
+func (c *client) Forget(name string) { c.last().Forget(name) }
+
+func (c *client) Prime(ctx context.Context, id string) error { return c.last().Prime(ctx, id) }
+
+func (c *client) Search(ctx context.Context, collection, name string) (bool, error) {
+	return c.last().Search(ctx, collection, name)
+}
+
+func (c *client) SoftDeleted(ctx context.Context, resource, id, location string) (feature string, on bool, err error) {
+	return c.last().SoftDeleted(ctx, resource, id, location)
 }
 
 func (c *client) ResourceProviders() []string { return c.providers }

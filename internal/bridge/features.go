@@ -7,13 +7,15 @@ import (
 )
 
 // features sets azurerm's switches so that nothing is destroyed beyond the
-// resource that is deleted, unless the configuration asks for it.
+// resource that is deleted, and nothing is recovered, unless the configuration asks for it.
 func features(in providerconfig.Features) azurerm.Features {
 	on := providerconfig.On
 	f := azurerm.DefaultFeatures()
 
 	f.ApiManagement.PurgeSoftDeleteOnDestroy = false
+	f.ApiManagement.RecoverSoftDeleted = false
 	f.AppConfiguration.PurgeSoftDeleteOnDestroy = false
+	f.AppConfiguration.RecoverSoftDeleted = false
 	f.CognitiveAccount.PurgeSoftDeleteOnDestroy = false
 	f.TemplateDeployment.DeleteNestedItemsDuringDeletion = false
 	// The engine makes this check itself. azurerm's would take ten minutes to refuse.
@@ -26,11 +28,11 @@ func features(in providerconfig.Features) azurerm.Features {
 	f.KeyVault.PurgeSoftDeletedSecretsOnDestroy = vault.PurgeSoftDeletedSecretsOnDestroy
 	f.KeyVault.PurgeSoftDeletedHSMsOnDestroy = vault.PurgeSoftDeletedHardwareSecurityModulesOnDestroy
 	f.KeyVault.PurgeSoftDeletedHSMKeysOnDestroy = vault.PurgeSoftDeletedHardwareSecurityModuleKeysOnDestroy
-	f.KeyVault.RecoverSoftDeletedKeyVaults = on(vault.RecoverSoftDeletedKeyVaults)
-	f.KeyVault.RecoverSoftDeletedCerts = on(vault.RecoverSoftDeletedCertificates)
-	f.KeyVault.RecoverSoftDeletedKeys = on(vault.RecoverSoftDeletedKeys)
-	f.KeyVault.RecoverSoftDeletedSecrets = on(vault.RecoverSoftDeletedSecrets)
-	f.KeyVault.RecoverSoftDeletedHSMKeys = on(vault.RecoverSoftDeletedHardwareSecurityModuleKeys)
+	f.KeyVault.RecoverSoftDeletedKeyVaults = vault.RecoverSoftDeletedKeyVaults
+	f.KeyVault.RecoverSoftDeletedCerts = vault.RecoverSoftDeletedCertificates
+	f.KeyVault.RecoverSoftDeletedKeys = vault.RecoverSoftDeletedKeys
+	f.KeyVault.RecoverSoftDeletedSecrets = vault.RecoverSoftDeletedSecrets
+	f.KeyVault.RecoverSoftDeletedHSMKeys = vault.RecoverSoftDeletedHardwareSecurityModuleKeys
 
 	f.ApplicationInsights.DisableGeneratedRule = in.ApplicationInsights.DisableGeneratedRule
 	f.LogAnalyticsWorkspace.PermanentlyDeleteOnDestroy = in.LogAnalyticsWorkspace.PermanentlyDeleteOnDestroy

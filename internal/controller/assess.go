@@ -12,6 +12,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/engine"
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/references"
 	"github.com/providerazure/provider-azure/internal/trace"
 )
@@ -65,7 +66,7 @@ func (p *pass) read(ctx context.Context) (*engine.Assessment, error) {
 	}
 
 	defer p.timeCall("read")()
-	request := engine.Request{Kind: p.key.kind, Policy: p.policy(), Secrets: p.secretReader(ctx), Poll: p.pollInterval(), Applied: m.applied}
+	request := engine.Request{Kind: p.key.kind, Policy: p.policy(), Secrets: p.secretReader(ctx, p.object), Poll: p.pollInterval(), Applied: m.applied}
 	if last != nil && p.stillHolds(last, connection) {
 		var same bool
 		if same, request.Fetched = connection.Unchanged(ctx, last.reads); same {
@@ -100,19 +101,23 @@ func (p *pass) prepare(ctx context.Context) error {
 
 func (p *pass) connect(ctx context.Context) (connection *engine.Connection, err error) {
 	defer p.timeCall("connect")()
-	identity, err := p.Resolver.Resolve(ctx, p.object.Config())
-	if err == nil {
-		p.memory.policy = identity.Spec.ReconciliationPolicy
-		connection, err = p.Engine.Connect(identity)
-	}
-	switch {
+	switch connection, err = p.connectionFor(ctx, p.object); {
 	case err == nil:
+		p.memory.policy = connection.Identity.Spec.ReconciliationPolicy
 		return connection, nil
 	case meta.WasDeleted(p.object):
 		return nil, failure.New(failure.CredentialsUnavailable, "cannot delete %s %q: %v. The object keeps its finalizer until the credentials are back, "+
 			"or its policies let the resource stay in Azure", p.key.kind.Name, p.key.Name, err)
 	}
 	return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
+}
+
+func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (*engine.Connection, error) {
+	identity, err := r.Resolver.Resolve(ctx, o.Config())
+	if err != nil {
+		return nil, err
+	}
+	return r.Engine.Connect(identity)
 }
 
 func (p *pass) stillHolds(last *quiet, connection *engine.Connection) bool {

@@ -6,12 +6,17 @@ import (
 	"time"
 
 	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/values"
 )
 
 const changeLogTimeout = 10 * time.Second
@@ -42,7 +47,7 @@ func (l *ChangeLog) send(ctx context.Context, a *engine.Assessment, cause error)
 	if l == nil {
 		return nil
 	}
-	snapshot, err := structpb.NewStruct(a.Object.Object)
+	snapshot, err := structpb.NewStruct(withoutCredentials(a.Kind, a.Object).Object)
 	if err != nil {
 		return err
 	}
@@ -57,4 +62,16 @@ func (l *ChangeLog) send(ctx context.Context, a *engine.Assessment, cause error)
 	defer cancel()
 	_, err = l.client.SendChangeLog(ctx, &changelogs.SendChangeLogRequest{Entry: entry}, grpc.WaitForReady(true))
 	return err
+}
+
+// withoutCredentials returns a copy of an object that is fit for a log.
+func withoutCredentials(k *kind.Kind, o managed.Object) managed.Object {
+	o = o.Copy()
+	meta.RemoveAnnotations(o, corev1.LastAppliedConfigAnnotation)
+	for _, path := range []string{kind.ForProvider, "spec.initProvider", "status.atProvider"} {
+		if section, ok := values.Get(o.Object, path).(map[string]any); ok {
+			values.Set(o.Object, path, k.WithoutCredentials(section))
+		}
+	}
+	return o
 }

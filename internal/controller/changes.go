@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -32,9 +35,25 @@ func (p *pass) noticeChanges(ctx context.Context) {
 		return
 	}
 	m.now()
+	m.changed = time.Now()
 	if m.quiet = nil; m.operation != nil {
 		m.operation.outdated = true
 	}
+}
+
+// noteClaim keeps the object's claim up to date with what it remembers and may do.
+func (p *pass) noteClaim() {
+	if version := p.object.GetResourceVersion(); version != p.memory.claimed {
+		p.claims.set(p.key, p.claimOf(p.key.kind, p.object))
+		p.memory.claimed = version
+	}
+}
+
+func (r *reconciler) claimOf(k *kind.Kind, o managed.Object) ownership.Claim {
+	if meta.WasDeleted(o) && !meta.FinalizerExists(o, managed.Finalizer) {
+		return ownership.Claim{}
+	}
+	return ownership.ClaimOf(k, o, o.Policy(r.ManagementPolicies))
 }
 
 // inputsOf digests what an object asks for. Deleting it raises its generation.

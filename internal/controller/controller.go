@@ -7,6 +7,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -28,6 +29,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/metrics"
+	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/providerconfig"
 	"github.com/providerazure/provider-azure/internal/secrets"
 )
@@ -84,6 +86,12 @@ type reconciler struct {
 	queue    workqueue.TypedRateLimitingInterface[key]
 	gate     gate
 	memories memories
+
+	claims claims
+	// listing has a function for each watch, which reports whether it has told of every object.
+	listing sync.Map
+	// What a deletion looks at: see candidates and refuseProtected.
+	unsettled, kindsInUse, protectors census
 }
 
 // Setup adds the controller to a manager whose scheme holds the ProviderConfig
@@ -97,6 +105,11 @@ func Setup(mgr manager.Manager, o Options) error {
 		Options: o, cache: mgr.GetCache(), live: live, usages: providerconfig.NewTracker(live),
 		polls: rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate),
 	}
+	r.unsettled = census{reader: live, keeper: r.isUnsettled}
+	r.kindsInUse = census{reader: live, keeper: oneUsageOfEachKind}
+	r.protectors = census{reader: live, keeper: func(schema.GroupVersionKind) func(managed.Object) bool {
+		return func(o managed.Object) bool { return ownership.Protects(o, o.Policy(r.ManagementPolicies)) }
+	}}
 	c, err := controller.NewTyped("managed", mgr, controller.TypedOptions[key]{
 		Reconciler: r, MaxConcurrentReconciles: workers,
 		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[key](firstRetry, lastRetry),
@@ -112,6 +125,10 @@ func Setup(mgr manager.Manager, o Options) error {
 	}
 	return c.Watch(source.TypedFunc[key](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
 		r.queue, r.gate.wake = queue, queue.Add
+		r.claims.wake = func(k key) {
+			r.memories.poke(k)
+			queue.Add(k)
+		}
 		return r.watch(ctx, mgr)
 	}))
 }
@@ -125,6 +142,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, er
 	if err := r.cache.Get(ctx, k.NamespacedName, p.object.Unstructured); err != nil {
 		if apierrors.IsNotFound(err) {
 			r.memories.forget(k)
+			r.claims.set(k, ownership.Claim{})
 			r.Metrics.Gone(k.gvk(), k.NamespacedName)
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -21,6 +22,10 @@ type memory struct {
 	superseded string
 	// inputs is a digest of what the object asked for when it was last looked at.
 	inputs uint64
+	// changed is when it was last seen to ask for something new.
+	changed time.Time
+	// claimed is the resource version from which its claim was last taken.
+	claimed string
 
 	schedule
 	operation *operation
@@ -71,6 +76,13 @@ func (m *memory) pokeIfFailingWith(config credentials.Ref) (poked bool) {
 		m.poked = m.poked || poked
 	})
 	return poked
+}
+
+// poke has an object assessed at its next pass.
+func (ms *memories) poke(k key) {
+	if m := ms.find(k); m != nil {
+		m.locked(func() { m.poked = true })
+	}
 }
 
 func (m *memory) takePoke() (poked bool) {

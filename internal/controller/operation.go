@@ -111,7 +111,11 @@ func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, e
 	if op.Action == engine.Delete && out.Err == nil {
 		m.operation = nil
 		p.tell(eventDeleted, "Deleted "+op.ID)
-		return false, p.release(ctx, "")
+		return false, p.release(ctx)
+	}
+	if out.Applied != nil {
+		m.applied = out.Applied
+		p.storeGivenOnce(ctx, op)
 	}
 	op.Finish(p.object, out)
 	if err := p.saveObject(ctx); err != nil {
@@ -121,7 +125,7 @@ func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, e
 
 	switch {
 	case out.Err == nil:
-		m.standing, m.applied, m.due = nil, out.Applied, time.Now()
+		m.standing, m.due = nil, time.Now()
 		p.tellApplied(op)
 		return true, nil
 	case op.abandoned:
@@ -140,8 +144,15 @@ func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, e
 }
 
 func (p *pass) tellApplied(op *operation) {
-	if op.Action == engine.Create {
+	switch {
+	case op.Recovers:
+		p.tell(eventRecovered, "Recovered the soft-deleted "+op.outcome.ID+" with all that it held, as the ProviderConfig asks")
+		return
+	case op.Action == engine.Create:
 		p.tell(eventCreated, "Created "+op.outcome.ID)
+		return
+	case len(op.Changes) == 0:
+		p.tell(eventUpdated, "Done: "+op.Note)
 		return
 	}
 	changes := make([]string, len(op.Changes))
@@ -149,5 +160,4 @@ func (p *pass) tellApplied(op *operation) {
 		changes[i] = op.AsWritten(c.String())
 	}
 	p.tell(eventUpdated, "Changed "+strings.Join(changes, "; "))
-	p.tellRemoved(op.Assessment)
 }

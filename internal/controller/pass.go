@@ -30,6 +30,7 @@ type pass struct {
 // run is the order of a reconcile.
 func (p *pass) run(ctx context.Context) error {
 	p.noticeChanges(ctx)
+	p.noteClaim()
 	if op := p.memory.operation; op != nil {
 		if !op.ended() {
 			return p.showProgress(ctx, op)
@@ -40,20 +41,26 @@ func (p *pass) run(ctx context.Context) error {
 	}
 
 	deleted := meta.WasDeleted(p.object)
-	switch {
-	case deleted && !meta.FinalizerExists(p.object, managed.Finalizer):
+	if deleted && !meta.FinalizerExists(p.object, managed.Finalizer) {
 		p.memory.due = time.Time{}
 		return nil
-	case meta.IsPaused(p.object) || p.policy().IsPaused():
-		return p.showPaused(ctx)
-	case !p.memory.isDue():
+	}
+	paused := meta.IsPaused(p.object) || p.policy().IsPaused()
+	if !paused && !p.memory.isDue() {
 		return nil
+	}
+	engine.Migrate(p.key.kind, p.object, p.policy())
+	if err := p.saveObject(ctx); err != nil {
+		return p.fail(ctx, err)
+	}
+	if paused {
+		return p.showPaused(ctx)
 	}
 	if err := p.checkPolicy(); err != nil {
 		return p.fail(ctx, err)
 	}
-	if deleted && (!p.policy().ShouldDelete() || engine.HasNoResource(p.object)) {
-		return p.release(ctx, "")
+	if deleted {
+		return p.runDeleted(ctx)
 	}
 	if !p.enterGate() {
 		return nil
@@ -68,14 +75,65 @@ func (p *pass) run(ctx context.Context) error {
 		return nil
 	case a == nil:
 		return p.fail(ctx, cmp.Or(p.saveObject(ctx), err))
-	case a.Action == engine.Release:
-		return p.release(ctx, a.Note)
 	}
-	return p.act(ctx, a, err)
+	return p.act(ctx, a, cmp.Or(p.contest(ctx, a), err))
+}
+
+// runDeleted is the rest of the order for an object that is deleted.
+func (p *pass) runDeleted(ctx context.Context) error {
+	switch leaves, err := p.leavesResource(ctx); {
+	case err != nil:
+		return p.fail(ctx, err)
+	case leaves:
+		return p.release(ctx)
+	case !p.enterGate():
+		return nil
+	}
+	a, cause := p.assess(ctx)
+	switch {
+	case errors.Is(cause, errInterrupted):
+		return nil
+	case a == nil:
+		return p.fail(ctx, cause)
+	case a.Action == engine.Release && a.Orphans:
+		p.warn(failure.CreateOutcomeUnknown, a.Note)
+		return p.release(ctx)
+	case a.Action == engine.Release:
+		p.tellLeft(a.Note)
+		return p.release(ctx)
+	}
+	switch leaves, err := p.vetDeletion(ctx, a); {
+	case err != nil:
+		return p.fail(ctx, err)
+	case leaves:
+		return p.release(ctx)
+	}
+	return p.act(ctx, a, cause)
+}
+
+// contest enters the object's claim to its resource, and fails if another's prevails.
+func (p *pass) contest(ctx context.Context, a *engine.Assessment) error {
+	held, gained := a.Claims()
+	if held.Resource == "" {
+		return nil
+	}
+	if !p.knowsAllClaims(ctx, a) {
+		return errOutdated
+	}
+	if rival, outranked := p.claims.enter(p.key, held, gained); outranked {
+		return a.GiveWay(rival)
+	}
+	return nil
 }
 
 // act stores what an assessment has learnt, and starts what it calls for.
 func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error {
+	if isOutdated(cause) {
+		return cause
+	}
+	if err := p.dropFormerDetails(ctx, a); err != nil {
+		return p.fail(ctx, err)
+	}
 	a.Remember(p.object)
 	if a.Presence != engine.Unknown {
 		meta.AddFinalizer(p.object, managed.Finalizer)
@@ -88,6 +146,7 @@ func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error
 		return p.fail(ctx, err)
 	}
 
+	p.tellAdopted(a)
 	p.showResource(a)
 	unpublished := p.publishDetails(ctx, a)
 	var err error
@@ -120,26 +179,6 @@ func (p *pass) checkPolicy() error {
 		return nil
 	}
 	return failure.New(failure.InvalidSpec, "spec.managementPolicies is %v, which is not a combination that Crossplane supports", p.object.GetManagementPolicies())
-}
-
-// release lets a deleted object go.
-func (p *pass) release(ctx context.Context, warning string) error {
-	meta.RemoveFinalizer(p.object, managed.Finalizer)
-	if err := p.saveObject(ctx); err != nil {
-		return p.fail(ctx, err)
-	}
-	p.memory.due = time.Time{}
-	p.Metrics.Deleted(p.object)
-	if warning != "" {
-		p.warn(failure.CreateOutcomeUnknown, warning)
-	}
-	if err := p.usages.Release(ctx, p.object.Unstructured); err != nil {
-		p.log.V(1).Info("Leaving the usage record to the garbage collector", "error", err.Error())
-	}
-	if len(p.object.GetFinalizers()) == 0 {
-		return nil
-	}
-	return p.showReleased(ctx)
 }
 
 func (p *pass) policy() managed.Policy { return p.object.Policy(p.ManagementPolicies) }

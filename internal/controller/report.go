@@ -13,6 +13,8 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/engine"
 	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/ownership"
+	"github.com/providerazure/provider-azure/internal/record"
 )
 
 // Our own conditions and reasons. They are a stable API, which
@@ -20,10 +22,12 @@ import (
 const (
 	typeOperation     xpv2.ConditionType = "Operation"
 	typeFieldsIgnored xpv2.ConditionType = "FieldsIgnored"
+	typeValuesNotSent xpv2.ConditionType = "ValuesNotSent"
 
 	reasonInProgress xpv2.ConditionReason = "InProgress"
 	reasonUpdating   xpv2.ConditionReason = "Updating"
 	reasonNoEffect   xpv2.ConditionReason = "NoEffect"
+	reasonUnverified xpv2.ConditionReason = "Unverified"
 )
 
 // The reasons of Normal events. A Warning has the reason of its failure.
@@ -32,6 +36,10 @@ const (
 	eventUpdated = "UpdatedExternalResource"
 	eventDeleted = "DeletedExternalResource"
 	eventRemoved = "FieldRemoved"
+
+	eventAdopted   = "AdoptedExternalResource"
+	eventRecovered = "RecoveredExternalResource"
+	eventLeft      = "LeftExternalResource"
 )
 
 var requestID = regexp.MustCompile(` \(request [^)]*\)`)
@@ -127,6 +135,8 @@ func (p *pass) showResource(a *engine.Assessment) {
 	a.Show(o)
 	switch {
 	case a.Presence == engine.Unknown:
+	case a.Refused():
+		o.SetConditions(xpv2.Unavailable())
 	case a.Action == engine.Create || (a.Record.Creating && a.Presence == engine.Present):
 		o.SetConditions(xpv2.Creating())
 	case a.Usable():
@@ -135,11 +145,40 @@ func (p *pass) showResource(a *engine.Assessment) {
 	case a.Presence == engine.Missing || o.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
 		o.SetConditions(xpv2.Unavailable())
 	}
+	p.showTenure(a)
+	p.showUnsent(a)
 	if len(a.Ignored) == 0 {
 		o.RemoveConditions(typeFieldsIgnored)
 		return
 	}
 	o.SetConditions(xpv2.Condition{Type: typeFieldsIgnored, Status: corev1.ConditionTrue, Reason: reasonNoEffect, Message: strings.Join(a.Ignored, "; ")})
+}
+
+func (p *pass) showTenure(a *engine.Assessment) {
+	switch {
+	case a.Presence == engine.Unknown:
+	case p.object.AtProvider() == nil:
+		p.object.RemoveConditions(ownership.TypeOwnership)
+	default:
+		p.object.SetConditions(ownership.Condition(a.Record.Tenure))
+	}
+}
+
+func (p *pass) showUnsent(a *engine.Assessment) {
+	switch unsent := a.Unsent(); {
+	case a.Presence == engine.Unknown:
+	case len(unsent) == 0:
+		p.object.RemoveConditions(typeValuesNotSent)
+	default:
+		p.object.SetConditions(xpv2.Condition{Type: typeValuesNotSent, Status: corev1.ConditionTrue, Reason: reasonUnverified, Message: engine.UnsentNote(unsent)})
+	}
+}
+
+// tellAdopted announces an adoption when the tenure is stored, or the first write begins.
+func (p *pass) tellAdopted(a *engine.Assessment) {
+	if a.Adoption != "" && (a.Record.Tenure != record.Seen || a.Action == engine.Update) {
+		p.tell(eventAdopted, a.Adoption)
+	}
 }
 
 func (p *pass) setOperation(a *engine.Assessment, since time.Time) {

@@ -31,6 +31,7 @@ func (p *pass) saveObject(ctx context.Context) error {
 
 func (p *pass) updateObject(ctx context.Context) error {
 	sent := p.object.Copy()
+	sent.SetManagedFields(nil) // We hold only some of them. Sending none leaves the server's alone.
 	if err := p.wrote(sent, p.live.Update(ctx, sent.Unstructured)); err != nil {
 		return fmt.Errorf("cannot update %s %q in Kubernetes: %w", p.key.kind.Name, p.key.Name, err)
 	}
@@ -58,6 +59,7 @@ func (p *pass) saveStatus(ctx context.Context, synced xpv2.Condition) error {
 		return nil
 	}
 	sent := o.Copy()
+	sent.SetManagedFields(nil)
 	if err := p.wrote(sent, p.live.Status().Update(ctx, sent.Unstructured)); err != nil {
 		return fmt.Errorf("cannot update the status: %w", err)
 	}

@@ -21,6 +21,7 @@ import (
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/engine"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
@@ -31,8 +32,11 @@ import (
 // Asking needs no rights, and holds no CRD in memory.
 const discoveryPeriod = 5 * time.Second
 
-// Trim is the cache's transform. It drops managedFields, but for an object that
-// has no record yet or awaits late initialisation: there they tell what its user wrote.
+// listingPatience is how long a reconcile waits for a watch's first listing.
+const listingPatience = 30 * time.Second
+
+// Trim is the cache's transform. It drops managedFields, but for the entries that
+// may still have to tell what an object's user wrote.
 func Trim(item any) (any, error) {
 	if o, ok := item.(metav1.Object); ok {
 		trim(o)
@@ -42,8 +46,18 @@ func Trim(item any) (any, error) {
 
 func trim(o metav1.Object) {
 	u, isManaged := o.(*unstructured.Unstructured)
-	r, recorded, _ := record.Of(o)
-	if !isManaged || (recorded && (r.LateDone || !managed.Object{Unstructured: u}.Policy(true).ShouldLateInitialize())) {
+	if !isManaged {
+		o.SetManagedFields(nil)
+		return
+	}
+	r, _ := record.Read(o) // An assessment reports a damaged record.
+	policy := managed.Object{Unstructured: u}.Policy(true)
+	switch {
+	case !r.IsAbout(o) || r.Format != record.Format:
+	case !r.LateDone && policy.ShouldLateInitialize() && !policy.ShouldUpdate():
+	case len(r.Late) > 0 || (r.Filled && r.Tenure != record.Owned):
+		o.SetManagedFields(slices.DeleteFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return !managed.IsApply(entry) }))
+	default:
 		o.SetManagedFields(nil)
 	}
 }
@@ -54,6 +68,8 @@ type watch struct {
 	gvk     schema.GroupVersionKind
 	object  client.Object
 	changed func(old, current client.Object)
+	// started, if set, is given the test of whether changed has seen every object.
+	started func(hasListed func() bool)
 }
 
 // watch starts each kind's watch as soon as the cluster has the kind.
@@ -69,13 +85,13 @@ func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
 	for _, k := range r.Kinds {
 		pending = append(pending, r.objectWatch(k, false), r.objectWatch(k, true))
 	}
+	// No object is reconciled until the watches of its possible rivals have begun.
+	pending = startWatches(ctx, mgr.GetLogger(), served, mgr.GetCache(), pending)
 	go func() {
-		for ticker := time.Tick(discoveryPeriod); ; {
-			if pending = startWatches(ctx, mgr.GetLogger(), served, mgr.GetCache(), pending); len(pending) == 0 {
-				return
-			}
+		for ticker := time.Tick(discoveryPeriod); len(pending) > 0; {
 			select {
 			case <-ticker:
+				pending = startWatches(ctx, mgr.GetLogger(), served, mgr.GetCache(), pending)
 			case <-ctx.Done():
 				return
 			}
@@ -123,14 +139,39 @@ func (w watch) start(ctx context.Context, informers cache.Informers) error {
 		}
 	}
 	cameOrWent := func(o any) { tell(nil, o) }
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: cameOrWent, UpdateFunc: tell, DeleteFunc: cameOrWent})
+	handler, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: cameOrWent, UpdateFunc: tell, DeleteFunc: cameOrWent})
+	if err == nil && w.started != nil {
+		w.started(handler.HasSynced)
+	}
 	return err
+}
+
+// knowsAllClaims waits a while for the objects that could claim an assessment's
+// resource to be listed, as after a start. It reports whether they are.
+func (r *reconciler) knowsAllClaims(ctx context.Context, a *engine.Assessment) bool {
+	ctx, cancel := context.WithTimeout(ctx, listingPatience)
+	defer cancel()
+	known := true
+	r.listing.Range(func(of, test any) bool {
+		if hasListed := test.(func() bool); hasListed() {
+			r.listing.Delete(of)
+		} else if of.(key).kind.MayHold(a.Kind, a.ID) {
+			known = toolscache.WaitForCacheSync(ctx.Done(), hasListed)
+		}
+		return known
+	})
+	return known
 }
 
 func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 	of := key{kind: k, namespaced: namespaced}
-	return watch{gvk: of.gvk(), object: of.empty(), changed: func(old, current client.Object) {
+	started := func(hasListed func() bool) { r.listing.Store(of, hasListed) }
+	return watch{gvk: of.gvk(), object: of.empty(), started: started, changed: func(old, current client.Object) {
 		changed := key{kind: k, namespaced: namespaced, NamespacedName: client.ObjectKeyFromObject(current)}
+		// A claim counts before its object's first pass. The passes keep it up to date.
+		if u, ok := current.(*unstructured.Unstructured); ok && old == nil && r.memories.find(changed) == nil {
+			r.claims.set(changed, r.claimOf(k, managed.Object{Unstructured: u}))
+		}
 		if old == nil || old.GetGeneration() != current.GetGeneration() || !maps.Equal(old.GetAnnotations(), current.GetAnnotations()) {
 			r.memories.interruptPoll(changed)
 		}

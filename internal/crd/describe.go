@@ -33,6 +33,8 @@ func Describe(k *kind.Kind, f *kind.Field) string {
 	switch former := f.Former; {
 	case former != nil && former.Note != "":
 		return former.Note
+	case former != nil && former.Restricts != nil:
+		return Deprecated + "it has no effect, as " + former.Ignored + ". No resource is created while it asks for a restriction."
 	case former != nil && former.Ignored != "":
 		return Deprecated + "it has no effect, as " + former.Ignored + "."
 	case former != nil && former.Successor != "":
@@ -91,9 +93,15 @@ func changeFacts(k *kind.Kind, f *kind.Field) []string {
 	case f.Schema.ForceNew:
 		facts = append(facts, "Can't change once the resource exists.")
 	}
-	if sibling := f.AzureOwns.Sibling; sibling != "" {
-		parent, _ := values.Split(f.Path)
-		facts = append(facts, "Azure owns it while "+relative(k, values.Join(parent, sibling))+" is true.")
+	if when := f.AzureOwns; when != nil {
+		fact := "Azure owns it"
+		if f.Raised != nil {
+			fact = "It is a minimum, as Azure may raise it"
+		}
+		if when.Path != "" {
+			fact += " while " + relative(k, when.Path) + " " + when.Says
+		}
+		facts = append(facts, fact+".")
 	}
 	return facts
 }

@@ -132,6 +132,9 @@ func (b builder) requiredRules() extv1.ValidationRules {
 			ref, selector := f.RefNames()
 			names = append(names, ref, selector)
 		}
+		if f.Twin != nil {
+			names = append(names, f.Twin.SpecName())
+		}
 		ways := []string{"!('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)"}
 		for _, name := range names {
 			if slices.Contains(celKeywords, name) {

@@ -51,7 +51,23 @@ type Declaration struct {
 	AtCreate func(arguments values.Block)
 	// Password is a sensitive argument that the provider can make up.
 	Password *Password
+	// Rotation says how a rebuild goes through a stand-in.
+	Rotation *Rotation
 }
+
+// A Rotation rebuilds a pool in four steps: make a stand-in, delete the pool,
+// make it anew, and delete the stand-in.
+type Rotation struct {
+	// APIVersion is that with which the two are read and written.
+	APIVersion string
+	// IDs returns those of the pool and its stand-in, given the resource's.
+	IDs func(id string, arguments values.Block) (pool, standIn string)
+	// ReadOnly lists the properties that Azure reports and a create must leave out.
+	ReadOnly []string
+}
+
+// Rotates has the provider watch over azurerm's rebuilds, and finish them.
+func Rotates(r Rotation) Option { return func(d *Declaration) { d.Rotation = &r } }
 
 // A Password is generated while the boolean Switch is true and the Secret that
 // Argument refers to holds none.

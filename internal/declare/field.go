@@ -26,8 +26,29 @@ type Field struct {
 	// LocalFile says that the value names a file of the provider's pod.
 	LocalFile bool
 
-	// AzureOwns says when Azure's value wins over the spec's.
-	AzureOwns Condition
+	// AzureOwns says when Azure's value wins over the spec's. It may be nil.
+	AzureOwns *Condition
+	// Raised narrows AzureOwns to the values of Azure's for which it holds.
+	Raised func(want, have any) bool
+	// AzureAdds starts the items or keys that Azure puts in a collection itself.
+	AzureAdds string
+	// AzureFills says that Azure chooses a collection's items when none is given.
+	AzureFills bool
+	// Excludes lists the siblings that can't stand beside the field, where
+	// azurerm's schema doesn't say so.
+	Excludes []string
+	// Empty is what Azure must be sent in place of an empty list.
+	Empty any
+	// SentIfConfigured says that an update leaves the field out unless the user wrote it.
+	SentIfConfigured bool
+
+	// Secrecy overrides what azurerm says of the field.
+	Secrecy Secrecy
+	// GivenOnce says when Azure tells the value in reply to a write, and never again.
+	GivenOnce *Condition
+	// NotReturned says that no read tells the value, although it is not sensitive.
+	NotReturned bool
+
 	// Same says whether Azure's value satisfies the wanted one.
 	Same func(want, have string) bool
 	// Implied is the field's value when Azure leaves its block out.
@@ -61,23 +82,6 @@ const (
 
 // MergeKey is the field that tells the items of a Keyed list apart. Azure never sees it.
 const MergeKey = "index"
-
-// A Condition holds while a boolean in the same block is true, or always.
-type Condition struct {
-	Declared bool
-	Sibling  string
-}
-
-// Always is the Condition that always holds.
-var Always = Condition{Declared: true}
-
-// When holds while the named boolean of the same block is true.
-func When(sibling string) Condition { return Condition{Declared: true, Sibling: sibling} }
-
-// Holds evaluates the condition in a block.
-func (c Condition) Holds(b values.Block) bool {
-	return c.Declared && (c.Sibling == "" || b[c.Sibling] == true)
-}
 
 func onFields(set func(*Field), paths ...string) Option {
 	return func(d *Declaration) {
@@ -147,12 +151,6 @@ func CreateDefault(path string, value any) Option {
 // unless the operator allows that.
 func LocalFile(path string) Option {
 	return onFields(func(f *Field) { f.LocalFile = true }, path)
-}
-
-// AzureOwns lets Azure change a field while the condition holds. The spec's
-// value then counts at create only. The field is never late-initialised.
-func AzureOwns(path string, when Condition) Option {
-	return onFields(func(f *Field) { f.AzureOwns, f.NoLateInit = when, true }, path)
 }
 
 // SameWhen says which of Azure's values satisfy a wanted string. The field is

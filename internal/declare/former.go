@@ -31,6 +31,9 @@ type Former struct {
 	Ignored string
 	// Values narrows Ignored to these values of a field that azurerm still has.
 	Values []string
+	// Restricts reports whether an ignored field asks for a restriction, given
+	// the block that holds it. It may be nil.
+	Restricts func(b values.Block) bool
 	// Note describes the field, where its successor or reason doesn't say enough.
 	Note string
 	// Upgrade gives the successor's value, or nil for none, from the block
@@ -112,6 +115,15 @@ func WriteOnly(argument string) Option {
 // still lists but never sends.
 func Ignored(path string, s *schema.Schema, reason string) Option {
 	return Was(Former{Path: path, Schema: s, Ignored: reason})
+}
+
+// Unenforceable is Ignored for a field that can ask for a restriction. No resource
+// is created while it does. With a nil test, it does whenever it is not empty or false.
+func Unenforceable(path string, s *schema.Schema, reason string, restricts func(b values.Block) bool) Option {
+	if _, name := values.Split(path); restricts == nil {
+		restricts = func(b values.Block) bool { return !values.IsZero(b[name]) }
+	}
+	return Was(Former{Path: path, Schema: s, Ignored: reason, Restricts: restricts})
 }
 
 // IgnoredValues accepts values that azurerm now refuses. The field then counts

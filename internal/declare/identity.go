@@ -1,6 +1,10 @@
 package declare
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/providerazure/provider-azure/internal/values"
+)
 
 // Naming says what an object's external name holds.
 type Naming int
@@ -43,6 +47,15 @@ type Identity struct {
 	Preexisting bool
 	// Sort tells the resource from others of its ARM type.
 	Sort *Sort
+	// OtherSorts are those of its ARM type that the resource is not.
+	OtherSorts []Sort
+	// Versioned says that the ID ends in a version, which is no part of what it names.
+	Versioned bool
+	// ViaDataPlane says that azurerm reads the resource through its account's
+	// data plane, although its ID is Resource Manager's.
+	ViaDataPlane bool
+	// Lookup finds the resource where the spec doesn't give its ID.
+	Lookup *Lookup
 	// Former matches external names of an earlier form.
 	Former *regexp.Regexp
 }
@@ -51,10 +64,41 @@ type Identity struct {
 type Sort struct{ Path, Value string }
 
 // OfSort is for a resource that shares its ARM type with others. An import
-// chooses among them by it.
+// chooses among them by it, and no object adopts one of another sort.
 func OfSort(path, value string) Option {
 	return func(d *Declaration) { d.Identity.Sort = &Sort{Path: path, Value: value} }
 }
+
+// NotOfSort is OfSort for the resource that is whatever the others are not.
+func NotOfSort(path string, others ...string) Option {
+	return func(d *Declaration) {
+		for _, value := range others {
+			d.Identity.OtherSorts = append(d.Identity.OtherSorts, Sort{Path: path, Value: value})
+		}
+	}
+}
+
+// A Lister returns the items of a collection of Resource Manager's. The OData
+// filter may be empty.
+type Lister func(path, apiVersion, filter string) ([]values.Block, error)
+
+// A Lookup finds a resource by arguments that Azure keeps unique.
+type Lookup struct {
+	By []string
+	// Find returns azurerm's ID of the resource, or "" if there is none.
+	Find func(list Lister, arguments values.Block) (string, error)
+}
+
+// FoundBy declares a Lookup.
+func FoundBy(find func(Lister, values.Block) (string, error), arguments ...string) Option {
+	return func(d *Declaration) { d.Identity.Lookup = &Lookup{By: arguments, Find: find} }
+}
+
+// ViaDataPlane sets Identity.ViaDataPlane.
+func ViaDataPlane() Option { return func(d *Declaration) { d.Identity.ViaDataPlane = true } }
+
+// Versioned is for an item whose ID ends in its version.
+func Versioned() Option { return func(d *Declaration) { d.Identity.Versioned = true } }
 
 // Name makes the external name the resource's "name" argument.
 func Name(templates ...string) Option { return NameIn("name", templates...) }

@@ -11,9 +11,9 @@ import (
 
 // LateInit returns the values of Azure's that may be copied into the spec.
 //
-// A value in the spec is enforced, so only harmless ones qualify: scalars that
-// stand alone, at the top or in a single block that the user has set. Lists,
-// maps and blocks are often managed through another kind as well.
+// A create would send them, so only harmless ones qualify: scalars that stand
+// alone, at the top or in a single block that the user has set. Lists, maps and
+// blocks are often managed through another kind as well.
 func (in Intent) LateInit(observed values.Block) values.Block {
 	return in.lateInit(in.Kind.Fields, level{spec: in.Spec, init: in.Init, observed: observed})
 }
@@ -23,10 +23,7 @@ func (in Intent) lateInit(fields kind.Fields, l level) values.Block {
 	for f := range fields.Arguments() {
 		have := l.observed[f.Name]
 		if spec, ok := l.spec[f.Name].(values.Block); ok && f.Single && len(spec) > 0 && !f.NoLateInit {
-			inner := level{spec: spec}
-			inner.init, _ = l.init[f.Name].(values.Block)
-			inner.observed, _ = have.(values.Block)
-			if late := in.lateInit(f.Fields, inner); len(late) > 0 {
+			if late := in.lateInit(f.Fields, l.member(f)); len(late) > 0 {
 				out[f.Name] = late
 			}
 		}
@@ -53,4 +50,17 @@ func standsAlone(f *kind.Field, siblings kind.Fields) bool {
 	// and would go stale if the resource had to be created again.
 	fixed := s.Computed && s.ForceNew
 	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && s.Deprecated == ""
+}
+
+// Stale lists, sorted, the late values in the spec that Azure no longer has.
+func (in Intent) Stale(observed values.Block) []string {
+	var stale []string
+	for path := range in.Late {
+		f, have := in.Kind.Fields.Find(path), values.Get(observed, path)
+		if f != nil && have != nil && !f.IsBlock() && !f.Sensitive && !in.Elsewhere.has(f) && f.AzureOwns == nil && !f.Equivalent(values.Get(in.Spec, path), have) {
+			stale = append(stale, path)
+		}
+	}
+	slices.Sort(stale)
+	return stale
 }

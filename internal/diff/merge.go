@@ -4,7 +4,6 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -22,7 +21,8 @@ type Intent struct {
 	// in order, and Known says whether there was such a time.
 	WasSet []string
 	Known  bool
-	Late   Late
+	// Late values stand in the spec, but are not the user's, and count as unset.
+	Late Late
 	// Elsewhere and the paths in Keep have Azure's value, whatever the spec says.
 	Elsewhere Elsewhere
 	Keep      []string
@@ -31,9 +31,11 @@ type Intent struct {
 // Merged is the configuration that an Intent asks of azurerm.
 type Merged struct {
 	Config values.Block
-	// Reset lists removed paths that go back to their default, and Kept those
-	// where Azure's value stays.
+	// Reset lists removed paths that go back to their default or are cleared, and
+	// Kept those that Azure must have some value for.
 	Reset, Kept []string
+	// GaveWay lists unset paths that are cleared because a set one excludes them.
+	GaveWay []string
 }
 
 // UserPaths lists the paths that the user, not late initialisation, has set.
@@ -47,8 +49,8 @@ func (in Intent) UserPaths() []string {
 // value, and a value that Azure already has keeps Azure's spelling, so that
 // azurerm finds a difference only where the user wants one.
 func (in Intent) Merge(observed values.Block) Merged {
-	m := merger{Intent: in}
-	m.Config = m.block(in.Kind.Fields, level{spec: in.Spec, init: in.Init, observed: observed})
+	m := merger{Intent: in, top: level{spec: in.Spec, init: in.Init, observed: observed}}
+	m.Config = m.block(in.Kind.Fields, m.top)
 	return m.Merged
 }
 
@@ -74,14 +76,10 @@ func inPlace(fields kind.Fields, want, have values.Block) bool {
 	return true
 }
 
-// Yield returns the intent without its claim to the paths, removed or
-// late-initialised, that lie behind a replacement. It reports whether there
-// were any.
+// Yield returns the intent without its claim to the paths that lie behind a
+// replacement and that the user has not set. It reports whether there were any.
 func (in Intent) Yield(m Merged, changes []Change) (Intent, bool) {
-	soft := slices.Clone(m.Reset)
-	for path := range in.Late {
-		soft = append(soft, path)
-	}
+	soft := slices.Concat(m.Reset, m.GaveWay)
 	before := len(in.Keep)
 	for _, path := range soft {
 		related := func(c Change) bool {
@@ -97,6 +95,8 @@ func (in Intent) Yield(m Merged, changes []Change) (Intent, bool) {
 type merger struct {
 	Intent
 	Merged
+
+	top level
 }
 
 // A level is one block in the three places that have it.
@@ -120,16 +120,19 @@ func (m *merger) block(fields kind.Fields, l level) values.Block {
 
 func (m *merger) field(f *kind.Field, l level) any {
 	path := values.Join(l.at, f.Name)
-	want, have := l.spec[f.Name], l.observed[f.Name]
-	owned := m.Elsewhere.has(f) || slices.Contains(m.Keep, path) || m.azureOwns(f, l)
+	want, have := m.wanted(f, l), l.observed[f.Name]
+	others := m.Elsewhere.has(f) || slices.Contains(m.Keep, path)
+	owned := others || m.azureOwns(f, l, want)
 	if want == nil && l.init[f.Name] == nil && slices.Contains(m.WasSet, path) {
-		if !owned && !f.Schema.Computed && !f.Schema.Required {
-			m.Reset = append(m.Reset, path)
-			return m.cleared(f, l)
+		if v, removed := m.remove(f, path, l, owned); removed {
+			return v
 		}
 		m.Kept = append(m.Kept, path)
 	}
 	switch {
+	case want == nil && !others && !values.IsZero(have) && m.excluded(f, l):
+		m.GaveWay = append(m.GaveWay, path)
+		return nil
 	case want == nil || (owned && (l.observed != nil || !f.Schema.Required)):
 		if f.Schema.Computed && !l.listed {
 			return nil
@@ -141,33 +144,79 @@ func (m *merger) field(f *kind.Field, l level) any {
 		return m.list(f, path, l)
 	case f.Schema.Type == schema.TypeMap:
 		return m.keys(f, l)
+	case f.AzureAdds != "":
+		return withAzuresItems(f, want, have)
 	}
 	return f.Spell(want, have)
 }
 
-// azureOwns goes by the value that the deciding sibling is about to have.
-func (m *merger) azureOwns(f *kind.Field, l level) bool {
-	name := f.AzureOwns.Sibling
-	if name == "" {
-		return f.AzureOwns.Declared
+// wanted returns the user's value. A late one only completes a block that Azure lacks.
+func (in Intent) wanted(f *kind.Field, l level) any {
+	want := l.spec[f.Name]
+	if want != nil && l.observed != nil && in.Late.Covers(values.Join(l.at, f.Name), want) {
+		return nil
 	}
-	parent, _ := values.Split(f.Path)
-	sibling := m.Kind.Fields.Find(values.Join(parent, name))
-	next := (&merger{Intent: m.Intent}).field(sibling, l)
-	if next == nil && sibling.Schema.Computed {
-		next = l.observed[name]
-	}
-	return f.AzureOwns.Holds(values.Block{name: next})
+	return want
 }
 
-// cleared is what stays of a removed field: the keys that others manage.
-func (m *merger) cleared(f *kind.Field, l level) any {
-	if f.Schema.Type == schema.TypeMap {
-		if rest := m.keys(f, l); len(rest) > 0 {
-			return rest
+// azureOwns goes by the value that the deciding field is about to have.
+func (m *merger) azureOwns(f *kind.Field, l level, want any) bool {
+	when := f.AzureOwns
+	switch {
+	case when == nil || l.observed == nil || (f.Raised != nil && want != nil && !f.Raised(want, l.observed[f.Name])):
+		return false
+	case when.Path == "":
+		return true
+	}
+	decider := m.Kind.Fields.Find(when.Path)
+	at := m.top.inside(decider.Path)
+	have := at.observed[decider.Name]
+	next := (&merger{Intent: m.Intent, top: m.top}).field(decider, at)
+	if next == nil && decider.Schema.Computed {
+		next = have
+	}
+	return when.Holds(next, have)
+}
+
+// inside returns the level that holds the field at a path of single blocks.
+func (l level) inside(path string) level {
+	parent, _ := values.Split(path)
+	if parent == "" {
+		return l
+	}
+	inner := level{at: values.Join(l.at, parent), listed: l.listed}
+	inner.spec, _ = values.Get(l.spec, parent).(values.Block)
+	inner.init, _ = values.Get(l.init, parent).(values.Block)
+	inner.observed, _ = values.Get(l.observed, parent).(values.Block)
+	return inner
+}
+
+// member returns the level inside a single block of this one.
+func (l level) member(block *kind.Field) level { return l.inside(block.Name + ".*") }
+
+// excluded reports whether the user has set a field that can't stand beside f.
+func (m *merger) excluded(f *kind.Field, l level) bool {
+	parent, _ := values.Split(f.Path)
+	return slices.ContainsFunc(m.Kind.Rivals(f), func(rival *kind.Field) bool {
+		at := l
+		if other, _ := values.Split(rival.Path); other != parent {
+			at = m.top.inside(rival.Path)
+		}
+		return !values.IsZero(m.wanted(rival, at)) && !m.Elsewhere.has(rival)
+	})
+}
+
+// withAzuresItems returns a list with the items that Azure has added to it.
+func withAzuresItems(f *kind.Field, want, have any) any {
+	wanted, _ := want.([]any)
+	held, _ := have.([]any)
+	out := slices.Clone(wanted)
+	for i, item := range held {
+		if text, _ := item.(string); f.IsAzures(text) && !slices.Contains(out, item) {
+			out = slices.Insert(out, min(i, len(out)), item)
 		}
 	}
-	return nil
+	return f.Spell(out, have)
 }
 
 // keep returns Azure's value as a configuration that changes nothing.
@@ -198,10 +247,7 @@ func keep(f *kind.Field, have any) any {
 }
 
 func (m *merger) single(f *kind.Field, path string, l level) any {
-	inner := level{at: path, listed: l.listed}
-	inner.spec, _ = l.spec[f.Name].(values.Block)
-	inner.init, _ = l.init[f.Name].(values.Block)
-	inner.observed, _ = l.observed[f.Name].(values.Block)
+	inner := l.member(f)
 	if inner.spec == nil {
 		return values.NoBlock()
 	}
@@ -213,16 +259,16 @@ func (m *merger) single(f *kind.Field, path string, l level) any {
 
 // satisfiedByAbsence reports whether Azure's having no such block is no difference.
 func (m *merger) satisfiedByAbsence(f *kind.Field, path string, want values.Block) bool {
-	if f.Schema.Computed && m.Late.Covers(path, want) {
-		return true
-	}
 	// Some empty blocks switch a feature on, so a new one is sent once.
-	isPart := slices.ContainsFunc(m.Kind.Declared.Parts, func(p declare.Part) bool { return p.Block == path })
-	isNew := m.Known && !slices.Contains(m.WasSet, path) && !m.Late.Covers(path, want)
-	if isNew && (!f.Schema.Computed || isPart) && len(want) == 0 {
+	isNew := m.Known && !slices.Contains(m.WasSet, path)
+	if isNew && (!f.Schema.Computed || m.isPart(f)) && len(want) == 0 {
 		return false
 	}
 	return saysNothing(f.Fields, want)
+}
+
+func (in Intent) isPart(f *kind.Field) bool {
+	return slices.ContainsFunc(in.Kind.Declared.Parts, func(p declare.Part) bool { return p.Block == f.Path })
 }
 
 func saysNothing(fields kind.Fields, b values.Block) bool {
@@ -253,98 +299,10 @@ func (m *merger) list(f *kind.Field, path string, l level) any {
 	return out
 }
 
-// pair finds the item of Azure's that each wanted item describes, or nil: the
-// one that has all its values, else its name, else its place in a list whose
-// length is the same.
-func pair(f *kind.Field, wanted, observed []values.Block) []values.Block {
-	name := func(b values.Block) string { return values.String(b, "name") }
-	claims := match(len(wanted), len(observed), func(i, j int) bool { return satisfies(f.Fields, wanted[i], observed[j]) })
-	partners := make([]values.Block, len(wanted))
-	for j, i := range claims {
-		partners[i] = observed[j]
-	}
-	for _, matches := range []func(i, j int) bool{
-		func(i, j int) bool {
-			return name(wanted[i]) != "" && strings.EqualFold(name(wanted[i]), name(observed[j]))
-		},
-		func(i, j int) bool {
-			return i == j && name(wanted[i]) == "" && len(wanted) == len(observed) && (f.Schema.Type == schema.TypeList || len(wanted) == 1)
-		},
-	} {
-		for i := range wanted {
-			for j := 0; j < len(observed) && partners[i] == nil; j++ {
-				if _, taken := claims[j]; !taken && matches(i, j) {
-					partners[i], claims[j] = observed[j], i
-				}
-			}
-		}
-	}
-	return partners
-}
-
-// match gives as many of n items as it can one of m places that fits, its own
-// for preference, and returns the item in each place. An item that fits several
-// makes way for one that fits fewer.
-func match(n, m int, fits func(item, place int) bool) map[int]int {
-	claims := map[int]int{}
-	var rest []int
-	for item := range n {
-		if item < m && fits(item, item) {
-			claims[item] = item
-		} else {
-			rest = append(rest, item)
-		}
-	}
-	var settle func(item int, tried []bool) bool
-	settle = func(item int, tried []bool) bool {
-		for place := range m {
-			if tried[place] || !fits(item, place) {
-				continue
-			}
-			tried[place] = true
-			if other, taken := claims[place]; !taken || settle(other, tried) {
-				claims[place] = item
-				return true
-			}
-		}
-		return false
-	}
-	for _, item := range rest {
-		settle(item, make([]bool, m))
-	}
-	return claims
-}
-
-// satisfies reports whether have holds every value that want sets.
-func satisfies(fields kind.Fields, want, have values.Block) bool {
-	for f := range fields.Arguments() {
-		v := want[f.Name]
-		if v == nil {
-			continue
-		}
-		if !f.IsBlock() {
-			if !f.Equivalent(v, have[f.Name]) {
-				return false
-			}
-			continue
-		}
-		wanted, observed := values.Blocks(v), values.Blocks(have[f.Name])
-		if len(wanted) != len(observed) {
-			return false
-		}
-		for i, partner := range pair(f, wanted, observed) {
-			if partner == nil || !satisfies(f.Fields, wanted[i], partner) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // keys merges a map. The spec owns it whole, but for the keys that are managed
 // elsewhere or given only at create.
 func (m *merger) keys(f *kind.Field, l level) values.Block {
-	want, _ := l.spec[f.Name].(values.Block)
+	want, _ := m.wanted(f, l).(values.Block)
 	have, _ := l.observed[f.Name].(values.Block)
 	atCreate, _ := l.init[f.Name].(values.Block)
 	out := values.Block{}
@@ -355,7 +313,7 @@ func (m *merger) keys(f *kind.Field, l level) values.Block {
 	}
 	for key, v := range have {
 		_, initial := f.Key(atCreate, key)
-		if _, wanted := out[key]; !wanted && (initial || m.Elsewhere.hasKey(f, key) || isLinkTag(f, key)) {
+		if _, wanted := out[key]; !wanted && (initial || m.Elsewhere.hasKey(f, key) || isLinkTag(f, key) || f.IsAzures(key)) {
 			out[key] = v
 		}
 	}

@@ -60,6 +60,9 @@ func within(path, parent string) bool {
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
+// fold makes a path the same whatever the letter case of its items' names.
+func fold(path string) string { return strings.ToLower(path) }
+
 // Digest is a short fingerprint of a value that is not secret.
 func Digest(v any) string {
 	sum := sha256.Sum256([]byte(values.Format(v)))
@@ -75,7 +78,7 @@ func LateOf(fields kind.Fields, spec values.Block) Late {
 	late := Late{}
 	for f := range fields.Arguments() {
 		switch block, isSingle := spec[f.Name].(values.Block); {
-		case spec[f.Name] == nil || f.Sensitive || (f.Schema.Required && f.Path == f.Name && !f.Single):
+		case spec[f.Name] == nil || f.FromSecret() || f.IsName || (f.Schema.Required && f.Path == f.Name && !f.Single):
 		case isSingle && f.Single && len(block) > 0:
 			maps.Copy(late, LateOf(f.Fields, block))
 		default:

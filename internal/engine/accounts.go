@@ -64,7 +64,7 @@ func (c *Connection) findAccount(ctx context.Context, name string) (string, erro
 
 // accountIn returns the name of the storage account that an ID or URL lies in, or "".
 func (c *Connection) accountIn(id string) string {
-	return nameIn(id, "storageAccounts", c.ambient.StorageSuffix)
+	return nameIn(id, storageAccounts, c.ambient.StorageSuffix)
 }
 
 func nameIn(id, collection, suffix string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/budget"
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/trace"
+	"github.com/providerazure/provider-azure/internal/values"
 	"github.com/providerazure/provider-azure/internal/version"
 )
 
@@ -29,11 +30,29 @@ type Listed struct {
 
 // List returns every page of the collection at a path.
 func (c *Connection) List(ctx context.Context, path, apiVersion string) ([]Listed, error) {
-	ctx = (&trace.Trace{Reading: true}).Context(ctx)
-	var all []Listed
-	for next := c.url(path, apiVersion); next != ""; {
+	return pages[Listed]((&trace.Trace{Reading: true}).Context(ctx), c, c.url(path, apiVersion))
+}
+
+// search is List for whole items, under an OData filter that may be empty. A
+// collection whose parent is missing has none.
+func (c *Connection) search(ctx context.Context, path, apiVersion, filter string) ([]values.Block, error) {
+	target := c.url(path, apiVersion)
+	if filter != "" {
+		target += "&$filter=" + strings.ReplaceAll(url.QueryEscape(filter), "+", "%20")
+	}
+	t := &trace.Trace{Reading: true}
+	items, err := pages[values.Block](t.Context(ctx), c, target)
+	if t.Gone(path) {
+		return nil, nil
+	}
+	return items, err
+}
+
+func pages[T any](ctx context.Context, c *Connection, first string) ([]T, error) {
+	var all []T
+	for next := first; next != ""; {
 		var page struct {
-			Value    []Listed
+			Value    []T
 			NextLink string
 		}
 		if err := c.get(ctx, next, &page); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/diff"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/trace"
 	"github.com/providerazure/provider-azure/internal/values"
@@ -65,7 +66,8 @@ type Assessment struct {
 	Request
 
 	Action Action
-	// Note says what a Wait is for, or what a Release may leave behind.
+	// Note says what a Wait is for, what a Release leaves behind, or what an
+	// Update does that changes no field.
 	Note     string
 	Presence Presence
 	// ID is azurerm's, or "" while it is not known.
@@ -79,6 +81,14 @@ type Assessment struct {
 	// Removed and Ignored explain fields that the spec has dropped, and fields
 	// that it sets to no effect.
 	Removed, Ignored []string
+	// Adoption announces that the object takes over a resource that it did not create.
+	Adoption string
+	// Recovers says that a Create brings a soft-deleted resource back.
+	Recovers bool
+	// Orphans says that a Release may leave a resource that nobody knows of.
+	Orphans bool
+	// Repointed says that the object has left its former resource for another.
+	Repointed bool
 	// LateInit holds values to add to spec.forProvider.
 	LateInit map[string]any
 	// NewPassword must be stored in its Secret before a Create is applied.
@@ -90,9 +100,13 @@ type Assessment struct {
 
 	connection *Connection
 	inputs
-	// recorded says that the object had a record of this resource, and inherited
-	// that another provider has managed it.
-	recorded, inherited bool
+	// recalled is what the object remembered before anything was read.
+	recalled ownership.Memory
+	settings ownership.Settings
+	// matches says that the resource was compared, and has all that the spec sets.
+	matches bool
+	// outranked says that another object has the better claim to the resource.
+	outranked bool
 	// known is status.atProvider, if that is about this resource.
 	known values.Block
 	reading
@@ -100,6 +114,8 @@ type Assessment struct {
 	plan      *terraform.InstanceDiff
 	resubmit  bool
 	overwrite bool
+	// rotationStep goes before the plan, or takes its place if there is none.
+	rotationStep rotationStep
 	// inOrder is the record for when the operation has succeeded.
 	inOrder       record.Record
 	differences   []record.Difference
@@ -120,6 +136,9 @@ func (c *Connection) Assess(ctx context.Context, r Request) (*Assessment, error)
 	return a, err
 }
 
+// Connection returns the one that made the assessment.
+func (a *Assessment) Connection() *Connection { return a.connection }
+
 // Ambient returns the parts of IDs that the assessment's identity gave.
 func (a *Assessment) Ambient() kind.Ambient { return a.connection.ambient }
 
@@ -129,6 +148,7 @@ func (a *Assessment) assess(ctx context.Context) (err error) {
 		return a.cannot("observe", err)
 	}
 	a.decode(ctx)
+	a.followRename()
 	if meta.WasDeleted(a.Object) {
 		return a.cannot("delete", a.assessDeleted(ctx))
 	}
@@ -142,7 +162,7 @@ func (a *Assessment) assess(ctx context.Context) (err error) {
 }
 
 // writes reports whether the policies let the spec reach Azure.
-func (a *Assessment) writes() bool { return a.Policy.ShouldCreate() || a.Policy.ShouldUpdate() }
+func (a *Assessment) writes() bool { return managed.Writes(a.Policy) }
 
 // wasInOrder reports whether Azure is known to have had the spec at some time.
 func (a *Assessment) wasInOrder() bool { return len(a.Record.Set) > 0 }

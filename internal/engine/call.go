@@ -15,9 +15,19 @@ import (
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
-// call runs azurerm's code on the resource with an ID, and turns its error or
+// callOn is call for code that reaches the resource itself.
+func (a *Assessment) callOn(ctx context.Context, t *trace.Trace, id string, do func(ctx context.Context, meta any) error) error {
+	return a.call(ctx, t, id, func(ctx context.Context, azurerm Azurerm, meta any) error {
+		if err := a.locate(ctx, azurerm, t, id); err != nil {
+			return err
+		}
+		return do(ctx, meta)
+	})
+}
+
+// call runs azurerm's code for the resource with an ID, and turns its error or
 // panic into a failure as the user reads it.
-func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do func(ctx context.Context, meta any) error) (err error) {
+func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do func(ctx context.Context, azurerm Azurerm, meta any) error) (err error) {
 	defer recoverInto(ctx, &err)
 	azurerm, err := a.connection.azurerm()
 	if err != nil {
@@ -36,9 +46,12 @@ func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do fun
 	if err != nil {
 		return failure.New(failure.CredentialsUnavailable, "%v", err)
 	}
-	if err := do(ctx, meta); err != nil {
+	if err := do(ctx, azurerm, meta); err != nil {
 		for _, name := range cached {
 			azurerm.Forget(name) // A rotated key or a deleted account may be the cause.
+		}
+		if _, worded := errors.AsType[*failure.Error](err); worded {
+			return err
 		}
 		return a.explain(err.Error(), t)
 	}
@@ -56,7 +69,7 @@ func recoverInto(ctx context.Context, err *error) {
 // in its caches for a call.
 func (a *Assessment) cachedNames(id string) []string {
 	c := a.connection
-	found := []string{c.accountIn(id), nameIn(id, "vaults", c.ambient.VaultSuffix)}
+	found := []string{c.accountIn(id), nameIn(id, "vaults", c.ambient.VaultSuffix), nameIn(id, "managedHSMs", c.ambient.HSMSuffix)}
 	for _, block := range []values.Block{a.arguments, a.known} {
 		eachString(block, func(text string) { found = append(found, c.accountIn(text)) })
 	}

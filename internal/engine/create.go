@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -36,17 +37,26 @@ func WithCreateDefaults(k *kind.Kind, arguments values.Block) values.Block {
 }
 
 func (a *Assessment) assessMissing(ctx context.Context) error {
+	if err := a.assessRotation(ctx, false); err != nil || a.Action != None {
+		return a.cannot("update", err)
+	}
 	switch {
 	case a.notVisibleYet():
 		a.Presence = Unknown
 		return a.wait("Azure has created the resource, but does not show it yet")
-	case !a.Policy.ShouldCreate():
-		return a.cannot("observe", failure.New(failure.ResourceNotFound, "Azure has no resource %s, and spec.managementPolicies does not allow creating it", a.ID))
-	case a.outcomeUnknown():
+	case a.outcomeUnknown() && a.Policy.ShouldCreate():
 		a.Presence = Unknown
 		return a.cannot("create", failure.New(failure.CreateOutcomeUnknown,
 			"an earlier create was interrupted, and the ID that it was given is not known. If the resource exists in Azure, set %s to its ID. "+
 				"If not, remove the annotation %s", externalName, meta.AnnotationKeyExternalCreatePending))
+	case !a.createInFlight():
+		// Whatever comes to have this ID is not what the object had.
+		id := a.Record.ID
+		a.Record, a.secretDigests = a.Record.WithoutResource(), nil
+		a.Record.ID = id
+	}
+	if !a.Policy.ShouldCreate() {
+		return a.cannot("observe", failure.New(failure.ResourceNotFound, "Azure has no resource %s, and spec.managementPolicies does not allow creating it", cmp.Or(a.ID, "like this")))
 	}
 	if madeUp := a.makeUpPassword(); madeUp || len(a.known) > 0 {
 		a.known, a.secretDigests = nil, nil
@@ -56,24 +66,28 @@ func (a *Assessment) assessMissing(ctx context.Context) error {
 }
 
 func (a *Assessment) notVisibleYet() bool {
-	return len(a.known) == 0 && a.Record.ID != "" && meta.ExternalCreateSucceededDuring(a.Object, createGrace)
+	return len(a.known) == 0 && a.Record.ID != "" && a.Record.Tenure == record.Owned && meta.ExternalCreateSucceededDuring(a.Object, createGrace)
+}
+
+// createInFlight reports whether a create that has not ended well may yet show its resource.
+func (a *Assessment) createInFlight() bool {
+	return a.Record.Creating && time.Since(meta.GetExternalCreatePending(a.Object)) < createGrace
 }
 
 // outcomeUnknown reports whether a create may have made a resource that can't be found.
 func (a *Assessment) outcomeUnknown() bool {
-	if meta.GetExternalCreatePending(a.Object).IsZero() || !a.namedByID() {
-		return false
-	}
-	if a.inherited {
-		// The other provider let azurerm pick the name.
-		return a.ExternalName == "" && meta.ExternalCreateIncomplete(a.Object) && (a.ID == "" || a.generates())
-	}
-	return a.Record.Creating && a.Record.ID == ""
+	// Another provider has let azurerm pick the name that we would generate.
+	unpredictable := a.ID == "" || a.generates()
+	return a.Record.Creating && a.Record.ID == "" && unpredictable && a.Kind.Declared.Identity.Lookup == nil &&
+		!meta.GetExternalCreatePending(a.Object).IsZero()
 }
 
 func (a *Assessment) planCreate(ctx context.Context) error {
 	if a.inputErr != nil {
 		return a.inputErr
+	}
+	if len(a.unenforced) > 0 && !a.overwrite {
+		return failure.New(failure.InvalidSpec, "%s. Remove it to create the resource without", strings.Join(a.unenforced, "; "))
 	}
 	arguments := a.createArguments()
 	if err := errors.Join(Validate(a.Kind, arguments)...); err != nil {
@@ -91,17 +105,20 @@ func (a *Assessment) planCreate(ctx context.Context) error {
 			"Restore the spec, or delete the object and create it again", a.ID)
 	}
 	a.ID, a.Changes = id, diff.Compare(a.Kind.Fields, nil, arguments, kind.ForProvider)
+	if err := a.checkSoftDeleted(ctx, values.String(arguments, "location")); err != nil {
+		return err
+	}
 	if adjust := a.Kind.Declared.AtCreate; adjust != nil {
 		adjust(arguments)
 	}
 	a.state = &terraform.InstanceState{RawState: cty.NullVal(a.Kind.Type())}
-	if a.plan, err = a.sdkDiff(ctx, nil, arguments); err != nil {
+	if a.plan, err = a.sdkDiff(ctx, nil, arguments, arguments); err != nil {
 		return err
 	}
 	a.Action = Create
 	a.inOrder = record.Record{
-		Name: a.ExternalName, ID: id, Late: a.late(), LateDone: a.Record.LateDone || a.inherited,
-		Set: a.intent().UserPaths(), Secrets: a.digests(),
+		Name: a.ExternalName, Filled: a.Record.Filled, ID: id, Tenure: record.Owned, Late: a.late(), LateDone: a.Record.LateDone,
+		Set: a.intent().UserPaths(), Secrets: a.digests(), Salt: a.Record.Salt,
 	}
 	return nil
 }

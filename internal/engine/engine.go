@@ -29,6 +29,14 @@ type Azurerm interface {
 	Meta(ctx context.Context, overwrite bool) (any, error)
 	// Forget drops a storage account or vault from azurerm's global caches.
 	Forget(name string)
+	// Prime puts the storage account, vault or HSM with an ID into those caches.
+	Prime(ctx context.Context, id string) error
+	// Search looks for one by its name, in those caches and then in the
+	// configured subscription. The collection is what precedes the name in its ID.
+	Search(ctx context.Context, collection, name string) (found bool, err error)
+	// SoftDeleted reports whether a deleted resource holds the name of one that is
+	// to be created. If so, it gives the switch under spec.features that recovers it.
+	SoftDeleted(ctx context.Context, resource, id, location string) (feature string, on bool, err error)
 	// ResourceProviders lists the set that the configuration wants registered.
 	ResourceProviders() []string
 }
@@ -49,6 +57,8 @@ type Options struct {
 type Engine struct {
 	options Options
 	names   names
+	// standIns has a *sync.Mutex for the key of each stand-in that a rotation has used.
+	standIns sync.Map
 
 	mu          sync.Mutex
 	connections map[string]*Connection

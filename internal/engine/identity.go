@@ -1,18 +1,16 @@
 package engine
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/google/uuid"
 
+	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -22,29 +20,60 @@ const externalName = kind.ExternalName
 // generated is the namespace of the UUIDs that stand in for azurerm's random ones.
 var generated = uuid.NewSHA1(uuid.NameSpaceDNS, []byte("azure.upbound.io"))
 
-// recall reads what the object remembers. A changed external name points it at
-// another resource, of which nothing is known; a removed one is put back.
-func (a *Assessment) recall() error {
-	stored, hasRecord, err := record.Of(a.Object)
-	if err != nil {
+// recall reads what the object remembers, and what it says about adopting.
+func (a *Assessment) recall() (err error) {
+	if a.recalled, err = ownership.Recall(a.Kind, a.Object, a.Policy); err != nil {
 		return invalid(err)
 	}
-	if a.ExternalName = strings.TrimSpace(meta.GetExternalName(a.Object)); a.ExternalName == "" {
-		a.ExternalName = stored.Name
+	a.Record = a.recalled.Record
+	if a.Record.Name == "" && !a.namedByID() {
+		a.rename(a.Object.GetName())
 	}
-	if a.ExternalName == "" && !a.namedByID() {
-		a.ExternalName = a.Object.GetName()
-	}
-	a.recorded = hasRecord && stored.Name == a.ExternalName
-	a.inherited = !hasRecord && meta.FinalizerExists(a.Object, managed.Finalizer)
-	if a.recorded {
-		a.Record = stored
-	}
-	if a.recorded || !hasRecord {
+	if a.ExternalName = a.Record.Name; a.recalled.Former == nil {
 		a.known = a.Kind.FromStatus(a.Object.AtProvider())
 	}
-	a.Record.Name = a.ExternalName
-	return nil
+	var config providerconfig.Adoption
+	if identity := a.connection.Identity; identity != nil {
+		config = identity.Spec.Adoption
+	}
+	a.settings, err = ownership.SettingsOf(a.Object.GetAnnotations(), config)
+	return err
+}
+
+// followRename is for a changed external name. It points the object at another
+// resource, of which nothing is known, unless it is another spelling of the same.
+func (a *Assessment) followRename() {
+	former := a.recalled.Former
+	if former == nil || former.ID == "" {
+		return
+	}
+	if id, err := a.namedID(); err != nil || !a.Kind.SameResource(id, former.ID) {
+		a.Repointed = err == nil
+		return
+	}
+	a.Record, a.known = *former, a.Kind.FromStatus(a.Object.AtProvider())
+	a.Record.Name, a.Record.Filled = a.ExternalName, false
+	a.recalled.Record = a.Record
+}
+
+// rename gives the object an external name that its user did not choose.
+func (a *Assessment) rename(name string) {
+	a.ExternalName, a.Record = name, renamed(a.Record, name)
+}
+
+func renamed(r record.Record, name string) record.Record {
+	if r.Name != name {
+		r.Name, r.Filled = name, true
+	}
+	return r
+}
+
+// named reports whether the user has pointed the object at its resource.
+func (a *Assessment) named() bool { return a.Record.Name != "" && !a.Record.Filled }
+
+// forget drops all that is known of the resource, once it turns out to be another.
+func (a *Assessment) forget() {
+	a.Record, a.known, a.secretDigests = a.Record.WithoutResource(), nil, nil
 }
 
 func (a *Assessment) namedByID() bool { return a.Kind.Declared.Identity.Naming == declare.ByID }
@@ -114,65 +143,6 @@ func (a *Assessment) createArguments() values.Block {
 		arguments[a.Kind.Declared.Identity.Generated] = uuid.NewSHA1(generated, []byte(a.Object.GetUID())).String()
 	}
 	return arguments
-}
-
-// find reads the resource that the object has seen or names, and failing that
-// the one that a create would make.
-func (a *Assessment) find(ctx context.Context) error {
-	id := a.Record.ID
-	if id == "" || !a.writes() {
-		var err error
-		if id, err = a.namedID(); err != nil {
-			return a.cannot("observe", err)
-		}
-	}
-	if id != "" {
-		if err := a.refuseOtherSubscription(id); err != nil {
-			return a.cannot("observe", err)
-		}
-		if err := a.read(ctx, id); err != nil || a.Presence == Present || (a.namedByID() && !a.Policy.ShouldCreate()) {
-			return a.cannot("observe", err)
-		}
-	}
-	return a.findPredicted(ctx, id)
-}
-
-func (a *Assessment) findPredicted(ctx context.Context, tried string) error {
-	creates := a.Policy.ShouldCreate()
-	id, err := a.predictedID(a.createArguments())
-	switch {
-	case tried == "" && !creates && id == "":
-		return a.cannot("observe", failure.New(failure.InvalidSpec, "%s must be set to the resource's Azure ID: it identifies the resource", externalName))
-	case err != nil:
-		return a.cannot("create", err)
-	case id == "" || strings.EqualFold(id, tried) || (creates && a.Kind.Declared.Identity.Preexisting):
-		a.Presence, a.ID = Missing, id
-		return nil
-	}
-	before := *a
-	if err := a.read(ctx, id); err != nil || a.Presence == Missing || !a.namedByID() {
-		return a.cannot("observe", err)
-	}
-	begun := a.inherited && !meta.GetExternalCreatePending(a.Object).IsZero()
-	if creates && !a.generates() && !begun {
-		*a = before
-		return a.cannot("create", a.exists(id))
-	}
-	a.nameAfterID()
-	return nil
-}
-
-func (a *Assessment) nameAfterID() {
-	a.ExternalName = a.Kind.ExternalName(a.ID)
-	a.Record.Name = a.ExternalName
-}
-
-func (a *Assessment) exists(id string) *failure.Error {
-	e := failure.New(failure.ResourceExists, "Azure already has this resource, and this object did not create it")
-	if a.namedByID() && id != "" {
-		e.Message += fmt.Sprintf(". To manage it, set %s to %q", externalName, a.Kind.ExternalName(id))
-	}
-	return e
 }
 
 func (a *Assessment) refuseOtherSubscription(id string) error {

@@ -26,6 +26,10 @@ type inputs struct {
 	// written maps the paths of fields to the former names that the user gave them.
 	written   map[string]string
 	elsewhere diff.Elsewhere
+	// unenforced explains the restrictions that the spec asks for in vain.
+	unenforced []string
+	// lateValues caches the result of late.
+	lateValues diff.Late
 	// inputErr forbids writes. Reads and deletes need only the identity, and go ahead.
 	inputErr error
 	// upgradeErr is the part of inputErr that may leave the identity incomplete.
@@ -50,6 +54,8 @@ func (a *Assessment) decodeIn(cloud declare.Cloud) {
 	a.spec, a.init, a.written = forProvider.Values, initProvider.Values, forProvider.Written
 	a.arguments = values.Overlay(a.init, a.spec)
 	a.Ignored = slices.Compact(slices.Sorted(slices.Values(slices.Concat(forProvider.Ignored, initProvider.Ignored))))
+
+	a.unenforced, a.lateValues = slices.Concat(forProvider.Unenforced, initProvider.Unenforced), nil
 
 	var elsewhereErr error
 	if a.elsewhere, elsewhereErr = diff.ParseElsewhere(k, o.GetAnnotations()[managed.IgnoreChanges]); elsewhereErr != nil {

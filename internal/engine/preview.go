@@ -19,6 +19,10 @@ type Preview struct {
 	Changes []diff.Change
 	// Ignored explains the fields that are set to no effect.
 	Ignored []string
+	// Unenforced explains those of them that would stop a create.
+	Unenforced []string
+	// Generated says that the ID follows from the object's UID.
+	Generated bool
 	// Faults are what Assess would hold against the spec, each starting with
 	// its field where it has one.
 	Faults []string
@@ -43,7 +47,7 @@ func PreviewOf(r Request, ambient kind.Ambient, cloud declare.Cloud) Preview {
 	if id == "" && err == nil && !a.Policy.ShouldCreate() {
 		err = errors.New(externalName + " must be set to the resource's Azure ID: it identifies the resource")
 	}
-	p := Preview{ID: id, ExternalName: a.ExternalName, Ignored: a.Ignored, Changes: diff.Compare(a.Kind.Fields, nil, arguments, kind.ForProvider)}
+	p := Preview{ID: id, ExternalName: a.ExternalName, Ignored: a.Ignored, Unenforced: a.unenforced, Generated: a.ExternalName == "" && a.generates(), Changes: diff.Compare(a.Kind.Fields, nil, arguments, kind.ForProvider)}
 	if err = errors.Join(append(errs, err)...); err != nil {
 		p.Faults = strings.Split(a.AsWritten(a.scrub(err.Error())), "\n")
 	}

@@ -2,19 +2,17 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/providerazure/provider-azure/internal/declare"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/trace"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -30,6 +28,8 @@ type reading struct {
 	readErr error
 	// keysErr says why only its secrets could not be read.
 	keysErr error
+	// homeless says that the resource's vault or account does not exist.
+	homeless bool
 }
 
 // read finds out whether a resource exists, and what it holds. It fails if it
@@ -39,8 +39,8 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 	if err := a.checkID(id); err != nil {
 		return err
 	}
-	if a.Record.ID != "" && !strings.EqualFold(a.Record.ID, id) {
-		a.known = nil
+	if a.Record.ID != "" && !a.Kind.SameResource(a.Record.ID, id) {
+		a.forget()
 	}
 	prior, err := a.stateOf(a.seed(id))
 	if err != nil {
@@ -48,19 +48,19 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 	}
 	t := &trace.Trace{Reading: true, Fetched: a.Fetched}
 	var state *terraform.InstanceState
-	err = a.call(ctx, t, id, func(ctx context.Context, meta any) error {
+	err = a.callOn(ctx, t, id, func(ctx context.Context, meta any) error {
 		refreshed, diags := a.Kind.Terraform.RefreshWithoutUpgrade(ctx, prior, meta)
 		state = refreshed
 		return errorOf(diags)
 	})
-	a.reading = reading{state: prior, own: t.Of(id)}
+	a.reading = reading{state: prior, own: t.Of(id), homeless: errors.Is(err, errNoHome)}
 	if doubt := t.Doubt(); doubt != nil && err == nil {
 		if err = doubt.Failure.Explain(); state != nil && refusedKeys(doubt) {
 			err, a.keysErr = nil, err
 		}
 	}
 	switch {
-	case err == nil && state == nil, err != nil && t.Doubt() == nil && (dataPlaneLacks(id, err) || a.parentGone(ctx, t, id)):
+	case err == nil && state == nil, a.homeless, err != nil && t.Doubt() == nil && (dataPlaneLacks(id, err) || t.Gone(id)):
 		a.Presence = Missing
 		return nil
 	case err != nil && a.own == nil:
@@ -73,7 +73,7 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 		}
 		a.Reads = t.Reads()
 	}
-	a.found(id)
+	a.found()
 	return nil
 }
 
@@ -90,32 +90,18 @@ func dataPlaneLacks(id string, err error) bool {
 	return strings.HasPrefix(id, "https://") && m != nil && m[1] == "404"
 }
 
-// parentGone reports whether a read failed because the resource's parent is gone.
-func (a *Assessment) parentGone(ctx context.Context, t *trace.Trace, id string) bool {
-	if t.Gone(id) {
-		return true
-	}
-	account := a.connection.accountIn(id)
-	subscription := a.connection.ambient.Subscription
-	if account == "" || t.Of(id) != nil || (strings.HasPrefix(id, "/") && !strings.Contains(strings.ToLower(id), strings.ToLower(subscription))) {
-		return false
-	}
-	_, err := a.connection.findAccount(ctx, account)
-	return err != nil && failure.From(err).Reason == failure.ResourceNotFound
-}
-
-// found notes that the resource with an ID exists. azurerm may have completed that ID.
-func (a *Assessment) found(id string) {
-	a.Presence = Present
+// found notes that the resource exists. azurerm may have completed its ID.
+func (a *Assessment) found() {
+	a.Presence, a.Record.ID = Present, a.ID
 	if a.own != nil {
 		a.provisioning = a.own.ProvisioningState()
 	}
-	if a.Record.ID != "" && a.known == nil && !strings.EqualFold(a.Record.ID, id) {
-		a.Record = record.Record{Name: a.ExternalName}
-	}
-	a.Record.ID = a.ID
 	if a.namedByID() && a.Record.Creating {
-		a.nameAfterID()
+		a.rename(a.Kind.ExternalName(a.ID))
+	}
+	if a.recalled.Restored && !a.Kind.Describes(a.arguments, a.Observed) {
+		a.forget()
+		a.Record.ID = a.ID
 	}
 }
 
@@ -127,9 +113,12 @@ func (a *Assessment) seed(id string) values.Block {
 	case strings.EqualFold(values.String(a.Applied, "id"), id):
 		prior = values.CopyBlock(a.Applied)
 	case len(prior) == 0 || !a.wasInOrder() || a.Record.Creating:
-		prior = values.Overlay(prior, a.arguments)
+		arguments := values.CopyBlock(a.arguments)
+		dropSecrets(a.Kind.Fields, arguments, func(*kind.Field) bool { return !a.Record.Creating })
+		prior = values.Overlay(prior, arguments)
 	}
-	a.seedSecrets(a.Kind.Fields, prior, a.spec)
+	dropSecrets(a.Kind.Fields, prior, a.unproven)
+	copySecrets(a.Kind.Fields, prior, a.spec, func(f *kind.Field) bool { return !a.unproven(f) })
 	for f := range a.Kind.Fields.Arguments() {
 		if prior[f.Name] == nil && f.Schema.Default != nil {
 			prior[f.Name] = f.Default()
@@ -151,7 +140,11 @@ func (a *Assessment) manages(part declare.Part) bool {
 	if a.Record.Creating {
 		set = a.arguments[part.Block]
 	}
-	return set != nil && !meta.WasDeleted(a.Object) && !a.late().Covers(part.Block, set)
+	if set == nil || a.late().Covers(part.Block, set) {
+		// One that the user has removed is still to be switched off.
+		return a.init[part.Block] == nil && a.Policy.ShouldUpdate() && !meta.WasDeleted(a.Object) && slices.Contains(a.Record.Set, part.Block)
+	}
+	return !meta.WasDeleted(a.Object)
 }
 
 // stateOf returns values as the SDK's state.
@@ -220,24 +213,20 @@ func (a *Assessment) Usable() bool {
 	return a.Observed != nil && !a.failed() && !a.provisioningIs("Accepted", "Creating", "Deleting", "Provisioning")
 }
 
-// IsOfSort reports whether Azure's representation of the resource is of a sort.
-func (a *Assessment) IsOfSort(sort declare.Sort) bool {
-	var body map[string]any
-	if a.own == nil || json.Unmarshal(a.own.Reply(), &body) != nil {
-		return false
-	}
-	value, _ := fieldpath.Pave(body).GetString(sort.Path) // Other sorts may lack the path.
-	return strings.EqualFold(value, sort.Value)
-}
-
 // busy reports whether Azure is working on the resource.
-func (r reading) busy() bool {
-	return r.provisioningIs("Accepted", "Creating", "Deleting", "InProgress", "Migrating", "Provisioning",
+func (r reading) busy() bool { return isBusy(r.provisioning) }
+
+func (r reading) failed() bool { return isFailed(r.provisioning) }
+
+func (r reading) provisioningIs(states ...string) bool { return isOneOf(r.provisioning, states...) }
+
+func isBusy(state string) bool {
+	return isOneOf(state, "Accepted", "Creating", "Deleting", "InProgress", "Migrating", "Provisioning",
 		"ResolvingDNS", "Scaling", "Starting", "Stopping", "Updating", "Upgrading")
 }
 
-func (r reading) failed() bool { return r.provisioningIs("Failed", "Canceled") }
+func isFailed(state string) bool { return isOneOf(state, "Failed", "Canceled") }
 
-func (r reading) provisioningIs(states ...string) bool {
-	return slices.ContainsFunc(states, func(s string) bool { return strings.EqualFold(s, r.provisioning) })
+func isOneOf(text string, others ...string) bool {
+	return slices.ContainsFunc(others, func(s string) bool { return strings.EqualFold(s, text) })
 }

@@ -24,7 +24,6 @@ func (a *Assessment) trackRepairs() {
 		a.differences = append(a.differences, d)
 	}
 	a.Record.Repairs = a.Record.Repairs.Observed(a.differences)
-	a.inOrder.Repairs = a.Record.Repairs
 }
 
 // pace lets an update go ahead, unless every difference has been sent too often.

@@ -14,17 +14,24 @@ import (
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
-// sdkDiff asks azurerm for the way from a.state, which holds observed, to a configuration.
-func (a *Assessment) sdkDiff(ctx context.Context, observed, config values.Block) (plan *terraform.InstanceDiff, err error) {
+// sdkDiff asks azurerm for the way from a.state, which holds observed, to a
+// configuration. Configured is the part of that which the user wrote.
+func (a *Assessment) sdkDiff(ctx context.Context, observed, config, configured values.Block) (plan *terraform.InstanceDiff, err error) {
 	resource := a.Kind.Terraform
-	if a.state.RawConfig, err = a.Kind.ToTerraform(config); err != nil {
+	whole, err := a.Kind.ToTerraform(config)
+	if err != nil {
+		return nil, invalid(err)
+	}
+	wanted := terraform.NewResourceConfigShimmed(whole, resource.CoreConfigSchema())
+	restoreEmptyBlocks(a.Kind.Fields, config, wanted.Config)
+	if a.state.RawConfig, err = a.Kind.ToTerraform(configured); err != nil {
 		return nil, invalid(err)
 	}
 	if a.state.RawPlan, err = a.Kind.ToTerraform(values.Overlay(observed, config)); err != nil {
 		return nil, invalid(err)
 	}
-	err = a.call(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, meta any) (err error) {
-		plan, err = resource.SimpleDiff(ctx, a.state, terraform.NewResourceConfigShimmed(a.state.RawConfig, resource.CoreConfigSchema()), meta)
+	err = a.call(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, _ Azurerm, meta any) (err error) {
+		plan, err = resource.SimpleDiff(ctx, a.state, wanted, meta)
 		return err
 	})
 	if e := failure.From(err); e != nil {
@@ -40,6 +47,21 @@ func (a *Assessment) sdkDiff(ctx context.Context, observed, config values.Block)
 		}
 	}
 	return plan, nil
+}
+
+// restoreEmptyBlocks undoes the SDK's taking an empty list of blocks for an unset
+// one, which would leave a computed list as it is.
+func restoreEmptyBlocks(fields kind.Fields, config values.Block, shimmed map[string]any) {
+	for f := range fields.Arguments() {
+		inner, isSingle := config[f.Name].(values.Block)
+		switch items := values.Blocks(shimmed[f.Name]); {
+		case !f.IsBlock() || config[f.Name] == nil:
+		case isSingle && len(items) == 1:
+			restoreEmptyBlocks(f.Fields, inner, items[0])
+		case !isSingle && f.Schema.Computed && values.IsZero(config[f.Name]):
+			shimmed[f.Name] = []any{}
+		}
+	}
 }
 
 // changes lists what a.plan changes, without the differences that are none.
@@ -62,14 +84,17 @@ func (a *Assessment) changes() ([]diff.Change, error) {
 			replacing = append(replacing, withoutIndices(key))
 		}
 	}
-	updatable := resource.Update != nil || resource.UpdateContext != nil //nolint:staticcheck // Most of azurerm uses Update.
 	changes := diff.Compare(a.Kind.Fields, old, planned, kind.ForProvider)
 	for i, c := range changes {
 		through := a.rebuiltThrough(c.Field)
-		changes[i].Replaces = !updatable || (through != "" && values.String(a.spec, through) == "") ||
+		changes[i].Replaces = !a.updatable() || (through != "" && values.String(a.spec, through) == "") ||
 			slices.ContainsFunc(replacing, func(path string) bool { return related(path, c.Field.Path) })
 	}
 	return changes, nil
+}
+
+func (a *Assessment) updatable() bool {
+	return a.Kind.Terraform.Update != nil || a.Kind.Terraform.UpdateContext != nil //nolint:staticcheck // Most of azurerm uses Update.
 }
 
 // leftToAzure reports whether the plan expects Azure to compute a top-level field.
@@ -89,6 +114,12 @@ func (a *Assessment) rebuiltThrough(f *kind.Field) string {
 		}
 	}
 	return ""
+}
+
+// rebuilds reports whether the changes take a rotation that the spec permits.
+func (a *Assessment) rebuilds() bool {
+	return slices.ContainsFunc(a.Changes, func(c diff.Change) bool { return a.rebuiltThrough(c.Field) != "" }) &&
+		!slices.ContainsFunc(a.Changes, func(c diff.Change) bool { return c.Replaces })
 }
 
 // fromSDK converts a value that the SDK's ResourceData returned.

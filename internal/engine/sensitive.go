@@ -2,13 +2,13 @@ package engine
 
 import (
 	"fmt"
-	"slices"
+	"maps"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
@@ -42,18 +42,42 @@ func eachScalar(v any, path string, visit func(path string, v any)) {
 	}
 }
 
-// Details returns the connection details of the observed resource. An empty one
-// may be only unknown: Azure gives some secrets just once.
+// Details returns the connection details of the observed resource, or nil if the
+// object may not publish any. An empty one may be only unknown: Azure gives some
+// secrets just once.
 func (a *Assessment) Details() map[string][]byte {
+	if a.Observed == nil || a.Refused() || a.outranked {
+		return nil
+	}
+	details := attributes(a.Kind, a.Observed)
+	if more := a.Kind.Declared.Connection; more != nil {
+		for key, value := range more(a.Observed) {
+			details[key] = []byte(value)
+		}
+	}
+	if len(a.Record.Unsent) > 0 {
+		maps.DeleteFunc(details, func(_ string, value []byte) bool { return len(value) == 0 })
+	}
+	return details
+}
+
+func attributes(k *kind.Kind, resource values.Block) map[string][]byte {
 	details := map[string][]byte{}
-	eachSensitive(a.Kind.Fields, a.Observed, "attribute", func(key string, v any) {
+	eachSensitive(k.Fields, resource, "attribute", func(key string, v any) {
 		if len(validation.IsConfigMapKey(key)) == 0 {
 			details[key] = fmt.Append(nil, v)
 		}
 	})
-	if more := a.Kind.Declared.Connection; more != nil {
-		for key, value := range more(a.Observed) {
-			details[key] = []byte(value)
+	return details
+}
+
+// GivenOnce returns the connection details of a resource that no later read will
+// tell again. Those that the values lack are empty.
+func GivenOnce(k *kind.Kind, resource values.Block) map[string][]byte {
+	details := map[string][]byte{}
+	for path, declared := range k.Declared.Fields {
+		if parent, _ := values.Split(path); resource != nil && declared.GivenOnce.HoldsIn(resource) && len(values.BlocksAt(resource, parent)) > 0 {
+			details["attribute."+strings.ReplaceAll(path, ".", ".0.")] = []byte(values.String(resource, path))
 		}
 	}
 	return details
@@ -77,34 +101,8 @@ func (a *Assessment) digests() map[string]string {
 			}
 		}
 		if given != nil {
-			a.secretDigests[f.Path] = record.SecretDigest(a.Object, f.Path, values.Format(given))
+			a.secretDigests[f.Path] = a.Record.SecretDigest(a.Object, f.Path, values.Format(given))
 		}
 	}
 	return a.secretDigests
-}
-
-// seedSecrets puts into prior the sensitive arguments that Azure is taken to
-// have. Azure returns few of them, so the record's digests must tell.
-func (a *Assessment) seedSecrets(fields kind.Fields, prior, given values.Block) {
-	for f := range fields.Arguments() {
-		switch v := given[f.Name]; {
-		case v == nil:
-		case f.Sensitive:
-			if !a.wasInOrder() || a.Record.Secrets[f.Path] == a.digests()[f.Path] {
-				prior[f.Name] = values.Copy(v)
-			} else {
-				delete(prior, f.Name)
-			}
-		case f.IsBlock():
-			known := values.Blocks(prior[f.Name])
-			for i, item := range values.Blocks(v) {
-				if name := values.String(item, "name"); name != "" && !f.Single {
-					i = slices.IndexFunc(known, func(b values.Block) bool { return b["name"] == name })
-				}
-				if i >= 0 && i < len(known) {
-					a.seedSecrets(f.Fields, known[i], item)
-				}
-			}
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,69 +11,10 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/diff"
 	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/values"
 )
-
-func (a *Assessment) assessPresent(ctx context.Context) error {
-	a.Record.Late, a.Record.LateDone = a.late(), a.Record.LateDone || a.inherited
-	finishing := a.Record.Creating && a.Policy.ShouldCreate()
-	switch {
-	case a.busy() && (a.Record.Creating || a.Record.Updating || a.readErr != nil || a.provisioningIs("Deleting")):
-		return a.waitForAzure()
-	case a.failed() && finishing:
-		a.overwrite = true
-		return a.cannot("create", a.planCreate(ctx))
-	case a.readErr != nil:
-		return a.cannot("observe", a.readErr)
-	case finishing || a.Policy.ShouldUpdate():
-		if err := a.compare(ctx); err != nil || a.Action != None {
-			return err
-		}
-	case !a.failed():
-		a.Record.Creating, a.Record.Updating = false, false
-	}
-	if a.failed() {
-		return a.assessFailed()
-	}
-	a.lateInit()
-	if _, wanted := a.Object.ConnectionSecret(); wanted && a.keysErr != nil {
-		return a.cannot("read the connection details of", a.keysErr)
-	}
-	return nil
-}
-
-func (a *Assessment) waitForAzure() error {
-	return a.wait("Azure reports the provisioning state " + a.provisioning)
-}
-
-// assessFailed is for a resource that has the spec's values, in a failed state.
-func (a *Assessment) assessFailed() error {
-	if a.Record.Updating && a.Kind.Declared.Resubmit && a.Policy.ShouldUpdate() {
-		a.Action, a.resubmit = Update, true
-		return nil
-	}
-	return failure.New(failure.ProvisioningFailed, "Azure reports the provisioning state %s for %s %q. Its activity log has the cause; an edit of the spec makes Azure try again",
-		a.provisioning, a.Kind.Name, a.Object.GetName())
-}
-
-// late returns the values in the spec that a provider, not the user, put there.
-func (a *Assessment) late() diff.Late {
-	if !a.inherited {
-		return diff.Late(a.Record.Late).Still(a.spec)
-	}
-	// What can't be converted here is reported for the spec as a whole.
-	written, _ := a.Kind.FromSpec(a.Object.WrittenByProvider(), kind.ForProvider, nil)
-	upgraded, _ := a.Kind.Upgrade(written, offline{})
-	return diff.LateOf(a.Kind.Fields, upgraded.Values).Still(a.spec)
-}
-
-// offline is a cloud of which nothing is known.
-type offline struct{}
-
-func (offline) StorageAccountID(string) (string, error) { return "", errors.ErrUnsupported }
-func (offline) Subscription() string                    { return "" }
-func (offline) StorageSuffix() string                   { return "" }
 
 func (a *Assessment) intent() diff.Intent {
 	in := diff.Intent{
@@ -87,93 +29,128 @@ func (a *Assessment) intent() diff.Intent {
 	return in
 }
 
-// lateInit has one turn, so that a field that the user removes stays removed.
-func (a *Assessment) lateInit() {
-	if a.Record.LateDone || !a.Policy.ShouldLateInitialize() || a.inputErr != nil {
-		return
-	}
-	late := a.intent().LateInit(a.Observed)
-	if a.Object.WrittenAsLists() {
-		// One added member would take the whole list from its field manager.
-		maps.DeleteFunc(late, func(name string, _ any) bool { return a.Kind.Fields.Find(name).IsBlock() })
-	}
-	a.LateInit, a.Record.LateDone = a.Kind.ToSpec(late), true
-	all := diff.Late{}
-	maps.Copy(all, a.Record.Late)
-	maps.Copy(all, diff.LateOf(a.Kind.Fields, late))
-	a.Record.Late = all
+// A comparison is what the spec asks of the resource.
+type comparison struct {
+	diff.Merged
+
+	// stuck says, by path, why what the user has removed can't be removed in Azure.
+	stuck map[string]string
 }
 
-// compare sets the Action to Update or Wait if the resource differs from the spec.
-func (a *Assessment) compare(ctx context.Context) error {
+// enforce sets the Action to Update or Wait if the resource differs from the spec.
+func (a *Assessment) enforce(ctx context.Context) error {
 	verb := "update"
+	if a.Record.Creating || a.Refused() {
+		verb = "create"
+	}
+	c, compareErr := a.compare(ctx, a.withholdSecrets(true))
+	if compareErr != nil && !a.settings.Always {
+		return a.cannot(verb, compareErr)
+	}
+	if err := cmp.Or(a.adopt(), a.cannot(verb, compareErr)); err != nil {
+		return err
+	}
 	intent := a.intent()
-	a.inOrder = a.Record
-	a.inOrder.Creating, a.inOrder.Updating = false, false
-	a.inOrder.Set, a.inOrder.Secrets = intent.UserPaths(), a.digests()
-	if a.Record.Creating {
-		verb, intent.Spec = "create", a.arguments
-	}
-	if a.inputErr != nil {
-		return a.cannot(verb, a.inputErr)
-	}
-	merged, err := a.differ(ctx, intent)
-	if err != nil {
+	a.noteRemoved(c)
+	a.noteStale(intent)
+	a.trackRepairs()
+	if err := a.assessRotation(ctx, a.rebuilds()); err != nil || a.Action != None {
 		return a.cannot(verb, err)
 	}
-	a.noteRemoved(merged)
-	a.trackRepairs()
+	stuck := slices.Sorted(maps.Keys(c.stuck))
 	if len(a.Changes) == 0 {
 		if !a.failed() {
-			a.Record = a.inOrder
+			a.Record = a.recordInOrder(intent, stuck)
 		}
-		return nil
+		return a.cannot(verb, a.refuseRemovals(c, stuck))
 	}
-	if err := a.refuseChanges(merged.Config, verb); err != nil {
+	if err := a.refuseChanges(c.Config, verb); err != nil {
 		return err
 	}
 	if a.busy() {
 		return a.waitForAzure()
 	}
+	a.inOrder = a.recordInOrder(intent, slices.Concat(stuck, c.Reset))
 	return a.cannot(verb, a.pace())
 }
 
-// differ finds the changes. A value that the user did not ask for gives way
-// where it would take a replacement.
-func (a *Assessment) differ(ctx context.Context, intent diff.Intent) (diff.Merged, error) {
-	for {
-		merged := intent.Merge(a.Observed)
-		a.Changes = nil
-		if merged.Settled(a.Kind.Fields, a.Observed) {
-			return merged, nil
-		}
-		var err error
-		if a.plan, err = a.sdkDiff(ctx, a.Observed, merged.Config); err != nil {
-			return merged, err
-		}
-		if a.Changes, err = a.changes(); err != nil {
-			return merged, err
-		}
-		var yielded bool
-		if intent, yielded = intent.Yield(merged, a.Changes); !yielded {
-			return merged, nil
-		}
-	}
+// recordInOrder is the record for when Azure has the spec, but for some removed
+// paths that are still to be checked.
+func (a *Assessment) recordInOrder(intent diff.Intent, unchecked []string) record.Record {
+	r := a.Record
+	r.Creating, r.Updating, r.Inherited = false, false, false
+	r.Set = slices.Compact(slices.Sorted(slices.Values(slices.Concat(intent.UserPaths(), intent.Pending(unchecked)))))
+	r.Secrets = maps.Clone(a.digests())
+	maps.DeleteFunc(r.Secrets, func(path, _ string) bool { return r.Unsent[path] != "" })
+	return r
 }
 
-func (a *Assessment) noteRemoved(m diff.Merged) {
-	for _, path := range slices.Concat(m.Reset, m.Kept) {
-		field, fate := diff.FieldPath(path), "Azure's value stays"
-		changed := slices.ContainsFunc(a.Changes, func(c diff.Change) bool { return related(c.Field.Path, field) })
+// compare finds the changes from observed values to the spec. What the user did
+// not ask for gives way where it would take a replacement.
+func (a *Assessment) compare(ctx context.Context, observed values.Block) (c comparison, err error) {
+	if a.inputErr != nil {
+		return c, a.inputErr
+	}
+	intent := a.intent()
+	if a.Record.Creating {
+		intent.Spec = a.arguments
+	}
+	c.stuck = map[string]string{}
+	for yielded := true; yielded; {
+		c.Merged, a.Changes = intent.Merge(observed), nil
+		if c.Settled(a.Kind.Fields, observed) {
+			break
+		}
+		if a.state, err = a.stateOf(observed); err != nil {
+			return c, err
+		}
+		if a.plan, err = a.sdkDiff(ctx, observed, c.Config, intent.Configured(c.Merged)); err != nil {
+			return c, err
+		}
+		if a.Changes, err = a.changes(); err != nil {
+			return c, err
+		}
+		intent, yielded = intent.Yield(c.Merged, a.Changes)
+		for _, path := range c.Reset {
+			if slices.Contains(intent.Keep, path) {
+				c.stuck[path] = "Azure would have to replace the resource to remove it"
+			}
+		}
+	}
+	for _, path := range intent.InForce(c.Merged, observed, a.Changes) {
+		c.stuck[path] = "azurerm has no way to remove it"
+	}
+	a.matches = len(a.Changes) == 0
+	return c, nil
+}
+
+func (a *Assessment) noteRemoved(c comparison) {
+	for _, path := range slices.Concat(c.Reset, c.Kept) {
+		field, fate := diff.FieldPath(path), "it is cleared"
 		switch f := a.Kind.Fields.Find(field); {
-		case !slices.Contains(m.Reset, path) || !changed:
+		case c.stuck[path] != "":
+			continue
+		case !slices.Contains(c.Reset, path):
+			fate = "Azure's value stays"
 		case f.Schema.Default != nil:
 			fate = "it goes back to its default, " + values.Format(f.Default())
-		default:
-			fate = "it is cleared"
+		case f.Schema.Computed && f.Implied != nil:
+			fate = "it goes back to its default, " + values.Format(f.Implied)
 		}
 		a.Removed = append(a.Removed, fmt.Sprintf("%s was removed from the spec: %s", a.Kind.ManifestPath(field), fate))
 	}
+}
+
+// refuseRemovals is the lasting failure of an object whose resource has what its user took out.
+func (a *Assessment) refuseRemovals(c comparison, stuck []string) error {
+	if len(stuck) == 0 {
+		return nil
+	}
+	causes := make([]string, len(stuck))
+	for i, path := range stuck {
+		causes[i] = fmt.Sprintf("%s was removed from the spec, but is still in force: %s", a.Kind.ManifestPath(diff.FieldPath(path)), c.stuck[path])
+	}
+	return failure.New(failure.RemovalImpossible, "%s. Restore it, or name it in the annotation %s to accept Azure's value", strings.Join(causes, "; "), managed.IgnoreChanges)
 }
 
 // refuseChanges returns why the changes must not be sent to Azure, or nil.

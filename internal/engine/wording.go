@@ -25,6 +25,7 @@ var (
 	untracedStatus = regexp.MustCompile(`(?:unexpected status |StatusCode=)(\d{3})`)
 	noConnection   = regexp.MustCompile(`dial tcp|proxyconnect|connection re|HTTP response was nil|EOF|deadline exceeded|giving up after|Bad Gateway`)
 	fieldName      = regexp.MustCompile("`[a-z][a-z0-9_.,]*`|\"[a-z][a-z0-9_.]*\"|\\b[a-z][a-z0-9.]*_[a-z0-9_.]*[a-z0-9]\\b")
+	alreadyExists  = regexp.MustCompile(`(?s)(?:ID "([^"]+)" )?already exists.*imported`)
 	listIndex      = regexp.MustCompile(`\.(\d+|[#%])(\.|$)`)
 )
 
@@ -33,8 +34,8 @@ func (a *Assessment) explain(text string, t *trace.Trace) *failure.Error {
 	if cause := t.Cause(text); cause != nil {
 		return cause.Explain()
 	}
-	if strings.Contains(text, "already exists") && strings.Contains(text, "imported") {
-		return a.exists(a.ID)
+	if id := a.obstacleIn(text); id != "" {
+		return failure.New(failure.ResourceExists, "Azure already has %s, and this object did not create it", id)
 	}
 	// A reply that azurerm did not expect is the whole resource, in Azure's terms.
 	summary, _, _ := strings.Cut(a.scrub(text), ` with response: {"id":`)
@@ -54,6 +55,14 @@ func (a *Assessment) explain(text string, t *trace.Trace) *failure.Error {
 		e.Reason, e.Message = failure.AzureRefused, strings.TrimSuffix(e.Message, ".")+". "+step
 	}
 	return e
+}
+
+// obstacleIn returns the ID of the resource for which azurerm has refused a create, or "".
+func (a *Assessment) obstacleIn(text string) string {
+	if m := alreadyExists.FindStringSubmatch(text); m != nil {
+		return cmp.Or(m[1], a.ID)
+	}
+	return ""
 }
 
 // inManifestTerms replaces azurerm's field names in a text with manifest paths.

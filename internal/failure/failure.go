@@ -20,7 +20,13 @@ const (
 	ReferenceUnresolved    Reason = "ReferenceUnresolved"
 	ResourceNotFound       Reason = "ResourceNotFound"
 	ResourceExists         Reason = "ResourceExists"
+	ResourceContested      Reason = "ResourceContested"
+	ResourceSoftDeleted    Reason = "ResourceSoftDeleted"
 	ResourceNotEmpty       Reason = "ResourceNotEmpty"
+	DeletionUndecided      Reason = "DeletionUndecided"
+	DeletionBlocked        Reason = "DeletionBlocked"
+	RemovalImpossible      Reason = "RemovalImpossible"
+	SecretLost             Reason = "SecretLost"
 	ReplacementRefused     Reason = "ReplacementRefused"
 	UpdateIneffective      Reason = "UpdateIneffective"
 	DriftRecurring         Reason = "DriftRecurring"
@@ -51,9 +57,10 @@ const (
 // Retry returns the way to retry a failure of this reason.
 func (r Reason) Retry() Retry {
 	switch r {
-	case ReferenceUnresolved, SecretUnavailable, CredentialsUnavailable:
+	case ReferenceUnresolved, SecretUnavailable, CredentialsUnavailable, DeletionBlocked:
 		return Soon
-	case InvalidSpec, ReplacementRefused, UpdateIneffective, DriftRecurring, CreateOutcomeUnknown:
+	case InvalidSpec, ReplacementRefused, UpdateIneffective, DriftRecurring, CreateOutcomeUnknown,
+		ResourceExists, ResourceContested, DeletionUndecided, RemovalImpossible, SecretLost:
 		return AtPoll
 	default:
 		return Backoff

@@ -22,6 +22,7 @@ func (r *run) buildKinds() error {
 			continue
 		}
 		mistakes = append(mistakes, r.checkTargets(k)...)
+		mistakes = append(mistakes, checkSecrecy(k)...)
 		r.kinds[k.Resource] = k
 		byMember[k.Member] = append(byMember[k.Member], k)
 	}
@@ -44,10 +45,16 @@ func (r *run) checkTargets(k *kind.Kind) []error {
 			continue
 		}
 		first, _, _ := strings.Cut(ref.Reads, ".")
-		if s := r.Resources[ref.Resource].SchemaMap()[first]; s == nil || s.Sensitive {
+		if s := r.Resources[ref.Resource].SchemaMap()[first]; s == nil || s.Sensitive || r.conceals(ref.Resource, ref.Reads) {
 			mistakes = append(mistakes, kind.Mistake(k.Declared,
 				"the reference on %q reads %q, which %s does not have in its status; read one of its attributes, ReadID or ReadName", f.Path, ref.Reads, ref.Resource))
 		}
 	}
 	return mistakes
+}
+
+func (r *run) conceals(resource, path string) bool {
+	return slices.ContainsFunc(r.Family.Resources, func(d declare.Declaration) bool {
+		return d.Resource == resource && d.Fields[path] != nil && d.Fields[path].Secrecy == declare.Credential
+	})
 }

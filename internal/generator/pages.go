@@ -73,7 +73,7 @@ func (p *page) addRows(fields kind.Fields, prefix string) {
 		case f.InStatus():
 			p.Attributes = append(p.Attributes, row{Path: at, Type: typeOf(f)})
 		}
-		if f.Schema.Sensitive && f.Former == nil {
+		if (f.Schema.Sensitive || f.Secrecy == declare.Credential) && f.Former == nil {
 			p.Secrets = append(p.Secrets, row{Path: f.Path})
 		}
 		if f.IsList() {
@@ -91,7 +91,7 @@ func (p *page) differences() []row {
 	}
 	for f := range p.Fields.All() {
 		switch {
-		case f.Former != nil && f.Name != declare.MergeKey:
+		case f.Former != nil && f.Name != declare.MergeKey && !p.IsTwin(f):
 			add(f.Path, crd.Describe(p.Kind, f))
 		case f.CreateDefault != nil:
 			add(f.Path, "Required by azurerm. A create without it gets "+values.Format(f.Display(f.CreateDefault))+".")

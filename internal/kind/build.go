@@ -139,9 +139,13 @@ func (b *builder) refine(path string, declared declare.Field) {
 	if f.Shape != declare.DerivedShape {
 		b.reshape(f)
 	}
-	if sibling := f.AzureOwns.Sibling; sibling != "" {
-		parent, _ := values.Split(path)
-		b.find("the condition on "+path, values.Join(parent, sibling))
+	for _, condition := range []*declare.Condition{f.AzureOwns, f.GivenOnce} {
+		if condition != nil && condition.Path != "" {
+			b.find("the condition on "+path, condition.Path)
+		}
+	}
+	if f.Secrecy == declare.Credential {
+		b.conceal(f)
 	}
 	if f.FormerDefault != nil && values.Format(f.FormerDefault) == values.Format(f.Default()) {
 		b.fail("the former default of %q is still its default; remove the declaration", path)
@@ -149,6 +153,23 @@ func (b *builder) refine(path string, declared declare.Field) {
 	if f.RebuiltThrough != "" {
 		b.find("the rebuild of "+path, f.RebuiltThrough)
 	}
+}
+
+// conceal makes a field sensitive, and gives it a twin. To the rest of the model
+// that is a former field whose successor is the field itself.
+func (b *builder) conceal(f *Field) {
+	if f.Sensitive || f.Schema.Type != schema.TypeString {
+		b.fail("%q is declared as sensitive, but is so already or is no text; remove the declaration", f.Path)
+		return
+	}
+	if f.Sensitive, f.Inline = true, true; !f.InSpec() {
+		return
+	}
+	// The underscore leaves the JSON name as it is, to which SecretRef is added.
+	twin := declare.Former{Path: f.Path + "_", Schema: declare.Secret(), Successor: f.Path, Note: "Reads " + f.JSON + " from a Secret. Set only one of the two."}
+	b.Declared.Formers = append(slices.Clip(b.Declared.Formers), twin)
+	b.addFormer(&twin)
+	f.Twin = b.Fields.Find(twin.Path)
 }
 
 func (b *builder) target(f *Field) {
@@ -199,6 +220,11 @@ func (b *builder) identify() {
 			return
 		}
 	}
+	if identity.Lookup != nil {
+		for _, path := range identity.Lookup.By {
+			b.find("FoundBy", path)
+		}
+	}
 	if identity.Generated != "" {
 		b.find("Generated", identity.Generated)
 	}
@@ -223,7 +249,7 @@ func (b *builder) identify() {
 func (b *builder) settleTopLevel() {
 	for _, f := range b.Fields {
 		succeeds := slices.ContainsFunc(b.Declared.Formers, func(former declare.Former) bool {
-			return former.Successor == f.Path && former.Path != f.Path
+			return former.Successor == f.Path && former.Path != f.Path && f.Twin == nil
 		})
 		f.Required = f.Schema.Required && f.InSpec() && f.Ref == nil && f.CreateDefault == nil && !succeeds
 		if f.RequiredToWrite != nil {

@@ -134,9 +134,16 @@ func (p part) read(ctx context.Context, d *schema.ResourceData, meta any) diag.D
 	return diag.FromErr(d.Set(p.Block, []any{block}))
 }
 
-// write sets the part as a whole, which is what its resource's create does.
+// write sets the part as a whole, which is what its resource's create does. Its
+// resource's delete switches it off.
 func (p part) write(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-	if !d.HasChange(p.Block) || d.Get(p.Block+".#") == 0 {
+	switch had, _ := d.GetChange(p.Block + ".#"); {
+	case !d.HasChange(p.Block):
+		return nil
+	case d.Get(p.Block+".#") != 0:
+	case had != 0:
+		return actionsOf(p.resource).delete(ctx, p.resource.Data(&terraform.InstanceState{ID: d.Id()}), meta)
+	default:
 		return nil
 	}
 	data := p.resource.Data(nil)

@@ -32,8 +32,10 @@ type Field struct {
 	// all messages.
 	Sensitive bool
 	// Inline says that the spec holds a sensitive value itself. The released API
-	// has that where azurerm marks only the items of a collection.
+	// has that where azurerm doesn't mark the field as a whole.
 	Inline bool
+	// Twin reads an Inline field from a Secret instead. It may be nil.
+	Twin *Field
 	// Argument says that azurerm takes the field as input.
 	Argument bool
 	// IsName says that the external name gives the value.
@@ -106,6 +108,9 @@ func (f *Field) RefNames() (ref, selector string) {
 	}
 	return name.ReferenceFieldName(n, f.IsList(), "").LowerCamelComputed, name.SelectorFieldName(n, "").LowerCamelComputed
 }
+
+// IsCollection reports whether the field holds a list, a set or a map.
+func (f *Field) IsCollection() bool { return f.IsList() || f.Schema.Type == schema.TypeMap }
 
 // Default is azurerm's default for the field, or nil.
 func (f *Field) Default() any { return values.Copy(f.Schema.Default) }

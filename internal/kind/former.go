@@ -15,6 +15,8 @@ type Upgraded struct {
 	Values values.Block
 	// Ignored explains each field that was set and can have no effect.
 	Ignored []string
+	// Unenforced explains those of them that ask for a restriction.
+	Unenforced []string
 	// Written maps the manifest path of a successor to that of the former
 	// field that the user wrote in its place.
 	Written map[string]string
@@ -26,8 +28,8 @@ func (k *Kind) Upgrade(spec values.Block, cloud declare.Cloud) (Upgraded, error)
 	out := Upgraded{Values: values.CopyBlock(spec), Written: map[string]string{}}
 	var errs []error
 	for _, former := range k.Declared.Formers {
-		if former.Ignored != "" && dropIgnored(out.Values, former) {
-			out.Ignored = append(out.Ignored, k.ManifestPath(former.Path)+" has no effect: "+former.Ignored)
+		if former.Ignored != "" {
+			out.ignore(former, k.ManifestPath(former.Path))
 		}
 		if former.Successor == "" || former.Ignored != "" {
 			continue
@@ -51,7 +53,37 @@ func (k *Kind) Upgrade(spec values.Block, cloud declare.Cloud) (Upgraded, error)
 			}
 		}
 	}
+	k.spellEmpties(out.Values)
 	return out, errors.Join(errs...)
+}
+
+func (u *Upgraded) ignore(former declare.Former, manifestPath string) {
+	parent, _ := values.Split(former.Path)
+	restricts := former.Restricts != nil && slices.ContainsFunc(values.BlocksAt(u.Values, parent), former.Restricts)
+	if !dropIgnored(u.Values, former) {
+		return
+	}
+	note := manifestPath + " has no effect: " + former.Ignored
+	if restricts {
+		u.Unenforced = append(u.Unenforced, manifestPath+" asks for a restriction that can have no effect: "+former.Ignored)
+		note += ". No resource is created while it is set"
+	}
+	u.Ignored = append(u.Ignored, note)
+}
+
+// spellEmpties replaces each empty list that Azure has a word for.
+func (k *Kind) spellEmpties(spec values.Block) {
+	for path, declared := range k.Declared.Fields {
+		if declared.Empty == nil {
+			continue
+		}
+		parent, name := values.Split(path)
+		for _, b := range values.BlocksAt(spec, parent) {
+			if b[name] != nil && values.IsZero(b[name]) {
+				b[name] = values.Copy(declared.Empty)
+			}
+		}
+	}
 }
 
 func (k *Kind) upgrade(former declare.Former, b values.Block, from, to string, cloud declare.Cloud) error {

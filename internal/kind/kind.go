@@ -52,6 +52,8 @@ type Kind struct {
 	templates []template
 	typed     sync.Once
 	implied   cty.Type
+	paired    sync.Once
+	rivals    map[*Field][]*Field
 }
 
 // Singular is the kind's lower-case name.

@@ -95,6 +95,11 @@ func lasting(o *object) values.Block {
 // withoutWrites runs a step, and fails if the providers meanwhile create,
 // update or delete a resource. Their events tell, and so does the simulator.
 func (r *run) withoutWrites(ctx context.Context, step func() error) error {
+	return r.withoutWritesBut(ctx, func(corev1.Event) bool { return false }, step)
+}
+
+// withoutWritesBut is withoutWrites, but for the updates whose events are expected.
+func (r *run) withoutWritesBut(ctx context.Context, expected func(corev1.Event) bool, step func() error) error {
 	var calls int
 	if r.Azure != nil {
 		calls = len(r.Azure.Calls())
@@ -116,9 +121,14 @@ func (r *run) withoutWrites(ctx context.Context, step func() error) error {
 	if err != nil {
 		return errors.Join(stepErr, err)
 	}
+	var updated []string
 	findings := findIn(r.resources, func(o *object) string {
 		for uid, event := range after {
-			if event.InvolvedObject.UID == o.live.GetUID() && event.Count > before[uid].Count && event.LastTimestamp.After(inOrder[o]) {
+			switch {
+			case event.InvolvedObject.UID != o.live.GetUID() || event.Count <= before[uid].Count:
+			case expected(event):
+				updated = append(updated, strings.ToLower(o.id))
+			case event.LastTimestamp.After(inOrder[o]):
 				return "it wrote to Azure: " + event.Message
 			}
 		}
@@ -126,7 +136,7 @@ func (r *run) withoutWrites(ctx context.Context, step func() error) error {
 	})
 	if r.Azure != nil && len(findings) == 0 {
 		for _, call := range r.Azure.Calls()[calls:] {
-			if call.IsWrite() {
+			if call.IsWrite() && !slices.ContainsFunc(updated, func(id string) bool { return strings.HasPrefix(strings.ToLower(call.Path)+"/", id+"/") }) {
 				findings = append(findings, Finding{Subject: azureSubject, Cause: "it received " + call.String()})
 			}
 		}
@@ -151,7 +161,7 @@ func (r *run) writeEvents(ctx context.Context) (map[types.UID]corev1.Event, erro
 			return nil, fmt.Errorf("cannot list events: %w", err)
 		}
 		for _, event := range list.Items {
-			if slices.Contains([]string{"CreatedExternalResource", "UpdatedExternalResource", "DeletedExternalResource"}, event.Reason) {
+			if slices.Contains([]string{"CreatedExternalResource", "RecoveredExternalResource", "UpdatedExternalResource", "DeletedExternalResource"}, event.Reason) {
 				events[event.UID] = event
 			}
 		}

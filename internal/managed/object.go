@@ -3,6 +3,7 @@ package managed
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -24,6 +25,10 @@ const (
 	// DeleteContents lets a resource group be deleted with what it holds: all of
 	// it if "true", else only resources of the ARM types listed, with commas.
 	DeleteContents = "azure.upbound.io/delete-contents"
+	// Adopt overrides the configuration's spec.adoption.policy.
+	Adopt = "azure.upbound.io/adopt"
+	// OnDelete says whether to Delete or Keep the resource when the object is deleted.
+	OnDelete = "azure.upbound.io/on-delete"
 )
 
 // An Object is a managed resource in its stored version.
@@ -33,6 +38,14 @@ type Object struct {
 
 // GetUnstructured returns the underlying object.
 func (o Object) GetUnstructured() *unstructured.Unstructured { return o.Unstructured }
+
+// Title names the object for a message about another.
+func (o Object) Title() string {
+	if o.GetNamespace() == "" {
+		return fmt.Sprintf("the cluster-scoped %s %q", o.GetKind(), o.GetName())
+	}
+	return fmt.Sprintf("%s %q", o.GetKind(), o.GetNamespace()+"/"+o.GetName())
+}
 
 // Copy returns a deep copy.
 func (o Object) Copy() Object { return Object{o.DeepCopy()} }
@@ -114,6 +127,9 @@ func (o Object) SetManagementPolicies(policies xpv2.ManagementPolicies) {
 
 // A Policy says what the provider may do to an object's resource.
 type Policy = managed.ManagementPoliciesChecker
+
+// Writes reports whether a policy lets the spec reach Azure.
+func Writes(p Policy) bool { return p.ShouldCreate() || p.ShouldUpdate() }
 
 // Policy combines the management policies, if enabled, with the deletion policy.
 func (o Object) Policy(enabled bool) Policy {

@@ -128,6 +128,7 @@ func (r resolver) field(ctx context.Context, f *kind.Field, b map[string]any, at
 		l.refs = chosen
 	}
 	var found, refs []any
+	var incomplete bool
 	for _, ref := range l.refs {
 		value, target, err := r.follow(ctx, f, ref)
 		optional := ref.Policy.IsResolutionPolicyOptional() || (l.selector != nil && l.selector.Policy.IsResolutionPolicyOptional())
@@ -137,7 +138,13 @@ func (r resolver) field(ctx context.Context, f *kind.Field, b map[string]any, at
 			found, refs = append(found, value), append(refs, item)
 		case !optional || !isAbsence(err):
 			return &Unresolved{Path: path, Field: f, Target: target, Cause: err}
+		default:
+			incomplete = true
 		}
+	}
+	if had, isList := b[f.JSON].([]any); incomplete && isList {
+		// Which of the items the missing target gave is not known, so all of them stay.
+		found = slices.Concat(had, found)
 	}
 	put(f, b, f.JSON, found)
 	if path == at+"."+selectorName {

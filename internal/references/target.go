@@ -60,6 +60,9 @@ func (r resolver) target(f *kind.Field, given reference.Target, namespace, objec
 	if given.FieldPath != "" && !strings.HasPrefix(given.FieldPath, atProvider) {
 		return t, failure.New(failure.InvalidSpec, "fieldPath is %q, but must begin with %q", given.FieldPath, atProvider)
 	}
+	if given.FieldPath != "" && t.Namespace != r.from.GetNamespace() && given.FieldPath != atProvider+statusPath(f.Ref.Reads) {
+		return t, failure.New(failure.InvalidSpec, "fieldPath is %q, but of an object in another namespace only the field's usual value may be read. Remove fieldPath, or give the value itself", given.FieldPath)
+	}
 	if given.APIVersion != "" {
 		t.GVK = schema.FromAPIVersionAndKind(given.APIVersion, t.GVK.Kind)
 		if _, scope, ok := family.ParseGroup(t.GVK.Group); !ok || scope != namespaced {
@@ -133,13 +136,18 @@ func valueOf(o managed.Object, remembered record.Record, reads, fieldPath string
 	case reads == declare.ReadPrincipal && o.AtProvider()["identity"] != nil:
 		reads = "identity." + reads
 	}
-	var path string
-	for step := range strings.SplitSeq(reads, ".") {
-		path = values.Join(path, name.NewFromSnake(step).LowerCamelComputed)
-	}
+	path := statusPath(reads)
 	parent, last := values.Split(path)
 	if blocks := values.BlocksAt(o.AtProvider(), parent); len(blocks) > 0 {
 		value = values.String(blocks[0], last)
 	}
 	return value, atProvider + path
+}
+
+// statusPath gives a path of azurerm's names as status.atProvider has it.
+func statusPath(attribute string) (path string) {
+	for step := range strings.SplitSeq(attribute, ".") {
+		path = values.Join(path, name.NewFromSnake(step).LowerCamelComputed)
+	}
+	return path
 }

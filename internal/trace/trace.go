@@ -151,6 +151,13 @@ func (t *Trace) Accepted() bool {
 	return t.accepted
 }
 
+// Wrote reports whether a traced write may have taken effect.
+func (t *Trace) Wrote() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.wrote
+}
+
 // MayHaveWritten is false only if the call certainly changed nothing.
 func (t *Trace) MayHaveWritten() bool {
 	t.mu.Lock()

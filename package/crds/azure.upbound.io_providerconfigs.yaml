@@ -65,6 +65,29 @@ spec:
             description: A Spec says who the provider is in Azure, and how it behaves
               there.
             properties:
+              adoption:
+                description: |-
+                  Adoption says what an object does about a resource that exists already,
+                  and that its external name does not name.
+                properties:
+                  onDelete:
+                    description: |-
+                      OnDelete says whether to Delete or Keep a resource that was adopted only
+                      because it matched. If unset, its deleted object waits to be told.
+                    enum:
+                    - Delete
+                    - Keep
+                    type: string
+                  policy:
+                    description: |-
+                      Policy is IfMatching, the default, to adopt only a resource that matches
+                      the spec, and not to own it. With Always, an object adopts whatever it
+                      finds, overwrites it with its spec, and deletes it when it is deleted.
+                    enum:
+                    - IfMatching
+                    - Always
+                    type: string
+                type: object
               clientID:
                 description: |-
                   ClientID is the application (client) ID of the service principal or the
@@ -181,28 +204,28 @@ spec:
                       recoverSoftDeletedCertificates:
                         description: |-
                           RecoverSoftDeletedCertificates recovers a soft-deleted certificate of
-                          the same name instead of failing to create one. Defaults to true.
+                          the same name instead of failing to create one. Defaults to false.
                         type: boolean
                       recoverSoftDeletedHardwareSecurityModuleKeys:
                         description: |-
                           RecoverSoftDeletedHardwareSecurityModuleKeys recovers a managed HSM's
                           soft-deleted key of the same name instead of failing to create one.
-                          Defaults to true.
+                          Defaults to false.
                         type: boolean
                       recoverSoftDeletedKeyVaults:
                         description: |-
                           RecoverSoftDeletedKeyVaults recovers a soft-deleted vault of the same
-                          name instead of failing to create one. Defaults to true.
+                          name instead of failing to create one. Defaults to false.
                         type: boolean
                       recoverSoftDeletedKeys:
                         description: |-
                           RecoverSoftDeletedKeys recovers a soft-deleted key of the same name
-                          instead of failing to create one. Defaults to true.
+                          instead of failing to create one. Defaults to false.
                         type: boolean
                       recoverSoftDeletedSecrets:
                         description: |-
                           RecoverSoftDeletedSecrets recovers a soft-deleted secret of the same
-                          name instead of failing to create one. Defaults to true.
+                          name instead of failing to create one. Defaults to false.
                         type: boolean
                     type: object
                   logAnalyticsWorkspace:

@@ -362,7 +362,8 @@ spec:
                         type: array
                       virtualNetwork:
                         description: 'Deprecated: it has no effect, as Azure has retired
-                          it; use a PrivateEndpoint.'
+                          it; use a PrivateEndpoint. No resource is created while
+                          it asks for a restriction.'
                         items:
                           properties:
                             action:
@@ -480,7 +481,7 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     properties:
                       enabled:
                         description: Optional.
@@ -488,7 +489,7 @@ spec:
                     type: object
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     description: Optional. A new resource defaults to false. Can't
@@ -779,7 +780,8 @@ spec:
                         type: array
                       virtualNetwork:
                         description: 'Deprecated: it has no effect, as Azure has retired
-                          it; use a PrivateEndpoint.'
+                          it; use a PrivateEndpoint. No resource is created while
+                          it asks for a restriction.'
                         items:
                           properties:
                             action:
@@ -814,14 +816,14 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     properties:
                       enabled:
                         type: boolean
                     type: object
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     type: boolean
@@ -965,7 +967,8 @@ spec:
                         type: array
                       virtualNetwork:
                         description: 'Deprecated: it has no effect, as Azure has retired
-                          it; use a PrivateEndpoint.'
+                          it; use a PrivateEndpoint. No resource is created while
+                          it asks for a restriction.'
                         items:
                           properties:
                             action:
@@ -1002,14 +1005,14 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     properties:
                       enabled:
                         type: boolean
                     type: object
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     type: boolean

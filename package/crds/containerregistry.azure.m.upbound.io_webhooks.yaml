@@ -216,8 +216,21 @@ spec:
                     description: Optional. A new resource defaults to "".
                     type: string
                   serviceUri:
-                    description: Required.
+                    description: 'Required. Sensitive: the status and all messages
+                      leave it out.'
                     type: string
+                  serviceUriSecretRef:
+                    description: Reads serviceUri from a Secret. Set only one of the
+                      two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   status:
                     description: Optional. One of "disabled", "enabled". A new resource
                       defaults to "enabled".
@@ -318,6 +331,18 @@ spec:
                     type: string
                   serviceUri:
                     type: string
+                  serviceUriSecretRef:
+                    description: Reads serviceUri from a Secret. Set only one of the
+                      two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   status:
                     type: string
                   tags:
@@ -378,7 +403,9 @@ spec:
             - message: spec.forProvider.serviceUri is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.serviceUri)
-                || (has(self.initProvider) && has(self.initProvider.serviceUri))'
+                || (has(self.initProvider) && has(self.initProvider.serviceUri)) ||
+                has(self.forProvider.serviceUriSecretRef) || (has(self.initProvider)
+                && has(self.initProvider.serviceUriSecretRef))'
           status:
             description: The observed state.
             properties:

@@ -377,7 +377,8 @@ spec:
                           type: array
                         virtualNetwork:
                           description: 'Deprecated: it has no effect, as Azure has
-                            retired it; use a PrivateEndpoint.'
+                            retired it; use a PrivateEndpoint. No resource is created
+                            while it asks for a restriction.'
                           items:
                             properties:
                               action:
@@ -496,7 +497,7 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     items:
                       properties:
                         enabled:
@@ -507,7 +508,7 @@ spec:
                     type: array
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     description: Optional. A new resource defaults to false. Can't
@@ -795,7 +796,8 @@ spec:
                           type: array
                         virtualNetwork:
                           description: 'Deprecated: it has no effect, as Azure has
-                            retired it; use a PrivateEndpoint.'
+                            retired it; use a PrivateEndpoint. No resource is created
+                            while it asks for a restriction.'
                           items:
                             properties:
                               action:
@@ -835,7 +837,7 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     items:
                       properties:
                         enabled:
@@ -845,7 +847,7 @@ spec:
                     type: array
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     type: boolean
@@ -1008,7 +1010,8 @@ spec:
                           type: array
                         virtualNetwork:
                           description: 'Deprecated: it has no effect, as Azure has
-                            retired it; use a PrivateEndpoint.'
+                            retired it; use a PrivateEndpoint. No resource is created
+                            while it asks for a restriction.'
                           items:
                             properties:
                               action:
@@ -1050,7 +1053,7 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     items:
                       properties:
                         enabled:
@@ -1060,7 +1063,7 @@ spec:
                     type: array
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     type: boolean
@@ -1449,7 +1452,8 @@ spec:
                         type: array
                       virtualNetwork:
                         description: 'Deprecated: it has no effect, as Azure has retired
-                          it; use a PrivateEndpoint.'
+                          it; use a PrivateEndpoint. No resource is created while
+                          it asks for a restriction.'
                         items:
                           properties:
                             action:
@@ -1563,7 +1567,7 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     properties:
                       enabled:
                         description: Optional.
@@ -1571,7 +1575,7 @@ spec:
                     type: object
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     description: Optional. A new resource defaults to false. Can't
@@ -1850,7 +1854,8 @@ spec:
                         type: array
                       virtualNetwork:
                         description: 'Deprecated: it has no effect, as Azure has retired
-                          it; use a PrivateEndpoint.'
+                          it; use a PrivateEndpoint. No resource is created while
+                          it asks for a restriction.'
                         items:
                           properties:
                             action:
@@ -1885,14 +1890,14 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     properties:
                       enabled:
                         type: boolean
                     type: object
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     type: boolean
@@ -2048,7 +2053,8 @@ spec:
                         type: array
                       virtualNetwork:
                         description: 'Deprecated: it has no effect, as Azure has retired
-                          it; use a PrivateEndpoint.'
+                          it; use a PrivateEndpoint. No resource is created while
+                          it asks for a restriction.'
                         items:
                           properties:
                             action:
@@ -2085,14 +2091,14 @@ spec:
                     x-kubernetes-map-type: granular
                   trustPolicy:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     properties:
                       enabled:
                         type: boolean
                     type: object
                   trustPolicyEnabled:
                     description: 'Deprecated: it has no effect, as Azure has retired
-                      content trust.'
+                      content trust. No resource is created while it asks for a restriction.'
                     type: boolean
                   zoneRedundancyEnabled:
                     type: boolean

@@ -215,8 +215,24 @@ spec:
                     description: Optional. A new resource defaults to "".
                     type: string
                   serviceUri:
-                    description: Required.
+                    description: 'Required. Sensitive: the status and all messages
+                      leave it out.'
                     type: string
+                  serviceUriSecretRef:
+                    description: Reads serviceUri from a Secret. Set only one of the
+                      two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   status:
                     description: Optional. One of "disabled", "enabled". A new resource
                       defaults to "enabled".
@@ -313,6 +329,21 @@ spec:
                     type: string
                   serviceUri:
                     type: string
+                  serviceUriSecretRef:
+                    description: Reads serviceUri from a Secret. Set only one of the
+                      two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   status:
                     type: string
                   tags:
@@ -385,7 +416,9 @@ spec:
             - message: spec.forProvider.serviceUri is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.serviceUri)
-                || (has(self.initProvider) && has(self.initProvider.serviceUri))'
+                || (has(self.initProvider) && has(self.initProvider.serviceUri)) ||
+                has(self.forProvider.serviceUriSecretRef) || (has(self.initProvider)
+                && has(self.initProvider.serviceUriSecretRef))'
           status:
             description: The observed state.
             properties:

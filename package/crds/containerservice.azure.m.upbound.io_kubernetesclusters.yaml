@@ -851,7 +851,8 @@ spec:
                         type: object
                       nodeTaints:
                         description: 'Deprecated: it has no effect, as AKS allows
-                          no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                          no taints on the default pool; use onlyCriticalAddonsEnabled.
+                          No resource is created while it asks for a restriction.'
                         items:
                           type: string
                         type: array
@@ -860,7 +861,8 @@ spec:
                           needs defaultNodePool.temporaryNameForRotation.
                         type: boolean
                       orchestratorVersion:
-                        description: Optional. If unset, Azure chooses.
+                        description: Optional. If unset, Azure chooses. It is a minimum,
+                          as Azure may raise it while automaticUpgradeChannel is set.
                         type: string
                       osDiskSizeGb:
                         description: Optional. If unset, Azure chooses. A change rebuilds
@@ -1101,7 +1103,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   httpApplicationRoutingEnabled:
                     description: Optional.
@@ -1564,7 +1567,8 @@ spec:
                         type: object
                     type: object
                   kubernetesVersion:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it while automaticUpgradeChannel is set.
                     type: string
                   linuxProfile:
                     description: Optional.
@@ -2115,7 +2119,8 @@ spec:
                     type: object
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   resourceGroupName:
                     description: Required. A reference takes the external name of
@@ -3167,7 +3172,8 @@ spec:
                         type: object
                       nodeTaints:
                         description: 'Deprecated: it has no effect, as AKS allows
-                          no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                          no taints on the default pool; use onlyCriticalAddonsEnabled.
+                          No resource is created while it asks for a restriction.'
                         items:
                           type: string
                         type: array
@@ -3371,7 +3377,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   httpApplicationRoutingEnabled:
                     type: boolean
@@ -4221,7 +4228,8 @@ spec:
                     type: object
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   roleBasedAccessControlEnabled:
                     type: boolean
@@ -4853,7 +4861,8 @@ spec:
                         type: string
                       nodeTaints:
                         description: 'Deprecated: it has no effect, as AKS allows
-                          no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                          no taints on the default pool; use onlyCriticalAddonsEnabled.
+                          No resource is created while it asks for a restriction.'
                         items:
                           type: string
                         type: array
@@ -4918,7 +4927,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   fqdn:
                     type: string
@@ -5262,7 +5272,8 @@ spec:
                     type: string
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   resourceGroupName:
                     type: string

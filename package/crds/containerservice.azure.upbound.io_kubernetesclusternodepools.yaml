@@ -489,7 +489,8 @@ spec:
                       type: string
                     type: array
                   orchestratorVersion:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it.
                     type: string
                   osDiskSizeGb:
                     description: Optional. If unset, Azure chooses. A change rebuilds
@@ -2004,7 +2005,8 @@ spec:
                       type: string
                     type: array
                   orchestratorVersion:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it.
                     type: string
                   osDiskSizeGb:
                     description: Optional. If unset, Azure chooses. A change rebuilds

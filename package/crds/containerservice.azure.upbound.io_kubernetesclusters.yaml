@@ -885,7 +885,8 @@ spec:
                           type: object
                         nodeTaints:
                           description: 'Deprecated: it has no effect, as AKS allows
-                            no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                            no taints on the default pool; use onlyCriticalAddonsEnabled.
+                            No resource is created while it asks for a restriction.'
                           items:
                             type: string
                           type: array
@@ -894,7 +895,9 @@ spec:
                             needs defaultNodePool.temporaryNameForRotation.
                           type: boolean
                         orchestratorVersion:
-                          description: Optional. If unset, Azure chooses.
+                          description: Optional. If unset, Azure chooses. It is a
+                            minimum, as Azure may raise it while automaticUpgradeChannel
+                            is set.
                           type: string
                         osDiskSizeGb:
                           description: Optional. If unset, Azure chooses. A change
@@ -1132,7 +1135,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   httpApplicationRoutingEnabled:
                     description: Optional.
@@ -1598,7 +1602,8 @@ spec:
                     maxItems: 1
                     type: array
                   kubernetesVersion:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it while automaticUpgradeChannel is set.
                     type: string
                   linuxProfile:
                     description: Optional.
@@ -2182,7 +2187,8 @@ spec:
                     type: object
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   resourceGroupName:
                     description: Required. A reference takes the external name of
@@ -3269,7 +3275,8 @@ spec:
                           type: object
                         nodeTaints:
                           description: 'Deprecated: it has no effect, as AKS allows
-                            no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                            no taints on the default pool; use onlyCriticalAddonsEnabled.
+                            No resource is created while it asks for a restriction.'
                           items:
                             type: string
                           type: array
@@ -3470,7 +3477,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   httpApplicationRoutingEnabled:
                     type: boolean
@@ -4350,7 +4358,8 @@ spec:
                     type: object
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   roleBasedAccessControlEnabled:
                     type: boolean
@@ -5050,7 +5059,8 @@ spec:
                           type: string
                         nodeTaints:
                           description: 'Deprecated: it has no effect, as AKS allows
-                            no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                            no taints on the default pool; use onlyCriticalAddonsEnabled.
+                            No resource is created while it asks for a restriction.'
                           items:
                             type: string
                           type: array
@@ -5120,7 +5130,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   fqdn:
                     type: string
@@ -5521,7 +5532,8 @@ spec:
                     type: string
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   resourceGroupName:
                     type: string
@@ -6533,7 +6545,8 @@ spec:
                         type: object
                       nodeTaints:
                         description: 'Deprecated: it has no effect, as AKS allows
-                          no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                          no taints on the default pool; use onlyCriticalAddonsEnabled.
+                          No resource is created while it asks for a restriction.'
                         items:
                           type: string
                         type: array
@@ -6542,7 +6555,8 @@ spec:
                           needs defaultNodePool.temporaryNameForRotation.
                         type: boolean
                       orchestratorVersion:
-                        description: Optional. If unset, Azure chooses.
+                        description: Optional. If unset, Azure chooses. It is a minimum,
+                          as Azure may raise it while automaticUpgradeChannel is set.
                         type: string
                       osDiskSizeGb:
                         description: Optional. If unset, Azure chooses. A change rebuilds
@@ -6775,7 +6789,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   httpApplicationRoutingEnabled:
                     description: Optional.
@@ -7221,7 +7236,8 @@ spec:
                         type: object
                     type: object
                   kubernetesVersion:
-                    description: Optional. If unset, Azure chooses.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it while automaticUpgradeChannel is set.
                     type: string
                   linuxProfile:
                     description: Optional.
@@ -7760,7 +7776,8 @@ spec:
                     type: object
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   resourceGroupName:
                     description: Required. A reference takes the external name of
@@ -8789,7 +8806,8 @@ spec:
                         type: object
                       nodeTaints:
                         description: 'Deprecated: it has no effect, as AKS allows
-                          no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                          no taints on the default pool; use onlyCriticalAddonsEnabled.
+                          No resource is created while it asks for a restriction.'
                         items:
                           type: string
                         type: array
@@ -8985,7 +9003,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   httpApplicationRoutingEnabled:
                     type: boolean
@@ -9806,7 +9825,8 @@ spec:
                     type: object
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   roleBasedAccessControlEnabled:
                     type: boolean
@@ -10448,7 +10468,8 @@ spec:
                         type: string
                       nodeTaints:
                         description: 'Deprecated: it has no effect, as AKS allows
-                          no taints on the default pool; use onlyCriticalAddonsEnabled.'
+                          no taints on the default pool; use onlyCriticalAddonsEnabled.
+                          No resource is created while it asks for a restriction.'
                         items:
                           type: string
                         type: array
@@ -10513,7 +10534,8 @@ spec:
                     type: string
                   enablePodSecurityPolicy:
                     description: 'Deprecated: it has no effect, as Kubernetes has
-                      removed pod security policies.'
+                      removed pod security policies. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   fqdn:
                     type: string
@@ -10857,7 +10879,8 @@ spec:
                     type: string
                   publicNetworkAccessEnabled:
                     description: 'Deprecated: it has no effect, as azurerm does not
-                      send it; use privateClusterEnabled.'
+                      send it; use privateClusterEnabled. No resource is created while
+                      it asks for a restriction.'
                     type: boolean
                   resourceGroupName:
                     type: string

@@ -489,7 +489,8 @@ spec:
                         description: Required. One of "SameZone", "ZoneRedundant".
                         type: string
                       standbyAvailabilityZone:
-                        description: Optional.
+                        description: Optional. Azure owns it while highAvailability.mode
+                          is set and stays the same.
                         type: string
                     type: object
                   identity:
@@ -822,12 +823,14 @@ spec:
                         type: object
                     type: object
                   storageMb:
-                    description: Optional. If unset, Azure chooses. Azure owns it
-                      while autoGrowEnabled is true.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it while autoGrowEnabled is true.
                     type: number
                   storageTier:
                     description: Optional. One of "P10", "P15", "P20", "P30", "P4",
                       "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses.
+                      It is a minimum, as Azure may raise it while autoGrowEnabled
+                      is true.
                     type: string
                   tags:
                     additionalProperties:
@@ -840,7 +843,8 @@ spec:
                       "17", "18". If unset, Azure chooses.
                     type: string
                   zone:
-                    description: Optional.
+                    description: Optional. Azure owns it while highAvailability.mode
+                      is set.
                     type: string
                 type: object
               initProvider:

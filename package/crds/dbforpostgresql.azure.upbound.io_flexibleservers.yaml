@@ -502,7 +502,8 @@ spec:
                           description: Required. One of "SameZone", "ZoneRedundant".
                           type: string
                         standbyAvailabilityZone:
-                          description: Optional.
+                          description: Optional. Azure owns it while highAvailability.mode
+                            is set and stays the same.
                           type: string
                       type: object
                     maxItems: 1
@@ -828,12 +829,14 @@ spec:
                         type: object
                     type: object
                   storageMb:
-                    description: Optional. If unset, Azure chooses. Azure owns it
-                      while autoGrowEnabled is true.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it while autoGrowEnabled is true.
                     type: number
                   storageTier:
                     description: Optional. One of "P10", "P15", "P20", "P30", "P4",
                       "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses.
+                      It is a minimum, as Azure may raise it while autoGrowEnabled
+                      is true.
                     type: string
                   tags:
                     additionalProperties:
@@ -846,7 +849,8 @@ spec:
                       "17", "18". If unset, Azure chooses.
                     type: string
                   zone:
-                    description: Optional.
+                    description: Optional. Azure owns it while highAvailability.mode
+                      is set.
                     type: string
                 type: object
               initProvider:
@@ -2203,7 +2207,8 @@ spec:
                         description: Required. One of "SameZone", "ZoneRedundant".
                         type: string
                       standbyAvailabilityZone:
-                        description: Optional.
+                        description: Optional. Azure owns it while highAvailability.mode
+                          is set and stays the same.
                         type: string
                     type: object
                   identity:
@@ -2520,12 +2525,14 @@ spec:
                         type: object
                     type: object
                   storageMb:
-                    description: Optional. If unset, Azure chooses. Azure owns it
-                      while autoGrowEnabled is true.
+                    description: Optional. If unset, Azure chooses. It is a minimum,
+                      as Azure may raise it while autoGrowEnabled is true.
                     type: number
                   storageTier:
                     description: Optional. One of "P10", "P15", "P20", "P30", "P4",
                       "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses.
+                      It is a minimum, as Azure may raise it while autoGrowEnabled
+                      is true.
                     type: string
                   tags:
                     additionalProperties:
@@ -2538,7 +2545,8 @@ spec:
                       "17", "18". If unset, Azure chooses.
                     type: string
                   zone:
-                    description: Optional.
+                    description: Optional. Azure owns it while highAvailability.mode
+                      is set.
                     type: string
                 type: object
               initProvider:

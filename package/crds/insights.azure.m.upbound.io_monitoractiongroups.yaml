@@ -84,8 +84,21 @@ spec:
                           description: Required.
                           type: string
                         serviceUri:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         useCommonAlertSchema:
                           description: Optional. A new resource defaults to false.
                           type: boolean
@@ -117,8 +130,21 @@ spec:
                           description: Required.
                           type: string
                         httpTriggerUrl:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        httpTriggerUrlSecretRef:
+                          description: Reads httpTriggerUrl from a Secret. Set only
+                            one of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -202,8 +228,21 @@ spec:
                     items:
                       properties:
                         callbackUrl:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        callbackUrlSecretRef:
+                          description: Reads callbackUrl from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -347,8 +386,21 @@ spec:
                           description: Required.
                           type: string
                         serviceUri:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         useCommonAlertSchema:
                           description: Optional.
                           type: boolean
@@ -383,6 +435,18 @@ spec:
                           type: string
                         serviceUri:
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         useCommonAlertSchema:
                           type: boolean
                         webhookResourceId:
@@ -407,6 +471,18 @@ spec:
                           type: string
                         httpTriggerUrl:
                           type: string
+                        httpTriggerUrlSecretRef:
+                          description: Reads httpTriggerUrl from a Secret. Set only
+                            one of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         name:
                           type: string
                         useCommonAlertSchema:
@@ -468,6 +544,18 @@ spec:
                       properties:
                         callbackUrl:
                           type: string
+                        callbackUrlSecretRef:
+                          description: Reads callbackUrl from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         name:
                           type: string
                         resourceId:
@@ -521,6 +609,18 @@ spec:
                           type: string
                         serviceUri:
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         useCommonAlertSchema:
                           type: boolean
                       type: object

@@ -90,8 +90,21 @@ spec:
                               type: object
                               x-kubernetes-map-type: granular
                             serviceUri:
-                              description: Required.
+                              description: 'Required. Sensitive: the status and all
+                                messages leave it out.'
                               type: string
+                            serviceUriSecretRef:
+                              description: Reads serviceUri from a Secret. Set only
+                                one of the two.
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
                           type: object
                         type: array
                     type: object
@@ -501,6 +514,18 @@ spec:
                               x-kubernetes-map-type: granular
                             serviceUri:
                               type: string
+                            serviceUriSecretRef:
+                              description: Reads serviceUri from a Secret. Set only
+                                one of the two.
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
                           type: object
                         type: array
                     type: object

@@ -102,8 +102,24 @@ spec:
                           description: Required.
                           type: string
                         serviceUri:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           description: Optional. A new resource defaults to false.
                           type: boolean
@@ -135,8 +151,24 @@ spec:
                           description: Required.
                           type: string
                         httpTriggerUrl:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        httpTriggerUrlSecretRef:
+                          description: Reads httpTriggerUrl from a Secret. Set only
+                            one of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -220,8 +252,24 @@ spec:
                     items:
                       properties:
                         callbackUrl:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        callbackUrlSecretRef:
+                          description: Reads callbackUrl from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -364,8 +412,24 @@ spec:
                           description: Required.
                           type: string
                         serviceUri:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           description: Optional.
                           type: boolean
@@ -400,6 +464,21 @@ spec:
                           type: string
                         serviceUri:
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           type: boolean
                         webhookResourceId:
@@ -424,6 +503,21 @@ spec:
                           type: string
                         httpTriggerUrl:
                           type: string
+                        httpTriggerUrlSecretRef:
+                          description: Reads httpTriggerUrl from a Secret. Set only
+                            one of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           type: string
                         useCommonAlertSchema:
@@ -485,6 +579,21 @@ spec:
                       properties:
                         callbackUrl:
                           type: string
+                        callbackUrlSecretRef:
+                          description: Reads callbackUrl from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           type: string
                         resourceId:
@@ -541,6 +650,21 @@ spec:
                           type: string
                         serviceUri:
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           type: boolean
                       type: object
@@ -901,8 +1025,24 @@ spec:
                           description: Required.
                           type: string
                         serviceUri:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           description: Optional. A new resource defaults to false.
                           type: boolean
@@ -934,8 +1074,24 @@ spec:
                           description: Required.
                           type: string
                         httpTriggerUrl:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        httpTriggerUrlSecretRef:
+                          description: Reads httpTriggerUrl from a Secret. Set only
+                            one of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -1019,8 +1175,24 @@ spec:
                     items:
                       properties:
                         callbackUrl:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        callbackUrlSecretRef:
+                          description: Reads callbackUrl from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           description: Required.
                           type: string
@@ -1160,8 +1332,24 @@ spec:
                           description: Required.
                           type: string
                         serviceUri:
-                          description: Required.
+                          description: 'Required. Sensitive: the status and all messages
+                            leave it out.'
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           description: Optional.
                           type: boolean
@@ -1196,6 +1384,21 @@ spec:
                           type: string
                         serviceUri:
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           type: boolean
                         webhookResourceId:
@@ -1220,6 +1423,21 @@ spec:
                           type: string
                         httpTriggerUrl:
                           type: string
+                        httpTriggerUrlSecretRef:
+                          description: Reads httpTriggerUrl from a Secret. Set only
+                            one of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           type: string
                         useCommonAlertSchema:
@@ -1281,6 +1499,21 @@ spec:
                       properties:
                         callbackUrl:
                           type: string
+                        callbackUrlSecretRef:
+                          description: Reads callbackUrl from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         name:
                           type: string
                         resourceId:
@@ -1334,6 +1567,21 @@ spec:
                           type: string
                         serviceUri:
                           type: string
+                        serviceUriSecretRef:
+                          description: Reads serviceUri from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         useCommonAlertSchema:
                           type: boolean
                       type: object

@@ -114,8 +114,24 @@ spec:
                                 type: object
                                 x-kubernetes-map-type: granular
                               serviceUri:
-                                description: Required.
+                                description: 'Required. Sensitive: the status and
+                                  all messages leave it out.'
                                 type: string
+                              serviceUriSecretRef:
+                                description: Reads serviceUri from a Secret. Set only
+                                  one of the two.
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                required:
+                                - key
+                                - name
+                                - namespace
+                                type: object
                             type: object
                           type: array
                       type: object
@@ -539,6 +555,21 @@ spec:
                                 x-kubernetes-map-type: granular
                               serviceUri:
                                 type: string
+                              serviceUriSecretRef:
+                                description: Reads serviceUri from a Secret. Set only
+                                  one of the two.
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                required:
+                                - key
+                                - name
+                                - namespace
+                                type: object
                             type: object
                           type: array
                       type: object
@@ -1234,8 +1265,24 @@ spec:
                               type: object
                               x-kubernetes-map-type: granular
                             serviceUri:
-                              description: Required.
+                              description: 'Required. Sensitive: the status and all
+                                messages leave it out.'
                               type: string
+                            serviceUriSecretRef:
+                              description: Reads serviceUri from a Secret. Set only
+                                one of the two.
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              - namespace
+                              type: object
                           type: object
                         type: array
                     type: object
@@ -1633,6 +1680,21 @@ spec:
                               x-kubernetes-map-type: granular
                             serviceUri:
                               type: string
+                            serviceUriSecretRef:
+                              description: Reads serviceUri from a Secret. Set only
+                                one of the two.
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              - namespace
+                              type: object
                           type: object
                         type: array
                     type: object

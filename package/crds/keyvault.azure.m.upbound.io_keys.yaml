@@ -58,7 +58,8 @@ spec:
                       once the resource exists.
                     type: string
                   expirationDate:
-                    description: Optional.
+                    description: Optional. It is a minimum, as Azure may raise it
+                      while rotationPolicy.expireAfter is set.
                     type: string
                   keyOpts:
                     description: Required. One of "decrypt", "encrypt", "sign", "unwrapKey",
@@ -149,7 +150,8 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   notBeforeDate:
-                    description: Optional.
+                    description: Optional. It is a minimum, as Azure may raise it
+                      while rotationPolicy.expireAfter is set.
                     type: string
                   releasePolicy:
                     description: Optional. Can't change once the resource exists.

@@ -125,8 +125,21 @@ spec:
                         type: object
                     type: object
                   sasTemplateUri:
-                    description: Required.
+                    description: 'Required. Sensitive: the status and all messages
+                      leave it out.'
                     type: string
+                  sasTemplateUriSecretRef:
+                    description: Reads sasTemplateUri from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   sasType:
                     description: Required. One of "account", "service".
                     type: string
@@ -146,6 +159,18 @@ spec:
                 properties:
                   sasTemplateUri:
                     type: string
+                  sasTemplateUriSecretRef:
+                    description: Reads sasTemplateUri from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   sasType:
                     type: string
                   tags:
@@ -200,7 +225,9 @@ spec:
             - message: spec.forProvider.sasTemplateUri is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.sasTemplateUri)
-                || (has(self.initProvider) && has(self.initProvider.sasTemplateUri))'
+                || (has(self.initProvider) && has(self.initProvider.sasTemplateUri))
+                || has(self.forProvider.sasTemplateUriSecretRef) || (has(self.initProvider)
+                && has(self.initProvider.sasTemplateUriSecretRef))'
             - message: spec.forProvider.sasType is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.sasType)

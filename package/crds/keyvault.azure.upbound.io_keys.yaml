@@ -76,7 +76,8 @@ spec:
                       once the resource exists.
                     type: string
                   expirationDate:
-                    description: Optional.
+                    description: Optional. It is a minimum, as Azure may raise it
+                      while rotationPolicy.expireAfter is set.
                     type: string
                   keyOpts:
                     description: Required. One of "decrypt", "encrypt", "sign", "unwrapKey",
@@ -163,7 +164,8 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   notBeforeDate:
-                    description: Optional.
+                    description: Optional. It is a minimum, as Azure may raise it
+                      while rotationPolicy.expireAfter is set.
                     type: string
                   releasePolicy:
                     description: Optional. Can't change once the resource exists.
@@ -573,7 +575,8 @@ spec:
                       once the resource exists.
                     type: string
                   expirationDate:
-                    description: Optional.
+                    description: Optional. It is a minimum, as Azure may raise it
+                      while rotationPolicy.expireAfter is set.
                     type: string
                   keyOpts:
                     description: Required. One of "decrypt", "encrypt", "sign", "unwrapKey",
@@ -660,7 +663,8 @@ spec:
                     description: Required. Can't change once the resource exists.
                     type: string
                   notBeforeDate:
-                    description: Optional.
+                    description: Optional. It is a minimum, as Azure may raise it
+                      while rotationPolicy.expireAfter is set.
                     type: string
                   releasePolicy:
                     description: Optional. Can't change once the resource exists.

@@ -309,10 +309,23 @@ spec:
                           change once the resource exists.
                         type: string
                       key:
-                        description: Optional. A new resource defaults to "". Conflicts
-                          with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't
-                          change once the resource exists.
+                        description: 'Optional. A new resource defaults to "". Sensitive:
+                          the status and all messages leave it out. Conflicts with
+                          ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can''t
+                          change once the resource exists.'
                         type: string
+                      keySecretRef:
+                        description: Reads key from a Secret. Set only one of the
+                          two.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
                       leafDomainLabel:
                         description: Optional. A new resource defaults to "". Conflicts
                           with ssl.cert, ssl.key, ssl.cname. Can't change once the
@@ -498,6 +511,18 @@ spec:
                         type: string
                       key:
                         type: string
+                      keySecretRef:
+                        description: Reads key from a Secret. Set only one of the
+                          two.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
                       leafDomainLabel:
                         type: string
                       overwriteExistingDomain:

@@ -304,10 +304,26 @@ spec:
                           change once the resource exists.
                         type: string
                       key:
-                        description: Optional. A new resource defaults to "". Conflicts
-                          with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't
-                          change once the resource exists.
+                        description: 'Optional. A new resource defaults to "". Sensitive:
+                          the status and all messages leave it out. Conflicts with
+                          ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can''t
+                          change once the resource exists.'
                         type: string
+                      keySecretRef:
+                        description: Reads key from a Secret. Set only one of the
+                          two.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                        required:
+                        - key
+                        - name
+                        - namespace
+                        type: object
                       leafDomainLabel:
                         description: Optional. A new resource defaults to "". Conflicts
                           with ssl.cert, ssl.key, ssl.cname. Can't change once the
@@ -485,6 +501,21 @@ spec:
                         type: string
                       key:
                         type: string
+                      keySecretRef:
+                        description: Reads key from a Secret. Set only one of the
+                          two.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                        required:
+                        - key
+                        - name
+                        - namespace
+                        type: object
                       leafDomainLabel:
                         type: string
                       overwriteExistingDomain:

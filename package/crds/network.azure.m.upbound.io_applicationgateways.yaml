@@ -145,7 +145,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               name:
@@ -1802,7 +1803,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               name:
@@ -3216,7 +3218,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               id:

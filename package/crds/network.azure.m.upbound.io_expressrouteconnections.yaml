@@ -53,8 +53,21 @@ spec:
                   keeps Azure's value.
                 properties:
                   authorizationKey:
-                    description: Optional.
+                    description: 'Optional. Sensitive: the status and all messages
+                      leave it out.'
                     type: string
+                  authorizationKeySecretRef:
+                    description: Reads authorizationKey from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   enableInternetSecurity:
                     description: 'Deprecated: use internetSecurityEnabled.'
                     type: boolean
@@ -533,6 +546,18 @@ spec:
                 properties:
                   authorizationKey:
                     type: string
+                  authorizationKeySecretRef:
+                    description: Reads authorizationKey from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   enableInternetSecurity:
                     description: 'Deprecated: use internetSecurityEnabled.'
                     type: boolean

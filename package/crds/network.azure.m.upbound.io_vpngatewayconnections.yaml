@@ -772,8 +772,21 @@ spec:
                           description: Optional. A new resource defaults to 0.
                           type: number
                         sharedKey:
-                          description: Optional. If unset, Azure chooses.
+                          description: 'Optional. If unset, Azure chooses. Sensitive:
+                            the status and all messages leave it out.'
                           type: string
+                        sharedKeySecretRef:
+                          description: Reads sharedKey from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         vpnSiteLinkId:
                           description: Required. Can't change once the resource exists.
                           type: string
@@ -1378,6 +1391,18 @@ spec:
                           type: number
                         sharedKey:
                           type: string
+                        sharedKeySecretRef:
+                          description: Reads sharedKey from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
                         vpnSiteLinkId:
                           type: string
                       type: object

@@ -169,7 +169,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               name:
@@ -1828,7 +1829,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               name:
@@ -3257,7 +3259,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               id:
@@ -4107,7 +4110,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               name:
@@ -5735,7 +5739,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               name:
@@ -7133,7 +7138,8 @@ spec:
                           type: string
                         authenticationCertificate:
                           description: 'Deprecated: it has no effect, as azurerm has
-                            dropped it with the V1 SKUs; use trusted root certificates.'
+                            dropped it with the V1 SKUs; use trusted root certificates.
+                            No resource is created while it asks for a restriction.'
                           items:
                             properties:
                               id:

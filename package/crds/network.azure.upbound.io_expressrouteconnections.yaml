@@ -71,8 +71,24 @@ spec:
                   keeps Azure's value.
                 properties:
                   authorizationKey:
-                    description: Optional.
+                    description: 'Optional. Sensitive: the status and all messages
+                      leave it out.'
                     type: string
+                  authorizationKeySecretRef:
+                    description: Reads authorizationKey from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   enableInternetSecurity:
                     description: 'Deprecated: use internetSecurityEnabled.'
                     type: boolean
@@ -535,6 +551,21 @@ spec:
                 properties:
                   authorizationKey:
                     type: string
+                  authorizationKeySecretRef:
+                    description: Reads authorizationKey from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   enableInternetSecurity:
                     description: 'Deprecated: use internetSecurityEnabled.'
                     type: boolean
@@ -1100,8 +1131,24 @@ spec:
                   keeps Azure's value.
                 properties:
                   authorizationKey:
-                    description: Optional.
+                    description: 'Optional. Sensitive: the status and all messages
+                      leave it out.'
                     type: string
+                  authorizationKeySecretRef:
+                    description: Reads authorizationKey from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   enableInternetSecurity:
                     description: 'Deprecated: use internetSecurityEnabled.'
                     type: boolean
@@ -1556,6 +1603,21 @@ spec:
                 properties:
                   authorizationKey:
                     type: string
+                  authorizationKeySecretRef:
+                    description: Reads authorizationKey from a Secret. Set only one
+                      of the two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   enableInternetSecurity:
                     description: 'Deprecated: use internetSecurityEnabled.'
                     type: boolean

@@ -765,8 +765,24 @@ spec:
                           description: Optional. A new resource defaults to 0.
                           type: number
                         sharedKey:
-                          description: Optional. If unset, Azure chooses.
+                          description: 'Optional. If unset, Azure chooses. Sensitive:
+                            the status and all messages leave it out.'
                           type: string
+                        sharedKeySecretRef:
+                          description: Reads sharedKey from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         vpnSiteLinkId:
                           description: Required. Can't change once the resource exists.
                           type: string
@@ -1350,6 +1366,21 @@ spec:
                           type: number
                         sharedKey:
                           type: string
+                        sharedKeySecretRef:
+                          description: Reads sharedKey from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         vpnSiteLinkId:
                           type: string
                       type: object
@@ -2307,8 +2338,24 @@ spec:
                           description: Optional. A new resource defaults to 0.
                           type: number
                         sharedKey:
-                          description: Optional. If unset, Azure chooses.
+                          description: 'Optional. If unset, Azure chooses. Sensitive:
+                            the status and all messages leave it out.'
                           type: string
+                        sharedKeySecretRef:
+                          description: Reads sharedKey from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         vpnSiteLinkId:
                           description: Required. Can't change once the resource exists.
                           type: string
@@ -2885,6 +2932,21 @@ spec:
                           type: number
                         sharedKey:
                           type: string
+                        sharedKeySecretRef:
+                          description: Reads sharedKey from a Secret. Set only one
+                            of the two.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                          - key
+                          - name
+                          - namespace
+                          type: object
                         vpnSiteLinkId:
                           type: string
                       type: object

@@ -100,9 +100,25 @@ spec:
                       change once the resource exists.
                     type: string
                   sourceUri:
-                    description: Optional. Conflicts with source, sourceContent. Can't
-                      change once the resource exists.
+                    description: 'Optional. Sensitive: the status and all messages
+                      leave it out. Conflicts with source, sourceContent. Can''t change
+                      once the resource exists.'
                     type: string
+                  sourceUriSecretRef:
+                    description: Reads sourceUri from a Secret. Set only one of the
+                      two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   storageAccountName:
                     description: 'Deprecated: use storageContainerId.'
                     type: string
@@ -336,6 +352,21 @@ spec:
                     type: string
                   sourceUri:
                     type: string
+                  sourceUriSecretRef:
+                    description: Reads sourceUri from a Secret. Set only one of the
+                      two.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
                   storageAccountName:
                     description: 'Deprecated: use storageContainerId.'
                     type: string

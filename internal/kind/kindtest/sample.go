@@ -44,6 +44,8 @@ func fields() declare.Members {
 	computed.Computed = true
 	grants := declare.Blocks(declare.Members{"role": declare.Text(), "scope": declare.Text()})
 	grants.Type = schema.TypeSet
+	peers := declare.Blocks(declare.Members{"name": declare.Text()})
+	peers.Computed = true
 	return declare.Members{
 		"name":                {Type: text, Required: true, ForceNew: true},
 		"resource_group_name": {Type: text, Required: true, ForceNew: true},
@@ -69,6 +71,8 @@ func fields() declare.Members {
 		"ports":               declare.ListOf(&schema.Schema{Type: number}),
 		"retention":           computed,
 		"grant":               grants,
+		"peer":                peers,
+		"addresses":           {Type: schema.TypeSet, Optional: true, Computed: true, Elem: declare.Text()},
 		"network": declare.Block(declare.Members{
 			"default_action": declare.Text(), "ip_rules": declare.SetOf(declare.Text()), "token": declare.Secret(),
 		}),

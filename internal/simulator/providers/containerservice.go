@@ -275,6 +275,9 @@ func completePool(name string, pool, old, cluster arm.Object) *arm.Error {
 		pool.Default("upgradeSettings.maxSurge", "10%")
 		pool.Default("upgradeSettings.maxUnavailable", "0")
 	}
+	if pool.Text("scaleSetPriority") == "Spot" {
+		markSpot(pool)
+	}
 	for _, key := range fixed {
 		if old != nil && !strings.EqualFold(fmt.Sprint(old[key]), fmt.Sprint(pool[key])) {
 			return aksError(http.StatusBadRequest, "PropertyChangeNotAllowed", "Changing property 'agentPoolProfile.%s' is not allowed.", key)
@@ -289,6 +292,16 @@ func completePool(name string, pool, old, cluster arm.Object) *arm.Error {
 		return aksError(http.StatusBadRequest, "InvalidParameter", "System pool '%s' must have at least one node.", name)
 	}
 	return versionPool(name, pool, old, cluster)
+}
+
+// markSpot adds the label and the taint that AKS gives every spot pool.
+func markSpot(pool arm.Object) {
+	const label, taint = "kubernetes.azure.com/scalesetpriority", "kubernetes.azure.com/scalesetpriority=spot:NoSchedule"
+	pool.Default("nodeLabels", map[string]any{})
+	pool.Object("nodeLabels")[label] = "spot"
+	if taints := pool.Texts("nodeTaints"); !slices.Contains(taints, taint) {
+		pool.Set("nodeTaints", append(taints, taint))
+	}
 }
 
 func defaultMaxPods(network arm.Object) int {

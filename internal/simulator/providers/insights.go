@@ -15,7 +15,10 @@ func insights() arm.Provider {
 			"publicNetworkAccessForIngestion": "Enabled", "publicNetworkAccessForQuery": "Enabled"}}`),
 		Prepare: prepareComponent,
 		Stored:  addSmartDetection,
-		Actions: map[string]arm.Action{"GET currentbillingfeatures": billingFeatures, "PUT currentbillingfeatures": billingFeatures},
+		Actions: map[string]arm.Action{"GET currentbillingfeatures": billingFeatures, "PUT currentbillingfeatures": billingFeatures, "POST apiKeys": createAPIKey},
+	}, {
+		Name: "microsoft.insights/components/apiKeys", Stateless: true, Delete: withBody,
+		Render: func(_ *arm.Store, key *arm.Resource, body arm.Object) { body["name"] = key.Hidden["name"] },
 	}, {
 		Name: "microsoft.insights/diagnosticSettings", Create: ok, Stateless: true,
 	}}}
@@ -53,6 +56,17 @@ func addSmartDetection(w *arm.Write) {
 			"detector": arm.Object{"id": "FailureAnomaliesDetector"}, "actionGroups": arm.Object{"groupIds": []string{actionGroup.String()}},
 		},
 	})
+}
+
+// createAPIKey picks the key's ID, and tells its value in this reply alone.
+func createAPIKey(q *arm.Request, component *arm.Resource) *arm.Reply {
+	body := pick(q.Input, "linkedReadProperties", "linkedWriteProperties")
+	body["createdDate"] = arm.Now()
+	key := q.Store.Save(component.ID.Child("apiKeys/"+uuid.NewString()), body)
+	key.Hidden["name"] = q.Input.Text("name")
+	reply := q.Store.Read(key)
+	reply["apiKey"] = randomLabel(40)
+	return arm.OK(reply)
 }
 
 func billingFeatures(q *arm.Request, component *arm.Resource) *arm.Reply {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/providerazure/provider-azure/internal/credentials"
 	"github.com/providerazure/provider-azure/internal/engine"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
@@ -31,6 +32,7 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 		report.add(unreadable(fault))
 	}
 	faults := make([][]admission.Fault, len(objects))
+	resources := make([]resource, len(objects))
 	progress.Expect(len(objects))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -42,14 +44,14 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 		}
 		report.Checked++
 		group.Go(func() error {
-			faults[i] = faultsOf(ctx, server, o)
+			faults[i], resources[i] = faultsOf(ctx, server, o)
 			progress.Step()
 			return nil
 		})
 	}
 	_ = group.Wait() // Faults are results, not errors.
 
-	first := map[kinds.Key]manifest.Object{}
+	first, writers := map[kinds.Key]manifest.Object{}, map[resource]manifest.Object{}
 	for i, o := range objects {
 		key := kinds.KeyOf(o.Unstructured)
 		if earlier, repeated := first[key]; repeated {
@@ -59,13 +61,26 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 			})
 		} else if key.Name != "" && kinds.InFamily(key.GroupKind()) {
 			first[key] = o
+			if other, taken := writers[resources[i]]; taken {
+				faults[i] = append(faults[i], admission.Fault{Path: "metadata", Warning: true, Message: fmt.Sprintf(
+					"%s at %s:%d stands for the same resource. Only one object may write to it, and the other is refused", kinds.KeyOf(other.Unstructured), other.File, other.Line)})
+			} else if resources[i].key != "" {
+				writers[resources[i]] = o
+			}
 		}
 		report.add(Findings(o, faults[i])...)
 	}
 	return report
 }
 
-func faultsOf(ctx context.Context, server *admission.Server, written manifest.Object) []admission.Fault {
+// A resource is what an object would write to, as far as its manifest tells. Two
+// configurations may lead to different subscriptions.
+type resource struct {
+	config credentials.Ref
+	key    string
+}
+
+func faultsOf(ctx context.Context, server *admission.Server, written manifest.Object) ([]admission.Fault, resource) {
 	admitted := server.Admit(ctx, written.Unstructured)
 	faults := admitted.Faults
 	for _, path := range written.RepeatedKeys() {
@@ -73,7 +88,7 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 	}
 	o := managed.Object{Unstructured: admitted.Object}
 	if admitted.Kind == nil || o.ForProvider() == nil {
-		return faults
+		return faults, resource{}
 	}
 	policy := o.Policy(true)
 	if err := policy.Validate(); err != nil {
@@ -104,7 +119,10 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 		fault.Warning = true
 		faults = append(faults, fault)
 	}
-	return faults
+	if !managed.Writes(policy) || preview.Generated || unknown.In(preview.ID) {
+		return faults, resource{}
+	}
+	return faults, resource{o.Config(), admitted.Kind.ResourceKey(preview.ID)}
 }
 
 // Findings places an object's faults in its file. A field gets one error and

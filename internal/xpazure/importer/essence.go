@@ -12,7 +12,7 @@ import (
 // essence returns the observed arguments that a person would have had to write:
 // none that is empty, has its default, or that azurerm would refuse beside the rest.
 func essence(fields kind.Fields, observed values.Block) values.Block {
-	return essenceOfBlock(fields, withoutUnbacked(fields, observed))
+	return essenceOfBlock(fields, withoutUnbacked(fields, observed), observed)
 }
 
 // withoutUnbacked drops the values that azurerm takes only beside a field of another
@@ -35,10 +35,10 @@ func withoutUnbacked(fields kind.Fields, observed values.Block) values.Block {
 	return out
 }
 
-func essenceOfBlock(fields kind.Fields, observed values.Block) values.Block {
+func essenceOfBlock(fields kind.Fields, observed, whole values.Block) values.Block {
 	out := values.Block{}
 	for f := range fields.Arguments() {
-		if v := worthWriting(f, observed); v != nil && !f.IsName && !conflicts(f, fields, out) {
+		if v := worthWriting(f, observed, whole); v != nil && !f.IsName && !conflicts(f, fields, out) {
 			out[f.Name] = v
 		}
 	}
@@ -56,19 +56,19 @@ func essenceOfBlock(fields kind.Fields, observed values.Block) values.Block {
 	return out
 }
 
-func worthWriting(f *kind.Field, observed values.Block) any {
+func worthWriting(f *kind.Field, observed, whole values.Block) any {
 	v, s := observed[f.Name], f.Schema
 	switch {
-	case f.FromSecret():
+	case f.FromSecret() || f.Twin != nil:
 		// Azure never returns most of these, and makes up the computed ones.
 		if s.Required || (!s.Computed && !values.IsZero(v)) {
 			return true
 		}
 		return nil
-	case v == nil || f.Inline || s.Deprecated != "" || f.AzureOwns.Holds(observed):
+	case v == nil || f.Inline || s.Deprecated != "" || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
 		return nil
 	case f.IsBlock():
-		return blocks(f, v)
+		return blocks(f, v, whole)
 	case s.Required:
 		return v
 	case s.Default != nil && f.Equivalent(f.Default(), v), s.Default == nil && values.IsZero(v), v == "":
@@ -80,10 +80,10 @@ func worthWriting(f *kind.Field, observed values.Block) any {
 	return v
 }
 
-func blocks(f *kind.Field, v any) any {
+func blocks(f *kind.Field, v any, whole values.Block) any {
 	var items []any
 	for _, b := range values.Blocks(v) {
-		items = append(items, essenceOfBlock(f.Fields, b))
+		items = append(items, essenceOfBlock(f.Fields, b, whole))
 	}
 	switch {
 	case items == nil:

@@ -104,6 +104,8 @@ func (w *writer) link(r *resource, fields kind.Fields, arguments values.Block, s
 		case v == nil:
 		case f.FromSecret():
 			spec[f.SpecName()] = w.secretRef(r, f, at+f.JSON)
+		case f.Twin != nil:
+			spec[f.Twin.SpecName()] = w.secretRef(r, f, at+f.JSON)
 		case f.IsBlock():
 			written := values.Blocks(spec[f.JSON])
 			for i, item := range values.Blocks(v) {

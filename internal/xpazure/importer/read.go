@@ -80,7 +80,7 @@ func (r *resource) substance() int {
 	for f := range r.kind.Fields.Arguments() {
 		v := arguments[f.Name]
 		switch {
-		case f.IsName || f.FromSecret() || r.Arguments[f.Name] != nil:
+		case f.IsName || f.Sensitive || r.Arguments[f.Name] != nil:
 		case f.Schema.Required && (v == nil || v == "" || (f.IsList() && values.IsZero(v)) || (values.IsZero(v) && !f.IsBlock() && !f.Accepts(v))):
 			return -1
 		case v != nil:

@@ -49,6 +49,12 @@ func (s Set) Find(gk schema.GroupKind) (*kind.Kind, error) {
 	return nil, Unknown(gk)
 }
 
+// Siblings returns the kinds of the member that has one which was found.
+func (s Set) Siblings(k *kind.Kind) []*kind.Kind {
+	all, _ := s[k.Member]() // It has loaded them before.
+	return all
+}
+
 // All returns every kind, in the catalog's order.
 func (s Set) All() ([]*kind.Kind, error) {
 	var all []*kind.Kind

@@ -25,6 +25,12 @@ var actions = map[engine.Action]Action{
 	engine.None: None, engine.Release: None, engine.Wait: Wait, engine.Create: Create, engine.Update: Update, engine.Delete: Delete,
 }
 
+var adoptions = map[record.Tenure]string{
+	record.Seen:    "Azure has this resource already: the object adopts it, overwrites what differs, and then owns it",
+	record.Matched: "Azure has this resource already: the object adopts it, as it matches, but does not own it",
+	record.Owned:   "Azure has this resource already: the object adopts it, and owns it",
+}
+
 // assess takes the steps of a reconcile up to the first write, fills in the
 // subject's Item, and returns its future. That is empty if it is too early.
 func (w *world) assess(ctx context.Context, s *subject) managed.Object {
@@ -74,6 +80,9 @@ func (s *subject) foresee(r engine.Request, preview engine.Preview) {
 	case len(faults) > 0:
 		s.fail(failure.New(failure.InvalidSpec, "%s", strings.Join(faults, "\n")))
 		return
+	case r.Policy.ShouldCreate() && len(preview.Unenforced) > 0:
+		s.fail(failure.New(failure.InvalidSpec, "%s", strings.Join(preview.Unenforced, "\n")))
+		return
 	case r.Policy.ShouldCreate():
 		s.Action = Create
 		s.setChanges(preview.Changes)
@@ -85,6 +94,7 @@ func (s *subject) foresee(r engine.Request, preview engine.Preview) {
 
 // conclude records an assessment in the Item, and its outcome in the object.
 func (s *subject) conclude(a *engine.Assessment, err error) {
+	s.held, s.gained = a.Claims()
 	s.Action, s.Message, s.Notes = actions[a.Action], a.Note, slices.Concat(s.Notes, a.Removed, a.Ignored)
 	if !unknown.In(a.ID) {
 		s.ID = a.ID
@@ -101,9 +111,7 @@ func (s *subject) conclude(a *engine.Assessment, err error) {
 		return
 	}
 	s.setChanges(a.Changes)
-	if s.isNew && s.Action != None && a.Presence == engine.Present {
-		s.Notes = append(s.Notes, "Azure has this resource already, and the new object takes it over")
-	}
+	s.noteTakeover(a)
 
 	o := a.Object
 	a.Remember(o)
@@ -115,6 +123,19 @@ func (s *subject) conclude(a *engine.Assessment, err error) {
 		a.Record.Creating = false
 		a.Record.Put(o)
 		complete(s.kind.Fields, o.AtProvider(), unknown.Until(s.Object.String()+" is updated"))
+	}
+}
+
+// noteTakeover says how the object comes by a resource that it does not create.
+func (s *subject) noteTakeover(a *engine.Assessment) {
+	if s.Adopts, s.Recovers = a.Adoption != "", a.Recovers; s.Adopts {
+		s.Notes = append(s.Notes, adoptions[a.Record.Tenure])
+	}
+	if s.Recovers {
+		s.Notes = append(s.Notes, "a soft-deleted resource holds the name, and is recovered with all that it held")
+	}
+	if unsent := a.Unsent(); len(unsent) > 0 {
+		s.Notes = append(s.Notes, engine.UnsentNote(unsent))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/uuid"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/check"
@@ -42,6 +44,8 @@ type subject struct {
 	// the cluster would refuse it.
 	object managed.Object
 	isNew  bool
+	// held and gained are its claims to its resource, before and after.
+	held, gained ownership.Claim
 	// future is the object once its plan is carried out. It is set between rounds.
 	future managed.Object
 }
@@ -63,7 +67,7 @@ func (p Planner) Drift(ctx context.Context, namespace string) (Report, error) {
 		}
 		w.add(&subject{Item: Item{Object: kinds.KeyOf(o)}, kind: k, object: managed.Object{Unstructured: o}})
 	}
-	return newReport(w.plan(ctx), nil), nil
+	return w.report(ctx, nil), nil
 }
 
 // Apply plans for the objects as they would be once the manifests are applied.
@@ -101,7 +105,7 @@ func (p Planner) Apply(ctx context.Context, manifests []manifest.Object, fieldMa
 	if err := merging.Wait(); err != nil {
 		return Report{}, err
 	}
-	return newReport(w.plan(ctx), notes), nil
+	return w.report(ctx, notes), nil
 }
 
 // merge gives a subject its object, or else its failure.
@@ -139,6 +143,7 @@ func (p Planner) merge(ctx context.Context, server *admission.Server, s *subject
 	s.kind, s.object, s.isNew = admitted.Kind, managed.Object{Unstructured: admitted.Object}, live == nil
 	if s.isNew {
 		s.object.SetUID(uuid.NewUUID())
+		s.object.SetCreationTimestamp(metav1.Now())
 	} else if status := live.Object["status"]; status != nil {
 		s.object.Object["status"] = status
 	}
@@ -150,7 +155,7 @@ func (p Planner) merge(ctx context.Context, server *admission.Server, s *subject
 
 // plan goes in rounds. An object that depends on one that has no plan yet waits
 // for the next, until only those are left that wait for each other.
-func (w *world) plan(ctx context.Context) []Item {
+func (w *world) plan(ctx context.Context) {
 	waiting := slices.DeleteFunc(slices.Clone(w.subjects), func(s *subject) bool { return s.Action == Fail })
 	w.Progress.Expect(len(waiting))
 	for len(waiting) > 0 {
@@ -173,9 +178,16 @@ func (w *world) plan(ctx context.Context) []Item {
 		waiting = slices.DeleteFunc(waiting, func(s *subject) bool { return s.future.Unstructured != nil })
 		w.deadlocked = len(waiting) == before
 	}
+}
+
+func (w *world) report(ctx context.Context, notes []string) Report {
+	w.plan(ctx)
+	if err := w.settleClaims(ctx); err != nil {
+		notes = append(notes, fmt.Sprintf("Collisions with objects outside this plan may be missing: %v.", err))
+	}
 	items := make([]Item, len(w.subjects))
 	for i, s := range w.subjects {
 		items[i] = s.Item
 	}
-	return items
+	return newReport(items, notes)
 }

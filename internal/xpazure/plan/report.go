@@ -66,6 +66,10 @@ type Item struct {
 	// ID is the resource's, where it is known.
 	ID      string   `json:"id,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
+	// Adopts says that the object takes over a resource that exists, and Recovers
+	// that its create brings a soft-deleted one back.
+	Adopts   bool `json:"adopts,omitempty"`
+	Recovers bool `json:"recovers,omitempty"`
 	// Reason is the one that the object's Synced condition would have.
 	Reason  failure.Reason `json:"reason,omitempty"`
 	Message string         `json:"message,omitempty"`

@@ -4045,6 +4045,11 @@ func (in *WebhookInitParameters) DeepCopyInto(out *WebhookInitParameters) {
 		*out = new(string)
 		**out = **in
 	}
+	if in.ServiceURISecretRef != nil {
+		in, out := &in.ServiceURISecretRef, &out.ServiceURISecretRef
+		*out = new(v2.SecretKeySelector)
+		**out = **in
+	}
 	if in.Status != nil {
 		in, out := &in.Status, &out.Status
 		*out = new(string)
@@ -4276,6 +4281,11 @@ func (in *WebhookParameters) DeepCopyInto(out *WebhookParameters) {
 	if in.ServiceURI != nil {
 		in, out := &in.ServiceURI, &out.ServiceURI
 		*out = new(string)
+		**out = **in
+	}
+	if in.ServiceURISecretRef != nil {
+		in, out := &in.ServiceURISecretRef, &out.ServiceURISecretRef
+		*out = new(v2.SecretKeySelector)
 		**out = **in
 	}
 	if in.Status != nil {

@@ -62,8 +62,10 @@ type WebhookParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
 	// Optional. A new resource defaults to "".
 	Scope *string `json:"scope,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	ServiceURI *string `json:"serviceUri,omitempty"`
+	// Reads serviceUri from a Secret. Set only one of the two.
+	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
 	// Optional. One of "disabled", "enabled". A new resource defaults to "enabled".
 	Status *string `json:"status,omitempty"`
 	// Optional.
@@ -71,16 +73,17 @@ type WebhookParameters struct {
 }
 
 type WebhookInitParameters struct {
-	Actions              []*string            `json:"actions,omitempty"`
-	CustomHeaders        map[string]*string   `json:"customHeaders,omitempty"`
-	Location             *string              `json:"location,omitempty"`
-	RegistryName         *string              `json:"registryName,omitempty"`
-	RegistryNameRef      *reference.Reference `json:"registryNameRef,omitempty"`
-	RegistryNameSelector *reference.Selector  `json:"registryNameSelector,omitempty"`
-	Scope                *string              `json:"scope,omitempty"`
-	ServiceURI           *string              `json:"serviceUri,omitempty"`
-	Status               *string              `json:"status,omitempty"`
-	Tags                 map[string]*string   `json:"tags,omitempty"`
+	Actions              []*string               `json:"actions,omitempty"`
+	CustomHeaders        map[string]*string      `json:"customHeaders,omitempty"`
+	Location             *string                 `json:"location,omitempty"`
+	RegistryName         *string                 `json:"registryName,omitempty"`
+	RegistryNameRef      *reference.Reference    `json:"registryNameRef,omitempty"`
+	RegistryNameSelector *reference.Selector     `json:"registryNameSelector,omitempty"`
+	Scope                *string                 `json:"scope,omitempty"`
+	ServiceURI           *string                 `json:"serviceUri,omitempty"`
+	ServiceURISecretRef  *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	Status               *string                 `json:"status,omitempty"`
+	Tags                 map[string]*string      `json:"tags,omitempty"`
 }
 
 type WebhookObservation struct {

@@ -88,9 +88,9 @@ type RegistryParameters struct {
 	Sku *string `json:"sku,omitempty"`
 	// Optional.
 	Tags map[string]*string `json:"tags,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired content trust.
+	// Deprecated: it has no effect, as Azure has retired content trust. No resource is created while it asks for a restriction.
 	TrustPolicy *Registry_TrustPolicyParameters `json:"trustPolicy,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired content trust.
+	// Deprecated: it has no effect, as Azure has retired content trust. No resource is created while it asks for a restriction.
 	TrustPolicyEnabled *bool `json:"trustPolicyEnabled,omitempty"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
 	ZoneRedundancyEnabled *bool `json:"zoneRedundancyEnabled,omitempty"`
@@ -136,7 +136,7 @@ type Registry_NetworkRuleSetParameters struct {
 	DefaultAction *string `json:"defaultAction,omitempty"`
 	// Optional. If unset, Azure chooses.
 	IPRule []Registry_NetworkRuleSet_IPRuleParameters `json:"ipRule,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired it; use a PrivateEndpoint.
+	// Deprecated: it has no effect, as Azure has retired it; use a PrivateEndpoint. No resource is created while it asks for a restriction.
 	VirtualNetwork []Registry_NetworkRuleSet_VirtualNetworkParameters `json:"virtualNetwork,omitempty"`
 }
 

@@ -82,7 +82,7 @@ type KubernetesClusterParameters struct {
 	DNSPrefixPrivateCluster *string `json:"dnsPrefixPrivateCluster,omitempty"`
 	// Optional. Can't change once the resource exists.
 	EdgeZone *string `json:"edgeZone,omitempty"`
-	// Deprecated: it has no effect, as Kubernetes has removed pod security policies.
+	// Deprecated: it has no effect, as Kubernetes has removed pod security policies. No resource is created while it asks for a restriction.
 	EnablePodSecurityPolicy *bool `json:"enablePodSecurityPolicy,omitempty"`
 	// Optional.
 	HTTPApplicationRoutingEnabled *bool `json:"httpApplicationRoutingEnabled,omitempty"`
@@ -102,7 +102,7 @@ type KubernetesClusterParameters struct {
 	KeyVaultSecretsProvider *KubernetesCluster_KeyVaultSecretsProviderParameters `json:"keyVaultSecretsProvider,omitempty"`
 	// Optional. If unset, Azure chooses.
 	KubeletIdentity *KubernetesCluster_KubeletIdentityParameters `json:"kubeletIdentity,omitempty"`
-	// Optional. If unset, Azure chooses.
+	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while automaticUpgradeChannel is set.
 	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
 	// Optional.
 	LinuxProfile *KubernetesCluster_LinuxProfileParameters `json:"linuxProfile,omitempty"`
@@ -144,7 +144,7 @@ type KubernetesClusterParameters struct {
 	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitempty"`
 	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitempty"`
 	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitempty"`
-	// Deprecated: it has no effect, as azurerm does not send it; use privateClusterEnabled.
+	// Deprecated: it has no effect, as azurerm does not send it; use privateClusterEnabled. No resource is created while it asks for a restriction.
 	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
@@ -323,11 +323,11 @@ type KubernetesCluster_DefaultNodePoolParameters struct {
 	NodePublicIPPrefixID         *string              `json:"nodePublicIpPrefixId,omitempty"`
 	NodePublicIPPrefixIDRef      *reference.Reference `json:"nodePublicIpPrefixIdRef,omitempty"`
 	NodePublicIPPrefixIDSelector *reference.Selector  `json:"nodePublicIpPrefixIdSelector,omitempty"`
-	// Deprecated: it has no effect, as AKS allows no taints on the default pool; use onlyCriticalAddonsEnabled.
+	// Deprecated: it has no effect, as AKS allows no taints on the default pool; use onlyCriticalAddonsEnabled. No resource is created while it asks for a restriction.
 	NodeTaints []*string `json:"nodeTaints,omitempty"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
 	OnlyCriticalAddonsEnabled *bool `json:"onlyCriticalAddonsEnabled,omitempty"`
-	// Optional. If unset, Azure chooses.
+	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while automaticUpgradeChannel is set.
 	OrchestratorVersion *string `json:"orchestratorVersion,omitempty"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
 	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitempty"`

@@ -102,7 +102,7 @@ type KubernetesClusterNodePoolParameters struct {
 	NodePublicIPPrefixID *string `json:"nodePublicIpPrefixId,omitempty"`
 	// Optional.
 	NodeTaints []*string `json:"nodeTaints,omitempty"`
-	// Optional. If unset, Azure chooses.
+	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it.
 	OrchestratorVersion *string `json:"orchestratorVersion,omitempty"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
 	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitempty"`

@@ -89,8 +89,10 @@ type MonitorAutoscaleSetting_Notification_EmailParameters struct {
 type MonitorAutoscaleSetting_Notification_WebhookParameters struct {
 	// Optional.
 	Properties map[string]*string `json:"properties,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	ServiceURI *string `json:"serviceUri,omitempty"`
+	// Reads serviceUri from a Secret. Set only one of the two.
+	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
 }
 
 type MonitorAutoscaleSetting_PredictiveParameters struct {
@@ -224,8 +226,9 @@ type MonitorAutoscaleSetting_Notification_EmailInitParameters struct {
 }
 
 type MonitorAutoscaleSetting_Notification_WebhookInitParameters struct {
-	Properties map[string]*string `json:"properties,omitempty"`
-	ServiceURI *string            `json:"serviceUri,omitempty"`
+	Properties          map[string]*string      `json:"properties,omitempty"`
+	ServiceURI          *string                 `json:"serviceUri,omitempty"`
+	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
 }
 
 type MonitorAutoscaleSetting_PredictiveInitParameters struct {

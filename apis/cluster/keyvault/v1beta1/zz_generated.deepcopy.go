@@ -1872,6 +1872,11 @@ func (in *ManagedStorageAccountSASTokenDefinitionInitParameters) DeepCopyInto(ou
 		*out = new(string)
 		**out = **in
 	}
+	if in.SasTemplateURISecretRef != nil {
+		in, out := &in.SasTemplateURISecretRef, &out.SasTemplateURISecretRef
+		*out = new(v2.SecretKeySelector)
+		**out = **in
+	}
 	if in.SasType != nil {
 		in, out := &in.SasType, &out.SasType
 		*out = new(string)
@@ -2024,6 +2029,11 @@ func (in *ManagedStorageAccountSASTokenDefinitionParameters) DeepCopyInto(out *M
 	if in.SasTemplateURI != nil {
 		in, out := &in.SasTemplateURI, &out.SasTemplateURI
 		*out = new(string)
+		**out = **in
+	}
+	if in.SasTemplateURISecretRef != nil {
+		in, out := &in.SasTemplateURISecretRef, &out.SasTemplateURISecretRef
+		*out = new(v2.SecretKeySelector)
 		**out = **in
 	}
 	if in.SasType != nil {

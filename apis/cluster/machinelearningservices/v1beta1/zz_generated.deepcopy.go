@@ -2751,6 +2751,11 @@ func (in *InferenceCluster_SSLInitParameters) DeepCopyInto(out *InferenceCluster
 		*out = new(string)
 		**out = **in
 	}
+	if in.KeySecretRef != nil {
+		in, out := &in.KeySecretRef, &out.KeySecretRef
+		*out = new(v2.SecretKeySelector)
+		**out = **in
+	}
 	if in.LeafDomainLabel != nil {
 		in, out := &in.LeafDomainLabel, &out.LeafDomainLabel
 		*out = new(string)
@@ -2829,6 +2834,11 @@ func (in *InferenceCluster_SSLParameters) DeepCopyInto(out *InferenceCluster_SSL
 	if in.Key != nil {
 		in, out := &in.Key, &out.Key
 		*out = new(string)
+		**out = **in
+	}
+	if in.KeySecretRef != nil {
+		in, out := &in.KeySecretRef, &out.KeySecretRef
+		*out = new(v2.SecretKeySelector)
 		**out = **in
 	}
 	if in.LeafDomainLabel != nil {

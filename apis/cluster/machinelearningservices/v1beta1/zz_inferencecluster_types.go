@@ -82,8 +82,10 @@ type InferenceCluster_SSLParameters struct {
 	Cert *string `json:"cert,omitempty"`
 	// Optional. A new resource defaults to "". Conflicts with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't change once the resource exists.
 	Cname *string `json:"cname,omitempty"`
-	// Optional. A new resource defaults to "". Conflicts with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't change once the resource exists.
+	// Optional. A new resource defaults to "". Sensitive: the status and all messages leave it out. Conflicts with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't change once the resource exists.
 	Key *string `json:"key,omitempty"`
+	// Reads key from a Secret. Set only one of the two.
+	KeySecretRef *xpv2.SecretKeySelector `json:"keySecretRef,omitempty"`
 	// Optional. A new resource defaults to "". Conflicts with ssl.cert, ssl.key, ssl.cname. Can't change once the resource exists.
 	LeafDomainLabel *string `json:"leafDomainLabel,omitempty"`
 	// Optional. Conflicts with ssl.cert, ssl.key, ssl.cname. Can't change once the resource exists.
@@ -110,11 +112,12 @@ type InferenceCluster_IdentityInitParameters struct {
 }
 
 type InferenceCluster_SSLInitParameters struct {
-	Cert                    *string `json:"cert,omitempty"`
-	Cname                   *string `json:"cname,omitempty"`
-	Key                     *string `json:"key,omitempty"`
-	LeafDomainLabel         *string `json:"leafDomainLabel,omitempty"`
-	OverwriteExistingDomain *bool   `json:"overwriteExistingDomain,omitempty"`
+	Cert                    *string                 `json:"cert,omitempty"`
+	Cname                   *string                 `json:"cname,omitempty"`
+	Key                     *string                 `json:"key,omitempty"`
+	KeySecretRef            *xpv2.SecretKeySelector `json:"keySecretRef,omitempty"`
+	LeafDomainLabel         *string                 `json:"leafDomainLabel,omitempty"`
+	OverwriteExistingDomain *bool                   `json:"overwriteExistingDomain,omitempty"`
 }
 
 type InferenceClusterObservation struct {

@@ -169,7 +169,7 @@ type ApplicationGateway_BackendAddressPoolParameters struct {
 type ApplicationGateway_BackendHTTPSettingsParameters struct {
 	// Optional.
 	AffinityCookieName *string `json:"affinityCookieName,omitempty"`
-	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates.
+	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates. No resource is created while it asks for a restriction.
 	AuthenticationCertificate []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateParameters `json:"authenticationCertificate,omitempty"`
 	// Optional. A new resource defaults to true.
 	CertificateChainValidationEnabled *bool `json:"certificateChainValidationEnabled,omitempty"`

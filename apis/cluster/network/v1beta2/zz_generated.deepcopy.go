@@ -9618,6 +9618,11 @@ func (in *ExpressRouteConnectionInitParameters) DeepCopyInto(out *ExpressRouteCo
 		*out = new(string)
 		**out = **in
 	}
+	if in.AuthorizationKeySecretRef != nil {
+		in, out := &in.AuthorizationKeySecretRef, &out.AuthorizationKeySecretRef
+		*out = new(v2.SecretKeySelector)
+		**out = **in
+	}
 	if in.EnableInternetSecurity != nil {
 		in, out := &in.EnableInternetSecurity, &out.EnableInternetSecurity
 		*out = new(bool)
@@ -9778,6 +9783,11 @@ func (in *ExpressRouteConnectionParameters) DeepCopyInto(out *ExpressRouteConnec
 	if in.AuthorizationKey != nil {
 		in, out := &in.AuthorizationKey, &out.AuthorizationKey
 		*out = new(string)
+		**out = **in
+	}
+	if in.AuthorizationKeySecretRef != nil {
+		in, out := &in.AuthorizationKeySecretRef, &out.AuthorizationKeySecretRef
+		*out = new(v2.SecretKeySelector)
 		**out = **in
 	}
 	if in.EnableInternetSecurity != nil {
@@ -22577,6 +22587,11 @@ func (in *VPNGatewayConnection_VPNLinkInitParameters) DeepCopyInto(out *VPNGatew
 		*out = new(string)
 		**out = **in
 	}
+	if in.SharedKeySecretRef != nil {
+		in, out := &in.SharedKeySecretRef, &out.SharedKeySecretRef
+		*out = new(v2.SecretKeySelector)
+		**out = **in
+	}
 	if in.VPNSiteLinkID != nil {
 		in, out := &in.VPNSiteLinkID, &out.VPNSiteLinkID
 		*out = new(string)
@@ -22821,6 +22836,11 @@ func (in *VPNGatewayConnection_VPNLinkParameters) DeepCopyInto(out *VPNGatewayCo
 	if in.SharedKey != nil {
 		in, out := &in.SharedKey, &out.SharedKey
 		*out = new(string)
+		**out = **in
+	}
+	if in.SharedKeySecretRef != nil {
+		in, out := &in.SharedKeySecretRef, &out.SharedKeySecretRef
+		*out = new(v2.SecretKeySelector)
 		**out = **in
 	}
 	if in.VPNSiteLinkID != nil {

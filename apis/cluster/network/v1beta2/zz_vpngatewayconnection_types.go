@@ -130,8 +130,10 @@ type VPNGatewayConnection_VPNLinkParameters struct {
 	RatelimitEnabled *bool `json:"ratelimitEnabled,omitempty"`
 	// Optional. A new resource defaults to 0.
 	RouteWeight *float64 `json:"routeWeight,omitempty"`
-	// Optional. If unset, Azure chooses.
+	// Optional. If unset, Azure chooses. Sensitive: the status and all messages leave it out.
 	SharedKey *string `json:"sharedKey,omitempty"`
+	// Reads sharedKey from a Secret. Set only one of the two.
+	SharedKeySecretRef *xpv2.SecretKeySelector `json:"sharedKeySecretRef,omitempty"`
 	// Required. Can't change once the resource exists.
 	VPNSiteLinkID *string `json:"vpnSiteLinkId,omitempty"`
 }
@@ -217,6 +219,7 @@ type VPNGatewayConnection_VPNLinkInitParameters struct {
 	RatelimitEnabled                  *bool                                                         `json:"ratelimitEnabled,omitempty"`
 	RouteWeight                       *float64                                                      `json:"routeWeight,omitempty"`
 	SharedKey                         *string                                                       `json:"sharedKey,omitempty"`
+	SharedKeySecretRef                *xpv2.SecretKeySelector                                       `json:"sharedKeySecretRef,omitempty"`
 	VPNSiteLinkID                     *string                                                       `json:"vpnSiteLinkId,omitempty"`
 }
 

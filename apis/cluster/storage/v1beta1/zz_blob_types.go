@@ -66,8 +66,10 @@ type BlobParameters struct {
 	Source *string `json:"source,omitempty"`
 	// Optional. Conflicts with source, sourceUri. Can't change once the resource exists.
 	SourceContent *string `json:"sourceContent,omitempty"`
-	// Optional. Conflicts with source, sourceContent. Can't change once the resource exists.
+	// Optional. Sensitive: the status and all messages leave it out. Conflicts with source, sourceContent. Can't change once the resource exists.
 	SourceURI *string `json:"sourceUri,omitempty"`
+	// Reads sourceUri from a Secret. Set only one of the two.
+	SourceURISecretRef *xpv2.SecretKeySelector `json:"sourceUriSecretRef,omitempty"`
 	// Deprecated: use storageContainerId.
 	StorageAccountName         *string              `json:"storageAccountName,omitempty"`
 	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitempty"`
@@ -85,27 +87,28 @@ type BlobParameters struct {
 }
 
 type BlobInitParameters struct {
-	AccessTier                   *string              `json:"accessTier,omitempty"`
-	CacheControl                 *string              `json:"cacheControl,omitempty"`
-	ContentMd5                   *string              `json:"contentMd5,omitempty"`
-	ContentType                  *string              `json:"contentType,omitempty"`
-	EncryptionScope              *string              `json:"encryptionScope,omitempty"`
-	Metadata                     map[string]*string   `json:"metadata,omitempty"`
-	Parallelism                  *float64             `json:"parallelism,omitempty"`
-	Size                         *float64             `json:"size,omitempty"`
-	Source                       *string              `json:"source,omitempty"`
-	SourceContent                *string              `json:"sourceContent,omitempty"`
-	SourceURI                    *string              `json:"sourceUri,omitempty"`
-	StorageAccountName           *string              `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef        *reference.Reference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector   *reference.Selector  `json:"storageAccountNameSelector,omitempty"`
-	StorageContainerID           *string              `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef        *reference.Reference `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector   *reference.Selector  `json:"storageContainerIdSelector,omitempty"`
-	StorageContainerName         *string              `json:"storageContainerName,omitempty"`
-	StorageContainerNameRef      *reference.Reference `json:"storageContainerNameRef,omitempty"`
-	StorageContainerNameSelector *reference.Selector  `json:"storageContainerNameSelector,omitempty"`
-	Type                         *string              `json:"type,omitempty"`
+	AccessTier                   *string                 `json:"accessTier,omitempty"`
+	CacheControl                 *string                 `json:"cacheControl,omitempty"`
+	ContentMd5                   *string                 `json:"contentMd5,omitempty"`
+	ContentType                  *string                 `json:"contentType,omitempty"`
+	EncryptionScope              *string                 `json:"encryptionScope,omitempty"`
+	Metadata                     map[string]*string      `json:"metadata,omitempty"`
+	Parallelism                  *float64                `json:"parallelism,omitempty"`
+	Size                         *float64                `json:"size,omitempty"`
+	Source                       *string                 `json:"source,omitempty"`
+	SourceContent                *string                 `json:"sourceContent,omitempty"`
+	SourceURI                    *string                 `json:"sourceUri,omitempty"`
+	SourceURISecretRef           *xpv2.SecretKeySelector `json:"sourceUriSecretRef,omitempty"`
+	StorageAccountName           *string                 `json:"storageAccountName,omitempty"`
+	StorageAccountNameRef        *reference.Reference    `json:"storageAccountNameRef,omitempty"`
+	StorageAccountNameSelector   *reference.Selector     `json:"storageAccountNameSelector,omitempty"`
+	StorageContainerID           *string                 `json:"storageContainerId,omitempty"`
+	StorageContainerIDRef        *reference.Reference    `json:"storageContainerIdRef,omitempty"`
+	StorageContainerIDSelector   *reference.Selector     `json:"storageContainerIdSelector,omitempty"`
+	StorageContainerName         *string                 `json:"storageContainerName,omitempty"`
+	StorageContainerNameRef      *reference.Reference    `json:"storageContainerNameRef,omitempty"`
+	StorageContainerNameSelector *reference.Selector     `json:"storageContainerNameSelector,omitempty"`
+	Type                         *string                 `json:"type,omitempty"`
 }
 
 type BlobObservation struct {

@@ -5725,6 +5725,11 @@ func (in *WebhookInitParameters) DeepCopyInto(out *WebhookInitParameters) {
 		*out = new(string)
 		**out = **in
 	}
+	if in.ServiceURISecretRef != nil {
+		in, out := &in.ServiceURISecretRef, &out.ServiceURISecretRef
+		*out = new(v2.LocalSecretKeySelector)
+		**out = **in
+	}
 	if in.Status != nil {
 		in, out := &in.Status, &out.Status
 		*out = new(string)
@@ -5956,6 +5961,11 @@ func (in *WebhookParameters) DeepCopyInto(out *WebhookParameters) {
 	if in.ServiceURI != nil {
 		in, out := &in.ServiceURI, &out.ServiceURI
 		*out = new(string)
+		**out = **in
+	}
+	if in.ServiceURISecretRef != nil {
+		in, out := &in.ServiceURISecretRef, &out.ServiceURISecretRef
+		*out = new(v2.LocalSecretKeySelector)
 		**out = **in
 	}
 	if in.Status != nil {

@@ -62,8 +62,10 @@ type WebhookParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
 	// Optional. A new resource defaults to "".
 	Scope *string `json:"scope,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	ServiceURI *string `json:"serviceUri,omitempty"`
+	// Reads serviceUri from a Secret. Set only one of the two.
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
 	// Optional. One of "disabled", "enabled". A new resource defaults to "enabled".
 	Status *string `json:"status,omitempty"`
 	// Optional.
@@ -79,6 +81,7 @@ type WebhookInitParameters struct {
 	RegistryNameSelector *reference.NamespacedSelector  `json:"registryNameSelector,omitempty"`
 	Scope                *string                        `json:"scope,omitempty"`
 	ServiceURI           *string                        `json:"serviceUri,omitempty"`
+	ServiceURISecretRef  *xpv2.LocalSecretKeySelector   `json:"serviceUriSecretRef,omitempty"`
 	Status               *string                        `json:"status,omitempty"`
 	Tags                 map[string]*string             `json:"tags,omitempty"`
 }

@@ -102,15 +102,15 @@ type FlexibleServerParameters struct {
 	SourceServerID         *string                        `json:"sourceServerId,omitempty"`
 	SourceServerIDRef      *reference.NamespacedReference `json:"sourceServerIdRef,omitempty"`
 	SourceServerIDSelector *reference.NamespacedSelector  `json:"sourceServerIdSelector,omitempty"`
-	// Optional. If unset, Azure chooses. Azure owns it while autoGrowEnabled is true.
+	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while autoGrowEnabled is true.
 	StorageMb *float64 `json:"storageMb,omitempty"`
-	// Optional. One of "P10", "P15", "P20", "P30", "P4", "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses.
+	// Optional. One of "P10", "P15", "P20", "P30", "P4", "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses. It is a minimum, as Azure may raise it while autoGrowEnabled is true.
 	StorageTier *string `json:"storageTier,omitempty"`
 	// Optional.
 	Tags map[string]*string `json:"tags,omitempty"`
 	// Optional. One of "11", "12", "13", "14", "15", "16", "17", "18". If unset, Azure chooses.
 	Version *string `json:"version,omitempty"`
-	// Optional.
+	// Optional. Azure owns it while highAvailability.mode is set.
 	Zone *string `json:"zone,omitempty"`
 }
 
@@ -152,7 +152,7 @@ type FlexibleServer_CustomerManagedKeyParameters struct {
 type FlexibleServer_HighAvailabilityParameters struct {
 	// Required. One of "SameZone", "ZoneRedundant".
 	Mode *string `json:"mode,omitempty"`
-	// Optional.
+	// Optional. Azure owns it while highAvailability.mode is set and stays the same.
 	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
 }
 

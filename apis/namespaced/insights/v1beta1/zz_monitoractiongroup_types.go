@@ -100,8 +100,10 @@ type MonitorActionGroup_AutomationRunbookReceiverParameters struct {
 	Name *string `json:"name,omitempty"`
 	// Required.
 	RunbookName *string `json:"runbookName,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	ServiceURI *string `json:"serviceUri,omitempty"`
+	// Reads serviceUri from a Secret. Set only one of the two.
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
 	// Optional. A new resource defaults to false.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
 	// Required.
@@ -120,8 +122,10 @@ type MonitorActionGroup_AzureFunctionReceiverParameters struct {
 	FunctionAppResourceID *string `json:"functionAppResourceId,omitempty"`
 	// Required.
 	FunctionName *string `json:"functionName,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	HTTPTriggerURL *string `json:"httpTriggerUrl,omitempty"`
+	// Reads httpTriggerUrl from a Secret. Set only one of the two.
+	HTTPTriggerURLSecretRef *xpv2.LocalSecretKeySelector `json:"httpTriggerUrlSecretRef,omitempty"`
 	// Required.
 	Name *string `json:"name,omitempty"`
 	// Optional.
@@ -168,8 +172,10 @@ type MonitorActionGroup_ItsmReceiverParameters struct {
 }
 
 type MonitorActionGroup_LogicAppReceiverParameters struct {
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	CallbackURL *string `json:"callbackUrl,omitempty"`
+	// Reads callbackUrl from a Secret. Set only one of the two.
+	CallbackURLSecretRef *xpv2.LocalSecretKeySelector `json:"callbackUrlSecretRef,omitempty"`
 	// Required.
 	Name *string `json:"name,omitempty"`
 	// Required.
@@ -201,8 +207,10 @@ type MonitorActionGroup_WebhookReceiverParameters struct {
 	AadAuth *MonitorActionGroup_WebhookReceiver_AadAuthParameters `json:"aadAuth,omitempty"`
 	// Required.
 	Name *string `json:"name,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	ServiceURI *string `json:"serviceUri,omitempty"`
+	// Reads serviceUri from a Secret. Set only one of the two.
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
 	// Optional.
 	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
 }
@@ -241,13 +249,14 @@ type MonitorActionGroup_ArmRoleReceiverInitParameters struct {
 }
 
 type MonitorActionGroup_AutomationRunbookReceiverInitParameters struct {
-	AutomationAccountID  *string `json:"automationAccountId,omitempty"`
-	IsGlobalRunbook      *bool   `json:"isGlobalRunbook,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	RunbookName          *string `json:"runbookName,omitempty"`
-	ServiceURI           *string `json:"serviceUri,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-	WebhookResourceID    *string `json:"webhookResourceId,omitempty"`
+	AutomationAccountID  *string                      `json:"automationAccountId,omitempty"`
+	IsGlobalRunbook      *bool                        `json:"isGlobalRunbook,omitempty"`
+	Name                 *string                      `json:"name,omitempty"`
+	RunbookName          *string                      `json:"runbookName,omitempty"`
+	ServiceURI           *string                      `json:"serviceUri,omitempty"`
+	ServiceURISecretRef  *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	UseCommonAlertSchema *bool                        `json:"useCommonAlertSchema,omitempty"`
+	WebhookResourceID    *string                      `json:"webhookResourceId,omitempty"`
 }
 
 type MonitorActionGroup_AzureAppPushReceiverInitParameters struct {
@@ -256,11 +265,12 @@ type MonitorActionGroup_AzureAppPushReceiverInitParameters struct {
 }
 
 type MonitorActionGroup_AzureFunctionReceiverInitParameters struct {
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitempty"`
-	FunctionName          *string `json:"functionName,omitempty"`
-	HTTPTriggerURL        *string `json:"httpTriggerUrl,omitempty"`
-	Name                  *string `json:"name,omitempty"`
-	UseCommonAlertSchema  *bool   `json:"useCommonAlertSchema,omitempty"`
+	FunctionAppResourceID   *string                      `json:"functionAppResourceId,omitempty"`
+	FunctionName            *string                      `json:"functionName,omitempty"`
+	HTTPTriggerURL          *string                      `json:"httpTriggerUrl,omitempty"`
+	HTTPTriggerURLSecretRef *xpv2.LocalSecretKeySelector `json:"httpTriggerUrlSecretRef,omitempty"`
+	Name                    *string                      `json:"name,omitempty"`
+	UseCommonAlertSchema    *bool                        `json:"useCommonAlertSchema,omitempty"`
 }
 
 type MonitorActionGroup_EmailReceiverInitParameters struct {
@@ -288,10 +298,11 @@ type MonitorActionGroup_ItsmReceiverInitParameters struct {
 }
 
 type MonitorActionGroup_LogicAppReceiverInitParameters struct {
-	CallbackURL          *string `json:"callbackUrl,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	ResourceID           *string `json:"resourceId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
+	CallbackURL          *string                      `json:"callbackUrl,omitempty"`
+	CallbackURLSecretRef *xpv2.LocalSecretKeySelector `json:"callbackUrlSecretRef,omitempty"`
+	Name                 *string                      `json:"name,omitempty"`
+	ResourceID           *string                      `json:"resourceId,omitempty"`
+	UseCommonAlertSchema *bool                        `json:"useCommonAlertSchema,omitempty"`
 }
 
 type MonitorActionGroup_SMSReceiverInitParameters struct {
@@ -310,6 +321,7 @@ type MonitorActionGroup_WebhookReceiverInitParameters struct {
 	AadAuth              *MonitorActionGroup_WebhookReceiver_AadAuthInitParameters `json:"aadAuth,omitempty"`
 	Name                 *string                                                   `json:"name,omitempty"`
 	ServiceURI           *string                                                   `json:"serviceUri,omitempty"`
+	ServiceURISecretRef  *xpv2.LocalSecretKeySelector                              `json:"serviceUriSecretRef,omitempty"`
 	UseCommonAlertSchema *bool                                                     `json:"useCommonAlertSchema,omitempty"`
 }
 

@@ -48,7 +48,7 @@ type KeyStatus struct {
 type KeyParameters struct {
 	// Optional. One of "P-256", "P-256K", "P-384", "P-521". If unset, Azure chooses. Conflicts with keySize. Can't change once the resource exists.
 	Curve *string `json:"curve,omitempty"`
-	// Optional.
+	// Optional. It is a minimum, as Azure may raise it while rotationPolicy.expireAfter is set.
 	ExpirationDate *string `json:"expirationDate,omitempty"`
 	// Required. One of "decrypt", "encrypt", "sign", "unwrapKey", "verify", "wrapKey".
 	KeyOpts []*string `json:"keyOpts,omitempty"`
@@ -62,7 +62,7 @@ type KeyParameters struct {
 	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
 	// Required. Can't change once the resource exists.
 	Name *string `json:"name,omitempty"`
-	// Optional.
+	// Optional. It is a minimum, as Azure may raise it while rotationPolicy.expireAfter is set.
 	NotBeforeDate *string `json:"notBeforeDate,omitempty"`
 	// Optional. Can't change once the resource exists.
 	ReleasePolicy *Key_ReleasePolicyParameters `json:"releasePolicy,omitempty"`

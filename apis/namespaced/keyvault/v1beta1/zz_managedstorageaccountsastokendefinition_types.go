@@ -50,8 +50,10 @@ type ManagedStorageAccountSASTokenDefinitionParameters struct {
 	ManagedStorageAccountID         *string                        `json:"managedStorageAccountId,omitempty"`
 	ManagedStorageAccountIDRef      *reference.NamespacedReference `json:"managedStorageAccountIdRef,omitempty"`
 	ManagedStorageAccountIDSelector *reference.NamespacedSelector  `json:"managedStorageAccountIdSelector,omitempty"`
-	// Required.
+	// Required. Sensitive: the status and all messages leave it out.
 	SasTemplateURI *string `json:"sasTemplateUri,omitempty"`
+	// Reads sasTemplateUri from a Secret. Set only one of the two.
+	SasTemplateURISecretRef *xpv2.LocalSecretKeySelector `json:"sasTemplateUriSecretRef,omitempty"`
 	// Required. One of "account", "service".
 	SasType *string `json:"sasType,omitempty"`
 	// Optional. Can't change once the resource exists.
@@ -61,10 +63,11 @@ type ManagedStorageAccountSASTokenDefinitionParameters struct {
 }
 
 type ManagedStorageAccountSASTokenDefinitionInitParameters struct {
-	SasTemplateURI *string            `json:"sasTemplateUri,omitempty"`
-	SasType        *string            `json:"sasType,omitempty"`
-	Tags           map[string]*string `json:"tags,omitempty"`
-	ValidityPeriod *string            `json:"validityPeriod,omitempty"`
+	SasTemplateURI          *string                      `json:"sasTemplateUri,omitempty"`
+	SasTemplateURISecretRef *xpv2.LocalSecretKeySelector `json:"sasTemplateUriSecretRef,omitempty"`
+	SasType                 *string                      `json:"sasType,omitempty"`
+	Tags                    map[string]*string           `json:"tags,omitempty"`
+	ValidityPeriod          *string                      `json:"validityPeriod,omitempty"`
 }
 
 type ManagedStorageAccountSASTokenDefinitionObservation struct {

@@ -46,8 +46,10 @@ type ExpressRouteConnectionStatus struct {
 }
 
 type ExpressRouteConnectionParameters struct {
-	// Optional.
+	// Optional. Sensitive: the status and all messages leave it out.
 	AuthorizationKey *string `json:"authorizationKey,omitempty"`
+	// Reads authorizationKey from a Secret. Set only one of the two.
+	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitempty"`
 	// Deprecated: use internetSecurityEnabled.
 	EnableInternetSecurity *bool `json:"enableInternetSecurity,omitempty"`
 	// Required. A reference takes the ID of a ExpressRouteCircuitPeering in provider-azure-network. Can't change once the resource exists.
@@ -98,6 +100,7 @@ type ExpressRouteConnection_Routing_PropagatedRouteTableParameters struct {
 
 type ExpressRouteConnectionInitParameters struct {
 	AuthorizationKey                     *string                                       `json:"authorizationKey,omitempty"`
+	AuthorizationKeySecretRef            *xpv2.LocalSecretKeySelector                  `json:"authorizationKeySecretRef,omitempty"`
 	EnableInternetSecurity               *bool                                         `json:"enableInternetSecurity,omitempty"`
 	ExpressRouteCircuitPeeringID         *string                                       `json:"expressRouteCircuitPeeringId,omitempty"`
 	ExpressRouteCircuitPeeringIDRef      *reference.NamespacedReference                `json:"expressRouteCircuitPeeringIdRef,omitempty"`

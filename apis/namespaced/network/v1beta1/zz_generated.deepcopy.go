@@ -14400,6 +14400,11 @@ func (in *ExpressRouteConnectionInitParameters) DeepCopyInto(out *ExpressRouteCo
 		*out = new(string)
 		**out = **in
 	}
+	if in.AuthorizationKeySecretRef != nil {
+		in, out := &in.AuthorizationKeySecretRef, &out.AuthorizationKeySecretRef
+		*out = new(v2.LocalSecretKeySelector)
+		**out = **in
+	}
 	if in.EnableInternetSecurity != nil {
 		in, out := &in.EnableInternetSecurity, &out.EnableInternetSecurity
 		*out = new(bool)
@@ -14560,6 +14565,11 @@ func (in *ExpressRouteConnectionParameters) DeepCopyInto(out *ExpressRouteConnec
 	if in.AuthorizationKey != nil {
 		in, out := &in.AuthorizationKey, &out.AuthorizationKey
 		*out = new(string)
+		**out = **in
+	}
+	if in.AuthorizationKeySecretRef != nil {
+		in, out := &in.AuthorizationKeySecretRef, &out.AuthorizationKeySecretRef
+		*out = new(v2.LocalSecretKeySelector)
 		**out = **in
 	}
 	if in.EnableInternetSecurity != nil {
@@ -55852,6 +55862,11 @@ func (in *VPNGatewayConnection_VPNLinkInitParameters) DeepCopyInto(out *VPNGatew
 		*out = new(string)
 		**out = **in
 	}
+	if in.SharedKeySecretRef != nil {
+		in, out := &in.SharedKeySecretRef, &out.SharedKeySecretRef
+		*out = new(v2.LocalSecretKeySelector)
+		**out = **in
+	}
 	if in.VPNSiteLinkID != nil {
 		in, out := &in.VPNSiteLinkID, &out.VPNSiteLinkID
 		*out = new(string)
@@ -56096,6 +56111,11 @@ func (in *VPNGatewayConnection_VPNLinkParameters) DeepCopyInto(out *VPNGatewayCo
 	if in.SharedKey != nil {
 		in, out := &in.SharedKey, &out.SharedKey
 		*out = new(string)
+		**out = **in
+	}
+	if in.SharedKeySecretRef != nil {
+		in, out := &in.SharedKeySecretRef, &out.SharedKeySecretRef
+		*out = new(v2.LocalSecretKeySelector)
 		**out = **in
 	}
 	if in.VPNSiteLinkID != nil {

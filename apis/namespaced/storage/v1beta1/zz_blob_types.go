@@ -66,8 +66,10 @@ type BlobParameters struct {
 	Source *string `json:"source,omitempty"`
 	// Optional. Conflicts with source, sourceUri. Can't change once the resource exists.
 	SourceContent *string `json:"sourceContent,omitempty"`
-	// Optional. Conflicts with source, sourceContent. Can't change once the resource exists.
+	// Optional. Sensitive: the status and all messages leave it out. Conflicts with source, sourceContent. Can't change once the resource exists.
 	SourceURI *string `json:"sourceUri,omitempty"`
+	// Reads sourceUri from a Secret. Set only one of the two.
+	SourceURISecretRef *xpv2.LocalSecretKeySelector `json:"sourceUriSecretRef,omitempty"`
 	// Deprecated: use storageContainerId.
 	StorageAccountName         *string                        `json:"storageAccountName,omitempty"`
 	StorageAccountNameRef      *reference.NamespacedReference `json:"storageAccountNameRef,omitempty"`
@@ -96,6 +98,7 @@ type BlobInitParameters struct {
 	Source                       *string                        `json:"source,omitempty"`
 	SourceContent                *string                        `json:"sourceContent,omitempty"`
 	SourceURI                    *string                        `json:"sourceUri,omitempty"`
+	SourceURISecretRef           *xpv2.LocalSecretKeySelector   `json:"sourceUriSecretRef,omitempty"`
 	StorageAccountName           *string                        `json:"storageAccountName,omitempty"`
 	StorageAccountNameRef        *reference.NamespacedReference `json:"storageAccountNameRef,omitempty"`
 	StorageAccountNameSelector   *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitempty"`

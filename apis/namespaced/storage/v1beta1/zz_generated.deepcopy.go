@@ -5,6 +5,7 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/providerazure/provider-azure/apis/reference"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -7030,6 +7031,11 @@ func (in *BlobInitParameters) DeepCopyInto(out *BlobInitParameters) {
 		*out = new(string)
 		**out = **in
 	}
+	if in.SourceURISecretRef != nil {
+		in, out := &in.SourceURISecretRef, &out.SourceURISecretRef
+		*out = new(v2.LocalSecretKeySelector)
+		**out = **in
+	}
 	if in.StorageAccountName != nil {
 		in, out := &in.StorageAccountName, &out.StorageAccountName
 		*out = new(string)
@@ -7879,6 +7885,11 @@ func (in *BlobParameters) DeepCopyInto(out *BlobParameters) {
 	if in.SourceURI != nil {
 		in, out := &in.SourceURI, &out.SourceURI
 		*out = new(string)
+		**out = **in
+	}
+	if in.SourceURISecretRef != nil {
+		in, out := &in.SourceURISecretRef, &out.SourceURISecretRef
+		*out = new(v2.LocalSecretKeySelector)
 		**out = **in
 	}
 	if in.StorageAccountName != nil {

@@ -1,0 +1,60 @@
+package azurerm
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-azure-helpers/resourcemanager/commonids"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/keyvault/2026-02-01/managedhsms"
+)
+
+// lookupTimeout is the deadline without which azurerm's SDK makes no request.
+const lookupTimeout = 5 * time.Minute
+
+// Prime puts the storage account, vault or HSM with an ID into azurerm's caches.
+// It makes no request if one of that name is there.
+func (c *Client) Prime(ctx context.Context, id string) error {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	if account, err := commonids.ParseStorageAccountIDInsensitively(id); err == nil {
+		_, err = c.shared.Storage.GetAccount(ctx, *account)
+		return err
+	}
+	if hsm, err := managedhsms.ParseManagedHSMIDInsensitively(id); err == nil {
+		_, err = c.shared.ManagedHSMs.BaseUriForManagedHSM(ctx, *hsm)
+		return err
+	}
+	vault, err := commonids.ParseKeyVaultIDInsensitively(id)
+	if err == nil {
+		_, err = c.shared.KeyVault.BaseUriForKeyVault(ctx, *vault)
+	}
+	return err
+}
+
+// Search reports whether azurerm finds a storage account, vault or HSM by its name.
+func (c *Client) Search(ctx context.Context, collection, name string) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	subscription := commonids.NewSubscriptionID(c.shared.Account.SubscriptionId)
+	switch strings.ToLower(collection) {
+	case "storageaccounts":
+		account, err := c.shared.Storage.FindAccount(ctx, subscription.SubscriptionId, name)
+		return account != nil, err
+	case "managedhsms":
+		suffix, _ := c.shared.Account.Environment.ManagedHSM.DomainSuffix() // The name came from a URL under it.
+		id, err := c.shared.ManagedHSMs.ManagedHSMIDFromBaseUrl(ctx, subscription, "https://"+name+"."+*suffix+"/", suffix)
+		return id != nil, err
+	}
+	suffix, _ := c.shared.Account.Environment.KeyVault.DomainSuffix()
+	id, err := c.shared.KeyVault.KeyVaultIDFromBaseUrl(ctx, subscription, "https://"+name+"."+*suffix+"/")
+	return id != nil, err
+}
+
+// Forget drops the storage account, the vault and the HSM of that name from
+// azurerm's caches, which all Clients share.
+func (c *Client) Forget(name string) {
+	c.shared.Storage.RemoveAccountFromCache(commonids.StorageAccountId{StorageAccountName: name})
+	c.shared.KeyVault.Purge(commonids.KeyVaultId{VaultName: name})
+	c.shared.ManagedHSMs.Purge(managedhsms.ManagedHSMId{ManagedHSMName: name})
+}

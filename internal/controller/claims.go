@@ -1,0 +1,99 @@
+package controller
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/providerazure/provider-azure/internal/ownership"
+)
+
+// claims knows which objects of this process may write to each resource. It is
+// safe for concurrent use.
+type claims struct {
+	// wake is told of an object whose rival has changed or gone.
+	wake func(key)
+
+	mu sync.Mutex
+	// byResource has the claims to each resource, and byObject each object's resource.
+	byResource map[string]*contest
+	byObject   map[key]string
+}
+
+// A contest is the objects that want one resource.
+type contest struct {
+	claims map[key]ownership.Claim
+	// waiting are those that gave way to another.
+	waiting []key
+}
+
+// set replaces an object's claim. An empty one withdraws it.
+func (c *claims) set(k key, claim ownership.Claim) {
+	c.mu.Lock()
+	woken := c.replace(k, claim)
+	c.mu.Unlock()
+	c.wakeAll(woken)
+}
+
+// enter gives an object the claim that it has gained, unless a rival prevails over
+// the one that it held. Doing both at once keeps two objects from creating one resource.
+func (c *claims) enter(k key, held, gained ownership.Claim) (rival ownership.Claim, outranked bool) {
+	c.mu.Lock()
+	var woken []key
+	if rival, outranked = ownership.Prevailing(held, slices.Collect(maps.Values(c.others(k, held.Resource)))); !outranked {
+		woken = c.replace(k, gained)
+	} else if in := c.byResource[held.Resource]; !slices.Contains(in.waiting, k) {
+		in.waiting = append(in.waiting, k)
+	}
+	c.mu.Unlock()
+	c.wakeAll(woken)
+	return rival, outranked
+}
+
+// rivals lists the other objects that claim a resource.
+func (c *claims) rivals(k key, resource string) []key {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Keys(c.others(k, resource)))
+}
+
+func (c *claims) others(k key, resource string) map[key]ownership.Claim {
+	if c.byResource[resource] == nil {
+		return nil
+	}
+	others := maps.Clone(c.byResource[resource].claims)
+	delete(others, k)
+	return others
+}
+
+// replace returns the objects that were waiting on the claim as it was.
+func (c *claims) replace(k key, claim ownership.Claim) (woken []key) {
+	if resource, had := c.byObject[k]; had {
+		in := c.byResource[resource]
+		if in.claims[k] == claim {
+			return nil
+		}
+		woken, in.waiting = slices.DeleteFunc(in.waiting, func(other key) bool { return other == k }), nil
+		delete(c.byObject, k)
+		if delete(in.claims, k); len(in.claims) == 0 {
+			delete(c.byResource, resource)
+		}
+	}
+	if claim.Resource == "" {
+		return woken
+	}
+	if c.byObject == nil {
+		c.byObject, c.byResource = map[key]string{}, map[string]*contest{}
+	}
+	if c.byResource[claim.Resource] == nil {
+		c.byResource[claim.Resource] = &contest{claims: map[key]ownership.Claim{}}
+	}
+	c.byObject[k], c.byResource[claim.Resource].claims[k] = claim.Resource, claim
+	return woken
+}
+
+func (c *claims) wakeAll(keys []key) {
+	for _, k := range keys {
+		c.wake(k)
+	}
+}

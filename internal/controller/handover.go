@@ -1,0 +1,172 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/ownership"
+	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/references"
+)
+
+// newcomerGrace is how long any new object's references may take to show whether
+// it succeeds one that is being deleted.
+const newcomerGrace = time.Minute
+
+// A candidate is a live object that may be a deleted one's successor.
+type candidate struct {
+	key    key
+	object managed.Object
+}
+
+// handOver gives a deleted object's resource to a live one that names or matches
+// it, as after a rename in Git. It reports whether there is one.
+func (p *pass) handOver(ctx context.Context, a *engine.Assessment) (bool, error) {
+	candidates, err := p.candidates(ctx, a)
+	if err != nil {
+		return false, p.blocked("it is not known whether another object wants the resource: %v", err)
+	}
+	var doubt error
+	for _, c := range candidates {
+		switch succeeds, err := p.succeeds(ctx, c, a); {
+		case err != nil && doubt == nil:
+			doubt = p.blocked("%s may be about to take the resource over, but that is not known yet: %v", c.object.Title(), err)
+		case succeeds:
+			return true, p.bequeath(ctx, c, a)
+		}
+	}
+	return false, doubt
+}
+
+// candidates lists, oldest first, the objects that claim the resource, and those
+// whose record doesn't tell yet what they claim.
+func (p *pass) candidates(ctx context.Context, a *engine.Assessment) (all []candidate, err error) {
+	if !p.knowsAllClaims(ctx, a) {
+		return nil, errors.New("the objects have not all been listed")
+	}
+	for _, k := range p.claims.rivals(p.key, a.Kind.ResourceKey(a.ID)) {
+		o := managed.Object{Unstructured: k.empty()}
+		if err := p.live.Get(ctx, k.NamespacedName, o.Unstructured); client.IgnoreNotFound(err) != nil {
+			return nil, err
+		} else if err == nil && p.isWriter(o) {
+			all = append(all, candidate{k, o})
+		}
+	}
+	for _, k := range p.Kinds {
+		if !k.MayHold(a.Kind, a.ID) {
+			continue
+		}
+		for _, namespaced := range []bool{false, true} {
+			objects, err := p.unsettled.list(ctx, k.GVK(namespaced), "", p.memory.changed)
+			if err != nil {
+				return nil, err
+			}
+			for _, o := range objects {
+				of := key{kind: k, namespaced: namespaced, NamespacedName: client.ObjectKeyFromObject(o)}
+				if of != p.key && !slices.ContainsFunc(all, func(c candidate) bool { return c.key == of }) {
+					all = append(all, candidate{of, o.Copy()})
+				}
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b candidate) int {
+		return ownership.Compare(ownership.NewClaim(a.key.kind, a.object, "", record.Seen), ownership.NewClaim(b.key.kind, b.object, "", record.Seen))
+	})
+	return all, nil
+}
+
+func (r *reconciler) isWriter(o managed.Object) bool {
+	return !meta.WasDeleted(o) && managed.Writes(o.Policy(r.ManagementPolicies))
+}
+
+// isUnsettled is the test of the census of candidates. What the others claim is in r.claims.
+func (r *reconciler) isUnsettled(schema.GroupVersionKind) func(managed.Object) bool {
+	return func(o managed.Object) bool {
+		remembered, _, _ := record.Of(o) // Without a record, an object is unsettled.
+		return r.isWriter(o) && (remembered.Tenure == record.Seen || remembered.Name != meta.GetExternalName(o) ||
+			o.GetCondition(xpv2.TypeSynced).ObservedGeneration != o.GetGeneration())
+	}
+}
+
+// succeeds fails if the candidate could be a successor, and that can't be told.
+func (p *pass) succeeds(ctx context.Context, c candidate, leaving *engine.Assessment) (bool, error) {
+	o := c.object.Copy()
+	request := engine.Request{Kind: c.key.kind, Object: o, Policy: o.Policy(p.ManagementPolicies), Poll: p.Poll}
+	unresolved := references.Resolve(ctx, p.live, c.key.kind, o)
+	connection, unconnected := p.connectionFor(ctx, o)
+	if unconnected != nil {
+		connection = leaving.Connection() // It shows whether the object could be one at all.
+	}
+	kinship := connection.Kinship(ctx, request, leaving, unresolved == nil)
+	young, near := time.Since(o.GetCreationTimestamp().Time) < newcomerGrace, o.GetNamespace() == p.key.Namespace
+	switch {
+	case kinship == engine.Unrelated:
+		return false, nil
+	case unconnected != nil && (young || near):
+		return false, unconnected
+	case unconnected != nil:
+		return false, nil
+	case kinship == engine.Names:
+		return true, nil
+	case kinship == engine.Finds && unresolved == nil:
+		return p.matches(ctx, connection, request, leaving)
+	case young || (near && kinship != engine.Resembles):
+		return false, unresolved
+	}
+	return false, nil
+}
+
+// matches reports whether an object would adopt a resource.
+func (p *pass) matches(ctx context.Context, connection *engine.Connection, request engine.Request, leaving *engine.Assessment) (bool, error) {
+	request.Secrets = p.secretReader(ctx, request.Object)
+	a, err := connection.Assess(ctx, request)
+	switch {
+	case a.Presence != engine.Unknown && a.Kind.ResourceKey(a.ID) != leaving.Kind.ResourceKey(leaving.ID):
+		return false, nil
+	case a.Presence == engine.Missing && a.Action == engine.Create && a.Kind.Declared.Identity.Preexisting:
+		return true, nil // It would set what the deletion is about to reset.
+	case a.Presence == engine.Present && a.Record.Tenure != record.Seen:
+		return true, nil
+	case err != nil && failure.From(err).Reason == failure.ResourceExists:
+		return false, nil
+	}
+	return false, err
+}
+
+// bequeath stores the resource in the successor, and gives it the connection Secret
+// that both name, which would otherwise go with the deleted object.
+func (p *pass) bequeath(ctx context.Context, c candidate, a *engine.Assessment) error {
+	heir := c.object
+	a.HandOver(c.key.kind, heir, heir.Policy(p.ManagementPolicies))
+	err := p.live.Update(ctx, heir.Unstructured)
+	if theirs, _ := heir.ConnectionSecret(); err == nil {
+		if name, wanted := p.object.ConnectionSecret(); wanted && name == theirs {
+			err = p.editOwnSecret(ctx, name, func(secret *corev1.Secret) {
+				*metav1.GetControllerOfNoCopy(secret) = meta.AsController(meta.TypedReferenceTo(heir, c.key.gvk()))
+			})
+		}
+	}
+	switch {
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		return errOutdated
+	case err != nil:
+		return p.blocked("cannot hand the resource over to %s: %v", heir.Title(), err)
+	}
+	p.tellLeft(fmt.Sprintf("Left %s to %s", a.ID, heir.Title()))
+	p.Events.Event(heir.Unstructured, corev1.EventTypeNormal, eventAdopted, fmt.Sprintf("Adopted %s from %s, which was deleted", a.ID, p.object.Title()))
+	return nil
+}

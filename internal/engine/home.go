@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/trace"
+	"github.com/providerazure/provider-azure/internal/values"
+)
+
+const storageAccounts = "storageAccounts"
+
+// errNoHome says that Azure has no such vault or account, and so none of its items.
+var errNoHome = failure.New(failure.ResourceNotFound, "the vault or storage account that should hold it does not exist")
+
+// A home is the storage account, vault or HSM whose data plane holds an item.
+type home struct{ collection, name string }
+
+// homeOf returns the zero home for a resource that is read from Resource Manager.
+func (a *Assessment) homeOf(id string) home {
+	ambient := a.connection.ambient
+	if !strings.HasPrefix(id, "https://") && !a.Kind.Declared.Identity.ViaDataPlane {
+		return home{}
+	}
+	for collection, suffix := range map[string]string{storageAccounts: ambient.StorageSuffix, "vaults": ambient.VaultSuffix, "managedHSMs": ambient.HSMSuffix} {
+		if name := nameIn(id, collection, suffix); name != "" {
+			return home{collection, name}
+		}
+	}
+	return home{}
+}
+
+// idsOf lists the IDs under which the object knows a home, the observed ones first.
+func (a *Assessment) idsOf(h home, id string) (ids []string) {
+	for _, source := range []any{id, a.known, a.arguments} {
+		eachString(source, func(text string) {
+			if through := kind.Through(text, h.collection); strings.HasPrefix(text, "/") && strings.EqualFold(kind.Segment(text, h.collection), h.name) &&
+				kind.CheckID(through) == nil && !slices.Contains(ids, through) {
+				ids = append(ids, through)
+			}
+		})
+	}
+	return ids
+}
+
+// locate makes sure that azurerm knows an item's home. Left to itself, it searches
+// only the configured subscription, and then calls the item gone without asking.
+func (a *Assessment) locate(ctx context.Context, azurerm Azurerm, t *trace.Trace, id string) error {
+	h := a.homeOf(id)
+	if h == (home{}) {
+		return nil
+	}
+	ids := a.idsOf(h, id)
+	for _, candidate := range ids {
+		if err := azurerm.Prime(ctx, candidate); err == nil || !t.Gone(candidate) {
+			return err
+		}
+	}
+	switch found, err := azurerm.Search(ctx, h.collection, h.name); {
+	case found || err != nil:
+		return err
+	case len(ids) > 0:
+		return errNoHome
+	}
+	return a.connection.whyUnfound(ctx, h)
+}
+
+// whyUnfound is for a home that is known only by its name, and that the subscription lacks.
+func (c *Connection) whyUnfound(ctx context.Context, h home) error {
+	if h.collection == storageAccounts {
+		question := values.Format(values.Block{"name": h.name, "type": "Microsoft.Storage/storageAccounts"})
+		_, reply, err := c.send(ctx, http.MethodPost, c.url("/subscriptions/"+c.ambient.Subscription+"/providers/Microsoft.Storage/checkNameAvailability", storageAPI), []byte(question))
+		if err != nil {
+			return err
+		}
+		var answer struct{ NameAvailable bool }
+		if json.Unmarshal(reply, &answer) == nil && answer.NameAvailable {
+			return errNoHome
+		}
+	}
+	return failure.New(failure.ResourceNotFound, "subscription %s has no vault or storage account %q, and the spec does not give its ID, so the resource can't be read. "+
+		"Use a ProviderConfig of the subscription that has it", c.ambient.Subscription, h.name)
+}
