@@ -1,11 +1,14 @@
 package diff_test
 
 import (
+	stdcmp "cmp"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/providerazure/provider-azure/internal/declare"
 	"github.com/providerazure/provider-azure/internal/diff"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/kind/kindtest"
@@ -18,17 +21,28 @@ var sample = kindtest.Sample()
 type scene struct {
 	spec, init, azure, elsewhere string
 	wasSet                       []string
+	// late is the part of the spec that a provider put there.
+	late string
+	// declared refines the sample kind.
+	declared declare.Option
 }
 
 func block(members string) values.Block { return kindtest.JSON("{" + members + "}") }
 
 func (s scene) intent(t *testing.T) diff.Intent {
 	t.Helper()
-	elsewhere, err := diff.ParseElsewhere(sample, s.elsewhere)
+	k := sample
+	if s.declared != nil {
+		k = kindtest.Sample(s.declared)
+	}
+	elsewhere, err := diff.ParseElsewhere(k, s.elsewhere)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return diff.Intent{Kind: sample, Spec: block(s.spec), Init: block(s.init), WasSet: s.wasSet, Known: s.wasSet != nil, Elsewhere: elsewhere}
+	return diff.Intent{
+		Kind: k, Spec: values.Overlay(block(s.late), block(s.spec)), Init: block(s.init), WasSet: s.wasSet, Known: s.wasSet != nil,
+		Late: diff.LateOf(k.Fields, block(s.late)), Elsewhere: elsewhere,
+	}
 }
 
 func arguments() *rapid.Generator[values.Block] {
@@ -48,10 +62,12 @@ func planned(config, observed values.Block) values.Block {
 }
 
 func TestMerge(t *testing.T) {
+	raised := declare.AzureRaises("ratio", declare.WhenSet("note"), stdcmp.Compare[float64])
+	steady := declare.AzureOwns("ratio", declare.WhenSteady("note"))
 	for reason, tc := range map[string]struct {
 		scene
-		want        string
-		reset, kept []string
+		want                 string
+		reset, kept, gaveWay []string
 	}{
 		"an unset field keeps Azure's value, not the default": {scene: scene{azure: `"tier": "Cool"`}, want: `"tier": "Cool"`},
 		"a computed field is left to azurerm":                 {scene: scene{azure: `"version": "1"`}},
@@ -67,6 +83,49 @@ func TestMerge(t *testing.T) {
 		"or it moved to initProvider":    {scene: scene{init: `"note": "n"`, azure: `"note": "n"`, wasSet: []string{"note"}}, want: `"note": "n"`},
 		"a link between resources stays": {scene: scene{spec: `"tags": {"a": "1"}`, azure: `"tags": {"b": "2", "hidden-link:/x": "Resource"}`}, want: `"tags": {"a": "1", "hidden-link:/x": "Resource"}`},
 		"removed tags spare others' own": {scene: scene{azure: `"tags": {"a": "1", "b": "2"}`, elsewhere: "tags.b", wasSet: []string{"tags"}}, want: `"tags": {"b": "2"}`, reset: []string{"tags"}},
+
+		"a removed list is emptied, although azurerm calls it computed": {
+			scene: scene{azure: `"addresses": ["a"]`, wasSet: []string{"addresses"}}, want: `"addresses": []`, reset: []string{"addresses"},
+		},
+		"or gets what Azure implies": {
+			scene: scene{azure: `"addresses": ["a"]`, wasSet: []string{"addresses"}, declared: declare.Implied("addresses", []any{"x"})}, want: `"addresses": ["x"]`, reset: []string{"addresses"},
+		},
+		"unless Azure fills it": {scene: scene{azure: `"addresses": ["a"]`, wasSet: []string{"addresses"}, declared: declare.AzureFills("addresses")}, kept: []string{"addresses"}},
+		"children that others added to it stay": {
+			scene: scene{azure: `"peer": [{"name": "Mine"}, {"name": "theirs"}]`, wasSet: []string{"peer", "peer[mine].name"}}, want: `"peer": [{"name": "theirs"}]`, reset: []string{"peer"},
+		},
+		"a block that Azure always has loses its members": {
+			scene: scene{azure: `"retention": {"days": 7}`, wasSet: []string{"retention", "retention.days"}}, want: `"retention": {}`, reset: []string{"retention.days"},
+		},
+
+		"a late value is not enforced": {scene: scene{late: `"tier": "Hot"`, azure: `"tier": "Cool"`}, want: `"tier": "Cool"`},
+		"nor does it keep a removed block": {
+			scene: scene{late: `"network": {"default_action": "Deny"}`, azure: `"network": {"default_action": "Deny"}`, wasSet: []string{"network", "network.ip_rules"}}, reset: []string{"network"},
+		},
+		"but it completes a block that Azure lacks": {
+			scene: scene{spec: `"network": {"ip_rules": ["a"]}`, late: `"network": {"default_action": "Deny"}`}, want: `"network": {"default_action": "Deny", "ip_rules": ["a"]}`,
+		},
+
+		"an unset field gives way to a set one":    {scene: scene{spec: `"dns_prefix": "a"`, azure: `"dns_name": "b"`}, want: `"dns_prefix": "a"`, gaveWay: []string{"dns_name"}},
+		"whichever of the two states the conflict": {scene: scene{spec: `"dns_name": "b"`, azure: `"dns_prefix": "a"`}, want: `"dns_name": "b"`, gaveWay: []string{"dns_prefix"}},
+		"also inside an item": {
+			scene: scene{spec: `"grant": [{"role": "a"}]`, azure: `"grant": [{"scope": "1"}]`, declared: declare.OneOf("grant", "role", "scope")},
+			want:  `"grant": [{"role": "a"}]`, gaveWay: []string{"grant[#0].scope"},
+		},
+		"but not to a late one":            {scene: scene{late: `"dns_prefix": "a"`, azure: `"dns_name": "b"`}, want: `"dns_name": "b"`},
+		"nor if something else manages it": {scene: scene{spec: `"dns_prefix": "a"`, azure: `"dns_name": "b"`, elsewhere: "dnsName"}, want: `"dns_name": "b", "dns_prefix": "a"`},
+
+		"what Azure has raised stays":        {scene: scene{spec: `"note": "on", "ratio": 1`, azure: `"ratio": 2`, declared: raised}, want: `"note": "on", "ratio": 2`},
+		"the user may raise it further":      {scene: scene{spec: `"note": "on", "ratio": 3`, azure: `"ratio": 2`, declared: raised}, want: `"note": "on", "ratio": 3`},
+		"and lower it where Azure would not": {scene: scene{spec: `"ratio": 1`, azure: `"ratio": 2`, declared: raised}, want: `"ratio": 1`},
+		"Azure owns a field while another is steady": {
+			scene: scene{spec: `"note": "on", "ratio": 1`, azure: `"note": "on", "ratio": 2`, declared: steady}, want: `"note": "on", "ratio": 2`,
+		},
+		"but not through a change of that": {scene: scene{spec: `"note": "new", "ratio": 1`, azure: `"note": "on", "ratio": 2`, declared: steady}, want: `"note": "new", "ratio": 1`},
+		"items and keys that Azure adds stay": {
+			scene: scene{spec: `"zones": ["b"], "labels": {}`, azure: `"zones": ["az/1", "a"], "labels": {"az/1": "x", "a": "y"}`, declared: declare.AzureAdds("az/", "zones", "labels")},
+			want:  `"zones": ["az/1", "b"], "labels": {"az/1": "x"}`,
+		},
 
 		"the autoscaler owns the count": {
 			scene: scene{spec: `"auto_scaling": true, "node_count": 1`, azure: `"auto_scaling": true, "node_count": 4`}, want: `"auto_scaling": true, "node_count": 4`,
@@ -110,7 +169,7 @@ func TestMerge(t *testing.T) {
 		},
 	} {
 		got := tc.intent(t).Merge(block(tc.azure))
-		if d := cmp.Diff(diff.Merged{Config: block(tc.want), Reset: tc.reset, Kept: tc.kept}, got); d != "" {
+		if d := cmp.Diff(diff.Merged{Config: block(tc.want), Reset: tc.reset, Kept: tc.kept, GaveWay: tc.gaveWay}, got); d != "" {
 			t.Errorf("%s: -want +got:\n%s", reason, d)
 		}
 	}
@@ -152,20 +211,72 @@ func TestMergeLeavesItsInputsAlone(t *testing.T) {
 func TestOnlyTheUsersValuesInsistOnAReplacement(t *testing.T) {
 	replaces := []diff.Change{{Field: sample.Fields.Find("disk_type"), Replaces: true}}
 	observed := block(`"disk_type": "old"`)
-	late := scene{spec: `"disk_type": "new"`}.intent(t)
-	late.Late = diff.LateOf(sample.Fields, late.Spec)
 	for reason, tc := range map[string]struct {
 		in   diff.Intent
 		want string
 	}{
-		"a set field":              {scene{spec: `"disk_type": "new"`}.intent(t), "new"},
-		"a removed field":          {scene{wasSet: []string{"disk_type"}}.intent(t), "old"},
-		"a late-initialised field": {late, "old"},
+		"a set field":             {scene{spec: `"disk_type": "new"`}.intent(t), "new"},
+		"a removed field":         {scene{wasSet: []string{"disk_type"}}.intent(t), "old"},
+		"one that would give way": {scene{spec: `"note": "n"`, declared: declare.OneOf("", "note", "disk_type")}.intent(t), "old"},
 	} {
 		in, yielded := tc.in.Yield(tc.in.Merge(observed), replaces)
 		merged := in.Merge(observed)
 		if _, again := in.Yield(merged, replaces); merged.Config["disk_type"] != tc.want || yielded != (tc.want == "old") || again {
 			t.Errorf("%s: got %v, yielded %t and again %t", reason, merged.Config, yielded, again)
+		}
+	}
+}
+
+func TestLateValuesChangeNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		spec, observed := arguments().Draw(t, "spec"), arguments().Draw(t, "observed")
+		in := diff.Intent{Kind: sample, Spec: spec, Late: diff.LateOf(sample.Fields, spec)}
+		for _, c := range diff.Compare(sample.Fields, observed, planned(in.Merge(observed).Config, observed), kind.ForProvider) {
+			if in.Late.Covers(c.Field.Path, values.Get(spec, c.Field.Path)) {
+				t.Fatal(c)
+			}
+		}
+	})
+}
+
+func TestOnlyTheUsersValuesAreConfigured(t *testing.T) {
+	const azure = `"location": "x", "tier": "Cool", "zones": ["1"], "network": {"default_action": "Deny"}, "rule": [{"name": "a", "action": "y", "priority": 5}]`
+	for reason, tc := range map[string]struct {
+		scene
+		want string
+	}{
+		"what azurerm requires, and no more":  {scene{}, `"location": "x"`},
+		"not a late value":                    {scene{late: `"tier": "Cool"`}, `"location": "x"`},
+		"one from initProvider, as it is now": {scene{init: `"tier": "Hot"`}, `"location": "x", "tier": "Cool"`},
+		"the members that are set": {
+			scene{spec: `"network": {"ip_rules": ["a"]}, "rule": [{"name": "a"}]`}, `"location": "x", "network": {"ip_rules": ["a"]}, "rule": [{"name": "a"}]`,
+		},
+		"and what an update would drop": {scene{spec: `"rule": [{"name": "a"}]`, declared: declare.SentIfConfigured("rule.priority")}, `"location": "x", "rule": [{"name": "a", "priority": 5}]`},
+	} {
+		in := tc.intent(t)
+		if d := cmp.Diff(block(tc.want), in.Configured(in.Merge(block(azure)))); d != "" {
+			t.Errorf("%s: -want +got:\n%s", reason, d)
+		}
+	}
+}
+
+func TestARemovalIsRememberedAndChecked(t *testing.T) {
+	in := scene{spec: `"note": "n"`, wasSet: []string{"network", "network.ip_rules", "note", "tier"}}.intent(t)
+	if got := in.Pending([]string{"network.ip_rules"}); !slices.Equal(got, []string{"network", "network.ip_rules"}) {
+		t.Errorf("the pending paths are %q", got)
+	}
+	in = scene{wasSet: []string{"addresses"}}.intent(t)
+	for reason, tc := range map[string]struct {
+		azure   string
+		changes []diff.Change
+		stuck   bool
+	}{
+		"Azure has it, and azurerm sees no change": {`"addresses": ["a"]`, nil, true},
+		"a change is on its way":                   {`"addresses": ["a"]`, []diff.Change{{Field: sample.Fields.Find("addresses")}}, false},
+		"it is gone":                               {`"addresses": []`, nil, false},
+	} {
+		if got := in.InForce(in.Merge(block(tc.azure)), block(tc.azure), tc.changes); (got != nil) != tc.stuck {
+			t.Errorf("%s: got %q", reason, got)
 		}
 	}
 }

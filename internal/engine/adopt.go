@@ -40,7 +40,7 @@ func (a *Assessment) adopt() error {
 		return a.cannot("create", a.differs())
 	}
 	tenure := ownership.Tenure(e)
-	if e.Tenure == record.Seen && tenure != record.Seen && !a.Record.Inherited {
+	if e.Tenure == record.Seen && e.Writes && !a.Record.Inherited {
 		a.noteUnchecked()
 	}
 	switch a.Record.Tenure = tenure; {

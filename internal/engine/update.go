@@ -71,6 +71,9 @@ func (a *Assessment) enforce(ctx context.Context) error {
 		return a.waitForAzure()
 	}
 	a.inOrder = a.recordInOrder(intent, slices.Concat(stuck, c.Reset))
+	if a.named() {
+		a.inOrder.Tenure = record.Owned // An update that succeeds brings the resource into sync.
+	}
 	return a.cannot(verb, a.pace())
 }
 

@@ -131,4 +131,4 @@ func NextStep(code, message string) string {
 
 // SoftDeletedStep is the way out when a soft-deleted resource holds the name.
 const SoftDeletedStep = "A soft-deleted resource holds this name: recover or purge it in Azure, or use another name. " +
-	"The ProviderConfig's spec.features can recover such resources, or purge them on deletion."
+	"The ProviderConfig's spec.features can purge such resources on deletion."

@@ -86,7 +86,7 @@ func TestAConditionsTimeMovesOnlyWithItsStatus(t *testing.T) {
 	}
 }
 
-func TestWrittenByProvider(t *testing.T) {
+func TestWhatNoUserWrote(t *testing.T) {
 	o := parse(t, inCluster+`
 		"spec": {"forProvider": {"location": "x", "accessTier": "Hot", "networkRules": {"defaultAction": "Deny", "bypass": ["None"]}, "identity": {"type": "T"}}},
 		"metadata": {"managedFields": [
@@ -96,10 +96,31 @@ func TestWrittenByProvider(t *testing.T) {
 			{"manager": "kubectl", "fieldsV1": {
 				"f:spec": {"f:forProvider": {"f:location": {}, "f:identity": {}, "f:networkRules": {"f:defaultAction": {}}}}}}]}`)
 	before := values.Format(o.Object)
-	if got, want := values.Format(o.WrittenByProvider()), `{"accessTier":"Hot","networkRules":{"bypass":["None"]}}`; got != want {
+	if got, want := values.Format(o.Written().Rest(o.ForProvider())), `{"accessTier":"Hot","networkRules":{"bypass":["None"]}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if values.Format(o.Object) != before {
 		t.Error("the object changed")
+	}
+}
+
+func TestOnlyAnApplyClaimsWhatIsThere(t *testing.T) {
+	const spec = `"spec": {"forProvider": {"a": 1, "b": 2}}, `
+	manager := func(operation string) string {
+		return `"metadata": {"managedFields": [{"operation": "` + operation + `", "fieldsV1": {"f:spec": {"f:forProvider": {"f:a": {}}}}}]}`
+	}
+	lastApplied := func(manifest string) string {
+		return `"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": ` + values.Format(manifest) + `}}`
+	}
+	for reason, c := range map[string]struct{ metadata, rest string }{
+		"server-side":              {manager("Apply"), `{"b":2}`},
+		"client-side":              {lastApplied(`{"spec": {"forProvider": {"a": 1}}}`), `{"b":2}`},
+		"an update is none":        {manager("Update"), `{"a":1,"b":2}`},
+		"nor is a restored object": {lastApplied(`{"metadata": {"annotations": {"azure.upbound.io/record": "{}"}}, "spec": {"forProvider": {"a": 1}}}`), `{"a":1,"b":2}`},
+	} {
+		o := parse(t, inCluster+spec+c.metadata)
+		if got := values.Format(o.Applied().Rest(o.ForProvider())); got != c.rest {
+			t.Errorf("%s: got %s, want %s", reason, got, c.rest)
+		}
 	}
 }

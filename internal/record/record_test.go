@@ -35,6 +35,23 @@ func TestTheStoredFormatIsRead(t *testing.T) {
 	}
 }
 
+func TestFormat2IsWrittenAsItIsRead(t *testing.T) {
+	const text = `{"v":2,"object":"ns/a","uid":"u","name":"n","filled":true,"id":"/i","tenure":"matched","obstacle":{"id":"/o","generation":3},"updating":true,` +
+		`"rotation":{"pool":"/p","standIn":"/s"},"secrets":{"a":"s"},"unsent":{"b":"u"},"salt":"ns/old","inherited":true}`
+	r, _, err := record.Of(holding("a", text))
+	written := &metav1.ObjectMeta{Namespace: "ns", Name: "a", UID: "u"}
+	if r.Put(written); err != nil || written.Annotations[record.Annotation] != text {
+		t.Errorf("got %s, %v", written.Annotations[record.Annotation], err)
+	}
+}
+
+// A changed salt would make every owner send its secrets again.
+func TestADigestOfFormat1StillMatches(t *testing.T) {
+	if got := (record.Record{}).SecretDigest(holding("a", released), "password", "x"); got != "hScadg" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestACopiedRecordIsNone(t *testing.T) {
 	if got, ok, err := record.Of(holding("copy", released)); ok || err != nil || got.ID != "" {
 		t.Errorf("got %+v, %t, %v", got, ok, err)
@@ -42,7 +59,7 @@ func TestACopiedRecordIsNone(t *testing.T) {
 }
 
 func TestAnUnreadableRecordIsAnError(t *testing.T) {
-	for text, want := range map[string]string{released[:20]: "is damaged", `{"v":2,"object":"ns/a"}`: "upgrade the provider"} {
+	for text, want := range map[string]string{released[:20]: "is damaged", `{"v":3,"object":"ns/a"}`: "upgrade the provider"} {
 		if _, ok, err := record.Of(holding("a", text)); ok || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %t, %v", text, ok, err)
 		}
@@ -51,12 +68,12 @@ func TestAnUnreadableRecordIsAnError(t *testing.T) {
 
 func TestSecretDigestsAreSalted(t *testing.T) {
 	a, b := holding("a", ""), holding("b", "")
-	digest := record.SecretDigest(a, "password", "x")
-	if again := record.SecretDigest(holding("a", released), "password", "x"); again != digest {
+	digest := record.Record{}.SecretDigest(a, "password", "x")
+	if again := (record.Record{Salt: "ns/a"}).SecretDigest(b, "password", "x"); again != digest {
 		t.Errorf("one value gives %s and %s", digest, again)
 	}
 	for what, other := range map[string]string{
-		"value": record.SecretDigest(a, "password", "y"), "field": record.SecretDigest(a, "token", "x"), "object": record.SecretDigest(b, "password", "x"),
+		"value": record.Record{}.SecretDigest(a, "password", "y"), "field": record.Record{}.SecretDigest(a, "token", "x"), "object": record.Record{}.SecretDigest(b, "password", "x"),
 	} {
 		if other == digest {
 			t.Errorf("another %s gives the same digest", what)

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/conversion"
+	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/kind"
 )
 
@@ -84,7 +85,8 @@ func TestServerSideApplyWorksThroughEveryVersion(t *testing.T) {
 
 	e.apply(versionedAccount, kind.V1Beta2, `blobProperties: {deleteRetentionPolicy: {days: 5}}`)
 	e.waitAzure(ownAccount+"/blobServices/default", "properties.deleteRetentionPolicy.days", 5)
-	e.equal("another manager's field", objects.waitReady().field("spec.forProvider.networkRules.defaultAction"), "Deny")
+	objects.waitFailure(failure.UpdateIneffective, "spec.forProvider.sasPolicy") // azurerm's update can't take it away.
+	e.equal("another manager's field", objects.field("spec.forProvider.networkRules.defaultAction"), "Deny")
 }
 
 func TestAListOfTwoIsRefusedAtAdmission(t *testing.T) {

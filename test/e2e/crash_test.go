@@ -10,9 +10,11 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/lifecycle"
 	"github.com/providerazure/provider-azure/internal/sandbox"
 	"github.com/providerazure/provider-azure/internal/simulator"
 )
@@ -24,16 +26,28 @@ type crash func(whileDown func())
 // TestKilledProviders plays all its scenes around one crash, as a sandbox is costly.
 func TestKilledProviders(t *testing.T) {
 	scenes := map[string]func(*env, crash){
-		"before a create reaches Azure":  interruptedCreates(beforeTheRequest),
-		"before Azure answers a create":  interruptedCreates(beforeTheAnswer),
-		"in the reads after a create":    interruptedCreates(afterTheAnswer),
-		"during a long create":           interruptedLongCreate,
-		"before Azure tells an ID":       interruptedAssignedID,
-		"while the objects change":       changesWhileDown,
-		"after an update was given up":   givenUpUpdate,
-		"during a create, then a delete": interruptedAndDeleted,
+		"before a create reaches Azure":      interruptedCreates(beforeTheRequest),
+		"before Azure answers a create":      interruptedCreates(beforeTheAnswer),
+		"in the reads after a create":        interruptedCreates(afterTheAnswer),
+		"during a long create":               interruptedLongCreate,
+		"before Azure tells an ID":           interruptedAssignedID,
+		"while the objects change":           changesWhileDown,
+		"after an update was given up":       givenUpUpdate,
+		"during a create, then a delete":     interruptedAndDeleted,
+		"during a pool's rotation":           interruptedRotation(false),
+		"during a default pool's rotation":   interruptedRotation(true),
+		"with items in another subscription": itemsInAnotherSubscription,
+		"before a key that is given once":    keyLostInACrash,
+		"and then a kind is removed": func(e *env, crash crash) {
+			crash(func() {})
+			testKindRemoved(e)
+		},
 	}
-	site := private(t, sandbox.Options{Members: services})
+	running := append([]string{"keyvault", "insights"}, services...)
+	site := private(t, sandbox.Options{Members: running, WithoutCRDs: lifecycle.UnusedCRDs(func(kind schema.GroupKind) bool {
+		member, _, _ := family.ParseGroup(kind.Group)
+		return (member != "keyvault" && member != "insights") || kind.Kind == "Secret" || kind.Kind == "ApplicationInsightsAPIKey"
+	})})
 	var arrived, changed, played sync.WaitGroup
 	killed, started := make(chan struct{}), make(chan struct{})
 	for name, play := range scenes {
@@ -58,7 +72,7 @@ func TestKilledProviders(t *testing.T) {
 	defer played.Wait()
 	defer close(started)
 
-	members := append([]string{family.Root}, services...)
+	members := append([]string{family.Root}, running...)
 	arrived.Wait()
 	for _, member := range members {
 		site.Provider(member).Kill()

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/failure"
@@ -159,9 +158,9 @@ func TestAnObjectDeletesOnlyWhatItManaged(t *testing.T) {
 	e := shared(t)
 	e.run("not an assignment that was in its way", func(e *env) {
 		e.put(ownAssignment, `properties: {roleDefinitionId: %s, principalId: %s}`, readerRoleID, somePrincipal)
-		for _, f := range []fixture{anAssignment, anAssignment.named("by-name").with(`name: ` + someGUID)} {
+		for _, f := range []fixture{anAssignment.with(`description: mine`), anAssignment.named("by-name").with(`description: mine, name: ` + someGUID)} {
 			assignment := e.create(f)
-			e.eventually("a failure", func() bool { return assignment.get().GetCondition(xpv2.TypeSynced).Status == "False" })
+			assignment.waitFailure(failure.ResourceExists, "spec.forProvider.description")
 			assignment.delete().waitGone()
 		}
 		e.noDeletes()

@@ -202,10 +202,9 @@ func TestARemovedField(t *testing.T) {
 		want                   any
 		says                   string
 	}{
-		"goes back to its default":             {"httpsTrafficOnlyEnabled", "false", "properties.supportsHttpsTrafficOnly", true, "default, true"},
-		"is cleared":                           {"tags", "{team: data}", "tags", map[string]string{}, "cleared"},
-		"stays if Azure computes it":           {"accessTier", "Cool", "properties.accessTier", "Cool", "stays"},
-		"stays if it would take a replacement": {"isHnsEnabled", "true", "properties.isHnsEnabled", true, "stays"},
+		"goes back to its default":   {"httpsTrafficOnlyEnabled", "false", "properties.supportsHttpsTrafficOnly", true, "default, true"},
+		"is cleared":                 {"tags", "{team: data}", "tags", map[string]string{}, "cleared"},
+		"stays if Azure computes it": {"accessTier", "Cool", "properties.accessTier", "Cool", "stays"},
 	} {
 		e.run(name, func(e *env) {
 			account := e.create(anAccount.with(c.field + ": " + c.value)).waitReady()

@@ -8,6 +8,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/simulator"
 )
 
@@ -49,6 +50,9 @@ func TestObservingNeedsOnlyIdentity(t *testing.T) {
 				{anAssignment.only(``).externalName(ownAssignment), ownAssignment, "roleDefinitionName", "Reader"},
 				{aRole.only(``).externalName(role + "|$SUBSCRIPTION"), role, "name", "$NAME"},
 			} {
+				if strings.Contains(policies, "Delete") {
+					x.fixture = x.fixture.annotated(managed.Adopt + ": Always") // Observing alone earns nothing.
+				}
 				observers[e.create(x.fixture.in(in).policies(policies))], ids = x, append(ids, x.id)
 			}
 			for o, x := range observers {

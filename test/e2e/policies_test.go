@@ -33,10 +33,10 @@ func TestManagementPoliciesPermitOnlyTheirActions(t *testing.T) {
 			} else {
 				e.noAzureWrites(writes)
 			}
-			e.equal("late initialisation", account.field("spec.forProvider.accountKind") != nil, may("LateInitialize"))
+			e.equal("late initialisation", account.field("spec.forProvider.accountKind") != nil, may("LateInitialize") && !may("Update"))
 
 			account.delete().waitGone()
-			e.equal("the account's being left", e.inAzure(ownAccount), !may("Delete"))
+			e.equal("the account's being left", e.inAzure(ownAccount), !may("Delete") || !may("Create"))
 		})
 	}
 }
@@ -114,7 +114,7 @@ func TestLateInitialisation(t *testing.T) {
 	shared(t).inEachScope(func(e *env, in scope) {
 		e.putAccount()
 		e.drift(ownAccount, `properties: {accessTier: Cool, allowBlobPublicAccess: true}`)
-		manifest := anAccount.in(in).with(`location: West Europe`)
+		manifest := anAccount.in(in).with(`location: West Europe`).policies("Observe, Create, LateInitialize")
 		account := e.create(manifest).waitField("spec.forProvider.accessTier", "Cool").waitReady()
 		e.equal("public blobs, which are not azurerm's default", account.field("spec.forProvider.allowNestedItemsToBePublic"), true)
 		e.equal("the user's own spelling", account.field("spec.forProvider.location"), "West Europe")

@@ -6,9 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/simulator"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -112,4 +115,73 @@ func TestAConnectionSecretNeverOverwritesAnother(t *testing.T) {
 
 	account.patch(`spec: {writeConnectionSecretToRef: {name: free}}`).waitReady()
 	e.equal("the key", e.secret("free")["attribute.primary_access_key"], e.accountKey())
+}
+
+func TestTheKeysOfAFormerResourceGo(t *testing.T) {
+	e := shared(t)
+	account := e.create(anAccount.connected().policies("Observe").externalName("$NAME"))
+	e.putAccount()
+	account.waitReady().annotate(meta.AnnotationKeyExternalName, "elsewhere").waitFailure(failure.ResourceNotFound)
+	e.equal("the connection Secret", e.secret("connection"), map[string]string{})
+}
+
+func testPasswordOfAnAdoptedServer(e *env) {
+	const never = "Never-sent-1"
+	e.setSecret("login", "password", "The-first-1")
+	e.create(aServer).waitReady().abandon()
+	e.setSecret("login", "password", never)
+
+	server := e.create(aServer.connected()).waitTenure(record.Matched)
+	server.waitCondition("ValuesNotSent", "Unverified", "spec.forProvider.administratorPasswordSecretRef")
+	server.edit(`tags: {stage: live}`).waitReady()
+	e.quiet(ownServer)
+	e.equal("the password's reaching Azure", e.sent(never), false)
+	e.equal("the password's being published", strings.Contains(values.Format(e.secret("connection")), never), false)
+	e.equal("the published login", e.secret("connection")["username"], "shop")
+
+	server.annotate(managed.Adopt, "Always").waitTenure(record.Owned)
+	e.eventually("the password to be published", func() bool { return e.secret("connection")["password"] == never })
+	e.equal("the password's reaching Azure", e.sent(never), true)
+	e.equal("the reason of ValuesNotSent", server.waitReady().get().GetCondition("ValuesNotSent").Reason, "")
+}
+
+func testSignedURLs(e *env) {
+	const (
+		id                 = "$GROUP/providers/Microsoft.Insights/actionGroups/$NAME"
+		first, next, third = "https://hooks.example.com/a?sig=first", "https://hooks.example.com/a?sig=next", "https://hooks.example.com/a?sig=third"
+	)
+	group := e.create(newFixture("MonitorActionGroup", "$NAME", `resourceGroupName: $NAME, shortName: ops, webhookReceiver: [{name: a, serviceUri: "`+first+`"}]`)).waitReady()
+	e.setSecret("hook", "url", next)
+	group.edit(`webhookReceiver: [{name: a, serviceUriSecretRef: {name: hook, key: url}}]`).waitReady()
+	e.equal("the URLs' reaching Azure", []bool{e.sent(first), e.sent(next)}, []bool{true, true})
+	e.drift(id, `properties: {webhookReceivers: [{name: a, serviceUri: %q}]}`, third)
+	e.waitCalls(3, http.MethodPut, id)
+	group.waitReady().waitEvent("Normal UpdatedExternalResource", "(sensitive)")
+	group.checkHidden(first, next, third)
+}
+
+var anAPIKey = newFixture("ApplicationInsightsAPIKey", "$NAME", `name: reader, applicationInsightsId: `+ownInsights+`, readPermissions: [api]`).connected()
+
+func testKeyGivenOnce(e *env) {
+	e.put(ownInsights, `location: westeurope`)
+	mend := e.inject(simulator.Fault{Method: http.MethodGet, Path: "/apiKeys/", Status: http.StatusForbidden})
+	key := e.create(anAPIKey)
+	e.eventually("the key to be stored, although it can't be read back", func() bool { return e.secret("connection")["attribute.api_key"] != "" })
+	value := e.secret("connection")["attribute.api_key"]
+	mend()
+	key.waitReady().checkHidden(value)
+	e.equal("the key", e.secret("connection")["attribute.api_key"], value)
+}
+
+func keyLostInACrash(e *env, crash crash) {
+	e.put(ownInsights, `location: westeurope`)
+	release := e.inject(simulator.Fault{Method: http.MethodPost, Hold: true, After: true})
+	key := e.create(anAPIKey)
+	e.waitHeld(1, http.MethodPost)
+	crash(release)
+
+	key.waitFailure(failure.SecretLost, "attribute.api_key")
+	e.equal("the keys", len(e.resources("/apiKeys/")), 1)
+	key.delete().waitGone()
+	e.equal("the keys that are left", len(e.resources("/apiKeys/")), 0)
 }

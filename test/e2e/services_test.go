@@ -41,7 +41,8 @@ func (e *env) putVault() {
 
 // TestServices covers what is particular to the packages outside the shared sandbox.
 func TestServices(t *testing.T) {
-	kinds := sets.New("ResourceGroup", "FlexibleServer", "ApplicationInsights", "Vault", "Secret", "Workspace", "PrivateDNSARecord")
+	kinds := sets.New("ResourceGroup", "FlexibleServer", "ApplicationInsights", "Vault", "Secret", "Key", "Workspace", "PrivateDNSARecord",
+		"MonitorActionGroup", "ApplicationInsightsAPIKey", "VirtualNetwork", "SecurityGroup", "SecurityRule", "RouteTable", "NATGateway", "ManagerIpamPoolStaticCidr")
 	e := private(t, sandbox.Options{
 		Members:     []string{"dbforpostgresql", "insights", "keyvault", "machinelearningservices", "network"},
 		WithoutCRDs: lifecycle.UnusedCRDs(func(kind schema.GroupKind) bool { return kinds.Has(kind.Kind) }),
@@ -53,6 +54,16 @@ func TestServices(t *testing.T) {
 	e.run("a given password is kept", testGivenPassword)
 	e.run("a vault's secret is named by its version", testVersionedSecret)
 	e.run("a record may name its zone as before", testRecordByZoneName)
+	e.run("removed subnets, rules and routes go", testRemovedNetworkParts)
+	e.run("an unset field gives way to a set one", testUnsetFieldGivesWay)
+	e.run("azurerm takes only the user's values for configured", testOnlyTheUsersValuesAreConfigured)
+	e.run("a failover and grown storage stand", testFailoverAndGrowth)
+	e.run("a rotated key keeps its life", testRotatedKeyKeepsItsLife)
+	e.run("a soft-deleted vault is not recovered", testSoftDeletedVault)
+	e.run("a soft-deleted secret is recovered on request", testSoftDeletedSecret)
+	e.run("an adopted server's password is sent by an owner alone", testPasswordOfAnAdoptedServer)
+	e.run("signed URLs stay hidden", testSignedURLs)
+	e.run("a key that Azure gives once is stored first", testKeyGivenOnce)
 }
 
 func testVaultOfAWorkspace(e *env) {

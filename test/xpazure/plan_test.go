@@ -220,3 +220,23 @@ func TestAPodsIdentityNeedsCredentials(t *testing.T) {
 	s.xpazure(1, "", args...).has("without --allow-tenant-endpoints")
 	s.xpazure(0, "", append(args, "--allow-tenant-endpoints")...)
 }
+
+func TestAPlanShowsAdoptionsAndCollisions(t *testing.T) {
+	s := newSite(t)
+	s.put("$GROUP", `{location: westeurope}`)
+	s.xpazure(0, group, "plan", "-n", s.name, "-f", "-").has("the object adopts it, as it matches, but does not own it")
+	s.xpazure(1, strings.Replace(group, "westeurope", "northeurope", 1), "plan", "-n", s.name, "-f", "-").has("ResourceExists", `"westeurope" in Azure`)
+
+	naming := func(name, resource string) string {
+		return "{apiVersion: azure.m.upbound.io/v1beta1, kind: ResourceGroup, metadata: {name: " + name +
+			", annotations: {crossplane.io/external-name: " + resource + "}}, spec: {$CONFIG, forProvider: {location: westeurope}}}\n"
+	}
+	both := documents(naming("a", "$NAME-new"), naming("b", "$NAME-NEW"))
+	s.xpazure(1, both, "plan", "-n", s.name, "-f", "-").has("Plan: 1 to create", "ResourceContested", s.expand(`ResourceGroup "$NAME/a" manages`))
+	newShell(t).piping(s.expand(both)).run(0, "check", "-f", "-").has("stands for the same resource")
+
+	s.apply(group)
+	s.settle(group)
+	s.xpazure(1, naming("renamed", "$NAME"), "plan", "-n", s.name, "-f", "-").has("ResourceContested", s.expand(`ResourceGroup "$NAME/$NAME" manages`))
+	equal(t, "the writes", len(s.writes()), 0)
+}

@@ -3,6 +3,7 @@
 package crossplane_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -191,6 +192,36 @@ spec:
 		c.awaitGone(t, config)
 		c.wantProviders(t, familyProvider, storageProvider, clusterProvider)
 		c.awaitPolls(t, account)
+	})
+
+	step(t, "objects that go with their CRD leave their resources, under the family's rights too", func(t *testing.T) {
+		c.azure.ResetCalls()
+		// The family's providers are still running, and may do all that they ever could.
+		for _, name := range []string{"containers.storage.azure.m.upbound.io", "resourcegroups.azure.m.upbound.io"} {
+			must(t, c.Client.Delete(t.Context(), named("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", name)))
+		}
+		c.awaitGone(t, container)
+		c.awaitGone(t, group)
+		c.wantInAzure(t, container)
+		c.wantInAzure(t, group)
+		c.wantNoWrites(t)
+	})
+
+	step(t, "removing a package deletes nothing in Azure", func(t *testing.T) {
+		pod := c.pod(storageProvider)
+		c.remove(t, provider(storageProvider))
+		// Its pod and its rights go at the same time as its CRDs, so its objects may stay.
+		eventually(t, "the account is deleted, and its provider has stopped", func() error {
+			if err := c.refresh(t, account); err == nil && account.GetDeletionTimestamp() == nil {
+				return errors.New("the account is not deleted")
+			}
+			if pod.Running() {
+				return errors.New("the provider runs")
+			}
+			return nil
+		})
+		c.wantInAzure(t, account)
+		c.wantNoWrites(t)
 	})
 }
 
