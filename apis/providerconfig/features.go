@@ -111,6 +111,11 @@ type LogAnalyticsWorkspaceFeatures struct {
 	// period of recovery. Defaults to false.
 	// +optional
 	PermanentlyDeleteOnDestroy bool `json:"permanentlyDeleteOnDestroy,omitempty"`
+
+	// RecoverSoftDeleted recovers a soft-deleted workspace of the same name,
+	// with its data, instead of failing to create one. Defaults to false.
+	// +optional
+	RecoverSoftDeleted bool `json:"recoverSoftDeleted,omitempty"`
 }
 
 // MachineLearningFeatures are the switches of Azure Machine Learning.

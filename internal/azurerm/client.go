@@ -1,6 +1,7 @@
 package azurerm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -39,13 +40,17 @@ type Settings struct {
 	StorageCredentials *auth.Credentials
 	Transport          http.RoundTripper
 	Features           Features
+	// RecoverWorkspaces is the switch that azurerm lacks: Azure recovers a
+	// soft-deleted Log Analytics workspace whenever its namesake is created.
+	RecoverWorkspaces bool
 	// Product goes into the User-Agent header.
 	Product string
 }
 
 // A Client holds azurerm's clients of every service for one identity.
 type Client struct {
-	shared *clients.Client
+	shared            *clients.Client
+	recoverWorkspaces bool
 }
 
 // building guards the package variables that azurerm sets as it builds clients.
@@ -86,7 +91,7 @@ func NewClient(s Settings) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot build azurerm's clients: %w", err)
 	}
-	return &Client{shared: shared}, nil
+	return &Client{shared: shared, recoverWorkspaces: s.RecoverWorkspaces}, nil
 }
 
 func authorizers(s Settings) (*common.Authorizers, error) {
@@ -108,9 +113,12 @@ func authorizers(s Settings) (*common.Authorizers, error) {
 
 // Meta returns what a resource's functions take as their last argument, for one
 // call. Most of them take their context from it. With overwrite, a create goes
-// ahead although the resource exists.
-func (c *Client) Meta(ctx context.Context, overwrite bool) any {
-	own := *c.shared
+// ahead although the resource exists. A subscription that is not empty takes the
+// place of the configured one.
+func (c *Client) Meta(ctx context.Context, overwrite bool, subscription string) any {
+	own, account := *c.shared, *c.shared.Account
+	account.SubscriptionId = cmp.Or(subscription, account.SubscriptionId)
+	own.Account = &account
 	own.StopContext = ctx
 	own.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources = overwrite
 	own.Features.PersistIDOnCreateBeforePollingForCompletion = true

@@ -12,24 +12,28 @@ import (
 // lookupTimeout is the deadline without which azurerm's SDK makes no request.
 const lookupTimeout = 5 * time.Minute
 
-// Prime puts the storage account, vault or HSM with an ID into azurerm's caches.
-// It makes no request if one of that name is there.
-func (c *Client) Prime(ctx context.Context, id string) error {
+// Prime puts the storage account, vault or HSM with an ID into azurerm's caches, and
+// returns its subscription. It makes no request if one of that name is there.
+func (c *Client) Prime(ctx context.Context, id string) (subscription string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	if account, err := commonids.ParseStorageAccountIDInsensitively(id); err == nil {
-		_, err = c.shared.Storage.GetAccount(ctx, *account)
-		return err
+		cached, err := c.shared.Storage.GetAccount(ctx, *account)
+		if err != nil {
+			return "", err
+		}
+		return cached.StorageAccountId.SubscriptionId, nil
 	}
 	if hsm, err := managedhsms.ParseManagedHSMIDInsensitively(id); err == nil {
 		_, err = c.shared.ManagedHSMs.BaseUriForManagedHSM(ctx, *hsm)
-		return err
+		return hsm.SubscriptionId, err
 	}
 	vault, err := commonids.ParseKeyVaultIDInsensitively(id)
-	if err == nil {
-		_, err = c.shared.KeyVault.BaseUriForKeyVault(ctx, *vault)
+	if err != nil {
+		return "", err
 	}
-	return err
+	_, err = c.shared.KeyVault.BaseUriForKeyVault(ctx, *vault)
+	return vault.SubscriptionId, err
 }
 
 // Search reports whether azurerm finds a storage account, vault or HSM by its name.

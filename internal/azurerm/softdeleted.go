@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
 	"github.com/hashicorp/go-azure-helpers/resourcemanager/commonids"
 	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/keyvault/2026-02-01/deletedvaults"
@@ -12,7 +13,7 @@ import (
 
 // SoftDeleted reports whether a deleted resource holds the name of one that is to
 // be created. If so, it returns the switch under a configuration's features that
-// has azurerm recover it, and whether that is on.
+// has it recovered, and whether that is on.
 func (c *Client) SoftDeleted(ctx context.Context, resource, id, region string) (feature string, on bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
@@ -39,6 +40,8 @@ func (c *Client) SoftDeleted(ctx context.Context, resource, id, region string) (
 	case "azurerm_key_vault_managed_hardware_security_module_key":
 		reply, failed := c.shared.ManagedHSMs.DataPlaneKeysClient.GetDeletedKey(ctx, host, name)
 		feature, on, resp, err = "recoverSoftDeletedHardwareSecurityModuleKeys", switches.RecoverSoftDeletedHSMKeys, reply.Response.Response, failed
+	case "azurerm_log_analytics_workspace":
+		return c.softDeletedWorkspace(ctx, id)
 	default:
 		return "", false, nil
 	}
@@ -50,6 +53,16 @@ func (c *Client) SoftDeleted(ctx context.Context, resource, id, region string) (
 		return "", false, nil
 	case resp != nil && resp.StatusCode == http.StatusForbidden && host == "":
 		return "", false, nil // azurerm recovers no vault that it may not see.
+	}
+	return "", false, err
+}
+
+func (c *Client) softDeletedWorkspace(ctx context.Context, id string) (feature string, on bool, err error) {
+	reply, err := c.shared.LogAnalytics.DeletedWorkspacesClient.List(ctx, commonids.NewSubscriptionID(c.shared.Account.SubscriptionId))
+	for _, workspace := range pointer.From(reply.Model) {
+		if strings.EqualFold(pointer.From(workspace.Id), id) {
+			return "logAnalyticsWorkspace.recoverSoftDeleted", c.recoverWorkspaces, nil
+		}
 	}
 	return "", false, err
 }

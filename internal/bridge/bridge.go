@@ -34,6 +34,7 @@ func Connect(id *credentials.Identity, rt http.RoundTripper) (engine.Azurerm, er
 	c := &client{id: id, providers: providers, settings: azurerm.Settings{
 		Environment: id.Environment, SubscriptionID: id.SubscriptionID, TenantID: id.TenantID, ClientID: id.ClientID, ObjectID: id.ObjectID,
 		Transport: rt, Features: features(id.Spec.Features), Product: "crossplane-provider-azure-" + version.Version,
+		RecoverWorkspaces: id.Spec.Features.LogAnalyticsWorkspace.RecoverSoftDeleted,
 		Authorizer: func(api environments.Api) (auth.Authorizer, error) {
 			source, err := id.Authorizer(api)
 			return untraced{source}, err
@@ -75,12 +76,12 @@ func (c *client) current() (*azurerm.Client, error) {
 	return c.built, nil
 }
 
-func (c *client) Meta(ctx context.Context, overwrite bool) (any, error) {
+func (c *client) Meta(ctx context.Context, overwrite bool, subscription string) (any, error) {
 	built, err := c.current()
 	if err != nil {
 		return nil, err
 	}
-	return built.Meta(ctx, overwrite), nil
+	return built.Meta(ctx, overwrite, subscription), nil
 }
 
 // last returns the clients that were built most recently.
@@ -92,7 +93,9 @@ func (c *client) last() *azurerm.Client {
 
 func (c *client) Forget(name string) { c.last().Forget(name) }
 
-func (c *client) Prime(ctx context.Context, id string) error { return c.last().Prime(ctx, id) }
+func (c *client) Prime(ctx context.Context, id string) (string, error) {
+	return c.last().Prime(ctx, id)
+}
 
 func (c *client) Search(ctx context.Context, collection, name string) (bool, error) {
 	return c.last().Search(ctx, collection, name)

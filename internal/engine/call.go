@@ -15,19 +15,32 @@ import (
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
-// callOn is call for code that reaches the resource itself.
+// callOn is call for one of the resource's functions that reaches the resource itself.
 func (a *Assessment) callOn(ctx context.Context, t *trace.Trace, id string, do func(ctx context.Context, meta any) error) error {
-	return a.call(ctx, t, id, func(ctx context.Context, azurerm Azurerm, meta any) error {
-		if err := a.locate(ctx, azurerm, t, id); err != nil {
+	return a.call(ctx, t, id, func(ctx context.Context, azurerm Azurerm) error {
+		subscription, err := a.locate(ctx, azurerm, t, id)
+		if err != nil {
+			return err
+		}
+		meta, err := a.meta(ctx, azurerm, subscription)
+		if err != nil {
 			return err
 		}
 		return do(ctx, meta)
 	})
 }
 
+func (a *Assessment) meta(ctx context.Context, azurerm Azurerm, subscription string) (any, error) {
+	meta, err := azurerm.Meta(ctx, a.overwrite, subscription)
+	if err != nil {
+		return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
+	}
+	return meta, nil
+}
+
 // call runs azurerm's code for the resource with an ID, and turns its error or
 // panic into a failure as the user reads it.
-func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do func(ctx context.Context, azurerm Azurerm, meta any) error) (err error) {
+func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do func(ctx context.Context, azurerm Azurerm) error) (err error) {
 	defer recoverInto(ctx, &err)
 	azurerm, err := a.connection.azurerm()
 	if err != nil {
@@ -41,12 +54,7 @@ func (a *Assessment) call(ctx context.Context, t *trace.Trace, id string, do fun
 		}
 		defer release() // Every name is held until the call ends.
 	}
-	ctx = t.Context(ctx)
-	meta, err := azurerm.Meta(ctx, a.overwrite)
-	if err != nil {
-		return failure.New(failure.CredentialsUnavailable, "%v", err)
-	}
-	if err := do(ctx, azurerm, meta); err != nil {
+	if err := do(t.Context(ctx), azurerm); err != nil {
 		for _, name := range cached {
 			azurerm.Forget(name) // A rotated key or a deleted account may be the cause.
 		}

@@ -25,12 +25,14 @@ const retention = time.Hour
 // Azurerm is azurerm's clients for one identity.
 type Azurerm interface {
 	// Meta returns the last argument of a resource's functions, for one call.
-	// With overwrite, a create goes ahead although the resource exists.
-	Meta(ctx context.Context, overwrite bool) (any, error)
+	// With overwrite, a create goes ahead although the resource exists. A
+	// subscription that is not empty takes the place of the configured one.
+	Meta(ctx context.Context, overwrite bool, subscription string) (any, error)
 	// Forget drops a storage account or vault from azurerm's global caches.
 	Forget(name string)
-	// Prime puts the storage account, vault or HSM with an ID into those caches.
-	Prime(ctx context.Context, id string) error
+	// Prime puts the storage account, vault or HSM with an ID into those caches,
+	// and returns the subscription in which they have it.
+	Prime(ctx context.Context, id string) (subscription string, err error)
 	// Search looks for one by its name, in those caches and then in the
 	// configured subscription. The collection is what precedes the name in its ID.
 	Search(ctx context.Context, collection, name string) (found bool, err error)

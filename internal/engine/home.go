@@ -48,26 +48,27 @@ func (a *Assessment) idsOf(h home, id string) (ids []string) {
 	return ids
 }
 
-// locate makes sure that azurerm knows an item's home. Left to itself, it searches
-// only the configured subscription, and then calls the item gone without asking.
-func (a *Assessment) locate(ctx context.Context, azurerm Azurerm, t *trace.Trace, id string) error {
+// locate makes sure that azurerm knows an item's home, and returns its subscription
+// if that may not be the configured one. Left to itself, azurerm searches only the
+// configured subscription, calls the item gone without asking, and builds IDs in it.
+func (a *Assessment) locate(ctx context.Context, azurerm Azurerm, t *trace.Trace, id string) (subscription string, err error) {
 	h := a.homeOf(id)
 	if h == (home{}) {
-		return nil
+		return "", nil
 	}
 	ids := a.idsOf(h, id)
 	for _, candidate := range ids {
-		if err := azurerm.Prime(ctx, candidate); err == nil || !t.Gone(candidate) {
-			return err
+		if subscription, err = azurerm.Prime(ctx, candidate); err == nil || !t.Gone(candidate) {
+			return subscription, err
 		}
 	}
 	switch found, err := azurerm.Search(ctx, h.collection, h.name); {
 	case found || err != nil:
-		return err
+		return "", err
 	case len(ids) > 0:
-		return errNoHome
+		return "", errNoHome
 	}
-	return a.connection.whyUnfound(ctx, h)
+	return "", a.connection.whyUnfound(ctx, h)
 }
 
 // whyUnfound is for a home that is known only by its name, and that the subscription lacks.

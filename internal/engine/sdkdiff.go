@@ -30,8 +30,11 @@ func (a *Assessment) sdkDiff(ctx context.Context, observed, config, configured v
 	if a.state.RawPlan, err = a.Kind.ToTerraform(values.Overlay(observed, config)); err != nil {
 		return nil, invalid(err)
 	}
-	err = a.call(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, _ Azurerm, meta any) (err error) {
-		plan, err = resource.SimpleDiff(ctx, a.state, wanted, meta)
+	err = a.call(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, azurerm Azurerm) error {
+		meta, err := a.meta(ctx, azurerm, "")
+		if err == nil {
+			plan, err = resource.SimpleDiff(ctx, a.state, wanted, meta)
+		}
 		return err
 	})
 	if e := failure.From(err); e != nil {

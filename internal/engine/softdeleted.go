@@ -15,7 +15,7 @@ func (a *Assessment) checkSoftDeleted(ctx context.Context, location string) erro
 		return nil
 	}
 	var feature string
-	err := a.call(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, azurerm Azurerm, _ any) (err error) {
+	err := a.call(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, azurerm Azurerm) (err error) {
 		feature, a.Recovers, err = azurerm.SoftDeleted(ctx, a.Kind.Resource, a.ID, location)
 		return err
 	})

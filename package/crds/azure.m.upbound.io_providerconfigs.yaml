@@ -240,6 +240,11 @@ spec:
                           PermanentlyDeleteOnDestroy deletes a workspace and its data with no
                           period of recovery. Defaults to false.
                         type: boolean
+                      recoverSoftDeleted:
+                        description: |-
+                          RecoverSoftDeleted recovers a soft-deleted workspace of the same name,
+                          with its data, instead of failing to create one. Defaults to false.
+                        type: boolean
                     type: object
                   machineLearning:
                     description: MachineLearning holds the switches of machine learning

@@ -44,7 +44,7 @@ func TestServices(t *testing.T) {
 	kinds := sets.New("ResourceGroup", "FlexibleServer", "ApplicationInsights", "Vault", "Secret", "Key", "Workspace", "PrivateDNSARecord",
 		"MonitorActionGroup", "ApplicationInsightsAPIKey", "VirtualNetwork", "SecurityGroup", "SecurityRule", "RouteTable", "NATGateway", "ManagerIpamPoolStaticCidr")
 	e := private(t, sandbox.Options{
-		Members:     []string{"dbforpostgresql", "insights", "keyvault", "machinelearningservices", "network"},
+		Members:     []string{"dbforpostgresql", "insights", "keyvault", "machinelearningservices", "network", "operationalinsights"},
 		WithoutCRDs: lifecycle.UnusedCRDs(func(kind schema.GroupKind) bool { return kinds.Has(kind.Kind) }),
 	})
 	e.run("a vault keeps the policy that Azure adds for a workspace", testVaultOfAWorkspace)
@@ -60,6 +60,7 @@ func TestServices(t *testing.T) {
 	e.run("a failover and grown storage stand", testFailoverAndGrowth)
 	e.run("a rotated key keeps its life", testRotatedKeyKeepsItsLife)
 	e.run("a soft-deleted vault is not recovered", testSoftDeletedVault)
+	e.run("nor is a log workspace, unless on request", testSoftDeletedLogWorkspace)
 	e.run("a soft-deleted secret is recovered on request", testSoftDeletedSecret)
 	e.run("an adopted server's password is sent by an owner alone", testPasswordOfAnAdoptedServer)
 	e.run("signed URLs stay hidden", testSignedURLs)

@@ -63,12 +63,15 @@ func itemsInAnotherSubscription(e *env, crash crash) {
 	e.setSecret("value", "text", "made-up")
 	secret := e.apply(aVaultSecret, vault).waitReady()
 	blob := e.create(newFixture("Blob", "note", `storageContainerId: `+account+`/blobServices/default/containers/docs, type: Block, sourceContent: hello`)).waitReady()
+	table := e.create(newFixture("Table", "rows", `name: rows, storageAccountId: `+account)).waitReady()
 	writes := len(e.azureWrites())
 	crash(func() { secret.delete() })
 
 	secret.waitGone()
 	e.equal("a read of the secret", e.inVault(http.MethodGet, "/secrets/token", ""), http.StatusNotFound)
-	blob.annotate("crossplane.io/reconcile-requested-at", "now").waitField("status.lastHandledReconcileAt", "now").waitReady()
+	for _, o := range []*object{blob, table} {
+		o.annotate("crossplane.io/reconcile-requested-at", "now").waitField("status.lastHandledReconcileAt", "now").waitReady()
+	}
 	for _, write := range e.azureWrites()[writes:] {
 		e.equal("a write after the crash", write.Method, http.MethodDelete)
 	}
@@ -94,4 +97,17 @@ func testSoftDeletedSecret(e *env) {
 	e.ownConfig(namespaced).patch(`spec: {features: {keyVault: {recoverSoftDeletedSecrets: true}}}`)
 	e.within(patience+2*time.Minute, "azurerm to have watched the recovered secret", secret.ready)
 	secret.waitEvent("Normal RecoveredExternalResource", "soft-deleted")
+}
+
+func testSoftDeletedLogWorkspace(e *env) {
+	const logs = `{apiVersion: operationalinsights.azure.m.upbound.io/v1beta1, kind: Workspace, metadata: {name: $NAME}, spec: {forProvider: {` + inTheGroup + `}}}`
+	first := e.apply(logs).waitReady()
+	id := first.field("status.atProvider.workspaceId")
+	first.delete().waitGone()
+	second := e.apply(logs)
+	second.waitFailure(failure.ResourceSoftDeleted, "spec.features.logAnalyticsWorkspace.recoverSoftDeleted")
+
+	e.ownConfig(namespaced).patch(`spec: {features: {logAnalyticsWorkspace: {recoverSoftDeleted: true}}}`)
+	second.waitReady().waitEvent("Normal RecoveredExternalResource")
+	e.equal("the workspace", second.field("status.atProvider.workspaceId"), id)
 }

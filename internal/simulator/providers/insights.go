@@ -65,7 +65,7 @@ func createAPIKey(q *arm.Request, component *arm.Resource) *arm.Reply {
 	key := q.Store.Save(component.ID.Child("apiKeys/"+uuid.NewString()), body)
 	key.Hidden["name"] = q.Input.Text("name")
 	reply := q.Store.Read(key)
-	reply["apiKey"] = randomLabel(40)
+	reply["apiKey"] = randomLabel(20) + randomLabel(20)
 	return arm.OK(reply)
 }
 
