@@ -11,9 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -39,21 +37,6 @@ func (p *pass) noticeChanges(ctx context.Context) {
 	if m.quiet = nil; m.operation != nil {
 		m.operation.outdated = true
 	}
-}
-
-// noteClaim keeps the object's claim up to date with what it remembers and may do.
-func (p *pass) noteClaim() {
-	if version := p.object.GetResourceVersion(); version != p.memory.claimed {
-		p.claims.set(p.key, p.claimOf(p.key.kind, p.object))
-		p.memory.claimed = version
-	}
-}
-
-func (r *reconciler) claimOf(k *kind.Kind, o managed.Object) ownership.Claim {
-	if meta.WasDeleted(o) && !meta.FinalizerExists(o, managed.Finalizer) {
-		return ownership.Claim{}
-	}
-	return ownership.ClaimOf(k, o, o.Policy(r.ManagementPolicies))
 }
 
 // inputsOf digests what an object asks for. Deleting it raises its generation.

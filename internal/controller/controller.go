@@ -87,7 +87,8 @@ type reconciler struct {
 	gate     gate
 	memories memories
 
-	claims claims
+	// claims are to resources, and newcomers to names: see arrivalOf.
+	claims, newcomers claims
 	// listing has a function for each watch, which reports whether it has told of every object.
 	listing sync.Map
 	// What a deletion looks at: see candidates and refuseProtected.
@@ -129,6 +130,7 @@ func Setup(mgr manager.Manager, o Options) error {
 			r.memories.poke(k)
 			queue.Add(k)
 		}
+		r.newcomers.wake = r.claims.wake
 		return r.watch(ctx, mgr)
 	}))
 }
@@ -142,7 +144,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, er
 	if err := r.cache.Get(ctx, k.NamespacedName, p.object.Unstructured); err != nil {
 		if apierrors.IsNotFound(err) {
 			r.memories.forget(k)
-			r.claims.set(k, ownership.Claim{})
+			r.withdraw(k)
 			r.Metrics.Gone(k.gvk(), k.NamespacedName)
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)

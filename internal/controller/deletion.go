@@ -162,7 +162,7 @@ func (p *pass) release(ctx context.Context) error {
 		return p.fail(ctx, err)
 	}
 	p.memory.due = time.Time{}
-	p.claims.set(p.key, ownership.Claim{})
+	p.withdraw(p.key)
 	p.Metrics.Deleted(p.object)
 	if err := p.usages.Release(ctx, p.object.Unstructured); err != nil {
 		p.log.V(1).Info("Leaving the usage record to the garbage collector", "error", err.Error())

@@ -49,9 +49,10 @@ func (p *pass) run(ctx context.Context) error {
 	if !paused && !p.memory.isDue() {
 		return nil
 	}
-	engine.Migrate(p.key.kind, p.object, p.policy())
-	if err := p.saveObject(ctx); err != nil {
-		return p.fail(ctx, err)
+	if p.memory.quiet == nil && engine.Migrate(p.key.kind, p.object, p.policy()) {
+		if err := p.saveObject(ctx); err != nil {
+			return p.fail(ctx, err)
+		}
 	}
 	if paused {
 		return p.showPaused(ctx)
@@ -62,7 +63,7 @@ func (p *pass) run(ctx context.Context) error {
 	if deleted {
 		return p.runDeleted(ctx)
 	}
-	if !p.enterGate() {
+	if p.yieldsToElder() || !p.enterGate() {
 		return nil
 	}
 
@@ -109,21 +110,6 @@ func (p *pass) runDeleted(ctx context.Context) error {
 		return p.release(ctx)
 	}
 	return p.act(ctx, a, cause)
-}
-
-// contest enters the object's claim to its resource, and fails if another's prevails.
-func (p *pass) contest(ctx context.Context, a *engine.Assessment) error {
-	held, gained := a.Claims()
-	if held.Resource == "" {
-		return nil
-	}
-	if !p.knowsAllClaims(ctx, a) {
-		return errOutdated
-	}
-	if rival, outranked := p.claims.enter(p.key, held, gained); outranked {
-		return a.GiveWay(rival)
-	}
-	return nil
 }
 
 // act stores what an assessment has learnt, and starts what it calls for.

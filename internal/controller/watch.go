@@ -21,7 +21,6 @@ import (
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/engine"
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
@@ -31,9 +30,6 @@ import (
 // discoveryPeriod is how often the kinds that the cluster lacks are looked for.
 // Asking needs no rights, and holds no CRD in memory.
 const discoveryPeriod = 5 * time.Second
-
-// listingPatience is how long a reconcile waits for a watch's first listing.
-const listingPatience = 30 * time.Second
 
 // Trim is the cache's transform. It drops managedFields, but for the entries that
 // may still have to tell what an object's user wrote.
@@ -146,23 +142,6 @@ func (w watch) start(ctx context.Context, informers cache.Informers) error {
 	return err
 }
 
-// knowsAllClaims waits a while for the objects that could claim an assessment's
-// resource to be listed, as after a start. It reports whether they are.
-func (r *reconciler) knowsAllClaims(ctx context.Context, a *engine.Assessment) bool {
-	ctx, cancel := context.WithTimeout(ctx, listingPatience)
-	defer cancel()
-	known := true
-	r.listing.Range(func(of, test any) bool {
-		if hasListed := test.(func() bool); hasListed() {
-			r.listing.Delete(of)
-		} else if of.(key).kind.MayHold(a.Kind, a.ID) {
-			known = toolscache.WaitForCacheSync(ctx.Done(), hasListed)
-		}
-		return known
-	})
-	return known
-}
-
 func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 	of := key{kind: k, namespaced: namespaced}
 	started := func(hasListed func() bool) { r.listing.Store(of, hasListed) }
@@ -170,7 +149,7 @@ func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 		changed := key{kind: k, namespaced: namespaced, NamespacedName: client.ObjectKeyFromObject(current)}
 		// A claim counts before its object's first pass. The passes keep it up to date.
 		if u, ok := current.(*unstructured.Unstructured); ok && old == nil && r.memories.find(changed) == nil {
-			r.claims.set(changed, r.claimOf(k, managed.Object{Unstructured: u}))
+			r.register(changed, managed.Object{Unstructured: u})
 		}
 		if old == nil || old.GetGeneration() != current.GetGeneration() || !maps.Equal(old.GetAnnotations(), current.GetAnnotations()) {
 			r.memories.interruptPoll(changed)

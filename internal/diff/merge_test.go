@@ -280,3 +280,20 @@ func TestARemovalIsRememberedAndChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestWhenAnAcceptedRemovalIsDone(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		field, old  string
+		moved, gone bool
+	}{
+		"Azure has kept the user's value":       {"note", `"v": "mine"`, false, false},
+		"it has put its own default there":      {"note", `"v": "theirs"`, true, true},
+		"a block is left, and says nothing":     {"network", `"v": {"defaultAction": "", "ipRules": []}`, false, true},
+		"a block has changed, and kept an item": {"network", `"v": {"defaultAction": "Allow", "ipRules": ["a"]}`, true, false},
+		"a list has lost only some":             {"addresses", `"v": ["a"]`, true, false},
+	} {
+		if got := diff.Gone(diff.Change{Field: sample.Fields.Find(tc.field), Old: block(tc.old)["v"]}, tc.moved); got != tc.gone {
+			t.Errorf("%s: got %t", reason, got)
+		}
+	}
+}

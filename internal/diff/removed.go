@@ -92,3 +92,26 @@ func (in Intent) InForce(m Merged, observed values.Block, changes []Change) []st
 	}
 	return stuck
 }
+
+// Gone reports whether a removal that Azure has accepted has had all the effect that
+// it can, although the field still differs. Many fields are never absent: Azure has
+// then moved the value to a default of its own, or left it blank. Items must go.
+func Gone(c Change, moved bool) bool {
+	var items, said bool
+	walk(c.Old, func(v any) {
+		_, isList := v.([]any)
+		items, said = items || (isList && !values.IsZero(v)), said || !values.IsZero(v)
+	})
+	return !c.Field.IsCollection() && !c.Field.Sensitive && !items && (moved || !said)
+}
+
+// walk visits all but the blocks of a value.
+func walk(v any, visit func(any)) {
+	b, isBlock := v.(values.Block)
+	if !isBlock {
+		visit(v)
+	}
+	for _, member := range b {
+		walk(member, visit)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/trace"
 	"github.com/providerazure/provider-azure/internal/values"
@@ -60,6 +61,8 @@ func (a *Assessment) read(ctx context.Context, id string) error {
 		}
 	}
 	switch {
+	case err == nil && state == nil && !t.Asked():
+		return failure.New(failure.ReconcileError, "azurerm calls %s missing, but has not asked Azure", id)
 	case err == nil && state == nil, a.homeless, err != nil && t.Doubt() == nil && (dataPlaneLacks(id, err) || t.Gone(id)):
 		a.Presence = Missing
 		return nil
@@ -117,7 +120,7 @@ func (a *Assessment) seed(id string) values.Block {
 		dropSecrets(a.Kind.Fields, arguments, func(*kind.Field) bool { return !a.Record.Creating })
 		prior = values.Overlay(prior, arguments)
 	}
-	dropSecrets(a.Kind.Fields, prior, a.unproven)
+	dropSecrets(a.Kind.Fields, prior, func(f *kind.Field) bool { return a.unproven(f) || a.Record.Unsent[f.Path] != "" })
 	copySecrets(a.Kind.Fields, prior, a.spec, func(f *kind.Field) bool { return !a.unproven(f) })
 	for f := range a.Kind.Fields.Arguments() {
 		if prior[f.Name] == nil && f.Schema.Default != nil {

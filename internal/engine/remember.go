@@ -15,15 +15,17 @@ import (
 )
 
 // Migrate stores in an object what follows from an earlier record or from its
-// status. The first failure that is shown would overwrite the evidence.
-func Migrate(k *kind.Kind, o managed.Object, policy managed.Policy) {
+// status, and reports whether there was any. The first failure that is shown would
+// overwrite the evidence.
+func Migrate(k *kind.Kind, o managed.Object, policy managed.Policy) bool {
 	m, _ := ownership.Recall(k, o, policy) // Assess reports a damaged record.
 	if !m.Migrated || m.Former != nil {
-		return
+		return false
 	}
 	if put(o, m.Record); m.Tenure != record.Seen && !meta.WasDeleted(o) {
 		meta.AddFinalizer(o, managed.Finalizer)
 	}
+	return true
 }
 
 // put stores a record, and the external name that it is about.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,18 @@ func (a *Assessment) trackRepairs() {
 		a.differences = append(a.differences, d)
 	}
 	a.Record.Repairs = a.Record.Repairs.Observed(a.differences)
+}
+
+// removalsAnswered lists the removed paths that still differ only because Azure
+// has put a value of its own in their place.
+func (a *Assessment) removalsAnswered(removed []string) []string {
+	return slices.DeleteFunc(slices.Clone(removed), func(path string) bool {
+		changes := slices.DeleteFunc(slices.Clone(a.Changes), func(c diff.Change) bool { return !related(c.Field.Path, diff.FieldPath(path)) })
+		return len(changes) == 0 || slices.ContainsFunc(changes, func(c diff.Change) bool {
+			last := a.Record.Repairs[c.Path]
+			return last.Tries == 0 || last.Wanted != diff.Digest(c.New) || !diff.Gone(c, last.Seen != diff.Digest(c.Old))
+		})
+	})
 }
 
 // pace lets an update go ahead, unless every difference has been sent too often.

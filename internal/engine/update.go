@@ -43,7 +43,11 @@ func (a *Assessment) enforce(ctx context.Context) error {
 	if a.Record.Creating || a.Refused() {
 		verb = "create"
 	}
-	c, compareErr := a.compare(ctx, a.withholdSecrets(true))
+	observed := a.withholdSecrets(true)
+	c, compareErr := a.compare(ctx, observed)
+	if gone := a.removalsAnswered(c.Reset); compareErr == nil && len(gone) > 0 {
+		c, compareErr = a.compare(ctx, observed, gone...)
+	}
 	if compareErr != nil && !a.settings.Always {
 		return a.cannot(verb, compareErr)
 	}
@@ -89,13 +93,13 @@ func (a *Assessment) recordInOrder(intent diff.Intent, unchecked []string) recor
 }
 
 // compare finds the changes from observed values to the spec. What the user did
-// not ask for gives way where it would take a replacement.
-func (a *Assessment) compare(ctx context.Context, observed values.Block) (c comparison, err error) {
+// not ask for gives way where it would take a replacement. The paths to keep have Azure's value.
+func (a *Assessment) compare(ctx context.Context, observed values.Block, keep ...string) (c comparison, err error) {
 	if a.inputErr != nil {
 		return c, a.inputErr
 	}
 	intent := a.intent()
-	if a.Record.Creating {
+	if intent.Keep = append(intent.Keep, keep...); a.Record.Creating {
 		intent.Spec = a.arguments
 	}
 	c.stuck = map[string]string{}

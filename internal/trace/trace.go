@@ -151,6 +151,13 @@ func (t *Trace) Accepted() bool {
 	return t.accepted
 }
 
+// Asked reports whether the call made any request.
+func (t *Trace) Asked() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.exchanges) > 0 || t.bypassed
+}
+
 // Wrote reports whether a traced write may have taken effect.
 func (t *Trace) Wrote() bool {
 	t.mu.Lock()

@@ -122,6 +122,13 @@ func TestWhatTheUserRemovesIsRemoved(t *testing.T) {
 		e.contains("the last write", writes[len(writes)-1].Body, "<StaticWebsite><Enabled>false")
 		e.equal("the website in the status", account.field("status.atProvider.staticWebsite"), nil)
 	})
+	e.run("settings that Azure answers with a default of its own", func(e *env) {
+		account := e.create(anAccount.with(`queueProperties: {logging: {version: "1.0", read: true, write: true, delete: true}}`)).waitReady()
+		account.edit(`queueProperties: null`).waitReady()
+		writes := e.azureWrites()
+		e.contains("the last write", writes[len(writes)-1].Body, "<Read>false")
+		e.quiet(ownAccount)
+	})
 	e.run("a grant's condition", func(e *env) {
 		grant := e.create(anAssignment.with(`condition: "@Resource[x] StringEquals 'y'"`)).waitReady()
 		grant.edit(`condition: null`).waitReady()

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/providerazure/provider-azure/internal/failure"
@@ -194,15 +193,13 @@ func TestTwoObjectsForOneResource(t *testing.T) {
 		renamed.delete().waitGone()
 		e.equal("the account's being left", e.inAzure(ownAccount), false)
 	})
-	e.run("both new", func(e *env) {
-		finish := e.inject(simulator.Fault{Method: http.MethodPut, Hold: true})
-		a, b := e.create(aGroup.named("a").externalName("$NAME-own")), e.create(aGroup.named("b").externalName("$NAME-own"))
-		e.eventually("one to be refused", func() bool {
-			return a.get().GetCondition(xpv2.TypeSynced).Reason == xpv2.ConditionReason(failure.ResourceContested) ||
-				b.get().GetCondition(xpv2.TypeSynced).Reason == xpv2.ConditionReason(failure.ResourceContested)
-		})
+	e.run("of two new ones, the younger is refused", func(e *env) {
+		finish := e.inject(simulator.Fault{Method: http.MethodGet, Hold: true, Times: 1})
+		older, younger := e.create(aGroup.named("z").externalName("$NAME-own")), e.create(aGroup.named("a").externalName("$NAME-own"))
+		e.waitHeld(1, http.MethodGet)
 		finish()
-		e.eventually("the other to be ready", func() bool { return a.ready() != b.ready() })
+		younger.waitFailure(failure.ResourceContested, `ResourceGroup "$NAME/z"`)
+		older.waitReady()
 		e.noAzureWrites(1)
 	})
 	e.run("a successor that has never been looked at, and only matches", func(e *env) {

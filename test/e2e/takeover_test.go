@@ -20,6 +20,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/family"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/ownership"
 	"github.com/providerazure/provider-azure/internal/sandbox"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -107,6 +108,15 @@ func TestTakeover(t *testing.T) {
 		keys, err := e.Azure.Post(e.expand(ownAccount), "listKeys", nil)
 		must(t, err)
 		e.equal("the key in the Secret", find("Account", "$NAME").secret["attribute.primary_access_key"], values.Blocks(keys["keys"])[0]["value"])
+
+		// What the other provider copied into the spec is not enforced, and what the user wrote is.
+		account := find("Account", "$NAME")
+		e.equal("the copied value", account.field("spec.forProvider.sharedAccessKeyEnabled"), true)
+		replication := e.azure(ownAccount, "sku.name")
+		e.drift(ownAccount, `{sku: {name: Standard_RAGRS}, properties: {allowSharedKeyAccess: false}}`)
+		reconcileAll([]*heir{account})
+		e.equal("the replication, and shared keys", []any{e.azure(ownAccount, "sku.name"), e.azure(ownAccount, "properties.allowSharedKeyAccess")}, []any{replication, false})
+		e.drift(ownAccount, `properties: {allowSharedKeyAccess: true}`)
 
 		// An update leaves alone what has another default today.
 		for _, h := range []*heir{find("Account", "$NAME"), find("Account", "$NAMEcopy"), find("KubernetesCluster", "$NAME")} {
@@ -292,6 +302,7 @@ func (h *heir) checkUnchanged() {
 	e.equal("the external name of "+h.String(), meta.GetExternalName(now), meta.GetExternalName(h.left))
 	e.equal("the finalizers of "+h.String(), now.GetFinalizers(), h.left.GetFinalizers())
 	e.equal("the ID of "+h.String(), now.AtProvider()["id"], h.left.AtProvider()["id"])
+	e.equal("the tenure of "+h.String(), now.GetCondition(ownership.TypeOwnership).Reason, "Owned")
 	usage := h.usage()
 	must(e.t, e.Client.Get(e.t.Context(), client.ObjectKeyFromObject(usage), usage))
 	e.equal("the generation of the usage of "+h.String(), usage.GetGeneration(), 1)

@@ -127,3 +127,11 @@ func TestImportByID(t *testing.T) {
 	}
 	s.xpazure(1, "", "import", "--credentials", "azure.json", "/subscriptions/other/resourceGroups/g").has("is not in subscription " + s.credentials.SubscriptionID)
 }
+
+func TestImportPrintsNoSignedURL(t *testing.T) {
+	const id = "$GROUP/providers/Microsoft.Insights/actionGroups/ops"
+	s := newSite(t)
+	s.put("$GROUP", `{location: westeurope}`)
+	s.put(id, `{location: global, properties: {groupShortName: ops, enabled: true, webhookReceivers: [{name: a, serviceUri: "https://hooks.example.com/a?sig=planted"}]}}`)
+	s.xpazure(0, "", "import", id, "--provider-config", s.name, "--manage").has("serviceUriSecretRef").lacks("planted")
+}

@@ -145,11 +145,11 @@ func TestPlanMergesAsKubectlDoes(t *testing.T) {
 	s.put("$GROUP", "location: westeurope")
 	s.put(accountID, "{location: westeurope, kind: StorageV2, sku: {name: Standard_LRS}, tags: {old: x}}")
 	withLists := func(more string) string {
-		return `{apiVersion: storage.azure.upbound.io/v1beta1, kind: Account, metadata: {name: $NAME}, spec: {providerConfigRef: {name: $NAME},
+		return `{apiVersion: storage.azure.upbound.io/v1beta1, kind: Account, metadata: {name: $NAME, annotations: {crossplane.io/external-name: $NAME}}, spec: {providerConfigRef: {name: $NAME},
 		  forProvider: {location: westeurope, accountTier: Standard, accountReplicationType: LRS, resourceGroupName: $NAME, ` + more + "}}}"
 	}
 	first := withLists("tags: {a: '1', b: '2'}")
-	s.xpazure(2, first, "plan", "-f", "-").has("the new object takes it over", `- tags.old = "x" -> (unset)`)
+	s.xpazure(2, first, "plan", "-f", "-").has("the object adopts it, overwrites what differs", `- tags.old = "x" -> (unset)`)
 	s.kubectlApply(first)
 	s.settle(first)
 

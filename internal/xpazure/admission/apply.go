@@ -84,7 +84,11 @@ func applyClientSide(live, written *unstructured.Unstructured) (*unstructured.Un
 		return nil, err
 	}
 	merged := &unstructured.Unstructured{}
-	return merged, merged.UnmarshalJSON(current)
+	if err := merged.UnmarshalJSON(current); err != nil {
+		return nil, err
+	}
+	// It tells a provider which of the values that were there already are now the user's.
+	return merged, unstructured.SetNestedField(merged.Object, string(modified), "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
 }
 
 func (a *api) applyServerSide(live, written *unstructured.Unstructured, fieldManager string) (*unstructured.Unstructured, error) {

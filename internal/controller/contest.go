@@ -1,0 +1,105 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	toolscache "k8s.io/client-go/tools/cache"
+
+	"github.com/providerazure/provider-azure/internal/engine"
+	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/ownership"
+)
+
+const (
+	// listingPatience is how long a reconcile waits for a watch's first listing.
+	listingPatience = 30 * time.Second
+	// elderPatience is how long a new object waits for an older one of its name.
+	elderPatience = 10 * time.Second
+)
+
+// noteClaim keeps the object's claim up to date with what it remembers and may do.
+func (p *pass) noteClaim() {
+	if version := p.object.GetResourceVersion(); version != p.memory.claimed {
+		p.register(p.key, p.object)
+		p.memory.claimed = version
+	}
+}
+
+func (r *reconciler) register(k key, o managed.Object) {
+	if meta.WasDeleted(o) && !meta.FinalizerExists(o, managed.Finalizer) {
+		r.withdraw(k)
+		return
+	}
+	r.claims.set(k, ownership.ClaimOf(k.kind, o, o.Policy(r.ManagementPolicies)))
+	r.newcomers.set(k, r.arrivalOf(k, o))
+}
+
+func (r *reconciler) withdraw(k key) {
+	r.claims.set(k, ownership.Claim{})
+	r.newcomers.set(k, ownership.Claim{})
+}
+
+// arrivalOf returns the claim of an object that has never been assessed. It is to a
+// name, as the ID is not known yet. Resource versions order those of one second.
+func (r *reconciler) arrivalOf(k key, o managed.Object) ownership.Claim {
+	if o.GetCondition(xpv2.TypeSynced).Reason != "" || meta.FinalizerExists(o, managed.Finalizer) || !r.isWriter(o) {
+		return ownership.Claim{}
+	}
+	return ownership.Claim{
+		Resource: k.kind.Resource + " " + strings.ToLower(cmp.Or(meta.GetExternalName(o), o.GetName())),
+		Created:  o.GetCreationTimestamp().Time, Object: fmt.Sprintf("%020s", o.GetResourceVersion()),
+	}
+}
+
+// yieldsToElder lets an older new object of the same name go first. Otherwise
+// whichever a worker happened to take would win a resource that both want.
+func (p *pass) yieldsToElder() bool {
+	deadline := p.memory.changed.Add(elderPatience)
+	if time.Now().After(deadline) {
+		return false
+	}
+	arrival := p.arrivalOf(p.key, p.object)
+	_, younger := p.newcomers.enter(p.key, arrival, arrival)
+	if younger {
+		p.memory.due = deadline
+	}
+	return younger
+}
+
+// contest enters the object's claim to its resource, and fails if another's prevails.
+func (p *pass) contest(ctx context.Context, a *engine.Assessment) error {
+	held, gained := a.Claims()
+	if held.Resource == "" {
+		return nil
+	}
+	if !p.knowsAllClaims(ctx, a) {
+		return errOutdated
+	}
+	if rival, outranked := p.claims.enter(p.key, held, gained); outranked {
+		return a.GiveWay(rival)
+	}
+	return nil
+}
+
+// knowsAllClaims waits a while for the objects that could claim an assessment's
+// resource to be listed, as after a start. It reports whether they are.
+func (r *reconciler) knowsAllClaims(ctx context.Context, a *engine.Assessment) bool {
+	ctx, cancel := context.WithTimeout(ctx, listingPatience)
+	defer cancel()
+	known := true
+	r.listing.Range(func(of, test any) bool {
+		if hasListed := test.(func() bool); hasListed() {
+			r.listing.Delete(of)
+		} else if of.(key).kind.MayHold(a.Kind, a.ID) {
+			known = toolscache.WaitForCacheSync(ctx.Done(), hasListed)
+		}
+		return known
+	})
+	return known
+}
