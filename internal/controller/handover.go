@@ -108,7 +108,8 @@ func (p *pass) succeeds(ctx context.Context, c candidate, leaving *engine.Assess
 	request := engine.Request{Kind: c.key.kind, Object: o, Policy: o.Policy(p.ManagementPolicies), Poll: p.Poll}
 	unresolved := references.Resolve(ctx, p.live, c.key.kind, o)
 	connection, unconnected := p.connectionFor(ctx, o)
-	if unconnected != nil {
+	connected := unconnected == nil
+	if !connected {
 		connection = leaving.Connection() // It shows whether the object could be one at all.
 	}
 	kinship := connection.Kinship(ctx, request, leaving, unresolved == nil)
@@ -116,10 +117,10 @@ func (p *pass) succeeds(ctx context.Context, c candidate, leaving *engine.Assess
 	switch {
 	case kinship == engine.Unrelated:
 		return false, nil
-	case unconnected != nil && (young || near):
-		return false, unconnected
-	case unconnected != nil:
+	case !connected && !young && !near:
 		return false, nil
+	case !connected:
+		return false, unconnected
 	case kinship == engine.Names:
 		return true, nil
 	case kinship == engine.Finds && unresolved == nil:

@@ -44,7 +44,7 @@ func (a *Assessment) adopt() error {
 		a.noteUnchecked()
 	}
 	switch a.Record.Tenure = tenure; {
-	case tenure == e.Tenure && tenure == record.Seen && a.Policy.ShouldUpdate() && !a.Record.Updating && !a.wasInOrder():
+	case tenure == record.Seen && a.Policy.ShouldUpdate() && !a.Record.Updating && !a.wasInOrder():
 		a.Adoption = fmt.Sprintf("Adopting %s, as the external name asks. The object owns it once it has the spec's values", a.ID)
 	case tenure == e.Tenure:
 	case tenure == record.Matched:
@@ -92,7 +92,7 @@ func (a *Assessment) refuseOtherSort(ctx context.Context) error {
 	if sort := identity.Sort; sort != nil && a.sortAt(sort.Path) != "" && !a.IsOfSort(*sort) {
 		return refuse(fmt.Sprintf("its %s is %q", sort.Path, a.sortAt(sort.Path)))
 	}
-	if importer == nil || importer.StateContext == nil || a.readErr != nil {
+	if importer == nil || importer.StateContext == nil || a.Observed == nil {
 		return nil
 	}
 	err := a.callOn(ctx, &trace.Trace{Reading: true}, a.ID, func(ctx context.Context, meta any) error {

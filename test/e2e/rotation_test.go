@@ -78,7 +78,8 @@ func TestARotationThatStopsHalfway(t *testing.T) {
 // interruptedRotation kills the provider when Azure has deleted the old pool.
 func interruptedRotation(ofDefaultPool bool) func(*env, crash) {
 	return func(e *env, crash crash) {
-		o, id, edit := (*object)(nil), ownPool, resize
+		var o *object
+		id, edit := ownPool, resize
 		if ofDefaultPool {
 			o, id, edit = e.create(aCluster.with(`defaultNodePool: {temporaryNameForRotation: spare}`)).waitReady(), ownCluster+"/agentPools/system", "defaultNodePool: {"+resize+"}"
 		} else {
