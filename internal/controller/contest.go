@@ -3,6 +3,7 @@ package controller
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -22,6 +23,9 @@ const (
 	// elderPatience is how long a new object waits for an older one of its name.
 	elderPatience = 10 * time.Second
 )
+
+// errUnlisted stops a pass that would write to a resource or adopt it, while it is not known who else may.
+var errUnlisted = errors.New("the provider has not been able to list all objects of this kind, in both scopes, so it can't tell whether another manages the resource. Its log has the cause")
 
 // noteClaim keeps the object's claim up to date with what it remembers and may do.
 func (p *pass) noteClaim() {
@@ -78,8 +82,8 @@ func (p *pass) contest(ctx context.Context, a *engine.Assessment) error {
 	if held.Resource == "" {
 		return nil
 	}
-	if !p.knowsAllClaims(ctx, a) {
-		return errOutdated
+	if (a.Action != engine.None || gained != held) && !p.knowsAllClaims(ctx, a) {
+		return errUnlisted
 	}
 	if rival, outranked := p.claims.enter(p.key, held, gained); outranked {
 		return a.GiveWay(rival)

@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -56,7 +55,7 @@ func (p *pass) handOver(ctx context.Context, a *engine.Assessment) (bool, error)
 // whose record doesn't tell yet what they claim.
 func (p *pass) candidates(ctx context.Context, a *engine.Assessment) (all []candidate, err error) {
 	if !p.knowsAllClaims(ctx, a) {
-		return nil, errors.New("the objects have not all been listed")
+		return nil, errUnlisted
 	}
 	for _, k := range p.claims.rivals(p.key, a.Kind.ResourceKey(a.ID)) {
 		o := managed.Object{Unstructured: k.empty()}

@@ -114,8 +114,8 @@ func (p *pass) runDeleted(ctx context.Context) error {
 
 // act stores what an assessment has learnt, and starts what it calls for.
 func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error {
-	if isOutdated(cause) {
-		return cause
+	if errors.Is(cause, errUnlisted) {
+		return p.fail(ctx, cause)
 	}
 	if err := p.dropFormerDetails(ctx, a); err != nil {
 		return p.fail(ctx, err)
