@@ -47,7 +47,8 @@ func (a *Assessment) Apply(ctx context.Context, t *trace.Trace) Outcome {
 		}
 	case a.Action == Delete:
 		if err = a.takeRotationStep(ctx, t); err == nil && a.plan != nil {
-			err = a.connection.following(ctx, t, func(ctx context.Context) error { return a.apply(ctx, t, &out) })
+			remove := func(ctx context.Context) error { return a.apply(ctx, t, &out) }
+			err = a.deleteFromHome(ctx, func(ctx context.Context) error { return a.connection.following(ctx, t, remove) })
 		}
 	default:
 		err = a.write(ctx, t, &out)

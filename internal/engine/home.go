@@ -3,9 +3,13 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/kind"
@@ -13,7 +17,12 @@ import (
 	"github.com/providerazure/provider-azure/internal/values"
 )
 
-const storageAccounts = "storageAccounts"
+const (
+	storageAccounts = "storageAccounts"
+	vaultAPI        = "2023-07-01"
+	// homePoll is longer than azurerm watches an item that it has deleted.
+	homePoll = 15 * time.Second
+)
 
 // errNoHome says that Azure has no such vault or account, and so none of its items.
 var errNoHome = failure.New(failure.ResourceNotFound, "the vault or storage account that should hold it does not exist")
@@ -69,6 +78,41 @@ func (a *Assessment) locate(ctx context.Context, azurerm Azurerm, t *trace.Trace
 		return "", errNoHome
 	}
 	return "", a.connection.whyUnfound(ctx, h)
+}
+
+// deleteFromHome runs a delete, which is done too once the item's home has gone.
+// The home's name no longer resolves then, and azurerm would retry for minutes.
+func (a *Assessment) deleteFromHome(ctx context.Context, remove func(context.Context) error) error {
+	h := a.homeOf(a.ID)
+	if h == (home{}) {
+		return remove(ctx)
+	}
+	running, abort := context.WithCancel(ctx)
+	defer abort()
+	if ids := a.idsOf(h, a.ID); len(ids) > 0 {
+		go func() {
+			a.connection.awaitGone(running, h, ids[0])
+			abort()
+		}()
+	}
+	err := remove(running)
+	if err != nil && errors.Is(a.callOn(ctx, &trace.Trace{Reading: true}, a.ID, func(context.Context, any) error { return nil }), errNoHome) {
+		return nil
+	}
+	return err
+}
+
+// awaitGone returns once Azure says that a home does not exist, or ctx ends.
+func (c *Connection) awaitGone(ctx context.Context, h home, id string) {
+	api := vaultAPI
+	if h.collection == storageAccounts {
+		api = storageAPI
+	}
+	_ = wait.PollUntilContextCancel(ctx, homePoll, false, func(ctx context.Context) (bool, error) {
+		t := &trace.Trace{Reading: true}
+		_, _, err := c.send(t.Context(ctx), http.MethodGet, c.url(id, api), nil)
+		return err != nil && t.Gone(id), nil
+	})
 }
 
 // whyUnfound is for a home that is known only by its name, and that the subscription lacks.

@@ -115,6 +115,11 @@ func TestWhatTheUserRemovesIsRemoved(t *testing.T) {
 		account.annotate(managed.IgnoreChanges, "isHnsEnabled").waitReady()
 		e.noDeletes()
 	})
+	e.run("a map that azurerm calls computed", func(e *env) {
+		e.putAccount()
+		e.create(aContainer.with(`storageAccountId: ` + ownAccount + `, metadata: {team: ops}`)).waitReady().edit(`metadata: null`).waitReady()
+		e.equal("whether the metadata is gone", values.IsZero(e.azure(ownContainer, "properties.metadata")), true)
+	})
 	e.run("a website", func(e *env) {
 		account := e.create(anAccount.with(`staticWebsite: {indexDocument: index.html}`)).waitReady()
 		account.edit(`staticWebsite: null`).waitReady()
@@ -181,6 +186,14 @@ func testRemovedNetworkParts(e *env) {
 		o.edit("%s: null", c.field).waitReady()
 		e.equal("the "+list+" that are left", e.names(c.id, "properties."+list), []string{})
 	}
+}
+
+func testRemovedAccessPolicies(e *env) {
+	e.putVault()
+	vault := e.create(aVault.externalName("$NAME").with(`accessPolicy: [{tenantId: ` + someTenant + `, objectId: ` + somePrincipal + `, secretPermissions: [Get]}]`)).waitReady()
+	e.equal("the policies", len(values.Blocks(e.azure(ownVault, "properties.accessPolicies"))), 1)
+	vault.edit(`accessPolicy: null`).waitReady()
+	e.equal("the policies that are left", e.azure(ownVault, "properties.accessPolicies"), []any{})
 }
 
 func testUnsetFieldGivesWay(e *env) {

@@ -77,6 +77,15 @@ func itemsInAnotherSubscription(e *env, crash crash) {
 	}
 }
 
+func testVaultGoesDuringADelete(e *env) {
+	e.putVault()
+	e.setSecret("value", "text", "made-up")
+	secret := e.apply(aVaultSecret, ownVault).waitReady().delete()
+	e.waitCalls(1, http.MethodDelete, "/secrets/token")
+	e.equal("whether the vault was there", e.Azure.Delete(e.expand(ownVault)), true)
+	secret.waitGone()
+}
+
 func testSoftDeletedVault(e *env) {
 	e.putVault()
 	e.create(aVault.externalName("$NAME")).waitReady().delete().waitGone()
