@@ -128,7 +128,7 @@ func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, e
 		m.standing, m.due = nil, time.Now()
 		p.tellApplied(op)
 		return true, nil
-	case op.abandoned:
+	case op.abandoned, out.Discovered:
 		return true, nil
 	case op.outdated:
 		// The failure is worth knowing, but not worth waiting for.

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/record"
 	"github.com/providerazure/provider-azure/internal/trace"
 	"github.com/providerazure/provider-azure/internal/values"
 )
@@ -23,6 +25,9 @@ type Outcome struct {
 	// Resubmitted says that an update that had failed was sent again. Later reads
 	// show how that ends, and until then Err stands.
 	Resubmitted bool
+	// Discovered says that a create ran into a resource that no read had shown. Err
+	// is then not worth showing: the next assessment compares that resource.
+	Discovered bool
 
 	// wrote is false only if Azure certainly changed nothing.
 	wrote bool
@@ -69,7 +74,15 @@ func (a *Assessment) write(ctx context.Context, t *trace.Trace, out *Outcome) er
 	// The trace can't see what a data plane answered, but a create that it refused gave no ID.
 	refused := a.Action == Create && err != nil && out.ID == "" && !t.Wrote() && failure.From(err).Reason == failure.AzureRefused
 	out.wrote = t.MayHaveWritten() && !refused && out.obstacle == ""
+	if !strings.Contains(out.obstacle, "/") {
+		out.obstacle = "" // azurerm has told only a name, by which nothing can be read.
+	}
+	out.Discovered = out.obstacle != "" && a.obstacleAt(out.obstacle) != a.recalled.Obstacle
 	return err
+}
+
+func (a *Assessment) obstacleAt(id string) record.Obstacle {
+	return record.Obstacle{ID: id, Generation: a.Object.GetGeneration()}
 }
 
 // Explain words a failure of the operation.

@@ -121,7 +121,7 @@ func (a *Assessment) Finish(o managed.Object, out Outcome) {
 	case out.wrote:
 		r = a.underWay()
 	case out.obstacle != "":
-		r.Obstacle = record.Obstacle{ID: out.obstacle, Generation: a.Object.GetGeneration()}
+		r.Obstacle = a.obstacleAt(out.obstacle)
 	}
 	if out.ID != "" && (out.wrote || out.Err == nil) {
 		r.ID = out.ID

@@ -35,7 +35,7 @@ func (a *Assessment) explain(text string, t *trace.Trace) *failure.Error {
 		return cause.Explain()
 	}
 	if id := a.obstacleIn(text); id != "" {
-		return failure.New(failure.ResourceExists, "Azure already has %s, and this object did not create it", id)
+		return failure.New(failure.ResourceExists, "Azure already has %s, and this object did not create it. To adopt it, set %s to its ID", id, externalName)
 	}
 	// A reply that azurerm did not expect is the whole resource, in Azure's terms.
 	summary, _, _ := strings.Cut(a.scrub(text), ` with response: {"id":`)

@@ -10,30 +10,48 @@ import (
 // onlySecrets matches the event of an update that changed nothing but sensitive fields.
 var onlySecrets = regexp.MustCompile(`^Changed (\S+ from \(sensitive\) to \(sensitive\)(; |$))+$`)
 
-// importAgain deletes the objects but not their resources, and takes those over
-// as a user would: by external name, first only observing, then in full. A new
-// owner sends the secrets that Azure doesn't return, and writes nothing else.
+// rebuild applies the manifest as it is written to resources that have lost their
+// objects, as when a cluster is made anew from Git.
+func (r *run) rebuild(ctx context.Context) error {
+	if !r.Disposable {
+		return skipped("an object that did not find its resource would make a second one")
+	}
+	return r.withoutWrites(ctx, func() error { return r.replaceObjects(ctx, (*object).asWritten) })
+}
+
+// importAgain takes the resources over as a user would: by external name, first only
+// observing, then in full. A new owner sends the secrets that Azure doesn't return,
+// and writes nothing else.
 func (r *run) importAgain(ctx context.Context) error {
 	return r.withoutWritesBut(ctx, func(e corev1.Event) bool { return onlySecrets.MatchString(e.Message) }, func() error {
-		r.released = true
-		if err := r.apply(ctx, (*object).asObserver); err != nil {
+		if err := r.replaceObjects(ctx, (*object).asObserver, (*object).asImported); err != nil {
 			return err
-		}
-		if err := r.deleteResources(ctx); err != nil {
-			return err
-		}
-		for _, as := range []form{(*object).asObserver, (*object).asImported} {
-			if err := r.apply(ctx, as); err != nil {
-				return err
-			}
-			if err := r.await(ctx, r.resources, converged); err != nil {
-				return err
-			}
-			if err := failed(findIn(r.resources, sameResource)); err != nil {
-				return err
-			}
 		}
 		r.released = false
 		return r.settle(ctx)
 	})
+}
+
+// replaceObjects deletes the objects but not their resources. It then applies them
+// in each form in turn, and checks that they have found the same resources.
+func (r *run) replaceObjects(ctx context.Context, forms ...form) error {
+	r.released = true
+	if err := r.apply(ctx, (*object).asObserver); err != nil {
+		return err
+	}
+	if err := r.deleteResources(ctx); err != nil {
+		return err
+	}
+	for _, as := range forms {
+		if err := r.apply(ctx, as); err != nil {
+			return err
+		}
+		if err := r.await(ctx, r.resources, converged); err != nil {
+			return err
+		}
+		if err := failed(findIn(r.resources, sameResource)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -73,6 +73,7 @@ func live(ctx context.Context, target Target, objects []manifest.Object, out io.
 		{"poll three times with no write", r.proveQuiet},
 		{"update", r.update},
 		{"restart the providers", r.restart},
+		{"rebuild from the manifest", r.rebuild},
 		{"import", r.importAgain},
 		{"delete", r.deleteResources},
 		{"check that nothing is left", r.proveGone},

@@ -146,7 +146,11 @@ func TestAResourceThatMatchesIsAdoptedButNotOwned(t *testing.T) {
 		e.putAccount()
 		rules := newFixture("AccountNetworkRules", "rules", `storageAccountId: `+ownAccount+`, defaultAction: Deny`)
 		e.create(rules).waitTenure(record.Owned).abandon()
-		e.create(rules).waitTenure(record.Matched)
+		adopter := e.create(rules).waitTenure(record.Matched)
+		adopter.waitEvent("Normal", "matches the spec")
+		for _, event := range adopter.events() {
+			e.equal("a warning", strings.HasPrefix(event, "Warning"), false)
+		}
 		e.noAzureWrites(1)
 	})
 }
