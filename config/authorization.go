@@ -19,7 +19,7 @@ const (
 
 func authorization() []Declaration {
 	grant := All(
-		Generated("name"), AtCreate(quoteRoleName),
+		Generated("name"), KeyedBy(grantKey), AtCreate(quoteRoleName),
 		SameWhen("role_definition_id", sameRole), SameWhen("role_definition_name", strings.EqualFold),
 	)
 	pinnedVersions := SentIfConfigured("policy_definition_reference.version")
@@ -41,7 +41,7 @@ func authorization() []Declaration {
 		),
 		Resource("azurerm_role_definition",
 			FullID("{scope*}"+inAuthorization+"roleDefinitions/{role_definition_id}|{scope*}"),
-			Generated("role_definition_id"), FoundBy(findRole, "name", "scope"), AzureFills("assignable_scopes"),
+			Generated("role_definition_id"), FoundBy(findRole, "name", "scope"), KeyedBy(roleKey), AzureFills("assignable_scopes"),
 			managementGroupRef("scope"),
 			managementGroupRef("assignable_scopes"),
 		),

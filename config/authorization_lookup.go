@@ -54,7 +54,20 @@ func findRole(list Lister, role values.Block) (string, error) {
 	if id == "" {
 		return "", err
 	}
-	return scopeOf(role) + inAuthorization + "roleDefinitions/" + path.Base(id) + "|" + scopeOf(role), nil
+	return id + "|" + values.String(role, "scope"), nil
+}
+
+// roleKey leaves out the scope before a role's GUID. Azure takes any there, and
+// reports the subscription, or none for a management group's role.
+func roleKey(id string) string {
+	role, scope, _ := strings.Cut(id, "|")
+	return inAuthorization + "roleDefinitions/" + path.Base(role) + "|" + strings.TrimSuffix(scope, "/")
+}
+
+// grantKey leaves out the tenant that azurerm adds to the ID of a delegated grant.
+func grantKey(id string) string {
+	grant, _, _ := strings.Cut(id, "|")
+	return grant
 }
 
 func roleNamed(list Lister, scope, name string) (id string, err error) {

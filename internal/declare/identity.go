@@ -51,6 +51,8 @@ type Identity struct {
 	OtherSorts []Sort
 	// Versioned says that the ID ends in a version, which is no part of what it names.
 	Versioned bool
+	// Key, if set, gives one spelling for all the IDs of one resource.
+	Key func(id string) string
 	// ViaDataPlane says that azurerm reads the resource through its account's
 	// data plane, although its ID is Resource Manager's.
 	ViaDataPlane bool
@@ -96,6 +98,11 @@ func FoundBy(find func(Lister, values.Block) (string, error), arguments ...strin
 
 // ViaDataPlane sets Identity.ViaDataPlane.
 func ViaDataPlane() Option { return func(d *Declaration) { d.Identity.ViaDataPlane = true } }
+
+// KeyedBy is for a resource that has several IDs, which differ by more than letter case.
+func KeyedBy(key func(id string) string) Option {
+	return func(d *Declaration) { d.Identity.Key = key }
+}
 
 // Versioned is for an item whose ID ends in its version.
 func Versioned() Option { return func(d *Declaration) { d.Identity.Versioned = true } }

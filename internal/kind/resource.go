@@ -14,6 +14,9 @@ func (k *Kind) ResourceKey(id string) string {
 	if id == "" {
 		return ""
 	}
+	if key := k.Declared.Identity.Key; key != nil {
+		id = key(id)
+	}
 	versioned := k.Declared.Identity.Versioned
 	if versioned {
 		id = id[:max(strings.LastIndexByte(id, '/'), 0)]

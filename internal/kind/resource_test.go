@@ -1,6 +1,7 @@
 package kind_test
 
 import (
+	"path"
 	"testing"
 
 	"github.com/providerazure/provider-azure/internal/declare"
@@ -12,6 +13,7 @@ import (
 func TestWhichIDsNameOneResource(t *testing.T) {
 	whole, part := kindtest.Sample(), kindtest.Sample(declare.FullID("{note*}"))
 	item := kindtest.Sample(declare.FullID("https://v/items/{name}/{version}"), declare.Versioned())
+	keyed := kindtest.Sample(declare.KeyedBy(path.Dir))
 	for reason, c := range map[string]struct {
 		a, b     *kind.Kind
 		idA, idB string
@@ -20,6 +22,7 @@ func TestWhichIDsNameOneResource(t *testing.T) {
 		"Resource Manager ignores letter case": {whole, whole, "/things/a", "/Things/A", true},
 		"a blob's name does not":               {whole, whole, "https://x/c/a", "https://x/c/A", false},
 		"a version is no matter":               {item, item, "https://v/items/a/1", "https://v/items/A/latest", true},
+		"nor what a declared key leaves out":   {keyed, keyed, "/things/a/x", "/things/A/y", true},
 		"a setting is not its parent":          {whole, part, "/things/a", "/things/a", false},
 	} {
 		if got := c.a.ResourceKey(c.idA) == c.b.ResourceKey(c.idB); got != c.same {

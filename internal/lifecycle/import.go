@@ -11,19 +11,22 @@ import (
 var onlySecrets = regexp.MustCompile(`^Changed (\S+ from \(sensitive\) to \(sensitive\)(; |$))+$`)
 
 // rebuild applies the manifest as it is written to resources that have lost their
-// objects, as when a cluster is made anew from Git.
+// objects, as when a cluster is made anew from Git. A setting that always exists may be set again.
 func (r *run) rebuild(ctx context.Context) error {
 	if !r.Disposable {
 		return skipped("an object that did not find its resource would make a second one")
 	}
-	return r.withoutWrites(ctx, func() error { return r.replaceObjects(ctx, (*object).asWritten) })
+	setsAgain := func(o *object, e corev1.Event) bool {
+		return e.Reason == "CreatedExternalResource" && o.declaration().Identity.Preexisting
+	}
+	return r.withoutWritesBut(ctx, setsAgain, func() error { return r.replaceObjects(ctx, (*object).asRebuilt) })
 }
 
 // importAgain takes the resources over as a user would: by external name, first only
 // observing, then in full. A new owner sends the secrets that Azure doesn't return,
 // and writes nothing else.
 func (r *run) importAgain(ctx context.Context) error {
-	return r.withoutWritesBut(ctx, func(e corev1.Event) bool { return onlySecrets.MatchString(e.Message) }, func() error {
+	return r.withoutWritesBut(ctx, func(_ *object, e corev1.Event) bool { return onlySecrets.MatchString(e.Message) }, func() error {
 		if err := r.replaceObjects(ctx, (*object).asObserver, (*object).asImported); err != nil {
 			return err
 		}

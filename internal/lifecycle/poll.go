@@ -95,11 +95,11 @@ func lasting(o *object) values.Block {
 // withoutWrites runs a step, and fails if the providers meanwhile create,
 // update or delete a resource. Their events tell, and so does the simulator.
 func (r *run) withoutWrites(ctx context.Context, step func() error) error {
-	return r.withoutWritesBut(ctx, func(corev1.Event) bool { return false }, step)
+	return r.withoutWritesBut(ctx, func(*object, corev1.Event) bool { return false }, step)
 }
 
-// withoutWritesBut is withoutWrites, but for the updates whose events are expected.
-func (r *run) withoutWritesBut(ctx context.Context, expected func(corev1.Event) bool, step func() error) error {
+// withoutWritesBut is withoutWrites, but for the writes whose events are expected.
+func (r *run) withoutWritesBut(ctx context.Context, expected func(*object, corev1.Event) bool, step func() error) error {
 	var calls int
 	if r.Azure != nil {
 		calls = len(r.Azure.Calls())
@@ -126,7 +126,7 @@ func (r *run) withoutWritesBut(ctx context.Context, expected func(corev1.Event) 
 		for uid, event := range after {
 			switch {
 			case event.InvolvedObject.UID != o.live.GetUID() || event.Count <= before[uid].Count:
-			case expected(event):
+			case expected(o, event):
 				updated = append(updated, strings.ToLower(o.id))
 			case event.LastTimestamp.After(inOrder[o]):
 				return "it wrote to Azure: " + event.Message

@@ -130,6 +130,14 @@ func (o *object) asImported() managed.Object {
 	return imported
 }
 
+// asRebuilt names the resource only if nothing else in the spec can find it.
+func (o *object) asRebuilt() managed.Object {
+	if identity := o.declaration().Identity; identity.Generated != "" && identity.Lookup == nil {
+		return o.asImported()
+	}
+	return o.asWritten()
+}
+
 func (o *object) asObserver() managed.Object {
 	observer := o.asImported()
 	observer.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -234,6 +235,14 @@ func TestTwoObjectsForOneResource(t *testing.T) {
 		copied := e.create(anAssignment.named("copy").with(`principalId: ` + someGUID).and(`metadata: {annotations: ` + values.Format(original.get().GetAnnotations()) + `}`))
 		copied.waitFailure(failure.ResourceContested, `RoleAssignment "$NAME/$NAME"`)
 		copied.delete().waitGone()
+		e.noAzureWrites(1)
+	})
+	e.run("a role that has several IDs", func(e *env) {
+		role := aRole.with(`scope: $GROUP`)
+		e.create(role).waitReady()
+		e.create(role.named("found")).waitFailure(failure.ResourceContested)
+		guid := path.Base(e.azureWrites()[0].Path)
+		e.create(role.named("named").externalName("$GROUP/providers/Microsoft.Authorization/roleDefinitions/" + guid + "|$GROUP")).waitFailure(failure.ResourceContested)
 		e.noAzureWrites(1)
 	})
 	e.run("kinds that manage different parts of one ID", func(e *env) {
