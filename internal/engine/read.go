@@ -145,7 +145,8 @@ func (a *Assessment) manages(part declare.Part) bool {
 	}
 	if set == nil || a.late().Covers(part.Block, set) {
 		// One that the user has removed is still to be switched off.
-		return a.init[part.Block] == nil && a.Policy.ShouldUpdate() && !meta.WasDeleted(a.Object) && slices.Contains(a.Record.Set, part.Block)
+		_, tried := a.Record.Tried[part.Block]
+		return a.init[part.Block] == nil && a.Policy.ShouldUpdate() && !meta.WasDeleted(a.Object) && (tried || slices.Contains(a.Record.Set, part.Block))
 	}
 	return !meta.WasDeleted(a.Object)
 }

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/providerazure/provider-azure/internal/diff"
 	"github.com/providerazure/provider-azure/internal/kind"
 	"github.com/providerazure/provider-azure/internal/managed"
 	"github.com/providerazure/provider-azure/internal/ownership"
@@ -98,7 +100,9 @@ func (a *Assessment) underWay() record.Record {
 		r = a.inOrder
 		r.Creating = true
 	case Update:
-		if r.Updating = true; a.beginsRotation() {
+		added := slices.DeleteFunc(slices.Clone(a.inOrder.Set), func(path string) bool { return slices.Contains(r.Set, path) })
+		r.Updating, r.Tried, r.Secrets = true, diff.Tried(r.Tried).With(added, a.observedInPublic()), r.SecretsWhileSending(a.inOrder.Secrets)
+		if a.beginsRotation() {
 			r.Rotation = a.plannedRotation()
 		}
 	}

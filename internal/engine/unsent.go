@@ -91,6 +91,13 @@ func countAt(resource values.Block, f *kind.Field) int {
 	return len(slices.DeleteFunc(values.BlocksAt(resource, parent), func(b values.Block) bool { return values.IsZero(b[f.Name]) }))
 }
 
+// observedInPublic returns the observed values without the sensitive arguments.
+func (a *Assessment) observedInPublic() values.Block {
+	public := values.CopyBlock(a.Observed)
+	dropSecrets(a.Kind.Fields, public, func(*kind.Field) bool { return true })
+	return public
+}
+
 // dropSecrets removes the chosen sensitive arguments.
 func dropSecrets(fields kind.Fields, from values.Block, chosen func(*kind.Field) bool) {
 	for f := range fields.Arguments() {

@@ -21,6 +21,9 @@ func (a *Assessment) intent() diff.Intent {
 		Kind: a.Kind, Spec: a.spec, Init: a.init, WasSet: a.Record.Set, Known: a.wasInOrder(),
 		Late: a.late(), Elsewhere: a.elsewhere,
 	}
+	if tried := diff.Tried(a.Record.Tried); len(tried) > 0 {
+		in.WasSet = slices.Concat(in.WasSet, tried.Reached(a.observedInPublic()))
+	}
 	for _, part := range a.Kind.Declared.Parts {
 		if !a.manages(part) {
 			in.Keep = append(in.Keep, part.Block)
@@ -85,7 +88,7 @@ func (a *Assessment) enforce(ctx context.Context) error {
 // paths that are still to be checked.
 func (a *Assessment) recordInOrder(intent diff.Intent, unchecked []string) record.Record {
 	r := a.Record
-	r.Creating, r.Updating, r.Inherited = false, false, false
+	r.Creating, r.Updating, r.Inherited, r.Tried = false, false, false, nil
 	r.Set = slices.Compact(slices.Sorted(slices.Values(slices.Concat(intent.UserPaths(), intent.Pending(unchecked)))))
 	r.Secrets = maps.Clone(a.digests())
 	maps.DeleteFunc(r.Secrets, func(path, _ string) bool { return r.Unsent[path] != "" })

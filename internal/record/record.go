@@ -52,6 +52,8 @@ type Record struct {
 	// Set lists the paths that the user last set, and those that the user has
 	// removed since, until Azure is seen to lack their values.
 	Set []string `json:"set,omitempty"`
+	// Tried has further paths, which an update that has not succeeded may have set.
+	Tried map[string]string `json:"tried,omitempty"`
 	// Late holds digests of the late-initialised values, and LateDone says
 	// that late initialisation has had its one turn.
 	Late     map[string]string `json:"late,omitempty"`

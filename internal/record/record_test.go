@@ -37,11 +37,19 @@ func TestTheStoredFormatIsRead(t *testing.T) {
 
 func TestFormat2IsWrittenAsItIsRead(t *testing.T) {
 	const text = `{"v":2,"object":"ns/a","uid":"u","name":"n","filled":true,"id":"/i","tenure":"matched","obstacle":{"id":"/o","generation":3},"updating":true,` +
-		`"rotation":{"pool":"/p","standIn":"/s"},"secrets":{"a":"s"},"unsent":{"b":"u"},"salt":"ns/old","inherited":true}`
+		`"rotation":{"pool":"/p","standIn":"/s"},"tried":{"t":"d"},"secrets":{"a":"s"},"unsent":{"b":"u"},"salt":"ns/old","inherited":true}`
 	r, _, err := record.Of(holding("a", text))
 	written := &metav1.ObjectMeta{Namespace: "ns", Name: "a", UID: "u"}
 	if r.Put(written); err != nil || written.Annotations[record.Annotation] != text {
 		t.Errorf("got %s, %v", written.Annotations[record.Annotation], err)
+	}
+}
+
+func TestAnUpdatePutsInDoubtTheSecretsThatItChanges(t *testing.T) {
+	r := record.Record{Secrets: map[string]string{"kept": "1", "changed": "1", "removed": "1"}}
+	got := r.SecretsWhileSending(map[string]string{"kept": "1", "changed": "2", "added": "2"})
+	if d := cmp.Diff(map[string]string{"kept": "1", "changed": "?", "removed": "1"}, got); d != "" || r.Secrets["changed"] != "1" {
+		t.Errorf("the record was left as %+v; -want +got:\n%s", r, d)
 	}
 }
 

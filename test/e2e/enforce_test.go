@@ -120,6 +120,18 @@ func TestWhatTheUserRemovesIsRemoved(t *testing.T) {
 		e.create(aContainer.with(`storageAccountId: ` + ownAccount + `, metadata: {team: ops}`)).waitReady().edit(`metadata: null`).waitReady()
 		e.equal("whether the metadata is gone", values.IsZero(e.azure(ownContainer, "properties.metadata")), true)
 	})
+	e.run("a field that an update set before it failed, and no other", func(e *env) {
+		account := e.create(anAccount).waitReady()
+		e.drift(ownAccount, `properties: {allowSharedKeyAccess: false}`)
+		remove := e.inject(simulator.Fault{Writes: true, Status: http.StatusInternalServerError})
+		account.edit(`{tags: {team: blue}, sharedAccessKeyEnabled: true}`).waitFailure(failure.AzureUnavailable)
+		e.drift(ownAccount, `tags: {team: blue}`)
+		account.edit(`{tags: null, sharedAccessKeyEnabled: null}`).waitFailure(failure.AzureUnavailable)
+		remove()
+		account.waitReady()
+		e.equal("whether the tags are gone", values.IsZero(e.azure(ownAccount, "tags")), true)
+		e.equal("shared keys", e.azure(ownAccount, "properties.allowSharedKeyAccess"), false)
+	})
 	e.run("a website", func(e *env) {
 		account := e.create(anAccount.with(`staticWebsite: {indexDocument: index.html}`)).waitReady()
 		account.edit(`staticWebsite: null`).waitReady()

@@ -52,6 +52,7 @@ func TestServices(t *testing.T) {
 	e.run("what Azure adds for Application Insights is named", testSmartDetection)
 	e.run("a password is generated once", testGeneratedPassword)
 	e.run("a given password is kept", testGivenPassword)
+	e.run("a password that is taken back after a failed update is sent again", testPasswordTakenBack)
 	e.run("a vault's secret is named by its version", testVersionedSecret)
 	e.run("a record may name its zone as before", testRecordByZoneName)
 	e.run("removed subnets, rules and routes go", testRemovedNetworkParts)
@@ -128,6 +129,21 @@ func testGivenPassword(e *env) {
 	e.create(aServer).waitReady()
 	e.equal("the password", e.secret("login")["password"], given)
 	e.contains("the create", e.callsTo(http.MethodPut, ownServer)[0].Body, given)
+}
+
+func testPasswordTakenBack(e *env) {
+	const first, second = "Given-by-the-team-1", "Given-by-the-team-2"
+	e.setSecret("login", "password", first)
+	server := e.create(aServer).waitReady()
+	remove := e.inject(simulator.Fault{Writes: true, Status: http.StatusGatewayTimeout, After: true})
+	e.setSecret("login", "password", second)
+	server.waitFailure(failure.AzureUnavailable)
+	e.setSecret("login", "password", first)
+	e.eventually("the first password to be sent again", func() bool {
+		return slices.ContainsFunc(e.azureWrites()[1:], func(c simulator.Call) bool { return strings.Contains(c.Body, first) })
+	})
+	remove()
+	server.waitReady()
 }
 
 func testVersionedSecret(e *env) {
