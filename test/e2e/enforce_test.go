@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
 	"github.com/providerazure/provider-azure/internal/diff"
 	"github.com/providerazure/provider-azure/internal/failure"
 	"github.com/providerazure/provider-azure/internal/managed"
@@ -126,7 +128,11 @@ func TestWhatTheUserRemovesIsRemoved(t *testing.T) {
 		remove := e.inject(simulator.Fault{Writes: true, Status: http.StatusInternalServerError})
 		account.edit(`{tags: {team: blue}, sharedAccessKeyEnabled: true}`).waitFailure(failure.AzureUnavailable)
 		e.drift(ownAccount, `tags: {team: blue}`)
-		account.edit(`{tags: null, sharedAccessKeyEnabled: null}`).waitFailure(failure.AzureUnavailable)
+		account.edit(`{tags: null, sharedAccessKeyEnabled: null}`)
+		e.eventually("the first update to have been given up", func() bool {
+			live := account.get()
+			return live.GetCondition(xpv2.TypeSynced).ObservedGeneration == live.GetGeneration()
+		})
 		remove()
 		account.waitReady()
 		e.equal("whether the tags are gone", values.IsZero(e.azure(ownAccount, "tags")), true)
