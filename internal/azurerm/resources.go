@@ -52,6 +52,9 @@ func Resources(names []string, services ...Service) (map[string]*schema.Resource
 		if newest := versioned[name]; newest != nil {
 			completeVersion(r, newest)
 		}
+		if name == vaultKey {
+			keepDisabled(r)
+		}
 		if r.SchemaFunc != nil { // The SDK would call it on every use.
 			r.Schema, r.SchemaFunc = r.SchemaFunc(), nil
 		}

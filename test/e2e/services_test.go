@@ -61,6 +61,7 @@ func TestServices(t *testing.T) {
 	e.run("azurerm takes only the user's values for configured", testOnlyTheUsersValuesAreConfigured)
 	e.run("a failover and grown storage stand", testFailoverAndGrowth)
 	e.run("a rotated key keeps its life", testRotatedKeyKeepsItsLife)
+	e.run("a disabled key stays so", testDisabledKey)
 	e.run("a delete ends when its vault goes", testVaultGoesDuringADelete)
 	e.run("a soft-deleted vault is not recovered", testSoftDeletedVault)
 	e.run("nor is a log workspace, unless on request", testSoftDeletedLogWorkspace)

@@ -77,6 +77,15 @@ func itemsInAnotherSubscription(e *env, crash crash) {
 	}
 }
 
+func testDisabledKey(e *env) {
+	e.putVault()
+	key := e.create(newFixture("Key", "disk", `name: disk, keyVaultId: `+ownVault+`, keyType: EC, keyOpts: [sign]`)).waitReady()
+	e.inVault(http.MethodPatch, "/keys/disk", `{"attributes": {"enabled": false}}`)
+	writes := len(e.azureWrites())
+	key.edit(`tags: {stage: live}`).waitFailure(failure.ReconcileError, "disabled")
+	e.noAzureWrites(writes)
+}
+
 func testVaultGoesDuringADelete(e *env) {
 	e.putVault()
 	e.setSecret("value", "text", "made-up")
