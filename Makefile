@@ -55,7 +55,7 @@ bin_for = bin/$(if $(filter $(HOST),$1),,$(subst /,_,$1)/)
 # build_for PLATFORM. Go names a binary after its folder, and leaves one alone that is up to date.
 define build_for
 $(call go_for,$1) list -buildvcs=false -export $(MAINS) >/dev/null
-$(call go_for,$1) build -buildvcs=false -p=$(LINKS) -ldflags='-s -w -X $(MODULE)/internal/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)' -o .cache/$1/ $(MAINS)
+$(call go_for,$1) build -buildvcs=false -p=$(LINKS) -ldflags='-s -w -X $(MODULE)/internal/model/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)' -o .cache/$1/ $(MAINS)
 @mkdir -p $(call bin_for,$1)
 @$(foreach m,$(MEMBERS),ln -f .cache/$1/$m $(call bin_for,$1)$(call binary,$m);) $(foreach c,$(CLI),ln -f .cache/$1/$c $(call bin_for,$1)$c;)
 

@@ -3,9 +3,9 @@ package config
 import (
 	"cmp"
 
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
 
-	. "github.com/providerazure/provider-azure/internal/declare"
+	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 func postgreSQL() []Declaration {

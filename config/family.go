@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 
-	. "github.com/providerazure/provider-azure/internal/declare"
+	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 // Get returns the configuration of the whole family.

@@ -1,10 +1,10 @@
 package config
 
 import (
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
 
-	. "github.com/providerazure/provider-azure/internal/declare"
+	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 var enabledOrDisabled = map[bool]string{true: "Enabled", false: "Disabled"}

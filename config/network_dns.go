@@ -1,6 +1,6 @@
 package config
 
-import . "github.com/providerazure/provider-azure/internal/declare"
+import . "github.com/providerazure/provider-azure/internal/model/declare"
 
 func dns() []Declaration {
 	return []Declaration{

@@ -1,9 +1,9 @@
 package config
 
 import (
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 
-	. "github.com/providerazure/provider-azure/internal/declare"
+	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 func networkManagement() []Declaration {

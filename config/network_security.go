@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	. "github.com/providerazure/provider-azure/internal/declare"
+	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 func networkSecurity() []Declaration {

@@ -1,6 +1,6 @@
 package config
 
-import . "github.com/providerazure/provider-azure/internal/declare"
+import . "github.com/providerazure/provider-azure/internal/model/declare"
 
 func wideAreaNetwork() []Declaration {
 	defaultRouting := AzureFills("routing.propagated_route_table.labels", "routing.propagated_route_table.route_table_ids")

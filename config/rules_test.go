@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/kind/kindtest"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 func TestCompareVersions(t *testing.T) {

@@ -1,7 +1,7 @@
 package config
 
 import (
-	. "github.com/providerazure/provider-azure/internal/declare"
+	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 const (

@@ -8,6 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// The API groups of the configurations, in which those of all managed kinds end.
+const (
+	ClusterGroup    = "azure.upbound.io"
+	NamespacedGroup = "azure.m.upbound.io"
+)
+
 // Names of the kinds.
 const (
 	KindProviderConfig        = "ProviderConfig"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/providerazure/provider-azure/internal/bench"
+	"github.com/providerazure/provider-azure/internal/testkit/bench"
 )
 
 func main() {

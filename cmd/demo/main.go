@@ -17,8 +17,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 func main() {

@@ -15,9 +15,10 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/providerazure/provider-azure/internal/lifecycle"
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/testkit/lifecycle"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 func main() {
@@ -43,7 +44,7 @@ func command() *cobra.Command {
 		Long: `Create, poll, update, restart, import and delete a manifest's resources.
 
 It refuses to start if one of the objects or their Azure resources exists already.
-The annotation ` + lifecycle.UpdateAnnotation + ` gives an object's update.`,
+The annotation ` + managed.LifecycleUpdate + ` gives an object's update.`,
 		Args:         cobra.ExactArgs(1),
 		SilenceUsage: true,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -18,8 +18,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/simulator/admin"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/admin"
 )
 
 func main() {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members"
 
-	"github.com/providerazure/provider-azure/internal/bridge"
+	"github.com/providerazure/provider-azure/internal/driver/bridge"
 	"github.com/providerazure/provider-azure/internal/xpazure/command"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )

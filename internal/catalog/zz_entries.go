@@ -3,8 +3,8 @@
 package catalog
 
 import (
-	"github.com/providerazure/provider-azure/internal/declare"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 var entries = []kind.Entry{

@@ -8,13 +8,13 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
-	"github.com/providerazure/provider-azure/internal/budget"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/references"
-	"github.com/providerazure/provider-azure/internal/trace"
+	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // errInterrupted ends a poll whose object was edited, or whose process is stopping.
@@ -31,7 +31,7 @@ type quiet struct {
 
 // assess asks the engine about the object. It returns no assessment if it did
 // not get that far, or if a poll has found everything as it was.
-func (p *pass) assess(ctx context.Context) (*engine.Assessment, error) {
+func (p *pass) assess(ctx context.Context) (*reconcile.Assessment, error) {
 	m := p.memory
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -53,7 +53,7 @@ func (p *pass) assess(ctx context.Context) (*engine.Assessment, error) {
 	return a, err
 }
 
-func (p *pass) read(ctx context.Context) (*engine.Assessment, error) {
+func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 	m := p.memory
 	last := m.quiet
 	m.quiet = nil
@@ -66,7 +66,7 @@ func (p *pass) read(ctx context.Context) (*engine.Assessment, error) {
 	}
 
 	defer p.timeCall("read")()
-	request := engine.Request{Kind: p.key.kind, Policy: p.policy(), Secrets: p.secretReader(ctx, p.object), Poll: p.pollInterval(), Applied: m.applied}
+	request := reconcile.Request{Kind: p.key.kind, Policy: p.policy(), Secrets: p.secretReader(ctx, p.object), Poll: p.pollInterval(), Applied: m.applied}
 	if last != nil && p.stillHolds(last, connection) {
 		var same bool
 		if same, request.Fetched = connection.Unchanged(ctx, last.reads); same {
@@ -77,8 +77,8 @@ func (p *pass) read(ctx context.Context) (*engine.Assessment, error) {
 	m.locked(func() { clear(m.secrets) })
 	request.Object = p.object.Copy()
 	a, err := connection.Assess(ctx, request)
-	if err == nil && a.Action != engine.None {
-		if a.Action == engine.Update && !m.changing {
+	if err == nil && a.Action != reconcile.None {
+		if a.Action == reconcile.Update && !m.changing {
 			p.Metrics.Drifted(p.object)
 		}
 		m.changing = true
@@ -99,7 +99,7 @@ func (p *pass) prepare(ctx context.Context) error {
 	return references.Resolve(ctx, p.live, p.key.kind, p.object)
 }
 
-func (p *pass) connect(ctx context.Context) (connection *engine.Connection, err error) {
+func (p *pass) connect(ctx context.Context) (connection *reconcile.Connection, err error) {
 	defer p.timeCall("connect")()
 	switch connection, err = p.connectionFor(ctx, p.object); {
 	case err == nil:
@@ -112,7 +112,7 @@ func (p *pass) connect(ctx context.Context) (connection *engine.Connection, err 
 	return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
 }
 
-func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (*engine.Connection, error) {
+func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (*reconcile.Connection, error) {
 	identity, err := r.Resolver.Resolve(ctx, o.Config())
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (*engi
 	return r.Engine.Connect(identity)
 }
 
-func (p *pass) stillHolds(last *quiet, connection *engine.Connection) bool {
+func (p *pass) stillHolds(last *quiet, connection *reconcile.Connection) bool {
 	return last.version == p.stored.GetResourceVersion() && last.ambient == connection.Ambient() && time.Since(last.at) < p.Sync &&
 		reflect.DeepEqual(p.object.Object["spec"], p.stored.Object["spec"])
 }

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/model/managed"
 )
 
 const (

@@ -13,18 +13,18 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 const changeLogTimeout = 10 * time.Second
 
-var changeLogTypes = map[engine.Action]changelogs.OperationType{
-	engine.Create: changelogs.OperationType_OPERATION_TYPE_CREATE,
-	engine.Update: changelogs.OperationType_OPERATION_TYPE_UPDATE,
-	engine.Delete: changelogs.OperationType_OPERATION_TYPE_DELETE,
+var changeLogTypes = map[reconcile.Action]changelogs.OperationType{
+	reconcile.Create: changelogs.OperationType_OPERATION_TYPE_CREATE,
+	reconcile.Update: changelogs.OperationType_OPERATION_TYPE_UPDATE,
+	reconcile.Delete: changelogs.OperationType_OPERATION_TYPE_DELETE,
 }
 
 // A ChangeLog tells Crossplane's change log sidecar of every operation.
@@ -43,7 +43,7 @@ func NewChangeLog(socket, provider string) (*ChangeLog, error) {
 	return &ChangeLog{client: changelogs.NewChangeLogServiceClient(connection), provider: provider}, nil
 }
 
-func (l *ChangeLog) send(ctx context.Context, a *engine.Assessment, cause error) error {
+func (l *ChangeLog) send(ctx context.Context, a *reconcile.Assessment, cause error) error {
 	if l == nil {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/providerazure/provider-azure/internal/ownership"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 // claims knows which objects of this process may write to each resource. It is

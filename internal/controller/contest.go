@@ -12,9 +12,9 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	toolscache "k8s.io/client-go/tools/cache"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/ownership"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 const (
@@ -77,12 +77,12 @@ func (p *pass) yieldsToElder() bool {
 }
 
 // contest enters the object's claim to its resource, and fails if another's prevails.
-func (p *pass) contest(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) contest(ctx context.Context, a *reconcile.Assessment) error {
 	held, gained := a.Claims()
 	if held.Resource == "" {
 		return nil
 	}
-	if (a.Action != engine.None || gained != held) && !p.knowsAllClaims(ctx, a) {
+	if (a.Action != reconcile.None || gained != held) && !p.knowsAllClaims(ctx, a) {
 		return errUnlisted
 	}
 	if rival, outranked := p.claims.enter(p.key, held, gained); outranked {
@@ -93,7 +93,7 @@ func (p *pass) contest(ctx context.Context, a *engine.Assessment) error {
 
 // knowsAllClaims waits a while for the objects that could claim an assessment's
 // resource to be listed, as after a start. It reports whether they are.
-func (r *reconciler) knowsAllClaims(ctx context.Context, a *engine.Assessment) bool {
+func (r *reconciler) knowsAllClaims(ctx context.Context, a *reconcile.Assessment) bool {
 	ctx, cancel := context.WithTimeout(ctx, listingPatience)
 	defer cancel()
 	known := true

@@ -21,17 +21,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	ctrl "sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/metrics"
-	"github.com/providerazure/provider-azure/internal/ownership"
-	"github.com/providerazure/provider-azure/internal/providerconfig"
-	"github.com/providerazure/provider-azure/internal/secrets"
+	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller/metrics"
+	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
+	"github.com/providerazure/provider-azure/internal/controller/secrets"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 const (
@@ -45,7 +45,7 @@ const (
 // Options set the controller up.
 type Options struct {
 	Kinds    []*kind.Kind
-	Engine   *engine.Engine
+	Engine   *reconcile.Engine
 	Resolver *credentials.Resolver
 	Secrets  *secrets.Store
 	Metrics  *metrics.Recorder
@@ -137,7 +137,7 @@ func Setup(mgr manager.Manager, o Options) error {
 
 // Reconcile fails only if it can't read or write the object. Every other
 // failure is the object's to show.
-func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, error) {
+func (r *reconciler) Reconcile(ctx context.Context, k key) (ctrl.Result, error) {
 	p := &pass{reconciler: r, key: k, log: logr.FromContextOrDiscard(ctx), object: managed.Object{Unstructured: k.empty()}}
 	defer p.leaveGate()
 
@@ -147,23 +147,23 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (reconcile.Result, er
 			r.withdraw(k)
 			r.Metrics.Gone(k.gvk(), k.NamespacedName)
 		}
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	p.memory = r.memories.of(k, p.object.GetUID())
 	if p.memory.knowsNewer(p.object) {
-		return reconcile.Result{RequeueAfter: cacheDelay}, nil
+		return ctrl.Result{RequeueAfter: cacheDelay}, nil
 	}
 	p.stored = p.object.Copy()
 
 	switch err := p.run(ctx); {
 	case err == nil:
 		r.Metrics.Reconciled(p.stored)
-		return reconcile.Result{RequeueAfter: p.untilNext()}, nil
+		return ctrl.Result{RequeueAfter: p.untilNext()}, nil
 	case isOutdated(err) || ctx.Err() != nil:
 		p.memory.due = time.Now()
-		return reconcile.Result{RequeueAfter: cacheDelay}, nil
+		return ctrl.Result{RequeueAfter: cacheDelay}, nil
 	default:
 		p.memory.due = time.Now()
-		return reconcile.Result{}, err
+		return ctrl.Result{}, err
 	}
 }

@@ -16,13 +16,14 @@ import (
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/ownership"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 // maxNamed bounds the objects that a message names.
@@ -33,7 +34,7 @@ func (p *pass) leavesResource(ctx context.Context) (bool, error) {
 	if !p.policy().ShouldDelete() {
 		return true, nil
 	}
-	if note, disowns := engine.Disowns(p.key.kind, p.object, p.policy()); disowns {
+	if note, disowns := reconcile.Disowns(p.key.kind, p.object, p.policy()); disowns {
 		p.tellLeft(note)
 		return true, nil
 	}
@@ -42,13 +43,13 @@ func (p *pass) leavesResource(ctx context.Context) (bool, error) {
 
 // vetDeletion has the last word on a deleted object whose resource was read. It
 // reports whether the object is to go and leave that resource.
-func (p *pass) vetDeletion(ctx context.Context, a *engine.Assessment) (leaves bool, err error) {
-	if a.Presence == engine.Present && a.Action != engine.Wait {
+func (p *pass) vetDeletion(ctx context.Context, a *reconcile.Assessment) (leaves bool, err error) {
+	if a.Presence == reconcile.Present && a.Action != reconcile.Wait {
 		if handed, err := p.handOver(ctx, a); handed || err != nil {
 			return handed, err
 		}
 	}
-	if a.Action != engine.Delete {
+	if a.Action != reconcile.Delete {
 		return false, nil
 	}
 	if err := p.refuseProtected(ctx, a); err != nil {
@@ -96,14 +97,12 @@ func resourceOf(o managed.Object) string {
 
 // refuseProtected keeps a resource while it holds another that its object, in the
 // same namespace, must not delete. The usage records say which kinds to look at.
-func (p *pass) refuseProtected(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) error {
 	addresses := a.Addresses()
 	if addresses == nil {
 		return nil
 	}
-	usages, err := p.kindsInUse.list(ctx, schema.GroupVersionKind{
-		Group: family.Group(family.Root, p.key.namespaced), Version: kind.V1Beta1, Kind: providerconfig.KindUsage,
-	}, p.key.Namespace, p.memory.changed)
+	usages, err := p.kindsInUse.list(ctx, configuration.UsageKind(p.key.namespaced), p.key.Namespace, p.memory.changed)
 	var names []string
 	for i := 0; i < len(usages) && err == nil; i++ {
 		var protectors []managed.Object

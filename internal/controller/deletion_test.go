@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/providerazure/provider-azure/internal/ownership"
-	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 func TestKindIsGoing(t *testing.T) {

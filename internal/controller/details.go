@@ -16,14 +16,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // publishDetails brings the connection Secret up to date with a resource that
 // was read whole. It fails if the Secret lacks what Azure won't tell again.
-func (p *pass) publishDetails(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) publishDetails(ctx context.Context, a *reconcile.Assessment) error {
 	name, wanted := p.object.ConnectionSecret()
 	if !wanted || meta.WasDeleted(p.object) {
 		return nil
@@ -36,7 +36,7 @@ func (p *pass) publishDetails(ctx context.Context, a *engine.Assessment) error {
 	if err != nil {
 		return err
 	}
-	lost := slices.DeleteFunc(slices.Sorted(maps.Keys(engine.GivenOnce(a.Kind, a.Observed))), func(key string) bool { return len(held[key]) > 0 })
+	lost := slices.DeleteFunc(slices.Sorted(maps.Keys(reconcile.GivenOnce(a.Kind, a.Observed))), func(key string) bool { return len(held[key]) > 0 })
 	if len(lost) == 0 || !managed.Writes(a.Policy) {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (p *pass) publishDetails(ctx context.Context, a *engine.Assessment) error {
 // storeGivenOnce stores the secrets in an operation's result that no read will
 // tell again. If that fails they stay in memory, and publishDetails says why.
 func (p *pass) storeGivenOnce(ctx context.Context, op *operation) {
-	details := engine.GivenOnce(op.Kind, op.outcome.Applied)
+	details := reconcile.GivenOnce(op.Kind, op.outcome.Applied)
 	if name, wanted := p.object.ConnectionSecret(); wanted && len(details) > 0 {
 		if _, err := p.storeDetails(ctx, name, details); err != nil {
 			p.log.Error(err, "Cannot store a secret that Azure gives only once")
@@ -56,7 +56,7 @@ func (p *pass) storeGivenOnce(ctx context.Context, op *operation) {
 }
 
 // dropFormerDetails empties the connection Secret of an object that has left its resource.
-func (p *pass) dropFormerDetails(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) dropFormerDetails(ctx context.Context, a *reconcile.Assessment) error {
 	name, wanted := p.object.ConnectionSecret()
 	if !wanted || !a.Repointed {
 		return nil

@@ -3,7 +3,7 @@ package controller
 import (
 	"sync"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
 )
 
 // How many objects of one configuration may be read at a time.
@@ -14,7 +14,7 @@ const (
 
 // A lane is one configuration's polls, or its changes.
 type lane struct {
-	config credentials.Ref
+	config configuration.Ref
 	polls  bool
 }
 

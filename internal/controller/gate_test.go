@@ -8,12 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
 )
 
 // The model is one list for each lane, whose first few have the slots.
 func TestTheGateAdmitsInOrderAndLosesNoSlot(t *testing.T) {
-	lanes := []lane{{polls: true}, {}, {config: credentials.Ref{Name: "other"}, polls: true}}
+	lanes := []lane{{polls: true}, {}, {config: configuration.Ref{Name: "other"}, polls: true}}
 	rapid.Check(t, func(t *rapid.T) {
 		woken := map[key]bool{}
 		g := gate{wake: func(k key) { woken[k] = true }}

@@ -14,12 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/ownership"
-	"github.com/providerazure/provider-azure/internal/record"
-	"github.com/providerazure/provider-azure/internal/references"
+	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 // newcomerGrace is how long any new object's references may take to show whether
@@ -34,7 +34,7 @@ type candidate struct {
 
 // handOver gives a deleted object's resource to a live one that names or matches
 // it, as after a rename in Git. It reports whether there is one.
-func (p *pass) handOver(ctx context.Context, a *engine.Assessment) (bool, error) {
+func (p *pass) handOver(ctx context.Context, a *reconcile.Assessment) (bool, error) {
 	candidates, err := p.candidates(ctx, a)
 	if err != nil {
 		return false, p.blocked("it is not known whether another object wants the resource: %v", err)
@@ -53,7 +53,7 @@ func (p *pass) handOver(ctx context.Context, a *engine.Assessment) (bool, error)
 
 // candidates lists, oldest first, the objects that claim the resource, and those
 // whose record doesn't tell yet what they claim.
-func (p *pass) candidates(ctx context.Context, a *engine.Assessment) (all []candidate, err error) {
+func (p *pass) candidates(ctx context.Context, a *reconcile.Assessment) (all []candidate, err error) {
 	if !p.knowsAllClaims(ctx, a) {
 		return nil, errUnlisted
 	}
@@ -102,9 +102,9 @@ func (r *reconciler) isUnsettled(schema.GroupVersionKind) func(managed.Object) b
 }
 
 // succeeds fails if the candidate could be a successor, and that can't be told.
-func (p *pass) succeeds(ctx context.Context, c candidate, leaving *engine.Assessment) (bool, error) {
+func (p *pass) succeeds(ctx context.Context, c candidate, leaving *reconcile.Assessment) (bool, error) {
 	o := c.object.Copy()
-	request := engine.Request{Kind: c.key.kind, Object: o, Policy: o.Policy(p.ManagementPolicies), Poll: p.Poll}
+	request := reconcile.Request{Kind: c.key.kind, Object: o, Policy: o.Policy(p.ManagementPolicies), Poll: p.Poll}
 	unresolved := references.Resolve(ctx, p.live, c.key.kind, o)
 	connection, unconnected := p.connectionFor(ctx, o)
 	connected := unconnected == nil
@@ -114,32 +114,32 @@ func (p *pass) succeeds(ctx context.Context, c candidate, leaving *engine.Assess
 	kinship := connection.Kinship(ctx, request, leaving, unresolved == nil)
 	young, near := time.Since(o.GetCreationTimestamp().Time) < newcomerGrace, o.GetNamespace() == p.key.Namespace
 	switch {
-	case kinship == engine.Unrelated:
+	case kinship == reconcile.Unrelated:
 		return false, nil
 	case !connected && !young && !near:
 		return false, nil
 	case !connected:
 		return false, unconnected
-	case kinship == engine.Names:
+	case kinship == reconcile.Names:
 		return true, nil
-	case kinship == engine.Finds && unresolved == nil:
+	case kinship == reconcile.Finds && unresolved == nil:
 		return p.matches(ctx, connection, request, leaving)
-	case young || (near && kinship != engine.Resembles):
+	case young || (near && kinship != reconcile.Resembles):
 		return false, unresolved
 	}
 	return false, nil
 }
 
 // matches reports whether an object would adopt a resource.
-func (p *pass) matches(ctx context.Context, connection *engine.Connection, request engine.Request, leaving *engine.Assessment) (bool, error) {
+func (p *pass) matches(ctx context.Context, connection *reconcile.Connection, request reconcile.Request, leaving *reconcile.Assessment) (bool, error) {
 	request.Secrets = p.secretReader(ctx, request.Object)
 	a, err := connection.Assess(ctx, request)
 	switch {
-	case a.Presence != engine.Unknown && a.Kind.ResourceKey(a.ID) != leaving.Kind.ResourceKey(leaving.ID):
+	case a.Presence != reconcile.Unknown && a.Kind.ResourceKey(a.ID) != leaving.Kind.ResourceKey(leaving.ID):
 		return false, nil
-	case a.Presence == engine.Missing && a.Action == engine.Create && a.Kind.Declared.Identity.Preexisting:
+	case a.Presence == reconcile.Missing && a.Action == reconcile.Create && a.Kind.Declared.Identity.Preexisting:
 		return true, nil // It would set what the deletion is about to reset.
-	case a.Presence == engine.Present && a.Record.Tenure != record.Seen:
+	case a.Presence == reconcile.Present && a.Record.Tenure != record.Seen:
 		return true, nil
 	case err != nil && failure.From(err).Reason == failure.ResourceExists:
 		return false, nil
@@ -149,7 +149,7 @@ func (p *pass) matches(ctx context.Context, connection *engine.Connection, reque
 
 // bequeath stores the resource in the successor, and gives it the connection Secret
 // that both name, which would otherwise go with the deleted object.
-func (p *pass) bequeath(ctx context.Context, c candidate, a *engine.Assessment) error {
+func (p *pass) bequeath(ctx context.Context, c candidate, a *reconcile.Assessment) error {
 	heir := c.object
 	a.HandOver(c.key.kind, heir, heir.Policy(p.ManagementPolicies))
 	err := p.live.Update(ctx, heir.Unstructured)

@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // A memory is what the process knows of an object besides the object. Losing
@@ -40,7 +40,7 @@ type memory struct {
 	mu sync.Mutex
 	// secrets has the version of each Secret that was last read, "" for none.
 	secrets     map[types.NamespacedName]string
-	failingWith *credentials.Ref
+	failingWith *configuration.Ref
 	poked       bool
 	cancelPoll  context.CancelFunc
 }
@@ -70,7 +70,7 @@ func (m *memory) secretVersions() (versions map[types.NamespacedName]string) {
 	return versions
 }
 
-func (m *memory) pokeIfFailingWith(config credentials.Ref) (poked bool) {
+func (m *memory) pokeIfFailingWith(config configuration.Ref) (poked bool) {
 	m.locked(func() {
 		poked = m.failingWith != nil && *m.failingWith == config
 		m.poked = m.poked || poked

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/budget"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/trace"
+	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // troubleDelay lets azurerm get past a passing failure before it is shown.
@@ -18,14 +18,14 @@ const troubleDelay = time.Second
 // An operation is a create, update or delete that runs in the background. An
 // object has at most one, and is not assessed until its outcome is stored.
 type operation struct {
-	*engine.Assessment
+	*reconcile.Assessment
 
 	trace   *trace.Trace
 	started time.Time
 	cancel  context.CancelFunc
 	// outcome may be read once done is closed.
 	done    chan struct{}
-	outcome engine.Outcome
+	outcome reconcile.Outcome
 
 	// outdated says that what the object asks for has changed since, and
 	// abandoned that the operation was cancelled for it.
@@ -52,7 +52,7 @@ func (op *operation) ended() bool {
 
 // startOperation marks the operation in the object first. That write fails if
 // the object has changed since it was assessed, and then Azure gets none.
-func (p *pass) startOperation(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) startOperation(ctx context.Context, a *reconcile.Assessment) error {
 	if err := p.storePassword(ctx, a.NewPassword); err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (p *pass) showProgress(ctx context.Context, op *operation) error {
 // is to be assessed at once.
 func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, err error) {
 	m, out := p.memory, op.outcome
-	if op.Action == engine.Delete && out.Err == nil {
+	if op.Action == reconcile.Delete && out.Err == nil {
 		m.operation = nil
 		p.tell(eventDeleted, "Deleted "+op.ID)
 		return false, p.release(ctx)
@@ -148,7 +148,7 @@ func (p *pass) tellApplied(op *operation) {
 	case op.Recovers:
 		p.tell(eventRecovered, "Recovered the soft-deleted "+op.outcome.ID+" with all that it held, as the ProviderConfig asks")
 		return
-	case op.Action == engine.Create:
+	case op.Action == reconcile.Create:
 		p.tell(eventCreated, "Created "+op.outcome.ID)
 		return
 	case len(op.Changes) == 0:

@@ -9,9 +9,9 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/go-logr/logr"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // A pass is one reconcile of one object.
@@ -49,7 +49,7 @@ func (p *pass) run(ctx context.Context) error {
 	if !paused && !p.memory.isDue() {
 		return nil
 	}
-	if p.memory.quiet == nil && engine.Migrate(p.key.kind, p.object, p.policy()) {
+	if p.memory.quiet == nil && reconcile.Migrate(p.key.kind, p.object, p.policy()) {
 		if err := p.saveObject(ctx); err != nil {
 			return p.fail(ctx, err)
 		}
@@ -96,10 +96,10 @@ func (p *pass) runDeleted(ctx context.Context) error {
 		return nil
 	case a == nil:
 		return p.fail(ctx, cause)
-	case a.Action == engine.Release && a.Orphans:
+	case a.Action == reconcile.Release && a.Orphans:
 		p.warn(failure.CreateOutcomeUnknown, a.Note)
 		return p.release(ctx)
-	case a.Action == engine.Release:
+	case a.Action == reconcile.Release:
 		p.tellLeft(a.Note)
 		return p.release(ctx)
 	}
@@ -113,7 +113,7 @@ func (p *pass) runDeleted(ctx context.Context) error {
 }
 
 // act stores what an assessment has learnt, and starts what it calls for.
-func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error {
+func (p *pass) act(ctx context.Context, a *reconcile.Assessment, cause error) error {
 	if errors.Is(cause, errUnlisted) {
 		return p.fail(ctx, cause)
 	}
@@ -121,10 +121,10 @@ func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error
 		return p.fail(ctx, err)
 	}
 	a.Remember(p.object)
-	if a.Presence != engine.Unknown {
+	if a.Presence != reconcile.Unknown {
 		meta.AddFinalizer(p.object, managed.Finalizer)
 	}
-	if a.Action == engine.None || a.Action == engine.Wait {
+	if a.Action == reconcile.None || a.Action == reconcile.Wait {
 		if err := p.saveObject(ctx); err != nil {
 			return p.fail(ctx, err)
 		}
@@ -141,7 +141,7 @@ func (p *pass) act(ctx context.Context, a *engine.Assessment, cause error) error
 		err = p.showProgress(ctx, p.memory.operation)
 	case cause != nil:
 		err = p.fail(ctx, cause)
-	case a.Action == engine.Wait:
+	case a.Action == reconcile.Wait:
 		p.memory.backOff(firstRetry, lastWait)
 		err = p.showWait(ctx, a)
 	default:

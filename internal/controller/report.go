@@ -11,10 +11,10 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/ownership"
-	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
 // Our own conditions and reasons. They are a stable API, which
@@ -94,7 +94,7 @@ func (p *pass) showNoFailure(ctx context.Context, synced xpv2.Condition) error {
 	return p.saveStatus(ctx, synced)
 }
 
-func (p *pass) showWait(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) showWait(ctx context.Context, a *reconcile.Assessment) error {
 	if p.object.GetCondition(typeOperation).Reason == "" {
 		p.setOperation(a, time.Now())
 	}
@@ -114,7 +114,7 @@ func (p *pass) showReleased(ctx context.Context) error {
 }
 
 // succeed is for a resource that is as its object asks.
-func (p *pass) succeed(ctx context.Context, a *engine.Assessment) error {
+func (p *pass) succeed(ctx context.Context, a *reconcile.Assessment) error {
 	m := p.memory
 	p.tellRemoved(a)
 	p.object.RemoveConditions(typeOperation)
@@ -130,19 +130,19 @@ func (p *pass) succeed(ctx context.Context, a *engine.Assessment) error {
 }
 
 // showResource puts what an assessment has found into the status.
-func (p *pass) showResource(a *engine.Assessment) {
+func (p *pass) showResource(a *reconcile.Assessment) {
 	o := p.object
 	a.Show(o)
 	switch {
-	case a.Presence == engine.Unknown:
+	case a.Presence == reconcile.Unknown:
 	case a.Refused():
 		o.SetConditions(xpv2.Unavailable())
-	case a.Action == engine.Create || (a.Record.Creating && a.Presence == engine.Present):
+	case a.Action == reconcile.Create || (a.Record.Creating && a.Presence == reconcile.Present):
 		o.SetConditions(xpv2.Creating())
 	case a.Usable():
 		o.SetConditions(xpv2.Available())
 	// A resource whose update has failed, or that can't be read whole, may well be serving.
-	case a.Presence == engine.Missing || o.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
+	case a.Presence == reconcile.Missing || o.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
 		o.SetConditions(xpv2.Unavailable())
 	}
 	p.showTenure(a)
@@ -154,9 +154,9 @@ func (p *pass) showResource(a *engine.Assessment) {
 	o.SetConditions(xpv2.Condition{Type: typeFieldsIgnored, Status: corev1.ConditionTrue, Reason: reasonNoEffect, Message: strings.Join(a.Ignored, "; ")})
 }
 
-func (p *pass) showTenure(a *engine.Assessment) {
+func (p *pass) showTenure(a *reconcile.Assessment) {
 	switch {
-	case a.Presence == engine.Unknown:
+	case a.Presence == reconcile.Unknown:
 	case p.object.AtProvider() == nil:
 		p.object.RemoveConditions(ownership.TypeOwnership)
 	default:
@@ -164,29 +164,29 @@ func (p *pass) showTenure(a *engine.Assessment) {
 	}
 }
 
-func (p *pass) showUnsent(a *engine.Assessment) {
+func (p *pass) showUnsent(a *reconcile.Assessment) {
 	switch unsent := a.Unsent(); {
-	case a.Presence == engine.Unknown:
+	case a.Presence == reconcile.Unknown:
 	case len(unsent) == 0:
 		p.object.RemoveConditions(typeValuesNotSent)
 	default:
-		p.object.SetConditions(xpv2.Condition{Type: typeValuesNotSent, Status: corev1.ConditionTrue, Reason: reasonUnverified, Message: engine.UnsentNote(unsent)})
+		p.object.SetConditions(xpv2.Condition{Type: typeValuesNotSent, Status: corev1.ConditionTrue, Reason: reasonUnverified, Message: reconcile.UnsentNote(unsent)})
 	}
 }
 
 // tellAdopted announces an adoption when the tenure is stored, or the first write begins.
-func (p *pass) tellAdopted(a *engine.Assessment) {
-	if a.Adoption != "" && (a.Record.Tenure != record.Seen || a.Action == engine.Update) {
+func (p *pass) tellAdopted(a *reconcile.Assessment) {
+	if a.Adoption != "" && (a.Record.Tenure != record.Seen || a.Action == reconcile.Update) {
 		p.tell(eventAdopted, a.Adoption)
 	}
 }
 
-func (p *pass) setOperation(a *engine.Assessment, since time.Time) {
+func (p *pass) setOperation(a *reconcile.Assessment, since time.Time) {
 	reason, what := reasonUpdating, "the resource"
 	switch {
-	case a.Action == engine.Delete || (a.Action == engine.Wait && meta.WasDeleted(p.object)):
+	case a.Action == reconcile.Delete || (a.Action == reconcile.Wait && meta.WasDeleted(p.object)):
 		reason = xpv2.ReasonDeleting
-	case a.Action == engine.Create || a.Record.Creating:
+	case a.Action == reconcile.Create || a.Record.Creating:
 		reason = xpv2.ReasonCreating
 	case len(a.Changes) > 0:
 		paths := make([]string, len(a.Changes))
@@ -204,7 +204,7 @@ func (p *pass) setOperation(a *engine.Assessment, since time.Time) {
 	})
 }
 
-func (p *pass) tellRemoved(a *engine.Assessment) {
+func (p *pass) tellRemoved(a *reconcile.Assessment) {
 	for _, removed := range a.Removed {
 		p.tell(eventRemoved, removed)
 	}

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 )
 
 const (

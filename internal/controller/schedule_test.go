@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 )
 
 func TestPollsSpreadOverTheIntervalAndKeepTheirMoment(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // secret reads a Secret, and has the object assessed again when that changes.
@@ -43,7 +43,7 @@ func (p *pass) secretReader(ctx context.Context, of managed.Object) kind.SecretR
 
 // storePassword never overwrites one. The Secret gets no owner, as the resource
 // may outlive its object.
-func (p *pass) storePassword(ctx context.Context, password *engine.Password) error {
+func (p *pass) storePassword(ctx context.Context, password *reconcile.Password) error {
 	if password == nil {
 		return nil
 	}

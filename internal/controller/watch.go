@@ -19,12 +19,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/record"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
 )
 
 // discoveryPeriod is how often the kinds that the cluster lacks are looked for.
@@ -160,16 +158,11 @@ func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 
 // configWatches retry the failing users of a configuration when it changes.
 func (r *reconciler) configWatches() (watches []watch) {
-	for _, of := range []credentials.Ref{
-		{Kind: providerconfig.KindProviderConfig},
-		{Kind: providerconfig.KindProviderConfig, Namespaced: true},
-		{Kind: providerconfig.KindClusterProviderConfig, Namespaced: true},
-	} {
+	for _, of := range configuration.Kinds() {
 		empty, _ := of.NewConfig() // These are the three kinds.
-		gvk := schema.GroupVersionKind{Group: family.Group(family.Root, of.Namespaced), Version: kind.V1Beta1, Kind: of.Kind}
-		watches = append(watches, watch{gvk: gvk, object: empty, changed: func(old, current client.Object) {
+		watches = append(watches, watch{gvk: of.GVK(), object: empty, changed: func(old, current client.Object) {
 			if old == nil || old.GetGeneration() != current.GetGeneration() {
-				config := credentials.Ref{Namespaced: of.Namespaced, Kind: of.Kind, Namespace: current.GetNamespace(), Name: current.GetName()}
+				config := of.Named(current)
 				r.enqueue(func(m *memory) bool { return m.pokeIfFailingWith(config) })
 			}
 		}})

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 // CoveragePage says what becomes of each of azurerm's resources.

@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/example"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/generator/example"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 const examplesDir = "examples/generated"

@@ -11,9 +11,9 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 	"github.com/gobuffalo/flect"
 
-	"github.com/providerazure/provider-azure/internal/declare"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 // maxKindName leaves room for "List" in a name of 63 characters.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // notice is in the first line of every generated file that allows comments.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/providerazure/provider-azure/internal/declare"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 var (

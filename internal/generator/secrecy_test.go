@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/declare"
-	"github.com/providerazure/provider-azure/internal/kind/kindtest"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
 )
 
 func TestNamesThatSuggestACredential(t *testing.T) {

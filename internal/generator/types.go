@@ -11,9 +11,9 @@ import (
 	ujtypes "github.com/crossplane/upjet/v2/pkg/types"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
-	"github.com/providerazure/provider-azure/internal/crd"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/generator/crd"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 // writeTypes writes the Go types of each kind's stored versions. The providers

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // generatedDirs hold nothing but generated files. Elsewhere, those start with "zz_".

@@ -11,7 +11,7 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/declare"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 )
 
 type props = extv1.JSONSchemaProps

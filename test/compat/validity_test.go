@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 // A referenceField is a row of one of the reference's API tables.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/simulator/arm"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
 
 // A comparison demands the recorded status, the same polling headers, and

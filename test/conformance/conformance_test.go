@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/simulator/arm"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
 
 const (

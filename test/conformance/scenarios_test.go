@@ -3,7 +3,7 @@ package conformance
 import (
 	"fmt"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // A scenario supplies what a recording leaves out. Resource groups exist without being asked for.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const shortTokenLife = 20 * time.Second

@@ -8,12 +8,12 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
-	"github.com/providerazure/provider-azure/internal/diff"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/record"
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const (

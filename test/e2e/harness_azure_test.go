@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // put creates or updates a resource as someone else would. The body is YAML.

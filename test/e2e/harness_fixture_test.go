@@ -3,7 +3,7 @@ package e2e
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // The IDs of the fixtures' resources.

@@ -19,10 +19,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // An env is one test's part of a sandbox: a namespace, a subscription with its

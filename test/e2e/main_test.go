@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 )
 
 const (

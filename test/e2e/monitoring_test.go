@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // testMonitoring takes an object through all that the metrics tell of, and then

@@ -9,12 +9,12 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/ownership"
-	"github.com/providerazure/provider-azure/internal/record"
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // waitTenure waits until the object is in order, and shows a tenure.

@@ -7,7 +7,7 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
-	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 )
 
 func TestManagementPoliciesPermitOnlyTheirActions(t *testing.T) {

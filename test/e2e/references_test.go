@@ -3,8 +3,8 @@ package e2e
 import (
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 var accountWithoutGroup = anAccount.only(`location: westeurope, accountTier: Standard, accountReplicationType: LRS`)

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const (

@@ -10,11 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/lifecycle"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/testkit/lifecycle"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const (

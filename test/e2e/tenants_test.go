@@ -12,11 +12,11 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/google/uuid"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/providerconfig"
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // azurerm caches accounts and their keys by name alone. A name is unique within

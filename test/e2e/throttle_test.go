@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 // throttlePause is long enough for a busy machine to show it in conditions.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const aVaultSecret = `{apiVersion: keyvault.azure.m.upbound.io/v1beta1, kind: Secret, metadata: {name: token},

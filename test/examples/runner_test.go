@@ -14,12 +14,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/lifecycle"
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/testkit/lifecycle"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 const pair = `
@@ -282,9 +283,9 @@ func (b bench) badManifests(t *testing.T) {
 	for text, want := range map[string]string{
 		"{apiVersion: v1, kind: Secret, metadata: {name: lonely}}": "no managed resource",
 		pair + "---" + pair: "the same object is at test.yaml:2",
-		strings.Replace(pair, "kind: Account", "kind: Acount", 1):                                                  "does not serve this kind",
-		strings.Replace(pair, "accountTier", "tier", 1):                                                            ".spec.forProvider.tier",
-		strings.Replace(pair, "{name: shop}", "{name: shop, annotations: {"+lifecycle.UpdateAnnotation+": x}}", 1): "must hold fields of spec.forProvider",
+		strings.Replace(pair, "kind: Account", "kind: Acount", 1):                                               "does not serve this kind",
+		strings.Replace(pair, "accountTier", "tier", 1):                                                         ".spec.forProvider.tier",
+		strings.Replace(pair, "{name: shop}", "{name: shop, annotations: {"+managed.LifecycleUpdate+": x}}", 1): "must hold fields of spec.forProvider",
 	} {
 		if err := run(t.Context(), b.target(t), text, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the run ended with %v, want %q", err, want)

@@ -13,12 +13,12 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/conversion"
-	"github.com/providerazure/provider-azure/internal/crd"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/sandbox"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/generator/crd"
+	"github.com/providerazure/provider-azure/internal/model/conversion"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 )
 
 // TestConversionLosesNothing draws objects from the shipped CRDs, which the

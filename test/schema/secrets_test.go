@@ -3,8 +3,8 @@ package schema
 import (
 	"strconv"
 
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // A vault holds the Secrets that a spec refers to, by name.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const steps = 150

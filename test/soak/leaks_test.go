@@ -16,7 +16,7 @@ import (
 	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // watchForLeaks records every version of every object and event. The function

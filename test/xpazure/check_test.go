@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 type checkReport struct {

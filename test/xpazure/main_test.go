@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 )
 
 // repository is the checkout, and scratch a folder that lasts as long as the tests.

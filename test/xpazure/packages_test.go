@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 const composition = `

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const accountID = "$GROUP/providers/Microsoft.Storage/storageAccounts/$NAME"

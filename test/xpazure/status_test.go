@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/providerazure/provider-azure/internal/simulator"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 type problem struct {

@@ -9,10 +9,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
 )
 
 // SchemeGroupVersion is the API group and version of this package's kinds.
-var SchemeGroupVersion = schema.GroupVersion{Group: "azure.m.upbound.io", Version: "v1beta1"}
+var SchemeGroupVersion = schema.GroupVersion{Group: providerconfig.NamespacedGroup, Version: "v1beta1"}
 
 // AddToScheme registers this package's kinds.
 func AddToScheme(s *runtime.Scheme) error {

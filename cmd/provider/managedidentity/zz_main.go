@@ -6,8 +6,8 @@ package main
 import (
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/managedidentity"
 
-	"github.com/providerazure/provider-azure/internal/bridge"
-	"github.com/providerazure/provider-azure/internal/provider"
+	"github.com/providerazure/provider-azure/internal/controller/provider"
+	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {

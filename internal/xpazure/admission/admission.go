@@ -18,8 +18,8 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/crd"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/generator/crd"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 	packaged "github.com/providerazure/provider-azure/package"
 )

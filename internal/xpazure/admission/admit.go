@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
-	"github.com/providerazure/provider-azure/internal/conversion"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/conversion"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
 

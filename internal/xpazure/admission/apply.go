@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"github.com/providerazure/provider-azure/internal/conversion"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/conversion"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 // Apply returns a live managed resource, without its status, as it would be

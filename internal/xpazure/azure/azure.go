@@ -14,10 +14,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/budget"
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
@@ -52,15 +53,15 @@ type Azure struct {
 	cluster  *cluster.Cluster
 	base     *readOnly
 	resolver *credentials.Resolver
-	engine   *engine.Engine
+	engine   *reconcile.Engine
 
-	connections sync.Map // credentials.Ref to func() (*engine.Connection, error)
+	connections sync.Map // configuration.Ref to func() (*reconcile.Connection, error)
 }
 
 // Open makes no request. Without credentials, it needs a cluster that is not cluster.None.
-func (f Flags) Open(c *cluster.Cluster, connect engine.Connector) (*Azure, error) {
+func (f Flags) Open(c *cluster.Cluster, connect reconcile.Connector) (*Azure, error) {
 	a := &Azure{flags: f, cluster: c, base: &readOnly{next: budget.NewBase()}}
-	a.engine = engine.New(engine.Options{Connect: connect, Transport: budget.New(a.base, nil).Transport, AllowTenantFiles: f.Tenants.AllowTenantFiles})
+	a.engine = reconcile.New(reconcile.Options{Connect: connect, Transport: budget.New(a.base, nil).Transport, AllowTenantFiles: f.Tenants.AllowTenantFiles})
 	if f.Credentials != "" {
 		var err error
 		if a.document, err = os.ReadFile(f.Credentials); err != nil {
@@ -77,18 +78,18 @@ func (f Flags) Open(c *cluster.Cluster, connect engine.Connector) (*Azure, error
 }
 
 // Connect signs in for a configuration, once.
-func (a *Azure) Connect(ctx context.Context, ref credentials.Ref) (*engine.Connection, error) {
-	connect, _ := a.connections.LoadOrStore(ref.Canonical(), sync.OnceValues(func() (*engine.Connection, error) {
+func (a *Azure) Connect(ctx context.Context, ref configuration.Ref) (*reconcile.Connection, error) {
+	connect, _ := a.connections.LoadOrStore(ref.Canonical(), sync.OnceValues(func() (*reconcile.Connection, error) {
 		id, err := a.signIn(ctx, ref)
 		if err != nil {
 			return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
 		}
 		return a.engine.Connect(id)
 	}))
-	return connect.(func() (*engine.Connection, error))()
+	return connect.(func() (*reconcile.Connection, error))()
 }
 
-func (a *Azure) signIn(ctx context.Context, ref credentials.Ref) (*credentials.Identity, error) {
+func (a *Azure) signIn(ctx context.Context, ref configuration.Ref) (*credentials.Identity, error) {
 	if a.resolver == nil {
 		spec, err := a.spec(ctx, ref)
 		if err != nil {
@@ -111,7 +112,7 @@ func (a *Azure) signIn(ctx context.Context, ref credentials.Ref) (*credentials.I
 }
 
 // spec returns the settings that go with --credentials.
-func (a *Azure) spec(ctx context.Context, ref credentials.Ref) (providerconfig.Spec, error) {
+func (a *Azure) spec(ctx context.Context, ref configuration.Ref) (providerconfig.Spec, error) {
 	config, err := ref.NewConfig()
 	if err != nil || !a.cluster.Serves(kinds.KeyOfConfig(ref).GroupKind()) {
 		return a.flags.Spec, err

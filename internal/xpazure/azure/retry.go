@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/providerazure/provider-azure/internal/failure"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 )
 
 // AtATime is how many resources are worth reading at once.

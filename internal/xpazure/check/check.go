@@ -11,14 +11,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
@@ -76,7 +76,7 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 // A resource is what an object would write to, as far as its manifest tells. Two
 // configurations may lead to different subscriptions.
 type resource struct {
-	config credentials.Ref
+	config configuration.Ref
 	key    string
 }
 
@@ -106,9 +106,9 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 		}
 		link.Fill(unknown.Until("the reference is resolved"))
 	}
-	request := engine.Request{Kind: admitted.Kind, Object: o, Policy: policy, Secrets: unknown.Secret}
+	request := reconcile.Request{Kind: admitted.Kind, Object: o, Policy: policy, Secrets: unknown.Secret}
 	cloud := unknown.Cloud{Ambient: anywhere, Account: func(string) string { return unknown.Until("the account is found") }}
-	preview := engine.PreviewOf(request, anywhere, cloud)
+	preview := reconcile.PreviewOf(request, anywhere, cloud)
 	for _, text := range preview.Faults {
 		if !unknown.In(text) {
 			faults = append(faults, fromText(text))

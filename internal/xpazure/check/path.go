@@ -7,9 +7,9 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 const externalNamePath = "metadata.annotations[" + meta.AnnotationKeyExternalName + "]"

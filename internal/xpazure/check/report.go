@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/providerazure/provider-azure/internal/manifest"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 // A Severity says whether a finding stops an object from working.

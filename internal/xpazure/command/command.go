@@ -16,8 +16,8 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/version"
+	"github.com/providerazure/provider-azure/internal/model/version"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
@@ -25,7 +25,7 @@ import (
 // A Family is what the binary was built with.
 type Family struct {
 	Kinds   kinds.Set
-	Connect engine.Connector
+	Connect reconcile.Connector
 }
 
 // registry is where the packages are published. The Makefile sets it at link time.

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/version"
+	"github.com/providerazure/provider-azure/internal/model/version"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/check"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 	"github.com/providerazure/provider-azure/internal/xpazure/packages"
 )
 

@@ -11,12 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/importer"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 	"github.com/providerazure/provider-azure/internal/xpazure/plan"
 	"github.com/providerazure/provider-azure/internal/xpazure/status"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // essence returns the observed arguments that a person would have had to write:

@@ -14,9 +14,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
@@ -25,7 +25,7 @@ import (
 // Options say what to import, and how to write it.
 type Options struct {
 	// Config signs in, is named by the manifests, and gives them its scope.
-	Config credentials.Ref
+	Config configuration.Ref
 	// Namespace is that of the objects or, in cluster scope, of their Secrets. It may be empty.
 	Namespace string
 	Policies  xpv2.ManagementPolicies

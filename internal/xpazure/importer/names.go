@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/providerazure/provider-azure/internal/diff"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 )
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)

@@ -9,9 +9,9 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/values"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 )
 
@@ -47,7 +47,7 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 		a, readErr := s.assess(ctx, r)
 		sort := r.kind.Declared.Identity.Sort
 		switch r.observed = a.Observed; {
-		case a.Presence == engine.Missing, a.Presence == engine.Present && sort != nil && !a.IsOfSort(*sort):
+		case a.Presence == reconcile.Missing, a.Presence == reconcile.Present && sort != nil && !a.IsOfSort(*sort):
 		case r.observed != nil && sort != nil:
 			return r, nil
 		case r.observed == nil:
@@ -63,12 +63,12 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 }
 
 // assess reads a resource as an observe-only object would.
-func (s *search) assess(ctx context.Context, r *resource) (*engine.Assessment, error) {
+func (s *search) assess(ctx context.Context, r *resource) (*reconcile.Assessment, error) {
 	r.name = cmp.Or(r.azureName(), r.parentName())
 	o := s.object(r, r.kind.ToSpec(r.Arguments))
 	o.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
-	return azure.Persist(ctx, func() (*engine.Assessment, error) {
-		return s.connection.Assess(ctx, engine.Request{Kind: r.kind, Object: o, Policy: o.Policy(true)})
+	return azure.Persist(ctx, func() (*reconcile.Assessment, error) {
+		return s.connection.Assess(ctx, reconcile.Request{Kind: r.kind, Object: o, Policy: o.Policy(true)})
 	})
 }
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 )
@@ -34,7 +34,7 @@ type search struct {
 
 	kinds      []*kind.Kind
 	azure      *azure.Azure
-	connection *engine.Connection
+	connection *reconcile.Connection
 	progress   *console.Progress
 
 	tasks    sync.WaitGroup
@@ -109,7 +109,7 @@ func (s *search) visit(ctx context.Context, id string, parent *resource) {
 
 func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 	if isGroup(parent.ID) {
-		s.do(func() { s.list(ctx, parent, parent.ID+"/resources", engine.ResourcesAPI) })
+		s.do(func() { s.list(ctx, parent, parent.ID+"/resources", reconcile.ResourcesAPI) })
 	}
 	for _, k := range s.kinds {
 		for _, tail := range k.Tails() {
@@ -154,8 +154,8 @@ func (s *search) listChildren(ctx context.Context, parent, probe *resource, coll
 }
 
 func (s *search) list(ctx context.Context, parent *resource, collection, version string) {
-	items, err := azure.Persist(ctx, func() ([]engine.Listed, error) { return s.connection.List(ctx, collection, version) })
-	if err != nil && (version == engine.ResourcesAPI || !isUnsupported(err)) {
+	items, err := azure.Persist(ctx, func() ([]reconcile.Listed, error) { return s.connection.List(ctx, collection, version) })
+	if err != nil && (version == reconcile.ResourcesAPI || !isUnsupported(err)) {
 		record(s, &s.failed, Leftover{collection, "cannot list it: " + err.Error()})
 	}
 	for _, item := range items {

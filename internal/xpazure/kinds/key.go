@@ -2,29 +2,29 @@ package kinds
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/credentials"
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // configs are the family's kinds that manage nothing, and whether each is namespaced.
-var configs = map[schema.GroupKind]bool{
-	{Group: family.Group(family.Root, false), Kind: providerconfig.KindProviderConfig}:       false,
-	{Group: family.Group(family.Root, false), Kind: providerconfig.KindUsage}:                false,
-	{Group: family.Group(family.Root, true), Kind: providerconfig.KindClusterProviderConfig}: false,
-	{Group: family.Group(family.Root, true), Kind: providerconfig.KindProviderConfig}:        true,
-	{Group: family.Group(family.Root, true), Kind: providerconfig.KindUsage}:                 true,
-}
+var configs = func() map[schema.GroupKind]bool {
+	all := map[schema.GroupKind]bool{}
+	for _, of := range configuration.Kinds() {
+		all[of.GVK().GroupKind()], all[configuration.UsageKind(of.Namespaced).GroupKind()] = of.IsTenant(), of.Namespaced
+	}
+	return all
+}()
 
-// Configs returns the three kinds of configuration.
-func Configs() []schema.GroupKind {
-	return slices.DeleteFunc(slices.Collect(maps.Keys(configs)), func(gk schema.GroupKind) bool { return gk.Kind == providerconfig.KindUsage })
+// Configs returns the kinds of configuration.
+func Configs() (all []schema.GroupKind) {
+	for _, of := range configuration.Kinds() {
+		all = append(all, of.GVK().GroupKind())
+	}
+	return all
 }
 
 // InFamily reports whether a kind's group is one of the family's form.
@@ -73,7 +73,7 @@ func KeyOf(o *unstructured.Unstructured) Key {
 }
 
 // KeyOfConfig returns a configuration's Key.
-func KeyOfConfig(ref credentials.Ref) Key {
+func KeyOfConfig(ref configuration.Ref) Key {
 	return NewKey(schema.GroupKind{Group: family.Group(family.Root, ref.Namespaced), Kind: ref.Kind}, ref.Namespace, ref.Name)
 }
 

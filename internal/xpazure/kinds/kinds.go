@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/spelling"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 var (

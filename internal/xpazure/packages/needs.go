@@ -13,10 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/providerazure/provider-azure/internal/catalog"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/manifest"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 // A Package is one that the manifests need.

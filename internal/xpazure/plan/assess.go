@@ -8,12 +8,12 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
-	"github.com/providerazure/provider-azure/internal/diff"
-	"github.com/providerazure/provider-azure/internal/engine"
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/record"
-	"github.com/providerazure/provider-azure/internal/references"
+	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
@@ -21,8 +21,8 @@ import (
 // poll is the providers' default, by which they pace repairs.
 const poll = 10 * time.Minute
 
-var actions = map[engine.Action]Action{
-	engine.None: None, engine.Release: None, engine.Wait: Wait, engine.Create: Create, engine.Update: Update, engine.Delete: Delete,
+var actions = map[reconcile.Action]Action{
+	reconcile.None: None, reconcile.Release: None, reconcile.Wait: Wait, reconcile.Create: Create, reconcile.Update: Update, reconcile.Delete: Delete,
 }
 
 var adoptions = map[record.Tenure]string{
@@ -36,7 +36,7 @@ var adoptions = map[record.Tenure]string{
 func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	o := s.object.Copy()
 	v := &view{world: w, own: o}
-	request := engine.Request{Kind: s.kind, Object: o, Policy: o.Policy(true), Secrets: v.secretReader(ctx), Poll: poll}
+	request := reconcile.Request{Kind: s.kind, Object: o, Policy: o.Policy(true), Secrets: v.secretReader(ctx), Poll: poll}
 	if meta.IsPaused(o) || request.Policy.IsPaused() {
 		s.Action, s.Notes = None, append(s.Notes, "it is paused")
 		return o
@@ -49,9 +49,9 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	if err == nil && !meta.WasDeleted(o) {
 		err = references.Resolve(ctx, v, s.kind, o)
 	}
-	var preview engine.Preview
+	var preview reconcile.Preview
 	if err == nil {
-		preview = engine.PreviewOf(request, connection.Ambient(), unknown.Cloud{Ambient: connection.Ambient(), Account: v.account})
+		preview = reconcile.PreviewOf(request, connection.Ambient(), unknown.Cloud{Ambient: connection.Ambient(), Account: v.account})
 	}
 	remembered, _, _ := record.Of(o) // Assess reports a damaged one.
 	switch {
@@ -63,8 +63,8 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 		// What lies in a resource that does not exist yet, does not exist either.
 		s.foresee(request, preview)
 	default:
-		a, err := azure.Persist(ctx, func() (*engine.Assessment, error) { return connection.Assess(ctx, request) })
-		if err != nil && a.Presence == engine.Missing && unknown.In(err.Error()) {
+		a, err := azure.Persist(ctx, func() (*reconcile.Assessment, error) { return connection.Assess(ctx, request) })
+		if err != nil && a.Presence == reconcile.Missing && unknown.In(err.Error()) {
 			s.foresee(request, preview)
 		} else {
 			s.conclude(a, err)
@@ -74,7 +74,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 }
 
 // foresee plans for a missing resource that azurerm can't be asked about yet.
-func (s *subject) foresee(r engine.Request, preview engine.Preview) {
+func (s *subject) foresee(r reconcile.Request, preview reconcile.Preview) {
 	s.Notes = append(s.Notes, preview.Ignored...)
 	switch faults := slices.DeleteFunc(preview.Faults, func(fault string) bool { return unknown.In(fault) }); {
 	case len(faults) > 0:
@@ -93,7 +93,7 @@ func (s *subject) foresee(r engine.Request, preview engine.Preview) {
 }
 
 // conclude records an assessment in the Item, and its outcome in the object.
-func (s *subject) conclude(a *engine.Assessment, err error) {
+func (s *subject) conclude(a *reconcile.Assessment, err error) {
 	s.held, s.gained = a.Claims()
 	s.Action, s.Message, s.Notes = actions[a.Action], a.Note, slices.Concat(s.Notes, a.Removed, a.Ignored)
 	if !unknown.In(a.ID) {
@@ -127,7 +127,7 @@ func (s *subject) conclude(a *engine.Assessment, err error) {
 }
 
 // noteTakeover says how the object comes by a resource that it does not create.
-func (s *subject) noteTakeover(a *engine.Assessment) {
+func (s *subject) noteTakeover(a *reconcile.Assessment) {
 	if s.Adopts, s.Recovers = a.Adoption != "", a.Recovers; s.Adopts {
 		s.Notes = append(s.Notes, adoptions[a.Record.Tenure])
 	}
@@ -135,7 +135,7 @@ func (s *subject) noteTakeover(a *engine.Assessment) {
 		s.Notes = append(s.Notes, "a soft-deleted resource holds the name, and is recovered with all that it held")
 	}
 	if unsent := a.Unsent(); len(unsent) > 0 {
-		s.Notes = append(s.Notes, engine.UnsentNote(unsent))
+		s.Notes = append(s.Notes, reconcile.UnsentNote(unsent))
 	}
 }
 

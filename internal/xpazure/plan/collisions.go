@@ -7,8 +7,8 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/ownership"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )

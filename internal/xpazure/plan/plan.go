@@ -13,18 +13,18 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/uuid"
 
-	"github.com/providerazure/provider-azure/internal/failure"
-	"github.com/providerazure/provider-azure/internal/family"
-	"github.com/providerazure/provider-azure/internal/kind"
-	"github.com/providerazure/provider-azure/internal/managed"
-	"github.com/providerazure/provider-azure/internal/manifest"
-	"github.com/providerazure/provider-azure/internal/ownership"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/check"
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 // A Planner only reads.

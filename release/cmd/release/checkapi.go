@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/semver"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/release/internal/apicheck"
 	"github.com/providerazure/provider-azure/release/internal/git"
 )

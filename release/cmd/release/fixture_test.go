@@ -46,7 +46,7 @@ spec:
 func newCheckout(t *testing.T) checkout {
 	t.Helper()
 	c := checkout{t, t.TempDir()}
-	for _, file := range []string{"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "internal/version/version.go"} {
+	for _, file := range []string{"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "internal/model/version/version.go"} {
 		content, err := os.ReadFile(filepath.Join("../../..", file))
 		must(t, err)
 		c.write(file, string(content))
@@ -66,7 +66,7 @@ func newCheckout(t *testing.T) checkout {
 		c.write("apis/"+m.name+"/types_test.go", "package api\n")
 		c.write("apis/"+m.name+"/data", m.name)
 		c.write("cmd/provider/"+m.name+"/main.go", fmt.Sprintf(
-			"package main\nimport (api %q; %q)\nfunc main() { println(api.Data, version.Version) }\n", module+"/apis/"+m.name, module+"/internal/version"))
+			"package main\nimport (api %q; %q)\nfunc main() { println(api.Data, version.Version) }\n", module+"/apis/"+m.name, module+"/internal/model/version"))
 	}
 	c.write("package/members.json", "["+strings.Join(members, ",\n")+"]")
 	c.write("cmd/xpazure/main.go", "package main\nfunc main() { println(\"xpazure\") }\n")

@@ -14,7 +14,7 @@ func TestAffected(t *testing.T) {
 		"its CRD":                            {accountFile, "# x\n", storage},
 		"its removed CRD":                    {accountFile, "", storage},
 		"an example that uses it":            {"examples/a b.yaml", "apiVersion: storage.azure.m.upbound.io/v1beta1\n", storage},
-		"code that all import":               {"internal/version/version.go", "// x\n", all},
+		"code that all import":               {"internal/model/version/version.go", "// x\n", all},
 		"a dependency":                       {"go.mod", "// x\n", all},
 		"the packages' metadata":             {"package/crossplane.yaml.tmpl", "# x\n", all},
 		"a unit test is in no binary":        {"apis/storage/types_test.go", "// x\n", none},

@@ -11,7 +11,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/spf13/cobra"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/release/internal/dist"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )

@@ -14,13 +14,13 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // everyMember holds the prefixes of what builds, packages or tests all members.
 var everyMember = []string{
 	"go.mod", "go.sum", "internal/azurerm/go.", "Makefile", "LICENSE", "scripts/", ".ci/", ".github/",
-	"release/", "package/crossplane.yaml", "internal/sandbox/", "internal/simulator/", "test/",
+	"release/", "package/crossplane.yaml", "internal/testkit/sandbox/", "internal/testkit/simulator/", "test/",
 }
 
 var apiGroup = regexp.MustCompile(`[a-z0-9.]*azure\.(m\.)?upbound\.io`)

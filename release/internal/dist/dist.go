@@ -17,7 +17,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
-	"github.com/providerazure/provider-azure/internal/family"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/release/internal/archive"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )

@@ -28,7 +28,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 )
 
 // headlessIP is the address of the one Service with no ClusterIP, the function's.

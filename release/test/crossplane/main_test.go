@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/providerazure/provider-azure/internal/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 )
 
 const (

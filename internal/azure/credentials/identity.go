@@ -1,0 +1,173 @@
+package credentials
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-azure-sdk/sdk/auth"
+	"github.com/hashicorp/go-azure-sdk/sdk/claims"
+	"github.com/hashicorp/go-azure-sdk/sdk/environments"
+	"golang.org/x/oauth2"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+)
+
+// ErrSignIn marks a configuration that is complete but got no token.
+var ErrSignIn = errors.New("cannot sign in")
+
+// An Identity is a principal that has signed in. Its fields are read-only.
+type Identity struct {
+	// Key differs between configurations, and changes with the spec and the
+	// credentials. It reveals neither.
+	Key string
+
+	SubscriptionID, TenantID, ClientID, ObjectID string
+
+	Environment environments.Environment
+	Spec        providerconfig.Spec
+
+	principal principal
+	issuer    issuer
+	tokens    sync.Map // resource URI to *tokenSource
+}
+
+// String names the identity, so that printing one shows no secret.
+func (id *Identity) String() string {
+	return fmt.Sprintf("client %s of tenant %s", id.ClientID, id.TenantID)
+}
+
+// GoString is String, for the same reason.
+func (id *Identity) GoString() string { return id.String() }
+
+// Authorizer returns the source of an API's tokens. It asks for one when first
+// used, and again halfway through each token's life.
+func (id *Identity) Authorizer(api environments.Api) (auth.Authorizer, error) {
+	if api == nil {
+		return nil, fmt.Errorf("the cloud %s lacks this API", id.Environment.Name)
+	}
+	resource, err := environments.Resource(api)
+	if err != nil {
+		return nil, err
+	}
+	source, ok := id.tokens.Load(*resource)
+	if !ok {
+		source, _ = id.tokens.LoadOrStore(*resource, newTokenSource(id.issuer, *resource))
+	}
+	return source.(*tokenSource), nil //nolint:forcetypeassert // The map holds nothing else.
+}
+
+// signIn gets a token for Resource Manager, unless a fresh one is at hand.
+func (id *Identity) signIn(ctx context.Context) (*oauth2.Token, error) {
+	source, err := id.Authorizer(id.Environment.ResourceManager)
+	if err != nil {
+		return nil, err
+	}
+	return source.Token(ctx, nil)
+}
+
+// A pool holds the principals of one configuration.
+type pool struct {
+	members []*renewable[*Identity]
+	turn    atomic.Uint64
+}
+
+func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []principal, base http.RoundTripper) (*pool, error) {
+	specJSON, err := json.Marshal(spec)
+	if err != nil {
+		return nil, fmt.Errorf("cannot encode the spec: %w", err)
+	}
+	cloud, err := cloudOf(spec, principals[0].authorityHost)
+	if err != nil {
+		return nil, err
+	}
+	// A redirect would take the credentials to a host that nobody configured.
+	client := &http.Client{Transport: base, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+	result := &pool{}
+	for _, p := range principals {
+		key := sha256.Sum256(fmt.Appendf(nil, "%#v %s %#v", ref, specJSON, p))
+		result.members = append(result.members, newRenewable(func(ctx context.Context) (lease[*Identity], error) {
+			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, principal: p}
+			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, client)
+		}))
+	}
+	return result, nil
+}
+
+var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// establish signs in for the first time, and learns from the token who did.
+func (id *Identity) establish(ctx context.Context, cloud cloud, client *http.Client) error {
+	p := id.principal
+	env, err := cloud(ctx)
+	if err != nil {
+		return err
+	}
+	id.Environment = *env
+	if id.issuer, err = newIssuer(p, env.Authorization.LoginEndpoint, client); err != nil {
+		return err
+	}
+	token, err := id.signIn(ctx)
+	if err != nil {
+		return err
+	}
+	who, err := claims.ParseClaims(token)
+	if err != nil {
+		return fmt.Errorf("%w: the token is not a JWT", ErrSignIn)
+	}
+	id.SubscriptionID = p.subscriptionID
+	id.TenantID = cmp.Or(who.TenantId, p.tenantID)
+	id.ClientID = cmp.Or(who.AppId, p.clientID)
+	id.ObjectID = who.ObjectId
+	return nil
+}
+
+// next returns the next identity that can sign in, or else the first one's
+// error.
+func (p *pool) next(ctx context.Context) (*Identity, error) {
+	size := uint64(len(p.members))
+	turn := p.turn.Add(1) - 1
+	var firstErr error
+	for offset := range size {
+		index := int((turn + offset) % size) //nolint:gosec // Less than a slice's length.
+		id, err := p.signIn(ctx, index)
+		if err == nil {
+			return id, nil
+		}
+		if index == 0 {
+			firstErr = err
+		}
+	}
+	return nil, firstErr
+}
+
+// check returns the error of the first identity that cannot sign in.
+func (p *pool) check(ctx context.Context) error {
+	for index := range p.members {
+		if _, err := p.signIn(ctx, index); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pool) signIn(ctx context.Context, index int) (*Identity, error) {
+	id, err := p.members[index].get(ctx)
+	if err == nil {
+		_, err = id.signIn(ctx)
+	}
+	if err != nil {
+		return nil, inList(err, index, len(p.members))
+	}
+	return id, nil
+}

@@ -1,0 +1,91 @@
+package credentials
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+)
+
+// The flags that widen what a namespace may use.
+const (
+	FlagAllowTenantPodIdentity = "allow-tenant-pod-identity"
+	FlagAllowTenantFiles       = "allow-tenant-files"
+	FlagAllowTenantEndpoints   = "allow-tenant-endpoints"
+)
+
+var (
+	// ErrNotAllowed marks a namespaced ProviderConfig that asks for something
+	// that the operator has not allowed.
+	ErrNotAllowed = errors.New("not allowed in a namespaced ProviderConfig")
+	// ErrPodIdentity marks a configuration that works only in the provider's
+	// pod, met with Options.OutsidePod.
+	ErrPodIdentity = errors.New("relies on the identity or files of the provider's pod")
+)
+
+// Options say what a configuration may draw on. A tenant is whoever writes a
+// namespaced ProviderConfig.
+type Options struct {
+	// AllowTenantPodIdentity lends tenants the pod's workload identity, its
+	// AZURE_* variables and its node's managed identities.
+	AllowTenantPodIdentity bool
+	// AllowTenantFiles lets tenants name files of the pod.
+	AllowTenantFiles bool
+	// AllowTenantEndpoints lets tenants name the hosts that the pod calls.
+	AllowTenantEndpoints bool
+	// OutsidePod is for a command line tool, whose files and identity are not
+	// the ones that a configuration means.
+	OutsidePod bool
+}
+
+// AddFlags binds the tenant options to flags.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.AllowTenantPodIdentity, FlagAllowTenantPodIdentity, false,
+		"Let a namespaced ProviderConfig sign in with the pod's workload identity or a managed identity.")
+	flags.BoolVar(&o.AllowTenantFiles, FlagAllowTenantFiles, false,
+		"Let a namespaced ProviderConfig or resource name a file in the provider's pod.")
+	flags.BoolVar(&o.AllowTenantEndpoints, FlagAllowTenantEndpoints, false,
+		"Let a namespaced ProviderConfig set metadataHost and msiEndpoint.")
+}
+
+// permit refuses a configuration before anything that it names is read or
+// called. Fields that its source does not use are ignored.
+func (o Options) permit(ref configuration.Ref, spec *providerconfig.Spec) error {
+	source := spec.Credentials.Source
+	podIdentity := isFederated(source) || isManaged(source)
+	file := source == providerconfig.SourceFilesystem
+	sourceField := "spec.credentials.source " + string(source)
+
+	if o.OutsidePod && (podIdentity || file) {
+		return fmt.Errorf("%s %w", sourceField, ErrPodIdentity)
+	}
+	if !ref.IsTenant() {
+		return nil
+	}
+	for _, rule := range []struct {
+		used, allowed bool
+		field, flag   string
+	}{
+		{podIdentity, o.AllowTenantPodIdentity, sourceField, FlagAllowTenantPodIdentity},
+		{file, o.AllowTenantFiles, sourceField, FlagAllowTenantFiles},
+		{source == providerconfig.SourceOIDCTokenFile && spec.OIDCTokenFilePath != "", o.AllowTenantFiles, "spec.oidcTokenFilePath", FlagAllowTenantFiles},
+		{isManaged(source) && spec.MSIEndpoint != "", o.AllowTenantEndpoints, "spec.msiEndpoint", FlagAllowTenantEndpoints},
+		{spec.MetadataHost != "", o.AllowTenantEndpoints, "spec.metadataHost", FlagAllowTenantEndpoints},
+	} {
+		if rule.used && !rule.allowed {
+			return fmt.Errorf("%s is %w unless the provider runs with --%s", rule.field, ErrNotAllowed, rule.flag)
+		}
+	}
+	return nil
+}
+
+func isFederated(s providerconfig.Source) bool {
+	return s == providerconfig.SourceOIDCTokenFile || s == providerconfig.SourceUpbound
+}
+
+func isManaged(s providerconfig.Source) bool {
+	return s == providerconfig.SourceSystemAssignedManagedIdentity || s == providerconfig.SourceUserAssignedManagedIdentity
+}

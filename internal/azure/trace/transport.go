@@ -1,0 +1,119 @@
+package trace
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"time"
+
+	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+)
+
+// A Transport reports each request to the Trace in its context. It has no
+// CloseIdleConnections, which azurerm would call after every request.
+type Transport struct {
+	Next http.RoundTripper
+}
+
+// RoundTrip implements http.RoundTripper.
+func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	t, _ := req.Context().Value(traceKey{}).(*Trace)
+	if t == nil {
+		return rt.Next.RoundTrip(req)
+	}
+	e := &Exchange{Method: req.Method, URL: req.URL.String(), Path: req.URL.Path}
+	req = req.WithContext(budget.WithPauseHandler(Untraced(req.Context()), func(p *budget.Paused) error {
+		throttled := *e
+		throttled.Status, throttled.Failure = http.StatusTooManyRequests, FromPause(p)
+		t.add(&throttled)
+		if t.Reading {
+			return p
+		}
+		return nil
+	}))
+	if t.Reading && req.Body != nil && req.Body != http.NoBody {
+		var err error
+		if e.request, err = drain(req.Body); err != nil {
+			return nil, fmt.Errorf("cannot read the request: %w", err)
+		}
+		req.Body = io.NopCloser(bytes.NewReader(e.request))
+	}
+	resp, err := t.fetch(rt.Next, req, e)
+	if _, reported := errors.AsType[*budget.Paused](err); reported {
+		return nil, err
+	}
+	if err != nil {
+		e.Failure = &failure.Azure{Message: err.Error()}
+		t.add(e)
+		return nil, err
+	}
+	e.Status, e.digest = resp.StatusCode, sha256.Sum256(e.reply)
+	e.Failure = failure.FromReply(resp.StatusCode, resp.Header, e.reply)
+	if resp.StatusCode == http.StatusAccepted {
+		e.operation = cmp.Or(resp.Header.Get("Azure-AsyncOperation"), resp.Header.Get("Location"))
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(e.reply))
+	if !t.Reading {
+		e.reply = nil
+	}
+	t.add(e)
+	return resp, nil
+}
+
+// fetch gets the reply to a request into e.
+func (t *Trace) fetch(next http.RoundTripper, req *http.Request, e *Exchange) (*http.Response, error) {
+	t.mu.Lock()
+	earlier, ok := t.Fetched[e.Method+e.URL]
+	delete(t.Fetched, e.Method+e.URL)
+	t.mu.Unlock()
+	if ok {
+		resp := *earlier.Response
+		resp.Request, e.reply = req, earlier.body
+		return &resp, nil
+	}
+	resp, err := next.RoundTrip(req)
+	if err == nil {
+		e.reply, err = drain(resp.Body)
+	}
+	return resp, err
+}
+
+func drain(body io.ReadCloser) ([]byte, error) {
+	defer body.Close()
+	return io.ReadAll(body)
+}
+
+// FromPause returns a pause of the request budget as the 429 that caused it.
+func FromPause(p *budget.Paused) *failure.Azure {
+	return &failure.Azure{Status: http.StatusTooManyRequests, Code: p.Code, Message: p.Message, RequestID: p.RequestID, RetryAt: p.Until}
+}
+
+// impatient stops azurerm's SDK from retrying. The SDK allows as many retries as
+// fit before the deadline, so the deadline is always close, and never comes.
+// This reaches the data-plane clients too, whose transport can't be replaced.
+type impatient struct{ context.Context } //nolint:containedctx // It is a context.
+
+func (impatient) Deadline() (time.Time, bool) { return time.Now().Add(2500 * time.Millisecond), true }
+
+// Untraced returns ctx for requests that a Trace must not take for azurerm's
+// own, such as those for tokens. It ends when ctx does.
+func Untraced(ctx context.Context) context.Context { return untraced{ctx} }
+
+type untraced struct{ context.Context } //nolint:containedctx // It is a context.
+
+func (untraced) Deadline() (time.Time, bool) { return time.Time{}, false }
+
+func (u untraced) Value(key any) any {
+	v := u.Context.Value(key)
+	if _, ok := v.(*httptrace.ClientTrace); ok {
+		return nil
+	}
+	return v
+}

@@ -1,0 +1,55 @@
+// Package provider is the start-up of every member's binary.
+package provider
+
+import (
+	"io"
+	"log"
+	"log/slog"
+	"os"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/version"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+)
+
+// Main runs a member's provider until it is signalled, and exits on failure.
+func Main(member string, load catalog.Loader, connect reconcile.Connector) {
+	p := &provider{member: member, connect: connect}
+	command := &cobra.Command{
+		Use: family.Package(member), Short: "A Crossplane provider for Azure", Version: version.Version,
+		Args: cobra.NoArgs, SilenceUsage: true,
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if err := p.complete(command.Flags()); err != nil {
+				return err
+			}
+			p.log = startLogging(p.debug)
+			if p.kinds, err = catalog.Load(member, load); err != nil {
+				return err
+			}
+			return p.run(signals.SetupSignalHandler())
+		},
+	}
+	p.addFlags(command.Flags())
+	if command.Execute() != nil {
+		os.Exit(1)
+	}
+}
+
+func startLogging(debug bool) logr.Logger {
+	log.SetOutput(io.Discard) // azurerm writes secrets there.
+	level := slog.LevelInfo
+	if debug {
+		level-- // logr's V(1). The libraries have much to say above it.
+	}
+	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	ctrllog.SetLogger(logger)
+	klog.SetLogger(logger)
+	return logger
+}

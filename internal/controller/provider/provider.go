@@ -1,0 +1,158 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/record"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	clusterv1beta1 "github.com/providerazure/provider-azure/apis/cluster/v1beta1"
+	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
+	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller"
+	"github.com/providerazure/provider-azure/internal/controller/metrics"
+	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
+	"github.com/providerazure/provider-azure/internal/controller/secrets"
+	"github.com/providerazure/provider-azure/internal/model/conversion"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/version"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+)
+
+const (
+	// A leader that loses its lease exits in mid-operation, so the lease outlasts
+	// a short outage of the API server.
+	leaseDuration = 30 * time.Second
+	renewDeadline = 20 * time.Second
+	// requestsPerReconcile turns --max-reconcile-rate into a limit on requests to Kubernetes.
+	requestsPerReconcile = 5
+	// eventBurst is how many events an object may have before it gets one a second.
+	eventBurst = 100
+)
+
+type provider struct {
+	settings
+
+	member  string
+	kinds   []*kind.Kind
+	connect reconcile.Connector
+	log     logr.Logger
+}
+
+func (p *provider) run(ctx context.Context) error {
+	mgr, err := p.newManager()
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(p.addEndpoints(mgr), p.addControllers(ctx, mgr)); err != nil {
+		return err
+	}
+	p.log.Info("Starting", "provider", family.Package(p.member), "version", version.Version, "poll", p.poll.String())
+	return mgr.Start(ctx)
+}
+
+func (p *provider) newManager() (manager.Manager, error) {
+	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), nil)
+	config, err := kubeconfig.ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the cluster: %w", err)
+	}
+	namespace, _, err := kubeconfig.Namespace()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the provider's namespace: %w", err)
+	}
+	config.QPS, config.Burst = float32(requestsPerReconcile*p.maxReconcileRate), 2*requestsPerReconcile*p.maxReconcileRate
+	config.DisableCompression = true
+
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clusterv1beta1.AddToScheme(scheme), namespacedv1beta1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	mgr, err := manager.New(config, manager.Options{
+		Scheme: scheme, Logger: p.log, Cache: cache.Options{DefaultTransform: controller.Trim},
+		Metrics: metricsserver.Options{BindAddress: p.metricsAddress}, HealthProbeBindAddress: p.healthAddress, PprofBindAddress: p.pprofAddress,
+		WebhookServer: webhook.NewServer(webhook.Options{Port: p.webhookPort, CertDir: p.certsDir}),
+
+		LeaderElection: p.leaderElection, LeaderElectionID: "crossplane-leader-election-provider-azure-" + p.member,
+		LeaderElectionNamespace: namespace, LeaderElectionReleaseOnCancel: true,
+		LeaseDuration: new(leaseDuration), RenewDeadline: new(renewDeadline),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot start: %w", err)
+	}
+	return mgr, nil
+}
+
+// addEndpoints makes readiness depend on the webhook alone: the caches can't be
+// filled until the API server reaches it.
+func (p *provider) addEndpoints(mgr manager.Manager) error {
+	ready := healthz.Ping
+	if _, err := os.Stat(filepath.Join(p.certsDir, "tls.crt")); errors.Is(err, fs.ErrNotExist) {
+		p.log.Info("Not serving /convert, as --certs-dir has no tls.crt", "dir", p.certsDir)
+	} else {
+		mgr.GetWebhookServer().Register("/convert", conversion.Handler(p.kinds))
+		ready = mgr.GetWebhookServer().StartedChecker()
+	}
+	return errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("webhook", ready))
+}
+
+func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) error {
+	store, err := secrets.New(mgr.GetConfig(), p.secretCache)
+	if err != nil {
+		return err
+	}
+	base := budget.NewBase()
+	o := controller.Options{
+		Kinds: p.kinds, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
+		Resolver: credentials.NewResolver(mgr.GetClient(), store, base, p.credentials),
+		Engine: reconcile.New(reconcile.Options{
+			Connect: p.connect, Transport: budget.New(base, ctrlmetrics.Registry).Transport, AllowTenantFiles: p.credentials.AllowTenantFiles,
+		}),
+		Poll: p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,
+	}
+	if o.Events, err = p.newEventRecorder(ctx, mgr); err != nil {
+		return err
+	}
+	if p.changeLogs {
+		if o.ChangeLog, err = controller.NewChangeLog(p.changeLogSocket, family.Package(p.member)+":"+version.Version); err != nil {
+			return err
+		}
+	}
+	if p.member == family.Root {
+		if err := providerconfig.Setup(mgr, o.Resolver, store, logging.NewLogrLogger(p.log)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(mgr.Add(store), controller.Setup(mgr, o))
+}
+
+// newEventRecorder returns a recorder of core events. The manager's own drops
+// an object's events after the first 25, but for one in five minutes.
+func (p *provider) newEventRecorder(ctx context.Context, mgr manager.Manager) (record.EventRecorder, error) {
+	core, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, fmt.Errorf("cannot build a client for events: %w", err)
+	}
+	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: eventBurst, QPS: 1}))
+	broadcaster.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: core.Events("")})
+	return broadcaster.NewRecorder(mgr.GetScheme(), corev1.EventSource{Component: family.Package(p.member)}), nil
+}

@@ -1,0 +1,115 @@
+package references_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+	"sigs.k8s.io/yaml"
+
+	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+func parse(t *testing.T, text string) (tree map[string]any) {
+	t.Helper()
+	if err := yaml.Unmarshal([]byte(text), &tree); err != nil {
+		t.Fatal(err)
+	}
+	return tree
+}
+
+// cluster has the Accounts a and b, one that is being created, and no AKS kinds.
+func cluster(t *testing.T) client.Reader {
+	t.Helper()
+	account := func(name string, remembered record.Record, status string) client.Object {
+		u := &unstructured.Unstructured{Object: parse(t, `{apiVersion: storage.azure.m.upbound.io/v1beta1, kind: Account, status: `+status+`}`)}
+		u.SetNamespace("team")
+		u.SetName(name)
+		u.SetLabels(labels.Set{"ready": map[bool]string{true: "no", false: "yes"}[remembered.Creating]})
+		u.SetAnnotations(map[string]string{"crossplane.io/external-name": "azure" + name})
+		remembered.Put(u)
+		return u
+	}
+	return fake.NewClientBuilder().WithObjects(
+		account("a", record.Record{ID: "/a"}, `{atProvider: {id: "https://a", identity: {principalId: p}}}`),
+		account("b", record.Record{}, `{atProvider: {id: /b}}`),
+		account("new", record.Record{ID: "/new", Creating: true}, `{}`),
+	).WithInterceptorFuncs(interceptor.Funcs{Get: func(ctx context.Context, c client.WithWatch, key client.ObjectKey, o client.Object, _ ...client.GetOption) error {
+		switch {
+		case o.GetObjectKind().GroupVersionKind().Kind != "Account":
+			return &apimeta.NoKindMatchError{}
+		case key.Name == "unreadable":
+			return errors.New("timeout")
+		}
+		return c.Get(ctx, key, o)
+	}}).Build()
+}
+
+func TestResolve(t *testing.T) {
+	k := kindtest.Sample(
+		declare.OutsideRef("note", "storage", "Account"),
+		declare.OutsideRef("zones", "storage", "Account"),
+		declare.OutsideRef("rule.name", "storage", "Account", declare.Reads(declare.ReadName)),
+		declare.OutsideRef("dns_name", "storage", "Account", declare.Reads("identity.principal_id")),
+	)
+	for name, c := range map[string]struct {
+		spec, added, message string
+		reason               failure.Reason
+	}{
+		"the recorded ID goes before the status's": {spec: `noteRef: {name: a}`, added: `note: /a`},
+		"an external name, in a list of blocks":    {spec: `rule: [{nameRef: {name: b}}]`, added: `rule: [{name: azureb}]`},
+		"a nested attribute":                       {spec: `dnsNameRef: {name: a}`, added: `dnsName: p`},
+		"a field of the user's choice":             {spec: `noteRef: {name: a, fieldPath: status.atProvider.identity.principalId}`, added: `note: p`},
+		"a value that is set stays":                {spec: `{note: mine, noteRef: {name: gone}}`},
+		"Always resolves again":                    {spec: `{note: old, noteRef: {name: b, policy: {resolve: Always}}}`, added: `note: /b`},
+		"a list has no repeats":                    {spec: `zonesRefs: [{name: b}, {name: a}, {name: b}]`, added: `zones: [/b, /a]`},
+		"a selector leaves its choice":             {spec: `noteSelector: {matchLabels: {ready: "yes"}}`, added: `{note: /a, noteRef: {name: a}}`},
+		"a selector fills a list":                  {spec: `zonesSelector: {matchLabels: {ready: "yes"}}`, added: `{zones: [/a, /b], zonesRefs: [{name: a}, {name: b}]}`},
+		"a selector keeps a choice that matches":   {spec: `{noteRef: {name: b}, noteSelector: {policy: {resolve: Always}}}`, added: `note: /b`},
+		"an optional target that is gone":          {spec: `{note: old, noteRef: {name: gone, policy: {resolve: Always, resolution: Optional}}}`},
+		"takes nothing out of a list": {
+			spec: `{zones: [/old, /b], zonesRefs: [{name: gone, policy: {resolve: Always, resolution: Optional}}, {name: b}, {name: a}]}`, added: `zones: [/old, /b, /a]`,
+		},
+		"a whole list replaces the last":       {spec: `{zones: [/old, /b], zonesRefs: [{name: b, policy: {resolve: Always, resolution: Optional}}]}`, added: `zones: [/b]`},
+		"an optional selector without a match": {spec: `noteSelector: {matchLabels: {x: z}, policy: {resolution: Optional}}`},
+
+		"a failed read is no absence":  {spec: `noteRef: {name: unreadable, policy: {resolution: Optional}}`, reason: failure.ReferenceUnresolved, message: "timeout"},
+		"half a list is no value":      {spec: `zonesRefs: [{name: a}, {name: gone}]`, reason: failure.ReferenceUnresolved, message: `zonesRefs: Account "team/gone" does not exist`},
+		"a target being created":       {spec: `rule: [{nameRef: {name: new}}]`, reason: failure.ReferenceUnresolved, message: `spec.forProvider.rule[0].nameRef: Account "team/new" is not ready`},
+		"a missing attribute":          {spec: `dnsNameRef: {name: b}`, reason: failure.ReferenceUnresolved, message: "status.atProvider.identity.principalId"},
+		"no match":                     {spec: `noteSelector: {matchLabels: {x: z}}`, reason: failure.ReferenceUnresolved, message: "no Account in namespace team with the labels x=z"},
+		"a missing package":            {spec: `noteRef: {name: a, kind: KubernetesCluster}`, reason: failure.ReferenceUnresolved, message: "provider-azure-containerservice"},
+		"a kind outside the family":    {spec: `noteRef: {name: a, apiVersion: v1, kind: Secret}`, reason: failure.InvalidSpec, message: "apiVersion"},
+		"the other scope":              {spec: `noteRef: {name: a, apiVersion: storage.azure.upbound.io/v1beta2}`, reason: failure.InvalidSpec, message: "azure.m.upbound.io"},
+		"a field of another namespace": {spec: `noteRef: {name: a, namespace: other, fieldPath: status.atProvider.sourceContent}`, reason: failure.InvalidSpec, message: "another namespace"},
+		"by a selector too":            {spec: `noteSelector: {namespace: other, fieldPath: status.atProvider.sourceContent}`, reason: failure.InvalidSpec, message: "another namespace"},
+		"but for the usual one":        {spec: `noteRef: {name: a, namespace: other, fieldPath: status.atProvider.id}`, reason: failure.ReferenceUnresolved, message: `"other/a" does not exist`},
+		"a field outside the status":   {spec: `noteRef: {name: a, fieldPath: metadata.name}`, reason: failure.InvalidSpec, message: "fieldPath"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := managed.Object{Unstructured: &unstructured.Unstructured{Object: parse(t, `{apiVersion: things.azure.m.upbound.io/v1beta1, kind: Thing, metadata: {namespace: team}}`)}}
+			values.Set(o.Object, "spec.forProvider", parse(t, c.spec))
+			switch f := failure.From(references.Resolve(t.Context(), cluster(t), k, o)); {
+			case f == nil && c.reason == "":
+			case f == nil || f.Reason != c.reason || !strings.Contains(f.Message, c.message):
+				t.Errorf("got %#v, want %q with %q", f, c.reason, c.message)
+			}
+			if got, want := values.Format(o.ForProvider()), values.Format(values.Overlay(parse(t, c.spec), parse(t, c.added))); got != want {
+				t.Errorf("the spec is %s, want %s", got, want)
+			}
+		})
+	}
+}

@@ -1,0 +1,153 @@
+package references
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/upjet/v2/pkg/types/name"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/apis/reference"
+	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+const atProvider = "status.atProvider."
+
+// A Target is the object that a reference leads to.
+type Target struct {
+	GVK             schema.GroupVersionKind
+	Namespace, Name string
+}
+
+func (t Target) String() string {
+	return fmt.Sprintf("%s %q", t.GVK.Kind, strings.TrimPrefix(t.Namespace+"/"+t.Name, "/"))
+}
+
+// An absence says that a target, or its value, is not there. An optional
+// reference passes over that, but not over a read that failed.
+type absence string
+
+func (a absence) Error() string { return string(a) }
+
+func isAbsence(err error) bool { return errors.As(err, new(absence)) }
+
+// target applies what a reference says of its target to what the field declares.
+func (r resolver) target(f *kind.Field, given reference.Target, namespace, objectName string) (Target, error) {
+	namespaced := r.from.Namespaced()
+	t := Target{Name: objectName, GVK: schema.GroupVersionKind{Group: family.Group(f.Ref.Member, namespaced), Kind: cmp.Or(given.Kind, f.Ref.Kind)}}
+	if namespaced {
+		t.Namespace = cmp.Or(namespace, r.from.GetNamespace())
+	}
+	if given.FieldPath != "" && !strings.HasPrefix(given.FieldPath, atProvider) {
+		return t, failure.New(failure.InvalidSpec, "fieldPath is %q, but must begin with %q", given.FieldPath, atProvider)
+	}
+	if given.FieldPath != "" && t.Namespace != r.from.GetNamespace() && given.FieldPath != atProvider+statusPath(f.Ref.Reads) {
+		return t, failure.New(failure.InvalidSpec, "fieldPath is %q, but of an object in another namespace only the field's usual value may be read. Remove fieldPath, or give the value itself", given.FieldPath)
+	}
+	if given.APIVersion != "" {
+		t.GVK = schema.FromAPIVersionAndKind(given.APIVersion, t.GVK.Kind)
+		if _, scope, ok := family.ParseGroup(t.GVK.Group); !ok || scope != namespaced {
+			return t, failure.New(failure.InvalidSpec, "apiVersion is %q, but must be of a group that ends in %s", given.APIVersion, family.Group(family.Root, namespaced))
+		}
+		return t, nil
+	}
+	if entry, _, shipped := catalog.Find(t.GVK.GroupKind()); shipped {
+		t.GVK = entry.GVK(namespaced)
+		return t, nil
+	}
+	if t.GVK.Version = kind.V1Beta1; t.GVK.Kind == f.Ref.Kind {
+		return t, nil
+	}
+	namesakes := slices.DeleteFunc(catalog.Entries(), func(e kind.Entry) bool { return e.Name != given.Kind })
+	if len(namesakes) != 1 {
+		return t, failure.New(failure.InvalidSpec, "the family has %d kinds named %q: check the name, or give apiVersion too", len(namesakes), given.Kind)
+	}
+	t.GVK = namesakes[0].GVK(namespaced)
+	return t, nil
+}
+
+// explain words a failure to read a target.
+func (t Target) explain(err error) error {
+	switch {
+	case apierrors.IsNotFound(err) && t.Name != "":
+		return absence(t.String() + " does not exist")
+	case !apimeta.IsNoMatchError(err) && !apierrors.IsNotFound(err):
+		return fmt.Errorf("cannot read %s: %w", t.GVK.GroupKind(), err)
+	}
+	text := fmt.Sprintf("the cluster has no kind %s in %s", t.GVK.Kind, t.GVK.GroupVersion())
+	if entry, _, shipped := catalog.Find(t.GVK.GroupKind()); shipped {
+		return absence(fmt.Sprintf("%s. Install the package %s and activate the kind", text, family.Package(entry.Member)))
+	}
+	return absence(text + ", and this family does not ship it. Give the value itself")
+}
+
+func (r resolver) follow(ctx context.Context, f *kind.Field, ref reference.NamespacedReference) (string, Target, error) {
+	t, err := r.target(f, ref.Target, ref.Namespace, ref.Name)
+	if err != nil {
+		return "", t, err
+	}
+	o := managed.Object{Unstructured: &unstructured.Unstructured{}}
+	o.SetGroupVersionKind(t.GVK)
+	if err := r.reader.Get(ctx, client.ObjectKey{Namespace: t.Namespace, Name: t.Name}, o.Unstructured); err != nil {
+		return "", t, t.explain(err)
+	}
+	remembered, _, _ := record.Of(o) // The target reports a damaged record itself.
+	observed := values.String(o.AtProvider(), "id") != ""
+	troubled := o.GetCondition(xpv2.TypeSynced).Status == corev1.ConditionFalse || o.GetCondition(xpv2.TypeReady).Status == corev1.ConditionFalse
+	value, source := valueOf(o, remembered, f.Ref.Reads, ref.FieldPath)
+	switch {
+	case remembered.Creating, !observed && (troubled || value == ""):
+		return "", t, absence(t.String() + " is not ready yet")
+	case value == "":
+		return "", t, absence(fmt.Sprintf("%s has no text at %s", t, source))
+	}
+	return value, t, nil
+}
+
+// valueOf returns what a reference reads of its target, and where that is.
+func valueOf(o managed.Object, remembered record.Record, reads, fieldPath string) (value, source string) {
+	switch {
+	case fieldPath != "":
+		value, _ = fieldpath.Pave(o.Object).GetString(fieldPath) // The caller names the path.
+		return value, fieldPath
+	case reads == declare.ReadName:
+		return meta.GetExternalName(o), "the annotation " + meta.AnnotationKeyExternalName
+	case reads == declare.ReadID && remembered.ID != "":
+		return remembered.ID, "" // The status may show an earlier form of it.
+	case reads == declare.ReadPrincipal && o.AtProvider()["identity"] != nil:
+		reads = "identity." + reads
+	}
+	path := statusPath(reads)
+	parent, last := values.Split(path)
+	if blocks := values.BlocksAt(o.AtProvider(), parent); len(blocks) > 0 {
+		value = values.String(blocks[0], last)
+	}
+	return value, atProvider + path
+}
+
+// statusPath gives a path of azurerm's names as status.atProvider has it.
+func statusPath(attribute string) (path string) {
+	for step := range strings.SplitSeq(attribute, ".") {
+		path = values.Join(path, name.NewFromSnake(step).LowerCamelComputed)
+	}
+	return path
+}

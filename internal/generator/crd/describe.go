@@ -1,0 +1,120 @@
+package crd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// Deprecated starts the description of a former field.
+const Deprecated = "Deprecated: "
+
+// maxListed is the longest list of allowed values that a description spells out.
+const maxListed = 24
+
+// Page is the address of azurerm's page for the kind, which explains its fields.
+func Page(k *kind.Kind) string {
+	return "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/" +
+		strings.TrimPrefix(k.Resource, "azurerm_") + ".html.markdown"
+}
+
+// DescribeKind says what a kind manages.
+func DescribeKind(k *kind.Kind) string {
+	return fmt.Sprintf("%s manages what azurerm calls %s. Its fields are explained at %s", k.Name, k.Resource, Page(k))
+}
+
+// Describe composes a field's description from the facts of its schema.
+func Describe(k *kind.Kind, f *kind.Field) string {
+	switch former := f.Former; {
+	case former != nil && former.Note != "":
+		return former.Note
+	case former != nil && former.Restricts != nil:
+		return Deprecated + "it has no effect, as " + former.Ignored + ". No resource is created while it asks for a restriction."
+	case former != nil && former.Ignored != "":
+		return Deprecated + "it has no effect, as " + former.Ignored + "."
+	case former != nil && former.Successor != "":
+		return Deprecated + "use " + relative(k, former.Successor) + "."
+	case former != nil && former.Status != nil:
+		return Deprecated + "azurerm no longer reports it, but the status still does."
+	case former != nil && f.Name == declare.MergeKey:
+		return "Tells the items apart under server-side apply."
+	case former != nil && f.Argument:
+		return Deprecated + "azurerm no longer has it."
+	case former != nil:
+		return Deprecated + "azurerm no longer reports it."
+	case !f.Argument:
+		return "Set by Azure."
+	}
+	return strings.Join(slices.Concat(valueFacts(k, f), changeFacts(k, f)), " ")
+}
+
+func valueFacts(k *kind.Kind, f *kind.Field) []string {
+	s := f.Schema
+	facts := []string{"Optional."}
+	if s.Required && f.CreateDefault == nil {
+		facts[0] = "Required."
+	}
+	add := func(when bool, format string, args ...any) {
+		if when {
+			facts = append(facts, fmt.Sprintf(format, args...))
+		}
+	}
+	allowed := f.Allowed()
+	add(len(allowed) > 0 && len(allowed) <= maxListed, "One of %s.", strings.Trim(strings.ReplaceAll(values.Format(allowed), `","`, `", "`), "[]"))
+	add(s.Default != nil, "A new resource defaults to %s.", values.Format(f.Default()))
+	add(f.CreateDefault != nil, "A new resource defaults to %s.", values.Format(f.Display(f.CreateDefault)))
+	add(s.Computed, "If unset, Azure chooses.")
+	add(f.FromSecret(), "Read from a Secret.")
+	add(f.Inline, "Sensitive: the status and all messages leave it out.")
+	add(f.LocalFile, "A file in the provider's pod.")
+	add(len(s.ConflictsWith) > 0, "Conflicts with %s.", relative(k, s.ConflictsWith...))
+	add(len(s.ExactlyOneOf) > 0, "Set exactly one of %s.", relative(k, s.ExactlyOneOf...))
+	add(len(s.RequiredWith) > 0, "Needs %s.", relative(k, s.RequiredWith...))
+	if ref := f.Ref; ref != nil {
+		read := "ID"
+		if ref.Reads != declare.ReadID {
+			read = strings.NewReplacer("-", " ", "_", " ").Replace(ref.Reads)
+		}
+		add(true, "A reference takes the %s of a %s in %s.", read, ref.Kind, family.Package(ref.Member))
+	}
+	return facts
+}
+
+func changeFacts(k *kind.Kind, f *kind.Field) []string {
+	var facts []string
+	switch {
+	case f.RebuiltThrough != "":
+		facts = append(facts, "A change rebuilds the resource, and needs "+relative(k, f.RebuiltThrough)+".")
+	case f.Schema.ForceNew:
+		facts = append(facts, "Can't change once the resource exists.")
+	}
+	if when := f.AzureOwns; when != nil {
+		fact := "Azure owns it"
+		if f.Raised != nil {
+			fact = "It is a minimum, as Azure may raise it"
+		}
+		if when.Path != "" {
+			fact += " while " + relative(k, when.Path) + " " + when.Says
+		}
+		facts = append(facts, fact+".")
+	}
+	return facts
+}
+
+func relative(k *kind.Kind, paths ...string) string {
+	var names []string
+	for _, path := range paths {
+		if name := k.ManifestPath(path); name != path {
+			names = append(names, strings.TrimPrefix(name, kind.ForProvider+"."))
+		}
+	}
+	if len(names) == 0 {
+		return "a write-only argument that this API does not offer"
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,156 @@
+package crd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+)
+
+type (
+	props      = extv1.JSONSchemaProps
+	properties = map[string]props
+)
+
+// A builder makes the schema of one version of a kind.
+type builder struct {
+	*kind.Kind
+	namespaced bool
+	// lists wraps each single nested object in a list.
+	lists bool
+}
+
+type section int
+
+const (
+	forProvider section = iota
+	initProvider
+	atProvider
+)
+
+func (b builder) section(fields kind.Fields, in section) properties {
+	out := properties{}
+	for _, f := range fields {
+		if in == atProvider {
+			if f.InStatus() {
+				out[f.JSON] = b.field(f, in)
+			}
+			continue
+		}
+		if !f.InSpec() || (in == initProvider && f.NoInit) {
+			continue
+		}
+		out[f.SpecName()] = b.field(f, in)
+		if f.Ref != nil {
+			refName, selectorName := f.RefNames()
+			ref := b.reference()
+			if f.IsList() {
+				ref = array(ref)
+			}
+			out[refName] = described(ref, fmt.Sprintf("Names the %s that fills %s.", f.Ref.Kind, f.JSON))
+			out[selectorName] = described(b.selector(), fmt.Sprintf("Selects the %s that fills %s.", f.Ref.Kind, f.JSON))
+		}
+	}
+	return out
+}
+
+func (b builder) field(f *kind.Field, in section) props {
+	var p props
+	switch {
+	case f.FromSecret():
+		p = b.secretRef(f)
+	case f.IsBlock():
+		p = b.block(f, in)
+	default:
+		p = plain(f.Schema)
+		if f.IsSet() && in != atProvider {
+			p.XListType = new("set")
+		}
+	}
+	if in == forProvider || f.Former != nil {
+		p.Description = Describe(b.Kind, f)
+	}
+	return p
+}
+
+func (b builder) block(f *kind.Field, in section) props {
+	p := object("", b.section(f.Fields, in))
+	if f.Shape == declare.Keyed && in != atProvider {
+		p.Properties[declare.MergeKey] = defaulted(text("Tells the items apart under server-side apply. Give each its own."), "default")
+		p = array(p)
+		p.XListType, p.XListMapKeys = new("map"), []string{declare.MergeKey}
+		return p
+	}
+	if !f.Single {
+		return array(p)
+	}
+	if b.lists {
+		p = array(p)
+		p.MaxItems = new(int64(1))
+	}
+	return p
+}
+
+// plain is the schema of a scalar or a collection of them. Whole numbers are
+// "number" too, as they have always been in this API.
+func plain(s *schema.Schema) props {
+	item := &schema.Schema{Type: schema.TypeString}
+	switch elem := s.Elem.(type) {
+	case *schema.Schema:
+		item = elem
+	case schema.ValueType:
+		item.Type = elem
+	}
+	switch s.Type {
+	case schema.TypeBool:
+		return props{Type: "boolean"}
+	case schema.TypeInt, schema.TypeFloat:
+		return props{Type: "number"}
+	case schema.TypeList, schema.TypeSet:
+		return array(plain(item))
+	case schema.TypeMap:
+		return mapOf(plain(item))
+	default:
+		return props{Type: "string"}
+	}
+}
+
+// requiredRules demand each required field of an object that may write.
+func (b builder) requiredRules() extv1.ValidationRules {
+	var rules extv1.ValidationRules
+	for _, f := range b.Fields {
+		if !f.Required {
+			continue
+		}
+		names := []string{f.SpecName()}
+		if f.Ref != nil {
+			ref, selector := f.RefNames()
+			names = append(names, ref, selector)
+		}
+		if f.Twin != nil {
+			names = append(names, f.Twin.SpecName())
+		}
+		ways := []string{"!('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)"}
+		for _, name := range names {
+			if slices.Contains(celKeywords, name) {
+				name = "__" + name + "__"
+			}
+			ways = append(ways, fmt.Sprintf("has(self.forProvider.%s)", name))
+			if !f.NoInit {
+				ways = append(ways, fmt.Sprintf("(has(self.initProvider) && has(self.initProvider.%s))", name))
+			}
+		}
+		rules = append(rules, extv1.ValidationRule{
+			Rule:    strings.Join(ways, " || "),
+			Message: fmt.Sprintf("%s.%s is a required parameter", kind.ForProvider, f.SpecName()),
+		})
+	}
+	return rules
+}
+
+var celKeywords = strings.Fields("as break const continue else false for function if import in let loop namespace null package return true var void while")

@@ -1,0 +1,218 @@
+// Package example makes a kind's minimal manifest from its schema: the fields
+// that azurerm demands, with values that its validators accept, after the objects
+// that those fields refer to.
+package example
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/providerazure/provider-azure/internal/generator/derive"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+)
+
+// Ambient is what the examples take a ProviderConfig to give.
+var Ambient = kind.Ambient{
+	Subscription: derive.Subscription, StorageSuffix: "core.windows.net", VaultSuffix: "vault.azure.net", HSMSuffix: "managedhsm.azure.net",
+}
+
+// A Family is what examples are made from.
+type Family struct {
+	// Kinds are the shipped ones, by resource.
+	Kinds   map[string]*kind.Kind
+	Azurerm *derive.Azurerm
+}
+
+// For returns the objects of a kind's example, its own last. The error says where
+// azurerm's validators refuse that object, or its importer the ID that it gives.
+func (f Family) For(k *kind.Kind) ([]map[string]any, error) {
+	s := &stack{Family: f, name: nameFor(k), made: map[string]*object{}, secrets: map[string]any{}}
+	err := s.add(k).check()
+	s.annotateGroup()
+	if len(s.secrets) > 0 {
+		secret := map[string]any{"apiVersion": "v1", "kind": "Secret", "metadata": s.metadata(), "stringData": s.secrets}
+		return append([]map[string]any{secret}, s.manifests...), err
+	}
+	return s.manifests, err
+}
+
+// nameFor gives each example a name of its own, so that all can exist at once.
+func nameFor(k *kind.Kind) string {
+	name, sum := "example", sha256.Sum256([]byte(k.Resource))
+	for _, b := range sum[:5] {
+		name += string(rune('a' + b%26))
+	}
+	return name
+}
+
+// A stack is one example. It has at most one object of a kind, and all share a name.
+type stack struct {
+	Family
+	name      string
+	made      map[string]*object
+	manifests []map[string]any
+	secrets   map[string]any
+}
+
+func (s *stack) metadata() map[string]any {
+	return map[string]any{"name": s.name, "namespace": "default"}
+}
+
+// annotateGroup lets the group go with what Azure has put in it, and has it take
+// the update of `make lifecycle` where new tags would replace another resource.
+func (s *stack) annotateGroup() {
+	var leftovers []string
+	var fixedTags bool
+	for _, o := range s.made {
+		tags := o.Fields.Find("tags")
+		leftovers, fixedTags = append(leftovers, o.Declared.Leaves...), fixedTags || (tags != nil && tags.Schema.ForceNew)
+	}
+	for _, o := range s.made {
+		if o.Declared.HoldsResources && leftovers != nil {
+			o.annotate(managed.DeleteContents, strings.Join(slices.Sorted(slices.Values(leftovers)), ", "))
+		}
+		if o.Declared.HoldsResources && fixedTags {
+			o.annotate(managed.LifecycleUpdate, "tags: {stage: live}")
+		}
+	}
+}
+
+type object struct {
+	*kind.Kind
+	stack    *stack
+	manifest unstructured.Unstructured
+	needed   map[string]bool
+	// arguments have every reference resolved. They are nil while it is being made.
+	arguments values.Block
+}
+
+func (s *stack) add(k *kind.Kind) *object {
+	if o := s.made[k.Resource]; o != nil {
+		return o
+	}
+	o := &object{Kind: k, stack: s, needed: needed(k)}
+	s.made[k.Resource] = o
+	var spec map[string]any
+	o.arguments, spec = o.block(k.Fields)
+	o.manifest.Object = map[string]any{
+		"apiVersion": k.GVK(true).GroupVersion().String(), "kind": k.Name, "metadata": s.metadata(),
+		"spec": map[string]any{"forProvider": spec},
+	}
+	if name := values.String(o.arguments, k.Declared.Identity.Argument); name != "" && name != s.name {
+		o.annotate(meta.AnnotationKeyExternalName, name)
+	}
+	s.manifests = append(s.manifests, o.manifest.Object)
+	return o
+}
+
+func (o *object) annotate(key, value string) {
+	meta.AddAnnotations(&o.manifest, map[string]string{key: value})
+}
+
+func (o *object) block(fields kind.Fields) (arguments values.Block, spec map[string]any) {
+	arguments, spec = values.Block{}, map[string]any{}
+	for _, f := range fields {
+		if !o.needed[f.Path] {
+			continue
+		}
+		name, argument, written := o.field(f)
+		if f.IsList() {
+			argument, written = asList(argument), asList(written)
+		}
+		if arguments[f.Name] = argument; !f.IsName {
+			spec[name] = written
+		}
+	}
+	return arguments, spec
+}
+
+func asList(v any) any {
+	if _, isList := v.([]any); isList {
+		return v
+	}
+	return []any{v}
+}
+
+// field returns a field's value, and the name and value with which a spec gives it.
+func (o *object) field(f *kind.Field) (name string, argument, written any) {
+	if f.IsBlock() {
+		argument, written = o.block(f.Fields)
+		return f.JSON, argument, written
+	}
+	if f.Example != nil && f.Example != declare.Any {
+		argument = values.Copy(f.Example)
+	} else if referred := o.refer(f); referred != "" {
+		name, _ = f.RefNames()
+		return name, referred, map[string]any{"name": o.stack.name}
+	} else {
+		argument = o.choose(f)
+	}
+	switch {
+	case f.FromSecret():
+		key := strings.ReplaceAll(o.Singular()+"-"+f.Name, "_", "-")
+		o.stack.secrets[key] = argument
+		return f.SpecName(), argument, map[string]any{"name": o.stack.name, "key": key}
+	case f.Schema.Type == schema.TypeMap && f.Example == nil:
+		argument = values.Block{"example": argument}
+	}
+	return f.JSON, argument, argument
+}
+
+// refer adds the target of a field's reference, and returns what it gives, or ""
+// if that can't be known in advance.
+func (o *object) refer(f *kind.Field) string {
+	if f.Ref == nil || o.stack.Kinds[f.Ref.Resource] == nil {
+		return ""
+	}
+	k := o.stack.Kinds[f.Ref.Resource]
+	identity := k.Declared.Identity
+	switch {
+	case f.Ref.Reads == declare.ReadID && !identity.Assigned && identity.Generated == "":
+		if target := o.stack.add(k); target.arguments != nil {
+			id, _ := k.ID(target.arguments, Ambient) // The target's own example reports a fault.
+			return id
+		}
+	case f.Ref.Reads == declare.ReadName:
+		return values.String(o.stack.add(k).arguments, identity.Argument)
+	case f.Ref.Reads == "name":
+		return values.String(o.stack.add(k).arguments, "name")
+	case f.Example == declare.Any && f.Ref.Reads != declare.ReadID:
+		o.stack.add(k)
+		text, _ := o.choose(f).(string) // It stands in for what only Azure knows.
+		return text
+	}
+	return ""
+}
+
+func (o *object) check() error {
+	arguments := reconcile.WithCreateDefaults(o.Kind, o.arguments)
+	if faults := reconcile.Validate(o.Kind, arguments); faults != nil {
+		return fmt.Errorf("azurerm refuses its example; give the field a value with Example(path, value):\n%w", errors.Join(faults...))
+	}
+	identity := o.Declared.Identity
+	if identity.Assigned {
+		return nil
+	}
+	if identity.Generated != "" && arguments[identity.Generated] == nil {
+		arguments[identity.Generated] = guid
+	}
+	id, err := o.ID(arguments, Ambient)
+	if err != nil {
+		return fmt.Errorf("its example gives no ID; correct the template, or the field's value with Example(path, value): %w", err)
+	}
+	if err := derive.Import(o.Terraform, id); err != nil {
+		return fmt.Errorf("azurerm's importer refuses the ID %s of its example; correct the template: %w", id, err)
+	}
+	return nil
+}

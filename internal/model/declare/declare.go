@@ -1,0 +1,142 @@
+// Package declare is the vocabulary of config/: which package owns a resource,
+// and what must be said of it beyond azurerm's schema. Paths are azurerm's
+// field names joined by dots, with no list indices.
+package declare
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// A Family is the whole configuration.
+type Family struct {
+	// Rules give each resource its default owner.
+	Rules []Rule
+	// Owners override the rules.
+	Owners []Owner
+	// Resources are the resources that ship.
+	Resources []Declaration
+}
+
+// A Declaration is all that config/ says of one resource, for both scopes.
+type Declaration struct {
+	// Resource is azurerm's name for it.
+	Resource string
+	// Source is the file and line of the declaration.
+	Source string
+	// Kind and Plural override the derived names.
+	Kind, Plural string
+	// TwoVersions says that the cluster scope serves v1beta1 and v1beta2.
+	TwoVersions bool
+
+	Identity Identity
+	Fields   map[string]*Field
+	Formers  []Former
+	Parts    []Part
+	Variant  *Variant
+
+	// HoldsResources says that deleting the resource deletes what is in it.
+	HoldsResources bool
+	// Leaves lists the ARM types of what Azure adds to the resource's group.
+	Leaves []string
+	// Resubmit says that Azure retries a failed update when it is sent the
+	// resource's own representation.
+	Resubmit bool
+	// Connection returns connection keys beyond the attribute.* ones.
+	Connection func(observed values.Block) map[string]string
+	// AtCreate adjusts the arguments of a create.
+	AtCreate func(arguments values.Block)
+	// Password is a sensitive argument that the provider can make up.
+	Password *Password
+	// Rotation says how a rebuild goes through a stand-in.
+	Rotation *Rotation
+}
+
+// A Rotation rebuilds a pool in four steps: make a stand-in, delete the pool,
+// make it anew, and delete the stand-in.
+type Rotation struct {
+	// APIVersion is that with which the two are read and written.
+	APIVersion string
+	// IDs returns those of the pool and its stand-in, given the resource's.
+	IDs func(id string, arguments values.Block) (pool, standIn string)
+	// ReadOnly lists the properties that Azure reports and a create must leave out.
+	ReadOnly []string
+}
+
+// Rotates has the provider watch over azurerm's rebuilds, and finish them.
+func Rotates(r Rotation) Option { return func(d *Declaration) { d.Rotation = &r } }
+
+// A Password is generated while the boolean Switch is true and the Secret that
+// Argument refers to holds none.
+type Password struct{ Argument, Switch string }
+
+// An Option refines a Declaration.
+type Option func(*Declaration)
+
+// Resource ships an azurerm resource as a kind.
+func Resource(name string, options ...Option) Declaration {
+	d := Declaration{Resource: name, Source: caller(), Fields: map[string]*Field{}}
+	All(options...)(&d)
+	return d
+}
+
+// All bundles options that several resources share.
+func All(options ...Option) Option {
+	return func(d *Declaration) {
+		for _, option := range options {
+			option(d)
+		}
+	}
+}
+
+// Kind names the kind, where its owner's rule would give another name.
+func Kind(kind string) Option { return func(d *Declaration) { d.Kind = kind } }
+
+// Plural gives the lower-case plural, where English rules would give another.
+func Plural(plural string) Option { return func(d *Declaration) { d.Plural = plural } }
+
+// TwoVersions stores the cluster-scoped kind as v1beta2, and also serves a
+// v1beta1 in which each single nested object is a list.
+func TwoVersions() Option { return func(d *Declaration) { d.TwoVersions = true } }
+
+// HoldsResources refuses to delete the resource while Azure lists resources in
+// it, unless an annotation on the object allows that.
+func HoldsResources() Option { return func(d *Declaration) { d.HoldsResources = true } }
+
+// Leaves names the ARM types of resources that Azure puts beside this one, and
+// that outlive it. The generated examples let their group delete them.
+func Leaves(types ...string) Option { return func(d *Declaration) { d.Leaves = types } }
+
+// Resubmit finishes an update that left the resource in the provisioning state
+// Failed by sending Azure's own representation back to it. Declare it only
+// where Azure documents that as the remedy.
+func Resubmit() Option { return func(d *Declaration) { d.Resubmit = true } }
+
+// Connection adds keys to the connection Secret.
+func Connection(keys func(observed values.Block) map[string]string) Option {
+	return func(d *Declaration) { d.Connection = keys }
+}
+
+// AtCreate adjusts the arguments just before azurerm creates the resource.
+func AtCreate(adjust func(arguments values.Block)) Option {
+	return func(d *Declaration) { d.AtCreate = adjust }
+}
+
+// GeneratedPassword adds the boolean named toggle to the spec. While it is true, a
+// random password is written to the argument's Secret if that holds none.
+func GeneratedPassword(argument, toggle string) Option {
+	return All(
+		Was(Former{Path: toggle, Schema: Flag(), Note: "Writes a random password to the password's Secret, if that holds none when the resource is created."}),
+		NotInInit(toggle),
+		func(d *Declaration) { d.Password = &Password{Argument: argument, Switch: toggle} },
+	)
+}
+
+// caller returns the place that called the function that calls it.
+func caller() string {
+	_, file, line, _ := runtime.Caller(2)
+	return fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(file)), path.Base(file), line)
+}

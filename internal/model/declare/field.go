@@ -1,0 +1,176 @@
+package declare
+
+import "github.com/providerazure/provider-azure/internal/model/values"
+
+// Field is what config/ says of one field.
+type Field struct {
+	Ref *Reference
+	// NoRef withholds the reference that the generator would derive.
+	NoRef bool
+	// Example is the field's value in the generated example.
+	Example any
+
+	// InID gives the value's spelling in the resource's ID.
+	InID func(value string) string
+
+	// Shape overrides how the API shows a block or a collection.
+	Shape Shape
+	// InInit overrides whether spec.initProvider has the field.
+	InInit *bool
+	// RequiredToWrite overrides whether admission demands the field.
+	RequiredToWrite *bool
+	// CreateDefault is used when a create lacks the field.
+	CreateDefault any
+	// FormerDefault is the default that an earlier azurerm had.
+	FormerDefault any
+	// LocalFile says that the value names a file of the provider's pod.
+	LocalFile bool
+
+	// AzureOwns says when Azure's value wins over the spec's. It may be nil.
+	AzureOwns *Condition
+	// Raised narrows AzureOwns to the values of Azure's for which it holds.
+	Raised func(want, have any) bool
+	// AzureAdds starts the items or keys that Azure puts in a collection itself.
+	AzureAdds string
+	// AzureFills says that Azure chooses a collection's items when none is given.
+	AzureFills bool
+	// Excludes lists the siblings that can't stand beside the field, where
+	// azurerm's schema doesn't say so.
+	Excludes []string
+	// Empty is what Azure must be sent in place of an empty list.
+	Empty any
+	// SentIfConfigured says that an update leaves the field out unless the user wrote it.
+	SentIfConfigured bool
+
+	// Secrecy overrides what azurerm says of the field.
+	Secrecy Secrecy
+	// GivenOnce says when Azure tells the value in reply to a write, and never again.
+	GivenOnce *Condition
+	// NotReturned says that no read tells the value, although it is not sensitive.
+	NotReturned bool
+
+	// Same says whether Azure's value satisfies the wanted one.
+	Same func(want, have string) bool
+	// Implied is the field's value when Azure leaves its block out.
+	Implied any
+	// NoLateInit keeps Azure's value out of the spec.
+	NoLateInit bool
+	// RebuiltThrough is the argument that lets azurerm rebuild the resource
+	// to change this field.
+	RebuiltThrough string
+}
+
+// Shape is how the API shows a field, where azurerm's schema would give
+// another form than the released one.
+type Shape int
+
+// The shapes that can be declared.
+const (
+	// DerivedShape follows azurerm's schema.
+	DerivedShape Shape = iota
+	// Object shows a block as one object.
+	Object
+	// List shows a block as a list.
+	List
+	// Set merges a list of scalars by value under server-side apply.
+	Set
+	// Atomic replaces a list of scalars whole under server-side apply.
+	Atomic
+	// Keyed merges a list of blocks by their MergeKey under server-side apply.
+	Keyed
+)
+
+// MergeKey is the field that tells the items of a Keyed list apart. Azure never sees it.
+const MergeKey = "index"
+
+func onFields(set func(*Field), paths ...string) Option {
+	return func(d *Declaration) {
+		for _, path := range paths {
+			if d.Fields[path] == nil {
+				d.Fields[path] = &Field{}
+			}
+			set(d.Fields[path])
+		}
+	}
+}
+
+// Shaped gives fields a shape.
+func Shaped(shape Shape, paths ...string) Option {
+	return onFields(func(f *Field) { f.Shape = shape }, paths...)
+}
+
+// KeyedByIndex gives lists of blocks the shape Keyed, and their items a MergeKey.
+func KeyedByIndex(paths ...string) Option {
+	options := []Option{Shaped(Keyed, paths...), NoLateInit(paths...)}
+	for _, path := range paths {
+		options = append(options, Was(Former{Path: values.Join(path, MergeKey), Schema: Text()}))
+	}
+	return All(options...)
+}
+
+// Example sets a field in the generated example, where the schema doesn't say
+// that it is needed or what it takes. For a block, or to have the generator
+// choose the value, pass Any.
+func Example(path string, value any) Option {
+	return onFields(func(f *Field) { f.Example = value }, path)
+}
+
+// Any is the Example that leaves the value to the generator.
+var Any any = anyValue{}
+
+type anyValue struct{}
+
+// InInit offers fields in spec.initProvider although they are part of the ID.
+func InInit(paths ...string) Option {
+	return onFields(func(f *Field) { f.InInit = new(true) }, paths...)
+}
+
+// NotInInit leaves fields out of spec.initProvider.
+func NotInInit(paths ...string) Option {
+	return onFields(func(f *Field) { f.InInit = new(false) }, paths...)
+}
+
+// RequiredToWrite has admission demand fields, or a reference for them, when
+// the policies allow Create or Update.
+func RequiredToWrite(paths ...string) Option {
+	return onFields(func(f *Field) { f.RequiredToWrite = new(true) }, paths...)
+}
+
+// NotRequired has admission accept an object without fields that azurerm requires.
+func NotRequired(paths ...string) Option {
+	return onFields(func(f *Field) { f.RequiredToWrite = new(false) }, paths...)
+}
+
+// CreateDefault keeps a field optional that azurerm has made required: a create
+// without it gets the value.
+func CreateDefault(path string, value any) Option {
+	return onFields(func(f *Field) { f.CreateDefault = value }, path)
+}
+
+// LocalFile marks a field that names a file. Namespaced objects may not set it
+// unless the operator allows that.
+func LocalFile(path string) Option {
+	return onFields(func(f *Field) { f.LocalFile = true }, path)
+}
+
+// SameWhen says which of Azure's values satisfy a wanted string. The field is
+// never late-initialised.
+func SameWhen(path string, same func(want, have string) bool) Option {
+	return onFields(func(f *Field) { f.Same, f.NoLateInit = same, true }, path)
+}
+
+// Implied gives the value that a field has when azurerm reports no block for it.
+func Implied(path string, value any) Option {
+	return onFields(func(f *Field) { f.Implied = value }, path)
+}
+
+// NoLateInit keeps Azure's values of fields out of the spec.
+func NoLateInit(paths ...string) Option {
+	return onFields(func(f *Field) { f.NoLateInit = true }, paths...)
+}
+
+// RebuiltThrough lists fields that azurerm changes by deleting the resource and
+// building it again. That is refused unless the spec sets the given argument.
+func RebuiltThrough(argument string, paths ...string) Option {
+	return onFields(func(f *Field) { f.RebuiltThrough, f.NoLateInit = argument, true }, paths...)
+}

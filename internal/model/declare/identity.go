@@ -1,0 +1,161 @@
+package declare
+
+import (
+	"regexp"
+
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// Naming says what an object's external name holds.
+type Naming int
+
+// The forms of an external name.
+const (
+	// Undeclared leaves the form to the generator.
+	Undeclared Naming = iota
+	// ByName is the Azure name, which defaults to the object's name.
+	ByName
+	// ByID is azurerm's whole ID, which is set once the resource exists.
+	ByID
+)
+
+// An Identity says how an object names its Azure resource.
+//
+// A template is text with placeholders:
+//
+//	{field}        an argument that holds one path segment
+//	{field*}       an argument that holds several, such as a parent's ID
+//	{field:key}    the segment after "key" in the ID that the argument holds
+//	{$subscription}, {$storage}, {$vault}, {$hsm}
+//	               the configuration's subscription and DNS suffixes
+//
+// The first template whose arguments are all set gives the ID. Where a
+// declaration gives none, the generator derives one.
+type Identity struct {
+	Naming Naming
+	// Argument receives the external name, and is left out of the spec.
+	Argument  string
+	Templates []string
+	// Short lists the fields whose values, joined by "/", are the external name
+	// in place of the whole ID.
+	Short []string
+	// Assigned says that no template can predict the ID.
+	Assigned bool
+	// Generated is an argument that azurerm would fill with a random UUID.
+	Generated string
+	// Preexisting says that Azure has the resource before it is created.
+	Preexisting bool
+	// Sort tells the resource from others of its ARM type.
+	Sort *Sort
+	// OtherSorts are those of its ARM type that the resource is not.
+	OtherSorts []Sort
+	// Versioned says that the ID ends in a version, which is no part of what it names.
+	Versioned bool
+	// Key, if set, gives one spelling for all the IDs of one resource.
+	Key func(id string) string
+	// ViaDataPlane says that azurerm reads the resource through its account's
+	// data plane, although its ID is Resource Manager's.
+	ViaDataPlane bool
+	// Lookup finds the resource where the spec doesn't give its ID.
+	Lookup *Lookup
+	// Former matches external names of an earlier form.
+	Former *regexp.Regexp
+}
+
+// A Sort is a value at a path of Azure's own representation of a resource.
+type Sort struct{ Path, Value string }
+
+// OfSort is for a resource that shares its ARM type with others. An import
+// chooses among them by it, and no object adopts one of another sort.
+func OfSort(path, value string) Option {
+	return func(d *Declaration) { d.Identity.Sort = &Sort{Path: path, Value: value} }
+}
+
+// NotOfSort is OfSort for the resource that is whatever the others are not.
+func NotOfSort(path string, others ...string) Option {
+	return func(d *Declaration) {
+		for _, value := range others {
+			d.Identity.OtherSorts = append(d.Identity.OtherSorts, Sort{Path: path, Value: value})
+		}
+	}
+}
+
+// A Lister returns the items of a collection of Resource Manager's. The OData
+// filter may be empty.
+type Lister func(path, apiVersion, filter string) ([]values.Block, error)
+
+// A Lookup finds a resource by arguments that Azure keeps unique.
+type Lookup struct {
+	By []string
+	// Find returns azurerm's ID of the resource, or "" if there is none.
+	Find func(list Lister, arguments values.Block) (string, error)
+}
+
+// FoundBy declares a Lookup.
+func FoundBy(find func(Lister, values.Block) (string, error), arguments ...string) Option {
+	return func(d *Declaration) { d.Identity.Lookup = &Lookup{By: arguments, Find: find} }
+}
+
+// ViaDataPlane sets Identity.ViaDataPlane.
+func ViaDataPlane() Option { return func(d *Declaration) { d.Identity.ViaDataPlane = true } }
+
+// KeyedBy is for a resource that has several IDs, which differ by more than letter case.
+func KeyedBy(key func(id string) string) Option {
+	return func(d *Declaration) { d.Identity.Key = key }
+}
+
+// Versioned is for an item whose ID ends in its version.
+func Versioned() Option { return func(d *Declaration) { d.Identity.Versioned = true } }
+
+// Name makes the external name the resource's "name" argument.
+func Name(templates ...string) Option { return NameIn("name", templates...) }
+
+// NameIn makes the external name the given argument.
+func NameIn(argument string, templates ...string) Option {
+	return func(d *Declaration) {
+		d.Identity.Naming, d.Identity.Argument, d.Identity.Templates = ByName, argument, templates
+	}
+}
+
+// Unnamed is for the one child of a parent: its external name defaults to the
+// object's name, and plays no part in the ID.
+func Unnamed(templates ...string) Option { return NameIn("", templates...) }
+
+// FullID makes the external name azurerm's ID. The templates predict it, so
+// that an interrupted create is found again.
+func FullID(templates ...string) Option {
+	return func(d *Declaration) { d.Identity.Naming, d.Identity.Templates = ByID, templates }
+}
+
+// ShortID is FullID with an external name that holds only the values of some
+// of the templates' fields, joined by "/". The later ones may be missing.
+func ShortID(fields []string, templates ...string) Option {
+	return All(FullID(templates...), func(d *Declaration) { d.Identity.Short = fields })
+}
+
+// AssignedID is FullID for an ID that can't be known in advance. An
+// interrupted create then stops and asks the user.
+func AssignedID() Option {
+	return All(FullID(), func(d *Declaration) { d.Identity.Assigned = true })
+}
+
+// SpeltInID is for an argument that the ID holds in another form than the spec.
+func SpeltInID(argument string, spell func(value string) string) Option {
+	return onFields(func(f *Field) { f.InID = spell }, argument)
+}
+
+// Generated fills an unset argument with a UUID that follows from the object,
+// in place of azurerm's random one.
+func Generated(argument string) Option {
+	return func(d *Declaration) { d.Identity.Generated = argument }
+}
+
+// Preexisting is for settings that Azure always has: finding them is no sign
+// that someone else made them.
+func Preexisting() Option { return func(d *Declaration) { d.Identity.Preexisting = true } }
+
+// FormerID accepts external names of an earlier form. Each named group of the
+// pattern gives the argument of that name.
+func FormerID(pattern string) Option {
+	return func(d *Declaration) { d.Identity.Former = regexp.MustCompile(pattern) }
+}

@@ -1,0 +1,264 @@
+package kind
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// Sources are what a kind is built from, besides its own declaration.
+type Sources struct {
+	// Resources are azurerm's, by name: at least those that the kind uses.
+	Resources map[string]*schema.Resource
+	// Entries are all the shipped kinds, by resource.
+	Entries map[string]Entry
+}
+
+// Build makes the kind of a declaration. Its error lists every mistake in the
+// declaration, each with its fix.
+func Build(d declare.Declaration, from Sources) (*Kind, error) {
+	b := builder{Kind: &Kind{Entry: from.Entries[d.Resource], Declared: d}, from: from}
+	var err error
+	if b.Terraform, err = compose(d, from.Resources); err != nil {
+		return nil, Mistake(d, "%v", err)
+	}
+	b.Fields = newFields(b.Terraform.SchemaMap(), nil)
+	if b.Fields.Find("id") == nil {
+		b.Fields = append(b.Fields, newField("id", &schema.Schema{Type: schema.TypeString, Computed: true}, nil)).sorted()
+	}
+	for i := range d.Formers {
+		b.addFormer(&d.Formers[i])
+	}
+	for _, path := range slices.Sorted(maps.Keys(d.Fields)) {
+		b.refine(path, *d.Fields[path])
+	}
+	if d.Password != nil {
+		b.find("GeneratedPassword", d.Password.Argument)
+	}
+	b.identify()
+	b.settleTopLevel()
+	return b.Kind, errors.Join(b.mistakes...)
+}
+
+// Mistake is an error in a declaration, with the place to fix it.
+func Mistake(d declare.Declaration, format string, args ...any) error {
+	return fmt.Errorf("%s: %s: %s", d.Source, d.Resource, fmt.Sprintf(format, args...))
+}
+
+type builder struct {
+	*Kind
+	from     Sources
+	mistakes []error
+}
+
+func (b *builder) fail(format string, args ...any) {
+	b.mistakes = append(b.mistakes, Mistake(b.Declared, format, args...))
+}
+
+// find returns the field that a declaration names, and reports a missing one.
+func (b *builder) find(user, path string) *Field {
+	f := b.Fields.Find(path)
+	if f == nil {
+		siblings := b.Fields
+		if parent, _ := values.Split(path); b.Fields.Find(parent) != nil {
+			siblings = b.Fields.Find(parent).Fields
+		}
+		var names []string
+		for _, s := range siblings {
+			names = append(names, s.Name)
+		}
+		b.fail("%s names the field %q, which the resource does not have; remove it or use one of %s",
+			user, path, strings.Join(names, ", "))
+	}
+	return f
+}
+
+func (b *builder) addFormer(former *declare.Former) {
+	if former.Successor == former.Path {
+		f := b.find("a former value", former.Path)
+		if f != nil && slices.ContainsFunc(former.Values, func(v string) bool { return f.Accepts(v) }) {
+			b.fail("the values %q of %q are declared as ignored, but azurerm accepts one; remove it", former.Values, former.Path)
+		}
+		return
+	}
+	if former.Ignored != "" && former.Schema == nil {
+		if f := b.find("an ignored field with no schema", former.Path); f != nil {
+			f.Former = former
+		}
+		return
+	}
+	if b.Fields.Find(former.Path) != nil {
+		b.fail("%q is declared as a former field, but the resource has it; remove the declaration", former.Path)
+		return
+	}
+	s := former.Schema
+	if former.Successor != "" {
+		successor := b.find("the former field "+former.Path, former.Successor)
+		if successor == nil {
+			return
+		}
+		if s == nil {
+			n := successor.Schema
+			s = &schema.Schema{Type: n.Type, Elem: n.Elem, MaxItems: n.MaxItems, Sensitive: n.Sensitive, Optional: successor.Argument, Computed: !successor.Argument}
+		}
+	}
+	siblings := &b.Fields
+	parentPath, n := values.Split(former.Path)
+	var parent *Field
+	if parentPath != "" {
+		if parent = b.find("the former field "+former.Path, parentPath); parent == nil {
+			return
+		}
+		siblings = &parent.Fields
+	}
+	f := newField(n, s, parent)
+	f.Former = former
+	*siblings = append(*siblings, f).sorted()
+}
+
+func (b *builder) refine(path string, declared declare.Field) {
+	user := "a declaration"
+	if declared.Ref != nil {
+		user = "a reference"
+	}
+	f := b.find(user, path)
+	if f == nil {
+		return
+	}
+	f.Field = declared
+	if f.Ref != nil {
+		b.target(f)
+	}
+	if f.Shape != declare.DerivedShape {
+		b.reshape(f)
+	}
+	for _, condition := range []*declare.Condition{f.AzureOwns, f.GivenOnce} {
+		if condition != nil && condition.Path != "" {
+			b.find("the condition on "+path, condition.Path)
+		}
+	}
+	if f.Secrecy == declare.Credential {
+		b.conceal(f)
+	}
+	if f.FormerDefault != nil && values.Format(f.FormerDefault) == values.Format(f.Default()) {
+		b.fail("the former default of %q is still its default; remove the declaration", path)
+	}
+	if f.RebuiltThrough != "" {
+		b.find("the rebuild of "+path, f.RebuiltThrough)
+	}
+}
+
+// conceal makes a field sensitive, and gives it a twin. To the rest of the model
+// that is a former field whose successor is the field itself.
+func (b *builder) conceal(f *Field) {
+	if f.Sensitive || f.Schema.Type != schema.TypeString {
+		b.fail("%q is declared as sensitive, but is so already or is no text; remove the declaration", f.Path)
+		return
+	}
+	if f.Sensitive, f.Inline = true, true; !f.InSpec() {
+		return
+	}
+	// The underscore leaves the JSON name as it is, to which SecretRef is added.
+	twin := declare.Former{Path: f.Path + "_", Schema: declare.Secret(), Successor: f.Path, Note: "Reads " + f.JSON + " from a Secret. Set only one of the two."}
+	b.Declared.Formers = append(slices.Clip(b.Declared.Formers), twin)
+	b.addFormer(&twin)
+	f.Twin = b.Fields.Find(twin.Path)
+}
+
+func (b *builder) target(f *Field) {
+	if !f.InSpec() || f.IsBlock() || f.Sensitive || f.ItemType() != schema.TypeString {
+		b.fail("the reference on %q can't fill it: it is not a plain string argument or a list of them; remove the reference", f.Path)
+	}
+	if f.Ref.Resource == "" {
+		return
+	}
+	entry, ok := b.from.Entries[f.Ref.Resource]
+	if !ok {
+		b.fail("the reference on %q points at %s, which the family does not ship; ship it, or use OutsideRef with its group and kind", f.Path, f.Ref.Resource)
+	}
+	ref := *f.Ref
+	ref.Member, ref.Kind = entry.Member, entry.Name
+	f.Ref = &ref
+}
+
+func (b *builder) reshape(f *Field) {
+	var changes bool
+	switch f.Shape {
+	case declare.Object, declare.List:
+		changes = f.IsBlock() && f.Single != (f.Shape == declare.Object)
+		f.Single = f.IsBlock() && f.Shape == declare.Object
+	case declare.Keyed:
+		changes = f.IsBlock() && f.IsList()
+	default:
+		changes = f.IsList() && !f.IsBlock() && f.IsSet() != (f.Schema.Type == schema.TypeSet)
+	}
+	if !changes {
+		b.fail("nothing uses the shape declared for %q: it does not change the field; remove the declaration", f.Path)
+	}
+}
+
+func (b *builder) identify() {
+	identity := b.Declared.Identity
+	switch {
+	case identity.Naming == declare.Undeclared:
+		b.fail("its external name is not declared; add Name, Unnamed, FullID or AssignedID")
+	case identity.Naming == declare.ByName && len(identity.Templates) == 0:
+		b.fail("its external name is a name, but no template gives the ID; add one")
+	}
+	if identity.Argument != "" {
+		if f := b.Fields.Find(identity.Argument); f != nil && f.Argument {
+			f.IsName = true
+		} else {
+			b.fail("its external name would be injected as %q, but the resource has no such argument; use Unnamed or FullID, or NameIn with the right argument", identity.Argument)
+			return
+		}
+	}
+	if identity.Lookup != nil {
+		for _, path := range identity.Lookup.By {
+			b.find("FoundBy", path)
+		}
+	}
+	if identity.Generated != "" {
+		b.find("Generated", identity.Generated)
+	}
+	for _, path := range identity.Short {
+		b.find("ShortID", path)
+	}
+	for _, text := range identity.Templates {
+		t, err := parseTemplate(text)
+		if err != nil {
+			b.fail("%v", err)
+		}
+		for _, path := range t.fields() {
+			if f := b.find("the ID template "+text, path); f != nil && identity.Naming == declare.ByName {
+				f.NoInit = true
+			}
+		}
+		b.templates = append(b.templates, t)
+	}
+}
+
+// settleTopLevel decides what admission demands, and what initProvider offers.
+func (b *builder) settleTopLevel() {
+	for _, f := range b.Fields {
+		succeeds := slices.ContainsFunc(b.Declared.Formers, func(former declare.Former) bool {
+			return former.Successor == f.Path && former.Path != f.Path && f.Twin == nil
+		})
+		f.Required = f.Schema.Required && f.InSpec() && f.Ref == nil && f.CreateDefault == nil && !succeeds
+		if f.RequiredToWrite != nil {
+			f.Required = *f.RequiredToWrite
+		}
+	}
+	for f := range b.Fields.All() {
+		if f.InInit != nil {
+			f.NoInit = !*f.InInit
+		}
+	}
+}

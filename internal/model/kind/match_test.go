@@ -1,0 +1,75 @@
+package kind_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+	"pgregory.net/rapid"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+const (
+	matchGroup   = "/subscriptions/s/resourceGroups/g"
+	matchInGroup = "/subscriptions/{$subscription}/resourceGroups/{group}/providers/A.B/things/{name}"
+)
+
+func templated(t *testing.T, templates ...string) *kind.Kind {
+	t.Helper()
+	fields := map[string]*schema.Schema{"name": declare.Text(), "group": declare.Text(), "scope": declare.Text(), "fussy": declare.Text()}
+	fields["fussy"].ValidateFunc = validation.StringInSlice([]string{matchGroup}, false)
+	k, err := kind.Build(declare.Resource("thing", declare.FullID(templates...)), kind.Sources{Resources: map[string]*schema.Resource{"thing": {Schema: fields}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+func TestMatch(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		template, id, wantID string
+		want                 values.Block
+	}{
+		"the template's spelling wins, and names keep theirs": {
+			matchInGroup, "/SUBSCRIPTIONS/s/resourcegroups/G/providers/a.b/things/N",
+			"/subscriptions/s/resourceGroups/G/providers/A.B/things/N", values.Block{"group": "G", "name": "N"},
+		},
+		"a child is not its parent": {template: matchInGroup, id: matchGroup + "/providers/A.B/things/n/parts/p"},
+		"the ARM half of a composite ID is enough": {
+			"{scope*}/roles/{name}|{scope*}", matchGroup + "/roles/r", matchGroup + "/roles/r|" + matchGroup, values.Block{"scope": matchGroup, "name": "r"},
+		},
+		"not if the other half says more":      {template: "{scope*}|{name}", id: matchGroup},
+		"a repeated argument has one value":    {template: "{scope*}/roles/{name}|{scope*}", id: matchGroup + "/roles/r|/subscriptions/t"},
+		"azurerm's validator judges a parent":  {template: "{fussy*}/locks/{name}", id: "/subscriptions/s/locks/l"},
+		"a segment does not give an argument":  {template: "https://{scope:accounts}.blob/{name}", id: "https://a.blob/n"},
+		"text that would redirect is no match": {template: "{scope*}/locks/{name}", id: matchGroup + "/../h/locks/l"},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			m, ok := templated(t, tc.template).Match(tc.id)
+			if diff := cmp.Diff(tc.want, m.Arguments); diff != "" || m.ID != tc.wantID || ok != (tc.want != nil) {
+				t.Errorf("got ID %q (%t), want %q; arguments -want +got:\n%s", m.ID, ok, tc.wantID, diff)
+			}
+		})
+	}
+}
+
+func TestMatchInvertsID(t *testing.T) {
+	k := templated(t, "{scope*}/providers/A.B/locks/{name}", matchInGroup)
+	name := rapid.StringMatching(`[a-zA-Z0-9é][\w.() +$-]{0,8}`)
+	rapid.Check(t, func(t *rapid.T) {
+		want := values.Block{"name": name.Draw(t, "name"), "group": name.Draw(t, "group")}
+		if rapid.Bool().Draw(t, "scoped") {
+			want = values.Block{"name": want["name"], "scope": "/" + strings.Join(rapid.SliceOfN(name, 1, 6).Draw(t, "scope"), "/")}
+		}
+		id, err := k.ID(want, kind.Ambient{Subscription: "s"})
+		m, _ := k.Match(id)
+		if diff := cmp.Diff(want, m.Arguments); err != nil || diff != "" || m.ID != id {
+			t.Fatalf("%s (%v) came back as %s; -want +got:\n%s", id, err, m.ID, diff)
+		}
+	})
+}

@@ -1,0 +1,42 @@
+package kind
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// ExternalName returns the external name of a kind that is named by its ID.
+func (k *Kind) ExternalName(id string) string {
+	for _, t := range k.templates {
+		var parts []string
+		groups := t.pattern().FindStringSubmatch(id)
+		for i, p := range t {
+			if groups != nil && slices.Contains(k.Declared.Identity.Short, p.field) {
+				parts = append(parts, groups[i+1])
+			}
+		}
+		if parts != nil {
+			return strings.Join(parts, "/")
+		}
+	}
+	return id
+}
+
+// WithShortID returns the arguments with the values of a short external name in
+// place of their own, or nil if the name is not a short one.
+func (k *Kind) WithShortID(arguments values.Block, externalName string) values.Block {
+	fields, parts := k.Declared.Identity.Short, strings.Split(externalName, "/")
+	if len(parts) > len(fields) || slices.Contains(parts, "") {
+		return nil
+	}
+	out := maps.Clone(arguments)
+	for i, field := range fields {
+		if delete(out, field); i < len(parts) {
+			out[field] = parts[i]
+		}
+	}
+	return out
+}

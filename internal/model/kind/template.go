@@ -1,0 +1,183 @@
+package kind
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// Ambient holds the parts of an ID that come from the ProviderConfig.
+type Ambient struct {
+	Subscription, StorageSuffix, VaultSuffix, HSMSuffix string
+}
+
+// ErrAssignedID says that only Azure can give the resource its ID.
+var ErrAssignedID = errors.New("the ID is assigned by Azure")
+
+// ID returns the ID that the arguments give the resource.
+func (k *Kind) ID(arguments values.Block, ambient Ambient) (string, error) {
+	if len(k.templates) == 0 {
+		return "", ErrAssignedID
+	}
+	var missing []string
+	for _, t := range k.templates {
+		missing = missing[:0]
+		for _, path := range t.fields() {
+			if values.String(arguments, path) == "" {
+				missing = append(missing, k.ManifestPath(path))
+			}
+		}
+		if len(missing) == 0 {
+			return t.expand(k, arguments, ambient)
+		}
+	}
+	return "", fmt.Errorf("%s must be set: it identifies the resource in Azure", strings.Join(missing, " and "))
+}
+
+// IDArguments returns the paths of the arguments that the last template needs.
+func (k *Kind) IDArguments() []string {
+	if len(k.templates) == 0 {
+		return nil
+	}
+	return k.templates[len(k.templates)-1].fields()
+}
+
+// UsesSubscription reports whether the ProviderConfig's subscription is part
+// of every ID of the kind.
+func (k *Kind) UsesSubscription() bool {
+	return len(k.templates) > 0 && !slices.ContainsFunc(k.templates, func(t template) bool {
+		return !slices.ContainsFunc(t, func(p piece) bool { return p.field == "$subscription" })
+	})
+}
+
+// A template is an ID with placeholders; declare.Identity gives the syntax.
+type template []piece
+
+// A piece is literal text and the placeholder after it, if any.
+type piece struct {
+	text, field, key string
+	several          bool
+}
+
+var placeholder = regexp.MustCompile(`^([^{}]*)(?:\{(\$subscription|\$storage|\$vault|\$hsm|[a-z0-9_.]+)(?:(\*)|:(\w+))?\}|$)`)
+
+func parseTemplate(text string) (template, error) {
+	var t template
+	for rest := text; rest != ""; {
+		m := placeholder.FindStringSubmatch(rest)
+		if m == nil {
+			return nil, fmt.Errorf("the ID template %s is malformed at %q; write placeholders as {field}, {field*} or {field:key}", text, rest)
+		}
+		t = append(t, piece{text: m[1], field: m[2], several: m[3] != "", key: m[4]})
+		rest = rest[len(m[0]):]
+	}
+	return t, nil
+}
+
+func (t template) fields() []string {
+	var paths []string
+	for _, p := range t {
+		if p.field != "" && p.field[0] != '$' && !slices.Contains(paths, p.field) {
+			paths = append(paths, p.field)
+		}
+	}
+	return paths
+}
+
+func (t template) expand(k *Kind, arguments values.Block, ambient Ambient) (string, error) {
+	var id strings.Builder
+	for _, p := range t {
+		id.WriteString(p.text)
+		switch p.field {
+		case "":
+		case "$subscription":
+			id.WriteString(ambient.Subscription)
+		case "$storage":
+			id.WriteString(ambient.StorageSuffix)
+		case "$vault":
+			id.WriteString(ambient.VaultSuffix)
+		case "$hsm":
+			id.WriteString(ambient.HSMSuffix)
+		default:
+			value := values.String(arguments, p.field)
+			if spell := k.Fields.Find(p.field).InID; spell != nil {
+				value = spell(value)
+			}
+			text, err := p.fill(value)
+			if err != nil {
+				return "", fmt.Errorf("%s is %q: %w", k.ManifestPath(p.field), value, err)
+			}
+			id.WriteString(text)
+		}
+	}
+	return id.String(), nil
+}
+
+func (p piece) fill(value string) (string, error) {
+	if p.key != "" {
+		if value = Segment(value, p.key); value == "" {
+			return "", fmt.Errorf("it is not an ID with a %s segment", p.key)
+		}
+	}
+	if !p.several && strings.Contains(value, "/") {
+		return "", errors.New(`a name in an Azure ID can't contain "/"`)
+	}
+	return strings.TrimSuffix(value, "/"), CheckID(value)
+}
+
+// CheckID refuses text that would address another resource once it is in a URL.
+func CheckID(id string) error {
+	if i := strings.IndexFunc(id, func(r rune) bool { return r < ' ' || strings.ContainsRune(`?#%\`, r) }); i >= 0 {
+		return fmt.Errorf("an Azure ID can't contain %q", id[i:i+1])
+	}
+	for segment := range strings.SplitSeq(id, "/") {
+		if segment == "." || segment == ".." {
+			return fmt.Errorf("an Azure ID can't have the segment %q", segment)
+		}
+	}
+	return nil
+}
+
+// Through returns an ARM ID up to the segment that follows key, or "".
+func Through(id, key string) string {
+	segments := strings.Split(id, "/")
+	for i := 1; i+1 < len(segments); i += 2 {
+		if strings.EqualFold(segments[i], key) {
+			return strings.Join(segments[:i+2], "/")
+		}
+	}
+	return ""
+}
+
+// Segment returns the segment that follows key in an ARM ID, or "".
+func Segment(id, key string) string {
+	through := Through(id, key)
+	return through[strings.LastIndexByte(through, '/')+1:]
+}
+
+// patterns holds compiled expressions by their source.
+var patterns sync.Map
+
+// pattern matches the template's IDs in any letter case, with a group for each placeholder.
+func (t template) pattern() *regexp.Regexp {
+	source := "(?i)^"
+	for _, p := range t {
+		source += regexp.QuoteMeta(p.text)
+		switch {
+		case p.several:
+			source += `([^|]+)`
+		case p.field != "":
+			source += `([^/|]+)`
+		}
+	}
+	pattern, ok := patterns.Load(source)
+	if !ok {
+		pattern, _ = patterns.LoadOrStore(source, regexp.MustCompile(source+"$"))
+	}
+	return pattern.(*regexp.Regexp)
+}

@@ -1,0 +1,106 @@
+package managed
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// Authored holds the sets of fields that an object's users wrote, each in the
+// form that managedFields has.
+type Authored []map[string]any
+
+// Written returns what anyone but a provider has written. A provider is a field
+// manager that wrote the finalizer or the record, as a restore does too.
+func (o Object) Written() Authored {
+	return o.authored(func(metav1.ManagedFieldsEntry) bool { return true })
+}
+
+// Applied returns what the manifests hold that users apply. Unlike other writes,
+// an apply also claims a value that is there already.
+func (o Object) Applied() Authored {
+	return o.authored(IsApply)
+}
+
+// IsApply reports whether a field manager uses server-side apply.
+func IsApply(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Operation == metav1.ManagedFieldsOperationApply
+}
+
+func (o Object) authored(counts func(metav1.ManagedFieldsEntry) bool) Authored {
+	var all Authored
+	for _, entry := range o.GetManagedFields() {
+		var fields map[string]any
+		if counts(entry) && entry.FieldsV1 != nil && json.Unmarshal(entry.FieldsV1.Raw, &fields) == nil {
+			all = append(all, fields)
+		}
+	}
+	var manifest map[string]any
+	if json.Unmarshal([]byte(o.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &manifest) == nil {
+		all = append(all, fieldsOf(manifest))
+	}
+	return slices.DeleteFunc(all, func(fields map[string]any) bool {
+		finalizers, _ := values.Get(fields, "f:metadata.f:finalizers").(map[string]any)
+		return finalizers[`v:"`+Finalizer+`"`] != nil || hasAnnotation(fields, record.Annotation)
+	})
+}
+
+// fieldsOf lists the fields of a manifest as managedFields would.
+func fieldsOf(manifest map[string]any) map[string]any {
+	fields := map[string]any{}
+	for name, v := range manifest {
+		inner, _ := v.(map[string]any)
+		fields["f:"+name] = fieldsOf(inner)
+	}
+	return fields
+}
+
+func hasAnnotation(fields map[string]any, name string) bool {
+	annotations, _ := values.Get(fields, "f:metadata.f:annotations").(map[string]any)
+	return annotations["f:"+name] != nil
+}
+
+// HasExternalName reports whether a user wrote the external name.
+func (a Authored) HasExternalName() bool {
+	return slices.ContainsFunc(a, func(fields map[string]any) bool { return hasAnnotation(fields, meta.AnnotationKeyExternalName) })
+}
+
+// Rest returns the part of spec.forProvider that is not among the fields.
+func (a Authored) Rest(forProvider map[string]any) map[string]any {
+	rest := values.CopyBlock(forProvider)
+	for _, fields := range a {
+		inSpec, _ := values.Get(fields, "f:spec.f:forProvider").(map[string]any)
+		removeOwned(rest, inSpec)
+	}
+	return rest
+}
+
+// WrittenAsLists reports whether someone writes the object in its other version,
+// where a nested object is a list that every apply replaces whole.
+func (o Object) WrittenAsLists() bool {
+	return slices.ContainsFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.APIVersion != o.GetAPIVersion()
+	})
+}
+
+func removeOwned(fields, owned map[string]any) {
+	for name, v := range fields {
+		members, isOwned := owned["f:"+name].(map[string]any)
+		if !isOwned {
+			continue
+		}
+		// An object that is owned without members was a list in the version that wrote it.
+		if inner, ok := v.(map[string]any); ok && len(members) > 0 {
+			if removeOwned(inner, members); len(inner) > 0 {
+				continue
+			}
+		}
+		delete(fields, name)
+	}
+}

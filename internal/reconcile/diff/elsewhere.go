@@ -1,0 +1,84 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/providerazure/provider-azure/internal/model/kind"
+)
+
+// Elsewhere names the fields and map keys that something else manages.
+type Elsewhere []elsewhere
+
+type elsewhere struct {
+	field *kind.Field
+	// key is empty for the whole field, and may end in "*".
+	key string
+}
+
+// ParseElsewhere reads manifest paths that commas or line breaks separate, such
+// as "accessTier, tags.owner, tags[cost.centre], tags.hidden-*".
+func ParseElsewhere(k *kind.Kind, text string) (Elsewhere, error) {
+	var all Elsewhere
+	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if entry = strings.TrimSpace(entry); entry == "" {
+			continue
+		}
+		e, ok := parseEntry(k.Fields, strings.TrimPrefix(entry, kind.ForProvider+"."))
+		if !ok {
+			return nil, fmt.Errorf("%s has no field %q", kind.ForProvider, entry)
+		}
+		if former := e.field.Former; former != nil && former.Successor != "" {
+			e.field = k.Fields.Find(former.Successor)
+		}
+		all = append(all, e)
+	}
+	return all, nil
+}
+
+func parseEntry(fields kind.Fields, path string) (elsewhere, bool) {
+	name, rest := path, ""
+	if i := strings.IndexAny(path, ".["); i >= 0 {
+		name, rest = path[:i], path[i:]
+	}
+	i := slices.IndexFunc(fields, func(f *kind.Field) bool { return f.InSpec() && f.SpecName() == name })
+	switch {
+	case i < 0:
+		return elsewhere{}, false
+	case rest == "":
+		return elsewhere{field: fields[i]}, true
+	case fields[i].Schema.Type == schema.TypeMap:
+		key := rest[1:]
+		if rest[0] == '[' {
+			key = strings.Trim(strings.TrimSuffix(key, "]"), `"'`)
+		}
+		return elsewhere{field: fields[i], key: key}, key != ""
+	}
+	for _, anyItem := range []string{"[*]", "[]"} {
+		rest = strings.TrimPrefix(rest, anyItem)
+	}
+	return parseEntry(fields[i].Fields, strings.TrimPrefix(rest, "."))
+}
+
+func (all Elsewhere) has(f *kind.Field) bool {
+	return slices.ContainsFunc(all, func(e elsewhere) bool { return e.key == "" && within(f.Path, e.field.Path) })
+}
+
+func (all Elsewhere) hasKey(f *kind.Field, key string) bool {
+	return slices.ContainsFunc(all, func(e elsewhere) bool {
+		if e.field != f {
+			return false
+		}
+		prefix, isPrefix := strings.CutSuffix(strings.ToLower(e.key), "*")
+		return strings.EqualFold(e.key, key) || (isPrefix && strings.HasPrefix(strings.ToLower(key), prefix))
+	})
+}
+
+// isLinkTag reports whether a key is one of the tags with which Azure and azurerm
+// tie a resource to another, such as a web test to its Application Insights.
+func isLinkTag(f *kind.Field, key string) bool {
+	return f.Path == "tags" && strings.HasPrefix(key, "hidden-link:")
+}

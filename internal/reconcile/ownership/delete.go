@@ -1,0 +1,72 @@
+package ownership
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// A Fate is what becomes of a deleted object's resource.
+type Fate int
+
+// The fates.
+const (
+	Keep Fate = iota
+	Delete
+	// Undecided has the object wait for its user to choose.
+	Undecided
+)
+
+// FateOf is for a deleted object whose policies allow deleting.
+func FateOf(tenure record.Tenure, s Settings) Fate {
+	switch {
+	case tenure == record.Seen || s.OnDelete == providerconfig.OnDeleteKeep:
+		return Keep
+	case tenure == record.Owned || s.Always || s.OnDelete == providerconfig.OnDeleteDelete:
+		return Delete
+	case s.ByDefault == providerconfig.OnDeleteDelete:
+		return Delete
+	case s.ByDefault == providerconfig.OnDeleteKeep:
+		return Keep
+	}
+	return Undecided
+}
+
+// Protects reports whether an object manages a resource that it must not delete.
+// Deleting the resource's parent would get around that.
+func Protects(o managed.Object, policy managed.Policy) bool {
+	settings, _ := SettingsOf(o.GetAnnotations(), providerconfig.Adoption{}) // The object reports a wrong word itself.
+	return !meta.WasDeleted(o) && managed.Writes(policy) && values.String(o.AtProvider(), "id") != "" &&
+		(!policy.ShouldDelete() || settings.OnDelete == providerconfig.OnDeleteKeep)
+}
+
+// Holds reports whether an object's resource lies at or under one of a parent's
+// addresses: its ID, and the URLs of its data planes.
+func Holds(addresses []string, child managed.Object) bool {
+	remembered, _, _ := record.Of(child) // The status will do without it.
+	id := values.String(child.AtProvider(), "id")
+	places := []string{id, remembered.ID}
+	if !strings.HasPrefix(id, "/") {
+		// An item of a data plane names its vault, account or container in a field.
+		for name := range child.AtProvider() {
+			if strings.HasSuffix(name, "Id") {
+				places = append(places, values.String(child.AtProvider(), name))
+			}
+		}
+	}
+	return slices.ContainsFunc(places, func(place string) bool {
+		return slices.ContainsFunc(addresses, func(address string) bool { return liesIn(place, address) })
+	})
+}
+
+func liesIn(id, address string) bool {
+	// A link's ID starts with that of the resource that holds it.
+	id, _, _ = strings.Cut(id, "|")
+	return address != "" && strings.HasPrefix(strings.ToLower(id)+"/", strings.ToLower(strings.TrimSuffix(address, "/"))+"/")
+}

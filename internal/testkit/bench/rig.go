@@ -1,0 +1,200 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
+)
+
+const (
+	storage = "storage"
+	// group holds the accounts, and exists from the start.
+	group = "bench"
+)
+
+var (
+	accountKind = schema.GroupVersionKind{Group: family.Group(storage, true), Version: "v1beta1", Kind: "Account"}
+	groupKind   = schema.GroupVersionKind{Group: family.Group(family.Root, true), Version: "v1beta1", Kind: "ResourceGroup"}
+)
+
+// A rig is a sandbox with a subject's CRDs, and no provider running yet.
+type rig struct {
+	*sandbox.Sandbox
+	Options
+
+	subject Subject
+}
+
+// withRig runs a measurement in a new rig.
+func withRig[T any](ctx context.Context, o Options, subject Subject, azure simulator.Options, measure func(*rig, context.Context) (T, error)) (result T, err error) {
+	s, err := sandbox.Start(ctx, sandbox.Options{NoProviders: true, Simulator: azure})
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	r := &rig{Sandbox: s, Options: o, subject: Subject{
+		Binary: cmp.Or(subject.Binary, filepath.Join(s.Repository, "bin", family.Package(storage))),
+		CRDs:   cmp.Or(subject.CRDs, filepath.Join(s.Repository, family.CRDDir)),
+	}}
+	if err := r.prepare(ctx); err != nil {
+		return result, err
+	}
+	return measure(r, ctx)
+}
+
+func (r *rig) prepare(ctx context.Context) error {
+	// Not every provider knows metadataHost. The simulator's proxy answers for the public cloud.
+	config := newObject(groupKind.GroupVersion().WithKind("ClusterProviderConfig"), "default", nil)
+	if err := r.Client.Patch(ctx, config, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"metadataHost": null}}`))); err != nil {
+		return err
+	}
+	for _, member := range []string{family.Root, storage} {
+		for _, namespaced := range []bool{false, true} {
+			pattern := filepath.Join(r.subject.CRDs, family.Group(member, namespaced)+"_*.yaml")
+			files, _ := filepath.Glob(pattern) // A bad pattern matches nothing.
+			if len(files) == 0 {
+				return fmt.Errorf("no CRD matches %s", pattern)
+			}
+			if err := r.InstallCRDFiles(ctx, member, files...); err != nil {
+				return err
+			}
+		}
+	}
+	return r.Azure.Put(r.groupID(), map[string]any{"location": "westeurope"})
+}
+
+func (r *rig) groupID() string {
+	return "/subscriptions/" + r.Azure.Credentials().SubscriptionID + "/resourceGroups/" + group
+}
+
+// start runs a member's provider, and returns what it has used once at rest.
+func (r *rig) start(ctx context.Context, member string, flags ...string) (*sandbox.Provider, usage, error) {
+	opts := sandbox.ProviderOptions{Flags: append(flags, "--poll="+r.Poll.String())}
+	if member == storage {
+		opts.Path = r.subject.Binary
+	}
+	p, err := r.StartProvider(ctx, member, opts)
+	if err != nil {
+		return nil, usage{}, err
+	}
+	idle, err := settled(ctx, p.PID())
+	return p, idle, err
+}
+
+// authorization returns the header of a client that has the providers' principal.
+func (r *rig) authorization(ctx context.Context) (http.Header, error) {
+	c := r.Azure.Credentials()
+	document := fmt.Appendf(nil, `{"clientId": %q, "clientSecret": %q, "tenantId": %q, "subscriptionId": %q}`, c.ClientID, c.ClientSecret, c.TenantID, c.SubscriptionID)
+	id, err := credentials.FromJSON(ctx, document, providerconfig.Spec{}, r.Azure.HTTPClient().Transport)
+	if err != nil {
+		return nil, err
+	}
+	authorizer, err := id.Authorizer(id.Environment.ResourceManager)
+	if err != nil {
+		return nil, err
+	}
+	token, err := authorizer.Token(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return http.Header{"Authorization": {"Bearer " + token.AccessToken}}, nil
+}
+
+func newObject(gvk schema.GroupVersionKind, name string, content map[string]any) *unstructured.Unstructured {
+	u := &unstructured.Unstructured{Object: content}
+	u.SetGroupVersionKind(gvk)
+	u.SetNamespace(metav1.NamespaceDefault)
+	u.SetName(name)
+	return u
+}
+
+func newManaged(gvk schema.GroupVersionKind, i int) *unstructured.Unstructured {
+	fields := map[string]any{"location": "westeurope"}
+	if gvk == accountKind {
+		fields["resourceGroupName"], fields["accountTier"], fields["accountReplicationType"] = group, "Standard", "LRS"
+	}
+	return newObject(gvk, fmt.Sprintf("bench%05d", i), map[string]any{"spec": map[string]any{"forProvider": fields}})
+}
+
+// create creates n objects, a few at a time.
+func (r *rig) create(ctx context.Context, n int, object func(i int) *unstructured.Unstructured) error {
+	g, ctx := errgroup.WithContext(ctx)
+	g.SetLimit(4)
+	for i := range n {
+		g.Go(func() error { return r.Client.Create(ctx, object(i)) })
+	}
+	return g.Wait()
+}
+
+// converge creates n objects of a kind, and returns when each has been Ready and
+// Synced. It gives up when none has got there for a long time.
+func (r *rig) converge(ctx context.Context, gvk schema.GroupVersionKind, n int) error {
+	r.progress("creating %d of %s", n, gvk.Kind)
+	if err := r.create(ctx, n, func(i int) *unstructured.Unstructured { return newManaged(gvk, i) }); err != nil {
+		return err
+	}
+	const patience = 10 * time.Minute
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stuck := time.AfterFunc(patience, cancel)
+	defer stuck.Stop()
+
+	ready := map[string]bool{}
+	var trouble string
+	_, err := watchtools.UntilWithSync(ctx, r.listWatch(gvk), &unstructured.Unstructured{}, nil, func(event watch.Event) (bool, error) {
+		u, _ := event.Object.(*unstructured.Unstructured)
+		o := managed.Object{Unstructured: u}
+		synced := o.GetCondition(xpv2.TypeSynced)
+		trouble = cmp.Or(synced.Message, trouble)
+		if !ready[o.GetName()] && synced.Status == corev1.ConditionTrue && o.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue {
+			ready[o.GetName()] = true
+			stuck.Reset(patience)
+		}
+		return len(ready) == n, nil
+	})
+	if err != nil {
+		return fmt.Errorf("%d of %d became Ready, and the last message of Synced was %q: %w", len(ready), n, trouble, err)
+	}
+	return nil
+}
+
+func (r *rig) listWatch(gvk schema.GroupVersionKind) *cache.ListWatch {
+	newList := func() *unstructured.UnstructuredList {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(gvk)
+		return list
+	}
+	return &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+			list := newList()
+			return list, r.Client.List(ctx, list)
+		},
+		WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
+			return r.Client.Watch(ctx, newList(), &client.ListOptions{Raw: &opts})
+		},
+	}
+}

@@ -1,0 +1,97 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
+)
+
+// ProviderOptions adjust how a provider runs.
+type ProviderOptions struct {
+	// Path replaces the member's binary in bin/.
+	Path string
+	// Flags follow the sandbox's own, and so override them.
+	Flags []string
+	// Env holds NAME=value pairs that override the sandbox's own.
+	Env []string
+}
+
+// A Provider is a member's running binary. It keeps its ports over restarts.
+type Provider struct {
+	*Process
+
+	// MetricsURL is the address of /metrics.
+	MetricsURL string
+	// HealthURL is the base of /healthz and /readyz.
+	HealthURL string
+}
+
+// StartProvider runs a member's binary and waits for its /readyz. If the member
+// has a running provider, the new one is a replica that gets no conversion requests.
+func (s *Sandbox) StartProvider(ctx context.Context, member string, opts ProviderOptions) (*Provider, error) {
+	if opts.Path == "" {
+		opts.Path = filepath.Join(s.Repository, "bin", family.Package(member))
+	}
+	webhook, webhookErr := s.webhookPort(member)
+	first := s.Provider(member)
+	replica := first != nil && first.Running()
+	if replica {
+		webhook, webhookErr = FreePort()
+	}
+	metrics, metricsErr := FreePort()
+	health, healthErr := FreePort()
+	if err := errors.Join(webhookErr, metricsErr, healthErr); err != nil {
+		return nil, err
+	}
+	p := &Provider{MetricsURL: "http://" + Address(metrics) + "/metrics", HealthURL: "http://" + Address(health)}
+	var err error
+	p.Process, err = s.StartProcess(ctx, Command{
+		Path: opts.Path,
+		Args: append([]string{
+			"--certs-dir=" + s.certsDir,
+			"--webhook-port=" + strconv.Itoa(webhook),
+			"--metrics-bind-address=" + Address(metrics),
+			"--health-probe-bind-addr=" + Address(health),
+		}, opts.Flags...),
+		Env:      slices.Concat(ProviderEnv(s.Azure), []string{"KUBECONFIG=" + s.Kubeconfig}, opts.Env),
+		ReadyURL: p.HealthURL + "/readyz",
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot run the provider of %s: %w", member, err)
+	}
+	if !replica {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.providers[member] = p
+	}
+	return p, nil
+}
+
+// Provider returns the provider that serves a member's webhook, or nil if none was started.
+func (s *Sandbox) Provider(member string) *Provider {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.providers[member]
+}
+
+// ProviderEnv is the environment in which azurerm reaches a simulator, and
+// doesn't sleep between polls.
+func ProviderEnv(azure *simulator.Simulator) []string {
+	return slices.Concat(azure.Env(), []string{"GO_AZURE_SDK_SKIP_POLLING_DELAY=true"})
+}
+
+func (s *Sandbox) webhookPort(member string) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var err error
+	if s.webhookPorts[member] == 0 {
+		s.webhookPorts[member], err = FreePort()
+	}
+	return s.webhookPorts[member], err
+}

@@ -1,0 +1,97 @@
+package simulator
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/cloud"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
+)
+
+// The methods in this file act as someone else in the subscription would,
+// but at once, unlogged, and past faults, limits and locks. IDs are
+// case-insensitive.
+
+// Get returns a copy of a resource as a GET would, and whether it exists.
+func (s *Simulator) Get(id string) (body map[string]any, found bool) {
+	s.manager.With(func(store *arm.Store) {
+		if r := store.Get(arm.ParseID(id)); r != nil {
+			body, found = store.Read(r).Clone(), true
+		}
+	})
+	return body, found
+}
+
+// Put creates or updates a resource as a PUT would, with Azure's defaults and refusals.
+func (s *Simulator) Put(id string, body map[string]any) (err error) {
+	q := s.outsiderRequest(id)
+	if q.ID.Name == "" {
+		return fmt.Errorf("cannot put %q: it is not the ID of a resource", id)
+	}
+	q.Input = body
+	s.manager.With(func(store *arm.Store) {
+		if refusal := store.Apply(q); refusal != nil {
+			err = fmt.Errorf("cannot put %s: %w", id, refusal)
+		}
+	})
+	return err
+}
+
+// Mutate edits a resource's body unchecked. The function must not call the simulator.
+func (s *Simulator) Mutate(id string, edit func(map[string]any)) (err error) {
+	s.manager.With(func(store *arm.Store) {
+		if !store.Mutate(s.outsiderRequest(id), func(body arm.Object) { edit(body) }) {
+			err = fmt.Errorf("cannot change %s: it doesn't exist", id)
+		}
+	})
+	return err
+}
+
+// Delete removes a resource and all below it, and tells whether it existed.
+func (s *Simulator) Delete(id string) (found bool) {
+	s.manager.With(func(store *arm.Store) {
+		found = store.Get(arm.ParseID(id)) != nil
+		store.Remove(arm.ParseID(id))
+	})
+	return found
+}
+
+// Post runs an action such as "listKeys" or "regenerateKey" on a resource, and returns its reply.
+func (s *Simulator) Post(id, action string, body map[string]any) (map[string]any, error) {
+	q := s.outsiderRequest(id + "/" + action)
+	q.Method, q.Input, q.IgnoreLocks = http.MethodPost, arm.Object(body).Clone(), true
+	q.Query = url.Values{"api-version": {"latest"}}
+	reply := s.manager.Serve(q)
+	if reply.Status >= http.StatusBadRequest {
+		return nil, fmt.Errorf("cannot %s on %s: %d %s", action, id, reply.Status, reply.Body)
+	}
+	result := map[string]any{}
+	if len(reply.Body) == 0 {
+		return result, nil
+	}
+	err := json.Unmarshal(reply.Body, &result)
+	return result, err
+}
+
+// IDs returns the IDs of all resources, in order. It leaves out those that
+// are only a part of their parent, such as an account's blobServices/default.
+func (s *Simulator) IDs() (ids []string) {
+	s.manager.With(func(store *arm.Store) { ids = store.IDs() })
+	return ids
+}
+
+// SetRegistered registers or unregisters a resource provider, such as "Microsoft.Storage", in a subscription.
+func (s *Simulator) SetRegistered(subscription, namespace string, registered bool) {
+	s.manager.With(func(store *arm.Store) { store.Register(subscription, namespace, registered) })
+}
+
+func (s *Simulator) outsiderRequest(path string) *arm.Request {
+	id := arm.ParseID(path)
+	return &arm.Request{
+		Method: http.MethodPut, Host: s.host, Cloud: cloud.Simulated, ID: id,
+		Caller: arm.Caller{TenantID: s.directory.TenantOf(id.Subscription), ObjectID: entra.ObjectID("outsider")},
+	}
+}

@@ -1,0 +1,14 @@
+// Package providers holds the simulator's rules for Azure's resource
+// providers, one file each: defaults, actions and refusals.
+package providers
+
+import "github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
+
+// All returns the rules of every simulated resource provider.
+func All() []arm.Provider {
+	return []arm.Provider{
+		resources(), authorization(), policy(), storage(), containerService(), kubernetesConfiguration(),
+		network(), managedIdentity(), keyVault(), insights(), alertsManagement(), machineLearning(),
+		operationalInsights(), containerRegistry(), postgreSQL(), dataProtection(),
+	}
+}
