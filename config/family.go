@@ -1,11 +1,26 @@
-// Package config is all that a maintainer edits to add, move or refine a kind.
+// Package config decides which member owns each resource. Its folders hold the
+// members' declarations, and are all that a maintainer edits to add or refine a kind.
 // docs/kinds.md explains the declarations.
 package config
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/providerazure/provider-azure/config/alertsmanagement"
+	"github.com/providerazure/provider-azure/config/authorization"
+	"github.com/providerazure/provider-azure/config/azure"
+	"github.com/providerazure/provider-azure/config/containerregistry"
+	"github.com/providerazure/provider-azure/config/containerservice"
+	"github.com/providerazure/provider-azure/config/conventions"
+	"github.com/providerazure/provider-azure/config/dataprotection"
+	"github.com/providerazure/provider-azure/config/dbforpostgresql"
+	"github.com/providerazure/provider-azure/config/insights"
+	"github.com/providerazure/provider-azure/config/keyvault"
+	"github.com/providerazure/provider-azure/config/machinelearningservices"
+	"github.com/providerazure/provider-azure/config/managedidentity"
+	"github.com/providerazure/provider-azure/config/network"
+	"github.com/providerazure/provider-azure/config/operationalinsights"
+	"github.com/providerazure/provider-azure/config/storage"
 	"github.com/providerazure/provider-azure/internal/model/family"
 
 	. "github.com/providerazure/provider-azure/internal/model/declare"
@@ -54,26 +69,21 @@ func Get() Family {
 			Own("azurerm_log_analytics_linked_storage_account", "operationalinsights", "LogAnalyticsLinkedStorageAccount"),
 		},
 		Resources: slices.Concat(
-			azure(), alertsManagement(), authorization(), containerRegistry(), containerService(), dataProtection(), insights(),
-			keyVault(), machineLearning(), managedIdentity(), operationalInsights(), postgreSQL(), storage(),
-			network(), networkManagement(), networkSecurity(), dns(), trafficRouting(), wideAreaNetwork(),
+			alertsmanagement.Resources(),
+			authorization.Resources(),
+			azure.Resources(),
+			containerregistry.Resources(),
+			containerservice.Resources(),
+			dataprotection.Resources(),
+			dbforpostgresql.Resources(),
+			insights.Resources(),
+			keyvault.Resources(),
+			machinelearningservices.Resources(),
+			managedidentity.Resources(),
+			network.Resources(),
+			operationalinsights.Resources(),
+			storage.Resources(),
 		),
+		Conventions: conventions.Get(),
 	}
 }
-
-// inGroup starts the ID of a resource in a resource group.
-const inGroup = "/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/"
-
-// inExample starts the ID of a resource that an example takes for granted.
-const inExample = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/"
-
-var groupRef = Ref("resource_group_name", "azurerm_resource_group", Reads(ReadName))
-
-func managementGroupRef(path string) Option { return OutsideRef(path, "management", "ManagementGroup") }
-
-func subnetRef(path string, options ...RefOption) Option {
-	return Ref(path, "azurerm_subnet", options...)
-}
-
-// compareNumerals orders whole numbers that are written alike, such as P4 and P30.
-func compareNumerals(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/providerazure/provider-azure/config"
+	"github.com/providerazure/provider-azure/internal/driver/bridge"
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/generator"
 )
 
@@ -48,6 +50,7 @@ func input(ctx context.Context) (generator.Input, error) {
 	}
 	in := generator.Input{Family: config.Get(), Docs: os.DirFS(filepath.Join(strings.TrimSpace(string(dir)), "website/docs/r"))}
 	in.Resources, in.Services, err = everything.Resources()
+	in.Driver = bridge.Driver(func() (sdk.Resources, error) { return in.Resources, nil })
 	return in, err
 }
 

@@ -7,10 +7,14 @@ import (
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members"
 
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/xpazure/command"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
+	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
 func main() {
-	os.Exit(command.Run(command.Family{Kinds: kinds.NewSet(members.Resources), Connect: bridge.Connect}))
+	azurerm := bridge.Provider(members.Resources)
+	azurerm.Unknown = unknown.In
+	os.Exit(command.Run(command.Family{Kinds: kinds.NewSet(sdk.New(azurerm))}))
 }

@@ -45,16 +45,7 @@ func Resources(names []string, services ...Service) (map[string]*schema.Resource
 			resources[r.ResourceType()] = wrapped
 		}
 	}
-	for name, r := range resources {
-		if amend := corrections[name]; amend != nil {
-			correct(r, amend)
-		}
-		if newest := versioned[name]; newest != nil {
-			completeVersion(r, newest)
-		}
-		if name == vaultKey {
-			keepDisabled(r)
-		}
+	for _, r := range resources {
 		if r.SchemaFunc != nil { // The SDK would call it on every use.
 			r.Schema, r.SchemaFunc = r.SchemaFunc(), nil
 		}

@@ -2,7 +2,9 @@ package azurerm
 
 import (
 	"context"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-azure-helpers/lang/pointer"
@@ -11,53 +13,72 @@ import (
 	"github.com/hashicorp/go-azure-sdk/resource-manager/keyvault/2026-02-01/deletedvaults"
 )
 
-// SoftDeleted reports whether a deleted resource holds the name of one that is to
-// be created. If so, it returns the switch under a configuration's features that
-// has it recovered, and whether that is on.
-func (c *Client) SoftDeleted(ctx context.Context, resource, id, region string) (feature string, on bool, err error) {
+// A lookup answers as Client.SoftDeleted does.
+type lookup func(ctx context.Context, c *Client, id string, arguments map[string]any) (feature string, on bool, err error)
+
+var lookups = map[string]lookup{
+	"vaults":     deletedVault,
+	"workspaces": deletedWorkspace,
+	"secrets": func(ctx context.Context, c *Client, id string, _ map[string]any) (string, bool, error) {
+		host, name := itemIn(id)
+		reply, err := c.shared.KeyVault.ManagementClient.GetDeletedSecret(ctx, host, name)
+		return inVault("recoverSoftDeletedSecrets", c.shared.Features.KeyVault.RecoverSoftDeletedSecrets, reply.Response.Response, err)
+	},
+	"keys": func(ctx context.Context, c *Client, id string, _ map[string]any) (string, bool, error) {
+		host, name := itemIn(id)
+		reply, err := c.shared.KeyVault.ManagementClient.GetDeletedKey(ctx, host, name)
+		return inVault("recoverSoftDeletedKeys", c.shared.Features.KeyVault.RecoverSoftDeletedKeys, reply.Response.Response, err)
+	},
+	"certificates": func(ctx context.Context, c *Client, id string, _ map[string]any) (string, bool, error) {
+		host, name := itemIn(id)
+		reply, err := c.shared.KeyVault.ManagementClient.GetDeletedCertificate(ctx, host, name)
+		return inVault("recoverSoftDeletedCertificates", c.shared.Features.KeyVault.RecoverSoftDeletedCerts, reply.Response.Response, err)
+	},
+	"hsm-keys": func(ctx context.Context, c *Client, id string, _ map[string]any) (string, bool, error) {
+		host, name := itemIn(id)
+		reply, err := c.shared.ManagedHSMs.DataPlaneKeysClient.GetDeletedKey(ctx, host, name)
+		return inVault("recoverSoftDeletedHardwareSecurityModuleKeys", c.shared.Features.KeyVault.RecoverSoftDeletedHSMKeys, reply.Response.Response, err)
+	},
+}
+
+// SoftDeletes names the lookups that a declaration can choose from.
+func SoftDeletes() []string { return slices.Sorted(maps.Keys(lookups)) }
+
+// SoftDeleted runs a lookup for a deleted resource that holds the name of one that is
+// to be created. If there is one, it returns the switch under a configuration's
+// features that has it recovered, and whether that is on.
+func (c *Client) SoftDeleted(ctx context.Context, lookup, id string, arguments map[string]any) (feature string, on bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	var resp *http.Response
-	switches, items := c.shared.Features.KeyVault, c.shared.KeyVault.ManagementClient
-	host, name := itemIn(id)
-	switch resource {
-	case "azurerm_key_vault":
-		vault, parseErr := commonids.ParseKeyVaultIDInsensitively(id)
-		if parseErr != nil {
-			return "", false, parseErr
-		}
-		reply, failed := c.shared.KeyVault.DeletedVaultsClient.VaultsGetDeleted(ctx, deletedvaults.NewDeletedVaultID(vault.SubscriptionId, location.Normalize(region), vault.VaultName))
-		feature, on, resp, err = "recoverSoftDeletedKeyVaults", switches.RecoverSoftDeletedKeyVaults, reply.HttpResponse, failed
-	case "azurerm_key_vault_secret":
-		reply, failed := items.GetDeletedSecret(ctx, host, name)
-		feature, on, resp, err = "recoverSoftDeletedSecrets", switches.RecoverSoftDeletedSecrets, reply.Response.Response, failed
-	case "azurerm_key_vault_key":
-		reply, failed := items.GetDeletedKey(ctx, host, name)
-		feature, on, resp, err = "recoverSoftDeletedKeys", switches.RecoverSoftDeletedKeys, reply.Response.Response, failed
-	case "azurerm_key_vault_certificate":
-		reply, failed := items.GetDeletedCertificate(ctx, host, name)
-		feature, on, resp, err = "recoverSoftDeletedCertificates", switches.RecoverSoftDeletedCerts, reply.Response.Response, failed
-	case "azurerm_key_vault_managed_hardware_security_module_key":
-		reply, failed := c.shared.ManagedHSMs.DataPlaneKeysClient.GetDeletedKey(ctx, host, name)
-		feature, on, resp, err = "recoverSoftDeletedHardwareSecurityModuleKeys", switches.RecoverSoftDeletedHSMKeys, reply.Response.Response, failed
-	case "azurerm_log_analytics_workspace":
-		return c.softDeletedWorkspace(ctx, id)
-	default:
-		return "", false, nil
-	}
+	return lookups[lookup](ctx, c, id, arguments)
+}
+
+// inVault reads the reply to a request for a deleted vault or item.
+func inVault(feature string, on bool, resp *http.Response, err error) (string, bool, error) {
 	switch {
 	case err == nil:
 		return "keyVault." + feature, on, nil
 	case resp != nil && (resp.StatusCode == http.StatusNotFound || (!on && resp.StatusCode == http.StatusForbidden)):
 		// Where we may not look, Azure still refuses a create that does not ask to recover.
 		return "", false, nil
-	case resp != nil && resp.StatusCode == http.StatusForbidden && host == "":
-		return "", false, nil // azurerm recovers no vault that it may not see.
 	}
 	return "", false, err
 }
 
-func (c *Client) softDeletedWorkspace(ctx context.Context, id string) (feature string, on bool, err error) {
+func deletedVault(ctx context.Context, c *Client, id string, arguments map[string]any) (feature string, on bool, err error) {
+	vault, err := commonids.ParseKeyVaultIDInsensitively(id)
+	if err != nil {
+		return "", false, err
+	}
+	region, _ := arguments["location"].(string)
+	reply, err := c.shared.KeyVault.DeletedVaultsClient.VaultsGetDeleted(ctx, deletedvaults.NewDeletedVaultID(vault.SubscriptionId, location.Normalize(region), vault.VaultName))
+	if reply.HttpResponse != nil && reply.HttpResponse.StatusCode == http.StatusForbidden {
+		return "", false, nil // azurerm recovers no vault that it may not see.
+	}
+	return inVault("recoverSoftDeletedKeyVaults", c.shared.Features.KeyVault.RecoverSoftDeletedKeyVaults, reply.HttpResponse, err)
+}
+
+func deletedWorkspace(ctx context.Context, c *Client, id string, _ map[string]any) (feature string, on bool, err error) {
 	reply, err := c.shared.LogAnalytics.DeletedWorkspacesClient.List(ctx, commonids.NewSubscriptionID(c.shared.Account.SubscriptionId))
 	for _, workspace := range pointer.From(reply.Model) {
 		if strings.EqualFold(pointer.From(workspace.Id), id) {

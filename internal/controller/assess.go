@@ -9,12 +9,13 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/providerazure/provider-azure/internal/azure/budget"
-	"github.com/providerazure/provider-azure/internal/azure/trace"
 	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
-	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 )
 
 // errInterrupted ends a poll whose object was edited, or whose process is stopping.
@@ -24,12 +25,12 @@ var errInterrupted = errors.New("interrupted")
 // of it holds, another would end the same way.
 type quiet struct {
 	version string
-	ambient kind.Ambient
-	reads   trace.Reads
+	ambient declare.Ambient
+	receipt driver.Receipt
 	at      time.Time
 }
 
-// assess asks the engine about the object. It returns no assessment if it did
+// assess asks the reconciler about the object. It returns no assessment if it did
 // not get that far, or if a poll has found everything as it was.
 func (p *pass) assess(ctx context.Context) (*reconcile.Assessment, error) {
 	m := p.memory
@@ -67,18 +68,18 @@ func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 
 	defer p.timeCall("read")()
 	request := reconcile.Request{Kind: p.key.kind, Policy: p.policy(), Secrets: p.secretReader(ctx, p.object), Poll: p.pollInterval(), Applied: m.applied}
-	if last != nil && p.stillHolds(last, connection) {
+	if replayer, ok := connection.(driver.Replayer); ok && last != nil && p.stillHolds(last, connection) {
 		var same bool
-		if same, request.Fetched = connection.Unchanged(ctx, last.reads); same {
+		if same, connection = replayer.Replay(ctx, last.receipt); same {
 			m.quiet = last
 			return nil, nil
 		}
 	}
 	m.locked(func() { clear(m.secrets) })
 	request.Object = p.object.Copy()
-	a, err := connection.Assess(ctx, request)
-	if err == nil && a.Action != reconcile.None {
-		if a.Action == reconcile.Update && !m.changing {
+	a, err := p.Reconciler.Assess(ctx, connection, request)
+	if err == nil && a.Action != judge.None {
+		if a.Action == judge.Update && !m.changing {
 			p.Metrics.Drifted(p.object)
 		}
 		m.changing = true
@@ -99,11 +100,11 @@ func (p *pass) prepare(ctx context.Context) error {
 	return references.Resolve(ctx, p.live, p.key.kind, p.object)
 }
 
-func (p *pass) connect(ctx context.Context) (connection *reconcile.Connection, err error) {
+func (p *pass) connect(ctx context.Context) (connection driver.Connection, err error) {
 	defer p.timeCall("connect")()
 	switch connection, err = p.connectionFor(ctx, p.object); {
 	case err == nil:
-		p.memory.policy = connection.Identity.Spec.ReconciliationPolicy
+		p.memory.policy = connection.Config().ReconciliationPolicy
 		return connection, nil
 	case meta.WasDeleted(p.object):
 		return nil, failure.New(failure.CredentialsUnavailable, "cannot delete %s %q: %v. The object keeps its finalizer until the credentials are back, "+
@@ -112,16 +113,16 @@ func (p *pass) connect(ctx context.Context) (connection *reconcile.Connection, e
 	return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
 }
 
-func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (*reconcile.Connection, error) {
+func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (driver.Connection, error) {
 	identity, err := r.Resolver.Resolve(ctx, o.Config())
 	if err != nil {
 		return nil, err
 	}
-	return r.Engine.Connect(identity)
+	return r.Reconciler.Driver.Connect(driver.Access{Config: o.Config(), Identity: identity, Transport: r.Transport})
 }
 
-func (p *pass) stillHolds(last *quiet, connection *reconcile.Connection) bool {
-	return last.version == p.stored.GetResourceVersion() && last.ambient == connection.Ambient() && time.Since(last.at) < p.Sync &&
+func (p *pass) stillHolds(last *quiet, connection driver.Connection) bool {
+	return last.version == p.stored.GetResourceVersion() && last.ambient.Equal(connection.Ambient()) && time.Since(last.at) < p.Sync &&
 		reflect.DeepEqual(p.object.Object["spec"], p.stored.Object["spec"])
 }
 

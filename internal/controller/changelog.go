@@ -17,14 +17,15 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 )
 
 const changeLogTimeout = 10 * time.Second
 
-var changeLogTypes = map[reconcile.Action]changelogs.OperationType{
-	reconcile.Create: changelogs.OperationType_OPERATION_TYPE_CREATE,
-	reconcile.Update: changelogs.OperationType_OPERATION_TYPE_UPDATE,
-	reconcile.Delete: changelogs.OperationType_OPERATION_TYPE_DELETE,
+var changeLogTypes = map[judge.Action]changelogs.OperationType{
+	judge.Create: changelogs.OperationType_OPERATION_TYPE_CREATE,
+	judge.Update: changelogs.OperationType_OPERATION_TYPE_UPDATE,
+	judge.Delete: changelogs.OperationType_OPERATION_TYPE_DELETE,
 }
 
 // A ChangeLog tells Crossplane's change log sidecar of every operation.
@@ -47,13 +48,13 @@ func (l *ChangeLog) send(ctx context.Context, a *reconcile.Assessment, cause err
 	if l == nil {
 		return nil
 	}
-	snapshot, err := structpb.NewStruct(withoutCredentials(a.Kind, a.Object).Object)
+	snapshot, err := structpb.NewStruct(withoutCredentials(a.Case.Kind, a.Case.Object).Object)
 	if err != nil {
 		return err
 	}
 	entry := &changelogs.ChangeLogEntry{
 		Timestamp: timestamppb.Now(), Provider: l.provider, Operation: changeLogTypes[a.Action], Snapshot: snapshot,
-		ApiVersion: a.Object.GetAPIVersion(), Kind: a.Object.GetKind(), Name: a.Object.GetName(), ExternalName: a.ExternalName,
+		ApiVersion: a.Case.Object.GetAPIVersion(), Kind: a.Case.Object.GetKind(), Name: a.Case.Object.GetName(), ExternalName: a.Record.Name,
 	}
 	if cause != nil {
 		entry.ErrorMessage = new(cause.Error())

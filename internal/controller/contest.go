@@ -14,6 +14,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
@@ -78,11 +79,11 @@ func (p *pass) yieldsToElder() bool {
 
 // contest enters the object's claim to its resource, and fails if another's prevails.
 func (p *pass) contest(ctx context.Context, a *reconcile.Assessment) error {
-	held, gained := a.Claims()
+	held, gained := judge.Claims(a.Case.Subject, a.Verdict)
 	if held.Resource == "" {
 		return nil
 	}
-	if (a.Action != reconcile.None || gained != held) && !p.knowsAllClaims(ctx, a) {
+	if (a.Action != judge.None || gained != held) && !p.knowsAllClaims(ctx, a) {
 		return errUnlisted
 	}
 	if rival, outranked := p.claims.enter(p.key, held, gained); outranked {
@@ -100,7 +101,7 @@ func (r *reconciler) knowsAllClaims(ctx context.Context, a *reconcile.Assessment
 	r.listing.Range(func(of, test any) bool {
 		if hasListed := test.(func() bool); hasListed() {
 			r.listing.Delete(of)
-		} else if of.(key).kind.MayHold(a.Kind, a.ID) {
+		} else if of.(key).kind.MayHold(a.Case.Kind, a.ID) {
 			known = toolscache.WaitForCacheSync(ctx.Done(), hasListed)
 		}
 		return known

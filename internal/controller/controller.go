@@ -1,5 +1,5 @@
 // Package controller reconciles every managed kind of a member, in both scopes.
-// The engine says what a resource needs; this package says when to ask, runs
+// Package reconcile says what a resource needs; this package says when to ask, runs
 // operations in the background, and keeps the object up to date. pass.go has the
 // order of a reconcile.
 package controller
@@ -7,6 +7,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/controller/metrics"
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
 	"github.com/providerazure/provider-azure/internal/controller/secrets"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/reconcile"
@@ -42,14 +44,25 @@ const (
 	cacheDelay = time.Second
 )
 
+// A Resolver signs configurations in, as a credentials.Resolver does.
+type Resolver interface {
+	Resolve(ctx context.Context, ref configuration.Ref) (*credentials.Identity, error)
+	// SecretOf returns the Secret that a configuration takes its credentials from, if any.
+	SecretOf(ctx context.Context, ref configuration.Ref) (types.NamespacedName, bool)
+}
+
 // Options set the controller up.
 type Options struct {
-	Kinds    []*kind.Kind
-	Engine   *reconcile.Engine
-	Resolver *credentials.Resolver
-	Secrets  *secrets.Store
-	Metrics  *metrics.Recorder
-	Events   record.EventRecorder
+	// Kinds are the member's, and Index has those of the whole family.
+	Kinds      []*kind.Kind
+	Index      kind.Index
+	Reconciler *reconcile.Reconciler
+	Resolver   Resolver
+	// Transport returns the transport for a principal's requests.
+	Transport func(principal string) http.RoundTripper
+	Secrets   *secrets.Store
+	Metrics   *metrics.Recorder
+	Events    record.EventRecorder
 	// ChangeLog may be nil.
 	ChangeLog *ChangeLog
 
@@ -102,15 +115,7 @@ func Setup(mgr manager.Manager, o Options) error {
 	if err != nil {
 		return fmt.Errorf("cannot build a Kubernetes client: %w", err)
 	}
-	r := &reconciler{
-		Options: o, cache: mgr.GetCache(), live: live, usages: providerconfig.NewTracker(live),
-		polls: rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate),
-	}
-	r.unsettled = census{reader: live, keeper: r.isUnsettled}
-	r.kindsInUse = census{reader: live, keeper: oneUsageOfEachKind}
-	r.protectors = census{reader: live, keeper: func(schema.GroupVersionKind) func(managed.Object) bool {
-		return func(o managed.Object) bool { return ownership.Protects(o, o.Policy(r.ManagementPolicies)) }
-	}}
+	r := newReconciler(mgr.GetCache(), live, o)
 	c, err := controller.NewTyped("managed", mgr, controller.TypedOptions[key]{
 		Reconciler: r, MaxConcurrentReconciles: workers,
 		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[key](firstRetry, lastRetry),
@@ -125,14 +130,32 @@ func Setup(mgr manager.Manager, o Options) error {
 		return fmt.Errorf("cannot set up the controller: %w", err)
 	}
 	return c.Watch(source.TypedFunc[key](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[key]) error {
-		r.queue, r.gate.wake = queue, queue.Add
-		r.claims.wake = func(k key) {
-			r.memories.poke(k)
-			queue.Add(k)
-		}
-		r.newcomers.wake = r.claims.wake
+		r.use(queue)
 		return r.watch(ctx, mgr)
 	}))
+}
+
+func newReconciler(cache client.Reader, live client.Client, o Options) *reconciler {
+	r := &reconciler{
+		Options: o, cache: cache, live: live, usages: providerconfig.NewTracker(live),
+		polls: rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate),
+	}
+	r.unsettled = census{reader: live, keeper: r.isUnsettled}
+	r.kindsInUse = census{reader: live, keeper: r.oneUsageOfEachKind}
+	r.protectors = census{reader: live, keeper: func(schema.GroupVersionKind) func(managed.Object) bool {
+		return func(o managed.Object) bool { return ownership.Protects(o, o.Policy(r.ManagementPolicies)) }
+	}}
+	return r
+}
+
+// use gives the reconciler the queue that it is served from.
+func (r *reconciler) use(queue workqueue.TypedRateLimitingInterface[key]) {
+	r.queue, r.gate.wake = queue, queue.Add
+	r.claims.wake = func(k key) {
+		r.memories.poke(k)
+		queue.Add(k)
+	}
+	r.newcomers.wake = r.claims.wake
 }
 
 // Reconcile fails only if it can't read or write the object. Every other

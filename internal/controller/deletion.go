@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/catalog"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
@@ -23,6 +22,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
@@ -34,7 +35,7 @@ func (p *pass) leavesResource(ctx context.Context) (bool, error) {
 	if !p.policy().ShouldDelete() {
 		return true, nil
 	}
-	if note, disowns := reconcile.Disowns(p.key.kind, p.object, p.policy()); disowns {
+	if note, disowns := judge.Disowns(p.key.kind, p.object, p.policy()); disowns {
 		p.tellLeft(note)
 		return true, nil
 	}
@@ -44,12 +45,12 @@ func (p *pass) leavesResource(ctx context.Context) (bool, error) {
 // vetDeletion has the last word on a deleted object whose resource was read. It
 // reports whether the object is to go and leave that resource.
 func (p *pass) vetDeletion(ctx context.Context, a *reconcile.Assessment) (leaves bool, err error) {
-	if a.Presence == reconcile.Present && a.Action != reconcile.Wait {
+	if a.Presence == locate.Present && a.Action != judge.Wait {
 		if handed, err := p.handOver(ctx, a); handed || err != nil {
 			return handed, err
 		}
 	}
-	if a.Action != reconcile.Delete {
+	if a.Action != judge.Delete {
 		return false, nil
 	}
 	if err := p.refuseProtected(ctx, a); err != nil {
@@ -98,7 +99,7 @@ func resourceOf(o managed.Object) string {
 // refuseProtected keeps a resource while it holds another that its object, in the
 // same namespace, must not delete. The usage records say which kinds to look at.
 func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) error {
-	addresses := a.Addresses()
+	addresses := ownership.Addresses(a.Case.Kind, a.ID, a.Case.Seen.Observed())
 	if addresses == nil {
 		return nil
 	}
@@ -106,7 +107,7 @@ func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) err
 	var names []string
 	for i := 0; i < len(usages) && err == nil; i++ {
 		var protectors []managed.Object
-		protectors, err = p.protectors.list(ctx, userKind(usages[i]), p.key.Namespace, p.memory.changed)
+		protectors, err = p.protectors.list(ctx, p.userKind(usages[i]), p.key.Namespace, p.memory.changed)
 		for _, o := range protectors {
 			if ownership.Holds(addresses, o) {
 				names = append(names, fmt.Sprintf("%s %q", o.GetKind(), o.GetName()))
@@ -124,19 +125,19 @@ func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) err
 }
 
 // userKind returns the stored version of the kind that a usage record is for.
-func userKind(usage managed.Object) schema.GroupVersionKind {
+func (r *reconciler) userKind(usage managed.Object) schema.GroupVersionKind {
 	gvk := schema.FromAPIVersionAndKind(values.String(usage.Object, "resourceRef.apiVersion"), values.String(usage.Object, "resourceRef.kind"))
-	if entry, namespaced, shipped := catalog.Find(gvk.GroupKind()); shipped {
+	if entry, namespaced, shipped := r.Index.Find(gvk.GroupKind()); shipped {
 		return entry.GVK(namespaced)
 	}
 	return gvk
 }
 
 // oneUsageOfEachKind is the keeper of the census of usage records.
-func oneUsageOfEachKind(schema.GroupVersionKind) func(managed.Object) bool {
+func (r *reconciler) oneUsageOfEachKind(schema.GroupVersionKind) func(managed.Object) bool {
 	seen := map[schema.GroupVersionKind]bool{}
 	return func(usage managed.Object) bool {
-		gvk := userKind(usage)
+		gvk := r.userKind(usage)
 		_, _, inFamily := family.ParseGroup(gvk.Group)
 		first := !seen[gvk]
 		seen[gvk] = true

@@ -36,8 +36,8 @@ func (p *pass) publishDetails(ctx context.Context, a *reconcile.Assessment) erro
 	if err != nil {
 		return err
 	}
-	lost := slices.DeleteFunc(slices.Sorted(maps.Keys(reconcile.GivenOnce(a.Kind, a.Observed))), func(key string) bool { return len(held[key]) > 0 })
-	if len(lost) == 0 || !managed.Writes(a.Policy) {
+	lost := slices.DeleteFunc(slices.Sorted(maps.Keys(reconcile.GivenOnce(a.Case.Kind, a.Case.Seen.Observed()))), func(key string) bool { return len(held[key]) > 0 })
+	if len(lost) == 0 || !managed.Writes(a.Case.Policy) {
 		return nil
 	}
 	return failure.New(failure.SecretLost, "Secret %q lacks %s, which Azure told only when it made it. Put it there if you have it. "+
@@ -47,7 +47,7 @@ func (p *pass) publishDetails(ctx context.Context, a *reconcile.Assessment) erro
 // storeGivenOnce stores the secrets in an operation's result that no read will
 // tell again. If that fails they stay in memory, and publishDetails says why.
 func (p *pass) storeGivenOnce(ctx context.Context, op *operation) {
-	details := reconcile.GivenOnce(op.Kind, op.outcome.Applied)
+	details := reconcile.GivenOnce(op.Case.Kind, op.outcome.Values)
 	if name, wanted := p.object.ConnectionSecret(); wanted && len(details) > 0 {
 		if _, err := p.storeDetails(ctx, name, details); err != nil {
 			p.log.Error(err, "Cannot store a secret that Azure gives only once")

@@ -15,10 +15,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
@@ -57,7 +60,7 @@ func (p *pass) candidates(ctx context.Context, a *reconcile.Assessment) (all []c
 	if !p.knowsAllClaims(ctx, a) {
 		return nil, errUnlisted
 	}
-	for _, k := range p.claims.rivals(p.key, a.Kind.ResourceKey(a.ID)) {
+	for _, k := range p.claims.rivals(p.key, a.Case.Kind.ResourceKey(a.ID)) {
 		o := managed.Object{Unstructured: k.empty()}
 		if err := p.live.Get(ctx, k.NamespacedName, o.Unstructured); client.IgnoreNotFound(err) != nil {
 			return nil, err
@@ -66,7 +69,7 @@ func (p *pass) candidates(ctx context.Context, a *reconcile.Assessment) (all []c
 		}
 	}
 	for _, k := range p.Kinds {
-		if !k.MayHold(a.Kind, a.ID) {
+		if !k.MayHold(a.Case.Kind, a.ID) {
 			continue
 		}
 		for _, namespaced := range []bool{false, true} {
@@ -109,37 +112,37 @@ func (p *pass) succeeds(ctx context.Context, c candidate, leaving *reconcile.Ass
 	connection, unconnected := p.connectionFor(ctx, o)
 	connected := unconnected == nil
 	if !connected {
-		connection = leaving.Connection() // It shows whether the object could be one at all.
+		connection = leaving.Connection // It shows whether the object could be one at all.
 	}
-	kinship := connection.Kinship(ctx, request, leaving, unresolved == nil)
+	kinship := p.Reconciler.Kinship(ctx, connection, request, unresolved == nil, leaving)
 	young, near := time.Since(o.GetCreationTimestamp().Time) < newcomerGrace, o.GetNamespace() == p.key.Namespace
 	switch {
-	case kinship == reconcile.Unrelated:
+	case kinship == locate.Unrelated:
 		return false, nil
 	case !connected && !young && !near:
 		return false, nil
 	case !connected:
 		return false, unconnected
-	case kinship == reconcile.Names:
+	case kinship == locate.Names:
 		return true, nil
-	case kinship == reconcile.Finds && unresolved == nil:
+	case kinship == locate.Finds && unresolved == nil:
 		return p.matches(ctx, connection, request, leaving)
-	case young || (near && kinship != reconcile.Resembles):
+	case young || (near && kinship != locate.Resembles):
 		return false, unresolved
 	}
 	return false, nil
 }
 
 // matches reports whether an object would adopt a resource.
-func (p *pass) matches(ctx context.Context, connection *reconcile.Connection, request reconcile.Request, leaving *reconcile.Assessment) (bool, error) {
+func (p *pass) matches(ctx context.Context, connection driver.Connection, request reconcile.Request, leaving *reconcile.Assessment) (bool, error) {
 	request.Secrets = p.secretReader(ctx, request.Object)
-	a, err := connection.Assess(ctx, request)
+	a, err := p.Reconciler.Assess(ctx, connection, request)
 	switch {
-	case a.Presence != reconcile.Unknown && a.Kind.ResourceKey(a.ID) != leaving.Kind.ResourceKey(leaving.ID):
+	case a.Presence != locate.Unknown && a.Case.Kind.ResourceKey(a.ID) != leaving.Case.Kind.ResourceKey(leaving.ID):
 		return false, nil
-	case a.Presence == reconcile.Missing && a.Action == reconcile.Create && a.Kind.Declared.Identity.Preexisting:
+	case a.Presence == locate.Missing && a.Action == judge.Create && a.Case.Kind.Declared.Identity.Preexisting:
 		return true, nil // It would set what the deletion is about to reset.
-	case a.Presence == reconcile.Present && a.Record.Tenure != record.Seen:
+	case a.Presence == locate.Present && a.Record.Tenure != record.Seen:
 		return true, nil
 	case err != nil && failure.From(err).Reason == failure.ResourceExists:
 		return false, nil
@@ -151,7 +154,7 @@ func (p *pass) matches(ctx context.Context, connection *reconcile.Connection, re
 // that both name, which would otherwise go with the deleted object.
 func (p *pass) bequeath(ctx context.Context, c candidate, a *reconcile.Assessment) error {
 	heir := c.object
-	a.HandOver(c.key.kind, heir, heir.Policy(p.ManagementPolicies))
+	reconcile.HandOver(a, c.key.kind, heir, heir.Policy(p.ManagementPolicies))
 	err := p.live.Update(ctx, heir.Unstructured)
 	if theirs, _ := heir.ConnectionSecret(); err == nil {
 		if name, wanted := p.object.ConnectionSecret(); wanted && name == theirs {

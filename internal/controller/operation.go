@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/providerazure/provider-azure/internal/azure/budget"
-	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 )
 
-// troubleDelay lets azurerm get past a passing failure before it is shown.
+// troubleDelay lets a driver get past a passing failure before it is shown.
 const troubleDelay = time.Second
 
 // An operation is a create, update or delete that runs in the background. An
@@ -20,9 +22,10 @@ const troubleDelay = time.Second
 type operation struct {
 	*reconcile.Assessment
 
-	trace   *trace.Trace
-	started time.Time
-	cancel  context.CancelFunc
+	// progress is the latest that the driver has reported.
+	progress atomic.Pointer[driver.Progress]
+	started  time.Time
+	cancel   context.CancelFunc
 	// outcome may be read once done is closed.
 	done    chan struct{}
 	outcome reconcile.Outcome
@@ -62,16 +65,17 @@ func (p *pass) startOperation(ctx context.Context, a *reconcile.Assessment) erro
 	}
 	r, k, log := p.reconciler, p.key, p.log
 	running, cancel := context.WithCancel(budget.WithPriority(ctx, budget.Change))
-	op := &operation{
-		Assessment: a, started: time.Now(), cancel: cancel, done: make(chan struct{}),
-		trace: &trace.Trace{OnChange: func() { r.queue.AddAfter(k, troubleDelay) }},
-	}
+	op := &operation{Assessment: a, started: time.Now(), cancel: cancel, done: make(chan struct{})}
+	op.progress.Store(&driver.Progress{})
 	p.memory.operation = op
 	log.V(1).Info("Starting an operation", "action", a.Action, "id", a.ID)
 	go func() {
 		defer cancel()
 		stop := r.timeCall(string(a.Action))
-		op.outcome = a.Apply(running, op.trace)
+		op.outcome = r.Reconciler.Apply(running, a, func(progress driver.Progress) {
+			op.progress.Store(&progress)
+			r.queue.AddAfter(k, troubleDelay)
+		})
 		stop()
 		close(op.done)
 		r.queue.Add(k)
@@ -86,7 +90,8 @@ func (p *pass) startOperation(ctx context.Context, a *reconcile.Assessment) erro
 // nowhere gives way to what the object asks for now.
 func (p *pass) showProgress(ctx context.Context, op *operation) error {
 	m := p.memory
-	trouble, accepted := op.trace.Trouble(), op.trace.Accepted()
+	progress := op.progress.Load()
+	trouble, accepted := progress.Trouble, progress.Accepted
 	if op.outdated && trouble != nil && !accepted {
 		op.abandoned = true
 		op.cancel()
@@ -99,7 +104,7 @@ func (p *pass) showProgress(ctx context.Context, op *operation) error {
 		p.setOperation(op.Assessment, op.started)
 	}
 	if trouble != nil {
-		return p.showFailure(ctx, failure.From(op.Explain(trouble.Explain())))
+		return p.showFailure(ctx, failure.From(op.Explain(trouble)))
 	}
 	return p.showUnfinished(ctx, "The "+string(op.Action)+" is running")
 }
@@ -108,13 +113,13 @@ func (p *pass) showProgress(ctx context.Context, op *operation) error {
 // is to be assessed at once.
 func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, err error) {
 	m, out := p.memory, op.outcome
-	if op.Action == reconcile.Delete && out.Err == nil {
+	if op.Action == judge.Delete && out.Err == nil {
 		m.operation = nil
 		p.tell(eventDeleted, "Deleted "+op.ID)
 		return false, p.release(ctx)
 	}
-	if out.Applied != nil {
-		m.applied = out.Applied
+	if out.Values != nil {
+		m.applied = out.Values
 		p.storeGivenOnce(ctx, op)
 	}
 	op.Finish(p.object, out)
@@ -135,7 +140,7 @@ func (p *pass) finishOperation(ctx context.Context, op *operation) (goOn bool, e
 		p.warn(failure.From(out.Err).Reason, out.Err.Error())
 		return true, nil
 	case !out.Resubmitted || m.standing == nil:
-		m.standing = &standing{Error: failure.From(out.Err), outright: !op.trace.Accepted()}
+		m.standing = &standing{Error: failure.From(out.Err), outright: !op.progress.Load().Accepted}
 	}
 	// Whatever its reason, an operation that failed is tried again.
 	m.retry(m.standing.Error)
@@ -148,7 +153,7 @@ func (p *pass) tellApplied(op *operation) {
 	case op.Recovers:
 		p.tell(eventRecovered, "Recovered the soft-deleted "+op.outcome.ID+" with all that it held, as the ProviderConfig asks")
 		return
-	case op.Action == reconcile.Create:
+	case op.Action == judge.Create:
 		p.tell(eventCreated, "Created "+op.outcome.ID)
 		return
 	case len(op.Changes) == 0:
@@ -157,7 +162,7 @@ func (p *pass) tellApplied(op *operation) {
 	}
 	changes := make([]string, len(op.Changes))
 	for i, c := range op.Changes {
-		changes[i] = op.AsWritten(c.String())
+		changes[i] = op.Case.Spec.Reword(c.String())
 	}
 	p.tell(eventUpdated, "Changed "+strings.Join(changes, "; "))
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 )
 
 // A pass is one reconcile of one object.
@@ -23,8 +25,8 @@ type pass struct {
 	memory *memory
 	// stored is the object as the API server has it, and object as it should be.
 	stored, object managed.Object
-	// inLine says that the object is waiting at the gate.
-	inLine bool
+	// queued is true while the object waits for a slot in its configuration's concurrency limit.
+	queued bool
 }
 
 // run is the order of a reconcile.
@@ -96,10 +98,10 @@ func (p *pass) runDeleted(ctx context.Context) error {
 		return nil
 	case a == nil:
 		return p.fail(ctx, cause)
-	case a.Action == reconcile.Release && a.Orphans:
+	case a.Action == judge.Release && a.Orphans:
 		p.warn(failure.CreateOutcomeUnknown, a.Note)
 		return p.release(ctx)
-	case a.Action == reconcile.Release:
+	case a.Action == judge.Release:
 		p.tellLeft(a.Note)
 		return p.release(ctx)
 	}
@@ -121,10 +123,10 @@ func (p *pass) act(ctx context.Context, a *reconcile.Assessment, cause error) er
 		return p.fail(ctx, err)
 	}
 	a.Remember(p.object)
-	if a.Presence != reconcile.Unknown {
+	if a.Presence != locate.Unknown {
 		meta.AddFinalizer(p.object, managed.Finalizer)
 	}
-	if a.Action == reconcile.None || a.Action == reconcile.Wait {
+	if a.Action == judge.None || a.Action == judge.Wait {
 		if err := p.saveObject(ctx); err != nil {
 			return p.fail(ctx, err)
 		}
@@ -141,7 +143,7 @@ func (p *pass) act(ctx context.Context, a *reconcile.Assessment, cause error) er
 		err = p.showProgress(ctx, p.memory.operation)
 	case cause != nil:
 		err = p.fail(ctx, cause)
-	case a.Action == reconcile.Wait:
+	case a.Action == judge.Wait:
 		p.memory.backOff(firstRetry, lastWait)
 		err = p.showWait(ctx, a)
 	default:
@@ -177,19 +179,19 @@ func (p *pass) pollInterval() time.Duration {
 }
 
 func (p *pass) enterGate() bool {
-	p.inLine = !p.gate.enter(p.key, lane{config: p.object.Config(), polls: !p.memory.changing})
-	return !p.inLine
+	p.queued = !p.gate.enter(p.key, lane{config: p.object.Config(), polls: !p.memory.changing})
+	return !p.queued
 }
 
 func (p *pass) leaveGate() {
-	if !p.inLine {
+	if !p.queued {
 		p.gate.leave(p.key)
 	}
 }
 
 // untilNext returns 0 if something else will bring the next pass about.
 func (p *pass) untilNext() time.Duration {
-	if p.inLine || p.memory.operation != nil || p.memory.due.IsZero() {
+	if p.queued || p.memory.operation != nil || p.memory.due.IsZero() {
 		return 0
 	}
 	return max(time.Until(p.memory.due), time.Millisecond)

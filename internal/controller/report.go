@@ -14,6 +14,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
@@ -123,8 +125,8 @@ func (p *pass) succeed(ctx context.Context, a *reconcile.Assessment) error {
 	}
 	m.standing = nil
 	m.poll(m.uid, p.pollInterval())
-	if a.Reads != nil {
-		m.quiet = &quiet{version: p.stored.GetResourceVersion(), ambient: a.Ambient(), reads: a.Reads, at: time.Now()}
+	if receipt := a.Case.Seen.Receipt; receipt != nil {
+		m.quiet = &quiet{version: p.stored.GetResourceVersion(), ambient: a.Case.Ambient, receipt: receipt, at: time.Now()}
 	}
 	return nil
 }
@@ -134,15 +136,15 @@ func (p *pass) showResource(a *reconcile.Assessment) {
 	o := p.object
 	a.Show(o)
 	switch {
-	case a.Presence == reconcile.Unknown:
+	case a.Presence == locate.Unknown:
 	case a.Refused():
 		o.SetConditions(xpv2.Unavailable())
-	case a.Action == reconcile.Create || (a.Record.Creating && a.Presence == reconcile.Present):
+	case a.Action == judge.Create || (a.Record.Creating && a.Presence == locate.Present):
 		o.SetConditions(xpv2.Creating())
 	case a.Usable():
 		o.SetConditions(xpv2.Available())
 	// A resource whose update has failed, or that can't be read whole, may well be serving.
-	case a.Presence == reconcile.Missing || o.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
+	case a.Presence == locate.Missing || o.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
 		o.SetConditions(xpv2.Unavailable())
 	}
 	p.showTenure(a)
@@ -156,7 +158,7 @@ func (p *pass) showResource(a *reconcile.Assessment) {
 
 func (p *pass) showTenure(a *reconcile.Assessment) {
 	switch {
-	case a.Presence == reconcile.Unknown:
+	case a.Presence == locate.Unknown:
 	case p.object.AtProvider() == nil:
 		p.object.RemoveConditions(ownership.TypeOwnership)
 	default:
@@ -166,17 +168,17 @@ func (p *pass) showTenure(a *reconcile.Assessment) {
 
 func (p *pass) showUnsent(a *reconcile.Assessment) {
 	switch unsent := a.Unsent(); {
-	case a.Presence == reconcile.Unknown:
-	case len(unsent) == 0:
+	case a.Presence == locate.Unknown:
+	case unsent == "":
 		p.object.RemoveConditions(typeValuesNotSent)
 	default:
-		p.object.SetConditions(xpv2.Condition{Type: typeValuesNotSent, Status: corev1.ConditionTrue, Reason: reasonUnverified, Message: reconcile.UnsentNote(unsent)})
+		p.object.SetConditions(xpv2.Condition{Type: typeValuesNotSent, Status: corev1.ConditionTrue, Reason: reasonUnverified, Message: unsent})
 	}
 }
 
 // tellAdopted announces an adoption when the tenure is stored, or the first write begins.
 func (p *pass) tellAdopted(a *reconcile.Assessment) {
-	if a.Adoption != "" && (a.Record.Tenure != record.Seen || a.Action == reconcile.Update) {
+	if a.Adoption != "" && (a.Record.Tenure != record.Seen || a.Action == judge.Update) {
 		p.tell(eventAdopted, a.Adoption)
 	}
 }
@@ -184,14 +186,14 @@ func (p *pass) tellAdopted(a *reconcile.Assessment) {
 func (p *pass) setOperation(a *reconcile.Assessment, since time.Time) {
 	reason, what := reasonUpdating, "the resource"
 	switch {
-	case a.Action == reconcile.Delete || (a.Action == reconcile.Wait && meta.WasDeleted(p.object)):
+	case a.Action == judge.Delete || (a.Action == judge.Wait && meta.WasDeleted(p.object)):
 		reason = xpv2.ReasonDeleting
-	case a.Action == reconcile.Create || a.Record.Creating:
+	case a.Action == judge.Create || a.Record.Creating:
 		reason = xpv2.ReasonCreating
 	case len(a.Changes) > 0:
 		paths := make([]string, len(a.Changes))
 		for i, c := range a.Changes {
-			paths[i] = a.AsWritten(c.Path)
+			paths[i] = a.Case.Spec.Reword(c.Path)
 		}
 		what = strings.Join(paths, ", ")
 	}

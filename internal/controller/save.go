@@ -13,6 +13,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/inherit"
 )
 
 // errOutdated ends a pass whose object has changed or gone meanwhile. Every
@@ -50,7 +51,7 @@ func (p *pass) saveStatus(ctx context.Context, synced xpv2.Condition) error {
 		o.SetConditions(xpv2.Deleting())
 	}
 	o.SetConditions(synced)
-	o.RemoveConditions("LastAsyncOperation", "AsyncOperation") // Upjet's, which would never change again.
+	inherit.DropConditions(o)
 	values.Set(o.Object, "status.observedGeneration", o.GetGeneration())
 	if request, ok := meta.GetReconcileRequest(o); ok && synced.Reason != xpv2.ReasonReconcilePaused {
 		values.Set(o.Object, lastHandled, request)

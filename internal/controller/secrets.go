@@ -11,7 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
-	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
 )
 
 // secret reads a Secret, and has the object assessed again when that changes.
@@ -43,7 +43,7 @@ func (p *pass) secretReader(ctx context.Context, of managed.Object) kind.SecretR
 
 // storePassword never overwrites one. The Secret gets no owner, as the resource
 // may outlive its object.
-func (p *pass) storePassword(ctx context.Context, password *reconcile.Password) error {
+func (p *pass) storePassword(ctx context.Context, password *desire.Password) error {
 	if password == nil {
 		return nil
 	}

@@ -21,7 +21,7 @@ func (r *run) writeExamples() error {
 	var mistakes []error
 	for _, d := range r.Family.Resources {
 		k := r.kinds[d.Resource]
-		objects, err := example.Family{Kinds: r.kinds, Azurerm: r.azurerm}.For(k)
+		objects, err := example.Family{Kinds: r.kinds, Azurerm: r.azurerm, Driver: r.Driver}.For(k)
 		if err != nil {
 			mistakes = append(mistakes, kind.Mistake(d, "%v", err))
 		}

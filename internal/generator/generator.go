@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/generator/derive"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -20,7 +20,9 @@ const module = "github.com/providerazure/provider-azure"
 type Input struct {
 	Family declare.Family
 	// Resources are all of azurerm's, by name.
-	Resources map[string]*schema.Resource
+	Resources sdk.Resources
+	// Driver runs them.
+	Driver driver.Driver
 	// Services gives the folder of each resource's service.
 	Services map[string]string
 	// Docs are the pages of azurerm's resources.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/generator/derive/derivetest"
 	"github.com/providerazure/provider-azure/internal/model/family"
 
@@ -31,7 +32,7 @@ func input(options ...Option) Input {
 	a := derivetest.New()
 	a.Add("farming", "farm_gate", derivetest.Farm+"/gates/mygate", derivetest.Fields{"farm_id": derivetest.IDOf(derivetest.Farm)})
 	a.Add("farming", "farm_shed", derivetest.Farm+"/sheds/myshed", derivetest.Fields{"name": derivetest.Fixed(), "farm_id": derivetest.IDOf(derivetest.Farm)})
-	return Input{Resources: a.Resources, Services: a.Services, Docs: a.Docs, Family: Family{
+	return Input{Resources: a.Resources, Services: a.Services, Docs: a.Docs, Driver: sdk.New(sdk.Provider{Resources: func(string) (sdk.Resources, error) { return a.Resources, nil }}), Family: Family{
 		Rules: []Rule{
 			{Service: "resource", Package: family.Root},
 			{Service: "farming", Package: "farming", Trim: "farm_"},
@@ -69,7 +70,7 @@ func TestMistakesNameTheResourceTheCauseAndTheFix(t *testing.T) {
 		resource, cause, fix string
 	}{
 		"an unknown resource":    {shipping(Resource("azurerm_fram")), "azurerm_fram", "no such resource", "check the spelling"},
-		"one declared twice":     {shipping(Resource(well)), well, "declared at generator/generator_test.go", "merge"},
+		"one declared twice":     {shipping(Resource(well)), well, "declared at internal/generator/generator_test.go", "merge"},
 		"no owner":               {unowned, well, "no package owns it", `add a Rule for azurerm's service "water"`},
 		"two owners by rule":     {with(input(), Family{Rules: []Rule{{Service: "water", Package: "wet"}}}), well, "two owners, water", "remove or narrow one"},
 		"two owners by override": {owning(Own(well, "a", "Well"), Own(well, "b", "Well")), well, "two owners, a", "remove or narrow one"},
@@ -90,6 +91,9 @@ func TestMistakesNameTheResourceTheCauseAndTheFix(t *testing.T) {
 		"an unused Kind":         {input(Kind("Barn")), barn, "nothing uses Kind", "remove it"},
 		"an unused shape":        {input(Shaped(Object, "farm_id")), barn, "nothing uses the shape", "remove the declaration"},
 		"an unused NoRef":        {input(NoRef("name")), barn, "nothing uses NoRef", "remove it"},
+		"an unknown hook":        {input(Hooked("mend")), barn, `no hook "mend"`, "add it there"},
+		"an unknown lookup":      {input(SoftDeletes("barns")), barn, `no lookup "barns"`, "add it there"},
+		"an unknown suffix":      {input(Name("https://{name}.{$barn}")), barn, "has {$barn}", "a declared Home"},
 		"a derivable template":   {input(FullID("{farm_id*}/barns/{name}")), barn, "nothing uses its ID template", "remove it"},
 		"a derivable name":       {input(Name()), barn, "nothing uses its declared external name", "remove it"},
 		"a derivable reference":  {input(Ref("farm_id", farm)), barn, "nothing uses the reference", "remove it"},
@@ -126,9 +130,10 @@ func TestOneLineMovesAKind(t *testing.T) {
 				"package/crds/" + member + ".azure.m.upbound.io_barns.yaml": "group: " + member + ".azure.m.upbound.io",
 				"apis/namespaced/" + member + "/v1beta1/zz_barn_types.go":   "type Barn struct",
 				"internal/azurerm/members/" + member + "/zz_resources.go":   barn,
+				"config/catalog/" + member + "/zz_member.go":                barn,
 				"docs/reference/" + member + "/barn.md":                     "provider-azure-" + member,
 				"examples/generated/" + member + "/barn.yaml":               "kind: Barn",
-				"internal/catalog/zz_entries.go":                            `Member: "` + member + `", Name: "Barn"`,
+				"config/catalog/index/zz_index.go":                          `Member: "` + member + `", Name: "Barn"`,
 			} {
 				if content, _ := os.ReadFile(filepath.Join(root, file)); strings.Contains(string(content), text) != want {
 					t.Errorf("with the barn in %s, %s has %q: %t", step.to, file, text, !want)

@@ -15,8 +15,9 @@ func (r *run) buildKinds() error {
 	var mistakes []error
 	byMember := map[string][]*kind.Kind{}
 	r.kinds = map[string]*kind.Kind{}
+	of := &kind.Family{Index: slices.Collect(maps.Values(r.entries)), Conventions: r.Family.Conventions}
 	for _, d := range r.Family.Resources {
-		k, err := kind.Build(d.With(r.derived[d.Resource]), kind.Sources{Resources: r.Resources, Entries: r.entries})
+		k, err := kind.Build(d.With(r.derived[d.Resource]), of, r.Driver)
 		if err != nil {
 			mistakes = append(mistakes, err)
 			continue

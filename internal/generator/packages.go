@@ -2,35 +2,57 @@ package generator
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerazure/provider-azure/internal/generator/crd"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/family"
-	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 var scopes = []bool{false, true}
 
 // configurationCRDs come from the ProviderConfig types, by way of controller-tools.
-var configurationCRDs = []string{
-	crd.FileName(family.Group(family.Root, false), "providerconfigs"),
-	crd.FileName(family.Group(family.Root, false), "providerconfigusages"),
-	crd.FileName(family.Group(family.Root, true), "clusterproviderconfigs"),
-	crd.FileName(family.Group(family.Root, true), "providerconfigs"),
-	crd.FileName(family.Group(family.Root, true), "providerconfigusages"),
-}
+var configurationCRDs = func() (files []string) {
+	for _, of := range configuration.Kinds() {
+		for _, gvk := range []schema.GroupVersionKind{of.GVK(), configuration.UsageKind(of.Namespaced)} {
+			files = append(files, crd.FileName(gvk.Group, strings.ToLower(gvk.Kind)+"s"))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
+}()
 
+const catalogDir = "config/catalog"
+
+// writeCatalog gives each member a package that imports only the folders of config/
+// that declare its kinds. That is its own, unless the configurator has moved one.
 func (r *run) writeCatalog() error {
-	return r.renderGo("internal/catalog/zz_entries.go", "catalog.go.tmpl", struct {
-		Members []member
-		Derived map[string]declare.Derived
-	}{r.members, r.derived})
+	for _, m := range r.members {
+		data := struct {
+			Name    string
+			Folders []string
+			Derived map[string]declare.Derived
+		}{Name: m.Name, Derived: map[string]declare.Derived{}}
+		for _, k := range m.Kinds {
+			data.Folders, data.Derived[k.Resource] = append(data.Folders, path.Dir(k.Declared.Source)), r.derived[k.Resource]
+		}
+		data.Folders = slices.Compact(slices.Sorted(slices.Values(data.Folders)))
+		if err := r.renderGo(path.Join(catalogDir, m.Name, "zz_member.go"), "member.go.tmpl", data); err != nil {
+			return err
+		}
+	}
+	return errors.Join(
+		r.renderGo(path.Join(catalogDir, "index/zz_index.go"), "index.go.tmpl", r.members),
+		r.renderGo(path.Join(catalogDir, "zz_members.go"), "catalog.go.tmpl", r.members),
+	)
 }
 
 func (r *run) writeCRDs() error {
@@ -61,7 +83,7 @@ func (r *run) writeMains() error {
 			Resources, Services []string
 		}{Name: m.Name}
 		for _, k := range m.Kinds {
-			for _, resource := range kind.Uses(k.Declared) {
+			for _, resource := range k.Declared.Uses() {
 				data.Resources = append(data.Resources, resource)
 				data.Services = append(data.Services, r.Services[resource])
 			}

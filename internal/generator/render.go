@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"go/format"
+	"path"
 	"strings"
 	"text/template"
 
@@ -20,6 +21,7 @@ var templateFiles embed.FS
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"module":  func() string { return module },
 	"package": family.Package,
+	"base":    path.Base,
 	"cell":    cell,
 }).ParseFS(templateFiles, "templates/*"))
 

@@ -14,6 +14,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/generator/crd"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	model "github.com/providerazure/provider-azure/internal/model/schema"
 )
 
 // writeTypes writes the Go types of each kind's stored versions. The providers
@@ -119,18 +120,17 @@ func forUpjet(fields kind.Fields, resource *config.Resource) *schema.Resource {
 }
 
 // asNumbers copies a schema's type, with floats in place of integers.
-func asNumbers(s *schema.Schema) *schema.Schema {
-	out := &schema.Schema{Type: s.Type}
-	if s.Type == schema.TypeInt {
-		out.Type = schema.TypeFloat
-	}
-	switch elem := s.Elem.(type) {
-	case *schema.Schema:
-		out.Elem = asNumbers(elem)
-	case schema.ValueType:
-		out.Elem = asNumbers(&schema.Schema{Type: elem})
+func asNumbers(f *model.Field) *schema.Schema {
+	out := &schema.Schema{Type: upjetTypes[f.Type]}
+	if f.Item != nil {
+		out.Elem = asNumbers(f.Item)
 	}
 	return out
+}
+
+var upjetTypes = map[model.Type]schema.ValueType{
+	model.TypeString: schema.TypeString, model.TypeBool: schema.TypeBool, model.TypeInt: schema.TypeFloat, model.TypeFloat: schema.TypeFloat,
+	model.TypeList: schema.TypeList, model.TypeSet: schema.TypeSet, model.TypeMap: schema.TypeMap,
 }
 
 // addStruct adds one of upjet's structs under a name that follows from its path.

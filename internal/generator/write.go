@@ -30,7 +30,7 @@ func (files Files) Write(root string) error {
 			return fmt.Errorf("cannot write %s: %w", name, err)
 		}
 	}
-	for _, dir := range append([]string{"apis", "cmd/provider", "internal/azurerm/members"}, generatedDirs...) {
+	for _, dir := range append([]string{"apis", "cmd/provider", catalogDir, "internal/azurerm/members"}, generatedDirs...) {
 		err := fs.WalkDir(os.DirFS(root), dir, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || !files.outdates(root, dir, name) {
 				return err

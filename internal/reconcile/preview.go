@@ -5,16 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
+	"github.com/providerazure/provider-azure/internal/reconcile/spec"
 )
 
 // A Preview is what can be said of an object before Azure is asked anything.
 type Preview struct {
 	// ID is "" if Azure assigns it, or if the spec doesn't give it.
-	ID, ExternalName string
+	ID string
 	// Changes are the fields that a create would set.
 	Changes []diff.Change
 	// Ignored explains the fields that are set to no effect.
@@ -29,27 +33,28 @@ type Preview struct {
 }
 
 // PreviewOf reads a spec as Assess does, and applies the rules that need no request.
-func PreviewOf(r Request, ambient kind.Ambient, cloud declare.Cloud) Preview {
-	a := &Assessment{Request: r, connection: &Connection{engine: New(Options{AllowTenantFiles: true}), ambient: ambient}}
-	errs := []error{a.recall()}
-	a.decodeIn(cloud)
-	arguments := a.createArguments()
-	if a.writes() {
-		errs = append(errs, a.inputErr)
-		errs = append(errs, validate(a.Kind, arguments, func(path string) bool {
-			return a.Policy.ShouldCreate() || sets(a.spec, path)
-		})...)
+func PreviewOf(d driver.Driver, req Request, cloud declare.Cloud) Preview {
+	k := req.Kind
+	s, err := locate.Recall(locate.Subject{Kind: k, Object: req.Object, Policy: req.Policy, Ambient: cloud.Ambient}, providerconfig.Adoption{})
+	s = locate.Decode(s, spec.Sources{Secrets: req.Secrets, Cloud: cloud, AllowTenantFiles: true})
+	arguments := locate.CreateArguments(s)
+	if s.Writes() {
+		counts := func(path string) bool { return s.Policy.ShouldCreate() || sets(s.Spec.ForProvider, path) }
+		err = errors.Join(err, s.Spec.Err, d.Validate(k, arguments).About(counts).Err())
 	}
-	id, err := a.namedID()
-	if id == "" && err == nil {
-		id, err = a.predictedID(arguments)
+	id, idErr := locate.NamedID(s)
+	if id == "" && idErr == nil {
+		id, idErr = locate.PredictedID(s, arguments)
 	}
-	if id == "" && err == nil && !a.Policy.ShouldCreate() {
-		err = errors.New(externalName + " must be set to the resource's Azure ID: it identifies the resource")
+	if id == "" && idErr == nil && !s.Policy.ShouldCreate() {
+		idErr = locate.ErrUnnamed
 	}
-	p := Preview{ID: id, ExternalName: a.ExternalName, Ignored: a.Ignored, Unenforced: a.unenforced, Generated: a.ExternalName == "" && a.generates(), Changes: diff.Compare(a.Kind.Fields, nil, arguments, kind.ForProvider)}
-	if err = errors.Join(append(errs, err)...); err != nil {
-		p.Faults = strings.Split(a.AsWritten(a.scrub(err.Error())), "\n")
+	p := Preview{
+		ID: id, Ignored: s.Spec.Ignored, Unenforced: s.Spec.Unenforced, Generated: s.Record.Name == "" && locate.Generates(s),
+		Changes: diff.Compare(k.Fields, nil, arguments, kind.ForProvider),
+	}
+	if err = errors.Join(err, idErr); err != nil {
+		p.Faults = strings.Split(s.Spec.Reword(k.Fields.Scrub(err.Error(), s.Spec.Arguments)), "\n")
 	}
 	return p
 }

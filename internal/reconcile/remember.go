@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +11,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/model/values"
-	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 )
 
@@ -40,17 +40,17 @@ func put(o managed.Object, r record.Record) {
 // Remember stores in an object what the assessment has learnt. An object that may
 // write is given an external name only once the resource is its own.
 func (a *Assessment) Remember(o managed.Object) {
-	if a.Presence == Unknown {
+	if a.Presence == locate.Unknown {
 		return
 	}
 	r := a.Record
 	if a.Refused() {
 		r = r.WithoutResource()
-		r.Obstacle = a.recalled.Obstacle
+		r.Obstacle = a.Case.Recalled.Obstacle
 	}
-	if a.writes() && r.Tenure == record.Seen && r.Filled {
+	if a.Case.Writes() && r.Tenure == record.Seen && r.Filled {
 		r.Name = strings.TrimSpace(meta.GetExternalName(o))
-		r.Filled = r.Name != "" && a.recalled.Filled
+		r.Filled = r.Name != "" && a.Case.Recalled.Filled
 	}
 	put(o, r)
 	if len(a.LateInit) > 0 && !a.Refused() {
@@ -64,7 +64,7 @@ func (a *Assessment) Show(o managed.Object) {
 	switch {
 	case a.Status != nil && !a.Refused():
 		o.SetAtProvider(a.Status)
-	case a.Presence == Missing && a.rotationStep == noStep, a.Refused(), a.Presence == Present && a.known == nil:
+	case a.Presence == locate.Missing && !a.Rotating, a.Refused(), a.Presence == locate.Present && a.Case.LastObserved == nil:
 		unstructured.RemoveNestedField(o.Object, "status", "atProvider")
 	}
 }
@@ -86,60 +86,25 @@ func withLate(spec, late map[string]any) map[string]any {
 // Begin marks the operation in an object, which must be saved before Apply: a
 // process that takes over finds the resource by it.
 func (a *Assessment) Begin(o managed.Object) {
-	if a.Action == Create {
+	if a.Action == judge.Create {
 		meta.SetExternalCreatePending(o, time.Now())
 	}
-	put(o, a.underWay())
-}
-
-// underWay is the record of an operation that may have reached Azure, and has not succeeded.
-func (a *Assessment) underWay() record.Record {
-	r := a.Record
-	switch a.Action {
-	case Create:
-		r = a.inOrder
-		r.Creating = true
-	case Update:
-		added := slices.DeleteFunc(slices.Clone(a.inOrder.Set), func(path string) bool { return slices.Contains(r.Set, path) })
-		r.Updating, r.Tried, r.Secrets = true, diff.Tried(r.Tried).With(added, a.observedInPublic()), r.SecretsWhileSending(a.inOrder.Secrets)
-		if a.beginsRotation() {
-			r.Rotation = a.plannedRotation()
-		}
-	}
-	return r
+	put(o, judge.UnderWay(a.Case.Kind, a.Verdict, a.Case.Seen.Observed()))
 }
 
 // Finish stores in an object how its operation ended.
 func (a *Assessment) Finish(o managed.Object, out Outcome) {
-	if name := strings.TrimSpace(meta.GetExternalName(o)); a.Action == Delete || (name != "" && name != a.ExternalName) {
-		return // Meanwhile the object has been pointed at another resource.
-	}
-	r := a.Record
+	name := strings.TrimSpace(meta.GetExternalName(o))
+	_, resubmitted := a.Work.(judge.Resubmission)
 	switch {
-	case a.resubmit:
+	case a.Action == judge.Delete, resubmitted:
 		return // The next reads show how it ends.
-	case out.Err == nil:
-		r = a.inOrder
-		r.Repairs = r.Repairs.Accepted(a.differences, time.Now(), a.Poll)
-		r.Rotation = a.underWay().Rotation // It ends when a read finds no stand-in.
-	case out.wrote:
-		r = a.underWay()
-	case out.obstacle != "":
-		r.Obstacle = a.obstacleAt(out.obstacle)
+	case name != "" && name != a.Record.Name:
+		return // Meanwhile the object has been pointed at another resource.
+	case a.Action == judge.Create && out.Err != nil:
+		meta.SetExternalCreateFailed(o, time.Now())
+	case a.Action == judge.Create:
+		meta.SetExternalCreateSucceeded(o, time.Now())
 	}
-	if out.ID != "" && (out.wrote || out.Err == nil) {
-		r.ID = out.ID
-	}
-	if a.Action == Create {
-		if out.Err != nil {
-			meta.SetExternalCreateFailed(o, time.Now())
-		} else {
-			meta.SetExternalCreateSucceeded(o, time.Now())
-		}
-	}
-	// An update can give a vault's secret or certificate a new version, and so a new ID.
-	if a.namedByID() && out.Err == nil && (a.Action == Create || a.Kind.Declared.Identity.Short != nil) {
-		r = renamed(r, a.Kind.ExternalName(r.ID))
-	}
-	put(o, r)
+	put(o, judge.Ended(a.Case, a.Verdict, out.Result, time.Now()))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 )
 

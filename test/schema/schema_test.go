@@ -14,7 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/config/catalog"
+	"github.com/providerazure/provider-azure/internal/driver/bridge"
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -34,11 +36,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
+var azurerm = sdk.New(bridge.Provider(members.Resources))
+
 // shipped returns the kinds of every member.
 func shipped(t *testing.T) (all []*kind.Kind) {
 	t.Helper()
-	for member, resources := range members.Resources {
-		kinds, err := catalog.Load(member, resources)
+	for _, member := range catalog.Members {
+		kinds, err := member().Build(azurerm)
 		must(t, err)
 		all = append(all, kinds...)
 	}
@@ -57,11 +61,9 @@ func TestSpecsSurviveTerraformsForm(t *testing.T) {
 				secrets := vault{}
 				arguments, err := k.FromSpec(secrets.spec(k, want), kind.ForProvider, secrets.read)
 				must(t, err)
-				converted, err := k.ToTerraform(arguments)
+				got, err := azurerm.RoundTrip(k, arguments)
 				must(t, err)
-				_, err = k.Terraform.CoreConfigSchema().CoerceValue(converted)
-				must(t, err)
-				if diff := cmp.Diff(kindtest.Sorted(k.Fields, want), kindtest.Sorted(k.Fields, k.FromTerraform(converted))); diff != "" {
+				if diff := cmp.Diff(kindtest.Sorted(k.Fields, want), kindtest.Sorted(k.Fields, got)); diff != "" {
 					t.Fatalf("seed %d: -want +got:\n%s", seed, diff)
 				}
 			}
@@ -72,7 +74,7 @@ func TestSpecsSurviveTerraformsForm(t *testing.T) {
 func TestCRDsInstallAndKeepEveryField(t *testing.T) {
 	t.Parallel()
 	var names []string
-	for member := range members.Resources {
+	for member := range catalog.Members {
 		names = append(names, member)
 	}
 	s, err := sandbox.Start(t.Context(), sandbox.Options{Members: names, NoProviders: true})

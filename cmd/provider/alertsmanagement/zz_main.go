@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/alertsmanagement"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/alertsmanagement"
 
+	"github.com/providerazure/provider-azure/config/catalog/alertsmanagement"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("alertsmanagement", alertsmanagement.Resources, bridge.Connect)
+	provider.Main(alertsmanagement.Member(), bridge.Driver(azurerm.Resources))
 }

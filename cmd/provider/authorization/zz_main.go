@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/authorization"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/authorization"
 
+	"github.com/providerazure/provider-azure/config/catalog/authorization"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("authorization", authorization.Resources, bridge.Connect)
+	provider.Main(authorization.Member(), bridge.Driver(azurerm.Resources))
 }

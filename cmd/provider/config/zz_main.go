@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/config"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/config"
 
+	"github.com/providerazure/provider-azure/config/catalog/config"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("config", config.Resources, bridge.Connect)
+	provider.Main(config.Member(), bridge.Driver(azurerm.Resources))
 }

@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/containerregistry"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/containerregistry"
 
+	"github.com/providerazure/provider-azure/config/catalog/containerregistry"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("containerregistry", containerregistry.Resources, bridge.Connect)
+	provider.Main(containerregistry.Member(), bridge.Driver(azurerm.Resources))
 }

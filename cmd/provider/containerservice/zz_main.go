@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/containerservice"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/containerservice"
 
+	"github.com/providerazure/provider-azure/config/catalog/containerservice"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("containerservice", containerservice.Resources, bridge.Connect)
+	provider.Main(containerservice.Member(), bridge.Driver(azurerm.Resources))
 }

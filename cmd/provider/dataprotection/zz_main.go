@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/dataprotection"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/dataprotection"
 
+	"github.com/providerazure/provider-azure/config/catalog/dataprotection"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("dataprotection", dataprotection.Resources, bridge.Connect)
+	provider.Main(dataprotection.Member(), bridge.Driver(azurerm.Resources))
 }

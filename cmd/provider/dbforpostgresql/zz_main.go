@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/dbforpostgresql"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/dbforpostgresql"
 
+	"github.com/providerazure/provider-azure/config/catalog/dbforpostgresql"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("dbforpostgresql", dbforpostgresql.Resources, bridge.Connect)
+	provider.Main(dbforpostgresql.Member(), bridge.Driver(azurerm.Resources))
 }

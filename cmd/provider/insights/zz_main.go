@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/insights"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/insights"
 
+	"github.com/providerazure/provider-azure/config/catalog/insights"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("insights", insights.Resources, bridge.Connect)
+	provider.Main(insights.Member(), bridge.Driver(azurerm.Resources))
 }

@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/keyvault"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/keyvault"
 
+	"github.com/providerazure/provider-azure/config/catalog/keyvault"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("keyvault", keyvault.Resources, bridge.Connect)
+	provider.Main(keyvault.Member(), bridge.Driver(azurerm.Resources))
 }

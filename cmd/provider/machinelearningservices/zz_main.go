@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/machinelearningservices"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/machinelearningservices"
 
+	"github.com/providerazure/provider-azure/config/catalog/machinelearningservices"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("machinelearningservices", machinelearningservices.Resources, bridge.Connect)
+	provider.Main(machinelearningservices.Member(), bridge.Driver(azurerm.Resources))
 }

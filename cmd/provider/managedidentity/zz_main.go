@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/managedidentity"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/managedidentity"
 
+	"github.com/providerazure/provider-azure/config/catalog/managedidentity"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("managedidentity", managedidentity.Resources, bridge.Connect)
+	provider.Main(managedidentity.Member(), bridge.Driver(azurerm.Resources))
 }

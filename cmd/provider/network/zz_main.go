@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/network"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/network"
 
+	"github.com/providerazure/provider-azure/config/catalog/network"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("network", network.Resources, bridge.Connect)
+	provider.Main(network.Member(), bridge.Driver(azurerm.Resources))
 }

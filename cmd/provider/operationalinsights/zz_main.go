@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/operationalinsights"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/operationalinsights"
 
+	"github.com/providerazure/provider-azure/config/catalog/operationalinsights"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("operationalinsights", operationalinsights.Resources, bridge.Connect)
+	provider.Main(operationalinsights.Member(), bridge.Driver(azurerm.Resources))
 }

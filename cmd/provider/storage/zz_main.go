@@ -4,12 +4,13 @@
 package main
 
 import (
-	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/storage"
+	azurerm "github.com/hashicorp/terraform-provider-azurerm/crossplane/members/storage"
 
+	"github.com/providerazure/provider-azure/config/catalog/storage"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 )
 
 func main() {
-	provider.Main("storage", storage.Resources, bridge.Connect)
+	provider.Main(storage.Member(), bridge.Driver(azurerm.Resources))
 }

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/azure/armerror"
 )
 
 // maxKept bounds the exchanges that a trace remembers; a long operation polls for hours.
@@ -27,7 +27,7 @@ type Exchange struct {
 	Method, URL, Path string
 	Status            int
 	// Failure is set if Azure refused, failed or did not answer.
-	Failure *failure.Azure
+	Failure *armerror.Error
 
 	// operation is where to follow a request that Azure has only accepted.
 	operation string
@@ -135,7 +135,7 @@ func (e *Exchange) supersedes(failed *Exchange) bool {
 }
 
 // Trouble returns the failure that the call has not got past, or nil.
-func (t *Trace) Trouble() *failure.Azure {
+func (t *Trace) Trouble() *armerror.Error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.trouble == nil {
@@ -195,7 +195,7 @@ func (t *Trace) Deletion() (link string, unfollowed bool) {
 }
 
 // Cause returns the failure that one of azurerm's errors is about, or nil.
-func (t *Trace) Cause(errorText string) *failure.Azure {
+func (t *Trace) Cause(errorText string) *armerror.Error {
 	e := t.last(func(e *Exchange) bool {
 		return e.Failure != nil && e.Failure.Code != "" && strings.Contains(errorText, e.Failure.Code)
 	})

@@ -12,8 +12,8 @@ import (
 	"net/http/httptrace"
 	"time"
 
+	"github.com/providerazure/provider-azure/internal/azure/armerror"
 	"github.com/providerazure/provider-azure/internal/azure/budget"
-	"github.com/providerazure/provider-azure/internal/model/failure"
 )
 
 // A Transport reports each request to the Trace in its context. It has no
@@ -50,12 +50,12 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if err != nil {
-		e.Failure = &failure.Azure{Message: err.Error()}
+		e.Failure = &armerror.Error{Message: err.Error()}
 		t.add(e)
 		return nil, err
 	}
 	e.Status, e.digest = resp.StatusCode, sha256.Sum256(e.reply)
-	e.Failure = failure.FromReply(resp.StatusCode, resp.Header, e.reply)
+	e.Failure = armerror.FromReply(resp.StatusCode, resp.Header, e.reply)
 	if resp.StatusCode == http.StatusAccepted {
 		e.operation = cmp.Or(resp.Header.Get("Azure-AsyncOperation"), resp.Header.Get("Location"))
 	}
@@ -91,8 +91,8 @@ func drain(body io.ReadCloser) ([]byte, error) {
 }
 
 // FromPause returns a pause of the request budget as the 429 that caused it.
-func FromPause(p *budget.Paused) *failure.Azure {
-	return &failure.Azure{Status: http.StatusTooManyRequests, Code: p.Code, Message: p.Message, RequestID: p.RequestID, RetryAt: p.Until}
+func FromPause(p *budget.Paused) *armerror.Error {
+	return &armerror.Error{Status: http.StatusTooManyRequests, Code: p.Code, Message: p.Message, RequestID: p.RequestID, RetryAt: p.Until}
 }
 
 // impatient stops azurerm's SDK from retrying. The SDK allows as many retries as

@@ -21,8 +21,10 @@ import (
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members/storage"
 )
 
-// Resources loads each member's resources, by the member's name.
-var Resources = map[string]func() (map[string]*schema.Resource, error){
+// Resources loads a member's resources.
+func Resources(member string) (map[string]*schema.Resource, error) { return loaders[member]() }
+
+var loaders = map[string]func() (map[string]*schema.Resource, error){
 	"config":                  config.Resources,
 	"alertsmanagement":        alertsmanagement.Resources,
 	"authorization":           authorization.Resources,

@@ -13,24 +13,24 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
-	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/version"
-	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // Main runs a member's provider until it is signalled, and exits on failure.
-func Main(member string, load catalog.Loader, connect reconcile.Connector) {
-	p := &provider{member: member, connect: connect}
+func Main(member kind.Member, d driver.Driver) {
+	p := &provider{member: member.Name, index: member.Family.Index, driver: d}
 	command := &cobra.Command{
-		Use: family.Package(member), Short: "A Crossplane provider for Azure", Version: version.Version,
+		Use: family.Package(member.Name), Short: "A Crossplane provider for Azure", Version: version.Version,
 		Args: cobra.NoArgs, SilenceUsage: true,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if err := p.complete(command.Flags()); err != nil {
 				return err
 			}
 			p.log = startLogging(p.debug)
-			if p.kinds, err = catalog.Load(member, load); err != nil {
+			if p.kinds, err = member.Build(d); err != nil {
 				return err
 			}
 			return p.run(signals.SetupSignalHandler())

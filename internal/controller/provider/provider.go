@@ -31,6 +31,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/controller/metrics"
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
 	"github.com/providerazure/provider-azure/internal/controller/secrets"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/conversion"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -52,10 +53,11 @@ const (
 type provider struct {
 	settings
 
-	member  string
-	kinds   []*kind.Kind
-	connect reconcile.Connector
-	log     logr.Logger
+	member string
+	kinds  []*kind.Kind
+	index  kind.Index
+	driver driver.Driver
+	log    logr.Logger
 }
 
 func (p *provider) run(ctx context.Context) error {
@@ -121,13 +123,12 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 		return err
 	}
 	base := budget.NewBase()
+	resolver := credentials.NewResolver(mgr.GetClient(), store, base, p.credentials)
 	o := controller.Options{
-		Kinds: p.kinds, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
-		Resolver: credentials.NewResolver(mgr.GetClient(), store, base, p.credentials),
-		Engine: reconcile.New(reconcile.Options{
-			Connect: p.connect, Transport: budget.New(base, ctrlmetrics.Registry).Transport, AllowTenantFiles: p.credentials.AllowTenantFiles,
-		}),
-		Poll: p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,
+		Kinds: p.kinds, Index: p.index, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
+		Resolver: resolver, Transport: budget.New(base, ctrlmetrics.Registry).Transport,
+		Reconciler: &reconcile.Reconciler{Driver: p.driver, AllowTenantFiles: p.credentials.AllowTenantFiles},
+		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,
 	}
 	if o.Events, err = p.newEventRecorder(ctx, mgr); err != nil {
 		return err
@@ -138,7 +139,7 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 		}
 	}
 	if p.member == family.Root {
-		if err := providerconfig.Setup(mgr, o.Resolver, store, logging.NewLogrLogger(p.log)); err != nil {
+		if err := providerconfig.Setup(mgr, resolver, store, logging.NewLogrLogger(p.log)); err != nil {
 			return err
 		}
 	}

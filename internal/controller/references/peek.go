@@ -8,6 +8,6 @@ import (
 
 // TargetOf returns where a reference or selector of one of an object's fields
 // leads, without reading it. With an error, the Target is a best guess.
-func TargetOf(from managed.Object, f *kind.Field, given reference.Target, namespace, name string) (Target, error) {
-	return resolver{from: from}.target(f, given, namespace, name)
+func TargetOf(k *kind.Kind, from managed.Object, f *kind.Field, given reference.Target, namespace, name string) (Target, error) {
+	return resolver{from: from, index: k.Family.Index}.target(f, given, namespace, name)
 }

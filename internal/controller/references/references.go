@@ -41,7 +41,7 @@ func (u *Unresolved) Unwrap() []error {
 // have no value yet or ask to be resolved always. A selector also leaves a
 // reference to its choice. The error joins one *Unresolved for each field left.
 func Resolve(ctx context.Context, reader client.Reader, k *kind.Kind, o managed.Object) error {
-	r := resolver{reader: reader, from: o}
+	r := resolver{reader: reader, from: o, index: k.Family.Index}
 	return errors.Join(slices.Concat(
 		r.block(ctx, k.Fields, o.ForProvider(), kind.ForProvider),
 		r.block(ctx, k.Fields, o.InitProvider(), "spec.initProvider"),
@@ -51,6 +51,7 @@ func Resolve(ctx context.Context, reader client.Reader, k *kind.Kind, o managed.
 type resolver struct {
 	reader client.Reader
 	from   managed.Object
+	index  kind.Index
 }
 
 func (r resolver) block(ctx context.Context, fields kind.Fields, b map[string]any, at string) (errs []error) {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 	"sigs.k8s.io/yaml"
 
+	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/controller/references"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
@@ -65,6 +66,7 @@ func TestResolve(t *testing.T) {
 		declare.OutsideRef("rule.name", "storage", "Account", declare.Reads(declare.ReadName)),
 		declare.OutsideRef("dns_name", "storage", "Account", declare.Reads("identity.principal_id")),
 	)
+	k.Family.Index = catalog.Entries()
 	for name, c := range map[string]struct {
 		spec, added, message string
 		reason               failure.Reason

@@ -25,7 +25,7 @@ func (r resolver) choose(ctx context.Context, f *kind.Field, l links) ([]referen
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(target.GVK.GroupVersion().WithKind(target.GVK.Kind + "List"))
 	if err := r.reader.List(ctx, list, client.InNamespace(target.Namespace), client.MatchingLabels(selector.MatchLabels)); err != nil {
-		return nil, target, target.explain(err)
+		return nil, target, r.explain(target, err)
 	}
 	sameController := selector.MatchControllerRef != nil && *selector.MatchControllerRef
 	var chosen []reference.NamespacedReference

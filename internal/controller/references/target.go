@@ -20,7 +20,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/apis/reference"
-	"github.com/providerazure/provider-azure/internal/catalog"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
@@ -70,14 +69,14 @@ func (r resolver) target(f *kind.Field, given reference.Target, namespace, objec
 		}
 		return t, nil
 	}
-	if entry, _, shipped := catalog.Find(t.GVK.GroupKind()); shipped {
+	if entry, _, shipped := r.index.Find(t.GVK.GroupKind()); shipped {
 		t.GVK = entry.GVK(namespaced)
 		return t, nil
 	}
 	if t.GVK.Version = kind.V1Beta1; t.GVK.Kind == f.Ref.Kind {
 		return t, nil
 	}
-	namesakes := slices.DeleteFunc(catalog.Entries(), func(e kind.Entry) bool { return e.Name != given.Kind })
+	namesakes := slices.DeleteFunc(slices.Clone(r.index), func(e kind.Entry) bool { return e.Name != given.Kind })
 	if len(namesakes) != 1 {
 		return t, failure.New(failure.InvalidSpec, "the family has %d kinds named %q: check the name, or give apiVersion too", len(namesakes), given.Kind)
 	}
@@ -86,7 +85,7 @@ func (r resolver) target(f *kind.Field, given reference.Target, namespace, objec
 }
 
 // explain words a failure to read a target.
-func (t Target) explain(err error) error {
+func (r resolver) explain(t Target, err error) error {
 	switch {
 	case apierrors.IsNotFound(err) && t.Name != "":
 		return absence(t.String() + " does not exist")
@@ -94,7 +93,7 @@ func (t Target) explain(err error) error {
 		return fmt.Errorf("cannot read %s: %w", t.GVK.GroupKind(), err)
 	}
 	text := fmt.Sprintf("the cluster has no kind %s in %s", t.GVK.Kind, t.GVK.GroupVersion())
-	if entry, _, shipped := catalog.Find(t.GVK.GroupKind()); shipped {
+	if entry, _, shipped := r.index.Find(t.GVK.GroupKind()); shipped {
 		return absence(fmt.Sprintf("%s. Install the package %s and activate the kind", text, family.Package(entry.Member)))
 	}
 	return absence(text + ", and this family does not ship it. Give the value itself")
@@ -108,7 +107,7 @@ func (r resolver) follow(ctx context.Context, f *kind.Field, ref reference.Names
 	o := managed.Object{Unstructured: &unstructured.Unstructured{}}
 	o.SetGroupVersionKind(t.GVK)
 	if err := r.reader.Get(ctx, client.ObjectKey{Namespace: t.Namespace, Name: t.Name}, o.Unstructured); err != nil {
-		return "", t, t.explain(err)
+		return "", t, r.explain(t, err)
 	}
 	remembered, _, _ := record.Of(o) // The target reports a damaged record itself.
 	observed := values.String(o.AtProvider(), "id") != ""

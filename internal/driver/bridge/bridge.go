@@ -1,5 +1,5 @@
-// Package bridge gives the engine azurerm's clients. It is apart from the engine
-// so that the engine compiles without azurerm.
+// Package bridge links azurerm into the sdk driver. It is apart from that so that
+// the driver compiles without azurerm.
 package bridge
 
 import (
@@ -18,13 +18,14 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
 	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
+	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/model/version"
-	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
-// Connect is the reconcile.Connector. It silences the standard logger, to which
+// connect silences the standard logger, to which
 // azurerm writes whole requests and replies, keys included.
-func Connect(id *credentials.Identity, rt http.RoundTripper) (reconcile.Azurerm, error) {
+func connect(id *credentials.Identity, rt http.RoundTripper) (sdk.Azurerm, error) {
 	log.SetOutput(io.Discard)
 	wanted := id.Spec.Features.ResourceProviders
 	providers, err := azurerm.ResourceProviders(cmp.Or(wanted.Registrations, "none"))
@@ -101,8 +102,8 @@ func (c *client) Search(ctx context.Context, collection, name string) (bool, err
 	return c.last().Search(ctx, collection, name)
 }
 
-func (c *client) SoftDeleted(ctx context.Context, resource, id, location string) (feature string, on bool, err error) {
-	return c.last().SoftDeleted(ctx, resource, id, location)
+func (c *client) SoftDeleted(ctx context.Context, lookup, id string, arguments values.Block) (feature string, on bool, err error) {
+	return c.last().SoftDeleted(ctx, lookup, id, arguments)
 }
 
 func (c *client) ResourceProviders() []string { return c.providers }

@@ -18,7 +18,7 @@ func features(in providerconfig.Features) azurerm.Features {
 	f.AppConfiguration.RecoverSoftDeleted = false
 	f.CognitiveAccount.PurgeSoftDeleteOnDestroy = false
 	f.TemplateDeployment.DeleteNestedItemsDuringDeletion = false
-	// The engine makes this check itself. azurerm's would take ten minutes to refuse.
+	// The reconciler makes this check itself. azurerm's would take ten minutes to refuse.
 	f.ResourceGroup.PreventDeletionIfContainsResources = false
 
 	vault := in.KeyVault

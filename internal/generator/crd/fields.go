@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 )
 
 type (
@@ -98,23 +98,16 @@ func (b builder) block(f *kind.Field, in section) props {
 
 // plain is the schema of a scalar or a collection of them. Whole numbers are
 // "number" too, as they have always been in this API.
-func plain(s *schema.Schema) props {
-	item := &schema.Schema{Type: schema.TypeString}
-	switch elem := s.Elem.(type) {
-	case *schema.Schema:
-		item = elem
-	case schema.ValueType:
-		item.Type = elem
-	}
+func plain(s *schema.Field) props {
 	switch s.Type {
 	case schema.TypeBool:
 		return props{Type: "boolean"}
 	case schema.TypeInt, schema.TypeFloat:
 		return props{Type: "number"}
 	case schema.TypeList, schema.TypeSet:
-		return array(plain(item))
+		return array(plain(s.Item))
 	case schema.TypeMap:
-		return mapOf(plain(item))
+		return mapOf(plain(s.Item))
 	default:
 		return props{Type: "string"}
 	}

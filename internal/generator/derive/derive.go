@@ -10,7 +10,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	model "github.com/providerazure/provider-azure/internal/model/schema"
 )
 
 // Azurerm is the evidence. It is not safe for concurrent use.
@@ -39,7 +41,7 @@ func Read(resources map[string]*schema.Resource, docs fs.FS) (*Azurerm, error) {
 		if err != nil {
 			return nil, err
 		}
-		r := &resource{Resource: resources[name], fields: kind.FieldsOf(resources[name]), page: p}
+		r := &resource{Resource: resources[name], fields: kind.FieldsOf(sdk.SchemaOf(resources[name]).Members), page: p}
 		r.sample, r.unsampled = sampleID(r.Resource, p.imports)
 		a.resources[name] = r
 		if id, ok := parseID(r.sample); ok && r.argument("name") != nil {
@@ -59,7 +61,7 @@ func (a *Azurerm) Provider(name string) string {
 
 // argument returns the top-level string argument of that name, or nil.
 func (r *resource) argument(name string) *kind.Field {
-	if f := r.fields.Find(name); f != nil && f.Argument && f.Schema.Type == schema.TypeString {
+	if f := r.fields.Find(name); f != nil && f.Argument && f.Schema.Type == model.TypeString {
 		return f
 	}
 	return nil

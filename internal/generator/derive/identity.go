@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
@@ -191,7 +192,7 @@ func (t templater) nameOf(id armID, i int) (string, error) {
 	names := slices.DeleteFunc(t.fixedArguments(), func(f *kind.Field) bool { return !strings.HasSuffix(f.Name, "_name") })
 	if p.is("resourceGroups") {
 		// Others, such as snapshot_resource_group_name, name another resource's.
-		names = slices.DeleteFunc(names, func(f *kind.Field) bool { return f.Name != "resource_group_name" })
+		names = slices.DeleteFunc(names, func(f *kind.Field) bool { return f.Name != conventions.Group })
 	}
 	switch matches := namedAfter(p.key, names); {
 	case len(matches) == 1:

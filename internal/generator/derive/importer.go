@@ -54,3 +54,8 @@ func sampleID(r *schema.Resource, documented []string) (string, error) {
 	}
 	return "", errors.New("its importer refuses the ID on its page")
 }
+
+// Import is Import for the resource of a name.
+func (a *Azurerm) Import(resource, id string) error {
+	return Import(a.resources[resource].Resource, id)
+}

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 )
 
 const resourceGroup = "azurerm_resource_group"
@@ -33,7 +33,7 @@ func (a *Azurerm) References(name string) []declare.DerivedRef {
 
 // holdsName returns the resource whose name the field holds, or "".
 func holdsName(r *resource, f *kind.Field) string {
-	if f.Path == "resource_group_name" {
+	if f.Path == conventions.Group {
 		return resourceGroup
 	}
 	if wires := r.page.wires[f.Path]; len(wires) == 1 && wires[0].attribute == "name" && strings.HasSuffix(f.Name, "_name") {

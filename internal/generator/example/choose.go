@@ -4,10 +4,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/providerazure/provider-azure/internal/generator/derive"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 )
 
 const guid = "11111111-1111-4111-8111-111111111111"

@@ -5,33 +5,32 @@ package example
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/providerazure/provider-azure/config/conventions"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/generator/derive"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
-	"github.com/providerazure/provider-azure/internal/reconcile"
 )
 
 // Ambient is what the examples take a ProviderConfig to give.
-var Ambient = kind.Ambient{
-	Subscription: derive.Subscription, StorageSuffix: "core.windows.net", VaultSuffix: "vault.azure.net", HSMSuffix: "managedhsm.azure.net",
-}
+var Ambient = conventions.PublicCloud(derive.Subscription)
 
 // A Family is what examples are made from.
 type Family struct {
 	// Kinds are the shipped ones, by resource.
 	Kinds   map[string]*kind.Kind
 	Azurerm *derive.Azurerm
+	Driver  driver.Driver
 }
 
 // For returns the objects of a kind's example, its own last. The error says where
@@ -75,7 +74,7 @@ func (s *stack) annotateGroup() {
 	var leftovers []string
 	var fixedTags bool
 	for _, o := range s.made {
-		tags := o.Fields.Find("tags")
+		tags := o.Fields.Find(conventions.Tags)
 		leftovers, fixedTags = append(leftovers, o.Declared.Leaves...), fixedTags || (tags != nil && tags.Schema.ForceNew)
 	}
 	for _, o := range s.made {
@@ -83,7 +82,7 @@ func (s *stack) annotateGroup() {
 			o.annotate(managed.DeleteContents, strings.Join(slices.Sorted(slices.Values(leftovers)), ", "))
 		}
 		if o.Declared.HoldsResources && fixedTags {
-			o.annotate(managed.LifecycleUpdate, "tags: {stage: live}")
+			o.annotate(managed.LifecycleUpdate, conventions.Tags+": {stage: live}")
 		}
 	}
 }
@@ -196,9 +195,9 @@ func (o *object) refer(f *kind.Field) string {
 }
 
 func (o *object) check() error {
-	arguments := reconcile.WithCreateDefaults(o.Kind, o.arguments)
-	if faults := reconcile.Validate(o.Kind, arguments); faults != nil {
-		return fmt.Errorf("azurerm refuses its example; give the field a value with Example(path, value):\n%w", errors.Join(faults...))
+	arguments := o.WithCreateDefaults(o.arguments)
+	if err := o.stack.Driver.Validate(o.Kind, arguments).Err(); err != nil {
+		return fmt.Errorf("azurerm refuses its example; give the field a value with Example(path, value):\n%w", err)
 	}
 	identity := o.Declared.Identity
 	if identity.Assigned {
@@ -211,7 +210,7 @@ func (o *object) check() error {
 	if err != nil {
 		return fmt.Errorf("its example gives no ID; correct the template, or the field's value with Example(path, value): %w", err)
 	}
-	if err := derive.Import(o.Terraform, id); err != nil {
+	if err := o.stack.Azurerm.Import(o.Resource, id); err != nil {
 		return fmt.Errorf("azurerm's importer refuses the ID %s of its example; correct the template: %w", id, err)
 	}
 	return nil

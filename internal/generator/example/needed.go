@@ -2,7 +2,6 @@ package example
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -51,10 +50,10 @@ func demands(k *kind.Kind, f *kind.Field, set map[string]bool) (paths []string) 
 	return paths
 }
 
-// offered returns the paths of those of the SDK's keys that the API has.
+// offered returns those of the paths that the API has.
 func offered(k *kind.Kind, keys []string) (paths []string) {
 	for _, key := range keys {
-		if f := k.Fields.Find(strings.ReplaceAll(key, ".0.", ".")); f != nil && f.Former == nil {
+		if f := k.Fields.Find(key); f != nil && f.Former == nil {
 			paths = append(paths, f.Path)
 		}
 	}

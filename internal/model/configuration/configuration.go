@@ -13,6 +13,9 @@ import (
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 )
 
+// FlagAllowTenantFiles lets what is written in a namespace name files of the provider's pod.
+const FlagAllowTenantFiles = "allow-tenant-files"
+
 // A Config is a configuration of any of the three kinds.
 type Config interface {
 	client.Object

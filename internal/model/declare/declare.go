@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
@@ -18,7 +19,8 @@ type Family struct {
 	// Owners override the rules.
 	Owners []Owner
 	// Resources are the resources that ship.
-	Resources []Declaration
+	Resources   []Declaration
+	Conventions Conventions
 }
 
 // A Declaration is all that config/ says of one resource, for both scopes.
@@ -53,7 +55,21 @@ type Declaration struct {
 	Password *Password
 	// Rotation says how a rebuild goes through a stand-in.
 	Rotation *Rotation
+	// Hooks name the driver's amendments of the resource, and SoftDeleted its way
+	// to look for a deleted one that holds a name.
+	Hooks       []string
+	SoftDeleted string
 }
+
+// Hooked has the driver amend the resource with code that needs azurerm's own
+// clients. internal/azurerm has the hooks, by name.
+func Hooked(hooks ...string) Option {
+	return func(d *Declaration) { d.Hooks = append(d.Hooks, hooks...) }
+}
+
+// SoftDeletes is for a resource that a create could bring back with all that it held.
+// The lookup is one of those in internal/azurerm, by name.
+func SoftDeletes(lookup string) Option { return func(d *Declaration) { d.SoftDeleted = lookup } }
 
 // A Rotation rebuilds a pool in four steps: make a stand-in, delete the pool,
 // make it anew, and delete the stand-in.
@@ -138,5 +154,18 @@ func GeneratedPassword(argument, toggle string) Option {
 // caller returns the place that called the function that calls it.
 func caller() string {
 	_, file, line, _ := runtime.Caller(2)
-	return fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(file)), path.Base(file), line)
+	segments := strings.Split(file, "/")
+	return fmt.Sprintf("%s:%d", path.Join(segments[max(0, len(segments)-3):]...), line)
+}
+
+// Uses lists the azurerm resources that the kind is made of.
+func (d Declaration) Uses() []string {
+	names := []string{d.Resource}
+	for _, p := range d.Parts {
+		names = append(names, p.Resource)
+	}
+	if d.Variant != nil {
+		names = append(names, d.Variant.Resource)
+	}
+	return names
 }

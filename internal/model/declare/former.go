@@ -3,27 +3,16 @@ package declare
 import (
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
-
-// Cloud answers what an upgrade needs to know of Azure.
-type Cloud interface {
-	// StorageAccountID returns the ID of the subscription's account of that name.
-	StorageAccountID(name string) (string, error)
-	// Subscription is that of the ProviderConfig.
-	Subscription() string
-	// StorageSuffix is the DNS suffix of storage endpoints.
-	StorageSuffix() string
-}
 
 // A Former is a field, or a form of a value, that an earlier azurerm had and
 // that the API still accepts.
 type Former struct {
 	Path string
 	// Schema is the field's type. Without one it has its successor's.
-	Schema *schema.Schema
+	Schema *schema.Field
 	// Successor is the field that took its place. It equals Path where only
 	// the form of the value changed.
 	Successor string
@@ -51,8 +40,8 @@ type Status func(observed values.Block, in Setting) any
 // A Setting is what surrounds an observed block.
 type Setting struct {
 	// Spec is the whole spec as its user wrote it.
-	Spec  values.Block
-	Cloud Cloud
+	Spec values.Block
+	Ambient
 }
 
 // Was accepts a Former.
@@ -74,7 +63,7 @@ func Negated(path, successor string) Option {
 
 // Translated accepts a scalar whose successor says the same in other values. The
 // table maps the one's to the other's; a value that it lacks is refused.
-func Translated[From, To comparable](path string, s *schema.Schema, successor string, table map[From]To) Option {
+func Translated[From, To comparable](path string, s *schema.Field, successor string, table map[From]To) Option {
 	_, name := values.Split(path)
 	_, next := values.Split(successor)
 	return Was(Former{
@@ -113,13 +102,13 @@ func WriteOnly(argument string) Option {
 // Ignored accepts a field that can no longer have any effect. An object that
 // sets it says so, with the reason. The schema is nil for a field that azurerm
 // still lists but never sends.
-func Ignored(path string, s *schema.Schema, reason string) Option {
+func Ignored(path string, s *schema.Field, reason string) Option {
 	return Was(Former{Path: path, Schema: s, Ignored: reason})
 }
 
 // Unenforceable is Ignored for a field that can ask for a restriction. No resource
 // is created while it does. With a nil test, it does whenever it is not empty or false.
-func Unenforceable(path string, s *schema.Schema, reason string, restricts func(b values.Block) bool) Option {
+func Unenforceable(path string, s *schema.Field, reason string, restricts func(b values.Block) bool) Option {
 	if _, name := values.Split(path); restricts == nil {
 		restricts = func(b values.Block) bool { return !values.IsZero(b[name]) }
 	}
@@ -140,51 +129,51 @@ func DefaultWas(path string, value any) Option {
 
 // Reported keeps an attribute in status.atProvider that azurerm has dropped.
 // A nil status leaves it empty.
-func Reported(path string, s *schema.Schema, status Status) Option {
+func Reported(path string, s *schema.Field, status Status) Option {
 	attribute := *s
 	attribute.Optional, attribute.Computed = false, true
 	return Was(Former{Path: path, Schema: &attribute, Status: status})
 }
 
 // Text is the type of a former string.
-func Text() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Optional: true} }
+func Text() *schema.Field { return &schema.Field{Type: schema.TypeString, Optional: true} }
 
 // Attribute is the type of a string in a former block that only Azure sets.
-func Attribute() *schema.Schema { return &schema.Schema{Type: schema.TypeString, Computed: true} }
+func Attribute() *schema.Field { return &schema.Field{Type: schema.TypeString, Computed: true} }
 
 // Flag is the type of a former boolean.
-func Flag() *schema.Schema { return &schema.Schema{Type: schema.TypeBool, Optional: true} }
+func Flag() *schema.Field { return &schema.Field{Type: schema.TypeBool, Optional: true} }
 
 // Number is the type of a former number.
-func Number() *schema.Schema { return &schema.Schema{Type: schema.TypeFloat, Optional: true} }
+func Number() *schema.Field { return &schema.Field{Type: schema.TypeFloat, Optional: true} }
 
 // Secret is the type of a former string that is read from a Secret.
-func Secret() *schema.Schema {
-	return &schema.Schema{Type: schema.TypeString, Optional: true, Sensitive: true}
+func Secret() *schema.Field {
+	return &schema.Field{Type: schema.TypeString, Optional: true, Sensitive: true}
 }
 
 // ListOf is the type of a former list of scalars.
-func ListOf(item *schema.Schema) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeList, Optional: true, Elem: item}
+func ListOf(item *schema.Field) *schema.Field {
+	return &schema.Field{Type: schema.TypeList, Optional: true, Item: item}
 }
 
 // SetOf is the type of a former set of scalars.
-func SetOf(item *schema.Schema) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeSet, Optional: true, Elem: item}
+func SetOf(item *schema.Field) *schema.Field {
+	return &schema.Field{Type: schema.TypeSet, Optional: true, Item: item}
 }
 
 // Members are the fields of a former block.
-type Members = map[string]*schema.Schema
+type Members = schema.Members
 
 // Blocks is the type of a former list of blocks.
-func Blocks(members Members) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: members}}
+func Blocks(members Members) *schema.Field {
+	return &schema.Field{Type: schema.TypeList, Optional: true, Members: members}
 }
 
 // Block is the type of a former single block.
-func Block(members Members) *schema.Schema {
+func Block(members Members) *schema.Field {
 	s := Blocks(members)
-	s.MaxItems = 1
+	s.Single = true
 	return s
 }
 
@@ -199,6 +188,8 @@ type Part struct {
 	Parent string
 	// Needs is an attribute that is empty when the parent has no such part.
 	Needs string
+	// Hooks are those that its resource needs.
+	Hooks []string
 }
 
 // SplitOff accepts a Part. It is read and written only when the spec sets it.

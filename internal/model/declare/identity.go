@@ -26,8 +26,9 @@ const (
 //	{field}        an argument that holds one path segment
 //	{field*}       an argument that holds several, such as a parent's ID
 //	{field:key}    the segment after "key" in the ID that the argument holds
-//	{$subscription}, {$storage}, {$vault}, {$hsm}
-//	               the configuration's subscription and DNS suffixes
+//	{$subscription}
+//	               the configuration's subscription
+//	{$suffix}      the cloud's DNS suffix of a Home
 //
 // The first template whose arguments are all set gives the ID. Where a
 // declaration gives none, the generator derives one.
@@ -53,7 +54,7 @@ type Identity struct {
 	Versioned bool
 	// Key, if set, gives one spelling for all the IDs of one resource.
 	Key func(id string) string
-	// ViaDataPlane says that azurerm reads the resource through its account's
+	// ViaDataPlane says that azurerm reads the resource through its home's
 	// data plane, although its ID is Resource Manager's.
 	ViaDataPlane bool
 	// Lookup finds the resource where the spec doesn't give its ID.
@@ -108,7 +109,7 @@ func KeyedBy(key func(id string) string) Option {
 func Versioned() Option { return func(d *Declaration) { d.Identity.Versioned = true } }
 
 // Name makes the external name the resource's "name" argument.
-func Name(templates ...string) Option { return NameIn("name", templates...) }
+func Name(templates ...string) Option { return NameIn(NameArgument, templates...) }
 
 // NameIn makes the external name the given argument.
 func NameIn(argument string, templates ...string) Option {

@@ -5,6 +5,8 @@ package failure
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 	"time"
 )
 
@@ -96,4 +98,25 @@ func From(err error) *Error {
 	}
 	out.Message = oneLine(err.Error())
 	return &out
+}
+
+// maxMessage bounds a message, in bytes, well under what a condition may hold.
+const maxMessage = 4096
+
+var lineBreaks = regexp.MustCompile(`\s*[\r\n]\s*`)
+
+func oneLine(text string) string {
+	text = lineBreaks.ReplaceAllString(strings.TrimSpace(text), "; ")
+	if len(text) > maxMessage {
+		text = strings.ToValidUTF8(text[:maxMessage], "") + "..."
+	}
+	return text
+}
+
+// Invalid gives an error the reason InvalidSpec, unless it is nil or has a reason.
+func Invalid(err error) error {
+	if _, hasReason := errors.AsType[*Error](err); hasReason || err == nil {
+		return err
+	}
+	return New(InvalidSpec, "%v", err)
 }

@@ -7,31 +7,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
-// Sources are what a kind is built from, besides its own declaration.
-type Sources struct {
-	// Resources are azurerm's, by name: at least those that the kind uses.
-	Resources map[string]*schema.Resource
-	// Entries are all the shipped kinds, by resource.
-	Entries map[string]Entry
-}
-
 // Build makes the kind of a declaration. Its error lists every mistake in the
 // declaration, each with its fix.
-func Build(d declare.Declaration, from Sources) (*Kind, error) {
-	b := builder{Kind: &Kind{Entry: from.Entries[d.Resource], Declared: d}, from: from}
-	var err error
-	if b.Terraform, err = compose(d, from.Resources); err != nil {
+func Build(d declare.Declaration, of *Family, schemas SchemaSource) (*Kind, error) {
+	entry, _ := of.Index.Of(d.Resource)
+	resource, err := schemas.Schema(entry, d)
+	if err != nil {
 		return nil, Mistake(d, "%v", err)
 	}
-	b.Fields = newFields(b.Terraform.SchemaMap(), nil)
+	b := builder{Kind: &Kind{Entry: entry, Declared: d, Family: of, Immutable: resource.Immutable, Fields: FieldsOf(resource.Members)}}
 	if b.Fields.Find("id") == nil {
-		b.Fields = append(b.Fields, newField("id", &schema.Schema{Type: schema.TypeString, Computed: true}, nil)).sorted()
+		b.Fields = append(b.Fields, newField("id", &schema.Field{Type: schema.TypeString, Computed: true}, nil)).sorted()
 	}
 	for i := range d.Formers {
 		b.addFormer(&d.Formers[i])
@@ -41,6 +32,9 @@ func Build(d declare.Declaration, from Sources) (*Kind, error) {
 	}
 	if d.Password != nil {
 		b.find("GeneratedPassword", d.Password.Argument)
+	}
+	for f := range b.Fields.All() {
+		f.Habit = of.HabitOf(f.Name)
 	}
 	b.identify()
 	b.settleTopLevel()
@@ -54,7 +48,6 @@ func Mistake(d declare.Declaration, format string, args ...any) error {
 
 type builder struct {
 	*Kind
-	from     Sources
 	mistakes []error
 }
 
@@ -106,7 +99,10 @@ func (b *builder) addFormer(former *declare.Former) {
 		}
 		if s == nil {
 			n := successor.Schema
-			s = &schema.Schema{Type: n.Type, Elem: n.Elem, MaxItems: n.MaxItems, Sensitive: n.Sensitive, Optional: successor.Argument, Computed: !successor.Argument}
+			s = &schema.Field{Type: n.Type, Item: n.Item, Members: n.Members, Single: n.Single, Sensitive: n.Sensitive, Optional: successor.Argument, Computed: !successor.Argument}
+			if n.Item != nil {
+				s.Validator = n.Validator
+			}
 		}
 	}
 	siblings := &b.Fields
@@ -179,7 +175,7 @@ func (b *builder) target(f *Field) {
 	if f.Ref.Resource == "" {
 		return
 	}
-	entry, ok := b.from.Entries[f.Ref.Resource]
+	entry, ok := b.Family.Index.Of(f.Ref.Resource)
 	if !ok {
 		b.fail("the reference on %q points at %s, which the family does not ship; ship it, or use OutsideRef with its group and kind", f.Path, f.Ref.Resource)
 	}
@@ -232,7 +228,7 @@ func (b *builder) identify() {
 		b.find("ShortID", path)
 	}
 	for _, text := range identity.Templates {
-		t, err := parseTemplate(text)
+		t, err := parseTemplate(text, b.Family.Homes)
 		if err != nil {
 			b.fail("%v", err)
 		}

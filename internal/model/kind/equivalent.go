@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -55,9 +55,9 @@ func (f *Field) Spell(want, have any) any {
 }
 
 // Key returns the spelling under which a map of the field has key, and whether
-// it has it. Azure ignores the case of a tag's name.
+// it has it.
 func (f *Field) Key(m values.Block, key string) (string, bool) {
-	if _, ok := m[key]; ok || f.Name != "tags" {
+	if _, ok := m[key]; ok || !f.CaselessKeys {
 		return key, ok
 	}
 	for other := range m {
@@ -121,28 +121,23 @@ func (f *Field) sameString(want, have string) bool {
 		return false
 	case f.Same != nil:
 		return f.Same(want, have)
-	case f.holdsLocation():
+	case f.Region:
 		return LocationName(want) == LocationName(have)
 	case strings.EqualFold(want, have):
 		return f.ignoresCase(want)
 	}
 	var a, b any
 	return json.Unmarshal([]byte(want), &a) == nil && json.Unmarshal([]byte(have), &b) == nil &&
-		reflect.DeepEqual(a, b) && f.holdsJSON()
+		reflect.DeepEqual(a, b) && f.Schema.Validator != nil && f.Schema.Validator.WantsJSON()
 }
 
 // LocationName spells a region as Azure does: "westeurope" for "West Europe".
 func LocationName(region string) string { return strings.ToLower(strings.ReplaceAll(region, " ", "")) }
 
-func (f *Field) holdsLocation() bool {
-	return strings.HasSuffix(f.Name, "location") || strings.HasSuffix(f.Name, "locations")
-}
-
-// ignoresCase holds for resource names, ARM IDs, GUIDs, VM sizes and enumerations.
+// ignoresCase holds for resource names, ARM IDs, GUIDs and enumerations.
 func (f *Field) ignoresCase(value string) bool {
 	lower := strings.ToLower(value)
-	return f.IsName || f.NoInit || f.Name == "vm_size" ||
-		strings.HasSuffix(f.Name, "resource_group_name") || strings.HasSuffix(f.Name, "resource_group") ||
+	return f.IsName || f.NoInit || f.Caseless ||
 		strings.HasPrefix(lower, "/subscriptions/") || strings.HasPrefix(lower, "/providers/") ||
 		uuid.Validate(value) == nil || f.Allowed() != nil
 }

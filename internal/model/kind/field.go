@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"github.com/crossplane/upjet/v2/pkg/types/name"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 // A Field is an argument or attribute, at any depth.
 type Field struct {
 	declare.Field
+	declare.Habit
 
 	// Name is azurerm's name, and Path the dotted names from the top.
 	Name, Path string
 	// JSON is the name in status.atProvider. See SpecName for the spec's.
 	JSON   string
-	Schema *schema.Schema
+	Schema *schema.Field
 	// Fields are a block's members.
 	Fields Fields
 	// Former is set on a field that azurerm no longer has.
@@ -66,21 +67,31 @@ func (f *Field) IsSet() bool {
 }
 
 // ItemType is the type of a scalar, or of the scalars in a list or map.
-func (f *Field) ItemType() schema.ValueType {
+func (f *Field) ItemType() schema.Type {
 	s := f.Schema
-	for {
-		switch elem := s.Elem.(type) {
-		case *schema.Schema:
-			s = elem
-			continue
-		case schema.ValueType:
-			return elem
-		}
-		if s.Type == schema.TypeMap {
-			return schema.TypeString
-		}
-		return s.Type
+	for s.Item != nil {
+		s = s.Item
 	}
+	return s.Type
+}
+
+// Accepts reports whether nothing is known to speak against a scalar for the field.
+func (f *Field) Accepts(v any) bool { return f.Complaint(v) == "" }
+
+// Complaint returns what the field's validator says against a scalar, or "".
+func (f *Field) Complaint(v any) string {
+	if f.Schema.Validator == nil {
+		return ""
+	}
+	return f.Schema.Validator.Complaint(v)
+}
+
+// Allowed lists the strings that the field or its items can hold, or nil if no list is known.
+func (f *Field) Allowed() []string {
+	if f.Schema.Validator == nil {
+		return nil
+	}
+	return f.Schema.Validator.Allowed()
 }
 
 // InSpec reports whether spec.forProvider has the field.
@@ -153,10 +164,10 @@ func (fs Fields) Arguments() iter.Seq[*Field] {
 	}
 }
 
-// FieldsOf returns a resource's fields as azurerm's schema alone gives them.
-func FieldsOf(r *schema.Resource) Fields { return newFields(r.SchemaMap(), nil) }
+// FieldsOf returns a resource's fields as its schema alone gives them.
+func FieldsOf(members schema.Members) Fields { return newFields(members, nil) }
 
-func newFields(schemas map[string]*schema.Schema, parent *Field) Fields {
+func newFields(schemas schema.Members, parent *Field) Fields {
 	fields := make(Fields, 0, len(schemas))
 	for n, s := range schemas {
 		// A write-only argument has a twin that is read from a Secret. Its
@@ -169,7 +180,7 @@ func newFields(schemas map[string]*schema.Schema, parent *Field) Fields {
 	return fields.sorted()
 }
 
-func newField(n string, s *schema.Schema, parent *Field) *Field {
+func newField(n string, s *schema.Field, parent *Field) *Field {
 	f := &Field{
 		Name: n, Path: n, JSON: name.NewFromSnake(n).LowerCamelComputed, Schema: s,
 		Sensitive: s.Sensitive, Argument: s.Optional || s.Required,
@@ -179,12 +190,11 @@ func newField(n string, s *schema.Schema, parent *Field) *Field {
 		f.Sensitive = f.Sensitive || parent.Sensitive
 		f.Argument = f.Argument && parent.Argument
 	}
-	if item, ok := s.Elem.(*schema.Schema); ok && item.Sensitive && !f.Sensitive {
+	if s.Item != nil && s.Item.Sensitive && !f.Sensitive {
 		f.Sensitive, f.Inline = true, true
 	}
-	if block, ok := s.Elem.(*schema.Resource); ok && s.Type != schema.TypeMap {
-		f.Single = s.MaxItems == 1
-		f.Fields = newFields(block.SchemaMap(), f)
+	if s.Members != nil {
+		f.Single, f.Fields = s.Single, newFields(s.Members, f)
 	}
 	return f
 }
@@ -192,10 +202,4 @@ func newField(n string, s *schema.Schema, parent *Field) *Field {
 func (fs Fields) sorted() Fields {
 	slices.SortFunc(fs, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
 	return fs
-}
-
-// isBlockSyntax reports whether Terraform has the field as nested blocks, not
-// as an attribute.
-func (f *Field) isBlockSyntax() bool {
-	return f.IsBlock() && f.Argument && f.Schema.ConfigMode != schema.SchemaConfigModeAttr
 }

@@ -158,3 +158,18 @@ func diverge(former declare.Former) (shared, from, to string) {
 		shared, from, to = values.Join(shared, a), restFrom, restTo
 	}
 }
+
+// WithCreateDefaults returns a copy of arguments with the values that config/
+// gives a create in place of unset ones.
+func (k *Kind) WithCreateDefaults(arguments values.Block) values.Block {
+	out := values.CopyBlock(arguments)
+	for path, declared := range k.Declared.Fields {
+		parent, name := values.Split(path)
+		for _, b := range values.BlocksAt(out, parent) {
+			if b[name] == nil && declared.CreateDefault != nil {
+				b[name] = values.Copy(declared.CreateDefault)
+			}
+		}
+	}
+	return out
+}

@@ -1,4 +1,4 @@
-// Package kind joins azurerm's schema of a resource with its declaration into
+// Package kind joins a driver's schema of a resource with its declaration into
 // the one model that the generator, the controller and xpazure share.
 package kind
 
@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -44,14 +42,13 @@ type Kind struct {
 	Entry
 	// Declared is what config/ says of it.
 	Declared declare.Declaration
-	// Terraform is azurerm's resource, with the declared parts and variant.
-	Terraform *schema.Resource
+	Family   *Family
+	// Immutable says that the resource is known to have no update at all.
+	Immutable bool
 	// Fields are the top-level fields, former ones included.
 	Fields Fields
 
 	templates []template
-	typed     sync.Once
-	implied   cty.Type
 	paired    sync.Once
 	rivals    map[*Field][]*Field
 }

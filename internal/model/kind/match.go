@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -29,7 +30,7 @@ func (k *Kind) Match(id string) (Match, bool) {
 			if !ok {
 				continue
 			}
-			ambient := Ambient{Subscription: m.Subscription}
+			ambient := declare.Ambient{Subscription: m.Subscription}
 			if same, err := form.expand(k, m.Arguments, ambient); err != nil || !strings.EqualFold(same, id) {
 				continue
 			}
@@ -61,7 +62,7 @@ func (t template) match(k *Kind, id string) (Match, bool) {
 	for i, p := range t {
 		m.Literal += len(p.text)
 		switch {
-		case p.field == "$subscription":
+		case p.field == subscription:
 			m.Subscription = groups[i+1]
 		case p.field == "" || p.field[0] == '$':
 		case k.Fields.Find(p.field).InID != nil, p.several && !k.Fields.Find(p.field).takesParent(groups[i+1]):
@@ -73,9 +74,9 @@ func (t template) match(k *Kind, id string) (Match, bool) {
 	return m, true
 }
 
-// takesParent is Accepts, but knows what some management_group_id arguments don't check.
+// takesParent is Accepts, but also checks what a convention says and a validator may not.
 func (f *Field) takesParent(id string) bool {
-	return f.Accepts(id) && (f.Name != "management_group_id" || Segment(id, "managementGroups") != "")
+	return f.Accepts(id) && (f.IDIn == "" || Segment(id, f.IDIn) != "")
 }
 
 // A Tail is what a kind's ID adds to its parent's.

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 	"pgregory.net/rapid"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -21,7 +21,7 @@ const (
 
 func templated(t *testing.T, templates ...string) *kind.Kind {
 	t.Helper()
-	fields := map[string]*schema.Schema{"name": declare.Text(), "group": declare.Text(), "scope": declare.Text(), "fussy": declare.Text()}
+	fields := map[string]*schema.Field{"name": declare.Text(), "group": declare.Text(), "scope": declare.Text(), "fussy": declare.Text()}
 	fields["fussy"].ValidateFunc = validation.StringInSlice([]string{matchGroup}, false)
 	k, err := kind.Build(declare.Resource("thing", declare.FullID(templates...)), kind.Sources{Resources: map[string]*schema.Resource{"thing": {Schema: fields}}})
 	if err != nil {
@@ -66,7 +66,7 @@ func TestMatchInvertsID(t *testing.T) {
 		if rapid.Bool().Draw(t, "scoped") {
 			want = values.Block{"name": want["name"], "scope": "/" + strings.Join(rapid.SliceOfN(name, 1, 6).Draw(t, "scope"), "/")}
 		}
-		id, err := k.ID(want, kind.Ambient{Subscription: "s"})
+		id, err := k.ID(want, declare.Ambient{Subscription: "s"})
 		m, _ := k.Match(id)
 		if diff := cmp.Diff(want, m.Arguments); err != nil || diff != "" || m.ID != id {
 			t.Fatalf("%s (%v) came back as %s; -want +got:\n%s", id, err, m.ID, diff)

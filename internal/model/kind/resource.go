@@ -21,7 +21,7 @@ func (k *Kind) ResourceKey(id string) string {
 	if versioned {
 		id = id[:max(strings.LastIndexByte(id, '/'), 0)]
 	}
-	// Storage's data plane alone tells letter case.
+	// Resource Manager ignores letter case, and a data plane may not.
 	if versioned || strings.HasPrefix(id, "/") {
 		id = strings.ToLower(id)
 	}

@@ -2,7 +2,6 @@ package kind
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
@@ -23,10 +22,21 @@ func (k *Kind) pairRivals() {
 			paths = append(paths, values.Join(parent, name))
 		}
 		for _, path := range paths {
-			rival := k.Fields.Find(strings.ReplaceAll(path, ".0.", "."))
+			rival := k.Fields.Find(path)
 			if rival != nil && rival != f && rival.Former == nil && f.Former == nil && !slices.Contains(k.rivals[f], rival) {
 				k.rivals[f], k.rivals[rival] = append(k.rivals[f], rival), append(k.rivals[rival], f)
 			}
 		}
 	}
+}
+
+// RebuiltThrough returns the argument that permits the rebuild that a change of
+// a field takes, or "".
+func (k *Kind) RebuiltThrough(f *Field) string {
+	for path := f.Path; path != ""; path, _ = values.Split(path) {
+		if through := k.Fields.Find(path).RebuiltThrough; through != "" {
+			return through
+		}
+	}
+	return ""
 }

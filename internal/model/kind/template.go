@@ -8,19 +8,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
-
-// Ambient holds the parts of an ID that come from the ProviderConfig.
-type Ambient struct {
-	Subscription, StorageSuffix, VaultSuffix, HSMSuffix string
-}
 
 // ErrAssignedID says that only Azure can give the resource its ID.
 var ErrAssignedID = errors.New("the ID is assigned by Azure")
 
 // ID returns the ID that the arguments give the resource.
-func (k *Kind) ID(arguments values.Block, ambient Ambient) (string, error) {
+func (k *Kind) ID(arguments values.Block, ambient declare.Ambient) (string, error) {
 	if len(k.templates) == 0 {
 		return "", ErrAssignedID
 	}
@@ -51,9 +47,11 @@ func (k *Kind) IDArguments() []string {
 // of every ID of the kind.
 func (k *Kind) UsesSubscription() bool {
 	return len(k.templates) > 0 && !slices.ContainsFunc(k.templates, func(t template) bool {
-		return !slices.ContainsFunc(t, func(p piece) bool { return p.field == "$subscription" })
+		return !slices.ContainsFunc(t, func(p piece) bool { return p.field == subscription })
 	})
 }
+
+const subscription = "$subscription"
 
 // A template is an ID with placeholders; declare.Identity gives the syntax.
 type template []piece
@@ -64,14 +62,17 @@ type piece struct {
 	several          bool
 }
 
-var placeholder = regexp.MustCompile(`^([^{}]*)(?:\{(\$subscription|\$storage|\$vault|\$hsm|[a-z0-9_.]+)(?:(\*)|:(\w+))?\}|$)`)
+var placeholder = regexp.MustCompile(`^([^{}]*)(?:\{(\$?[a-z0-9_.]+)(?:(\*)|:(\w+))?\}|$)`)
 
-func parseTemplate(text string) (template, error) {
+func parseTemplate(text string, homes []declare.Home) (template, error) {
 	var t template
 	for rest := text; rest != ""; {
 		m := placeholder.FindStringSubmatch(rest)
 		if m == nil {
 			return nil, fmt.Errorf("the ID template %s is malformed at %q; write placeholders as {field}, {field*} or {field:key}", text, rest)
+		}
+		if suffix, ok := strings.CutPrefix(m[2], "$"); ok && m[2] != subscription && !slices.ContainsFunc(homes, func(h declare.Home) bool { return h.Suffix == suffix }) {
+			return nil, fmt.Errorf("the ID template %s has {%s}; use {%s} or the suffix of a declared Home", text, m[2], subscription)
 		}
 		t = append(t, piece{text: m[1], field: m[2], several: m[3] != "", key: m[4]})
 		rest = rest[len(m[0]):]
@@ -89,20 +90,16 @@ func (t template) fields() []string {
 	return paths
 }
 
-func (t template) expand(k *Kind, arguments values.Block, ambient Ambient) (string, error) {
+func (t template) expand(k *Kind, arguments values.Block, ambient declare.Ambient) (string, error) {
 	var id strings.Builder
 	for _, p := range t {
 		id.WriteString(p.text)
-		switch p.field {
-		case "":
-		case "$subscription":
+		switch {
+		case p.field == "":
+		case p.field == subscription:
 			id.WriteString(ambient.Subscription)
-		case "$storage":
-			id.WriteString(ambient.StorageSuffix)
-		case "$vault":
-			id.WriteString(ambient.VaultSuffix)
-		case "$hsm":
-			id.WriteString(ambient.HSMSuffix)
+		case p.field[0] == '$':
+			id.WriteString(ambient.Suffixes[p.field[1:]])
 		default:
 			value := values.String(arguments, p.field)
 			if spell := k.Fields.Find(p.field).InID; spell != nil {
@@ -128,36 +125,6 @@ func (p piece) fill(value string) (string, error) {
 		return "", errors.New(`a name in an Azure ID can't contain "/"`)
 	}
 	return strings.TrimSuffix(value, "/"), CheckID(value)
-}
-
-// CheckID refuses text that would address another resource once it is in a URL.
-func CheckID(id string) error {
-	if i := strings.IndexFunc(id, func(r rune) bool { return r < ' ' || strings.ContainsRune(`?#%\`, r) }); i >= 0 {
-		return fmt.Errorf("an Azure ID can't contain %q", id[i:i+1])
-	}
-	for segment := range strings.SplitSeq(id, "/") {
-		if segment == "." || segment == ".." {
-			return fmt.Errorf("an Azure ID can't have the segment %q", segment)
-		}
-	}
-	return nil
-}
-
-// Through returns an ARM ID up to the segment that follows key, or "".
-func Through(id, key string) string {
-	segments := strings.Split(id, "/")
-	for i := 1; i+1 < len(segments); i += 2 {
-		if strings.EqualFold(segments[i], key) {
-			return strings.Join(segments[:i+2], "/")
-		}
-	}
-	return ""
-}
-
-// Segment returns the segment that follows key in an ARM ID, or "".
-func Segment(id, key string) string {
-	through := Through(id, key)
-	return through[strings.LastIndexByte(through, '/')+1:]
 }
 
 // patterns holds compiled expressions by their source.

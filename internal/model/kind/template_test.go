@@ -5,12 +5,11 @@ import (
 	"testing"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
-	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
 )
 
 func TestID(t *testing.T) {
-	k := kindtest.Sample(declare.Name("https://{policy:accounts}.{$storage}/{name}", "{note*}/things/{name}"))
+	k := kindtest.Sample(declare.Name("https://{policy:accounts}.{$shelf}/{name}", "{note*}/things/{name}"))
 	for reason, tc := range map[string]struct{ arguments, want string }{
 		"the first template that is filled wins": {`{"name": "n", "note": "/p", "policy": "/subscriptions/s/ACCOUNTS/a"}`, "https://a.core.test/n"},
 		"a parent's last slash is dropped":       {`{"name": "n", "note": "/subscriptions/s/"}`, "/subscriptions/s/things/n"},
@@ -21,7 +20,7 @@ func TestID(t *testing.T) {
 		"a name hides no escape":                 {`{"name": "a%2Fb", "note": "/p"}`, `can't contain "%"`},
 		"a parent does not climb":                {`{"name": "n", "note": "/p/../q"}`, `spec.forProvider.note is "/p/../q": an Azure ID can't have the segment ".."`},
 	} {
-		id, err := k.ID(kindtest.JSON(tc.arguments), kind.Ambient{StorageSuffix: "core.test"})
+		id, err := k.ID(kindtest.JSON(tc.arguments), declare.Ambient{Suffixes: map[string]string{"shelf": "core.test"}})
 		if id != tc.want && (err == nil || !strings.Contains(err.Error(), tc.want)) {
 			t.Errorf("%s: got %q and %v, want %q", reason, id, err, tc.want)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,4 +71,11 @@ func (o Object) RemoveConditions(types ...xpv2.ConditionType) {
 			values.Set(o.Object, conditionsPath, slices.DeleteFunc(o.conditions(), isType(t)))
 		}
 	}
+}
+
+// SyncedIsCurrent reports whether the spec is the one that Synced speaks of. Older
+// providers don't say, and a deletion raises the generation too.
+func (o Object) SyncedIsCurrent() bool {
+	observed := o.GetCondition(xpv2.TypeSynced).ObservedGeneration
+	return observed == 0 || observed == o.GetGeneration() || (meta.WasDeleted(o) && observed == o.GetGeneration()-1)
 }

@@ -90,6 +90,20 @@ func (r Record) WithoutResource() Record {
 	return Record{Name: r.Name, Filled: r.Filled, Late: r.Late, LateDone: r.LateDone}
 }
 
+// Renamed gives the record an external name that its user did not choose.
+func (r Record) Renamed(name string) Record {
+	if r.Name != name {
+		r.Name, r.Filled = name, true
+	}
+	return r
+}
+
+// Named reports whether the user has pointed the object at its resource.
+func (r Record) Named() bool { return r.Name != "" && !r.Filled }
+
+// WasInOrder reports whether Azure is known to have had the spec at some time.
+func (r Record) WasInOrder() bool { return len(r.Set) > 0 }
+
 // Stored is a record as the annotation has it.
 type Stored struct {
 	Format int `json:"v"`

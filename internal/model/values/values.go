@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 )
 
@@ -176,4 +177,42 @@ func Format(v any) string {
 		return fmt.Sprint(v)
 	}
 	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// EachScalar visits every scalar in v, with its dotted path below at. Items go by their indices.
+func EachScalar(v any, at string, visit func(path string, v any)) {
+	switch v := v.(type) {
+	case []any:
+		for i, item := range v {
+			EachScalar(item, Join(at, strconv.Itoa(i)), visit)
+		}
+	case Block:
+		for key, item := range v {
+			EachScalar(item, Join(at, key), visit)
+		}
+	default:
+		visit(at, v)
+	}
+}
+
+// Strings returns every string in v, at any depth.
+func Strings(v any) (all []string) {
+	switch v := v.(type) {
+	case string:
+		return []string{v}
+	case []any:
+		for _, item := range v {
+			all = append(all, Strings(item)...)
+		}
+	case Block:
+		for _, item := range v {
+			all = append(all, Strings(item)...)
+		}
+	}
+	return all
+}
+
+// Related reports whether one of two dotted paths is, or lies in, the other.
+func Related(a, b string) bool {
+	return strings.HasPrefix(a+".", b+".") || strings.HasPrefix(b+".", a+".")
 }

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 )
 
 // Elsewhere names the fields and map keys that something else manages.
@@ -78,7 +77,7 @@ func (all Elsewhere) hasKey(f *kind.Field, key string) bool {
 }
 
 // isLinkTag reports whether a key is one of the tags with which Azure and azurerm
-// tie a resource to another, such as a web test to its Application Insights.
+// tie a resource to another.
 func isLinkTag(f *kind.Field, key string) bool {
-	return f.Path == "tags" && strings.HasPrefix(key, "hidden-link:")
+	return f.LinkKeys != "" && f.Path == f.Name && strings.HasPrefix(key, f.LinkKeys)
 }

@@ -3,9 +3,8 @@ package diff
 import (
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -49,7 +48,7 @@ func standsAlone(f *kind.Field, siblings kind.Fields) bool {
 	// What Azure computes and can't change says nothing that the status doesn't,
 	// and would go stale if the resource had to be created again.
 	fixed := s.Computed && s.ForceNew
-	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && s.Deprecated == ""
+	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && !s.Deprecated
 }
 
 // Stale lists, sorted, the late values in the spec that Azure no longer has.

@@ -3,9 +3,9 @@ package diff
 import (
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -13,7 +13,7 @@ import (
 // one that has all its values, else its name, else its place in a list whose
 // length is the same.
 func pair(f *kind.Field, wanted, observed []values.Block) []values.Block {
-	name := func(b values.Block) string { return values.String(b, "name") }
+	name := func(b values.Block) string { return values.String(b, declare.NameArgument) }
 	claims := match(len(wanted), len(observed), func(i, j int) bool { return satisfies(f.Fields, wanted[i], observed[j]) })
 	partners := make([]values.Block, len(wanted))
 	for j, i := range claims {

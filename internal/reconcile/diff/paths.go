@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
@@ -43,7 +44,7 @@ func itemPath(f *kind.Field, path string, index int, item values.Block) string {
 	if f.Single {
 		return path
 	}
-	if name := values.String(item, "name"); name != "" && !strings.ContainsAny(name, "[]") {
+	if name := values.String(item, declare.NameArgument); name != "" && !strings.ContainsAny(name, "[]") {
 		return path + "[" + name + "]"
 	}
 	return path + "[#" + strconv.Itoa(index) + "]"

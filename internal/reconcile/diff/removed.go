@@ -3,9 +3,9 @@ package diff
 import (
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -55,7 +55,7 @@ func (m *merger) remainder(f *kind.Field, path string, l level) any {
 	// Other kinds add to such a list, as a Subnet does to its network's.
 	others := []any{}
 	for _, item := range values.Blocks(keep(f, have)) {
-		if values.String(item, "name") != "" && !m.hadItem(itemPath(f, path, 0, item)) {
+		if values.String(item, declare.NameArgument) != "" && !m.hadItem(itemPath(f, path, 0, item)) {
 			others = append(others, item)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -46,14 +47,28 @@ func Protects(o managed.Object, policy managed.Policy) bool {
 		(!policy.ShouldDelete() || settings.OnDelete == providerconfig.OnDeleteKeep)
 }
 
-// Holds reports whether an object's resource lies at or under one of a parent's
-// addresses: its ID, and the URLs of its data planes.
+// Addresses lists the places under which lies what would go with a resource: its
+// ID, and the URLs that Azure gave it.
+func Addresses(k *kind.Kind, id string, observed values.Block) []string {
+	if k.IsPart() {
+		return nil
+	}
+	addresses := []string{id}
+	for _, f := range k.Fields {
+		if url := values.String(observed, f.Name); !f.Argument && strings.HasPrefix(url, "https://") {
+			addresses = append(addresses, url)
+		}
+	}
+	return addresses
+}
+
+// Holds reports whether an object's resource lies at or under one of a parent's addresses.
 func Holds(addresses []string, child managed.Object) bool {
 	remembered, _, _ := record.Of(child) // The status will do without it.
 	id := values.String(child.AtProvider(), "id")
 	places := []string{id, remembered.ID}
 	if !strings.HasPrefix(id, "/") {
-		// An item of a data plane names its vault, account or container in a field.
+		// An item of a data plane names what holds it in a field.
 		for name := range child.AtProvider() {
 			if strings.HasSuffix(name, "Id") {
 				places = append(places, values.String(child.AtProvider(), name))

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
@@ -79,7 +80,7 @@ func (r *run) chooseTags(ctx context.Context) {
 		if !o.want.Policy(true).ShouldUpdate() {
 			continue
 		}
-		o.update = values.Block{"tags": values.Block{"lifecycle": "updated"}}
+		o.update = values.Block{conventions.Tags: values.Block{"lifecycle": "updated"}}
 		if sandbox.Apply(ctx, client.NewDryRunClient(r.Kube), o.asUpdated().Unstructured) != nil {
 			o.update = nil
 		}

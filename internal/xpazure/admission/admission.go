@@ -26,12 +26,14 @@ import (
 
 // A Server builds the schemas that it is asked for, once. It is safe for concurrent use.
 type Server struct {
-	set  kinds.Set
+	// Kinds are those that it knows.
+	Kinds kinds.Set
+
 	apis sync.Map // schema.GroupKind to func() (*api, error)
 }
 
 // New returns a Server for the kinds.
-func New(set kinds.Set) *Server { return &Server{set: set} }
+func New(set kinds.Set) *Server { return &Server{Kinds: set} }
 
 // An api is one kind in one scope.
 type api struct {
@@ -57,7 +59,7 @@ func (s *Server) build(gk schema.GroupKind) (*api, error) {
 	var err error
 	if kinds.IsConfig(gk) {
 		definition, err = configCRD(gk)
-	} else if a.kind, err = s.set.Find(gk); err == nil {
+	} else if a.kind, err = s.Kinds.Find(gk); err == nil {
 		definition = crd.For(a.kind, kinds.IsNamespaced(gk))
 	}
 	if err != nil {

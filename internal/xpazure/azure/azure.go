@@ -1,4 +1,4 @@
-// Package azure signs xpazure in, and reads Azure through the providers' engine.
+// Package azure signs xpazure in, and reads Azure through the providers' reconciler.
 // It can't write.
 package azure
 
@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"sync"
 
@@ -14,8 +15,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
+	"github.com/providerazure/provider-azure/internal/azure/arm"
 	"github.com/providerazure/provider-azure/internal/azure/budget"
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/reconcile"
@@ -48,20 +51,21 @@ func (f *Flags) AddTo(flags *pflag.FlagSet) {
 
 // Azure is the way to every subscription. It is safe for concurrent use.
 type Azure struct {
-	flags    Flags
-	document []byte
-	cluster  *cluster.Cluster
-	base     *readOnly
-	resolver *credentials.Resolver
-	engine   *reconcile.Engine
+	flags      Flags
+	document   []byte
+	cluster    *cluster.Cluster
+	base       *readOnly
+	resolver   *credentials.Resolver
+	reconciler *reconcile.Reconciler
+	transport  func(principal string) http.RoundTripper
 
-	connections sync.Map // configuration.Ref to func() (*reconcile.Connection, error)
+	connections sync.Map // configuration.Ref to func() (*Connection, error)
 }
 
 // Open makes no request. Without credentials, it needs a cluster that is not cluster.None.
-func (f Flags) Open(c *cluster.Cluster, connect reconcile.Connector) (*Azure, error) {
+func (f Flags) Open(c *cluster.Cluster, d driver.Driver) (*Azure, error) {
 	a := &Azure{flags: f, cluster: c, base: &readOnly{next: budget.NewBase()}}
-	a.engine = reconcile.New(reconcile.Options{Connect: connect, Transport: budget.New(a.base, nil).Transport, AllowTenantFiles: f.Tenants.AllowTenantFiles})
+	a.reconciler, a.transport = &reconcile.Reconciler{Driver: d, AllowTenantFiles: f.Tenants.AllowTenantFiles}, budget.New(a.base, nil).Transport
 	if f.Credentials != "" {
 		var err error
 		if a.document, err = os.ReadFile(f.Credentials); err != nil {
@@ -77,16 +81,33 @@ func (f Flags) Open(c *cluster.Cluster, connect reconcile.Connector) (*Azure, er
 	return a, nil
 }
 
+// A Connection reads for one configuration.
+type Connection struct {
+	driver.Connection
+	ARM        *arm.Client
+	reconciler *reconcile.Reconciler
+}
+
+// Assess takes the steps of a reconcile up to its first write. It waits out what Persist does.
+func (c *Connection) Assess(ctx context.Context, request reconcile.Request) (*reconcile.Assessment, error) {
+	return Persist(ctx, func() (*reconcile.Assessment, error) { return c.reconciler.Assess(ctx, c.Connection, request) })
+}
+
 // Connect signs in for a configuration, once.
-func (a *Azure) Connect(ctx context.Context, ref configuration.Ref) (*reconcile.Connection, error) {
-	connect, _ := a.connections.LoadOrStore(ref.Canonical(), sync.OnceValues(func() (*reconcile.Connection, error) {
+func (a *Azure) Connect(ctx context.Context, ref configuration.Ref) (*Connection, error) {
+	connect, _ := a.connections.LoadOrStore(ref.Canonical(), sync.OnceValues(func() (*Connection, error) {
 		id, err := a.signIn(ctx, ref)
 		if err != nil {
 			return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
 		}
-		return a.engine.Connect(id)
+		c := &Connection{reconciler: a.reconciler}
+		if c.ARM, err = arm.NewClient(id, a.transport); err != nil {
+			return nil, err
+		}
+		c.Connection, err = a.reconciler.Driver.Connect(driver.Access{Config: ref.Canonical(), Identity: id, Transport: a.transport})
+		return c, err
 	}))
-	return connect.(func() (*reconcile.Connection, error))()
+	return connect.(func() (*Connection, error))()
 }
 
 func (a *Azure) signIn(ctx context.Context, ref configuration.Ref) (*credentials.Identity, error) {

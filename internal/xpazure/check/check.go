@@ -11,7 +11,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/reconcile"
@@ -23,7 +25,7 @@ import (
 )
 
 // anywhere completes IDs. No rule that is applied offline depends on its values.
-var anywhere = kind.Ambient{Subscription: "00000000-0000-0000-0000-000000000000", StorageSuffix: "core.windows.net", VaultSuffix: "vault.azure.net"}
+var anywhere = conventions.PublicCloud("00000000-0000-0000-0000-000000000000")
 
 // Of checks what manifest.Read returned.
 func Of(ctx context.Context, server *admission.Server, objects []manifest.Object, readErr error, progress *console.Progress) Report {
@@ -107,8 +109,10 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 		link.Fill(unknown.Until("the reference is resolved"))
 	}
 	request := reconcile.Request{Kind: admitted.Kind, Object: o, Policy: policy, Secrets: unknown.Secret}
-	cloud := unknown.Cloud{Ambient: anywhere, Account: func(string) string { return unknown.Until("the account is found") }}
-	preview := reconcile.PreviewOf(request, anywhere, cloud)
+	cloud := declare.Cloud{Ambient: anywhere, Find: func(h declare.Home, _ string) (string, error) {
+		return unknown.Until("the " + h.Noun + " is found"), nil
+	}}
+	preview := reconcile.PreviewOf(server.Kinds.Driver, request, cloud)
 	for _, text := range preview.Faults {
 		if !unknown.In(text) {
 			faults = append(faults, fromText(text))

@@ -25,7 +25,7 @@ import (
 
 	clusterv1beta1 "github.com/providerazure/provider-azure/apis/cluster/v1beta1"
 	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
-	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/controller/secrets"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )

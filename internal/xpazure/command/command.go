@@ -17,15 +17,13 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/providerazure/provider-azure/internal/model/version"
-	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
 
 // A Family is what the binary was built with.
 type Family struct {
-	Kinds   kinds.Set
-	Connect reconcile.Connector
+	Kinds kinds.Set
 }
 
 // registry is where the packages are published. The Makefile sets it at link time.

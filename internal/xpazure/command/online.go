@@ -55,7 +55,7 @@ func (a *access) open(f Family) (*cluster.Cluster, *azure.Azure, error) {
 	case err != nil:
 		return nil, nil, err
 	}
-	cloud, err := a.azure.Open(c, f.Connect)
+	cloud, err := a.azure.Open(c, f.Kinds.Driver)
 	return c, cloud, err
 }
 

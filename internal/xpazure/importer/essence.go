@@ -3,7 +3,6 @@ package importer
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -21,15 +20,15 @@ func withoutUnbacked(fields kind.Fields, observed values.Block) values.Block {
 	out := values.CopyBlock(observed)
 	for f := range fields.All() {
 		parent, _ := values.Split(f.Path)
-		unbacked := slices.ContainsFunc(f.Schema.RequiredWith, func(key string) bool {
-			path := strings.ReplaceAll(key, ".0.", ".")
+		unbacked := slices.ContainsFunc(f.Schema.RequiredWith, func(path string) bool {
 			block, _ := values.Split(path)
 			return block != parent && values.IsZero(values.Get(observed, path))
 		})
+		if !unbacked {
+			continue
+		}
 		for _, b := range values.BlocksAt(out, parent) {
-			if unbacked {
-				delete(b, f.Name)
-			}
+			delete(b, f.Name)
 		}
 	}
 	return out
@@ -65,7 +64,7 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 			return true
 		}
 		return nil
-	case v == nil || f.Inline || s.Deprecated != "" || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
+	case v == nil || f.Inline || s.Deprecated || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
 		return nil
 	case f.IsBlock():
 		return blocks(f, v, whole)
@@ -118,7 +117,6 @@ func conflicts(f *kind.Field, fields kind.Fields, chosen values.Block) bool {
 func siblings(f *kind.Field, fields kind.Fields, paths []string) []*kind.Field {
 	var found []*kind.Field
 	for _, path := range paths {
-		path = strings.ReplaceAll(path, ".0.", ".")
 		_, name := values.Split(path)
 		if sibling := fields.Find(name); sibling != nil && sibling != f && sibling.Path == path {
 			found = append(found, sibling)

@@ -12,7 +12,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
-	"github.com/providerazure/provider-azure/internal/xpazure/azure"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 )
 
 // matches returns the kinds whose templates say the most about an ID, as unread resources.
@@ -46,8 +46,8 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 	for _, r := range candidates {
 		a, readErr := s.assess(ctx, r)
 		sort := r.kind.Declared.Identity.Sort
-		switch r.observed = a.Observed; {
-		case a.Presence == reconcile.Missing, a.Presence == reconcile.Present && sort != nil && !a.IsOfSort(*sort):
+		switch r.observed = a.Case.Seen.Observed(); {
+		case a.Presence == locate.Missing, a.Presence == locate.Present && sort != nil && !a.Case.Seen.IsOfSort(*sort):
 		case r.observed != nil && sort != nil:
 			return r, nil
 		case r.observed == nil:
@@ -67,9 +67,7 @@ func (s *search) assess(ctx context.Context, r *resource) (*reconcile.Assessment
 	r.name = cmp.Or(r.azureName(), r.parentName())
 	o := s.object(r, r.kind.ToSpec(r.Arguments))
 	o.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
-	return azure.Persist(ctx, func() (*reconcile.Assessment, error) {
-		return s.connection.Assess(ctx, reconcile.Request{Kind: r.kind, Object: o, Policy: o.Policy(true)})
-	})
+	return s.connection.Assess(ctx, reconcile.Request{Kind: r.kind, Object: o, Policy: o.Policy(true)})
 }
 
 // substance counts the arguments that say more than the ID does. It is negative

@@ -8,9 +8,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/providerazure/provider-azure/config/conventions"
+	"github.com/providerazure/provider-azure/internal/azure/arm"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
-	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 )
@@ -34,7 +35,7 @@ type search struct {
 
 	kinds      []*kind.Kind
 	azure      *azure.Azure
-	connection *reconcile.Connection
+	connection *azure.Connection
 	progress   *console.Progress
 
 	tasks    sync.WaitGroup
@@ -109,7 +110,7 @@ func (s *search) visit(ctx context.Context, id string, parent *resource) {
 
 func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 	if isGroup(parent.ID) {
-		s.do(func() { s.list(ctx, parent, parent.ID+"/resources", reconcile.ResourcesAPI) })
+		s.do(func() { s.list(ctx, parent, parent.ID+"/resources", arm.ResourcesAPI) })
 	}
 	for _, k := range s.kinds {
 		for _, tail := range k.Tails() {
@@ -121,7 +122,7 @@ func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 			child := &resource{Match: m, kind: k}
 			switch {
 			case !ok || k == parent.kind && !tail.Named || k.Declared.Identity.Preexisting:
-			case isGroup(parent.ID) && m.Arguments["resource_group_name"] != nil: // The group's own listing has it.
+			case isGroup(parent.ID) && m.Arguments[conventions.Group] != nil: // The group's own listing has it.
 			case strings.HasPrefix(tail.Text, inAuthorization) && !isRoot:
 			case tail.Named:
 				s.do(func() { s.listChildren(ctx, parent, child, strings.TrimSuffix(parent.ID+tail.Text, "/")) })
@@ -154,8 +155,8 @@ func (s *search) listChildren(ctx context.Context, parent, probe *resource, coll
 }
 
 func (s *search) list(ctx context.Context, parent *resource, collection, version string) {
-	items, err := azure.Persist(ctx, func() ([]reconcile.Listed, error) { return s.connection.List(ctx, collection, version) })
-	if err != nil && (version == reconcile.ResourcesAPI || !isUnsupported(err)) {
+	items, err := azure.Persist(ctx, func() ([]arm.Listed, error) { return s.connection.ARM.List(ctx, collection, version) })
+	if err != nil && (version == arm.ResourcesAPI || !isUnsupported(err)) {
 		record(s, &s.failed, Leftover{collection, "cannot list it: " + err.Error()})
 	}
 	for _, item := range items {

@@ -9,7 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/config/catalog"
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/spelling"
@@ -17,14 +18,18 @@ import (
 )
 
 // A Set loads each member's kinds once. It is safe for concurrent use.
-type Set map[string]func() ([]*kind.Kind, error)
+type Set struct {
+	// Driver runs the kinds.
+	Driver  driver.Driver
+	members map[string]func() ([]*kind.Kind, error)
+}
 
-// NewSet returns the Set of the given members. Its kinds tolerate unknown values.
-func NewSet(members map[string]catalog.Loader) Set {
-	s := Set{}
-	for member, load := range members {
-		s[member] = sync.OnceValues(func() ([]*kind.Kind, error) {
-			all, err := catalog.Load(member, load)
+// NewSet returns the Set of all members. Its kinds tolerate unknown values, if the driver does.
+func NewSet(d driver.Driver) Set {
+	s := Set{Driver: d, members: map[string]func() ([]*kind.Kind, error){}}
+	for name, member := range catalog.Members {
+		s.members[name] = sync.OnceValues(func() ([]*kind.Kind, error) {
+			all, err := member().Build(d)
 			for _, k := range all {
 				unknown.Tolerate(k)
 			}
@@ -37,7 +42,7 @@ func NewSet(members map[string]catalog.Loader) Set {
 // Find returns a managed kind. Its error suggests the kind that was meant.
 func (s Set) Find(gk schema.GroupKind) (*kind.Kind, error) {
 	member, _, _ := family.ParseGroup(gk.Group)
-	if load := s[member]; load != nil {
+	if load := s.members[member]; load != nil {
 		all, err := load()
 		if err != nil {
 			return nil, err
@@ -51,7 +56,7 @@ func (s Set) Find(gk schema.GroupKind) (*kind.Kind, error) {
 
 // Siblings returns the kinds of the member that has one which was found.
 func (s Set) Siblings(k *kind.Kind) []*kind.Kind {
-	all, _ := s[k.Member]() // It has loaded them before.
+	all, _ := s.members[k.Member]() // It has loaded them before.
 	return all
 }
 

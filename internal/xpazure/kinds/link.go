@@ -67,7 +67,7 @@ func Links(k *kind.Kind, o *unstructured.Unstructured) []Link {
 		for _, f := range fields {
 			path := at + "." + f.JSON
 			if f.Ref != nil {
-				links = append(links, linksOf(f, b, at, o)...)
+				links = append(links, linksOf(k, f, b, at, o)...)
 			}
 			if !f.IsBlock() {
 				continue
@@ -88,7 +88,7 @@ func Links(k *kind.Kind, o *unstructured.Unstructured) []Link {
 	return links
 }
 
-func linksOf(f *kind.Field, b values.Block, at string, o *unstructured.Unstructured) []Link {
+func linksOf(k *kind.Kind, f *kind.Field, b values.Block, at string, o *unstructured.Unstructured) []Link {
 	name, selectorName := f.RefNames()
 	if len(values.Blocks(b[name])) == 0 {
 		name = selectorName
@@ -96,7 +96,7 @@ func linksOf(f *kind.Field, b values.Block, at string, o *unstructured.Unstructu
 	var links []Link
 	for _, w := range values.Blocks(b[name]) {
 		given := reference.Target{APIVersion: values.String(w, "apiVersion"), Kind: values.String(w, "kind"), FieldPath: values.String(w, "fieldPath")}
-		target, err := references.TargetOf(managed.Object{Unstructured: o}, f, given, values.String(w, "namespace"), values.String(w, "name"))
+		target, err := references.TargetOf(k, managed.Object{Unstructured: o}, f, given, values.String(w, "namespace"), values.String(w, "name"))
 		link := Link{
 			Path: at + "." + name, Filled: !values.IsZero(b[f.JSON]), Err: err, field: f, block: b,
 			Target: NewKey(target.GVK.GroupKind(), target.Namespace, target.Name),

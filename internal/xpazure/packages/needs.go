@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/providerazure/provider-azure/internal/catalog"
+	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
@@ -137,7 +137,7 @@ func (c collector) template(text string) error {
 	for _, gk := range mentions(text) {
 		member, _, _ := family.ParseGroup(gk.Group)
 		switch {
-		case gk.Kind == "" && c.set[member] != nil:
+		case gk.Kind == "" && catalog.Members[member] != nil:
 			c.add(member, "*."+gk.Group)
 		case gk.Kind == "":
 			errs = append(errs, fmt.Errorf("this family has no package for %s", gk.Group))

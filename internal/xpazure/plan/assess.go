@@ -9,20 +9,22 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
-	"github.com/providerazure/provider-azure/internal/xpazure/azure"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
 	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
 // poll is the providers' default, by which they pace repairs.
 const poll = 10 * time.Minute
 
-var actions = map[reconcile.Action]Action{
-	reconcile.None: None, reconcile.Release: None, reconcile.Wait: Wait, reconcile.Create: Create, reconcile.Update: Update, reconcile.Delete: Delete,
+var actions = map[judge.Action]Action{
+	judge.None: None, judge.Release: None, judge.Wait: Wait, judge.Create: Create, judge.Update: Update, judge.Delete: Delete,
 }
 
 var adoptions = map[record.Tenure]string{
@@ -51,7 +53,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	}
 	var preview reconcile.Preview
 	if err == nil {
-		preview = reconcile.PreviewOf(request, connection.Ambient(), unknown.Cloud{Ambient: connection.Ambient(), Account: v.account})
+		preview = reconcile.PreviewOf(w.Kinds.Driver, request, declare.Cloud{Ambient: connection.Ambient(), Find: v.home})
 	}
 	remembered, _, _ := record.Of(o) // Assess reports a damaged one.
 	switch {
@@ -63,8 +65,8 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 		// What lies in a resource that does not exist yet, does not exist either.
 		s.foresee(request, preview)
 	default:
-		a, err := azure.Persist(ctx, func() (*reconcile.Assessment, error) { return connection.Assess(ctx, request) })
-		if err != nil && a.Presence == reconcile.Missing && unknown.In(err.Error()) {
+		a, err := connection.Assess(ctx, request)
+		if err != nil && a.Presence == locate.Missing && unknown.In(err.Error()) {
 			s.foresee(request, preview)
 		} else {
 			s.conclude(a, err)
@@ -94,7 +96,7 @@ func (s *subject) foresee(r reconcile.Request, preview reconcile.Preview) {
 
 // conclude records an assessment in the Item, and its outcome in the object.
 func (s *subject) conclude(a *reconcile.Assessment, err error) {
-	s.held, s.gained = a.Claims()
+	s.held, s.gained = judge.Claims(a.Case.Subject, a.Verdict)
 	s.Action, s.Message, s.Notes = actions[a.Action], a.Note, slices.Concat(s.Notes, a.Removed, a.Ignored)
 	if !unknown.In(a.ID) {
 		s.ID = a.ID
@@ -113,7 +115,7 @@ func (s *subject) conclude(a *reconcile.Assessment, err error) {
 	s.setChanges(a.Changes)
 	s.noteTakeover(a)
 
-	o := a.Object
+	o := a.Case.Object
 	a.Remember(o)
 	a.Show(o)
 	switch {
@@ -134,8 +136,8 @@ func (s *subject) noteTakeover(a *reconcile.Assessment) {
 	if s.Recovers {
 		s.Notes = append(s.Notes, "a soft-deleted resource holds the name, and is recovered with all that it held")
 	}
-	if unsent := a.Unsent(); len(unsent) > 0 {
-		s.Notes = append(s.Notes, reconcile.UnsentNote(unsent))
+	if unsent := a.Unsent(); unsent != "" {
+		s.Notes = append(s.Notes, unsent)
 	}
 }
 

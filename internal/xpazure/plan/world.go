@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/model/conversion"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
@@ -169,16 +170,16 @@ func (v *view) secretReader(ctx context.Context) kind.SecretReader {
 	}
 }
 
-// account stands in for the ID of a storage account that is to be created, and is "" for any other.
-func (v *view) account(name string) string {
+// home stands in for the ID of a home that is to be created, and is "" for any other.
+func (v *view) home(h declare.Home, name string) (string, error) {
 	s := v.creates(func(s *subject) bool {
 		own := meta.GetExternalName(s.object)
-		return s.kind.Resource == "azurerm_storage_account" && (own == name || (own == "" && s.Object.Name == name))
+		return s.kind.Resource == h.Resource && (own == name || (own == "" && s.Object.Name == name))
 	})
 	if s == nil {
-		return ""
+		return "", nil
 	}
-	return untilExists(s.Object)
+	return untilExists(s.Object), nil
 }
 
 // creates returns another subject that matches and is to be created, or nil.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"pgregory.net/rapid"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -32,22 +32,18 @@ func Values(fields kind.Fields, include func(*kind.Field) bool) *rapid.Generator
 	})
 }
 
-func value(f *kind.Field, s *schema.Schema, include func(*kind.Field) bool) *rapid.Generator[any] {
+func value(f *kind.Field, s *schema.Field, include func(*kind.Field) bool) *rapid.Generator[any] {
 	switch {
 	case f.Single:
 		return Values(f.Fields, include).AsAny()
 	case f.IsBlock():
 		return rapid.SliceOfNDistinct(Values(f.Fields, include).AsAny(), 1, 2, values.Format).AsAny()
 	}
-	item, ok := s.Elem.(*schema.Schema)
-	if !ok {
-		item = &schema.Schema{Type: f.ItemType()}
-	}
 	switch s.Type {
 	case schema.TypeList, schema.TypeSet:
-		return rapid.SliceOfNDistinct(value(f, item, include), 0, 2, values.Format).AsAny()
+		return rapid.SliceOfNDistinct(value(f, s.Item, include), 0, 2, values.Format).AsAny()
 	case schema.TypeMap:
-		return rapid.MapOfN(texts, value(f, item, include), 0, 2).AsAny()
+		return rapid.MapOfN(texts, value(f, s.Item, include), 0, 2).AsAny()
 	case schema.TypeBool:
 		return rapid.Bool().AsAny()
 	case schema.TypeInt:

@@ -5,41 +5,90 @@ package kindtest
 import (
 	"encoding/json"
 	"fmt"
-
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
+	"slices"
+	"testing"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
-const resource = "azurerm_thing"
+const resource = "thing"
 
-// Build makes a kind with one field of each sort that azurerm has.
-func Build(options ...declare.Option) (*kind.Kind, error) {
+// Shelf is the one home of the sample family.
+var Shelf = declare.Home{Noun: "shelf", Type: "A.B/shelves", APIVersion: "2020-01-01", Suffix: "shelf"}
+
+// A Schema is a kind.SchemaSource with one field of each sort that azurerm has.
+type Schema struct {
+	// NoFacts leaves out all that only some drivers know.
+	NoFacts bool
+}
+
+// Schema implements kind.SchemaSource.
+func (s Schema) Schema(kind.Entry, declare.Declaration) (schema.Resource, error) {
+	if s.NoFacts {
+		return schema.Resource{Members: fields().WithoutFacts()}, nil
+	}
+	return schema.Resource{Members: fields()}, nil
+}
+
+// Build makes the sample kind.
+func (s Schema) Build(options ...declare.Option) (*kind.Kind, error) {
 	usual := declare.All(
 		declare.Name("/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/A.B/things/{name}"),
 		declare.AzureOwns("node_count", declare.When("auto_scaling")),
 		declare.Implied("network.default_action", "Allow"),
 	)
-	return kind.Build(declare.Resource(resource, usual, declare.All(options...)), kind.Sources{
-		Resources: map[string]*schema.Resource{resource: {Schema: fields()}},
-		Entries:   map[string]kind.Entry{resource: {Resource: resource, Member: "things", Name: "Thing", Plural: "things"}},
-	})
+	return kind.Build(declare.Resource(resource, usual, declare.All(options...)), &kind.Family{
+		Index: kind.Index{{Resource: resource, Member: "things", Name: "Thing", Plural: "things"}},
+		Conventions: declare.Conventions{Homes: []declare.Home{Shelf}, Fields: []declare.Convention{
+			{Names: []string{"tags"}, Habit: declare.Habit{CaselessKeys: true, LinkKeys: "hidden-link:"}},
+			{Names: []string{"location"}, Habit: declare.Habit{Region: true}},
+			{Names: []string{"*_group_name"}, Habit: declare.Habit{Caseless: true}},
+		}},
+	}, s)
 }
 
 // Sample is Build for options without mistakes.
-func Sample(options ...declare.Option) *kind.Kind {
-	k, err := Build(options...)
+func (s Schema) Sample(options ...declare.Option) *kind.Kind {
+	k, err := s.Build(options...)
 	if err != nil {
 		panic(err)
 	}
 	return k
 }
 
+// Build makes the sample kind, with all facts.
+func Build(options ...declare.Option) (*kind.Kind, error) { return Schema{}.Build(options...) }
+
+// Sample is Build for options without mistakes.
+func Sample(options ...declare.Option) *kind.Kind { return Schema{}.Sample(options...) }
+
+// WithAndWithoutFacts runs a test of rules twice.
+func WithAndWithoutFacts(t *testing.T, test func(*testing.T, Schema)) {
+	t.Helper()
+	t.Run("with facts", func(t *testing.T) { test(t, Schema{}) })
+	t.Run("without facts", func(t *testing.T) { test(t, Schema{NoFacts: true}) })
+}
+
+// oneOf is the validator of an enumeration. With no values, it wants JSON.
+type oneOf []string
+
+func (o oneOf) Allowed() []string { return o }
+
+func (o oneOf) WantsJSON() bool { return o == nil }
+
+func (o oneOf) Complaint(v any) string {
+	if text, _ := v.(string); slices.Contains(o, text) || (o == nil && json.Valid([]byte(text))) {
+		return ""
+	}
+	return fmt.Sprintf("%v is not allowed", v)
+}
+
 func fields() declare.Members {
 	const text, number = schema.TypeString, schema.TypeInt
+	fixed := schema.Facts{ForceNew: true}
 	computed := declare.Block(declare.Members{"days": {Type: number, Optional: true}})
 	computed.Computed = true
 	grants := declare.Blocks(declare.Members{"role": declare.Text(), "scope": declare.Text()})
@@ -47,32 +96,32 @@ func fields() declare.Members {
 	peers := declare.Blocks(declare.Members{"name": declare.Text()})
 	peers.Computed = true
 	return declare.Members{
-		"name":                {Type: text, Required: true, ForceNew: true},
-		"resource_group_name": {Type: text, Required: true, ForceNew: true},
-		"location":            {Type: text, Required: true, ForceNew: true},
+		"name":                {Type: text, Required: true, Facts: fixed},
+		"resource_group_name": {Type: text, Required: true, Facts: fixed},
+		"location":            {Type: text, Required: true, Facts: fixed},
 		"endpoint":            {Type: text, Computed: true},
 		"primary_key":         {Type: text, Computed: true, Sensitive: true},
-		"tier":                {Type: text, Optional: true, Default: "Hot", ValidateFunc: validation.StringInSlice([]string{"Hot", "Cool"}, false)},
-		"policy":              {Type: text, Optional: true, ValidateFunc: validation.StringIsJSON},
+		"tier":                {Type: text, Optional: true, Facts: schema.Facts{Default: "Hot", Validator: oneOf{"Cool", "Hot"}}},
+		"policy":              {Type: text, Optional: true, Facts: schema.Facts{Validator: oneOf(nil)}},
 		"version":             {Type: text, Optional: true, Computed: true},
-		"disk_type":           {Type: text, Optional: true, ForceNew: true},
-		"zone":                {Type: text, Optional: true, Computed: true, ForceNew: true},
-		"dns_prefix":          {Type: text, Optional: true, ConflictsWith: []string{"dns_name"}},
+		"disk_type":           {Type: text, Optional: true, Facts: fixed},
+		"zone":                {Type: text, Optional: true, Computed: true, Facts: fixed},
+		"dns_prefix":          {Type: text, Optional: true, Facts: schema.Facts{ConflictsWith: []string{"dns_name"}}},
 		"node_count":          {Type: number, Optional: true},
-		"tags":                {Type: schema.TypeMap, Optional: true, Elem: declare.Text()},
-		"labels":              {Type: schema.TypeMap, Optional: true},
-		"settings":            {Type: schema.TypeMap, Optional: true, Sensitive: true},
+		"tags":                {Type: schema.TypeMap, Optional: true, Item: declare.Text()},
+		"labels":              {Type: schema.TypeMap, Optional: true, Item: declare.Text()},
+		"settings":            {Type: schema.TypeMap, Optional: true, Sensitive: true, Item: declare.Text()},
 		"dns_name":            declare.Text(),
 		"note":                declare.Text(),
 		"ratio":               declare.Number(),
 		"auto_scaling":        declare.Flag(),
 		"password":            declare.Secret(),
 		"zones":               declare.SetOf(declare.Text()),
-		"ports":               declare.ListOf(&schema.Schema{Type: number}),
+		"ports":               declare.ListOf(&schema.Field{Type: number}),
 		"retention":           computed,
 		"grant":               grants,
 		"peer":                peers,
-		"addresses":           {Type: schema.TypeSet, Optional: true, Computed: true, Elem: declare.Text()},
+		"addresses":           {Type: schema.TypeSet, Optional: true, Computed: true, Item: declare.Text()},
 		"network": declare.Block(declare.Members{
 			"default_action": declare.Text(), "ip_rules": declare.SetOf(declare.Text()), "token": declare.Secret(),
 		}),

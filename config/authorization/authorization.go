@@ -1,0 +1,107 @@
+// Package authorization declares the kinds of provider-azure-authorization.
+package authorization
+
+import (
+	"path"
+	"strings"
+
+	"github.com/providerazure/provider-azure/config/conventions"
+	"github.com/providerazure/provider-azure/internal/model/values"
+
+	. "github.com/providerazure/provider-azure/internal/model/declare"
+)
+
+const (
+	inAuthorization = "/providers/Microsoft.Authorization/"
+	assignment      = inAuthorization + "policyAssignments/{name}"
+	exemption       = inAuthorization + "policyExemptions/{name}"
+	marketplace     = "/providers/Microsoft.Marketplace"
+	pimAssignment   = "{scope*}|{role_definition_id*}|{principal_id}"
+)
+
+// Resources returns the member's declarations.
+func Resources() []Declaration {
+	grant := All(
+		Generated("name"), KeyedBy(grantKey), AtCreate(quoteRoleName),
+		SameWhen("role_definition_id", sameRole), SameWhen("role_definition_name", strings.EqualFold),
+	)
+	pinnedVersions := SentIfConfigured("policy_definition_reference.version")
+	return []Declaration{
+		Resource("azurerm_role_assignment",
+			FullID("{scope*}"+inAuthorization+"roleAssignments/{name}"),
+			Ref("role_definition_id", "azurerm_role_definition", Reads("role_definition_resource_id")),
+			Ref("principal_id", "azurerm_user_assigned_identity", Reads(ReadPrincipal)),
+			Ref("scope", "azurerm_resource_group"),
+			RequiredToWrite("principal_id", "scope"),
+			grant, FoundBy(findGrant, "scope", "principal_id", "role_definition_id", "role_definition_name"),
+			Example("role_definition_name", "Reader"),
+		),
+		Resource("azurerm_marketplace_role_assignment",
+			FullID(marketplace+inAuthorization+"roleAssignments/{name}"),
+			Ref("principal_id", "azurerm_user_assigned_identity", Reads(ReadPrincipal)),
+			grant, FoundBy(findMarketplaceGrant, "principal_id", "role_definition_id", "role_definition_name"),
+			Example("role_definition_name", "Marketplace Admin"),
+		),
+		Resource("azurerm_role_definition",
+			FullID("{scope*}"+inAuthorization+"roleDefinitions/{role_definition_id}|{scope*}"),
+			Generated("role_definition_id"), FoundBy(findRole, "name", "scope"), KeyedBy(roleKey), AzureFills("assignable_scopes"),
+			conventions.ManagementGroupRef("scope"),
+			conventions.ManagementGroupRef("assignable_scopes"),
+		),
+		Resource("azurerm_role_management_policy",
+			FullID("{role_definition_id*}|{scope*}"),
+			Preexisting(),
+			Ref("role_definition_id", "azurerm_role_definition"),
+		),
+		Resource("azurerm_pim_active_role_assignment", FullID(pimAssignment), conventions.ManagementGroupRef("scope")),
+		Resource("azurerm_pim_eligible_role_assignment", FullID(pimAssignment), conventions.ManagementGroupRef("scope")),
+		Resource("azurerm_management_lock", FullID()),
+		Resource("azurerm_kubernetes_cluster_trusted_access_role_binding",
+			Example("roles", "Microsoft.MachineLearningServices/workspaces/mlworkload"),
+		),
+
+		Resource("azurerm_policy_definition", definitionIn("policyDefinitions")),
+		Resource("azurerm_policy_set_definition",
+			definitionIn("policySetDefinitions"), pinnedVersions,
+			MovedTo(Variant{Argument: "management_group_id", Resource: "azurerm_management_group_policy_set_definition", InID: "/managementGroups/"}),
+		),
+		Resource("azurerm_management_group_policy_set_definition", conventions.ManagementGroupRef("management_group_id"), pinnedVersions),
+
+		Resource("azurerm_management_group_policy_assignment", conventions.ManagementGroupRef("management_group_id")),
+		Resource("azurerm_subscription_policy_assignment", TwoVersions(), InInit("subscription_id")),
+		Resource("azurerm_resource_group_policy_assignment", TwoVersions(), InInit("resource_group_id")),
+		Resource("azurerm_resource_policy_assignment", TwoVersions(), FullID("{resource_id*}"+assignment)),
+
+		Resource("azurerm_management_group_policy_exemption", conventions.ManagementGroupRef("management_group_id")),
+		Resource("azurerm_subscription_policy_exemption", InInit("subscription_id")),
+		Resource("azurerm_resource_group_policy_exemption"),
+		Resource("azurerm_resource_policy_exemption",
+			FullID("{resource_id*}"+exemption),
+			Ref("resource_id", "azurerm_resource_policy_assignment", Reads("resource_id")),
+			Ref("policy_assignment_id", "azurerm_resource_policy_assignment"),
+		),
+	}
+}
+
+// definitionIn places a definition in its management group, else in the subscription.
+func definitionIn(collection string) Option {
+	tail := inAuthorization + collection + "/{name}"
+	return All(
+		Name("{management_group_id*}"+tail, "/subscriptions/{$subscription}"+tail),
+		InInit("management_group_id"),
+		conventions.ManagementGroupRef("management_group_id"),
+	)
+}
+
+// sameRole compares role definitions by their GUID: Azure answers with the ID
+// under the assignment's subscription, whatever scope it was given under.
+func sameRole(want, have string) bool {
+	return strings.EqualFold(path.Base(want), path.Base(have))
+}
+
+// quoteRoleName escapes the name for the OData filter that azurerm pastes it into.
+func quoteRoleName(arguments values.Block) {
+	if name := values.String(arguments, "role_definition_name"); name != "" {
+		arguments["role_definition_name"] = escapeOData(name)
+	}
+}

@@ -1,0 +1,16 @@
+// Package azure declares the kinds of provider-family-azure.
+package azure
+
+import . "github.com/providerazure/provider-azure/internal/model/declare"
+
+// Resources returns the member's declarations.
+func Resources() []Declaration {
+	return []Declaration{
+		Resource("azurerm_resource_group", HoldsResources()),
+		// azurerm reads an unregistered provider as missing.
+		Resource("azurerm_resource_provider_registration", FullID(), Example("name", "Microsoft.Databricks")),
+		Resource("azurerm_subscription",
+			NameIn("alias", "/providers/Microsoft.Subscription/aliases/{alias}"),
+		),
+	}
+}

@@ -1,0 +1,48 @@
+// Package conventions holds what all members' declarations share: the habits of
+// azurerm's fields, and the words for what many resources have in common.
+package conventions
+
+import (
+	. "github.com/providerazure/provider-azure/internal/model/declare"
+)
+
+// The arguments that mean the same in every resource that has them.
+const (
+	Tags     = "tags"
+	Location = "location"
+	Group    = "resource_group_name"
+)
+
+// The homes are declared here, not by their members, because azurerm caches them
+// for the resources of all services.
+var (
+	StorageAccount = Home{
+		Noun: "storage account", Resource: "azurerm_storage_account", Type: "Microsoft.Storage/storageAccounts", APIVersion: "2023-05-01",
+		Suffix: "storage", Borrowed: true, ChecksNames: true,
+	}
+	Vault = Home{Noun: "vault", Resource: "azurerm_key_vault", Type: "Microsoft.KeyVault/vaults", APIVersion: "2023-07-01", Suffix: "vault"}
+	HSM   = Home{
+		Noun: "managed HSM", Resource: "azurerm_key_vault_managed_hardware_security_module", Type: "Microsoft.KeyVault/managedHSMs", APIVersion: "2023-07-01",
+		Suffix: "hsm",
+	}
+)
+
+// Get returns the conventions that hold for every kind.
+func Get() Conventions {
+	return Conventions{
+		Fields: []Convention{
+			{Names: []string{Tags}, Habit: Habit{CaselessKeys: true, LinkKeys: "hidden-link:"}},
+			{Names: []string{"*" + Location, "*locations"}, Habit: Habit{Region: true}},
+			{Names: []string{"*" + Group, "*resource_group", "vm_size"}, Habit: Habit{Caseless: true}},
+			{Names: []string{"management_group_id"}, Habit: Habit{IDIn: "managementGroups"}},
+		},
+		Homes: []Home{StorageAccount, Vault, HSM},
+	}
+}
+
+// PublicCloud returns what a configuration for a subscription of the public cloud gives to IDs.
+func PublicCloud(subscription string) Ambient {
+	return Ambient{Subscription: subscription, Suffixes: map[string]string{
+		StorageAccount.Suffix: "core.windows.net", Vault.Suffix: "vault.azure.net", HSM.Suffix: "managedhsm.azure.net",
+	}}
+}

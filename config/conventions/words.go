@@ -1,0 +1,27 @@
+package conventions
+
+import (
+	"cmp"
+
+	. "github.com/providerazure/provider-azure/internal/model/declare"
+)
+
+// InGroup starts the ID of a resource in a resource group.
+const InGroup = "/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/"
+
+// InExample starts the ID of a resource that an example takes for granted.
+const InExample = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/"
+
+// GroupRef fills a resource's group from a ResourceGroup.
+var GroupRef = Ref(Group, "azurerm_resource_group", Reads(ReadName))
+
+// ManagementGroupRef fills a field with the ID of a ManagementGroup.
+func ManagementGroupRef(path string) Option { return OutsideRef(path, "management", "ManagementGroup") }
+
+// SubnetRef fills a field with the ID of a Subnet.
+func SubnetRef(path string, options ...RefOption) Option {
+	return Ref(path, "azurerm_subnet", options...)
+}
+
+// CompareNumerals orders whole numbers that are written alike, such as P4 and P30.
+func CompareNumerals(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

@@ -1,0 +1,47 @@
+// Package dbforpostgresql declares the kinds of provider-azure-dbforpostgresql.
+package dbforpostgresql
+
+import (
+	"cmp"
+
+	"github.com/providerazure/provider-azure/config/conventions"
+	"github.com/providerazure/provider-azure/internal/model/values"
+
+	. "github.com/providerazure/provider-azure/internal/model/declare"
+)
+
+// Resources returns the member's declarations.
+func Resources() []Declaration {
+	return []Declaration{
+		Resource("azurerm_postgresql_flexible_server",
+			TwoVersions(), Connection(postgreSQLConnection),
+			GeneratedPassword("administrator_password", "auto_generate_password"), WriteOnly("administrator_password"),
+			// A failover swaps the two zones.
+			AzureOwns("zone", WhenSet("high_availability.mode")),
+			AzureOwns("high_availability.standby_availability_zone", WhenSteady("high_availability.mode")),
+			// With autoGrowEnabled, Azure adds storage, and can't take it away.
+			AzureRaises("storage_mb", When("auto_grow_enabled"), cmp.Compare[float64]),
+			AzureRaises("storage_tier", When("auto_grow_enabled"), conventions.CompareNumerals),
+			Example("administrator_login", Any), Example("administrator_password", Any), Example("sku_name", "B_Standard_B1ms"), Example("version", "16"),
+		),
+		Resource("azurerm_postgresql_flexible_server_active_directory_administrator",
+			Unnamed(conventions.InGroup+"Microsoft.DBforPostgreSQL/flexibleServers/{server_name}/administrators/{object_id}"),
+		),
+		Resource("azurerm_postgresql_flexible_server_backup", FullID()),
+		Resource("azurerm_postgresql_flexible_server_configuration", FullID(), Preexisting()),
+		Resource("azurerm_postgresql_flexible_server_database"),
+		Resource("azurerm_postgresql_flexible_server_firewall_rule"),
+		Resource("azurerm_postgresql_flexible_server_virtual_endpoint",
+			FullID("{source_server_id*}/virtualEndpoints/{name}|{replica_server_id*}/virtualEndpoints/{name}"),
+		),
+	}
+}
+
+func postgreSQLConnection(server values.Block) map[string]string {
+	return map[string]string{
+		"endpoint": values.String(server, "fqdn"),
+		"port":     "5432",
+		"username": values.String(server, "administrator_login"),
+		"password": values.String(server, "administrator_password"),
+	}
+}

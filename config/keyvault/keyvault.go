@@ -1,0 +1,72 @@
+// Package keyvault declares the kinds of provider-azure-keyvault.
+package keyvault
+
+import (
+	"time"
+
+	. "github.com/providerazure/provider-azure/internal/model/declare"
+)
+
+const (
+	inVault         = "https://{key_vault_id:vaults}.{$vault}/"
+	principalPolicy = "{key_vault_id*}/objectId/{object_id}"
+)
+
+// Resources returns the member's declarations.
+func Resources() []Declaration {
+	return []Declaration{
+		Resource("azurerm_key_vault",
+			Kind("Vault"), TwoVersions(), Renamed("enable_rbac_authorization", "rbac_authorization_enabled"),
+			CreateDefault("rbac_authorization_enabled", false), SoftDeletes("vaults"),
+			Ignored("contact", Blocks(Members{"email": Text(), "name": Text(), "phone": Text()}), "azurerm does not send it; use CertificateContacts"),
+		),
+		Resource("azurerm_key_vault_access_policy",
+			ShortID([]string{"object_id", "application_id"}, principalPolicy+"/applicationId/{application_id}", principalPolicy),
+		),
+		Resource("azurerm_key_vault_certificate",
+			TwoVersions(), versioned("certificates"),
+			AzureFills("certificate_policy.x509_certificate_properties.extended_key_usage"),
+		),
+		Resource("azurerm_key_vault_certificate_contacts", FullID(inVault+"certificates/contacts"), NotRequired("contact")),
+		Resource("azurerm_key_vault_certificate_issuer", Name(inVault+"certificates/issuers/{name}"), InInit("key_vault_id")),
+		Resource("azurerm_key_vault_key",
+			TwoVersions(), versioned("keys"),
+			// azurerm has no field for a key's being disabled, and each of its updates enables it.
+			Hooked("keep-key-disabled"),
+			// Each version that the policy makes has later dates.
+			AzureRaises("expiration_date", WhenSet("rotation_policy.expire_after"), compareTimes),
+			AzureRaises("not_before_date", WhenSet("rotation_policy.expire_after"), compareTimes),
+		),
+		Resource("azurerm_key_vault_managed_hardware_security_module", TwoVersions()),
+		Resource("azurerm_key_vault_managed_hardware_security_module_key",
+			Name("https://{managed_hsm_id:managedHSMs}.{$hsm}/keys/{name}"), SoftDeletes("hsm-keys"),
+		),
+		Resource("azurerm_key_vault_managed_hardware_security_module_key_rotation_policy",
+			FullID("{managed_hsm_key_id*}"), Preexisting(), Example("expire_after", "P60D"),
+			Example("time_after_creation", "P30D"),
+		),
+		Resource("azurerm_key_vault_managed_storage_account", Name(inVault+"storage/{name}"), InInit("key_vault_id"), Harmless("storage_account_key")),
+		Resource("azurerm_key_vault_managed_storage_account_sas_token_definition",
+			Kind("ManagedStorageAccountSASTokenDefinition"), Name("{managed_storage_account_id*}/sas/{name}"), Sensitive("sas_template_uri"),
+		),
+		Resource("azurerm_key_vault_secret", versioned("secrets"), WriteOnly("value")),
+	}
+}
+
+// versioned names an item as "name/version". Until the version is known, a hook
+// reads "latest" as the newest.
+func versioned(collection string) Option {
+	item := inVault + collection + "/{name}/"
+	return All(ShortID([]string{"name", "version"}, item+"{version}", item+"latest"), Versioned(),
+		Hooked("latest-of-"+collection), SoftDeletes(collection))
+}
+
+// compareTimes orders RFC 3339 times. It has no opinion on anything else.
+func compareTimes(a, b string) int {
+	first, errFirst := time.Parse(time.RFC3339, a)
+	second, errSecond := time.Parse(time.RFC3339, b)
+	if errFirst != nil || errSecond != nil {
+		return 0
+	}
+	return first.Compare(second)
+}

@@ -1,0 +1,47 @@
+package network
+
+import (
+	"github.com/providerazure/provider-azure/config/conventions"
+
+	. "github.com/providerazure/provider-azure/internal/model/declare"
+)
+
+const inFrontend = "it counts only in frontendIpConfiguration"
+
+func trafficRouting() []Declaration {
+	return []Declaration{
+		Resource("azurerm_application_gateway",
+			TwoVersions(), conventions.SubnetRef("frontend_ip_configuration.subnet_id"), formerGateway(),
+			KeyedByIndex("frontend_ip_configuration", "gateway_ip_configuration"),
+			Example("sku.capacity", 1),
+			Example("sku.name", "Standard_v2"), Example("sku.tier", "Standard_v2"), Example("request_routing_rule.priority", 1),
+		),
+		Resource("azurerm_frontdoor", Kind("FrontDoor"), TwoVersions()),
+		Resource("azurerm_frontdoor_custom_https_configuration",
+			TwoVersions(),
+			FullID("/subscriptions/{frontend_endpoint_id:subscriptions}/resourceGroups/{frontend_endpoint_id:resourceGroups}"+
+				"/providers/Microsoft.Network/frontDoors/{frontend_endpoint_id:frontDoors}/customHttpsConfiguration/{frontend_endpoint_id:frontendEndpoints}"), Preexisting(),
+			Ref("custom_https_configuration.azure_key_vault_certificate_vault_id", "azurerm_key_vault_key"),
+			Example("frontend_endpoint_id", conventions.InExample+"Microsoft.Network/frontDoors/example/frontendEndpoints/example"),
+		),
+		Resource("azurerm_frontdoor_firewall_policy"),
+		Resource("azurerm_frontdoor_rules_engine", TwoVersions()),
+		Resource("azurerm_lb",
+			Ref("public_ip_address_id", "azurerm_public_ip"), conventions.SubnetRef("subnet_id"),
+			Ignored("public_ip_address_id", Text(), inFrontend), Ignored("subnet_id", Text(), inFrontend),
+			Example("frontend_ip_configuration.public_ip_address_id", Any),
+		),
+		Resource("azurerm_lb_backend_address_pool"),
+		Resource("azurerm_lb_backend_address_pool_address"),
+		Resource("azurerm_lb_nat_pool", Kind("LoadBalancerNatPool")),
+		Resource("azurerm_lb_nat_rule", Kind("LoadBalancerNatRule"), formerFloatingIP, formerTCPReset),
+		Resource("azurerm_lb_outbound_rule", formerTCPReset),
+		Resource("azurerm_lb_probe"),
+		Resource("azurerm_lb_rule", formerFloatingIP, formerTCPReset),
+		Resource("azurerm_traffic_manager_azure_endpoint"),
+		Resource("azurerm_traffic_manager_external_endpoint"),
+		Resource("azurerm_traffic_manager_nested_endpoint"),
+		Resource("azurerm_traffic_manager_profile", TwoVersions()),
+		Resource("azurerm_web_application_firewall_policy", TwoVersions(), formerDisabledRules()),
+	}
+}

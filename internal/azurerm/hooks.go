@@ -1,0 +1,16 @@
+package azurerm
+
+import "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+// Hooks returns the amendments that a declaration can name. Each wraps functions
+// of the resource that it is given, and needs azurerm's own clients.
+func Hooks() map[string]func(*schema.Resource) {
+	return map[string]func(*schema.Resource){
+		"drop-disabled-queue-metrics": correcting(dropDisabledMetrics),
+		"drop-disabled-website":       correcting(dropDisabledWebsite),
+		"keep-key-disabled":           keepDisabled,
+		"latest-of-certificates":      completingVersion(newestCertificate),
+		"latest-of-keys":              completingVersion(newestKey),
+		"latest-of-secrets":           completingVersion(newestSecret),
+	}
+}

@@ -1,0 +1,121 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+)
+
+// A write is a driver.Write whose progress is what its trace sees.
+type write func(ctx context.Context, t *trace.Trace) driver.Result
+
+func (w write) Apply(ctx context.Context, report func(driver.Progress)) driver.Result {
+	t := &trace.Trace{}
+	var reporting sync.Mutex
+	t.OnChange = func() {
+		reporting.Lock()
+		defer reporting.Unlock()
+		progress := driver.Progress{Accepted: t.Accepted()}
+		if trouble := t.Trouble(); trouble != nil {
+			progress.Trouble = trouble.Explain()
+		}
+		report(progress)
+	}
+	return w(ctx, t)
+}
+
+func (c connection) Delete(target driver.Target, prior driver.State) driver.Write {
+	return write(func(ctx context.Context, t *trace.Trace) driver.Result {
+		call := c.reading(target, prior.Values)
+		call.trace = t
+		state, err := call.kind.stateOf(prior.Values)
+		if err != nil {
+			return driver.Result{Err: err}
+		}
+		none := cty.NullVal(call.kind.resource.valueType())
+		plan := &terraform.InstanceDiff{Destroy: true, RawState: state.RawState, RawConfig: none, RawPlan: none}
+		remove := func(ctx context.Context) error { return call.apply(ctx, state, plan).Err }
+		err = call.deleteFromHome(ctx, func(ctx context.Context) error { return c.arm.Following(ctx, t, remove) })
+		return driver.Result{Err: err, Wrote: t.MayHaveWritten()}
+	})
+}
+
+// writing returns the write that carries out the plan of a create or an update.
+func (c call) writing(state *terraform.InstanceState, plan *terraform.InstanceDiff) write {
+	return func(ctx context.Context, t *trace.Trace) driver.Result {
+		if err := c.conn.register(ctx); err != nil {
+			return driver.Result{Err: err}
+		}
+		c.trace = t
+		result := c.apply(ctx, state, plan)
+		// The trace can't see what a data plane answered, but a create that it refused gave no ID.
+		refused := c.creates() && result.Err != nil && result.ID == "" && !t.Wrote() && failure.From(result.Err).Reason == failure.AzureRefused
+		result.Wrote = t.MayHaveWritten() && !refused && result.Obstacle == ""
+		if !strings.Contains(result.Obstacle, "/") {
+			result.Obstacle = "" // azurerm has told only a name, by which nothing can be read.
+		}
+		return result
+	}
+}
+
+func (c call) creates() bool { return c.prior == nil }
+
+// register registers the resource providers that the configuration asks for. Its
+// writes are not the resource's, so they get a trace of their own.
+func (c connection) register(ctx context.Context) error {
+	azurerm, err := c.azurerm()
+	if err != nil {
+		return err
+	}
+	return c.arm.Register((&trace.Trace{}).Context(ctx), c.identity.Spec.Features.ResourceProviders.Register, azurerm.ResourceProviders())
+}
+
+func (c call) apply(ctx context.Context, prior *terraform.InstanceState, plan *terraform.InstanceDiff) (result driver.Result) {
+	// The SDK replaces a resource whenever a diff says so. Only the one function
+	// that the action needs is left for it to call.
+	resource := *c.kind.resource.Resource
+	if !plan.Destroy {
+		resource.Delete, resource.DeleteContext = nil, nil //nolint:staticcheck // Most of azurerm uses these forms.
+	}
+	if !c.creates() {
+		resource.Create, resource.CreateContext = nil, nil //nolint:staticcheck // Most of azurerm uses these forms.
+	}
+	for _, attribute := range plan.Attributes {
+		attribute.RequiresNew = false
+	}
+	if resource.Timeouts != nil {
+		if result.Err = resource.Timeouts.DiffEncode(plan); result.Err != nil {
+			return result
+		}
+	}
+	var state *terraform.InstanceState
+	result.Err = c.onResource(ctx, func(ctx context.Context, meta any) error {
+		applied, diags := resource.Apply(ctx, prior, plan, meta)
+		err := errorOf(diags)
+		if state = applied; err != nil && c.creates() {
+			result.Obstacle = c.obstacleIn(err.Error())
+		}
+		return err
+	})
+	if state != nil {
+		result.ID = state.ID
+	}
+	switch {
+	case result.Err != nil && c.creates() && result.ID != "":
+		result.Values, _ = c.kind.valuesOf(state) // The create's own error says more.
+	case result.Err != nil || plan.Destroy:
+	case result.ID != "":
+		result.Values, result.Err = c.kind.valuesOf(state)
+	case c.target.ID == "":
+		result.Err = errors.New("the resource was gone as soon as Azure had made it")
+	}
+	return result
+}

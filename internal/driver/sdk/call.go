@@ -1,0 +1,113 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// A call is one use of azurerm's code for one resource.
+type call struct {
+	conn   connection
+	target driver.Target
+	kind   boundKind
+	trace  *trace.Trace
+	// prior holds what the resource is taken to have. No error may show its secrets.
+	prior     values.Block
+	overwrite bool
+}
+
+// reading returns a call that gives up at its first failure.
+func (c connection) reading(t driver.Target, prior values.Block) call {
+	return call{conn: c, target: t, kind: c.driver.bind(t.Kind), trace: &trace.Trace{Reading: true}, prior: prior}
+}
+
+// onResource is run for one of the resource's functions that reaches the resource itself.
+func (c call) onResource(ctx context.Context, do func(ctx context.Context, meta any) error) error {
+	return c.run(ctx, func(ctx context.Context, azurerm Azurerm) error {
+		subscription, err := c.primeHome(ctx, azurerm)
+		if err != nil {
+			return err
+		}
+		meta, err := c.meta(ctx, azurerm, subscription)
+		if err != nil {
+			return err
+		}
+		return do(ctx, meta)
+	})
+}
+
+func (c call) meta(ctx context.Context, azurerm Azurerm, subscription string) (any, error) {
+	meta, err := azurerm.Meta(ctx, c.overwrite, subscription)
+	if err != nil {
+		return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
+	}
+	return meta, nil
+}
+
+// run turns an error or panic of azurerm's code into a failure as the user reads it.
+func (c call) run(ctx context.Context, do func(ctx context.Context, azurerm Azurerm) error) (err error) {
+	defer failure.Recover(ctx, &err)
+	azurerm, err := c.conn.azurerm()
+	if err != nil {
+		return err
+	}
+	cached := c.cachedNames()
+	for _, name := range cached {
+		release, err := c.conn.driver.names.hold(ctx, name, c.conn.config, azurerm.Forget)
+		if err != nil {
+			return err
+		}
+		defer release() // Every name is held until the call ends.
+	}
+	if err := do(c.trace.Context(ctx), azurerm); err != nil {
+		for _, name := range cached {
+			azurerm.Forget(name) // A rotated key or a deleted home may be the cause.
+		}
+		if _, worded := errors.AsType[*failure.Error](err); worded {
+			return err
+		}
+		return c.explain(err.Error())
+	}
+	return nil
+}
+
+// cachedNames lists, sorted, the homes that azurerm may look up in its caches.
+func (c call) cachedNames() (found []string) {
+	mentioned := values.Strings([]any{c.target.Arguments, c.target.LastObserved})
+	for _, h := range c.kind.Family.Homes {
+		found = append(found, kind.NameIn(c.target.ID, h, c.conn.ambient))
+		for i := 0; h.Borrowed && i < len(mentioned); i++ {
+			found = append(found, kind.NameIn(mentioned[i], h, c.conn.ambient))
+		}
+	}
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(name string) bool { return name == "" })
+}
+
+// errorOf returns the errors among diagnostics, or nil.
+func errorOf(diags diag.Diagnostics) error {
+	var errs []error
+	for _, d := range diags {
+		if d.Severity == diag.Error {
+			errs = append(errs, errors.New(textOf(d)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func textOf(d diag.Diagnostic) string {
+	if strings.Contains(d.Summary, d.Detail) {
+		return d.Summary
+	}
+	return d.Summary + ": " + d.Detail
+}

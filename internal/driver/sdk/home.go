@@ -1,0 +1,124 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// errNoHome says that Azure has no such home, and so none of its items.
+var errNoHome = failure.New(failure.ResourceNotFound, "the resource that should hold it does not exist")
+
+// A home is the resource whose data plane holds an item.
+type home struct {
+	declare.Home
+	name string
+}
+
+// home is zero for a resource that is read from Resource Manager.
+func (c call) home() home {
+	if !strings.HasPrefix(c.target.ID, "https://") && !c.kind.Declared.Identity.ViaDataPlane {
+		return home{}
+	}
+	for _, h := range c.kind.Family.Homes {
+		if name := kind.NameIn(c.target.ID, h, c.conn.ambient); name != "" {
+			return home{h, name}
+		}
+	}
+	return home{}
+}
+
+// checkID refuses an ID that would send the identity's tokens or keys elsewhere.
+func (c call) checkID() error {
+	id := c.target.ID
+	if err := kind.CheckID(id); err != nil {
+		return failure.Invalid(err)
+	}
+	var nouns []string
+	for _, h := range c.kind.Family.Homes {
+		if !strings.Contains(id, "://") || kind.NameIn(id, h, c.conn.ambient) != "" {
+			return nil
+		}
+		nouns = append(nouns, h.Noun)
+	}
+	if strings.Contains(id, "://") {
+		return failure.New(failure.InvalidSpec, "%q is not in a %s of the cloud %s", id, strings.Join(nouns, " or "), c.conn.identity.Environment.Name)
+	}
+	return nil
+}
+
+// idsOf lists the IDs under which the object knows a home, the observed ones first.
+func (c call) idsOf(h home) (ids []string) {
+	for _, text := range values.Strings([]any{c.target.ID, c.target.LastObserved, c.target.Arguments}) {
+		through := kind.Through(text, h.Collection())
+		if strings.HasPrefix(text, "/") && strings.EqualFold(kind.Segment(text, h.Collection()), h.name) && kind.CheckID(through) == nil && !slices.Contains(ids, through) {
+			ids = append(ids, through)
+		}
+	}
+	return ids
+}
+
+// primeHome makes sure that azurerm knows an item's home, and returns its subscription
+// if that may not be the configured one. Left to itself, azurerm searches only the
+// configured subscription, calls the item gone without asking, and builds IDs in it.
+func (c call) primeHome(ctx context.Context, azurerm Azurerm) (subscription string, err error) {
+	h := c.home()
+	if h == (home{}) {
+		return "", nil
+	}
+	ids := c.idsOf(h)
+	for _, candidate := range ids {
+		if subscription, err = azurerm.Prime(ctx, candidate); err == nil || !c.trace.Gone(candidate) {
+			return subscription, err
+		}
+	}
+	switch found, err := azurerm.Search(ctx, h.Collection(), h.name); {
+	case found || err != nil:
+		return "", err
+	case len(ids) > 0:
+		return "", errNoHome
+	}
+	return "", c.whyUnfound(ctx, h)
+}
+
+// whyUnfound is for a home that is known only by its name, and that the subscription lacks.
+func (c call) whyUnfound(ctx context.Context, h home) error {
+	if h.ChecksNames {
+		switch free, err := c.conn.arm.NameIsFree(ctx, h.Home, h.name); {
+		case err != nil:
+			return err
+		case free:
+			return errNoHome
+		}
+	}
+	return failure.New(failure.ResourceNotFound, "subscription %s has no %s %q, and the spec does not give its ID, so the resource can't be read. "+
+		"Use a ProviderConfig of the subscription that has it", c.conn.ambient.Subscription, h.Noun, h.name)
+}
+
+// deleteFromHome runs a delete, which is done too once the item's home has gone.
+// The home's name no longer resolves then, and azurerm would retry for minutes.
+func (c call) deleteFromHome(ctx context.Context, remove func(context.Context) error) error {
+	h := c.home()
+	if h == (home{}) {
+		return remove(ctx)
+	}
+	running, abort := context.WithCancel(ctx)
+	defer abort()
+	if ids := c.idsOf(h); len(ids) > 0 {
+		go func() {
+			c.conn.arm.AwaitGone(running, ids[0], h.APIVersion)
+			abort()
+		}()
+	}
+	err := remove(running)
+	if err != nil && errors.Is(c.conn.reading(c.target, c.prior).onResource(ctx, func(context.Context, any) error { return nil }), errNoHome) {
+		return nil
+	}
+	return err
+}

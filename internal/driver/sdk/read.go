@@ -1,0 +1,95 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/providerazure/provider-azure/internal/azure/trace"
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+)
+
+func (c connection) Read(ctx context.Context, target driver.Target, prior driver.State) (driver.Observation, error) {
+	call, o := c.reading(target, prior.Values), driver.Observation{ID: target.ID, State: prior}
+	t, id := call.trace, target.ID
+	if err := call.checkID(); err != nil {
+		return o, err
+	}
+	before, err := call.kind.stateOf(prior.Values)
+	if err != nil {
+		return o, err
+	}
+	t.Fetched = c.fetched
+	var state *terraform.InstanceState
+	err = call.onResource(ctx, func(ctx context.Context, meta any) error {
+		refreshed, diags := call.kind.resource.RefreshWithoutUpgrade(ctx, before, meta)
+		state = refreshed
+		return errorOf(diags)
+	})
+	own := t.Of(id)
+	o.Homeless = errors.Is(err, errNoHome)
+	if doubt := t.Doubt(); doubt != nil && err == nil {
+		if err = doubt.Failure.Explain(); state != nil && refusedKeys(doubt) {
+			err, o.SecretsRefused = nil, err
+		}
+	}
+	switch {
+	case err == nil && state == nil && !t.Asked():
+		return o, failure.New(failure.ReconcileError, "azurerm calls %s missing, but has not asked Azure", id)
+	case err == nil && state == nil, o.Homeless, err != nil && t.Doubt() == nil && (dataPlaneLacks(id, err) || t.Gone(id)):
+		return o, nil
+	case err != nil && own == nil:
+		return o, err
+	case err != nil:
+		o.Incomplete = err
+	default:
+		if o.State.Values, err = call.kind.valuesOf(state); err != nil {
+			return o, err
+		}
+		if reads := t.Reads(); reads != nil {
+			o.Receipt = reads
+		}
+		o.ID = state.ID
+	}
+	if o.Exists = true; own != nil {
+		o.Provisioning, o.Representation = provisioningOf(own.ProvisioningState()), own.Reply()
+		o.Resubmit = c.sending(http.MethodPut, own.URL, own.Reply())
+	}
+	return o, nil
+}
+
+// refusedKeys reports whether Azure refused a listing of secrets, as it does to a
+// reader and under a read-only lock. The rest of the read stands.
+func refusedKeys(e *trace.Exchange) bool {
+	return e.Method == http.MethodPost && !e.Failure.Transient()
+}
+
+// dataPlaneLacks reports whether a data plane, whose clients bypass the trace,
+// has answered 404. Some of azurerm's reads take that for an error.
+func dataPlaneLacks(id string, err error) bool {
+	m := untracedStatus.FindStringSubmatch(err.Error())
+	return strings.HasPrefix(id, "https://") && m != nil && m[1] == "404"
+}
+
+// phases has the provisioning states that are known, in lower case.
+var phases = map[driver.Phase][]string{
+	driver.Succeeded: {"succeeded"},
+	driver.Failed:    {"failed", "canceled"},
+	driver.Creating:  {"accepted", "creating", "provisioning"},
+	driver.Changing:  {"inprogress", "migrating", "resolvingdns", "scaling", "starting", "stopping", "updating", "upgrading"},
+	driver.Deleting:  {"deleting"},
+}
+
+func provisioningOf(state string) driver.Provisioning {
+	for phase, states := range phases {
+		if slices.Contains(states, strings.ToLower(state)) {
+			return driver.Provisioning{State: state, Phase: phase}
+		}
+	}
+	return driver.Provisioning{State: state}
+}

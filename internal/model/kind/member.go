@@ -1,0 +1,77 @@
+package kind
+
+import (
+	"slices"
+
+	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/schema"
+)
+
+// An Index has the place of every shipped kind.
+type Index []Entry
+
+// Find returns the shipped kind of that group and name.
+func (index Index) Find(gk k8sschema.GroupKind) (entry Entry, namespaced, ok bool) {
+	member, namespaced, _ := family.ParseGroup(gk.Group)
+	i := slices.IndexFunc(index, func(e Entry) bool { return e.Member == member && e.Name == gk.Kind })
+	if i < 0 {
+		return Entry{}, false, false
+	}
+	return index[i], namespaced, true
+}
+
+// Of returns the kind that a resource ships as.
+func (index Index) Of(resource string) (entry Entry, ok bool) {
+	i := slices.IndexFunc(index, func(e Entry) bool { return e.Resource == resource })
+	if i < 0 {
+		return Entry{}, false
+	}
+	return index[i], true
+}
+
+// A Family is what all kinds have in common.
+type Family struct {
+	Index Index
+	declare.Conventions
+}
+
+// A SchemaSource gives the schema of the resource that a declaration ships.
+type SchemaSource interface {
+	Schema(e Entry, d declare.Declaration) (schema.Resource, error)
+}
+
+// A Member is all that one package's kinds are built from, but for their schemas.
+type Member struct {
+	Name   string
+	Family Family
+	// Declared may also hold declarations that the configurator has given to others.
+	Declared []declare.Declaration
+	// Derived has an entry for each of the member's own resources.
+	Derived map[string]declare.Derived
+}
+
+// Declarations returns the member's own, completed by what was derived.
+func (m Member) Declarations() (own []declare.Declaration) {
+	for _, d := range m.Declared {
+		if derived, ok := m.Derived[d.Resource]; ok {
+			own = append(own, d.With(derived))
+		}
+	}
+	return own
+}
+
+// Build makes the member's kinds.
+func (m Member) Build(schemas SchemaSource) ([]*Kind, error) {
+	var kinds []*Kind
+	for _, d := range m.Declarations() {
+		k, err := Build(d, &m.Family, schemas)
+		if err != nil {
+			return nil, err
+		}
+		kinds = append(kinds, k)
+	}
+	return kinds, nil
+}

@@ -1,0 +1,118 @@
+package desire
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
+	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
+)
+
+// unproven reports whether the spec has a sensitive value that Azure is not known
+// to have been given. Azure returns few of them, so the record's digests must tell.
+func unproven(s locate.Subject, f *kind.Field) bool {
+	digest, r := s.Digests[f.Path], s.Record
+	switch {
+	case digest == "" || r.Inherited:
+		return false
+	case f.Inline && r.Secrets[f.Path] == "" && r.Unsent[f.Path] == "":
+		// The object may have been in order before the field was known to be sensitive.
+		return !slices.ContainsFunc(r.Set, func(path string) bool { return diff.FieldPath(path) == f.Path })
+	}
+	return r.Secrets[f.Path] != digest
+}
+
+// Unsent returns, for the record, the digests of the unproven values that are not to be sent.
+func Unsent(s locate.Subject, observed values.Block, mayUpdate bool) map[string]string {
+	if s.Spec.Err != nil {
+		return s.Record.Unsent
+	}
+	unsent := map[string]string{}
+	for f := range s.Kind.Fields.All() {
+		before, digest := s.Record.Unsent[f.Path], s.Digests[f.Path]
+		switch {
+		case f.NotReturned && before != "" && before == diff.Digest(values.Get(s.Spec.ForProvider, f.Path)):
+			unsent[f.Path] = before
+		case !f.Sensitive || !unproven(s, f) || countAt(observed, f) >= countAt(s.Spec.ForProvider, f):
+		case !mayUpdate || !ownership.Sends(s.Encounter(), ownership.Secret{
+			Edited: s.Record.Secrets[f.Path] != "" || (s.Record.WasInOrder() && before != digest), Fixed: f.Schema.ForceNew || s.Kind.Immutable,
+		}):
+			unsent[f.Path] = digest
+		}
+	}
+	return unsent
+}
+
+// Unchecked adds to the record's unsent values those that an adoption has to take on trust.
+func Unchecked(s locate.Subject) map[string]string {
+	unsent := maps.Clone(s.Record.Unsent)
+	for path, declared := range s.Kind.Declared.Fields {
+		if v := values.Get(s.Spec.ForProvider, path); declared.NotReturned && !values.IsZero(v) && unsent != nil && !s.Record.Inherited {
+			unsent[path] = diff.Digest(v)
+		}
+	}
+	return unsent
+}
+
+// withUnsent returns observed values as if they had the unsent ones.
+func withUnsent(s locate.Subject, observed values.Block) values.Block {
+	if len(s.Record.Unsent) == 0 {
+		return observed
+	}
+	assumed := values.CopyBlock(observed)
+	copySecrets(s.Kind.Fields, assumed, s.Spec.ForProvider, func(f *kind.Field) bool { return s.Record.Unsent[f.Path] != "" })
+	return assumed
+}
+
+// countAt counts the values that a resource has of a field.
+func countAt(resource values.Block, f *kind.Field) int {
+	parent, _ := values.Split(f.Path)
+	return len(slices.DeleteFunc(values.BlocksAt(resource, parent), func(b values.Block) bool { return values.IsZero(b[f.Name]) }))
+}
+
+// InPublic returns observed values without the sensitive arguments.
+func InPublic(k *kind.Kind, observed values.Block) values.Block {
+	public := values.CopyBlock(observed)
+	dropSecrets(k.Fields, public, func(*kind.Field) bool { return true })
+	return public
+}
+
+// dropSecrets removes the chosen sensitive arguments.
+func dropSecrets(fields kind.Fields, from values.Block, chosen func(*kind.Field) bool) {
+	for f := range fields.Arguments() {
+		if f.Sensitive && chosen(f) {
+			delete(from, f.Name)
+		} else if f.IsBlock() {
+			for _, item := range values.Blocks(from[f.Name]) {
+				dropSecrets(f.Fields, item, chosen)
+			}
+		}
+	}
+}
+
+// copySecrets copies the chosen sensitive arguments into the blocks that are there for them.
+func copySecrets(fields kind.Fields, to, from values.Block, chosen func(*kind.Field) bool) {
+	for f := range fields.Arguments() {
+		switch v := from[f.Name]; {
+		case v == nil:
+		case f.Sensitive:
+			if chosen(f) {
+				to[f.Name] = values.Copy(v)
+			}
+		case f.IsBlock():
+			known := values.Blocks(to[f.Name])
+			for i, item := range values.Blocks(v) {
+				if name := values.String(item, declare.NameArgument); name != "" && !f.Single {
+					i = slices.IndexFunc(known, func(b values.Block) bool { return b[declare.NameArgument] == name })
+				}
+				if i >= 0 && i < len(known) {
+					copySecrets(f.Fields, known[i], item, chosen)
+				}
+			}
+		}
+	}
+}

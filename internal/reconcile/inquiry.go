@@ -1,0 +1,151 @@
+package reconcile
+
+import (
+	"context"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
+	"github.com/providerazure/provider-azure/internal/reconcile/spec"
+)
+
+// An inquiry asks a driver what the steps need to know about one object. It decides nothing.
+type inquiry struct {
+	Request
+	conn             driver.Connection
+	driver           driver.Driver
+	allowTenantFiles bool
+}
+
+func (r *Reconciler) inquiry(conn driver.Connection, req Request) inquiry {
+	return inquiry{Request: req, conn: conn, driver: r.Driver, allowTenantFiles: r.AllowTenantFiles}
+}
+
+func (in inquiry) validate(arguments values.Block) driver.Faults {
+	return in.driver.Validate(in.Kind, arguments)
+}
+
+func (in inquiry) subject(ctx context.Context) (s locate.Subject, repointed bool, err error) {
+	s = locate.Subject{Kind: in.Kind, Object: in.Object, Policy: in.Policy, Ambient: in.conn.Ambient(), Now: time.Now()}
+	if s, err = locate.Recall(s, in.conn.Config().Adoption); err != nil {
+		return s, false, err
+	}
+	s, repointed = locate.FollowRename(locate.Decode(s, in.sources(ctx, in.Secrets)))
+	return s, repointed, nil
+}
+
+func (in inquiry) sources(ctx context.Context, secrets kind.SecretReader) spec.Sources {
+	find := func(h declare.Home, name string) (string, error) { return managerOf(in.conn).FindHome(ctx, h, name) }
+	return spec.Sources{Secrets: secrets, Cloud: declare.Cloud{Ambient: in.conn.Ambient(), Find: find}, AllowTenantFiles: in.allowTenantFiles}
+}
+
+// find follows leads until one shows the resource, or none is left.
+func (in inquiry) find(ctx context.Context, s locate.Subject) (_ locate.Subject, seen locate.Sighting, _ error) {
+	verb := "observe"
+	if meta.WasDeleted(s.Object) {
+		verb = "delete"
+	}
+	for {
+		lead, err := locate.Next(s, seen, func(arguments values.Block) bool { return len(in.validate(arguments)) == 0 })
+		switch {
+		case err != nil || lead.Source == locate.Nowhere:
+			return s, seen, err
+		case lead.Skip:
+			seen = locate.Skipped(seen, lead)
+			continue
+		case lead.Search:
+			if lead.ID, err = in.search(ctx, s); err != nil {
+				seen.Presence = locate.Unknown
+			}
+			if err != nil || lead.ID == "" {
+				return s, seen, s.Cannot(verb, err)
+			}
+		}
+		s = locate.Toward(s, lead.ID)
+		observed, err := in.conn.Read(ctx, s.Target(lead.ID), driver.State{Values: desire.Prior(s, lead.ID, in.Applied)})
+		if err != nil {
+			return s, locate.Sighting{Observation: driver.Observation{ID: lead.ID, State: observed.State}}, s.Cannot(verb, err)
+		}
+		s, seen = locate.Saw(s, seen, lead, observed)
+	}
+}
+
+func (in inquiry) search(ctx context.Context, s locate.Subject) (id string, err error) {
+	return in.Kind.Declared.Identity.Lookup.Find(func(path, apiVersion, filter string) ([]values.Block, error) {
+		return managerOf(in.conn).Search(ctx, path, apiVersion, filter)
+	}, s.Spec.Arguments)
+}
+
+// answer adds the evidence that an assessment's verdict asks for.
+func (in inquiry) answer(ctx context.Context, a *Assessment) (err error) {
+	c, s := &a.Case, a.Case.Subject
+	s.Record = a.Record
+	switch a.Ask.Topic {
+	case judge.AskObjection:
+		c.Objection = new("")
+		if importer, ok := in.conn.(driver.Importer); ok {
+			*c.Objection, err = importer.Objection(ctx, s.Target(a.ID))
+		}
+	case judge.AskComparison:
+		c.Comparison = new(desire.Compare(s, c.Seen, func(p driver.Proposal) (driver.Plan, error) { return in.conn.Plan(ctx, p) }, in.validate))
+	case judge.AskCreation:
+		if c.Seen.Presence == locate.Missing {
+			s, a.NewPassword = in.afresh(ctx, s)
+			c.Spec, c.Late, c.Digests = s.Spec, s.Late, s.Digests
+		}
+		c.Creation, err = in.creation(ctx, s, c.Seen)
+	case judge.AskContents:
+		c.Contents = new([]driver.Content)
+		*c.Contents, err = managerOf(in.conn).Contents(ctx, a.ID)
+	case judge.AskPool:
+		if c.Pools == nil {
+			c.Pools = map[string]judge.PoolState{}
+		}
+		c.Pools[a.Ask.ID], _, err = poolsOf(in.conn, in.Kind).read(ctx, a.Ask.ID)
+	}
+	return err
+}
+
+// afresh reads the spec again for a resource that is missing: initProvider's Secrets
+// count again, the homes that it had don't, and a password may be made up.
+func (in inquiry) afresh(ctx context.Context, s locate.Subject) (_ locate.Subject, password *desire.Password) {
+	secrets := in.Secrets
+	if ref, wanted := desire.PasswordRef(s); wanted && secrets != nil {
+		password = desire.NewPassword(ref)
+		secrets = password.Over(secrets)
+	}
+	if password == nil && len(s.LastObserved) == 0 {
+		return s, nil
+	}
+	s.LastObserved = nil
+	return locate.Appraise(locate.Decode(s, in.sources(ctx, secrets))), password
+}
+
+func (in inquiry) creation(ctx context.Context, s locate.Subject, seen locate.Sighting) (*judge.Creation, error) {
+	proposal, changes, err := desire.Create(s, seen, in.validate)
+	if err != nil {
+		return nil, err
+	}
+	creation := &judge.Creation{ID: proposal.ID, Changes: changes}
+	if recoverer, ok := in.conn.(driver.Recoverer); ok && seen.Presence == locate.Missing && !seen.Homeless {
+		if creation.SoftDeleted, err = recoverer.SoftDeleted(ctx, proposal.Target); err != nil || creation.SoftDeleted.Blocks() {
+			return creation, err
+		}
+	}
+	plan, err := in.conn.Plan(ctx, proposal)
+	creation.Write = plan.Write
+	return creation, err
+}
+
+// managerOf is for the declarations that only a driver.ResourceManager can honour. For
+// any other driver it panics, which fails the object before anything is written.
+func managerOf(conn driver.Connection) driver.ResourceManager {
+	return conn.(driver.ResourceManager) //nolint:forcetypeassert // See above.
+}

@@ -1,0 +1,80 @@
+package judge
+
+import (
+	"cmp"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+	"github.com/providerazure/provider-azure/internal/reconcile/locate"
+)
+
+// A Creation is a create that a driver has planned.
+type Creation struct {
+	ID      string
+	Changes []diff.Change
+	Write   driver.Write
+	// SoftDeleted is a deleted resource that holds the name. There is no plan unless it may be recovered.
+	SoftDeleted driver.SoftDeleted
+}
+
+func missing(c Case) (Verdict, error) {
+	v, err := rotate(c, Open(c), "update")
+	if err != nil || v.isFinal() {
+		return v, c.Cannot("update", err)
+	}
+	switch c.Record = v.Record; {
+	case locate.NotVisibleYet(c.Subject):
+		v.Presence = locate.Unknown
+		return v.waiting("Azure has created the resource, but does not show it yet"), nil
+	case outcomeUnknown(c) && c.Policy.ShouldCreate():
+		v.Presence = locate.Unknown
+		return v, c.Cannot("create", failure.New(failure.CreateOutcomeUnknown,
+			"an earlier create was interrupted, and the ID that it was given is not known. If the resource exists in Azure, set %s to its ID. "+
+				"If not, remove the annotation %s", kind.ExternalName, meta.AnnotationKeyExternalCreatePending))
+	case !createInFlight(c):
+		// Whatever comes to have this ID is not what the object had.
+		c.Subject = locate.Forget(c.Subject, c.Record.ID)
+	}
+	if !c.Policy.ShouldCreate() {
+		return Open(c), c.Cannot("observe", failure.New(failure.ResourceNotFound,
+			"Azure has no resource %s, and spec.managementPolicies does not allow creating it", cmp.Or(c.Seen.ID, "like this")))
+	}
+	return create(c)
+}
+
+// createInFlight reports whether a create that has not ended well may yet show its resource.
+func createInFlight(c Case) bool {
+	return c.Record.Creating && c.Now.Sub(meta.GetExternalCreatePending(c.Object)) < locate.CreateGrace
+}
+
+// outcomeUnknown reports whether a create may have made a resource that can't be found.
+func outcomeUnknown(c Case) bool {
+	// A create of ours records a generated ID. Another provider's has picked one at random.
+	unpredictable := c.Seen.ID == "" || locate.Generates(c.Subject)
+	return c.Record.Creating && c.Record.ID == "" && unpredictable && c.Kind.Declared.Identity.Lookup == nil &&
+		!meta.GetExternalCreatePending(c.Object).IsZero()
+}
+
+func create(c Case) (Verdict, error) {
+	v := Open(c)
+	if c.Creation == nil {
+		return v.asking(AskCreation, "create"), nil
+	}
+	deleted := c.Creation.SoftDeleted
+	if v.ID, v.Changes, v.Recovers = c.Creation.ID, c.Creation.Changes, deleted.On; deleted.Blocks() {
+		return v, c.Cannot("create", failure.New(failure.ResourceSoftDeleted, "a soft-deleted one holds the name. To start anew, use another name, or purge the deleted one in Azure. "+
+			"To get it back as it was, recover it in Azure, or set %s in the ProviderConfig", values.Join("spec.features", deleted.Feature)))
+	}
+	v.Action, v.Work = Create, Change{Write: c.Creation.Write, InOrder: record.Record{
+		Name: c.Record.Name, Filled: c.Record.Filled, ID: v.ID, Tenure: record.Owned, Late: c.Late, LateDone: c.Record.LateDone,
+		Set: desire.Intent(c.Subject, c.Seen.Observed()).UserPaths(), Secrets: c.Digests, Salt: c.Record.Salt,
+	}}
+	return v, nil
+}

@@ -1,0 +1,70 @@
+package judge
+
+import (
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
+)
+
+func present(c Case) (v Verdict, err error) {
+	c.Record.Late, c.Record.Obstacle = c.Late, record.Obstacle{}
+	if c.Record.Tenure == record.Seen && c.Writes() {
+		if v, err := vetSort(c); err != nil || v.isFinal() {
+			return v, c.Cannot("create", err)
+		}
+	}
+	phase, finishing := c.Seen.Provisioning.Phase, c.Record.Creating && c.Policy.ShouldCreate()
+	switch {
+	case phase.Busy() && (c.Record.Creating || c.Record.Updating || c.Seen.Incomplete != nil || phase == driver.Deleting):
+		return Open(c).waitingFor(c.Seen.Provisioning), nil
+	case phase == driver.Failed && finishing:
+		return create(c)
+	case c.Seen.Incomplete != nil:
+		return Open(c), c.Cannot("observe", c.Seen.Incomplete)
+	case finishing || c.Policy.ShouldUpdate():
+		v, err = enforce(c)
+	default:
+		v, err = watchOver(c)
+	}
+	if err != nil || v.isFinal() {
+		return v, err
+	}
+	if c.Record = v.Record; phase == driver.Failed {
+		return failed(c, v)
+	}
+	v.LateInit, v.Record = desire.LateInit(c.Subject, c.Seen.Observed())
+	if _, wanted := c.Object.ConnectionSecret(); wanted {
+		return v, c.Cannot("read the connection details of", c.Seen.SecretsRefused)
+	}
+	return v, nil
+}
+
+// watchOver is for an object that may not update. It compares only to earn a tenure.
+func watchOver(c Case) (Verdict, error) {
+	if c.Writes() {
+		c.Record.Unsent = desire.Unsent(c.Subject, c.Seen.Observed(), false)
+	}
+	switch tenure := c.Record.Tenure; {
+	case !c.Writes() || tenure == record.Owned || (tenure == record.Matched && !c.Record.Named()):
+	case c.Comparison == nil:
+		return Open(c).asking(AskComparison, "create"), nil
+	case c.Comparison.Err != nil && c.IsStranger():
+		return Open(c), c.Cannot("create", c.Comparison.Err)
+	}
+	v, err := adopt(c)
+	if v.Changes = nil; c.Seen.Provisioning.Phase != driver.Failed {
+		v.Record.Creating, v.Record.Updating = false, false
+	}
+	return v, err
+}
+
+// failed is for a resource that has the spec's values, in a failed state.
+func failed(c Case, v Verdict) (Verdict, error) {
+	if c.Record.Updating && c.Kind.Declared.Resubmit && c.Policy.ShouldUpdate() && c.Seen.Resubmit != nil {
+		v.Action, v.Work = Update, Resubmission{Write: c.Seen.Resubmit}
+		return v, nil
+	}
+	return v, failure.New(failure.ProvisioningFailed, "Azure reports the provisioning state %s for %s %q. Its activity log has the cause; an edit of the spec makes Azure try again",
+		c.Seen.Provisioning.State, c.Kind.Name, c.Object.GetName())
+}

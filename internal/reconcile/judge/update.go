@@ -1,0 +1,139 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+)
+
+// enforce is for an object that may update, or is still to finish its create.
+func enforce(c Case) (Verdict, error) {
+	verb := "update"
+	if c.Record.Creating || c.IsStranger() {
+		verb = "create"
+	}
+	c.Record.Unsent = desire.Unsent(c.Subject, c.Seen.Observed(), true)
+	switch {
+	case c.Comparison == nil:
+		return Open(c).asking(AskComparison, verb), nil
+	case c.Comparison.Err != nil && !c.Settings.Always:
+		return Open(c), c.Cannot(verb, c.Comparison.Err)
+	}
+	v, err := adopt(c)
+	if err = cmp.Or(err, c.Cannot(verb, c.Comparison.Err)); err != nil {
+		return v, err
+	}
+	intent, repairs := desire.Intent(c.Subject, c.Seen.Observed()), repairsOf(c)
+	v.Removed, v.Ignored = removedNotes(c.Kind, *c.Comparison), slices.Concat(v.Ignored, staleNotes(intent, c.Seen.Observed()))
+	v.Record.Repairs = v.Record.Repairs.Observed(repairs)
+	if v, err = rotate(c, v, verb); err != nil || v.isFinal() {
+		return v, c.Cannot(verb, err)
+	}
+	c.Record = v.Record
+	stuck := slices.Sorted(maps.Keys(c.Comparison.Stuck))
+	if len(v.Changes) == 0 {
+		if c.Seen.Provisioning.Phase != driver.Failed {
+			v.Record = inOrder(c, intent, stuck)
+		}
+		return v, c.Cannot(verb, refuseRemovals(c, stuck))
+	}
+	if err := refuseChanges(c, verb); err != nil {
+		return v, err
+	}
+	if c.Seen.Provisioning.Phase.Busy() {
+		return v.waitingFor(c.Seen.Provisioning), nil
+	}
+	change := withRotation(c, Change{Write: c.Comparison.Write, Repairs: repairs, InOrder: inOrder(c, intent, slices.Concat(stuck, c.Comparison.Reset))})
+	if c.Record.Named() {
+		change.InOrder.Tenure = record.Owned // An update that succeeds brings the resource into sync.
+	}
+	v, err = pace(c, v, change)
+	return v, c.Cannot(verb, err)
+}
+
+// inOrder is the record for when Azure has the spec, but for some removed paths
+// that are still to be checked.
+func inOrder(c Case, intent diff.Intent, unchecked []string) record.Record {
+	r := c.Record
+	r.Creating, r.Updating, r.Inherited, r.Tried = false, false, false, nil
+	r.Set = slices.Compact(slices.Sorted(slices.Values(slices.Concat(intent.UserPaths(), intent.Pending(unchecked)))))
+	r.Secrets = maps.Clone(c.Digests)
+	maps.DeleteFunc(r.Secrets, func(path, _ string) bool { return r.Unsent[path] != "" })
+	return r
+}
+
+func removedNotes(k *kind.Kind, c desire.Comparison) (notes []string) {
+	for _, path := range slices.Concat(c.Reset, c.Kept) {
+		field, fate := diff.FieldPath(path), "it is cleared"
+		switch f := k.Fields.Find(field); {
+		case c.Stuck[path] != "":
+			continue
+		case !slices.Contains(c.Reset, path):
+			fate = "Azure's value stays"
+		case f.Schema.Default != nil:
+			fate = "it goes back to its default, " + values.Format(f.Default())
+		case f.Schema.Computed && f.Implied != nil:
+			fate = "it goes back to its default, " + values.Format(f.Implied)
+		}
+		notes = append(notes, fmt.Sprintf("%s was removed from the spec: %s", k.ManifestPath(field), fate))
+	}
+	return notes
+}
+
+// staleNotes explain why the spec has values that Azure lacks and won't be given.
+func staleNotes(intent diff.Intent, observed values.Block) (notes []string) {
+	for _, path := range intent.Stale(observed) {
+		notes = append(notes, intent.Kind.ManifestPath(path)+" is not enforced: a provider copied it into the spec, and Azure has another value now. "+
+			"To enforce it, put it in your manifest")
+	}
+	return notes
+}
+
+// refuseRemovals is the lasting failure of an object whose resource has what its user took out.
+func refuseRemovals(c Case, stuck []string) error {
+	if len(stuck) == 0 {
+		return nil
+	}
+	causes := make([]string, len(stuck))
+	for i, path := range stuck {
+		causes[i] = fmt.Sprintf("%s was removed from the spec, but is still in force: %s", c.Kind.ManifestPath(diff.FieldPath(path)), c.Comparison.Stuck[path])
+	}
+	return failure.New(failure.RemovalImpossible, "%s. Restore it, or name it in the annotation %s to accept Azure's value", strings.Join(causes, "; "), managed.IgnoreChanges)
+}
+
+// refuseChanges returns why the changes must not be sent to Azure, or nil.
+func refuseChanges(c Case, verb string) error {
+	changes := c.Comparison.Changes
+	if c.Seen.SecretsRefused != nil && slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Field.Sensitive }) {
+		return c.Cannot("observe", c.Seen.SecretsRefused)
+	}
+	if err := c.Comparison.Faults.Err(); err != nil {
+		return c.Cannot(verb, failure.Invalid(err))
+	}
+	var refused []string
+	step := "Restore the value, or delete the object and create it again."
+	for _, change := range changes {
+		if !change.Replaces {
+			continue
+		}
+		refused = append(refused, fmt.Sprintf("%s cannot change from %s to %s", change.Path, change.Show(change.Old), change.Show(change.New)))
+		if through := c.Kind.RebuiltThrough(change.Field); through != "" {
+			step = fmt.Sprintf("Restore the value, or set %s to have the nodes rebuilt.", c.Kind.ManifestPath(through))
+		}
+	}
+	if refused == nil {
+		return nil
+	}
+	return failure.New(failure.ReplacementRefused, "%s: Azure would have to replace %s %q. %s", strings.Join(refused, ", and "), c.Kind.Name, c.Object.GetName(), step)
+}

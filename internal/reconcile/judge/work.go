@@ -1,0 +1,90 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/record"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
+	"github.com/providerazure/provider-azure/internal/reconcile/diff"
+)
+
+// Work is what an operation does: a Change, a Resubmission, a Mend or a Removal.
+type Work interface{ isWork() }
+
+// A Change is a create or an update that a driver has planned.
+type Change struct {
+	Write driver.Write
+	// InOrder is the record for when it has succeeded.
+	InOrder record.Record
+	// Repairs are the differences that an update is to end.
+	Repairs []record.Difference
+	// Rotation is one that the update may begin, or zero.
+	Rotation record.Rotation
+	// DropStandIn has the stand-in of an earlier rotation deleted first.
+	DropStandIn bool
+}
+
+// A Resubmission sends a resource whose update has failed back to Azure as it is.
+type Resubmission struct{ Write driver.Write }
+
+// A Mend takes the next step of a rotation that was interrupted.
+type Mend struct{ Step RotationStep }
+
+// A Removal deletes what an interrupted rotation has left, the resource, or both.
+type Removal struct{ StandIn, Resource bool }
+
+func (Change) isWork()       {}
+func (Resubmission) isWork() {}
+func (Mend) isWork()         {}
+func (Removal) isWork()      {}
+
+// change returns the verdict's work as a Change. Other work leaves the record as it is.
+func (v Verdict) change() Change {
+	if change, ok := v.Work.(Change); ok {
+		return change
+	}
+	return Change{InOrder: v.Record}
+}
+
+// UnderWay returns the record of an operation that may have reached Azure, and has not succeeded.
+func UnderWay(k *kind.Kind, v Verdict, observed values.Block) record.Record {
+	r, change := v.Record, v.change()
+	switch v.Action {
+	case Create:
+		r = change.InOrder
+		r.Creating = true
+	case Update:
+		added := slices.DeleteFunc(slices.Clone(change.InOrder.Set), func(path string) bool { return slices.Contains(r.Set, path) })
+		r.Updating, r.Tried, r.Secrets = true, diff.Tried(r.Tried).With(added, desire.InPublic(k, observed)), r.SecretsWhileSending(change.InOrder.Secrets)
+		r.Rotation = cmp.Or(change.Rotation, r.Rotation)
+	}
+	return r
+}
+
+// Ended returns the record after a create or an update.
+func Ended(c Case, v Verdict, result driver.Result, now time.Time) record.Record {
+	r, change := v.Record, v.change()
+	switch {
+	case result.Err == nil:
+		r = change.InOrder
+		r.Repairs = r.Repairs.Accepted(change.Repairs, now, c.Poll)
+		r.Rotation = cmp.Or(change.Rotation, r.Rotation) // It ends when a read finds no stand-in.
+	case result.Wrote:
+		r = UnderWay(c.Kind, v, c.Seen.Observed())
+	case result.Obstacle != "":
+		r.Obstacle = record.Obstacle{ID: result.Obstacle, Generation: c.Object.GetGeneration()}
+	}
+	if result.ID != "" && (result.Wrote || result.Err == nil) {
+		r.ID = result.ID
+	}
+	// An update can give a versioned item a new version, and so a new ID.
+	if c.Kind.NamedByID() && result.Err == nil && (v.Action == Create || c.Kind.Declared.Identity.Short != nil) {
+		r = r.Renamed(c.Kind.ExternalName(r.ID))
+	}
+	return r
+}
