@@ -65,6 +65,16 @@ func TestLogin(t *testing.T) {
 	}
 }
 
+func TestOpenIDDiscovery(t *testing.T) {
+	const document = "/v2.0/.well-known/openid-configuration"
+	c := start(t, simulator.Options{Strict: true})
+	authority := "https://login.microsoftonline.us/" + c.Credentials().TenantID
+	found := c.get(authority + document)
+	equal(t, "issuer", found.Text("issuer"), authority+"/v2.0")
+	equal(t, "token endpoint", found.Text("token_endpoint"), authority+"/oauth2/v2.0/token")
+	equal(t, "error", c.want(400, "", "GET", "/nowhere"+document, "").body.Text("error"), "invalid_tenant")
+}
+
 func TestSubscriptionsAreApart(t *testing.T) {
 	c := start(t, simulator.Options{Strict: true})
 	foreigner := c.as(c.AddPrincipal(simulator.Principal{TenantID: "other"}))

@@ -60,6 +60,9 @@ func (s *Simulator) serveAPI(w http.ResponseWriter, r *http.Request) {
 		send(w, s.serveCall(x, s.serveDataPlane))
 	case path == "/metadata/endpoints":
 		send(w, s.metadata(x))
+	case strings.HasSuffix(path, "/v2.0/.well-known/openid-configuration"):
+		tenant, _, _ := strings.Cut(path[1:], "/")
+		send(w, s.directory.Discover(r.Host, tenant))
 	case path == msiPath || strings.HasSuffix(path, "/oauth2/v2.0/token"):
 		send(w, s.serveLogin(x))
 	default:

@@ -32,7 +32,7 @@ func (d *Directory) Login(tenant string, form url.Values) *arm.Reply {
 	case !known && !d.strict:
 		p = Principal{TenantID: tenant, ClientID: clientID, ObjectID: ObjectID(clientID)}
 	case d.strict && !d.hasTenant(tenant):
-		return refuse(http.StatusBadRequest, "invalid_request", 90002, "Tenant '%s' not found. Check to make sure you have the correct tenant ID and are signing into the correct cloud.", tenant)
+		return unknownTenant("invalid_request", tenant)
 	case !known || !strings.EqualFold(p.TenantID, tenant):
 		return refuse(http.StatusBadRequest, "unauthorized_client", 700016, "Application with identifier '%s' was not found in the directory '%s'.", clientID, tenant)
 	case secret != "" && secret != p.Secret:
@@ -46,8 +46,19 @@ func (d *Directory) Login(tenant string, form url.Values) *arm.Reply {
 	life := int(d.tokenLifetime.Seconds())
 	return arm.OK(arm.Object{
 		"token_type": "Bearer", "expires_in": life, "ext_expires_in": life,
-		"access_token": d.issue(p, strings.TrimSuffix(form.Get("scope"), "/.default")),
+		"access_token": d.issue(p, audience(form.Get("scope"))),
 	})
+}
+
+// audience returns the resource in a list of scopes, which may also have those
+// of OpenID Connect.
+func audience(scopes string) string {
+	for scope := range strings.FieldsSeq(scopes) {
+		if resource, ok := strings.CutSuffix(scope, "/.default"); ok {
+			return resource
+		}
+	}
+	return scopes
 }
 
 func (d *Directory) hasTenant(tenant string) bool {
