@@ -36,10 +36,10 @@ type Settings struct {
 	SubscriptionID, TenantID, ClientID, ObjectID string
 	// Authorizer returns the source of an API's tokens.
 	Authorizer func(environments.Api) (auth.Authorizer, error)
-	// StorageCredentials, if set, replace account keys on storage data planes.
-	StorageCredentials *auth.Credentials
-	Transport          http.RoundTripper
-	Features           Features
+	// StorageUseAzureAD makes those tokens replace account keys on storage data planes.
+	StorageUseAzureAD bool
+	Transport         http.RoundTripper
+	Features          Features
 	// RecoverWorkspaces is the switch that azurerm lacks: Azure recovers a
 	// soft-deleted Log Analytics workspace whenever its namesake is created.
 	RecoverWorkspaces bool
@@ -66,10 +66,6 @@ func NewClient(s Settings) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	credentials := s.StorageCredentials
-	if credentials == nil {
-		credentials = &auth.Credentials{Environment: s.Environment}
-	}
 	shared := &clients.Client{Account: &clients.ResourceManagerAccount{
 		Environment: s.Environment, SubscriptionId: s.SubscriptionID, TenantId: s.TenantID,
 		ClientId: s.ClientID, ObjectId: s.ObjectID, AuthenticatedAsAServicePrincipal: true,
@@ -78,10 +74,10 @@ func NewClient(s Settings) (*Client, error) {
 	building.Lock()
 	defer building.Unlock()
 	err = shared.Build(context.Background(), &common.ClientOptions{
-		Authorizers: tokens, AuthConfig: credentials, Environment: s.Environment, Features: s.Features,
+		Authorizers: tokens, AuthConfig: storageTokens.credentials(s.Environment, s.Authorizer), Environment: s.Environment, Features: s.Features,
 		SubscriptionId: s.SubscriptionID, TenantId: s.TenantID, TerraformVersion: s.Product,
 		DisableTerraformPartnerID: true, DisableCorrelationRequestID: true, SkipProviderReg: true,
-		StorageUseAzureAD: s.StorageCredentials != nil, ResourceManagerEndpoint: *endpoint, Transport: s.Transport,
+		StorageUseAzureAD: s.StorageUseAzureAD, ResourceManagerEndpoint: *endpoint, Transport: s.Transport,
 
 		KeyVaultAuthorizer:        autorest.AutorestAuthorizer(tokens.KeyVault).BearerAuthorizerCallback(),
 		ManagedHSMAuthorizer:      autorest.AutorestAuthorizer(tokens.ManagedHSM).BearerAuthorizerCallback(),

@@ -100,7 +100,7 @@ func (e *Engine) Connect(id *credentials.Identity) (*Connection, error) {
 		}
 		c = &Connection{
 			Identity: id, engine: e, endpoint: strings.TrimSuffix(*endpoint, "/"), ambient: ambient(id), accounts: cache.NewExpiring(),
-			transport: trace.Transport{Next: e.options.Transport(id.TenantID + "/" + id.ClientID)},
+			transport: trace.Transport{Next: id.Transport(e.options.Transport(id.TenantID + "/" + id.ClientID))},
 		}
 		c.azurerm = sync.OnceValues(func() (Azurerm, error) { return e.options.Connect(id, c.transport) })
 		maps.DeleteFunc(e.connections, func(_ string, old *Connection) bool { return time.Since(old.used) > retention })

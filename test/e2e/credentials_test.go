@@ -268,3 +268,43 @@ func TestResourceProvidersAreRegisteredOnlyOnRequest(t *testing.T) {
 	account.waitReady()
 	e.equal("the registrations", len(e.callsTo(http.MethodPost, register)), 1)
 }
+
+func TestTokenIsDroppedAfterA401(t *testing.T) {
+	e := shared(t)
+	group := e.config(tenantConfig, "azure", e.fromSecret("azure", e.credentials)).useGroup().waitReady()
+
+	// Only a provider that asks for a new token meets the first fault.
+	allowSignIn := e.inject(simulator.Fault{Login: true, Status: http.StatusBadRequest})
+	e.inject(simulator.Fault{Path: group.id(), Status: http.StatusUnauthorized, Code: "InvalidAuthenticationToken", Times: 1})
+	group.waitFailure(failure.CredentialsUnavailable, "cannot sign in")
+	allowSignIn()
+	group.waitReady()
+}
+
+func TestStorageDataPlaneUsesEachConfigurationsKeptTokens(t *testing.T) {
+	e := shared(t)
+	e.putAccount()
+	const container = ownAccount + "/blobServices/default/containers/data"
+	e.put(container, `properties: {}`)
+	principals := map[string]simulator.Credentials{"first": e.credentials, "second": e.colleague(simulator.Principal{})}
+	blobs := map[string]*object{}
+	for name, who := range principals {
+		config := e.config(tenantConfig, name, `{storageUseAzureAD: true, %s}`, e.fromSecret(name, who))
+		blobs[name] = config.use("Blob", name, "type: Block, sourceContent: text, storageContainerId: "+container)
+	}
+	for name, blob := range blobs {
+		blob.waitReady()
+		e.inject(simulator.Fault{Login: true, Principal: principals[name].ClientID, Status: http.StatusBadRequest})
+		blob.edit(`metadata: {edited: again}`)
+	}
+	for name, blob := range blobs {
+		blob.waitField("status.atProvider.metadata.edited", "again").waitReady()
+		var callers []string
+		for _, c := range e.calls() {
+			if strings.HasPrefix(c.Host, e.name+".blob.") && c.Path == "/data/"+name {
+				callers = append(callers, c.Principal)
+			}
+		}
+		e.equal("the callers of the blob "+name, slices.Compact(callers), []string{principals[name].ClientID})
+	}
+}

@@ -17,7 +17,7 @@ import (
 type cloud func(context.Context) (*environments.Environment, error)
 
 // cloudOf checks the spec's choice of cloud without a request. With no choice
-// made, a pod's authority host selects a national cloud.
+// made, a pod's authority host selects the cloud.
 func cloudOf(spec *providerconfig.Spec, authorityHost string) (cloud, error) {
 	if host := spec.MetadataHost; host != "" {
 		if u, err := url.Parse("https://" + host); err != nil || u.Host != host {
@@ -31,13 +31,22 @@ func cloudOf(spec *providerconfig.Spec, authorityHost string) (cloud, error) {
 		return nil, fmt.Errorf("spec.environment must be public, usgovernment or china, not %q", spec.Environment)
 	}
 	if spec.Environment == "" && authorityHost != "" {
-		for _, national := range []*environments.Environment{environments.AzureUSGovernment(), environments.AzureChina()} {
-			if strings.EqualFold(strings.TrimSuffix(authorityHost, "/"), national.Authorization.LoginEndpoint) {
-				env = national
-			}
+		if env = cloudAt(authorityHost); env == nil {
+			return nil, errors.New("the pod's AZURE_AUTHORITY_HOST names no known cloud: set spec.environment or spec.metadataHost")
 		}
 	}
 	return func(context.Context) (*environments.Environment, error) { return env, nil }, nil
+}
+
+// cloudAt returns the cloud that signs in at an authority host, or nil.
+func cloudAt(authorityHost string) *environments.Environment {
+	endpoint := "https://" + strings.TrimPrefix(strings.ToLower(strings.TrimSuffix(authorityHost, "/")), "https://")
+	for _, env := range []*environments.Environment{environments.AzurePublic(), environments.AzureUSGovernment(), environments.AzureChina()} {
+		if endpoint == env.Authorization.LoginEndpoint {
+			return env
+		}
+	}
+	return nil
 }
 
 func customCloud(ctx context.Context, host string) (*environments.Environment, error) {

@@ -1,23 +1,22 @@
 package credentials
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/json"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -26,7 +25,6 @@ import (
 	clusterv1beta1 "github.com/providerazure/provider-azure/apis/cluster/v1beta1"
 	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/controller/secrets"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
@@ -44,8 +42,18 @@ type fixture struct {
 	t       *testing.T
 	azure   *simulator.Simulator
 	configs client.Client
-	// stored maps a Secret's path in the API to its one value.
-	stored sync.Map
+	stored  storedSecrets
+}
+
+// storedSecrets holds the one value of each Secret.
+type storedSecrets map[types.NamespacedName]string
+
+func (s storedSecrets) Get(_ context.Context, key types.NamespacedName) (*corev1.Secret, error) {
+	value, found := s[key]
+	if !found {
+		return nil, apierrors.NewNotFound(corev1.Resource("secrets"), key.Name)
+	}
+	return &corev1.Secret{Data: map[string][]byte{"json": []byte(value)}}, nil
 }
 
 func newFixture(t *testing.T, o Options) *fixture {
@@ -56,21 +64,8 @@ func newFixture(t *testing.T, o Options) *fixture {
 	scheme := runtime.NewScheme()
 	must(t, clusterv1beta1.AddToScheme(scheme))
 	must(t, namespacedv1beta1.AddToScheme(scheme))
-	f := &fixture{t: t, azure: azure, configs: fake.NewClientBuilder().WithScheme(scheme).Build()}
-
-	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		value, found := f.stored.Load(r.URL.Path)
-		if !found {
-			http.NotFound(w, r)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(corev1.Secret{Data: map[string][]byte{"json": []byte(value.(string))}})
-	}))
-	t.Cleanup(api.Close)
-	store, err := secrets.New(&rest.Config{Host: api.URL, QPS: -1}, false)
-	must(t, err)
-	f.Resolver = NewResolver(f.configs, store, azure.HTTPClient().Transport, o)
+	f := &fixture{t: t, azure: azure, configs: fake.NewClientBuilder().WithScheme(scheme).Build(), stored: storedSecrets{}}
+	f.Resolver = NewResolver(f.configs, f.stored, azure.HTTPClient().Transport, o)
 	return f
 }
 
@@ -95,7 +90,7 @@ func toJSON[T any](v T) string {
 
 // secret stores a document, and returns a spec that names it.
 func (f *fixture) secret(namespace, document string) providerconfig.Spec {
-	f.stored.Store("/api/v1/namespaces/"+namespace+"/secrets/azure", document)
+	f.stored[types.NamespacedName{Namespace: namespace, Name: "azure"}] = document
 	return providerconfig.Spec{Credentials: providerconfig.Credentials{
 		Source: providerconfig.SourceSecret, SecretRef: &providerconfig.SecretKeySelector{Namespace: namespace, Name: "azure", Key: "json"},
 	}}

@@ -90,15 +90,12 @@ func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []prin
 	if err != nil {
 		return nil, err
 	}
-	// A redirect would take the credentials to a host that nobody configured.
-	client := &http.Client{Transport: base, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
 	result := &pool{}
 	for _, p := range principals {
 		key := sha256.Sum256(fmt.Appendf(nil, "%#v %s %#v", ref, specJSON, p))
 		result.members = append(result.members, newRenewable(func(ctx context.Context) (lease[*Identity], error) {
 			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, principal: p}
-			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, client)
+			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, base)
 		}))
 	}
 	return result, nil
@@ -107,14 +104,14 @@ func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []prin
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // establish signs in for the first time, and learns from the token who did.
-func (id *Identity) establish(ctx context.Context, cloud cloud, client *http.Client) error {
+func (id *Identity) establish(ctx context.Context, cloud cloud, base http.RoundTripper) error {
 	p := id.principal
 	env, err := cloud(ctx)
 	if err != nil {
 		return err
 	}
 	id.Environment = *env
-	if id.issuer, err = newIssuer(p, env.Authorization.LoginEndpoint, client); err != nil {
+	if id.issuer, err = newIssuer(p, env.Authorization.LoginEndpoint, base); err != nil {
 		return err
 	}
 	token, err := id.signIn(ctx)

@@ -11,13 +11,13 @@ import (
 
 const maxRefusalLength = 300
 
-// A refusal is a token endpoint's answer, cut to what a person needs.
-type refusal struct {
+// A refusalError is a token endpoint's answer, cut to what a person needs.
+type refusalError struct {
 	cause   string
 	traceID string
 }
 
-func (r *refusal) Error() string {
+func (r *refusalError) Error() string {
 	if r.traceID == "" {
 		return r.cause
 	}
@@ -26,14 +26,14 @@ func (r *refusal) Error() string {
 
 // newRefusal keeps the AADSTS code and the first sentence of an OAuth error.
 // Of any other body it keeps nothing, since it is unknown whose that is.
-func newRefusal(host string, status int, body []byte, proof string) *refusal {
+func newRefusal(host string, status int, body []byte, proof string) *refusalError {
 	var reply struct {
 		Error       string `json:"error"`
 		Description string `json:"error_description"`
 		TraceID     string `json:"trace_id"`
 	}
 	if json.Unmarshal(body, &reply) != nil || reply.Error == "" {
-		return &refusal{cause: fmt.Sprintf("%s answered %d %s", host, status, http.StatusText(status))}
+		return &refusalError{cause: fmt.Sprintf("%s answered %d %s", host, status, http.StatusText(status))}
 	}
 	cause := cmp.Or(reply.Description, reply.Error)
 	if proof != "" {
@@ -42,14 +42,14 @@ func newRefusal(host string, status int, body []byte, proof string) *refusal {
 	for _, end := range []string{"\r", "\n", ". ", " Trace ID:"} {
 		cause, _, _ = strings.Cut(cause, end)
 	}
-	return &refusal{
+	return &refusalError{
 		cause:   fmt.Sprintf("%.*s", maxRefusalLength, strings.TrimSuffix(cause, ".")),
 		traceID: fmt.Sprintf("%.36s", reply.TraceID),
 	}
 }
 
 func sameRefusal(a, b error) bool {
-	first, ok := errors.AsType[*refusal](a)
-	second, alsoOK := errors.AsType[*refusal](b)
+	first, ok := errors.AsType[*refusalError](a)
+	second, alsoOK := errors.AsType[*refusalError](b)
 	return ok && alsoOK && first.cause == second.cause
 }

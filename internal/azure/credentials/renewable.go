@@ -60,10 +60,13 @@ func (r *renewable[T]) get(ctx context.Context) (T, error) {
 	}
 	defer func() { <-r.lock }()
 
-	if now := time.Now(); !now.Before(r.current.Load().renewAt) && !now.Before(r.retryAt) {
-		r.renew(ctx)
+	held = r.current.Load()
+	if now := time.Now(); !now.Before(held.renewAt) && !now.Before(r.retryAt) {
+		if fresh := r.renew(ctx); fresh != nil {
+			return fresh.value, nil
+		}
 	}
-	if held = r.current.Load(); time.Now().Before(held.expiry) {
+	if time.Now().Before(held.expiry) {
 		return held.value, nil
 	}
 	if err := ctx.Err(); err != nil {
@@ -72,7 +75,11 @@ func (r *renewable[T]) get(ctx context.Context) (T, error) {
 	return none, r.failure
 }
 
-func (r *renewable[T]) renew(ctx context.Context) {
+// revoke ends a lease early, unless it has been replaced.
+func (r *renewable[T]) revoke(held *lease[T]) { r.current.CompareAndSwap(held, &lease[T]{}) }
+
+// renew returns the new lease, or nil if it got none.
+func (r *renewable[T]) renew(ctx context.Context) *lease[T] {
 	fetchCtx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	fresh, err := r.fetch(fetchCtx)
@@ -83,6 +90,7 @@ func (r *renewable[T]) renew(ctx context.Context) {
 	case err == nil:
 		r.current.Store(&fresh)
 		r.failure, r.backoff = nil, 0
+		return &fresh
 	case ctx.Err() != nil:
 		// The caller gave up, which says nothing of the credentials.
 	default:
@@ -94,4 +102,5 @@ func (r *renewable[T]) renew(ctx context.Context) {
 		r.backoff = min(max(2*r.backoff, minBackoff), maxBackoff)
 		r.retryAt = time.Now().Add(r.backoff)
 	}
+	return nil
 }

@@ -26,7 +26,7 @@ func (s *slowIssuer) issue(ctx context.Context, _ string) (*oauth2.Token, error)
 		return nil, ctx.Err()
 	}
 	if s.refusing {
-		return nil, &refusal{cause: "expired secret", traceID: fmt.Sprint(s.requests)}
+		return nil, &refusalError{cause: "expired secret", traceID: fmt.Sprint(s.requests)}
 	}
 	return &oauth2.Token{AccessToken: fmt.Sprint(s.requests), Expiry: time.Now().Add(time.Hour)}, nil
 }

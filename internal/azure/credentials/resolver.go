@@ -14,23 +14,28 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/controller/secrets"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 )
 
 // retention is how long the tokens of an unused configuration are kept.
 const retention = 24 * time.Hour
 
+// A SecretReader gets the Secrets that configurations name.
+type SecretReader interface {
+	Get(ctx context.Context, key types.NamespacedName) (*corev1.Secret, error)
+}
+
 // A Resolver keeps the identities of the configurations in use. It is safe for
 // concurrent use.
 type Resolver struct {
 	kube    client.Reader
-	secrets *secrets.Store
+	secrets SecretReader
 	base    http.RoundTripper
 	options Options
 
@@ -49,7 +54,7 @@ type resolved struct {
 
 // NewResolver returns a Resolver that asks for tokens over base. In a
 // controller, kube should be cached.
-func NewResolver(kube client.Reader, secrets *secrets.Store, base http.RoundTripper, o Options) *Resolver {
+func NewResolver(kube client.Reader, secrets SecretReader, base http.RoundTripper, o Options) *Resolver {
 	return &Resolver{kube: kube, secrets: secrets, base: base, options: o, known: map[configuration.Ref]*resolved{}}
 }
 

@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/go-azure-sdk/sdk/auth"
 	"github.com/hashicorp/go-azure-sdk/sdk/claims"
 	"golang.org/x/text/encoding/unicode"
 
@@ -20,10 +18,6 @@ import (
 
 func TestEverySourceSignsIn(t *testing.T) {
 	f := newFixture(t, Options{})
-	sdkClient, sdkMetadataClient := auth.Client, auth.MetadataClient
-	t.Cleanup(func() { auth.Client, auth.MetadataClient = sdkClient, sdkMetadataClient })
-	auth.Client, auth.MetadataClient = f.azure.HTTPClient(), f.azure.HTTPClient()
-
 	secret, certificate := f.azure.Credentials(), f.certificate()
 	federated := f.azure.AddPrincipal(simulator.Principal{FederatedToken: "projected"})
 	user := f.azure.AddPrincipal(simulator.Principal{ManagedIdentity: true})
@@ -59,21 +53,12 @@ func TestEverySourceSignsIn(t *testing.T) {
 				t.Errorf("the identity prints its secret: %s", printed)
 			}
 
-			sdk, err := id.SDKCredentials()
-			must(t, err)
-			methods := []bool{
-				sdk.EnableAuthenticatingUsingClientSecret, sdk.EnableAuthenticatingUsingClientCertificate,
-				sdk.EnableAuthenticationUsingOIDC, sdk.EnableAuthenticatingUsingManagedIdentity,
-			}
-			if strings.Count(fmt.Sprint(methods), "true") != 1 || sdk.EnableAuthenticatingUsingAzureCLI {
-				t.Fatalf("the SDK may use the methods %v and the CLI %t, want exactly one method", methods, sdk.EnableAuthenticatingUsingAzureCLI)
-			}
-			authorizer, err := auth.NewAuthorizerFromCredentials(t.Context(), sdk, id.Environment.Storage)
+			authorizer, err := id.Authorizer(id.Environment.Storage)
 			must(t, err)
 			token, err := authorizer.Token(t.Context(), &http.Request{})
 			must(t, err)
-			if who, err := claims.ParseClaims(token); err != nil || who.AppId != tc.client {
-				t.Errorf("the SDK signed in as %+v, error %v; want client %s", who, err, tc.client)
+			if who, err := claims.ParseClaims(token); err != nil || who.AppId != tc.client || who.Audience != "https://storage.azure.com" {
+				t.Errorf("Storage's token is %+v, error %v; want client %s", who, err, tc.client)
 			}
 		})
 	}
@@ -116,9 +101,6 @@ func TestWorkloadIdentityFallsBackOnThePod(t *testing.T) {
 	must(t, err)
 	if _, err := storage.Token(t.Context(), nil); err != nil {
 		t.Errorf("the rotated file was not read: %v", err)
-	}
-	if sdk, err := id.SDKCredentials(); err != nil || sdk.OIDCAssertionToken != "second" {
-		t.Errorf("the SDK gets the token %q, error %v", sdk.OIDCAssertionToken, err)
 	}
 }
 
@@ -180,6 +162,7 @@ func TestBadCredentials(t *testing.T) {
 		"is not a PKCS#12 (.pfx) file with a key":           with(good, func(e *entry) { e.Certificate = "AAAA" }),
 		"clientCertificatePassword does not open":           with(f.certificate(), func(e *entry) { e.CertificatePassword = hidden }),
 		"entry 2 of 2: subscriptionId differs":              "[" + toJSON(good) + "," + with(good, func(e *entry) { e.SubscriptionID = "s" }) + "]",
+		"cannot sign in: AADSTS90002: Tenant 'nowhere' not": with(good, func(e *entry) { e.TenantID = "nowhere" }),
 		"cannot sign in: AADSTS7000215: Invalid client sec": toJSON(good),
 	} {
 		_, err := f.try(owner, f.secret("a", document))
@@ -283,12 +266,8 @@ func TestOddTokenEndpoints(t *testing.T) {
 			fmt.Fprintf(w, `{"access_token": %q, "expires_in": 60}`, proof)
 		},
 	} {
-		server := httptest.NewServer(serve)
-		t.Cleanup(server.Close)
 		f := newFixture(t, Options{})
-		spec := f.pod(providerconfig.SourceUserAssignedManagedIdentity, f.azure.Credentials(), "")
-		spec.MSIEndpoint = server.URL
-		_, err := f.try(owner, spec)
+		_, err := f.try(owner, f.metadataService(serve))
 		if wantError(t, err, want); !errors.Is(err, ErrSignIn) || strings.Contains(err.Error(), proof) {
 			t.Errorf("the error is not ErrSignIn, or quotes the reply: %v", err)
 		}

@@ -8,8 +8,6 @@ import (
 	"io"
 	"log"
 	"net/http"
-	"reflect"
-	"sync"
 
 	"github.com/hashicorp/go-azure-sdk/sdk/auth"
 	"github.com/hashicorp/go-azure-sdk/sdk/environments"
@@ -31,78 +29,29 @@ func Connect(id *credentials.Identity, rt http.RoundTripper) (reconcile.Azurerm,
 	if err != nil {
 		return nil, err
 	}
-	c := &client{id: id, providers: providers, settings: azurerm.Settings{
+	built, err := azurerm.NewClient(azurerm.Settings{
 		Environment: id.Environment, SubscriptionID: id.SubscriptionID, TenantID: id.TenantID, ClientID: id.ClientID, ObjectID: id.ObjectID,
 		Transport: rt, Features: features(id.Spec.Features), Product: "crossplane-provider-azure-" + version.Version,
-		RecoverWorkspaces: id.Spec.Features.LogAnalyticsWorkspace.RecoverSoftDeleted,
+		RecoverWorkspaces: id.Spec.Features.LogAnalyticsWorkspace.RecoverSoftDeleted, StorageUseAzureAD: id.Spec.StorageUseAzureAD,
 		Authorizer: func(api environments.Api) (auth.Authorizer, error) {
 			source, err := id.Authorizer(api)
 			return untraced{source}, err
 		},
-	}}
-	_, err = c.current()
-	return c, err
-}
-
-type client struct {
-	id        *credentials.Identity
-	providers []string
-
-	mu       sync.Mutex
-	settings azurerm.Settings
-	built    *azurerm.Client
-}
-
-// current builds the clients again when the token file has changed that
-// storageUseAzureAD signs in with: azurerm keeps the content, not the path.
-func (c *client) current() (*azurerm.Client, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	settings := c.settings
-	if c.id.Spec.StorageUseAzureAD {
-		storage, err := c.id.SDKCredentials()
-		if err != nil {
-			return nil, err
-		}
-		settings.StorageCredentials = &storage
-	}
-	if c.built == nil || !reflect.DeepEqual(settings.StorageCredentials, c.settings.StorageCredentials) {
-		built, err := azurerm.NewClient(settings)
-		if err != nil {
-			return nil, err
-		}
-		c.built, c.settings = built, settings
-	}
-	return c.built, nil
-}
-
-func (c *client) Meta(ctx context.Context, overwrite bool, subscription string) (any, error) {
-	built, err := c.current()
+	})
 	if err != nil {
 		return nil, err
 	}
-	return built.Meta(ctx, overwrite, subscription), nil
+	return &client{Client: built, providers: providers}, nil
 }
 
-// last returns the clients that were built most recently.
-func (c *client) last() *azurerm.Client {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.built
+type client struct {
+	*azurerm.Client
+
+	providers []string
 }
 
-func (c *client) Forget(name string) { c.last().Forget(name) }
-
-func (c *client) Prime(ctx context.Context, id string) (string, error) {
-	return c.last().Prime(ctx, id)
-}
-
-func (c *client) Search(ctx context.Context, collection, name string) (bool, error) {
-	return c.last().Search(ctx, collection, name)
-}
-
-func (c *client) SoftDeleted(ctx context.Context, resource, id, location string) (feature string, on bool, err error) {
-	return c.last().SoftDeleted(ctx, resource, id, location)
+func (c *client) Meta(ctx context.Context, overwrite bool, subscription string) (any, error) {
+	return c.Client.Meta(ctx, overwrite, subscription), nil
 }
 
 func (c *client) ResourceProviders() []string { return c.providers }
