@@ -48,7 +48,7 @@ func NewClient(id *credentials.Identity, transport func(principal string) http.R
 		return nil, fmt.Errorf("the cloud %s has no Resource Manager endpoint", id.Environment.Name)
 	}
 	return &Client{
-		Transport: trace.Transport{Next: transport(id.TenantID + "/" + id.ClientID)},
+		Transport: trace.Transport{Next: id.Transport(transport(id.TenantID + "/" + id.ClientID))},
 		id:        id, endpoint: strings.TrimSuffix(*endpoint, "/"), homes: cache.NewExpiring(),
 	}, nil
 }

@@ -13,7 +13,7 @@ import (
 // The flags that widen what a namespace may use.
 const (
 	FlagAllowTenantPodIdentity = "allow-tenant-pod-identity"
-	FlagAllowTenantFiles       = "allow-tenant-files"
+	FlagAllowTenantFiles       = configuration.FlagAllowTenantFiles
 	FlagAllowTenantEndpoints   = "allow-tenant-endpoints"
 )
 

@@ -38,20 +38,8 @@ func (c call) onResource(ctx context.Context, do func(ctx context.Context, meta 
 		if err != nil {
 			return err
 		}
-		meta, err := c.meta(ctx, azurerm, subscription)
-		if err != nil {
-			return err
-		}
-		return do(ctx, meta)
+		return do(ctx, azurerm.Meta(ctx, c.overwrite, subscription))
 	})
-}
-
-func (c call) meta(ctx context.Context, azurerm Azurerm, subscription string) (any, error) {
-	meta, err := azurerm.Meta(ctx, c.overwrite, subscription)
-	if err != nil {
-		return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
-	}
-	return meta, nil
 }
 
 // run turns an error or panic of azurerm's code into a failure as the user reads it.

@@ -54,11 +54,8 @@ func (c call) diff(ctx context.Context, state *terraform.InstanceState, p driver
 	if state.RawPlan, err = c.kind.toTerraform(values.Overlay(p.Prior.Values, p.Config)); err != nil {
 		return nil, err
 	}
-	err = c.run(ctx, func(ctx context.Context, azurerm Azurerm) error {
-		meta, err := c.meta(ctx, azurerm, "")
-		if err == nil {
-			diff, err = resource.SimpleDiff(ctx, state, wanted, meta)
-		}
+	err = c.run(ctx, func(ctx context.Context, azurerm Azurerm) (err error) {
+		diff, err = resource.SimpleDiff(ctx, state, wanted, azurerm.Meta(ctx, c.overwrite, ""))
 		return err
 	})
 	if e := failure.From(err); e != nil {

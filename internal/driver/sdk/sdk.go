@@ -52,7 +52,7 @@ type Azurerm interface {
 	// Meta returns the last argument of a resource's functions, for one call.
 	// With overwrite, a create goes ahead although the resource exists. A
 	// subscription that is not empty takes the place of the configured one.
-	Meta(ctx context.Context, overwrite bool, subscription string) (any, error)
+	Meta(ctx context.Context, overwrite bool, subscription string) any
 	// Forget drops the homes of a name from azurerm's global caches.
 	Forget(name string)
 	// Prime puts the home with an ID into those caches, and returns the

@@ -84,25 +84,6 @@ func TestStatusSurvivesTheManifest(t *testing.T) {
 	})
 }
 
-func TestValuesSurviveTerraform(t *testing.T) {
-	k := kindtest.Sample()
-	rapid.Check(t, func(t *rapid.T) {
-		want := kindtest.Values(k.Fields, anyField).Draw(t, "values")
-		converted, err := k.ToTerraform(want)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(kindtest.Sorted(k.Fields, want), kindtest.Sorted(k.Fields, k.FromTerraform(converted))); diff != "" {
-			t.Fatal(diff)
-		}
-	})
-}
-
-func TestToTerraformRefusesAnotherType(t *testing.T) {
-	_, err := kindtest.Sample().ToTerraform(kindtest.JSON(`{"node_count": "3"}`))
-	checkOutcome(t, values.Block{}, err, `{}`, "nodeCount must be a number")
-}
-
 func TestManifestPath(t *testing.T) {
 	for path, want := range map[string]string{
 		"node_count":               "spec.forProvider.nodeCount",

@@ -5,12 +5,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 	"pgregory.net/rapid"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
-	"github.com/providerazure/provider-azure/internal/model/schema"
+	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
@@ -21,9 +20,9 @@ const (
 
 func templated(t *testing.T, templates ...string) *kind.Kind {
 	t.Helper()
-	fields := map[string]*schema.Field{"name": declare.Text(), "group": declare.Text(), "scope": declare.Text(), "fussy": declare.Text()}
-	fields["fussy"].ValidateFunc = validation.StringInSlice([]string{matchGroup}, false)
-	k, err := kind.Build(declare.Resource("thing", declare.FullID(templates...)), kind.Sources{Resources: map[string]*schema.Resource{"thing": {Schema: fields}}})
+	fields := kindtest.Members{"name": declare.Text(), "group": declare.Text(), "scope": declare.Text(), "fussy": declare.Text()}
+	fields["fussy"].Validator = kindtest.OneOf{matchGroup}
+	k, err := kind.Build(declare.Resource("thing", declare.FullID(templates...)), &kind.Family{}, fields)
 	if err != nil {
 		t.Fatal(err)
 	}

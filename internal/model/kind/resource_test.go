@@ -37,7 +37,7 @@ func TestADeclaredCredential(t *testing.T) {
 	for _, given := range []string{`"action": "hidden"`, `"actionSecretRef": {"name": "s", "key": "k"}`} {
 		written := kindtest.JSON(`{"rule": [{"name": "a", ` + given + `}]}`)
 		spec, err := k.FromSpec(written, kind.ForProvider, secrets)
-		upgraded, upgradeErr := k.Upgrade(spec, nil)
+		upgraded, upgradeErr := k.Upgrade(spec, declare.Offline())
 		if got := values.Format(upgraded.Values); got != `{"rule":[{"action":"hidden","name":"a"}]}` || err != nil || upgradeErr != nil {
 			t.Errorf("%s gives %s, %v, %v", given, got, err, upgradeErr)
 		}
@@ -53,11 +53,11 @@ func TestADeclaredCredential(t *testing.T) {
 func TestARestrictionThatCanHaveNoEffect(t *testing.T) {
 	k := kindtest.Sample(declare.Unenforceable("locked", declare.Flag(), "it is retired", nil), declare.EmptyAs("zones", "None"))
 	for spec, want := range map[string]int{`{"locked": true}`: 1, `{"locked": false}`: 0} {
-		if got, err := k.Upgrade(kindtest.JSON(spec), nil); len(got.Unenforced) != want || len(got.Ignored) != 1 || err != nil {
+		if got, err := k.Upgrade(kindtest.JSON(spec), declare.Offline()); len(got.Unenforced) != want || len(got.Ignored) != 1 || err != nil {
 			t.Errorf("%s: got %+v, %v", spec, got, err)
 		}
 	}
-	if got, _ := k.Upgrade(kindtest.JSON(`{"zones": []}`), nil); values.Format(got.Values) != `{"zones":["None"]}` {
+	if got, _ := k.Upgrade(kindtest.JSON(`{"zones": []}`), declare.Offline()); values.Format(got.Values) != `{"zones":["None"]}` {
 		t.Errorf("an empty list becomes %v", got.Values)
 	}
 }

@@ -37,7 +37,7 @@ func TestUpgradeMovesFormerFields(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			spec := kindtest.JSON(tc.spec)
-			got, err := sampleWithFormers().Upgrade(spec, nil)
+			got, err := sampleWithFormers().Upgrade(spec, declare.Offline())
 			checkOutcome(t, got.Values, err, tc.want, tc.err)
 			if diff := cmp.Diff(tc.ignored, got.Ignored) + cmp.Diff(kindtest.JSON(tc.spec), spec); diff != "" {
 				t.Error(diff)

@@ -33,6 +33,14 @@ func (s Schema) Schema(kind.Entry, declare.Declaration) (schema.Resource, error)
 	return schema.Resource{Members: fields()}, nil
 }
 
+// Members is a kind.SchemaSource of a test's own fields.
+type Members schema.Members
+
+// Schema implements kind.SchemaSource.
+func (m Members) Schema(kind.Entry, declare.Declaration) (schema.Resource, error) {
+	return schema.Resource{Members: schema.Members(m)}, nil
+}
+
 // Build makes the sample kind.
 func (s Schema) Build(options ...declare.Option) (*kind.Kind, error) {
 	usual := declare.All(
@@ -72,14 +80,17 @@ func WithAndWithoutFacts(t *testing.T, test func(*testing.T, Schema)) {
 	t.Run("without facts", func(t *testing.T) { test(t, Schema{NoFacts: true}) })
 }
 
-// oneOf is the validator of an enumeration. With no values, it wants JSON.
-type oneOf []string
+// OneOf is the validator of an enumeration. With no values, it wants JSON.
+type OneOf []string
 
-func (o oneOf) Allowed() []string { return o }
+// Allowed implements schema.Validator.
+func (o OneOf) Allowed() []string { return o }
 
-func (o oneOf) WantsJSON() bool { return o == nil }
+// WantsJSON implements schema.Validator.
+func (o OneOf) WantsJSON() bool { return o == nil }
 
-func (o oneOf) Complaint(v any) string {
+// Complaint implements schema.Validator.
+func (o OneOf) Complaint(v any) string {
 	if text, _ := v.(string); slices.Contains(o, text) || (o == nil && json.Valid([]byte(text))) {
 		return ""
 	}
@@ -101,8 +112,8 @@ func fields() declare.Members {
 		"location":            {Type: text, Required: true, Facts: fixed},
 		"endpoint":            {Type: text, Computed: true},
 		"primary_key":         {Type: text, Computed: true, Sensitive: true},
-		"tier":                {Type: text, Optional: true, Facts: schema.Facts{Default: "Hot", Validator: oneOf{"Cool", "Hot"}}},
-		"policy":              {Type: text, Optional: true, Facts: schema.Facts{Validator: oneOf(nil)}},
+		"tier":                {Type: text, Optional: true, Facts: schema.Facts{Default: "Hot", Validator: OneOf{"Cool", "Hot"}}},
+		"policy":              {Type: text, Optional: true, Facts: schema.Facts{Validator: OneOf(nil)}},
 		"version":             {Type: text, Optional: true, Computed: true},
 		"disk_type":           {Type: text, Optional: true, Facts: fixed},
 		"zone":                {Type: text, Optional: true, Computed: true, Facts: fixed},
