@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -10,73 +11,74 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	kjson "k8s.io/apimachinery/pkg/util/json"
+	kstream "k8s.io/apimachinery/pkg/util/yaml"
 	kyaml "sigs.k8s.io/yaml"
 )
 
-// A document is the text of one top-level value.
+// A document is the text of one top-level value. The libraries count lines from
+// its start.
 type document struct {
 	text []byte
-	// offset is the number of lines before it.
+	// offset is the number of the file's lines before it.
 	offset int
-	isJSON bool
 }
 
 var (
-	separator = regexp.MustCompile(`^---(\s|$)`)
+	errSeparator = errors.New("broken YAML: kubectl allows only a comment after ---; start the document on the next line, and end lines with LF or CRLF")
+	errUnread    = errors.New("broken YAML: kubectl would ignore what follows this document; put a line of --- between documents, and end lines with LF or CRLF")
+	errInnerMark = errors.New("broken YAML: kubectl cannot read a byte-order mark inside a document, as joining files leaves it; remove it, or name the files one by one")
+
+	innerMark = regexp.MustCompile(`[\r\n]\x{FEFF}`)
 	yamlFault = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
 	// The library counts lines from 0 in these faults, and from 1 in the rest.
 	countedFromZero = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
 )
 
-// split cuts a stream into documents, so that a broken one hides no other.
-func split(text []byte) []document {
-	var (
-		docs                     []document
-		start, end, offset, line int
-	)
-	flush := func() {
-		docs = append(docs, splitJSON(document{text: text[start:end], offset: offset})...)
-		start, offset = end, line
-	}
-	for current := range bytes.Lines(text) {
-		if separator.Match(current) {
-			flush()
-		}
-		end += len(current)
-		line++
-	}
-	flush()
-	return docs
-}
+func lines(text []byte) int { return bytes.Count(text, []byte("\n")) }
 
-// splitJSON cuts a run of JSON values, as jq prints them. Anything else is
-// returned whole, to be read as YAML.
-func splitJSON(whole document) []document {
-	if !bytes.HasPrefix(bytes.TrimSpace(whole.text), []byte("{")) {
-		return []document{whole}
-	}
+// split cuts a stream with kubectl's reader, so that a broken document hides no
+// other. At a broken separator it returns the documents so far, and errSeparator.
+func split(text []byte) ([]document, error) {
+	// The reader drops a last line that has no line end and just fills its buffer.
+	reader := kstream.NewYAMLReader(bufio.NewReaderSize(bytes.NewReader(text), len(text)+1))
 	var docs []document
-	decoder := json.NewDecoder(bytes.NewReader(whole.text))
-	for offset := whole.offset; ; {
-		start := decoder.InputOffset()
-		err := decoder.Decode(new(json.RawMessage))
+	for offset := 0; ; {
+		piece, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return docs
+			return docs, nil
 		}
 		if err != nil {
-			return append(docs, document{text: whole.text[start:], offset: offset})
+			return docs, errSeparator // The reader's own error quotes the line, which may hold a secret.
 		}
-		text := whole.text[start:decoder.InputOffset()]
-		docs = append(docs, document{text: text, offset: offset, isJSON: true})
-		offset += bytes.Count(text, []byte("\n"))
+		docs = append(docs, document{text: piece, offset: offset}.values()...)
+		offset += lines(piece) + 1 // The separator that ends a piece is not part of it.
 	}
+}
+
+// values cuts off each leading JSON value, as jq prints them one after another.
+// The rest stays whole, to be read as YAML.
+func (d document) values() []document {
+	var docs []document
+	for kstream.IsJSONBuffer(d.text) {
+		decoder := json.NewDecoder(bytes.NewReader(d.text))
+		if decoder.Decode(new(json.RawMessage)) != nil {
+			break
+		}
+		value, rest := d.text[:decoder.InputOffset()], d.text[decoder.InputOffset():]
+		docs = append(docs, document{text: value, offset: d.offset})
+		d = document{text: rest, offset: d.offset + lines(value)}
+	}
+	if len(bytes.TrimSpace(d.text)) > 0 {
+		docs = append(docs, d)
+	}
+	return docs
 }
 
 // decode returns the value that Kubernetes sees: YAML 1.1, whole numbers as
 // int64, and the last of two equal keys. An empty document is nil.
 func (d document) decode() (value any, err error) {
 	text := d.text
-	if !d.isJSON {
+	if !json.Valid(text) {
 		if text, err = kyaml.YAMLToJSON(text); err != nil {
 			return nil, err
 		}
@@ -85,35 +87,27 @@ func (d document) decode() (value any, err error) {
 	return value, err
 }
 
-// locate splits an error of decode into a line of the file and a cause.
-func (d document) locate(err error) (int, error) {
+// locate splits an error of decode into a line of the document and a cause.
+func locate(err error) (int, error) {
 	match := yamlFault.FindStringSubmatch(err.Error())
 	if match == nil {
-		return d.offset + 1, err
+		return 1, err
 	}
 	line, _ := strconv.Atoi(match[1])
 	if line == 0 || countedFromZero.MatchString(match[2]) {
 		line++
 	}
-	return d.offset + line, errors.New("broken YAML: " + match[2])
+	return line, errors.New("broken YAML: " + match[2])
 }
 
-// tree returns the syntax tree with the file's line numbers. It serves only
-// positions and limits: text that it cannot parse is an empty node, and decode
-// has the last word on it.
-func (d document) tree() *yaml.Node {
+// tree returns the syntax tree, and whether more follows that decode would not
+// read. It serves only positions and limits: text that it cannot parse is an
+// empty node, and decode has the last word on it.
+func (d document) tree() (node *yaml.Node, more bool) {
 	var root yaml.Node
-	if err := yaml.Unmarshal(d.text, &root); err != nil || len(root.Content) == 0 {
-		blank := len(d.text) - len(bytes.TrimLeft(d.text, " \t\n"))
-		return &yaml.Node{Line: d.offset + bytes.Count(d.text[:blank], []byte("\n")) + 1}
+	decoder := yaml.NewDecoder(bytes.NewReader(d.text))
+	if err := decoder.Decode(&root); err != nil || len(root.Content) == 0 {
+		return &yaml.Node{Line: lines(d.text) - lines(bytes.TrimLeft(d.text, " \t\n")) + 1}, false
 	}
-	shift(&root, d.offset)
-	return root.Content[0]
-}
-
-func shift(node *yaml.Node, lines int) {
-	node.Line += lines
-	for _, child := range node.Content {
-		shift(child, lines)
-	}
+	return root.Content[0], !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
 }

@@ -18,7 +18,7 @@ func (o Object) LineOf(path string) int {
 		name := segment.Field
 		if segment.Type == fieldpath.SegmentIndex {
 			if item := element(node, int(segment.Index)); item != nil {
-				line, node = item.Line, item
+				line, node = o.offset+item.Line, item
 				continue
 			}
 			name = strconv.Itoa(int(segment.Index))
@@ -27,7 +27,7 @@ func (o Object) LineOf(path string) int {
 		if key == nil {
 			break
 		}
-		line, node = key.Line, value
+		line, node = o.offset+key.Line, value
 	}
 	return line
 }

@@ -34,7 +34,9 @@ type Object struct {
 	// Line is the object's first line, counted from 1.
 	Line int
 
-	node *yaml.Node
+	// node counts lines from the start of its document, which has offset lines before it.
+	node   *yaml.Node
+	offset int
 }
 
 // Unstructured returns the objects without their places.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -23,6 +24,8 @@ func object(name string) string {
 func jsonObject(name string) string {
 	return `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"` + name + `"}}`
 }
+
+func cr(text string) string { return strings.ReplaceAll(text, "\n", "\r") }
 
 func places(objects []manifest.Object) string {
 	var all []string
@@ -39,7 +42,17 @@ func TestParse(t *testing.T) {
 		"empty documents and comments are skipped": {in: "---\n# x\n---\n\n" + object("a") + "--- # y\n" + object("b") + "---", want: "a@5 b@9"},
 		"an empty file has no objects":             {},
 		"PowerShell writes UTF-16":                 {in: utf16, want: "a@1"},
-		"cat keeps each file's byte-order mark":    {in: "\uFEFF" + object("a") + "\uFEFF---\n" + object("b"), want: "a@1 b@5"},
+		"cat keeps each file's byte-order mark":    {in: "\uFEFF" + object("a") + "---\n\uFEFF" + object("b"), want: "a@1 b@5"},
+		"a mark before a separator hides it":       {in: object("a") + "\uFEFF---\n" + object("b"), fault: "f:4: broken YAML: kubectl cannot read a byte-order mark"},
+		"so does one after a lone CR":              {in: cr(object("a") + "\uFEFF---\n" + object("b")), fault: "byte-order mark"},
+		"lone CRs may end one document's lines":    {in: cr("\n" + object("a")), want: "a@2"},
+		"but kubectl sees no separator there":      {in: cr(object("a") + "---\n" + object("b")), fault: "end lines with LF or CRLF"},
+		"nor after the end of a document":          {in: object("a") + "...\n" + object("b"), fault: "f:1: broken YAML: kubectl would ignore what follows"},
+		"a separator stands alone":                 {in: object("a") + "---\n--- " + jsonObject("b"), want: "a@1", fault: "f: broken YAML: kubectl allows only a comment after ---"},
+		"a last line may fill a buffer":            {in: fmt.Sprintf("%4096s", jsonObject("a")), want: "a@1"},
+		"Latin-1 is not guessed at":                {in: object("Z\xfcrich"), fault: "UTF-8"},
+		"JSON may follow a separator":              {in: object("a") + "---\n" + jsonObject("b") + "\n" + jsonObject("c"), want: "a@1 b@5 c@6"},
+		"a later fault has the file's line":        {in: object("a") + "---\n---\nkind: A\nx: [1\n", want: "a@1", fault: "f:8: broken YAML"},
 		"a List is flattened":                      {in: "apiVersion: v1\nkind: List\nitems:\n- " + jsonObject("a") + "\n- " + jsonObject("b"), want: "a@4 b@5"},
 		"a typed list lends its type":              {in: "apiVersion: v1\nkind: SecretList\nitems:\n- metadata: {name: a}", want: "a@4"},
 		"an empty List has no objects":             {in: "apiVersion: v1\nkind: List\nitems:\n"},
@@ -111,6 +124,16 @@ spec:
 	}
 }
 
+func TestRepeatedKeys(t *testing.T) {
+	objects, err := manifest.Parse("f", strings.NewReader(object("a")+"base: &b {x: 1}\nspec: {<<: *b, x: 2, z: 1, z: 2, rules: [{}, {port: 1, port: 2}]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"spec.z", "spec.rules[1].port"}, objects[0].RepeatedKeys()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestRead(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
@@ -145,12 +168,21 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 			text += object(name) + "text: |\n  one\n  ---\n"
 		}
 		text = strings.TrimPrefix(text, "...")
-		text = strings.ReplaceAll(text, "\n", rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "line end"))
-		objects, err := manifest.Parse("f", strings.NewReader(rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "BOM")+text))
+		text = strings.ReplaceAll(text, "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end"))
+		saved, err := rapid.SampledFrom([]encoding.Encoding{
+			unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		}).Draw(t, "encoding").NewEncoder().String(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		objects, err := manifest.Parse("f", strings.NewReader(saved))
 		if got := places(objects); err != nil || got != strings.Join(want, " ") {
 			t.Fatalf("got %q and error %v, want %q", got, err, want)
 		}
 		for _, o := range objects {
+			if got := o.LineOf("text"); got != o.Line+3 {
+				t.Fatalf("%s starts at line %d, and its fourth line is %d", o.GetName(), o.Line, got)
+			}
 			if o.Object["text"] != "one\n---\n" {
 				t.Fatalf("the block of %s is %q", o.GetName(), o.Object["text"])
 			}

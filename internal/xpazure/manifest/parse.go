@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -21,13 +20,17 @@ func Parse(file string, r io.Reader) ([]Object, error) {
 		return nil, &Error{File: file, Err: err}
 	}
 	p := parser{file: file}
-	for _, doc := range split(text) {
+	docs, err := split(text)
+	for _, doc := range docs {
 		p.document(doc)
+	}
+	if err != nil {
+		p.faults = append(p.faults, &Error{File: file, Err: err})
 	}
 	return p.objects, errors.Join(p.faults...)
 }
 
-// readText returns UTF-8 with Unix line ends, however the file was saved.
+// readText returns a file as UTF-8. As in kubectl, a byte-order mark gives its encoding.
 func readText(r io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
 	if err != nil {
@@ -36,36 +39,40 @@ func readText(r io.Reader) ([]byte, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return nil, err
-	}
-	// Files that were joined with cat keep their byte-order marks.
-	text = bytes.ReplaceAll(text, []byte("\n\uFEFF"), []byte("\n"))
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return text, err
 }
 
 type parser struct {
-	file    string
+	file string
+	// offset is that of the document being read.
+	offset  int
 	objects []Object
 	faults  []error
 }
 
+// fail notes a fault at a line of the document being read.
 func (p *parser) fail(line int, err error) {
-	p.faults = append(p.faults, &Error{File: p.file, Line: line, Err: err})
+	p.faults = append(p.faults, &Error{File: p.file, Line: p.offset + line, Err: err})
 }
 
 func (p *parser) document(doc document) {
-	node := doc.tree()
+	p.offset = doc.offset
+	if at := innerMark.FindIndex(doc.text); at != nil {
+		p.fail(lines(doc.text[:at[1]])+1, errInnerMark)
+		return
+	}
+	node, more := doc.tree()
 	if err := checkLimits(node); err != nil {
 		p.fail(node.Line, err)
 		return
 	}
-	value, err := doc.decode()
-	if err != nil {
-		p.fail(doc.locate(err))
-		return
-	}
-	if value != nil {
+	switch value, err := doc.decode(); {
+	case err != nil:
+		p.fail(locate(err))
+	case more:
+		p.fail(node.Line, errUnread)
+	case value != nil:
 		p.object(value, node)
 	}
 }
@@ -87,7 +94,7 @@ func (p *parser) object(value any, node *yaml.Node) {
 		p.list(object, node)
 		return
 	}
-	p.objects = append(p.objects, Object{Unstructured: object, File: p.file, Line: node.Line, node: node})
+	p.objects = append(p.objects, Object{Unstructured: object, File: p.file, Line: p.offset + node.Line, node: node, offset: p.offset})
 }
 
 func (p *parser) list(list *unstructured.Unstructured, node *yaml.Node) {
