@@ -34,11 +34,12 @@ type resource struct {
 // Read gathers the evidence on every resource. The docs are azurerm's website/docs/r.
 func Read(resources map[string]*schema.Resource, docs fs.FS) (*Azurerm, error) {
 	a := &Azurerm{resources: map[string]*resource{}, names: slices.Sorted(maps.Keys(resources)), byShape: map[string][]string{}}
+	pages, err := readPages(docs, a.names)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range a.names {
-		p, err := readPage(docs, name)
-		if err != nil {
-			return nil, err
-		}
+		p := pages[name]
 		r := &resource{Resource: resources[name], fields: kind.FieldsOf(resources[name]), page: p}
 		r.sample, r.unsampled = sampleID(r.Resource, p.imports)
 		a.resources[name] = r

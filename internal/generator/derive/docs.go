@@ -4,19 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/crossplane/upjet/v2/pkg/registry"
 )
 
 var (
+	// upjet returns a whole code block as one import statement.
 	importLine = regexp.MustCompile(`(?m)^terraform import\s+\S+\s+(\S.*)$`)
-	codeBlock  = regexp.MustCompile("(?s)```(?:hcl|terraform)\\s*\n(.*?)```")
+	// wireForm matches azurerm_resource.label.attribute.
+	wireForm = regexp.MustCompile(`^(azurerm_\w+)\.[\w-]+\.(\w+)$`)
 )
 
 // A page holds the facts of a resource's page in azurerm's docs.
@@ -30,57 +31,60 @@ type page struct {
 // A wire is an attribute of another resource.
 type wire struct{ resource, attribute string }
 
-func readPage(docs fs.FS, resource string) (page, error) {
-	p := page{wires: map[string][]wire{}}
-	text, err := fs.ReadFile(docs, strings.TrimPrefix(resource, "azurerm_")+".html.markdown")
-	if errors.Is(err, fs.ErrNotExist) {
-		return p, nil
+// readPages returns the page of each resource that has one.
+func readPages(docs fs.FS, resources []string) (map[string]page, error) {
+	// upjet reads only from a disk.
+	dir, err := os.MkdirTemp("", "azurerm-docs-")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		err = os.CopyFS(dir, docs)
 	}
 	if err != nil {
-		return p, fmt.Errorf("cannot read azurerm's page on %s: %w", resource, err)
+		return nil, fmt.Errorf("cannot copy azurerm's docs: %w", err)
 	}
-	for _, line := range importLine.FindAllSubmatch(text, -1) {
-		p.imports = append(p.imports, strings.Trim(string(line[1]), "\"', \r"))
-	}
-	for _, code := range codeBlock.FindAllSubmatch(text, -1) {
-		file, faults := hclsyntax.ParseConfig(code[1], resource, hcl.InitialPos)
-		body, ok := file.Body.(*hclsyntax.Body)
-		if faults.HasErrors() || !ok {
-			continue // A fragment is no evidence.
+	pages := map[string]page{}
+	for _, resource := range resources {
+		// upjet files a page under its title, and a title may name another
+		// resource. Reading one page at a time keeps it from replacing that one's.
+		scraped := registry.NewProviderMetadata("azurerm")
+		err := scraped.ScrapeRepo(&registry.ScrapeConfiguration{
+			RepoPath:       filepath.Join(dir, strings.TrimPrefix(resource, "azurerm_")+".html.markdown"),
+			FileExtensions: []string{".markdown"},
+			PreludeXPath:   `//text()[contains(., "page_title")]`,
+			CodeXPath:      `//code[@class="language-terraform" or @class="language-hcl"]/text()`,
+			ImportXPath:    `//pre/code/text()`,
+			FieldDocXPath:  `/nothing`, // The prose is not ours to use.
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("cannot read azurerm's page on %s: %w", resource, err)
 		}
-		for _, block := range body.Blocks {
-			if block.Type == "resource" && len(block.Labels) > 0 && block.Labels[0] == resource {
-				p.addWires(block.Body, "")
+		for _, found := range scraped.Resources {
+			p := page{imports: importsOf(found)}
+			if found.Name == resource { // Otherwise the examples are the other resource's.
+				p.wires = wiresOf(found)
+			}
+			pages[resource] = p
+		}
+	}
+	return pages, nil
+}
+
+func importsOf(r *registry.Resource) []string {
+	var ids []string
+	for _, line := range importLine.FindAllStringSubmatch(strings.Join(r.ImportStatements, "\n"), -1) {
+		ids = append(ids, strings.Trim(line[1], `"', `))
+	}
+	return ids
+}
+
+func wiresOf(r *registry.Resource) map[string][]wire {
+	wires := map[string][]wire{}
+	for _, example := range r.Examples {
+		for path, expression := range example.References {
+			if match := wireForm.FindStringSubmatch(expression); match != nil && !slices.Contains(wires[path], wire{match[1], match[2]}) {
+				wires[path] = append(wires[path], wire{match[1], match[2]})
 			}
 		}
 	}
-	return p, nil
-}
-
-func (p page) addWires(body *hclsyntax.Body, at string) {
-	for name, attribute := range body.Attributes {
-		expressions := []hclsyntax.Expression{attribute.Expr}
-		if list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
-			expressions = list.Exprs
-		}
-		path := values.Join(at, name)
-		for _, expression := range expressions {
-			if w, ok := wireOf(expression); ok && !slices.Contains(p.wires[path], w) {
-				p.wires[path] = append(p.wires[path], w)
-			}
-		}
-	}
-	for _, block := range body.Blocks {
-		p.addWires(block.Body, values.Join(at, block.Type))
-	}
-}
-
-// wireOf reads an expression of the form azurerm_resource.label.attribute.
-func wireOf(expression hclsyntax.Expression) (wire, bool) {
-	e, ok := expression.(*hclsyntax.ScopeTraversalExpr)
-	if !ok || len(e.Traversal) != 3 || !strings.HasPrefix(e.Traversal.RootName(), "azurerm_") {
-		return wire{}, false
-	}
-	attribute, ok := e.Traversal[2].(hcl.TraverseAttr)
-	return wire{e.Traversal.RootName(), attribute.Name}, ok
+	return wires
 }

@@ -56,7 +56,7 @@ func (a Azurerm) Add(service, name, id string, fields Fields, arguments ...strin
 		},
 	}}
 	a.Docs[name+".html.markdown"] = &fstest.MapFile{Data: fmt.Appendf(nil,
-		"```hcl\nresource %q \"x\" {\n%s\n}\n```\nterraform import %s.x %s\n", resource, strings.Join(arguments, "\n"), resource, id)}
+		"page_title: %s\n```hcl\nresource %[1]q \"x\" {\n%s\n}\n```\n```shell\nterraform import %[1]s.x %[3]s\n```\n", resource, strings.Join(arguments, "\n"), id)}
 }
 
 // Fixed is a required string that can't change.
