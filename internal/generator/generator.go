@@ -69,6 +69,7 @@ var (
 		{"write the CRDs", (*run).writeCRDs},
 		{"write the mains", (*run).writeMains},
 		{"write the member list", (*run).writeMemberList},
+		{"write the contract", (*run).writeContract},
 		{"write the reference pages", (*run).writePages},
 	}
 )

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,7 +23,7 @@ func checkAPICommand(repository *string) *cobra.Command {
 	var base, version string
 	cmd := &cobra.Command{
 		Use:   "check-api",
-		Short: "Fail if the CRDs break manifests that the last release accepted",
+		Short: "Fail on a change that breaks manifests or command lines of the last release",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx, history := cmd.Context(), git.Repository(*repository)
@@ -34,22 +36,18 @@ func checkAPICommand(repository *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			released, err := history.Files(ctx, commit, family.CRDDir)
+			crds, crdBreaks, err := compareFolder(ctx, history, commit, family.CRDDir, apicheck.Compare)
 			if err != nil {
 				return err
 			}
-			current, err := readCRDs(*repository)
+			_, contractBreaks, err := compareFolder(ctx, history, commit, apicheck.ContractDir, apicheck.CompareContracts)
 			if err != nil {
 				return err
 			}
-			breaks, err := apicheck.Compare(released, current)
-			if err != nil {
-				return err
-			}
-			if len(breaks) > 0 {
+			if breaks := slices.Concat(crdBreaks, contractBreaks); len(breaks) > 0 {
 				return fmt.Errorf("these changes break the API of %s:\n  %s", base, strings.Join(breaks, "\n  "))
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "No break in the %d CRDs of %s.\n", len(released), base)
+			fmt.Fprintf(cmd.OutOrStdout(), "No break in the %d CRDs of %s, or in its contract.\n", crds, base)
 			return nil
 		},
 	}
@@ -74,14 +72,32 @@ func lastRelease(ctx context.Context, history git.Repository, except string) (st
 	return slices.MaxFunc(tags, semver.Compare), nil
 }
 
-func readCRDs(repository string) (map[string][]byte, error) {
-	entries, err := os.ReadDir(filepath.Join(repository, family.CRDDir))
+// A comparison returns the breaks between two sets of files, given by path.
+type comparison func(released, current map[string][]byte) ([]string, error)
+
+// compareFolder returns how many files a folder has in a commit, and what the work tree breaks of them.
+func compareFolder(ctx context.Context, history git.Repository, commit, dir string, compare comparison) (files int, breaks []string, err error) {
+	released, err := history.Files(ctx, commit, dir)
 	if err != nil {
+		return 0, nil, err
+	}
+	current, err := readFolder(string(history), dir)
+	if err != nil {
+		return 0, nil, err
+	}
+	breaks, err = compare(released, current)
+	return len(released), breaks, err
+}
+
+// readFolder returns the files of a folder by path. An absent folder has none.
+func readFolder(repository, dir string) (map[string][]byte, error) {
+	entries, err := os.ReadDir(filepath.Join(repository, dir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	files := map[string][]byte{}
 	for _, entry := range entries {
-		name := path.Join(family.CRDDir, entry.Name())
+		name := path.Join(dir, entry.Name())
 		if files[name], err = os.ReadFile(filepath.Join(repository, name)); err != nil {
 			return nil, err
 		}

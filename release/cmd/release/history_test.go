@@ -78,3 +78,22 @@ func TestCheckAPIChoosesItsBase(t *testing.T) {
 	_, err = c.release("check-api --base=main")
 	wantText(t, err, broken)
 }
+
+func TestCheckAPIFreezesTheContract(t *testing.T) {
+	const file = "package/contract/flags.yaml"
+	c := newCheckout(t)
+	c.write(file, "provider: {--poll: 10m}")
+	wantText(t, c.mustRelease("check-api"), "No break") // The base has no contract.
+	c.commit()
+
+	c.write(file, "provider: {--poll: 10m, --sync: 1h}")
+	wantText(t, c.mustRelease("check-api"), "No break")
+
+	c.write(file, "provider: {--poll: 1m}")
+	_, err := c.release("check-api")
+	wantText(t, err, `provider: --poll changed from "10m" to "1m"`)
+
+	must(t, os.RemoveAll(c.path("package/contract")))
+	_, err = c.release("check-api")
+	wantText(t, err, "provider: it is gone")
+}

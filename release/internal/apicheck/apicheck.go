@@ -1,4 +1,4 @@
-// Package apicheck finds the changes to CRDs that break existing manifests or stored objects.
+// Package apicheck finds the changes that break existing manifests, stored objects or command lines.
 package apicheck
 
 import (
