@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -160,7 +159,7 @@ func interruptedAssignedID(e *env, crash crash) {
 	crash(release)
 
 	replication.waitFailure(failure.CreateOutcomeUnknown, meta.AnnotationKeyExternalName, meta.AnnotationKeyExternalCreatePending)
-	time.Sleep(2 * poll)
+	replication.reconcile(2)
 	e.noAzureWrites(1)
 
 	e.Azure.Delete(e.resources("/objectReplicationPolicies/")[0])

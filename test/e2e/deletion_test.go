@@ -145,7 +145,7 @@ func TestWithoutCredentialsNothingIsOrphaned(t *testing.T) {
 		e.credentialsSecret().delete()
 		account.waitFailure(failure.CredentialsUnavailable)
 		account.delete().waitFailure(failure.CredentialsUnavailable, "cannot delete", "crossplane-system/$NAME")
-		time.Sleep(2 * poll)
+		account.reconcile(2)
 		e.equal("the finalizers", account.get().GetFinalizers(), []string{managed.Finalizer})
 
 		e.configure(e.name, e.credentials)

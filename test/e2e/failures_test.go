@@ -135,7 +135,7 @@ func TestRetriesBackOff(t *testing.T) {
 	e.run("but an edit retries at once", func(e *env) {
 		group := refusedGroup(e, `baseDelay: 1h, maxDelay: 1h`)
 		group.waitFailure(failure.AzureRefused)
-		time.Sleep(2 * poll)
+		e.waitOthersPolls(2)
 		e.equal("the tries before the edit", len(e.azureWrites()), 1)
 		group.edit(`tags: {stage: live}`)
 		e.waitCalls(2, http.MethodPut, ownGroup)
@@ -159,8 +159,8 @@ func TestALongOperationShowsWhatItDoesAndSinceWhen(t *testing.T) {
 		}
 
 		e.eventually("the write", func() bool { return len(e.azureWrites()) > writes })
-		time.Sleep(2 * poll)
-		now := cluster.get()
+		e.waitOthersPolls(2)
+		now := cluster.reconcile(1).get()
 		e.equal("the message later on", now.GetCondition(operation).Message, shown.Message)
 		e.equal("Synced meanwhile", now.GetCondition(xpv2.TypeSynced).Status, corev1.ConditionUnknown)
 		e.equal("Ready meanwhile", now.GetCondition(xpv2.TypeReady).Reason, ready)

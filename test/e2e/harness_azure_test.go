@@ -127,6 +127,15 @@ func (e *env) waitPolls(n int, ids ...string) {
 	}
 }
 
+// waitOthersPolls waits until the family's provider has polled a resource group
+// of another env n times. It is for an object that should not be polled itself.
+func (e *env) waitOthersPolls(n int) {
+	e.t.Helper()
+	other := e.fork(e.t)
+	other.create(aGroup).waitReady()
+	other.waitPolls(n, ownGroup)
+}
+
 // quiet checks that three polls of each resource cause no write to Azure or to
 // Kubernetes, by any of the env's objects.
 func (e *env) quiet(ids ...string) {

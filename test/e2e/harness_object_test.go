@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -135,6 +137,27 @@ func (o *object) waitCondition(t xpv2.ConditionType, reason xpv2.ConditionReason
 		return c.Reason == reason && o.env.holds(c.Message, parts)
 	})
 	return c
+}
+
+// reconcile asks for n reconciles in turn, and waits until the provider has
+// answered each. It also ends a pause between retries.
+func (o *object) reconcile(n int) *object {
+	o.env.t.Helper()
+	for range n {
+		token := rand.Text()
+		o.patch(`metadata: {annotations: {%s: %q}}`, meta.AnnotationKeyReconcileRequestedAt, token).waitField("status.lastHandledReconcileAt", token)
+	}
+	return o
+}
+
+// waitSeen waits until the provider has reported on the present spec, well or not.
+func (o *object) waitSeen() *object {
+	o.env.t.Helper()
+	o.env.eventually("a report on the spec of "+o.String(), func() bool {
+		now := o.get()
+		return now.GetCondition(xpv2.TypeSynced).ObservedGeneration == now.GetGeneration()
+	})
+	return o
 }
 
 // jargon finds Go's dumps and talk of Terraform.

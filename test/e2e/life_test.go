@@ -94,7 +94,11 @@ func TestTheLifeOfEachKind(t *testing.T) {
 	converge(func(l *life) any { return l.updated })
 
 	t.Log("restart")
-	time.Sleep(poll) // Events are recorded a little after what they tell of.
+	ids := map[*env][]string{}
+	each(func(e *env, l *life) { ids[e] = append(ids[e], l.id) })
+	for _, e := range envs {
+		e.waitPolls(1, ids[e]...) // Events are recorded a little after what they tell of.
+	}
 	writes, settled := map[*env]int{}, time.Now()
 	for _, e := range envs {
 		writes[e] = len(e.azureWrites())
@@ -103,13 +107,7 @@ func TestTheLifeOfEachKind(t *testing.T) {
 		must(t, site.Provider(member).Restart(t.Context()))
 	}
 	for _, e := range envs {
-		var ids []string
-		each(func(of *env, l *life) {
-			if of == e {
-				ids = append(ids, l.id)
-			}
-		})
-		e.waitPolls(3, ids...)
+		e.waitPolls(3, ids[e]...)
 		e.noAzureWrites(writes[e])
 		e.noKubeWrites(settled)
 		e.noDeletes()

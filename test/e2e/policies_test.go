@@ -3,7 +3,6 @@ package e2e
 import (
 	"strings"
 	"testing"
-	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
@@ -75,7 +74,8 @@ func TestPausing(t *testing.T) {
 				group.patch("%s", c.pause).waitCondition(xpv2.TypeSynced, xpv2.ReasonReconcilePaused)
 				calls := len(e.calls())
 				change()
-				time.Sleep(2 * poll)
+				group.waitSeen()
+				e.waitOthersPolls(2)
 				e.equal("the calls to Azure while paused", len(e.calls())-calls, 0)
 				group.patch("%s", c.resume)
 			}

@@ -144,7 +144,7 @@ func run(ctx context.Context, target lifecycle.Target, text string, steps listen
 // wantOnly checks that a run failed for one subject, and for the given cause.
 func wantOnly(t *testing.T, err error, subject, cause string) {
 	t.Helper()
-	failure, ok := errors.AsType[*lifecycle.Failure](err)
+	failure, ok := errors.AsType[*lifecycle.StepError](err)
 	if !ok || slices.ContainsFunc(failure.Findings, func(f lifecycle.Finding) bool { return !strings.HasPrefix(f.Subject, subject) }) ||
 		!strings.Contains(failure.Error(), cause) || strings.Contains(err.Error(), "clean up") {
 		t.Errorf("the run ended with %v\nwant only %s to fail, with %q", err, subject, cause)

@@ -127,7 +127,6 @@ func TestAPlanIsWhatTheProvidersThenDo(t *testing.T) {
 	must(t, box.Azure.Mutate(s.expand(accountID), func(body map[string]any) { values.Set(body, "tags.team", "intruder") }))
 	plan = s.plan(2, "")
 	equal(t, "the drift", plan.changes(), []string{`Account tags.team: "intruder" -> "b"`})
-	time.Sleep(5 * time.Second) // A provider gives its last update that long to show.
 	s.fulfils(plan, func() { s.poll(second) })
 
 	moved := storage("location: westus2, accessTier: Cool, tags: {team: b}")

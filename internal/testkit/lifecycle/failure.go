@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// A Failure lists what went wrong in one step.
-type Failure struct {
+// A StepError lists what went wrong in one step.
+type StepError struct {
 	Findings []Finding
 }
 
@@ -17,9 +17,9 @@ type Finding struct {
 	Cause   string
 }
 
-func (f *Failure) Error() string {
+func (e *StepError) Error() string {
 	var text strings.Builder
-	for _, finding := range f.Findings {
+	for _, finding := range e.Findings {
 		fmt.Fprintf(&text, "\n  %s: %s", finding.Subject, finding.Cause)
 	}
 	return text.String()
@@ -27,12 +27,12 @@ func (f *Failure) Error() string {
 
 const azureSubject = "Azure"
 
-// failed returns a *Failure, or nil if there is no finding.
+// failed returns a *StepError, or nil if there is no finding.
 func failed(findings []Finding) error {
 	if len(findings) == 0 {
 		return nil
 	}
-	return &Failure{Findings: findings}
+	return &StepError{Findings: findings}
 }
 
 // findIn returns a finding for each object for which cause gives one.

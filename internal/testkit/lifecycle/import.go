@@ -14,7 +14,7 @@ var onlySecrets = regexp.MustCompile(`^Changed (\S+ from \(sensitive\) to \(sens
 // objects, as when a cluster is made anew from Git. A setting that always exists may be set again.
 func (r *run) rebuild(ctx context.Context) error {
 	if !r.Disposable {
-		return skipped("an object that did not find its resource would make a second one")
+		return skipError("an object that did not find its resource would make a second one")
 	}
 	setsAgain := func(o *object, e corev1.Event) bool {
 		return e.Reason == "CreatedExternalResource" && o.declaration().Identity.Preexisting

@@ -18,10 +18,10 @@ import (
 // so that the second life meets whatever the first left.
 const TwiceAnnotation = "lifecycle." + family.Domain + "/twice"
 
-// A skipped error ends a step that has nothing to work on, and says why.
-type skipped string
+// A skipError ends a step that has nothing to work on, and says why.
+type skipError string
 
-func (s skipped) Error() string { return string(s) }
+func (s skipError) Error() string { return string(s) }
 
 // A run is one life of a manifest.
 type run struct {
@@ -36,7 +36,7 @@ type run struct {
 }
 
 // Run takes the objects through their life and writes a line for each step to
-// out. If objects fail, the error is a *Failure. Unless the target is
+// out. If objects fail, the error is a *StepError. Unless the target is
 // disposable, Run deletes what it made before it returns, even if ctx has ended.
 func Run(ctx context.Context, target Target, objects []manifest.Object, out io.Writer) error {
 	err := live(ctx, target, objects, out)
@@ -87,7 +87,7 @@ func live(ctx context.Context, target Target, objects []manifest.Object, out io.
 func (r *run) do(ctx context.Context, name string, step func(context.Context) error) error {
 	start := time.Now()
 	err := step(ctx)
-	if why, ok := errors.AsType[skipped](err); ok {
+	if why, ok := errors.AsType[skipError](err); ok {
 		fmt.Fprintf(r.out, "skip  %s: %s\n", name, why)
 		return nil
 	}

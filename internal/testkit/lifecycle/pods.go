@@ -25,7 +25,7 @@ func restartPods(ctx context.Context, kube client.Client, members []string) erro
 		return err
 	}
 	if len(old) == 0 {
-		return skipped("no pod's label " + providerLabel + " ends in the name of one of their packages")
+		return skipError("no pod's label " + providerLabel + " ends in the name of one of their packages")
 	}
 	for _, pod := range old {
 		if err := kube.Delete(ctx, &pod); client.IgnoreNotFound(err) != nil {

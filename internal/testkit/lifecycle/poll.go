@@ -8,13 +8,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -108,13 +107,12 @@ func (r *run) withoutWritesBut(ctx context.Context, expected func(*object, corev
 	if err != nil {
 		return err
 	}
-	// Events come from a queue. One from before its object was in order is old news.
-	inOrder := map[*object]time.Time{}
+	versions := map[*object]string{}
 	for _, o := range r.resources {
-		inOrder[o] = o.live.GetCondition(xpv2.TypeSynced).LastTransitionTime.Time
+		versions[o] = o.live.GetResourceVersion()
 	}
 	stepErr := step()
-	if _, ok := errors.AsType[*Failure](stepErr); stepErr != nil && !ok {
+	if _, ok := errors.AsType[*StepError](stepErr); stepErr != nil && !ok {
 		return stepErr
 	}
 	after, err := r.writeEvents(ctx)
@@ -125,10 +123,10 @@ func (r *run) withoutWritesBut(ctx context.Context, expected func(*object, corev
 	findings := findIn(r.resources, func(o *object) string {
 		for uid, event := range after {
 			switch {
-			case event.InvolvedObject.UID != o.live.GetUID() || event.Count <= before[uid].Count:
+			case event.InvolvedObject.UID != o.live.GetUID() || !isNews(event, before[uid].Count, versions[o]):
 			case expected(o, event):
 				updated = append(updated, strings.ToLower(o.id))
-			case event.LastTimestamp.After(inOrder[o]):
+			default:
 				return "it wrote to Azure: " + event.Message
 			}
 		}
@@ -141,10 +139,21 @@ func (r *run) withoutWritesBut(ctx context.Context, expected func(*object, corev
 			}
 		}
 	}
-	if stepFailure, ok := errors.AsType[*Failure](stepErr); ok {
+	if stepFailure, ok := errors.AsType[*StepError](stepErr); ok {
 		findings = append(findings, stepFailure.Findings...)
 	}
 	return failed(findings)
+}
+
+// isNews reports whether an event tells of something since a step began, given
+// its count and its object's resource version at that time. Events come from a
+// queue, so an earlier one may be listed only later. It names the version that
+// the object had when it first occurred.
+func isNews(event corev1.Event, count int32, version string) bool {
+	if order, err := resourceversion.CompareResourceVersion(event.InvolvedObject.ResourceVersion, version); err == nil && order <= 0 {
+		count = max(count, 1)
+	}
+	return event.Count > count
 }
 
 // writeEvents returns the events that report a write to Azure, in the resources' namespaces.

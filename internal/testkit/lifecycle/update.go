@@ -44,7 +44,7 @@ func (r *run) update(ctx context.Context) error {
 	}
 	updated := slices.DeleteFunc(slices.Clone(r.resources), func(o *object) bool { return o.update == nil })
 	if len(updated) == 0 {
-		return skipped("no object has tags or the annotation " + managed.LifecycleUpdate)
+		return skipError("no object has tags or the annotation " + managed.LifecycleUpdate)
 	}
 	if err := failed(findIn(updated, func(o *object) string {
 		if values.Format(o.asUpdated().Object) == values.Format(o.want.Object) {
