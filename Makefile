@@ -64,7 +64,7 @@ endef
 services_in = config $(filter $(ALL_MEMBERS),$(sort \
 	$(shell grep -rohE '[a-z0-9]+\.azure\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
 
-.PHONY: help generate coverage build test test-unit test-generated test-members test-crossplane conformance compat soak bench \
+.PHONY: help generate coverage build test test-unit test-race test-generated test-members test-crossplane conformance compat soak bench \
 	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected package checksums publish push clean
 
 help: ## List the targets.
@@ -101,6 +101,11 @@ test-unit: ## Run the tests outside test/, in every module.
 	$(GO_TEST) -timeout=30m $$(scripts/packages.sh unit)
 	cd release && $(GO_TEST) ./cmd/... ./internal/...
 
+test-race: ## Run the unit tests under the race detector, which needs a C compiler.
+	@scripts/tools.sh kubernetes >/dev/null
+	packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
+	cd release && CGO_ENABLED=1 $(GO_TEST) -race ./cmd/... ./internal/...
+
 test-generated: build ## Take the generated examples through a life. GENERATED='network/*' chooses some.
 	GENERATED='$(or $(GENERATED),*/*)' $(GO_TEST_LIVE) -v ./test/examples -run TestGenerated
 
@@ -115,10 +120,10 @@ test-crossplane: ## Install, upgrade and take over the packages on real Crosspla
 	@$(MAKE) build SERVICES='storage authorization containerservice' CLI=
 	cd release && $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
 
-conformance: ## Hold the simulator against the recordings of Azure in ../shared/arm.
+conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm.
 	ARM_RECORDINGS='$(abspath $(SHARED)/arm)' $(GO_TEST_LIVE) ./test/conformance/...
 
-compat: build ## Compare the API with the reference's in ../shared/reference.
+compat: build ## Compare the API with the reference's in SHARED/reference.
 	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_LIVE) ./test/compat/...
 
 soak: build ## Run random edits, faults and kills. SEED=<n> chooses them.

@@ -3,6 +3,7 @@
 #   heavy  written code that imports azurerm, directly or not, or whose tests do
 #   light  all other written code
 #   unit   those with tests, outside test/
+#   race   those of them that are light
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export LC_ALL=C
@@ -23,12 +24,15 @@ written() {
 
 importers() { folders "{{range .Deps}}{{if eq . \"$azurerm/internal/clients\"}}x{{end}}{{end}}" -test; }
 
+unit() { folders '{{if or .TestGoFiles .XTestGoFiles}}x{{end}}' | grep -v '^\./test/'; }
+
 case ${1:-} in
 heavy) comm -12 <(written) <(importers) ;;
 light) comm -23 <(written) <(importers) ;;
-unit) folders '{{if or .TestGoFiles .XTestGoFiles}}x{{end}}' | grep -v '^\./test/' ;;
+unit) unit ;;
+race) comm -23 <(unit) <(importers) ;;
 *)
-	echo "usage: $0 heavy|light|unit" >&2
+	echo "usage: $0 heavy|light|unit|race" >&2
 	exit 2
 	;;
 esac

@@ -154,7 +154,7 @@ func (c *Client) Send(ctx context.Context, method, target string, body []byte) (
 		return 0, nil, err
 	}
 	resp, err := c.Transport.RoundTrip(req)
-	if pause, ok := errors.AsType[*budget.Paused](err); ok {
+	if pause, ok := errors.AsType[*budget.PausedError](err); ok {
 		return 0, nil, trace.FromPause(pause).Explain()
 	}
 	if err == nil {

@@ -43,7 +43,7 @@ func WithPriority(ctx context.Context, p Priority) context.Context {
 //
 // azurerm retries a read that fails in its transport until the context ends, so
 // a handler that gives up should also cancel the context.
-func WithPauseHandler(ctx context.Context, handler func(*Paused) error) context.Context {
+func WithPauseHandler(ctx context.Context, handler func(*PausedError) error) context.Context {
 	return context.WithValue(ctx, handlerKey{}, handler)
 }
 
@@ -55,7 +55,7 @@ type call struct {
 	priority  Priority
 	// began keeps the call's place in the queue when it is sent again.
 	began time.Time
-	told  *Paused
+	told  *PausedError
 }
 
 func newCall(req *http.Request, principal string) *call {
@@ -64,12 +64,12 @@ func newCall(req *http.Request, principal string) *call {
 }
 
 // tell passes a pause to the handler, unless that knows of one as long.
-func (c *call) tell(pause *Paused) error {
+func (c *call) tell(pause *PausedError) error {
 	if !pause.outlasts(c.told) {
 		return nil
 	}
 	c.told = pause
-	if handler, _ := c.ctx.Value(handlerKey{}).(func(*Paused) error); handler != nil {
+	if handler, _ := c.ctx.Value(handlerKey{}).(func(*PausedError) error); handler != nil {
 		return handler(pause)
 	}
 	return nil

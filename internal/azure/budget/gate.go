@@ -18,7 +18,7 @@ type gate struct {
 	meter meter
 	// learner is set where a resource provider's own limit may apply.
 	learner *learner
-	pause   *Paused
+	pause   *PausedError
 
 	underWay int
 	last     time.Time // when the last request was due
@@ -36,7 +36,7 @@ func (g *gate) pass(p Priority, now time.Time) {
 	g.plan(now)
 }
 
-func (g *gate) suspend(pause *Paused) {
+func (g *gate) suspend(pause *PausedError) {
 	if pause.outlasts(g.pause) {
 		g.pause = pause
 	}

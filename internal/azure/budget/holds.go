@@ -10,7 +10,7 @@ import (
 // resource, or of a host outside a subscription. The zero value is ready.
 type holds struct {
 	mu     sync.Mutex
-	pauses map[holdKey]*Paused
+	pauses map[holdKey]*PausedError
 }
 
 type holdKey struct {
@@ -25,13 +25,13 @@ func (c *call) holdKey() holdKey {
 	return holdKey{host: c.host, path: c.path, class: c.class}
 }
 
-func (h *holds) add(key holdKey, pause *Paused) {
+func (h *holds) add(key holdKey, pause *PausedError) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.pauses == nil {
-		h.pauses = map[holdKey]*Paused{}
+		h.pauses = map[holdKey]*PausedError{}
 	}
-	maps.DeleteFunc(h.pauses, func(_ holdKey, old *Paused) bool { return time.Now().After(old.Until) })
+	maps.DeleteFunc(h.pauses, func(_ holdKey, old *PausedError) bool { return time.Now().After(old.Until) })
 	if pause.outlasts(h.pauses[key]) {
 		h.pauses[key] = pause
 	}

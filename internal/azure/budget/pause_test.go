@@ -32,7 +32,7 @@ func throttleOnce(body string, headers ...string) server {
 }
 
 func giveUp(ctx context.Context) context.Context {
-	return WithPauseHandler(ctx, func(p *Paused) error { return p })
+	return WithPauseHandler(ctx, func(p *PausedError) error { return p })
 }
 
 func TestPauseCoversWhatItConcerns(t *testing.T) {
@@ -92,7 +92,7 @@ func TestPauseCoversWhatItConcerns(t *testing.T) {
 				}
 				time.Sleep(13 * time.Second)
 				if got := paused(); !slices.Equal(got, tc.want) {
-					t.Errorf("%s Paused %v, want %v", tc.reason, got, tc.want)
+					t.Errorf("%s PausedError %v, want %v", tc.reason, got, tc.want)
 				}
 				time.Sleep(time.Second)
 				if got := paused(); got != nil {
@@ -131,7 +131,7 @@ func TestThrottledRequestIsSentAgainWhole(t *testing.T) {
 			bodies = append(bodies, string(body))
 			return azure(req)
 		}), nil).Transport("p")
-		ctx := WithPauseHandler(t.Context(), func(p *Paused) error { told = append(told, p.Error()); return nil })
+		ctx := WithPauseHandler(t.Context(), func(p *PausedError) error { told = append(told, p.Error()); return nil })
 
 		// A reader that net/http cannot rewind.
 		req, _ := http.NewRequestWithContext(ctx, http.MethodPut, account, io.MultiReader(strings.NewReader("{}")))
@@ -164,7 +164,7 @@ func TestLastingThrottleIsNotMultiplied(t *testing.T) {
 		defer stop()
 		work(t.Context(), workers, func() {
 			_, err := send(ctx, over, "GET", account)
-			if _, paused := errors.AsType[*Paused](err); !paused || !errors.Is(err, context.DeadlineExceeded) {
+			if _, paused := errors.AsType[*PausedError](err); !paused || !errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("a request that timed out in a pause failed with %v", err)
 			}
 		})

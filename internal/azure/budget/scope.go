@@ -45,7 +45,7 @@ type turn struct {
 	// wake signals that sent or pause has changed. The scope's lock guards both.
 	wake  chan struct{}
 	sent  time.Time
-	pause *Paused
+	pause *PausedError
 }
 
 func newScope() *scope {
@@ -155,7 +155,7 @@ func (s *scope) dispatch() {
 }
 
 // due returns when all the turn's gates are open, and their longest pause.
-func (t *turn) due(now time.Time) (due time.Time, pause *Paused) {
+func (t *turn) due(now time.Time) (due time.Time, pause *PausedError) {
 	for _, g := range t.gates {
 		if opens := g.opens[t.call.priority]; opens.After(due) {
 			due = opens

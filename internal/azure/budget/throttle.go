@@ -20,8 +20,8 @@ const (
 	maxErrorBody = 64 << 10
 )
 
-// Paused says that Azure has asked for a wait. It is shared, and read-only.
-type Paused struct {
+// PausedError says that Azure has asked for a wait. It is shared, and read-only.
+type PausedError struct {
 	// Until is when requests resume.
 	Until time.Time
 
@@ -31,7 +31,7 @@ type Paused struct {
 	Code, Message, RequestID string
 }
 
-func (p *Paused) Error() string {
+func (p *PausedError) Error() string {
 	text := strings.TrimSpace(fmt.Sprintf("%d %s", p.Status, p.Code))
 	if p.Message != "" {
 		text += ": " + p.Message
@@ -43,7 +43,7 @@ func (p *Paused) Error() string {
 }
 
 // outlasts reports whether p ends after other. No pause is the shortest.
-func (p *Paused) outlasts(other *Paused) bool {
+func (p *PausedError) outlasts(other *PausedError) bool {
 	return p != nil && (other == nil || p.Until.After(other.Until))
 }
 
@@ -66,7 +66,7 @@ const (
 // A throttle is a 429, understood.
 type throttle struct {
 	cause cause
-	pause *Paused
+	pause *PausedError
 }
 
 type armError struct {
@@ -88,7 +88,7 @@ func readThrottle(resp *http.Response, t target) *throttle {
 	_ = json.Unmarshal(data, &body)
 	e := cmp.Or(body.Error, &body.armError)
 
-	pause := &Paused{
+	pause := &PausedError{
 		Until:  time.Now().Add(min(max(retryAfter(resp.Header), minPause), maxPause)),
 		Status: resp.StatusCode, Code: e.Code, Message: e.Message, RequestID: resp.Header.Get("X-Ms-Request-Id"),
 	}

@@ -57,7 +57,7 @@ func (reads Reads) AllUnder(endpoint string) bool {
 // If not, it returns the replies that it got, so that none is asked for twice.
 // A failure is no error here: the full read that follows reports it.
 func (reads Reads) Repeat(ctx context.Context, rt http.RoundTripper, header http.Header) (same bool, got Fetched) {
-	ctx = budget.WithPauseHandler(ctx, func(p *budget.Paused) error { return p })
+	ctx = budget.WithPauseHandler(ctx, func(p *budget.PausedError) error { return p })
 	got = Fetched{}
 	for _, r := range reads {
 		req, err := http.NewRequestWithContext(ctx, r.method, r.url, bytes.NewReader(r.body))

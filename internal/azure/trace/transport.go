@@ -29,7 +29,7 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return rt.Next.RoundTrip(req)
 	}
 	e := &Exchange{Method: req.Method, URL: req.URL.String(), Path: req.URL.Path}
-	req = req.WithContext(budget.WithPauseHandler(Untraced(req.Context()), func(p *budget.Paused) error {
+	req = req.WithContext(budget.WithPauseHandler(Untraced(req.Context()), func(p *budget.PausedError) error {
 		throttled := *e
 		throttled.Status, throttled.Failure = http.StatusTooManyRequests, FromPause(p)
 		t.add(&throttled)
@@ -46,7 +46,7 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		req.Body = io.NopCloser(bytes.NewReader(e.request))
 	}
 	resp, err := t.fetch(rt.Next, req, e)
-	if _, reported := errors.AsType[*budget.Paused](err); reported {
+	if _, reported := errors.AsType[*budget.PausedError](err); reported {
 		return nil, err
 	}
 	if err != nil {
@@ -91,7 +91,7 @@ func drain(body io.ReadCloser) ([]byte, error) {
 }
 
 // FromPause returns a pause of the request budget as the 429 that caused it.
-func FromPause(p *budget.Paused) *armerror.Error {
+func FromPause(p *budget.PausedError) *armerror.Error {
 	return &armerror.Error{Status: http.StatusTooManyRequests, Code: p.Code, Message: p.Message, RequestID: p.RequestID, RetryAt: p.Until}
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
-// Unresolved is a reference or selector that gives no value.
-type Unresolved struct {
+// UnresolvedError is a reference or selector that gives no value.
+type UnresolvedError struct {
 	// Path is that of the reference or selector in the manifest.
 	Path string
 	// Field is the field that it fills.
@@ -30,16 +30,18 @@ type Unresolved struct {
 	Cause  error
 }
 
-func (u *Unresolved) Error() string { return fmt.Sprintf("cannot resolve %s: %v", u.Path, u.Cause) }
+func (u *UnresolvedError) Error() string {
+	return fmt.Sprintf("cannot resolve %s: %v", u.Path, u.Cause)
+}
 
 // Unwrap gives the error its reason, unless the cause has one.
-func (u *Unresolved) Unwrap() []error {
+func (u *UnresolvedError) Unwrap() []error {
 	return []error{u.Cause, &failure.Error{Reason: failure.ReferenceUnresolved}}
 }
 
 // Resolve fills in, in place, the fields of forProvider and initProvider that
 // have no value yet or ask to be resolved always. A selector also leaves a
-// reference to its choice. The error joins one *Unresolved for each field left.
+// reference to its choice. The error joins one *UnresolvedError for each field left.
 func Resolve(ctx context.Context, reader client.Reader, k *kind.Kind, o managed.Object) error {
 	r := resolver{reader: reader, from: o, index: k.Family.Index}
 	return errors.Join(slices.Concat(
@@ -114,7 +116,7 @@ func (r resolver) field(ctx context.Context, f *kind.Field, b map[string]any, at
 	refName, selectorName := f.RefNames()
 	l, err := linksOf(b[refName], b[selectorName])
 	if err != nil {
-		return &Unresolved{Path: at + "." + refName, Field: f, Cause: err}
+		return &UnresolvedError{Path: at + "." + refName, Field: f, Cause: err}
 	}
 	if !values.IsZero(b[f.JSON]) && !l.always() {
 		return nil
@@ -124,7 +126,7 @@ func (r resolver) field(ctx context.Context, f *kind.Field, b map[string]any, at
 		path = at + "." + selectorName
 		chosen, target, err := r.choose(ctx, f, l)
 		if err != nil && (!l.selector.Policy.IsResolutionPolicyOptional() || !isAbsence(err)) {
-			return &Unresolved{Path: path, Field: f, Target: target, Cause: err}
+			return &UnresolvedError{Path: path, Field: f, Target: target, Cause: err}
 		}
 		l.refs = chosen
 	}
@@ -138,7 +140,7 @@ func (r resolver) field(ctx context.Context, f *kind.Field, b map[string]any, at
 			item, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&ref) // It holds only strings.
 			found, refs = append(found, value), append(refs, item)
 		case !optional || !isAbsence(err):
-			return &Unresolved{Path: path, Field: f, Target: target, Cause: err}
+			return &UnresolvedError{Path: path, Field: f, Target: target, Cause: err}
 		default:
 			incomplete = true
 		}

@@ -63,5 +63,5 @@ func noMatch(target Target, match labels.Set, sameController bool) error {
 	if demands != nil {
 		text += " with " + strings.Join(demands, " and ")
 	}
-	return absence(text)
+	return absenceError(text)
 }

@@ -41,13 +41,13 @@ func (t Target) String() string {
 	return fmt.Sprintf("%s %q", t.GVK.Kind, strings.TrimPrefix(t.Namespace+"/"+t.Name, "/"))
 }
 
-// An absence says that a target, or its value, is not there. An optional
+// An absenceError says that a target, or its value, is not there. An optional
 // reference passes over that, but not over a read that failed.
-type absence string
+type absenceError string
 
-func (a absence) Error() string { return string(a) }
+func (a absenceError) Error() string { return string(a) }
 
-func isAbsence(err error) bool { return errors.As(err, new(absence)) }
+func isAbsence(err error) bool { return errors.As(err, new(absenceError)) }
 
 // target applies what a reference says of its target to what the field declares.
 func (r resolver) target(f *kind.Field, given reference.Target, namespace, objectName string) (Target, error) {
@@ -88,15 +88,15 @@ func (r resolver) target(f *kind.Field, given reference.Target, namespace, objec
 func (r resolver) explain(t Target, err error) error {
 	switch {
 	case apierrors.IsNotFound(err) && t.Name != "":
-		return absence(t.String() + " does not exist")
+		return absenceError(t.String() + " does not exist")
 	case !apimeta.IsNoMatchError(err) && !apierrors.IsNotFound(err):
 		return fmt.Errorf("cannot read %s: %w", t.GVK.GroupKind(), err)
 	}
 	text := fmt.Sprintf("the cluster has no kind %s in %s", t.GVK.Kind, t.GVK.GroupVersion())
 	if entry, _, shipped := r.index.Find(t.GVK.GroupKind()); shipped {
-		return absence(fmt.Sprintf("%s. Install the package %s and activate the kind", text, family.Package(entry.Member)))
+		return absenceError(fmt.Sprintf("%s. Install the package %s and activate the kind", text, family.Package(entry.Member)))
 	}
-	return absence(text + ", and this family does not ship it. Give the value itself")
+	return absenceError(text + ", and this family does not ship it. Give the value itself")
 }
 
 func (r resolver) follow(ctx context.Context, f *kind.Field, ref reference.NamespacedReference) (string, Target, error) {
@@ -115,9 +115,9 @@ func (r resolver) follow(ctx context.Context, f *kind.Field, ref reference.Names
 	value, source := valueOf(o, remembered, f.Ref.Reads, ref.FieldPath)
 	switch {
 	case remembered.Creating, !observed && (troubled || value == ""):
-		return "", t, absence(t.String() + " is not ready yet")
+		return "", t, absenceError(t.String() + " is not ready yet")
 	case value == "":
-		return "", t, absence(fmt.Sprintf("%s has no text at %s", t, source))
+		return "", t, absenceError(fmt.Sprintf("%s has no text at %s", t, source))
 	}
 	return value, t, nil
 }

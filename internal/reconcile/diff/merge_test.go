@@ -25,15 +25,16 @@ type scene struct {
 	late string
 	// declared refines the sample kind.
 	declared declare.Option
+	schemas  kindtest.Schema
 }
 
 func block(members string) values.Block { return kindtest.JSON("{" + members + "}") }
 
 func (s scene) intent(t *testing.T) diff.Intent {
 	t.Helper()
-	k := sample
+	k := s.schemas.Sample()
 	if s.declared != nil {
-		k = kindtest.Sample(s.declared)
+		k = s.schemas.Sample(s.declared)
 	}
 	elsewhere, err := diff.ParseElsewhere(k, s.elsewhere)
 	if err != nil {
@@ -61,13 +62,17 @@ func planned(config, observed values.Block) values.Block {
 	return out
 }
 
-func TestMerge(t *testing.T) {
+func TestMerge(t *testing.T) { kindtest.WithAndWithoutFacts(t, testMerge) }
+
+func testMerge(t *testing.T, schemas kindtest.Schema) {
 	raised := declare.AzureRaises("ratio", declare.WhenSet("note"), stdcmp.Compare[float64])
 	steady := declare.AzureOwns("ratio", declare.WhenSteady("note"))
 	for reason, tc := range map[string]struct {
 		scene
 		want                 string
 		reset, kept, gaveWay []string
+		// withoutFacts is what is wanted instead where no conflict is known. The driver then refuses it.
+		withoutFacts string
 	}{
 		"an unset field keeps Azure's value, not the default": {scene: scene{azure: `"tier": "Cool"`}, want: `"tier": "Cool"`},
 		"a computed field is left to azurerm":                 {scene: scene{azure: `"version": "1"`}},
@@ -106,8 +111,8 @@ func TestMerge(t *testing.T) {
 			scene: scene{spec: `"network": {"ip_rules": ["a"]}`, late: `"network": {"default_action": "Deny"}`}, want: `"network": {"default_action": "Deny", "ip_rules": ["a"]}`,
 		},
 
-		"an unset field gives way to a set one":    {scene: scene{spec: `"dns_prefix": "a"`, azure: `"dns_name": "b"`}, want: `"dns_prefix": "a"`, gaveWay: []string{"dns_name"}},
-		"whichever of the two states the conflict": {scene: scene{spec: `"dns_name": "b"`, azure: `"dns_prefix": "a"`}, want: `"dns_name": "b"`, gaveWay: []string{"dns_prefix"}},
+		"an unset field gives way to a set one":    {scene: scene{spec: `"dns_prefix": "a"`, azure: `"dns_name": "b"`}, want: `"dns_prefix": "a"`, gaveWay: []string{"dns_name"}, withoutFacts: `"dns_prefix": "a", "dns_name": "b"`},
+		"whichever of the two states the conflict": {scene: scene{spec: `"dns_name": "b"`, azure: `"dns_prefix": "a"`}, want: `"dns_name": "b"`, gaveWay: []string{"dns_prefix"}, withoutFacts: `"dns_prefix": "a", "dns_name": "b"`},
 		"also inside an item": {
 			scene: scene{spec: `"grant": [{"role": "a"}]`, azure: `"grant": [{"scope": "1"}]`, declared: declare.OneOf("grant", "role", "scope")},
 			want:  `"grant": [{"role": "a"}]`, gaveWay: []string{"grant[#0].scope"},
@@ -168,6 +173,9 @@ func TestMerge(t *testing.T) {
 			want:  `"grant": [{"role": "c"}, {"role": "a", "scope": "1"}]`,
 		},
 	} {
+		if tc.schemas = schemas; schemas.NoFacts && tc.withoutFacts != "" {
+			tc.want, tc.gaveWay = tc.withoutFacts, nil
+		}
 		got := tc.intent(t).Merge(block(tc.azure))
 		if d := cmp.Diff(diff.Merged{Config: block(tc.want), Reset: tc.reset, Kept: tc.kept, GaveWay: tc.gaveWay}, got); d != "" {
 			t.Errorf("%s: -want +got:\n%s", reason, d)

@@ -14,10 +14,10 @@ import (
 
 const externalNamePath = "metadata.annotations[" + meta.AnnotationKeyExternalName + "]"
 
-// subject is how the engine's messages start.
+// subject is how the reconciler's messages start.
 var subject = regexp.MustCompile(`^(?:(spec\.\S*[^\s:])|the annotation (\S*[^\s:])|(the external name)):? `)
 
-// fromText splits one of the engine's messages into its field and the rest.
+// fromText splits one of the reconciler's messages into its field and the rest.
 func fromText(text string) admission.Fault {
 	m := subject.FindStringSubmatch(text)
 	switch {

@@ -1,4 +1,4 @@
-// Package plan works out what the providers would do to Azure, by the engine's
+// Package plan works out what the providers would do to Azure, by the reconciler's
 // own assessment of each object.
 package plan
 

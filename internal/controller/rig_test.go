@@ -1,0 +1,191 @@
+package controller
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	events "k8s.io/client-go/tools/record"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	kubefake "sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+
+	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
+	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller/metrics"
+	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/driver/fake"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
+	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile"
+)
+
+const (
+	testPoll = 10 * time.Minute
+	testSync = time.Hour
+	things   = "/subscriptions/s/resourceGroups/g/providers/A.B/things/"
+)
+
+// A rig is the controller on a fake API server and the fake driver, in a synctest bubble.
+type rig struct {
+	*testing.T
+	azure *fake.Driver
+	kube  client.Client
+	kind  *kind.Kind
+	stop  func()
+	// changed is the running controller's watch.
+	changed atomic.Pointer[func(old, current client.Object)]
+	// writes counts the controller's updates of objects.
+	writes atomic.Int64
+}
+
+type anyone struct{}
+
+func (anyone) Resolve(context.Context, configuration.Ref) (*credentials.Identity, error) {
+	return nil, nil
+}
+
+func (anyone) SecretOf(context.Context, configuration.Ref) (types.NamespacedName, bool) {
+	return types.NamespacedName{}, false
+}
+
+// inRig runs a test with a controller whose driver calls before ahead of each read and write.
+func inRig(t *testing.T, before func(ctx context.Context, call string, report func(driver.Progress)) error, test func(r *rig)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		r := &rig{T: t, azure: &fake.Driver{Before: before}, kind: kindtest.Sample()}
+		scheme := runtime.NewScheme()
+		r.must(namespacedv1beta1.AddToScheme(scheme))
+		r.kube = kubefake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(r.key("").empty()).Build()
+		r.start()
+		defer func() { r.stop() }()
+		test(r)
+	})
+}
+
+func (r *rig) must(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r *rig) key(name string) key {
+	return key{kind: r.kind, namespaced: true, NamespacedName: types.NamespacedName{Namespace: "team", Name: name}}
+}
+
+// start runs a new controller, as a new process would.
+func (r *rig) start() {
+	ctx, cancel := context.WithCancel(r.Context())
+	written := func(o client.Object, err error) error {
+		r.writes.Add(1)
+		(*r.changed.Load())(o, o)
+		return err
+	}
+	live := interceptor.NewClient(r.kube.(client.WithWatch), interceptor.Funcs{
+		Update: func(ctx context.Context, c client.WithWatch, o client.Object, _ ...client.UpdateOption) error {
+			return written(o, c.Update(ctx, o))
+		},
+		SubResourceUpdate: func(ctx context.Context, c client.Client, _ string, o client.Object, _ ...client.SubResourceUpdateOption) error {
+			return written(o, c.Status().Update(ctx, o))
+		},
+	})
+	c := newReconciler(r.kube, live, Options{
+		Kinds: []*kind.Kind{r.kind}, Reconciler: &reconcile.Reconciler{Driver: r.azure}, Resolver: anyone{},
+		Metrics: metrics.New(prometheus.NewRegistry()), Events: &events.FakeRecorder{},
+		Poll: testPoll, Sync: testSync, PollRate: 100, ManagementPolicies: true,
+	})
+	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[key]())
+	c.use(queue)
+	changed := c.objectWatch(r.kind, true).changed
+	r.changed.Store(&changed)
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(r.kind.GVK(true).GroupVersion().WithKind("ThingList"))
+	r.must(r.kube.List(ctx, list))
+	for _, o := range list.Items {
+		changed(nil, &o)
+	}
+	var running sync.WaitGroup
+	for range 2 * (pollSlots + changeSlots) {
+		running.Go(func() {
+			for k, stopped := queue.Get(); !stopped; k, stopped = queue.Get() {
+				if result, err := c.Reconcile(ctx, k); err != nil {
+					r.Error(err)
+				} else if result.RequeueAfter > 0 {
+					queue.AddAfter(k, result.RequeueAfter)
+				}
+				queue.Done(k)
+			}
+		})
+	}
+	r.stop = func() {
+		cancel()
+		queue.ShutDown()
+		running.Wait()
+	}
+}
+
+// add creates an object, and lets the controller do all that it can at once.
+func (r *rig) add(name, config string) {
+	r.Helper()
+	u := r.key(name).empty()
+	u.SetNamespace("team")
+	u.SetName(name)
+	u.SetUID(types.UID("uid-" + name))
+	u.SetGeneration(1)
+	u.Object["spec"] = kindtest.JSON(`{"forProvider": {"resourceGroupName": "g", "location": "west"}, "providerConfigRef": {"name": "` + config + `"}}`)
+	r.must(r.kube.Create(r.Context(), u))
+	(*r.changed.Load())(nil, u)
+	synctest.Wait()
+}
+
+func (r *rig) get(name string) managed.Object {
+	r.Helper()
+	o := managed.Object{Unstructured: r.key(name).empty()}
+	r.must(r.kube.Get(r.Context(), r.key(name).NamespacedName, o.Unstructured))
+	return o
+}
+
+// set edits an object as its user would.
+func (r *rig) set(name, path string, value any) {
+	r.Helper()
+	o := r.get(name)
+	old := o.Copy()
+	values.Set(o.Object, path, value)
+	o.SetGeneration(o.GetGeneration() + 1)
+	r.must(r.kube.Update(r.Context(), o.Unstructured))
+	(*r.changed.Load())(old.Unstructured, o.Unstructured)
+	synctest.Wait()
+}
+
+// during lets time pass, and returns the driver's calls since the last time.
+func (r *rig) during(d time.Duration) string {
+	time.Sleep(d)
+	synctest.Wait()
+	return strings.Join(r.azure.Calls(), ", ")
+}
+
+func (r *rig) expect(what, got, want string) {
+	r.Helper()
+	if got != want {
+		r.Errorf("%s: got %q, want %q", what, got, want)
+	}
+}
+
+// synced returns the reason of an object's Synced condition.
+func (r *rig) synced(name string) string {
+	return string(r.get(name).GetCondition(xpv2.TypeSynced).Reason)
+}
