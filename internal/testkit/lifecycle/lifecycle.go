@@ -14,7 +14,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
-// TwiceAnnotation, set to "true" on any object, runs the manifest twice in a row,
+// TwiceAnnotation set to "true" on any object runs the manifest twice in a row,
 // so that the second life meets whatever the first left.
 const TwiceAnnotation = "lifecycle." + family.Domain + "/twice"
 
