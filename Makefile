@@ -92,7 +92,7 @@ lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on
 # An exported KUBECONFIG may be production's, so only one on make's command line counts.
 LIFECYCLE_CLUSTER = $(if $(filter command line,$(origin KUBECONFIG)),$(KUBECONFIG))
 
-test: build ## Run the unit, schema and end-to-end tests, and every example. Needs nothing set up.
+test: build ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
 	@$(MAKE) test-unit
 	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/... ./test/examples/... ./test/xpazure/...
 

@@ -172,3 +172,8 @@ type SubscriptionFeatures struct {
 func On(b *bool) bool {
 	return b == nil || *b
 }
+
+// GuardsContents reports whether a resource that holds others is kept until it is empty.
+func (f Features) GuardsContents() bool {
+	return On(f.ResourceGroup.PreventDeletionIfContainsResources)
+}

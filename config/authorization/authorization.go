@@ -25,6 +25,7 @@ func Resources() []Declaration {
 		Generated("name"), KeyedBy(grantKey), AtCreate(quoteRoleName),
 		SameWhen("role_definition_id", sameRole), SameWhen("role_definition_name", strings.EqualFold),
 	)
+	exemptions := ListedIn("2020-07-01-preview")
 	pinnedVersions := SentIfConfigured("policy_definition_reference.version")
 	return []Declaration{
 		Resource("azurerm_role_assignment",
@@ -72,11 +73,11 @@ func Resources() []Declaration {
 		Resource("azurerm_resource_group_policy_assignment", TwoVersions(), InInit("resource_group_id")),
 		Resource("azurerm_resource_policy_assignment", TwoVersions(), FullID("{resource_id*}"+assignment)),
 
-		Resource("azurerm_management_group_policy_exemption", conventions.ManagementGroupRef("management_group_id")),
-		Resource("azurerm_subscription_policy_exemption", InInit("subscription_id")),
-		Resource("azurerm_resource_group_policy_exemption"),
+		Resource("azurerm_management_group_policy_exemption", exemptions, conventions.ManagementGroupRef("management_group_id")),
+		Resource("azurerm_subscription_policy_exemption", exemptions, InInit("subscription_id")),
+		Resource("azurerm_resource_group_policy_exemption", exemptions),
 		Resource("azurerm_resource_policy_exemption",
-			FullID("{resource_id*}"+exemption),
+			FullID("{resource_id*}"+exemption), exemptions,
 			Ref("resource_id", "azurerm_resource_policy_assignment", Reads("resource_id")),
 			Ref("policy_assignment_id", "azurerm_resource_policy_assignment"),
 		),

@@ -13,6 +13,12 @@ const (
 	Group    = "resource_group_name"
 )
 
+// GroupResource is the resource that the Group argument names.
+const GroupResource = "azurerm_resource_group"
+
+// Inherited starts the collections whose listing at one scope covers all below it.
+const Inherited = "/providers/Microsoft.Authorization/"
+
 // The homes are declared here, not by their members, because azurerm caches them
 // for the resources of all services.
 var (

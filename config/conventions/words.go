@@ -13,7 +13,7 @@ const InGroup = "/subscriptions/{$subscription}/resourceGroups/{resource_group_n
 const InExample = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/"
 
 // GroupRef fills a resource's group from a ResourceGroup.
-var GroupRef = Ref(Group, "azurerm_resource_group", Reads(ReadName))
+var GroupRef = Ref(Group, GroupResource, Reads(ReadName))
 
 // ManagementGroupRef fills a field with the ID of a ManagementGroup.
 func ManagementGroupRef(path string) Option { return OutsideRef(path, "management", "ManagementGroup") }

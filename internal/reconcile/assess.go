@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -60,7 +59,7 @@ func (r *Reconciler) Assess(ctx context.Context, conn driver.Connection, req Req
 func (in inquiry) assess(ctx context.Context, a *Assessment) (err error) {
 	defer failure.Recover(ctx, &err)
 	c := &a.Case
-	c.Poll, c.GuardsContents = in.Poll, providerconfig.On(in.conn.Config().Features.ResourceGroup.PreventDeletionIfContainsResources)
+	c.Poll, c.GuardsContents = in.Poll, in.conn.Config().Features.GuardsContents()
 
 	// What does the object remember, and ask for?
 	if c.Subject, a.Repointed, err = in.subject(ctx); err != nil {

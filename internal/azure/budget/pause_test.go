@@ -92,7 +92,7 @@ func TestPauseCoversWhatItConcerns(t *testing.T) {
 				}
 				time.Sleep(13 * time.Second)
 				if got := paused(); !slices.Equal(got, tc.want) {
-					t.Errorf("%s PausedError %v, want %v", tc.reason, got, tc.want)
+					t.Errorf("%s Paused %v, want %v", tc.reason, got, tc.want)
 				}
 				time.Sleep(time.Second)
 				if got := paused(); got != nil {

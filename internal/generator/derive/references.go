@@ -10,8 +10,6 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/schema"
 )
 
-const resourceGroup = "azurerm_resource_group"
-
 // References returns the arguments of a resource that hold another's ID or
 // name, by path. A target is chosen among all of azurerm's resources, so that
 // shipping one more never changes another's references.
@@ -34,7 +32,7 @@ func (a *Azurerm) References(name string) []declare.DerivedRef {
 // holdsName returns the resource whose name the field holds, or "".
 func holdsName(r *resource, f *kind.Field) string {
 	if f.Path == conventions.Group {
-		return resourceGroup
+		return conventions.GroupResource
 	}
 	if wires := r.page.wires[f.Path]; len(wires) == 1 && wires[0].attribute == "name" && strings.HasSuffix(f.Name, "_name") {
 		return wires[0].resource

@@ -154,6 +154,6 @@ func VetStandIn(id string, state PoolState) error {
 	if state == PoolAbsent {
 		return nil
 	}
-	return failure.New(failure.AzureRefused, "the cluster already has a pool %q, which the rotation would use as its stand-in and then delete. "+
+	return failure.New(failure.AzureRefused, "Azure already has a pool %q, which the rotation would use as its stand-in and then delete. "+
 		"Choose another temporary name, or delete that pool", path.Base(id))
 }

@@ -129,7 +129,7 @@ func refuseChanges(c Case, verb string) error {
 		}
 		refused = append(refused, fmt.Sprintf("%s cannot change from %s to %s", change.Path, change.Show(change.Old), change.Show(change.New)))
 		if through := c.Kind.RebuiltThrough(change.Field); through != "" {
-			step = fmt.Sprintf("Restore the value, or set %s to have the nodes rebuilt.", c.Kind.ManifestPath(through))
+			step = fmt.Sprintf("Restore the value, or set %s to have the pool rebuilt.", c.Kind.ManifestPath(through))
 		}
 	}
 	if refused == nil {

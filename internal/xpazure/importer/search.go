@@ -16,14 +16,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 )
 
-const (
-	// inAuthorization starts the collections whose listing at one scope covers all below it.
-	inAuthorization = "/providers/Microsoft.Authorization/"
-	// exemptionsAPI is the version of a client of azurerm's whose requests can't be watched.
-	exemptionsAPI = "2020-07-01-preview"
-	// nobody is a name that is valid for most types, and that no resource has.
-	nobody = "00000000-0000-0000-0000-000000000000"
-)
+// nobody is a name that is valid for most types, and that no resource has.
+const nobody = "00000000-0000-0000-0000-000000000000"
 
 // unsupported is how Azure says that a resource can't have such children.
 var unsupported = regexp.MustCompile(`(^|: )(400|404|405) \w`)
@@ -123,7 +117,7 @@ func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 			switch {
 			case !ok || k == parent.kind && !tail.Named || k.Declared.Identity.Preexisting:
 			case isGroup(parent.ID) && m.Arguments[conventions.Group] != nil: // The group's own listing has it.
-			case strings.HasPrefix(tail.Text, inAuthorization) && !isRoot:
+			case strings.HasPrefix(tail.Text, conventions.Inherited) && !isRoot:
 			case tail.Named:
 				s.do(func() { s.listChildren(ctx, parent, child, strings.TrimSuffix(parent.ID+tail.Text, "/")) })
 			default:
@@ -139,10 +133,7 @@ func (s *search) listChildren(ctx context.Context, parent, probe *resource, coll
 		_, _ = s.assess(ctx, probe) // Only the request matters.
 		return s.azure.APIVersion(probe.ID)
 	}))
-	version := own.(func() string)()
-	if strings.HasSuffix(collection, inAuthorization+"policyExemptions") {
-		version = exemptionsAPI
-	}
+	version := cmp.Or(probe.kind.Declared.ListAPI, own.(func() string)())
 	// Some of azurerm's clients go their own way, to the data plane for one.
 	if version == "" && !strings.Contains(collection[len(parent.ID):], "/providers/") {
 		version = s.azure.APIVersion(parent.ID)
