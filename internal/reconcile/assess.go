@@ -50,7 +50,9 @@ type Request struct {
 func (r *Reconciler) Assess(ctx context.Context, conn driver.Connection, req Request) (*Assessment, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	a := &Assessment{Connection: conn}
+	a := &Assessment{Connection: conn, Case: judge.Case{
+		Subject: locate.Subject{Kind: req.Kind, Object: req.Object, Policy: req.Policy}, Poll: req.Poll, GuardsContents: conn.Config().Features.GuardsContents(),
+	}}
 	err := r.inquiry(conn, req).assess(ctx, a)
 	return a, a.finished(err)
 }
@@ -59,7 +61,6 @@ func (r *Reconciler) Assess(ctx context.Context, conn driver.Connection, req Req
 func (in inquiry) assess(ctx context.Context, a *Assessment) (err error) {
 	defer failure.Recover(ctx, &err)
 	c := &a.Case
-	c.Poll, c.GuardsContents = in.Poll, in.conn.Config().Features.GuardsContents()
 
 	// What does the object remember, and ask for?
 	if c.Subject, a.Repointed, err = in.subject(ctx); err != nil {

@@ -65,6 +65,10 @@ func TestCreating(t *testing.T) {
 			scene: scene{recycled: driver.SoftDeleted{Feature: "recover"}}, want: outcome{reason: failure.ResourceSoftDeleted, says: "spec.features.recover"},
 		},
 		"unless the configuration asks": {scene: scene{recycled: driver.SoftDeleted{Feature: "recover", On: true}}, want: created},
+		"a panic fails only the one object": {
+			scene: scene{spec: `"old": "x"`, declared: declare.Was(declare.Former{Path: "old", Successor: "note", Upgrade: func(values.Block, declare.Cloud) (any, error) { panic("oh") }})},
+			want:  outcome{reason: failure.Panicked},
+		},
 		"a read that fails leads to no write": {
 			scene: scene{azure: &fake.Resource{ReadErr: failure.New(failure.AzureUnavailable, "down")}}, want: outcome{reason: failure.AzureUnavailable, says: "cannot observe"},
 		},

@@ -36,7 +36,7 @@ func thing(calls *[]string) *schema.Resource {
 		}
 	}
 	return &schema.Resource{
-		Create: noting("create"), Read: noting("read"), Update: noting("update"), Delete: noting("delete"), //nolint:staticcheck // Most of azurerm uses these forms.
+		Create: noting("create"), Read: noting("read"), Update: noting("update"), Delete: noting("delete"),
 		Schema: map[string]*schema.Schema{
 			"name":       {Type: schema.TypeString, Required: true, ForceNew: true},
 			"tier":       {Type: schema.TypeString, Optional: true, Default: "Hot", ValidateFunc: validation.StringInSlice([]string{"Hot", "Cool"}, false)},

@@ -7,7 +7,7 @@ import (
 	"github.com/go-logr/logr"
 )
 
-// Recover, when deferred, turns a panic into a failure of the one object that met it.
+// Recover turns a panic into a failure of the one object that met it. Defer it.
 func Recover(ctx context.Context, err *error) {
 	if cause := recover(); cause != nil {
 		logr.FromContextOrDiscard(ctx).Info("Recovered from a panic", "stack", string(debug.Stack()))

@@ -15,12 +15,13 @@ func present(c Case) (v Verdict, err error) {
 		}
 	}
 	phase, finishing := c.Seen.Provisioning.Phase, c.Record.Creating && c.Policy.ShouldCreate()
+	whole := c.Seen.Observed() != nil
 	switch {
-	case phase.Busy() && (c.Record.Creating || c.Record.Updating || c.Seen.Incomplete != nil || phase == driver.Deleting):
+	case phase.Busy() && (c.Record.Creating || c.Record.Updating || !whole || phase == driver.Deleting):
 		return Open(c).waitingFor(c.Seen.Provisioning), nil
 	case phase == driver.Failed && finishing:
 		return create(c)
-	case c.Seen.Incomplete != nil:
+	case !whole:
 		return Open(c), c.Cannot("observe", c.Seen.Incomplete)
 	case finishing || c.Policy.ShouldUpdate():
 		v, err = enforce(c)
