@@ -147,5 +147,5 @@ func (in inquiry) creation(ctx context.Context, s locate.Subject, seen locate.Si
 // managerOf is for the declarations that only a driver.ResourceManager can honour. For
 // any other driver it panics, which fails the object before anything is written.
 func managerOf(conn driver.Connection) driver.ResourceManager {
-	return conn.(driver.ResourceManager) //nolint:forcetypeassert // See above.
+	return conn.(driver.ResourceManager)
 }

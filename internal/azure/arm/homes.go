@@ -45,7 +45,7 @@ func AmbientOf(id *credentials.Identity) declare.Ambient {
 func (c *Client) FindHome(ctx context.Context, h declare.Home, name string) (string, error) {
 	key := func(name string) string { return h.Type + "/" + strings.ToLower(name) }
 	if id, ok := c.homes.Get(key(name)); ok {
-		return id.(string), nil //nolint:forcetypeassert // The cache holds nothing else.
+		return id.(string), nil // The cache holds nothing else.
 	}
 	homes, err := c.List(ctx, c.providers()+"/"+h.Type, h.APIVersion)
 	if err != nil {

@@ -63,7 +63,7 @@ func (id *Identity) Authorizer(api environments.Api) (auth.Authorizer, error) {
 	if !ok {
 		source, _ = id.tokens.LoadOrStore(*resource, newTokenSource(id.issuer, *resource))
 	}
-	return source.(*tokenSource), nil //nolint:forcetypeassert // The map holds nothing else.
+	return source.(*tokenSource), nil // The map holds nothing else.
 }
 
 // signIn gets a token for Resource Manager, unless a fresh one is at hand.

@@ -66,7 +66,7 @@ func (t watchedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err == nil && resp.StatusCode == http.StatusUnauthorized {
 		token := strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")
 		for _, source := range t.id.tokens.Range {
-			source.(*tokenSource).drop(token) //nolint:forcetypeassert // The map holds nothing else.
+			source.(*tokenSource).drop(token) // The map holds nothing else.
 		}
 	}
 	return resp, err

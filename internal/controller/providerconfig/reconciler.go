@@ -109,7 +109,7 @@ func (r *reconciler) reconcile(ctx context.Context, ref configuration.Ref, confi
 // setFinalizer patches the metadata alone, which leaves the spec as its author
 // spelt it.
 func (r *reconciler) setFinalizer(ctx context.Context, config client.Object, edit func(client.Object, string) bool) error {
-	patch := client.MergeFromWithOptions(config.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{}) //nolint:forcetypeassert // A copy has its original's type.
+	patch := client.MergeFromWithOptions(config.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{}) // A copy has its original's type.
 	if !edit(config, finalizer) {
 		return nil
 	}

@@ -121,7 +121,7 @@ func (d *Driver) Schema(e kind.Entry, declared declare.Declaration) (model.Resou
 // bind returns a kind with the resource that Schema has made for it.
 func (d *Driver) bind(k *kind.Kind) boundKind {
 	r, _ := d.resources.Load(k.Declared.Resource)
-	return boundKind{Kind: k, resource: r.(*resource)} //nolint:forcetypeassert // A kind can't be built without it.
+	return boundKind{Kind: k, resource: r.(*resource)} // A kind can't be built without it.
 }
 
 type boundKind struct {
