@@ -47,17 +47,13 @@ RELEASE_FLAGS = --registry='$(REGISTRY)' --version='$(VERSION)' \
 	$(addprefix --member=,$(MEMBERS)) $(addprefix --platform=,$(PLATFORMS))
 
 binary = $(if $(filter config,$1),provider-family-azure,provider-azure-$1)
-MAINS = $(addprefix ./cmd/provider/,$(MEMBERS)) $(addprefix ./cmd/,$(CLI))
-# A link takes about 3 GB, so only this many run at once.
+BUILD := $(GO_RUN) ./cmd/build
+# A provider's link takes about 1 GB and xpazure's 3, so only this many run at once.
 LINKS ?= 2
-go_for = GOOS=$(patsubst %/,%,$(dir $1)) GOARCH=$(notdir $1) go
-bin_for = bin/$(if $(filter $(HOST),$1),,$(subst /,_,$1)/)
-# build_for PLATFORM. Go names a binary after its folder, and leaves one alone that is up to date.
+LDFLAGS = -s -w -X $(MODULE)/internal/model/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)
 define build_for
-$(call go_for,$1) list -buildvcs=false -export $(MAINS) >/dev/null
-$(call go_for,$1) build -buildvcs=false -p=$(LINKS) -ldflags='-s -w -X $(MODULE)/internal/model/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)' -o .cache/$1/ $(MAINS)
-@mkdir -p $(call bin_for,$1)
-@$(foreach m,$(MEMBERS),ln -f .cache/$1/$m $(call bin_for,$1)$(call binary,$m);) $(foreach c,$(CLI),ln -f .cache/$1/$c $(call bin_for,$1)$c;)
+@$(BUILD) --platform=$1 --links=$(LINKS) --ldflags='$(LDFLAGS)' \
+	$(foreach m,$(MEMBERS),--provider=$(call binary,$m)=cmd/provider/$m) $(foreach c,$(CLI),--command=$c=cmd/$c)
 
 endef
 # services_in FILES: the members whose API groups the manifests name.
@@ -77,7 +73,7 @@ coverage: ## Write docs/coverage.md, which says what becomes of each of azurerm'
 	$(GO_RUN) ./cmd/generate coverage
 
 build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
-	$(if $(strip $(MAINS)),$(foreach p,$(PLATFORMS),$(call build_for,$p)))
+	$(foreach p,$(PLATFORMS),$(call build_for,$p))
 
 demo: ## Bring examples/demo.yaml to Ready on a local cluster and the simulator.
 	@echo "The first run compiles azurerm, which takes up to 25 minutes on two cores. Later runs reuse that."

@@ -13,24 +13,34 @@ import (
 	"github.com/hashicorp/terraform-provider-azurerm/internal/sdk"
 )
 
-// A Service is the registration of one of azurerm's services.
+// A Service is the registration of one of azurerm's services. It may be of either or both
+// of the sorts below. azurerm's own interfaces would keep its data sources in a binary.
 type Service interface {
 	Name() string
 }
+
+type (
+	untypedService interface {
+		SupportedResources() map[string]*schema.Resource
+	}
+	typedService interface {
+		Resources() []sdk.Resource
+	}
+)
 
 // Resources returns the named resources of the services, or all for nil.
 func Resources(names []string, services ...Service) (map[string]*schema.Resource, error) {
 	wanted := func(name string) bool { return names == nil || slices.Contains(names, name) }
 	resources := map[string]*schema.Resource{}
 	for _, service := range services {
-		if untyped, ok := service.(sdk.UntypedServiceRegistration); ok {
+		if untyped, ok := service.(untypedService); ok {
 			for name, r := range untyped.SupportedResources() {
 				if wanted(name) {
 					resources[name] = r
 				}
 			}
 		}
-		typed, ok := service.(sdk.TypedServiceRegistration)
+		typed, ok := service.(typedService)
 		if !ok {
 			continue
 		}
