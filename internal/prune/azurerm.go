@@ -92,7 +92,7 @@ func (c cutter) fieldBuiltBy(statement ast.Stmt) string {
 	if !isField || !isCall || len(memberNeeds(c.uses[field.Sel])) == 0 {
 		return ""
 	}
-	if callee, ok := call.Fun.(*ast.SelectorExpr); !ok || callee.Sel.Name != "NewClient" {
+	if callee, ok := call.Fun.(*ast.SelectorExpr); !ok || !strings.HasPrefix(callee.Sel.Name, "New") {
 		return ""
 	}
 	return field.Sel.Name
