@@ -7,16 +7,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 // Entries returns every shipped kind.
-func Entries() []kind.Entry { return slices.Clone(index.Kinds) }
+func Entries() []kind.Entry { return slices.Clone(index) }
 
 // Find returns the shipped kind of that group and name.
-func Find(gk schema.GroupKind) (entry kind.Entry, namespaced, ok bool) { return index.Kinds.Find(gk) }
+func Find(gk schema.GroupKind) (entry kind.Entry, namespaced, ok bool) { return index.Find(gk) }
 
 // Declarations returns what is declared of every shipped kind, with what the
 // generator has derived.

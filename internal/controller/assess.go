@@ -100,7 +100,8 @@ func (p *pass) prepare(ctx context.Context) error {
 	case err != nil:
 		return failure.New(failure.CredentialsUnavailable, "%v", err)
 	}
-	request := references.Request{Kind: p.key.kind, Object: p.object, Reader: p.live, Whole: func() (managed.Object, error) { return p.liveObject(ctx) }}
+	request := references.Request{Kind: p.key.kind, Object: p.object, Reader: p.live, Find: p.directory.named}
+	request.Whole = func() (managed.Object, error) { return p.liveObject(ctx) }
 	if !p.memory.changing {
 		request.Recent = p.targets
 	}

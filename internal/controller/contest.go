@@ -99,9 +99,7 @@ func (r *reconciler) knowsAllClaims(ctx context.Context, a *reconcile.Assessment
 	defer cancel()
 	known := true
 	r.listing.Range(func(of, test any) bool {
-		if hasListed := test.(func() bool); hasListed() {
-			r.listing.Delete(of)
-		} else if of.(key).kind.MayHold(a.Case.Kind, a.ID) {
+		if hasListed := test.(func() bool); !hasListed() && of.(key).kind.MayHold(a.Case.Kind, a.ID) {
 			known = toolscache.WaitForCacheSync(ctx.Done(), hasListed)
 		}
 		return known

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/tools/record"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -52,9 +53,8 @@ type Resolver interface {
 
 // Options set the controller up.
 type Options struct {
-	// Kinds are the member's, and Index has those of the whole family.
+	// Kinds are the member's.
 	Kinds      []*kind.Kind
-	Index      kind.Index
 	Reconciler *reconcile.Reconciler
 	Resolver   Resolver
 	// Transport returns the transport for a principal's requests.
@@ -91,13 +91,14 @@ func (k key) empty() *unstructured.Unstructured {
 type reconciler struct {
 	Options
 
-	cache    client.Reader
-	live     client.Client
-	usages   *providerconfig.Tracker
-	polls    *rate.Limiter
-	queue    workqueue.TypedRateLimitingInterface[key]
-	gate     gate
-	memories memories
+	cache     client.Reader
+	live      client.Client
+	directory *directory
+	usages    *providerconfig.Tracker
+	polls     *rate.Limiter
+	queue     workqueue.TypedRateLimitingInterface[key]
+	gate      gate
+	memories  memories
 	// retries paces the passes that could not write their object.
 	retries workqueue.TypedRateLimiter[key]
 	targets *references.Recent
@@ -117,7 +118,11 @@ func Setup(mgr manager.Manager, o Options) error {
 	if err != nil {
 		return fmt.Errorf("cannot build a Kubernetes client: %w", err)
 	}
-	r := newReconciler(mgr.GetCache(), live, o)
+	served, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return fmt.Errorf("cannot build a discovery client: %w", err)
+	}
+	r := newReconciler(mgr.GetCache(), live, served, o)
 	c, err := controller.NewTyped("managed", mgr, controller.TypedOptions[key]{
 		Reconciler: r, MaxConcurrentReconciles: workers,
 		LogConstructor: func(k *key) logr.Logger {
@@ -136,9 +141,9 @@ func Setup(mgr manager.Manager, o Options) error {
 	}))
 }
 
-func newReconciler(cache client.Reader, live client.Client, o Options) *reconciler {
+func newReconciler(cache client.Reader, live client.Client, served discovery.ServerResourcesInterface, o Options) *reconciler {
 	r := &reconciler{
-		Options: o, cache: cache, live: live, usages: providerconfig.NewTracker(live),
+		Options: o, cache: cache, live: live, directory: &directory{served: served}, usages: providerconfig.NewTracker(live),
 		polls:   rate.NewLimiter(rate.Limit(o.PollRate), o.PollRate),
 		retries: workqueue.NewTypedItemExponentialFailureRateLimiter[key](firstRetry, lastRetry), targets: references.NewRecent(o.Poll / 2),
 	}

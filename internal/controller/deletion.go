@@ -139,11 +139,7 @@ func (r *reconciler) protects(ctx context.Context) func(managed.Object) bool {
 
 // userKind returns the stored version of the kind that a usage record is for.
 func (r *reconciler) userKind(usage managed.Object) schema.GroupVersionKind {
-	gvk := schema.FromAPIVersionAndKind(values.String(usage.Object, "resourceRef.apiVersion"), values.String(usage.Object, "resourceRef.kind"))
-	if entry, namespaced, shipped := r.Index.Find(gvk.GroupKind()); shipped {
-		return entry.GVK(namespaced)
-	}
-	return gvk
+	return r.directory.stored(schema.FromAPIVersionAndKind(values.String(usage.Object, "resourceRef.apiVersion"), values.String(usage.Object, "resourceRef.kind")))
 }
 
 // oneUsageOfEachKind is the keeper of the census of usage records.

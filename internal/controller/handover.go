@@ -107,7 +107,7 @@ func (r *reconciler) isUnsettled(context.Context) func(managed.Object) bool {
 func (p *pass) succeeds(ctx context.Context, c candidate, leaving *reconcile.Assessment) (bool, error) {
 	o := c.object.Copy()
 	request := reconcile.Request{Kind: c.key.kind, Object: o, Policy: o.Policy(p.ManagementPolicies), Poll: p.Poll}
-	resolution, unresolved := references.Resolve(ctx, references.Request{Kind: c.key.kind, Object: o, Reader: p.live})
+	resolution, unresolved := references.Resolve(ctx, references.Request{Kind: c.key.kind, Object: o, Reader: p.live, Find: p.directory.named})
 	resolution.Fill(o)
 	connection, unconnected := p.connectionFor(ctx, o)
 	connected := unconnected == nil

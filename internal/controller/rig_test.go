@@ -110,7 +110,7 @@ func (r *rig) start() {
 			return written(o, c.Status().Update(ctx, o))
 		},
 	})
-	c := newReconciler(r.kube, live, Options{
+	c := newReconciler(r.kube, live, serving(), Options{
 		Kinds: []*kind.Kind{r.kind}, Reconciler: &reconcile.Reconciler{Driver: r.azure}, Resolver: anyone{},
 		Metrics: metrics.New(prometheus.NewRegistry()), Events: r.events,
 		Poll: testPoll, Sync: testSync, PollRate: 100, ManagementPolicies: true,

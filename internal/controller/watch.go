@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -62,15 +64,32 @@ type watch struct {
 	gvk     schema.GroupVersionKind
 	object  client.Object
 	changed func(old, current client.Object)
-	// started, if set, is given the test of whether changed has seen every object.
-	started func(hasListed func() bool)
+	// managed is zero for the kind of a configuration.
+	managed key
 }
 
 // watch starts each kind's watch as soon as the cluster has the kind.
 func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
-	served, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	// Each informer has a limit of its own, so the lookouts share none.
+	config := rest.CopyConfig(mgr.GetConfig())
+	config.QPS = -1
+	names, err := metadata.NewForConfigAndClient(config, mgr.GetHTTPClient())
 	if err != nil {
-		return fmt.Errorf("cannot build a discovery client: %w", err)
+		return fmt.Errorf("cannot build a Kubernetes client: %w", err)
+	}
+	start := func(w watch) error {
+		inform := func(ctx context.Context) (func() bool, error) { return w.inform(ctx, mgr.GetCache()) }
+		if w.managed.kind == nil {
+			_, err := inform(ctx)
+			return err
+		}
+		l := &lookout{
+			objects: names.Resource(w.gvk.GroupVersion().WithResource(w.managed.kind.Plural)), inform: inform,
+			log: mgr.GetLogger().WithValues("kind", w.gvk.GroupKind().String()),
+		}
+		r.listing.Store(w.managed, l.hasListed)
+		go l.run(ctx)
+		return nil
 	}
 	r.Secrets.OnChange(func(secret types.NamespacedName) {
 		r.enqueue(func(m *memory) bool { return m.reads(secret) })
@@ -80,12 +99,12 @@ func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
 		pending = append(pending, r.objectWatch(k, false), r.objectWatch(k, true))
 	}
 	// No object is reconciled until the watches of its possible rivals have begun.
-	pending = startWatches(ctx, mgr.GetLogger(), served, mgr.GetCache(), pending)
+	pending = startWatches(mgr.GetLogger(), r.directory.served, pending, start)
 	go func() {
 		for ticker := time.Tick(discoveryPeriod); len(pending) > 0; {
 			select {
 			case <-ticker:
-				pending = startWatches(ctx, mgr.GetLogger(), served, mgr.GetCache(), pending)
+				pending = startWatches(mgr.GetLogger(), r.directory.served, pending, start)
 			case <-ctx.Done():
 				return
 			}
@@ -95,7 +114,7 @@ func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
 }
 
 // startWatches returns the watches that it could not start yet.
-func startWatches(ctx context.Context, log logr.Logger, served discovery.ServerResourcesInterface, informers cache.Informers, pending []watch) []watch {
+func startWatches(log logr.Logger, served discovery.ServerResourcesInterface, pending []watch, start func(watch) error) []watch {
 	kinds := map[schema.GroupVersion][]metav1.APIResource{}
 	return slices.DeleteFunc(pending, func(w watch) bool {
 		version := w.gvk.GroupVersion()
@@ -110,7 +129,7 @@ func startWatches(ctx context.Context, log logr.Logger, served discovery.ServerR
 		if !slices.ContainsFunc(kinds[version], func(r metav1.APIResource) bool { return r.Kind == w.gvk.Kind }) {
 			return false
 		}
-		err := w.start(ctx, informers)
+		err := start(w)
 		if err != nil {
 			log.Error(err, "Cannot watch a kind", "kind", w.gvk.GroupKind().String())
 		}
@@ -118,10 +137,11 @@ func startWatches(ctx context.Context, log logr.Logger, served discovery.ServerR
 	})
 }
 
-func (w watch) start(ctx context.Context, informers cache.Informers) error {
+// inform starts the kind's informer. It returns the test of whether changed has seen every object.
+func (w watch) inform(ctx context.Context, informers cache.Informers) (hasListed func() bool, err error) {
 	informer, err := informers.GetInformer(ctx, w.object, cache.BlockUntilSynced(false))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	tell := func(old, current any) {
 		if missed, ok := current.(toolscache.DeletedFinalStateUnknown); ok {
@@ -134,16 +154,15 @@ func (w watch) start(ctx context.Context, informers cache.Informers) error {
 	}
 	cameOrWent := func(o any) { tell(nil, o) }
 	handler, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{AddFunc: cameOrWent, UpdateFunc: tell, DeleteFunc: cameOrWent})
-	if err == nil && w.started != nil {
-		w.started(handler.HasSynced)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return handler.HasSynced, nil
 }
 
 func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 	of := key{kind: k, namespaced: namespaced}
-	started := func(hasListed func() bool) { r.listing.Store(of, hasListed) }
-	return watch{gvk: of.gvk(), object: of.empty(), started: started, changed: func(old, current client.Object) {
+	return watch{gvk: of.gvk(), object: of.empty(), managed: of, changed: func(old, current client.Object) {
 		changed := key{kind: k, namespaced: namespaced, NamespacedName: client.ObjectKeyFromObject(current)}
 		// A claim counts before its object's first pass. The passes keep it up to date.
 		if u, ok := current.(*unstructured.Unstructured); ok && old == nil && r.memories.find(changed) == nil {

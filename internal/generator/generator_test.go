@@ -133,7 +133,7 @@ func TestOneLineMovesAKind(t *testing.T) {
 				"config/catalog/" + member + "/zz_member.go":                barn,
 				"docs/reference/" + member + "/barn.md":                     "provider-azure-" + member,
 				"examples/generated/" + member + "/barn.yaml":               "kind: Barn",
-				"config/catalog/index/zz_index.go":                          `Member: "` + member + `", Name: "Barn"`,
+				"config/catalog/zz_members.go":                              `Member: "` + member + `", Name: "Barn"`,
 			} {
 				if content, _ := os.ReadFile(filepath.Join(root, file)); strings.Contains(string(content), text) != want {
 					t.Errorf("with the barn in %s, %s has %q: %t", step.to, file, text, !want)

@@ -2,7 +2,6 @@ package generator
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 var scopes = []bool{false, true}
@@ -33,26 +33,31 @@ var configurationCRDs = func() (files []string) {
 const catalogDir = "config/catalog"
 
 // writeCatalog gives each member a package that imports only the folders of config/
-// that declare its kinds. That is its own, unless the configurator has moved one.
+// that declare its kinds. That is its own, unless the configurator has moved one. Of
+// other members it names only the targets of its references, so their new kinds don't change it.
 func (r *run) writeCatalog() error {
 	for _, m := range r.members {
 		data := struct {
 			Name    string
 			Folders []string
 			Derived map[string]declare.Derived
-		}{Name: m.Name, Derived: map[string]declare.Derived{}}
+			Index   map[string]kind.Entry
+		}{Name: m.Name, Derived: map[string]declare.Derived{}, Index: map[string]kind.Entry{}}
 		for _, k := range m.Kinds {
 			data.Folders, data.Derived[k.Resource] = append(data.Folders, path.Dir(k.Declared.Source)), r.derived[k.Resource]
+			data.Index[k.Resource] = k.Entry
+			for f := range k.Fields.All() {
+				if f.Ref != nil && f.Ref.Resource != "" {
+					data.Index[f.Ref.Resource] = r.entries[f.Ref.Resource]
+				}
+			}
 		}
 		data.Folders = slices.Compact(slices.Sorted(slices.Values(data.Folders)))
 		if err := r.renderGo(path.Join(catalogDir, m.Name, "zz_member.go"), "member.go.tmpl", data); err != nil {
 			return err
 		}
 	}
-	return errors.Join(
-		r.renderGo(path.Join(catalogDir, "index/zz_index.go"), "index.go.tmpl", r.members),
-		r.renderGo(path.Join(catalogDir, "zz_members.go"), "catalog.go.tmpl", r.members),
-	)
+	return r.renderGo(path.Join(catalogDir, "zz_members.go"), "catalog.go.tmpl", r.members)
 }
 
 func (r *run) writeCRDs() error {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/providerazure/provider-azure/config/alertsmanagement"
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -16,9 +15,21 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "alertsmanagement", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "alertsmanagement", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(alertsmanagement.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
+	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_monitor_action_group", Member: "insights", Name: "MonitorActionGroup", Plural: "monitoractiongroups", TwoVersions: true},
+	{Resource: "azurerm_monitor_alert_processing_rule_action_group", Member: "alertsmanagement", Name: "MonitorAlertProcessingRuleActionGroup", Plural: "monitoralertprocessingruleactiongroups", TwoVersions: true},
+	{Resource: "azurerm_monitor_alert_processing_rule_suppression", Member: "alertsmanagement", Name: "MonitorAlertProcessingRuleSuppression", Plural: "monitoralertprocessingrulesuppressions", TwoVersions: true},
+	{Resource: "azurerm_monitor_alert_prometheus_rule_group", Member: "alertsmanagement", Name: "MonitorAlertPrometheusRuleGroup", Plural: "monitoralertprometheusrulegroups"},
+	{Resource: "azurerm_monitor_smart_detector_alert_rule", Member: "alertsmanagement", Name: "MonitorSmartDetectorAlertRule", Plural: "monitorsmartdetectoralertrules", TwoVersions: true},
+	{Resource: "azurerm_monitor_workspace", Member: "insights", Name: "MonitorWorkspace", Plural: "monitorworkspaces"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 }
 
 var derived = map[string]declare.Derived{

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/providerazure/provider-azure/config/authorization"
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -16,9 +15,35 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "authorization", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "authorization", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(authorization.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_cluster_trusted_access_role_binding", Member: "authorization", Name: "TrustedAccessRoleBinding", Plural: "trustedaccessrolebindings"},
+	{Resource: "azurerm_machine_learning_workspace", Member: "machinelearningservices", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_management_group_policy_assignment", Member: "authorization", Name: "ManagementGroupPolicyAssignment", Plural: "managementgrouppolicyassignments"},
+	{Resource: "azurerm_management_group_policy_exemption", Member: "authorization", Name: "ManagementGroupPolicyExemption", Plural: "managementgrouppolicyexemptions"},
+	{Resource: "azurerm_management_group_policy_set_definition", Member: "authorization", Name: "ManagementGroupPolicySetDefinition", Plural: "managementgrouppolicysetdefinitions"},
+	{Resource: "azurerm_management_lock", Member: "authorization", Name: "ManagementLock", Plural: "managementlocks"},
+	{Resource: "azurerm_marketplace_role_assignment", Member: "authorization", Name: "MarketplaceRoleAssignment", Plural: "marketplaceroleassignments"},
+	{Resource: "azurerm_pim_active_role_assignment", Member: "authorization", Name: "PimActiveRoleAssignment", Plural: "pimactiveroleassignments"},
+	{Resource: "azurerm_pim_eligible_role_assignment", Member: "authorization", Name: "PimEligibleRoleAssignment", Plural: "pimeligibleroleassignments"},
+	{Resource: "azurerm_policy_definition", Member: "authorization", Name: "PolicyDefinition", Plural: "policydefinitions"},
+	{Resource: "azurerm_policy_set_definition", Member: "authorization", Name: "PolicySetDefinition", Plural: "policysetdefinitions"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_resource_group_policy_assignment", Member: "authorization", Name: "ResourceGroupPolicyAssignment", Plural: "resourcegrouppolicyassignments", TwoVersions: true},
+	{Resource: "azurerm_resource_group_policy_exemption", Member: "authorization", Name: "ResourceGroupPolicyExemption", Plural: "resourcegrouppolicyexemptions"},
+	{Resource: "azurerm_resource_policy_assignment", Member: "authorization", Name: "ResourcePolicyAssignment", Plural: "resourcepolicyassignments", TwoVersions: true},
+	{Resource: "azurerm_resource_policy_exemption", Member: "authorization", Name: "ResourcePolicyExemption", Plural: "resourcepolicyexemptions"},
+	{Resource: "azurerm_role_assignment", Member: "authorization", Name: "RoleAssignment", Plural: "roleassignments"},
+	{Resource: "azurerm_role_definition", Member: "authorization", Name: "RoleDefinition", Plural: "roledefinitions"},
+	{Resource: "azurerm_role_management_policy", Member: "authorization", Name: "RoleManagementPolicy", Plural: "rolemanagementpolicies"},
+	{Resource: "azurerm_subscription_policy_assignment", Member: "authorization", Name: "SubscriptionPolicyAssignment", Plural: "subscriptionpolicyassignments", TwoVersions: true},
+	{Resource: "azurerm_subscription_policy_exemption", Member: "authorization", Name: "SubscriptionPolicyExemption", Plural: "subscriptionpolicyexemptions"},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/providerazure/provider-azure/config/azure"
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -16,9 +15,15 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "config", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "config", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(azure.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_resource_provider_registration", Member: "config", Name: "ResourceProviderRegistration", Plural: "resourceproviderregistrations"},
+	{Resource: "azurerm_subscription", Member: "config", Name: "Subscription", Plural: "subscriptions"},
 }
 
 var derived = map[string]declare.Derived{

@@ -6,7 +6,6 @@ package containerregistry
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/containerregistry"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,27 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "containerregistry", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "containerregistry", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(containerregistry.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_container_connected_registry", Member: "containerregistry", Name: "ContainerConnectedRegistry", Plural: "containerconnectedregistries"},
+	{Resource: "azurerm_container_registry", Member: "containerregistry", Name: "Registry", Plural: "registries", TwoVersions: true},
+	{Resource: "azurerm_container_registry_agent_pool", Member: "containerregistry", Name: "AgentPool", Plural: "agentpools"},
+	{Resource: "azurerm_container_registry_cache_rule", Member: "containerregistry", Name: "CacheRule", Plural: "cacherules"},
+	{Resource: "azurerm_container_registry_credential_set", Member: "containerregistry", Name: "CredentialSet", Plural: "credentialsets"},
+	{Resource: "azurerm_container_registry_scope_map", Member: "containerregistry", Name: "ScopeMap", Plural: "scopemaps"},
+	{Resource: "azurerm_container_registry_task", Member: "containerregistry", Name: "Task", Plural: "tasks"},
+	{Resource: "azurerm_container_registry_token", Member: "containerregistry", Name: "Token", Plural: "tokens"},
+	{Resource: "azurerm_container_registry_token_password", Member: "containerregistry", Name: "TokenPassword", Plural: "tokenpasswords", TwoVersions: true},
+	{Resource: "azurerm_container_registry_webhook", Member: "containerregistry", Name: "Webhook", Plural: "webhooks"},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_key_vault_secret", Member: "keyvault", Name: "Secret", Plural: "secrets"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

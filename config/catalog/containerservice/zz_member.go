@@ -6,7 +6,6 @@ package containerservice
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/containerservice"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,34 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "containerservice", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "containerservice", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(containerservice.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_application_gateway", Member: "network", Name: "ApplicationGateway", Plural: "applicationgateways", TwoVersions: true},
+	{Resource: "azurerm_application_security_group", Member: "network", Name: "ApplicationSecurityGroup", Plural: "applicationsecuritygroups"},
+	{Resource: "azurerm_container_registry", Member: "containerregistry", Name: "Registry", Plural: "registries", TwoVersions: true},
+	{Resource: "azurerm_dns_zone", Member: "network", Name: "DNSZone", Plural: "dnszones", TwoVersions: true},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_automatic_cluster", Member: "containerservice", Name: "KubernetesAutomaticCluster", Plural: "kubernetesautomaticclusters"},
+	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_cluster_deployment_safeguard", Member: "containerservice", Name: "KubernetesClusterDeploymentSafeguard", Plural: "kubernetesclusterdeploymentsafeguards"},
+	{Resource: "azurerm_kubernetes_cluster_extension", Member: "containerservice", Name: "KubernetesClusterExtension", Plural: "kubernetesclusterextensions"},
+	{Resource: "azurerm_kubernetes_cluster_node_pool", Member: "containerservice", Name: "KubernetesClusterNodePool", Plural: "kubernetesclusternodepools", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_fleet_manager", Member: "containerservice", Name: "KubernetesFleetManager", Plural: "kubernetesfleetmanagers", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_fleet_member", Member: "containerservice", Name: "KubernetesFleetMember", Plural: "kubernetesfleetmembers"},
+	{Resource: "azurerm_kubernetes_fleet_update_run", Member: "containerservice", Name: "KubernetesFleetUpdateRun", Plural: "kubernetesfleetupdateruns"},
+	{Resource: "azurerm_kubernetes_fleet_update_strategy", Member: "containerservice", Name: "KubernetesFleetUpdateStrategy", Plural: "kubernetesfleetupdatestrategies"},
+	{Resource: "azurerm_kubernetes_flux_configuration", Member: "containerservice", Name: "KubernetesFluxConfiguration", Plural: "kubernetesfluxconfigurations"},
+	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_private_dns_zone", Member: "network", Name: "PrivateDNSZone", Plural: "privatednszones", TwoVersions: true},
+	{Resource: "azurerm_public_ip_prefix", Member: "network", Name: "PublicIPPrefix", Plural: "publicipprefixes"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

@@ -6,7 +6,6 @@ package dataprotection
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/dataprotection"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,33 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "dataprotection", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "dataprotection", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(dataprotection.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_data_protection_backup_instance_blob_storage", Member: "dataprotection", Name: "BackupInstanceBlobStorage", Plural: "backupinstanceblobstorages"},
+	{Resource: "azurerm_data_protection_backup_instance_data_lake_storage", Member: "dataprotection", Name: "BackupInstanceDataLakeStorage", Plural: "backupinstancedatalakestorages"},
+	{Resource: "azurerm_data_protection_backup_instance_disk", Member: "dataprotection", Name: "BackupInstanceDisk", Plural: "backupinstancedisks"},
+	{Resource: "azurerm_data_protection_backup_instance_kubernetes_cluster", Member: "dataprotection", Name: "BackupInstanceKubernetesCluster", Plural: "backupinstancekubernetesclusters"},
+	{Resource: "azurerm_data_protection_backup_instance_mysql_flexible_server", Member: "dataprotection", Name: "BackupInstanceMySQLFlexibleServer", Plural: "backupinstancemysqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_instance_postgresql_flexible_server", Member: "dataprotection", Name: "BackupInstancePostgreSQLFlexibleServer", Plural: "backupinstancepostgresqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_policy_blob_storage", Member: "dataprotection", Name: "BackupPolicyBlobStorage", Plural: "backuppolicyblobstorages"},
+	{Resource: "azurerm_data_protection_backup_policy_data_lake_storage", Member: "dataprotection", Name: "BackupPolicyDataLakeStorage", Plural: "backuppolicydatalakestorages"},
+	{Resource: "azurerm_data_protection_backup_policy_disk", Member: "dataprotection", Name: "BackupPolicyDisk", Plural: "backuppolicydisks", TwoVersions: true},
+	{Resource: "azurerm_data_protection_backup_policy_kubernetes_cluster", Member: "dataprotection", Name: "BackupPolicyKubernetesCluster", Plural: "backuppolicykubernetesclusters"},
+	{Resource: "azurerm_data_protection_backup_policy_mysql_flexible_server", Member: "dataprotection", Name: "BackupPolicyMySQLFlexibleServer", Plural: "backuppolicymysqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_policy_postgresql_flexible_server", Member: "dataprotection", Name: "BackupPolicyPostgreSQLFlexibleServer", Plural: "backuppolicypostgresqlflexibleservers"},
+	{Resource: "azurerm_data_protection_backup_vault", Member: "dataprotection", Name: "BackupVault", Plural: "backupvaults", TwoVersions: true},
+	{Resource: "azurerm_data_protection_backup_vault_customer_managed_key", Member: "dataprotection", Name: "BackupVaultCustomerManagedKey", Plural: "backupvaultcustomermanagedkeys"},
+	{Resource: "azurerm_data_protection_resource_guard", Member: "dataprotection", Name: "ResourceGuard", Plural: "resourceguards"},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_postgresql_flexible_server", Member: "dbforpostgresql", Name: "FlexibleServer", Plural: "flexibleservers", TwoVersions: true},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

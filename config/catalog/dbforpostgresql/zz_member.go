@@ -6,7 +6,6 @@ package dbforpostgresql
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/dbforpostgresql"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,24 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "dbforpostgresql", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "dbforpostgresql", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(dbforpostgresql.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_postgresql_flexible_server", Member: "dbforpostgresql", Name: "FlexibleServer", Plural: "flexibleservers", TwoVersions: true},
+	{Resource: "azurerm_postgresql_flexible_server_active_directory_administrator", Member: "dbforpostgresql", Name: "FlexibleServerActiveDirectoryAdministrator", Plural: "flexibleserveractivedirectoryadministrators"},
+	{Resource: "azurerm_postgresql_flexible_server_backup", Member: "dbforpostgresql", Name: "FlexibleServerBackup", Plural: "flexibleserverbackups"},
+	{Resource: "azurerm_postgresql_flexible_server_configuration", Member: "dbforpostgresql", Name: "FlexibleServerConfiguration", Plural: "flexibleserverconfigurations"},
+	{Resource: "azurerm_postgresql_flexible_server_database", Member: "dbforpostgresql", Name: "FlexibleServerDatabase", Plural: "flexibleserverdatabases"},
+	{Resource: "azurerm_postgresql_flexible_server_firewall_rule", Member: "dbforpostgresql", Name: "FlexibleServerFirewallRule", Plural: "flexibleserverfirewallrules"},
+	{Resource: "azurerm_postgresql_flexible_server_virtual_endpoint", Member: "dbforpostgresql", Name: "FlexibleServerVirtualEndpoint", Plural: "flexibleservervirtualendpoints"},
+	{Resource: "azurerm_private_dns_zone", Member: "network", Name: "PrivateDNSZone", Plural: "privatednszones", TwoVersions: true},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

@@ -6,7 +6,6 @@ package insights
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/insights"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,41 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "insights", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "insights", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(insights.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
+	{Resource: "azurerm_application_insights_analytics_item", Member: "insights", Name: "ApplicationInsightsAnalyticsItem", Plural: "applicationinsightsanalyticsitems"},
+	{Resource: "azurerm_application_insights_api_key", Member: "insights", Name: "ApplicationInsightsAPIKey", Plural: "applicationinsightsapikeys"},
+	{Resource: "azurerm_application_insights_smart_detection_rule", Member: "insights", Name: "ApplicationInsightsSmartDetectionRule", Plural: "applicationinsightssmartdetectionrules"},
+	{Resource: "azurerm_application_insights_standard_web_test", Member: "insights", Name: "ApplicationInsightsStandardWebTest", Plural: "applicationinsightsstandardwebtests", TwoVersions: true},
+	{Resource: "azurerm_application_insights_web_test", Member: "insights", Name: "ApplicationInsightsWebTest", Plural: "applicationinsightswebtests"},
+	{Resource: "azurerm_application_insights_workbook", Member: "insights", Name: "ApplicationInsightsWorkbook", Plural: "applicationinsightsworkbooks", TwoVersions: true},
+	{Resource: "azurerm_application_insights_workbook_template", Member: "insights", Name: "ApplicationInsightsWorkbookTemplate", Plural: "applicationinsightsworkbooktemplates"},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_monitor_aad_diagnostic_setting", Member: "insights", Name: "MonitorAADDiagnosticSetting", Plural: "monitoraaddiagnosticsettings"},
+	{Resource: "azurerm_monitor_action_group", Member: "insights", Name: "MonitorActionGroup", Plural: "monitoractiongroups", TwoVersions: true},
+	{Resource: "azurerm_monitor_activity_log_alert", Member: "insights", Name: "MonitorActivityLogAlert", Plural: "monitoractivitylogalerts", TwoVersions: true},
+	{Resource: "azurerm_monitor_autoscale_setting", Member: "insights", Name: "MonitorAutoscaleSetting", Plural: "monitorautoscalesettings", TwoVersions: true},
+	{Resource: "azurerm_monitor_data_collection_endpoint", Member: "insights", Name: "MonitorDataCollectionEndpoint", Plural: "monitordatacollectionendpoints"},
+	{Resource: "azurerm_monitor_data_collection_rule", Member: "insights", Name: "MonitorDataCollectionRule", Plural: "monitordatacollectionrules", TwoVersions: true},
+	{Resource: "azurerm_monitor_data_collection_rule_association", Member: "insights", Name: "MonitorDataCollectionRuleAssociation", Plural: "monitordatacollectionruleassociations"},
+	{Resource: "azurerm_monitor_diagnostic_setting", Member: "insights", Name: "MonitorDiagnosticSetting", Plural: "monitordiagnosticsettings", TwoVersions: true},
+	{Resource: "azurerm_monitor_metric_alert", Member: "insights", Name: "MonitorMetricAlert", Plural: "monitormetricalerts", TwoVersions: true},
+	{Resource: "azurerm_monitor_private_link_scope", Member: "insights", Name: "MonitorPrivateLinkScope", Plural: "monitorprivatelinkscopes"},
+	{Resource: "azurerm_monitor_private_link_scoped_service", Member: "insights", Name: "MonitorPrivateLinkScopedService", Plural: "monitorprivatelinkscopedservices"},
+	{Resource: "azurerm_monitor_scheduled_query_rules_alert", Member: "insights", Name: "MonitorScheduledQueryRulesAlert", Plural: "monitorscheduledqueryrulesalerts", TwoVersions: true},
+	{Resource: "azurerm_monitor_scheduled_query_rules_alert_v2", Member: "insights", Name: "MonitorScheduledQueryRulesAlertV2", Plural: "monitorscheduledqueryrulesalertv2s", TwoVersions: true},
+	{Resource: "azurerm_monitor_scheduled_query_rules_log", Member: "insights", Name: "MonitorScheduledQueryRulesLog", Plural: "monitorscheduledqueryruleslogs", TwoVersions: true},
+	{Resource: "azurerm_monitor_workspace", Member: "insights", Name: "MonitorWorkspace", Plural: "monitorworkspaces"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

@@ -6,7 +6,6 @@ package keyvault
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/keyvault"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,26 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "keyvault", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "keyvault", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(keyvault.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_key_vault_access_policy", Member: "keyvault", Name: "AccessPolicy", Plural: "accesspolicies"},
+	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
+	{Resource: "azurerm_key_vault_certificate_contacts", Member: "keyvault", Name: "CertificateContacts", Plural: "certificatecontacts"},
+	{Resource: "azurerm_key_vault_certificate_issuer", Member: "keyvault", Name: "CertificateIssuer", Plural: "certificateissuers"},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module", Member: "keyvault", Name: "ManagedHardwareSecurityModule", Plural: "managedhardwaresecuritymodules", TwoVersions: true},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module_key", Member: "keyvault", Name: "ManagedHardwareSecurityModuleKey", Plural: "managedhardwaresecuritymodulekeys"},
+	{Resource: "azurerm_key_vault_managed_hardware_security_module_key_rotation_policy", Member: "keyvault", Name: "ManagedHardwareSecurityModuleKeyRotationPolicy", Plural: "managedhardwaresecuritymodulekeyrotationpolicies"},
+	{Resource: "azurerm_key_vault_managed_storage_account", Member: "keyvault", Name: "ManagedStorageAccount", Plural: "managedstorageaccounts"},
+	{Resource: "azurerm_key_vault_managed_storage_account_sas_token_definition", Member: "keyvault", Name: "ManagedStorageAccountSASTokenDefinition", Plural: "managedstorageaccountsastokendefinitions"},
+	{Resource: "azurerm_key_vault_secret", Member: "keyvault", Name: "Secret", Plural: "secrets"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
 }
 
 var derived = map[string]declare.Derived{

@@ -6,7 +6,6 @@ package machinelearningservices
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/machinelearningservices"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,36 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "machinelearningservices", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "machinelearningservices", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(machinelearningservices.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_ai_foundry", Member: "machinelearningservices", Name: "AIFoundry", Plural: "aifoundries"},
+	{Resource: "azurerm_ai_foundry_project", Member: "machinelearningservices", Name: "AIFoundryProject", Plural: "aifoundryprojects"},
+	{Resource: "azurerm_application_insights", Member: "insights", Name: "ApplicationInsights", Plural: "applicationinsights"},
+	{Resource: "azurerm_container_registry", Member: "containerregistry", Name: "Registry", Plural: "registries", TwoVersions: true},
+	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_compute_cluster", Member: "machinelearningservices", Name: "ComputeCluster", Plural: "computeclusters", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_compute_instance", Member: "machinelearningservices", Name: "ComputeInstance", Plural: "computeinstances", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_datastore_blobstorage", Member: "machinelearningservices", Name: "DatastoreBlobStorage", Plural: "datastoreblobstorages"},
+	{Resource: "azurerm_machine_learning_datastore_datalake_gen2", Member: "machinelearningservices", Name: "DatastoreDataLakeGen2", Plural: "datastoredatalakegen2s"},
+	{Resource: "azurerm_machine_learning_datastore_fileshare", Member: "machinelearningservices", Name: "DatastoreFileShare", Plural: "datastorefileshares"},
+	{Resource: "azurerm_machine_learning_inference_cluster", Member: "machinelearningservices", Name: "InferenceCluster", Plural: "inferenceclusters"},
+	{Resource: "azurerm_machine_learning_synapse_spark", Member: "machinelearningservices", Name: "SynapseSpark", Plural: "synapsesparks", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_workspace", Member: "machinelearningservices", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_machine_learning_workspace_network_outbound_rule_fqdn", Member: "machinelearningservices", Name: "WorkspaceOutboundRuleFqdn", Plural: "workspaceoutboundrulefqdns"},
+	{Resource: "azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint", Member: "machinelearningservices", Name: "WorkspaceOutboundRulePrivateEndpoint", Plural: "workspaceoutboundruleprivateendpoints"},
+	{Resource: "azurerm_machine_learning_workspace_network_outbound_rule_service_tag", Member: "machinelearningservices", Name: "WorkspaceOutboundRuleServiceTag", Plural: "workspaceoutboundruleservicetags"},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
+	{Resource: "azurerm_storage_share", Member: "storage", Name: "Share", Plural: "shares"},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

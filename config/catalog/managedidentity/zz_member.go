@@ -6,7 +6,6 @@ package managedidentity
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/managedidentity"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,16 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "managedidentity", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "managedidentity", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(managedidentity.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_federated_identity_credential", Member: "managedidentity", Name: "FederatedIdentityCredential", Plural: "federatedidentitycredentials"},
+	{Resource: "azurerm_kubernetes_cluster", Member: "containerservice", Name: "KubernetesCluster", Plural: "kubernetesclusters", TwoVersions: true},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

@@ -6,7 +6,6 @@ package operationalinsights
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/operationalinsights"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,32 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "operationalinsights", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "operationalinsights", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(operationalinsights.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_log_analytics_cluster", Member: "operationalinsights", Name: "LogAnalyticsCluster", Plural: "loganalyticsclusters"},
+	{Resource: "azurerm_log_analytics_cluster_customer_managed_key", Member: "operationalinsights", Name: "LogAnalyticsClusterCustomerManagedKey", Plural: "loganalyticsclustercustomermanagedkeys"},
+	{Resource: "azurerm_log_analytics_data_export_rule", Member: "operationalinsights", Name: "LogAnalyticsDataExportRule", Plural: "loganalyticsdataexportrules"},
+	{Resource: "azurerm_log_analytics_datasource_windows_event", Member: "operationalinsights", Name: "LogAnalyticsDataSourceWindowsEvent", Plural: "loganalyticsdatasourcewindowsevents"},
+	{Resource: "azurerm_log_analytics_datasource_windows_performance_counter", Member: "operationalinsights", Name: "LogAnalyticsDataSourceWindowsPerformanceCounter", Plural: "loganalyticsdatasourcewindowsperformancecounters"},
+	{Resource: "azurerm_log_analytics_linked_service", Member: "operationalinsights", Name: "LogAnalyticsLinkedService", Plural: "loganalyticslinkedservices"},
+	{Resource: "azurerm_log_analytics_linked_storage_account", Member: "operationalinsights", Name: "LogAnalyticsLinkedStorageAccount", Plural: "loganalyticslinkedstorageaccounts"},
+	{Resource: "azurerm_log_analytics_query_pack", Member: "operationalinsights", Name: "LogAnalyticsQueryPack", Plural: "loganalyticsquerypacks"},
+	{Resource: "azurerm_log_analytics_query_pack_query", Member: "operationalinsights", Name: "LogAnalyticsQueryPackQuery", Plural: "loganalyticsquerypackqueries"},
+	{Resource: "azurerm_log_analytics_saved_search", Member: "operationalinsights", Name: "LogAnalyticsSavedSearch", Plural: "loganalyticssavedsearches"},
+	{Resource: "azurerm_log_analytics_storage_insights", Member: "operationalinsights", Name: "LogAnalyticsStorageInsights", Plural: "loganalyticsstorageinsights"},
+	{Resource: "azurerm_log_analytics_workspace", Member: "operationalinsights", Name: "Workspace", Plural: "workspaces", TwoVersions: true},
+	{Resource: "azurerm_log_analytics_workspace_table", Member: "operationalinsights", Name: "LogAnalyticsWorkspaceTable", Plural: "loganalyticsworkspacetables"},
+	{Resource: "azurerm_log_analytics_workspace_table_custom_log", Member: "operationalinsights", Name: "LogAnalyticsWorkspaceTableCustomLog", Plural: "loganalyticsworkspacetablecustomlogs"},
+	{Resource: "azurerm_log_analytics_workspace_table_microsoft", Member: "operationalinsights", Name: "LogAnalyticsWorkspaceTableMicrosoft", Plural: "loganalyticsworkspacetablemicrosofts"},
+	{Resource: "azurerm_monitor_data_collection_rule", Member: "insights", Name: "MonitorDataCollectionRule", Plural: "monitordatacollectionrules", TwoVersions: true},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

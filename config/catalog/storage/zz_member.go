@@ -6,7 +6,6 @@ package storage
 import (
 	"slices"
 
-	"github.com/providerazure/provider-azure/config/catalog/index"
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/config/storage"
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -16,9 +15,38 @@ import (
 // Member returns the member's declarations, and what was derived of them.
 func Member() kind.Member {
 	return kind.Member{
-		Name: "storage", Family: kind.Family{Index: index.Kinds, Conventions: conventions.Get()},
+		Name: "storage", Family: kind.Family{Index: index, Conventions: conventions.Get()},
 		Declared: slices.Concat(storage.Resources()), Derived: derived,
 	}
+}
+
+var index = kind.Index{
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
+	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
+	{Resource: "azurerm_storage_account", Member: "storage", Name: "Account", Plural: "accounts", TwoVersions: true},
+	{Resource: "azurerm_storage_account_customer_managed_key", Member: "storage", Name: "AccountCustomerManagedKey", Plural: "accountcustomermanagedkeys"},
+	{Resource: "azurerm_storage_account_local_user", Member: "storage", Name: "AccountLocalUser", Plural: "accountlocalusers", TwoVersions: true},
+	{Resource: "azurerm_storage_account_network_rules", Member: "storage", Name: "AccountNetworkRules", Plural: "accountnetworkrules"},
+	{Resource: "azurerm_storage_account_queue_properties", Member: "storage", Name: "AccountQueueProperties", Plural: "accountqueueproperties"},
+	{Resource: "azurerm_storage_account_static_website", Member: "storage", Name: "AccountStaticWebsite", Plural: "accountstaticwebsites"},
+	{Resource: "azurerm_storage_account_table_properties", Member: "storage", Name: "AccountTableProperties", Plural: "accounttableproperties"},
+	{Resource: "azurerm_storage_blob", Member: "storage", Name: "Blob", Plural: "blobs"},
+	{Resource: "azurerm_storage_blob_inventory_policy", Member: "storage", Name: "BlobInventoryPolicy", Plural: "blobinventorypolicies", TwoVersions: true},
+	{Resource: "azurerm_storage_container", Member: "storage", Name: "Container", Plural: "containers"},
+	{Resource: "azurerm_storage_container_immutability_policy", Member: "storage", Name: "ContainerImmutabilityPolicy", Plural: "containerimmutabilitypolicies"},
+	{Resource: "azurerm_storage_data_lake_gen2_filesystem", Member: "storage", Name: "DataLakeGen2FileSystem", Plural: "datalakegen2filesystems"},
+	{Resource: "azurerm_storage_data_lake_gen2_path", Member: "storage", Name: "DataLakeGen2Path", Plural: "datalakegen2paths"},
+	{Resource: "azurerm_storage_encryption_scope", Member: "storage", Name: "EncryptionScope", Plural: "encryptionscopes"},
+	{Resource: "azurerm_storage_management_policy", Member: "storage", Name: "ManagementPolicy", Plural: "managementpolicies", TwoVersions: true},
+	{Resource: "azurerm_storage_object_replication", Member: "storage", Name: "ObjectReplication", Plural: "objectreplications"},
+	{Resource: "azurerm_storage_queue", Member: "storage", Name: "Queue", Plural: "queues"},
+	{Resource: "azurerm_storage_share", Member: "storage", Name: "Share", Plural: "shares"},
+	{Resource: "azurerm_storage_share_directory", Member: "storage", Name: "ShareDirectory", Plural: "sharedirectories"},
+	{Resource: "azurerm_storage_share_file", Member: "storage", Name: "ShareFile", Plural: "sharefiles"},
+	{Resource: "azurerm_storage_table", Member: "storage", Name: "Table", Plural: "tables"},
+	{Resource: "azurerm_storage_table_entity", Member: "storage", Name: "TableEntity", Plural: "tableentities"},
+	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
 }
 
 var derived = map[string]declare.Derived{

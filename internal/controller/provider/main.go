@@ -21,7 +21,7 @@ import (
 
 // Main runs a member's provider until it is signalled, and exits on failure.
 func Main(member kind.Member, d driver.Driver) {
-	p := &provider{member: member.Name, index: member.Family.Index, driver: d}
+	p := &provider{member: member.Name, driver: d}
 	command := &cobra.Command{
 		Use: family.Package(member.Name), Short: "A Crossplane provider for Azure", Version: version.Version,
 		Args: cobra.NoArgs, SilenceUsage: true,

@@ -52,7 +52,6 @@ type provider struct {
 
 	member string
 	kinds  []*kind.Kind
-	index  kind.Index
 	driver driver.Driver
 	log    logr.Logger
 	// fence is nil without leader election.
@@ -137,7 +136,7 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 	}
 	resolver := credentials.NewResolver(mgr.GetClient(), store, base, p.credentials)
 	o := controller.Options{
-		Kinds: p.kinds, Index: p.index, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
+		Kinds: p.kinds, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
 		Resolver: resolver, Transport: budget.New(base, ctrlmetrics.Registry).Transport,
 		Reconciler: &reconcile.Reconciler{Driver: p.driver, AllowTenantFiles: p.credentials.AllowTenantFiles},
 		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,

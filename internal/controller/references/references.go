@@ -14,6 +14,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
@@ -30,11 +31,17 @@ type Request struct {
 	Kind   *kind.Kind
 	Object managed.Object
 	Reader client.Reader
+	// Find is for the kinds that Kind's index lacks. It is nil if that has the whole family.
+	Find Finder
 	// Whole returns the object with its managedFields, if Object may lack them.
 	Whole func() (managed.Object, error)
 	// Recent may be nil. It spares the reads that only confirm a value.
 	Recent *Recent
 }
+
+// A Finder returns the stored versions of those of the cluster's kinds in the family that
+// have a name and a scope.
+type Finder func(name string, namespaced bool) ([]schema.GroupVersionKind, error)
 
 // A Resolution is what an object's references have given, beyond what went into its spec.
 type Resolution struct {

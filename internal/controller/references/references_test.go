@@ -9,6 +9,7 @@ import (
 	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
@@ -120,6 +121,47 @@ func TestResolve(t *testing.T) {
 			}
 			if got, want := values.Format(o.ForProvider()), values.Format(values.Overlay(parse(t, c.spec), parse(t, c.added))); got != want {
 				t.Errorf("the spec is %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+// A provider is built with only the kinds that its references name by default.
+func TestResolveThroughDiscovery(t *testing.T) {
+	served := func(groups ...string) references.Finder {
+		return func(name string, _ bool) (found []schema.GroupVersionKind, _ error) {
+			for _, member := range groups {
+				found = append(found, schema.GroupVersionKind{Group: member + ".azure.m.upbound.io", Version: "v1beta1", Kind: name})
+			}
+			return found, nil
+		}
+	}
+	failing := func(string, bool) ([]schema.GroupVersionKind, error) { return nil, errors.New("timeout") }
+	const account = `{name: a, kind: Account}`
+	for name, c := range map[string]struct {
+		usual, ref string
+		find       references.Finder
+		reason     failure.Reason
+		message    string
+	}{
+		"the only kind of the name":      {usual: "network", ref: account, find: served("storage")},
+		"the usual group's goes first":   {usual: "storage", ref: account, find: served("batch", "storage")},
+		"two of other groups":            {usual: "network", ref: account, find: served("batch", "storage"), reason: failure.InvalidSpec, message: "give apiVersion"},
+		"none yet":                       {usual: "network", ref: account, find: served(), reason: failure.ReferenceUnresolved, message: "install its package"},
+		"a failed lookup is no absence":  {usual: "network", ref: `{name: a, kind: Account, policy: {resolution: Optional}}`, find: failing, reason: failure.ReconcileError, message: "timeout"},
+		"an apiVersion needs no lookup":  {usual: "network", ref: `{name: a, kind: Account, apiVersion: storage.azure.m.upbound.io/v1beta1}`, find: failing},
+		"and tells the missing package":  {usual: "network", ref: `{name: a, kind: Pool, apiVersion: batch.azure.m.upbound.io/v1beta1}`, find: failing, reason: failure.ReferenceUnresolved, message: "provider-azure-batch"},
+		"a usual kind has no substitute": {usual: "network", ref: `{name: a}`, find: served("storage"), reason: failure.ReferenceUnresolved, message: "does not ship it"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := managed.Object{Unstructured: &unstructured.Unstructured{Object: parse(t, `{apiVersion: things.azure.m.upbound.io/v1beta1, kind: Thing, metadata: {namespace: team}}`)}}
+			values.Set(o.Object, "spec.forProvider.noteRef", parse(t, c.ref))
+			k := kindtest.Sample(declare.OutsideRef("note", c.usual, "Usual"))
+			_, err := references.Resolve(t.Context(), references.Request{Kind: k, Object: o, Reader: cluster(t), Find: c.find})
+			switch f := failure.From(err); {
+			case f == nil && c.reason == "" && o.ForProvider()["note"] == "/a":
+			case f == nil || f.Reason != c.reason || !strings.Contains(f.Message, c.message):
+				t.Errorf("got %#v and %v, want %q with %q", f, o.ForProvider(), c.reason, c.message)
 			}
 		})
 	}

@@ -22,7 +22,7 @@ func (r *resolver) choose(ctx context.Context, s slot) ([]string, error) {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(target.GVK.GroupVersion().WithKind(target.GVK.Kind + "List"))
 	if err := r.Reader.List(ctx, list, client.InNamespace(target.Namespace), client.MatchingLabels(selector.MatchLabels)); err != nil {
-		return nil, r.explain(target, err)
+		return nil, r.explain(s.Field, target, err)
 	}
 	sameController := selector.MatchControllerRef != nil && *selector.MatchControllerRef
 	var chosen []string

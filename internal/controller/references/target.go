@@ -73,19 +73,40 @@ func (r *resolver) target(f *kind.Field, given reference.Target, namespace, obje
 		t.GVK = entry.GVK(namespaced)
 		return t, nil
 	}
-	if t.GVK.Version = kind.V1Beta1; t.GVK.Kind == f.Ref.Kind {
-		return t, nil
+	t.GVK.Version = kind.V1Beta1
+	find := r.Find
+	if find == nil {
+		find = r.inIndex
 	}
-	namesakes := slices.DeleteFunc(slices.Clone(r.Kind.Family.Index), func(e kind.Entry) bool { return e.Name != given.Kind })
-	if len(namesakes) != 1 {
+	namesakes, err := find(t.GVK.Kind, namespaced)
+	usual := slices.IndexFunc(namesakes, func(gvk schema.GroupVersionKind) bool { return gvk.Group == t.GVK.Group })
+	switch {
+	case err != nil:
+		return t, err
+	case usual >= 0:
+		t.GVK = namesakes[usual]
+	case t.GVK.Kind == f.Ref.Kind:
+	case len(namesakes) == 1:
+		t.GVK = namesakes[0]
+	case len(namesakes) == 0 && r.Find != nil:
+		return t, absenceError(fmt.Sprintf("the cluster has no kind %q in this family. Check the name, or install its package and activate the kind", given.Kind))
+	default:
 		return t, failure.New(failure.InvalidSpec, "the family has %d kinds named %q: check the name, or give apiVersion too", len(namesakes), given.Kind)
 	}
-	t.GVK = namesakes[0].GVK(namespaced)
 	return t, nil
 }
 
+func (r *resolver) inIndex(name string, namespaced bool) (found []schema.GroupVersionKind, _ error) {
+	for _, entry := range r.Kind.Family.Index {
+		if entry.Name == name {
+			found = append(found, entry.GVK(namespaced))
+		}
+	}
+	return found, nil
+}
+
 // explain words a failure to read a target.
-func (r *resolver) explain(t Target, err error) error {
+func (r *resolver) explain(f *kind.Field, t Target, err error) error {
 	switch {
 	case apierrors.IsNotFound(err) && t.Name != "":
 		return absenceError(t.String() + " does not exist")
@@ -93,8 +114,12 @@ func (r *resolver) explain(t Target, err error) error {
 		return fmt.Errorf("cannot read %s: %w", t.GVK.GroupKind(), err)
 	}
 	text := fmt.Sprintf("the cluster has no kind %s in %s", t.GVK.Kind, t.GVK.GroupVersion())
-	if entry, _, shipped := r.Kind.Family.Index.Find(t.GVK.GroupKind()); shipped {
-		return absenceError(fmt.Sprintf("%s. Install the package %s and activate the kind", text, family.Package(entry.Member)))
+	member, _, _ := family.ParseGroup(t.GVK.Group)
+	switch _, _, shipped := r.Kind.Family.Index.Find(t.GVK.GroupKind()); {
+	case shipped:
+		return absenceError(fmt.Sprintf("%s. Install the package %s and activate the kind", text, family.Package(member)))
+	case r.Find != nil && (member != f.Ref.Member || t.GVK.Kind != f.Ref.Kind):
+		return absenceError(fmt.Sprintf("%s. Check both, or install the package %s and activate the kind", text, family.Package(member)))
 	}
 	return absenceError(text + ", and this family does not ship it. Give the value itself")
 }
@@ -108,7 +133,7 @@ func (r *resolver) follow(ctx context.Context, f *kind.Field, ref reference.Name
 	o := managed.Object{Unstructured: &unstructured.Unstructured{}}
 	o.SetGroupVersionKind(t.GVK)
 	if err := r.Reader.Get(ctx, client.ObjectKey{Namespace: t.Namespace, Name: t.Name}, o.Unstructured); err != nil {
-		return nil, r.explain(t, err)
+		return nil, r.explain(f, t, err)
 	}
 	remembered, _, _ := record.Of(o) // The target reports a damaged record itself.
 	observed := values.String(o.AtProvider(), "id") != ""

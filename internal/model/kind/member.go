@@ -10,7 +10,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/schema"
 )
 
-// An Index has the place of every shipped kind.
+// An Index has the places of shipped kinds. A provider's has only its own, and those
+// that their references name.
 type Index []Entry
 
 // Find returns the shipped kind of that group and name.

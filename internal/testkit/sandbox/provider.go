@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +13,9 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
+
+// providersVariable names a folder that has the providers in place of bin/. `make test` sets it.
+const providersVariable = "TEST_PROVIDERS"
 
 // ProviderOptions adjust how a provider runs.
 type ProviderOptions struct {
@@ -36,7 +41,7 @@ type Provider struct {
 // has a running provider, the new one is a replica that gets no conversion requests.
 func (s *Sandbox) StartProvider(ctx context.Context, member string, opts ProviderOptions) (*Provider, error) {
 	if opts.Path == "" {
-		opts.Path = filepath.Join(s.Repository, "bin", family.Package(member))
+		opts.Path = filepath.Join(cmp.Or(os.Getenv(providersVariable), filepath.Join(s.Repository, "bin")), family.Package(member))
 	}
 	webhook, webhookErr := s.webhookPort(member)
 	first := s.Provider(member)

@@ -29,7 +29,9 @@ func NewSet(d driver.Driver) Set {
 	s := Set{Driver: d, members: map[string]func() ([]*kind.Kind, error){}}
 	for name, member := range catalog.Members {
 		s.members[name] = sync.OnceValues(func() ([]*kind.Kind, error) {
-			all, err := member().Build(d)
+			m := member()
+			m.Family.Index = catalog.Entries() // There may be no cluster to ask for the others.
+			all, err := m.Build(d)
 			for _, k := range all {
 				unknown.Tolerate(k)
 			}

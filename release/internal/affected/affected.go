@@ -20,8 +20,16 @@ import (
 // everyMember holds the prefixes of what builds, packages or tests all members.
 var everyMember = []string{
 	"go.mod", "go.sum", "internal/azurerm/go.", "Makefile", "LICENSE", "scripts/", ".ci/", ".github/",
+	"cmd/build/", "internal/prune/", "apis/go.", "cmd/generate/", "internal/generator/crd/",
 	"release/", "package/crossplane.yaml", "internal/testkit/sandbox/", "internal/testkit/simulator/", "test/",
 }
+
+const (
+	// generatedExamples has a folder for each member. An example there only borrows other members' kinds.
+	generatedExamples = "examples/generated/"
+	// unfinishedExamples lists some of those. It changes with a member's kinds.
+	unfinishedExamples = "test/examples/unfinished.txt"
+)
 
 var apiGroup = regexp.MustCompile(`[a-z0-9.]*azure\.(m\.)?upbound\.io`)
 
@@ -48,7 +56,7 @@ func Members(ctx context.Context, repository string, changed []string) ([]string
 }
 
 func isShared(file string) bool {
-	return slices.ContainsFunc(everyMember, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
+	return file != unfinishedExamples && slices.ContainsFunc(everyMember, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
 }
 
 // servedBy returns the members of the API groups in a CRD or an example. A
@@ -58,6 +66,8 @@ func servedBy(repository, file string) []string {
 	switch {
 	case path.Dir(file) == family.CRDDir:
 		text = []byte(path.Base(file))
+	case strings.HasPrefix(file, generatedExamples):
+		return []string{path.Base(path.Dir(file))}
 	case strings.HasPrefix(file, "examples/"):
 		text, _ = os.ReadFile(filepath.Join(repository, file)) // A removed example affects nothing.
 	}
