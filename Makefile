@@ -156,19 +156,46 @@ reviewable: ## Generate, lint, check the API and test: the one command before a 
 affected: ## Print, as JSON, the members that the changes since BASE=<git ref> can affect.
 	@$(RELEASE) affected --base='$(BASE)'
 
-package: ## Write the packages, their SBOMs and checksums to dist/.
+.PHONY: batches explain install sign check-tag tag announce
+
+batches: ## Print, as JSON, MEMBERS in batches for the jobs of a workflow.
+	@$(RELEASE) batches $(addprefix --member=,$(MEMBERS))
+
+install: ## Build xpazure and put it in BINDIR=<folder>, or where `go install` would.
+	+@scripts/install.sh
+
+explain: ## Write the CRDs and JSON schemas with azurerm's docs to .cache/explained/.
+	$(GO_RUN) ./cmd/generate explain --out=.cache/explained
+
+# The schemas of all kinds go with the family package.
+SCHEMAS ?= $(filter config,$(MEMBERS))
+package: ## Write the packages, images, archives, SBOMs and checksums to dist/.
 	@$(MAKE) build PLATFORMS='$(PLATFORMS)'
-	$(RELEASE) package $(RELEASE_FLAGS) $(addprefix --cli=,$(CLI))
+	@$(MAKE) explain
+	$(RELEASE) package $(RELEASE_FLAGS) $(addprefix --cli=,$(CLI)) $(if $(SCHEMAS),--schemas)
 	@$(MAKE) checksums
 
-checksums: ## Write the checksums of the files of VERSION in dist/.
+checksums: ## Gather the SBOMs of VERSION in dist/, and write the checksums of its files.
 	$(RELEASE) checksums --version='$(VERSION)'
 
 publish: package ## Package, then push to REGISTRY=<host/organisation> as VERSION=<vX.Y.Z>.
-	@$(MAKE) push
+	@$(MAKE) push PLATFORMS='$(PLATFORMS)'
 
-push: ## Push the packages that dist/ already holds.
-	$(RELEASE) push $(RELEASE_FLAGS)
+push: ## Push the packages and images that dist/ already holds.
+	$(RELEASE) push $(RELEASE_FLAGS) $(addprefix --cli=,$(CLI))
+
+sign: ## Sign what was pushed as VERSION, and its checksums. COSIGN_FLAGS are passed on.
+	tools=$$(scripts/tools.sh cosign); \
+		$(RELEASE) sign --version='$(VERSION)' --cosign="$$tools/cosign" $(addprefix --cosign-flag=,$(COSIGN_FLAGS))
+
+check-tag: ## Fail if the Go module in apis/ can't be tagged as VERSION.
+	$(RELEASE) check-tag --version='$(VERSION)'
+
+tag: ## Push the tag apis/VERSION to origin, on the commit of the tag VERSION.
+	$(RELEASE) tag --version='$(VERSION)'
+
+announce: ## Write the release of VERSION on GitHub, with gh.
+	$(RELEASE) announce --version='$(VERSION)'
 
 clean: ## Remove what was built.
 	rm -rf bin dist .cache

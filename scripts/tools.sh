@@ -6,6 +6,7 @@ set -euo pipefail
 KUBERNETES=1.34.3
 GOLANGCI_LINT=2.12.2
 ACTIONLINT=1.7.12
+COSIGN=3.0.4
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/provider-azure
 
@@ -56,8 +57,9 @@ kubernetes)
 	;;
 golangci-lint) go_tool golangci-lint "$GOLANGCI_LINT" github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 actionlint) go_tool actionlint "$ACTIONLINT" github.com/rhysd/actionlint/cmd/actionlint ;;
+cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign" >&2
 	exit 2
 	;;
 esac

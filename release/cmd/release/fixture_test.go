@@ -20,6 +20,7 @@ type checkout struct {
 const (
 	module      = "github.com/providerazure/provider-azure"
 	accountFile = "package/crds/storage.azure.upbound.io_accounts.yaml"
+	notice      = "The descriptions are azurerm's."
 )
 
 func must(t *testing.T, err error) {
@@ -46,13 +47,13 @@ spec:
 func newCheckout(t *testing.T) checkout {
 	t.Helper()
 	c := checkout{t, t.TempDir()}
-	for _, file := range []string{"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "internal/model/version/version.go"} {
-		content, err := os.ReadFile(filepath.Join("../../..", file))
-		must(t, err)
-		c.write(file, string(content))
+	for _, file := range []string{"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "scripts/install.sh", "internal/model/version/version.go"} {
+		c.copy(file, file)
 	}
 	c.write("go.mod", "module "+module+"\n\ngo 1.26\n")
-	c.write(".gitignore", "/bin/\n/dist/\n")
+	c.write(".gitignore", "/bin/\n/dist/\n/.cache/\n")
+	c.write(".cache/explained/notices/NOTICE", notice)
+	c.write(".cache/explained/schemas/storage.azure.upbound.io/account_v1.json", "{}")
 	var members []string
 	for _, m := range []struct{ name, pkg, group, kind string }{
 		{"config", "provider-family-azure", "azure.upbound.io", "ResourceGroup"},
@@ -62,6 +63,7 @@ func newCheckout(t *testing.T) checkout {
 		file := m.group + "_" + strings.ToLower(m.kind) + "s.yaml"
 		members = append(members, fmt.Sprintf(`{"name": %q, "package": %q, "main": "cmd/provider/%[1]s", "crds": [%[3]q]}`, m.name, m.pkg, file))
 		c.write("package/crds/"+file, crd(m.group, m.kind, "{type: object, properties: {size: {type: number}}}"))
+		c.write(".cache/explained/crds/"+file, crd(m.group, m.kind, "{type: object, properties: {size: {type: number, description: How large.}}}"))
 		c.write("apis/"+m.name+"/types.go", "package api\nimport _ \"embed\"\n//go:embed data\nvar Data string\n")
 		c.write("apis/"+m.name+"/types_test.go", "package api\n")
 		c.write("apis/"+m.name+"/data", m.name)
@@ -69,7 +71,7 @@ func newCheckout(t *testing.T) checkout {
 			"package main\nimport (api %q; %q)\nfunc main() { println(api.Data, version.Version) }\n", module+"/apis/"+m.name, module+"/internal/model/version"))
 	}
 	c.write("package/members.json", "["+strings.Join(members, ",\n")+"]")
-	c.write("cmd/xpazure/main.go", "package main\nfunc main() { println(\"xpazure\") }\n")
+	c.write("cmd/xpazure/main.go", fmt.Sprintf("package main\nimport %q\nfunc main() { println(\"xpazure\", version.Version) }\n", module+"/internal/model/version"))
 	c.run("git", "init", "--initial-branch=main")
 	c.commit()
 	return c
@@ -81,6 +83,33 @@ func (c checkout) write(file, content string) {
 	c.t.Helper()
 	must(c.t, os.MkdirAll(filepath.Dir(c.path(file)), 0o700))
 	must(c.t, os.WriteFile(c.path(file), []byte(content), 0o600))
+}
+
+// copy brings in a file of the real repository.
+func (c checkout) copy(from, to string) {
+	c.t.Helper()
+	from = filepath.Join("../../..", from)
+	content, err := os.ReadFile(from)
+	must(c.t, err)
+	info, err := os.Stat(from)
+	must(c.t, err)
+	c.write(to, string(content))
+	must(c.t, os.Chmod(c.path(to), info.Mode()))
+}
+
+// recorder puts a program on the PATH that notes its arguments and then runs a
+// script. The function that it returns gives the calls since it was last asked.
+func (c checkout) recorder(name, script string) (calls func() string) {
+	c.t.Helper()
+	file := ".cache/tools/" + name
+	c.write(file, "#!/bin/sh\necho \"$*\" >>\"$0.calls\"\n"+script+"\n")
+	must(c.t, os.Chmod(c.path(file), 0o700))
+	c.t.Setenv("PATH", filepath.Dir(c.path(file))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	c.write(file+".calls", "")
+	return func() string {
+		defer c.write(file+".calls", "")
+		return c.read(file + ".calls")
+	}
 }
 
 func (c checkout) read(file string) string {

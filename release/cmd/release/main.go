@@ -21,6 +21,11 @@ func command() *cobra.Command {
 		packageCommand(repository),
 		checksumsCommand(repository),
 		pushCommand(repository),
+		signCommand(repository),
+		checkTagCommand(repository),
+		tagCommand(repository),
+		announceCommand(repository),
+		batchesCommand(repository),
 		affectedCommand(repository),
 		checkAPICommand(repository),
 	)

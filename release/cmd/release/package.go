@@ -20,6 +20,7 @@ import (
 type selection struct {
 	dist      dist.Dist
 	members   []family.Member
+	commands  []string
 	platforms []v1.Platform
 }
 
@@ -29,13 +30,14 @@ func selectionCommand(use, short string, repository *string, run func(*cobra.Com
 	registry := cmd.Flags().String("registry", "", "The host and organisation that the packages are published to.")
 	version := cmd.Flags().String("version", "", "The version, such as v1.2.3.")
 	members := cmd.Flags().StringSlice("member", nil, "A member of the family. Repeat it for several.")
+	commands := cmd.Flags().StringSlice("cli", nil, "A command line, such as xpazure.")
 	platforms := cmd.Flags().StringSlice("platform", []string{"linux/amd64"}, "A platform. Repeat it for several.")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		release, err := xpkg.NewRelease(*registry, *version)
 		if err != nil {
 			return err
 		}
-		s := selection{dist: dist.Dist{Release: release, Repository: *repository}}
+		s := selection{dist: dist.Dist{Release: release, Repository: *repository}, commands: *commands}
 		if s.members, err = selectMembers(*repository, *members); err != nil {
 			return err
 		}
@@ -47,6 +49,19 @@ func selectionCommand(use, short string, repository *string, run func(*cobra.Com
 			s.platforms = append(s.platforms, *platform)
 		}
 		return run(cmd, s)
+	}
+	return cmd
+}
+
+// versionCommand returns a command that works on all of one version.
+func versionCommand(use, short string, repository *string, run func(*cobra.Command, dist.Dist) error) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
+	version := cmd.Flags().String("version", "", "The version, such as v1.2.3.")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := xpkg.CheckVersion(*version); err != nil {
+			return err
+		}
+		return run(cmd, dist.Dist{Release: xpkg.Release{Version: *version}, Repository: *repository})
 	}
 	return cmd
 }
@@ -69,48 +84,53 @@ func selectMembers(repository string, names []string) ([]family.Member, error) {
 }
 
 func packageCommand(repository *string) *cobra.Command {
-	var commands []string
-	cmd := selectionCommand("package", "Turn the binaries in bin/ into packages, archives and SBOMs in dist/", repository,
+	var schemas bool
+	cmd := selectionCommand("package", "Turn the binaries in bin/ into packages, images, archives and SBOMs in dist/", repository,
 		func(cmd *cobra.Command, s selection) error {
 			report := reporter(cmd.OutOrStdout())
 			for _, platform := range s.platforms {
-				for _, member := range s.members {
-					if err := report(s.dist.WritePackage(member, platform)); err != nil {
-						return err
-					}
+				if err := packagePlatform(s, platform, report); err != nil {
+					return err
 				}
-				for _, name := range commands {
-					if err := report(s.dist.WriteArchive(name, platform)); err != nil {
-						return err
-					}
-				}
+			}
+			if schemas {
+				return report(s.dist.WriteSchemas())
 			}
 			return nil
 		})
-	cmd.Flags().StringSliceVar(&commands, "cli", nil, "A command in bin/ to write an archive of.")
+	cmd.Flags().BoolVar(&schemas, "schemas", false, "Write the archive of all kinds' JSON schemas too.")
 	return cmd
+}
+
+func packagePlatform(s selection, platform v1.Platform, report func(string, error) error) error {
+	for _, member := range s.members {
+		if err := report(s.dist.WritePackage(member, platform)); err != nil {
+			return err
+		}
+	}
+	for _, name := range s.commands {
+		if err := report(s.dist.WriteArchive(name, platform)); err != nil {
+			return err
+		}
+		if dist.HasImages(platform) {
+			if err := report(s.dist.WriteImage(name, platform)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func checksumsCommand(repository *string) *cobra.Command {
-	var version string
-	cmd := &cobra.Command{
-		Use:   "checksums",
-		Short: "Write the checksums of one version's files in dist/",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			d := dist.Dist{Release: xpkg.Release{Version: version}, Repository: *repository}
-			return reporter(cmd.OutOrStdout())(d.WriteChecksums())
-		},
-	}
-	cmd.Flags().StringVar(&version, "version", "", "The version, such as v1.2.3.")
-	return cmd
+	return versionCommand("checksums", "Gather the SBOMs of one version in dist/, and write the checksums of its files", repository, writeChecksums)
 }
 
-func pushCommand(repository *string) *cobra.Command {
-	return selectionCommand("push", "Push the packages in dist/ as multi-platform indexes", repository,
-		func(cmd *cobra.Command, s selection) error {
-			return s.dist.Push(cmd.Context(), cmd.OutOrStdout(), s.members, s.platforms)
-		})
+func writeChecksums(cmd *cobra.Command, d dist.Dist) error {
+	report := reporter(cmd.OutOrStdout())
+	if err := report(d.WriteSBOMs()); err != nil {
+		return err
+	}
+	return report(d.WriteChecksums())
 }
 
 // reporter returns a function that prints a written file's name and size, or passes on an error.

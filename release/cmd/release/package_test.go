@@ -12,6 +12,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,7 +92,10 @@ func TestPackage(t *testing.T) {
 		if !x509.NewCertPool().AppendCertsFromPEM([]byte(files["/etc/ssl/certs/ca-certificates.crt"])) {
 			t.Errorf("%s has no CA certificates", base)
 		}
+		wantText(t, files["/notices/NOTICE"], notice)
+		wantText(t, files["/LICENSE"], "Apache License")
 		stream := files["/package.yaml"]
+		wantText(t, stream, "description: How large.", "\n    meta.crossplane.io/license: Apache-2.0 AND MPL-2.0\n")
 		wantText(t, stream, "pkg.crossplane.io/provider-family: provider-family-azure", "- SafeStart", "kind: Account",
 			`package: "registry.example.com/team/provider-family-azure"`, `version: ">=v1.2.3"`)
 		if n := strings.Count(stream, "kind: CustomResourceDefinition"); n != 1 {
@@ -116,7 +120,9 @@ func TestReleaseIsReproducible(t *testing.T) {
 	for range 2 {
 		c := builtCheckout(t)
 		c.write("dist/provider-azure-storage_v1.2.30_linux_amd64.xpkg", "of another version")
-		c.mustRelease("package --registry=registry.example.com/team %s", selected)
+		c.run("make", "build", "VERSION=v1.2.3", "MEMBERS=", "CLI=xpazure", "PLATFORMS=linux/amd64 linux/arm64")
+		c.write("dist/schemas_v1.2.3-rc.1.tar.gz", "of another version")
+		c.mustRelease("package --registry=registry.example.com/team --cli=xpazure --schemas %s", selected)
 		c.mustRelease("checksums --version=v1.2.3")
 		list := c.read("dist/checksums_v1.2.3.txt")
 		for line := range strings.Lines(list) {
@@ -125,8 +131,8 @@ func TestReleaseIsReproducible(t *testing.T) {
 		}
 		lists = append(lists, list)
 	}
-	if lists[0] != lists[1] || strings.Count(lists[0], "\n") != 8 {
-		t.Errorf("want the same four packages and SBOMs from two folders, got:\n%s\n%s", lists[0], lists[1])
+	if lists[0] != lists[1] || strings.Count(lists[0], "\n") != 16 {
+		t.Errorf("want the same four packages, two images, four archives and six SBOMs from two folders, got:\n%s\n%s", lists[0], lists[1])
 	}
 }
 
@@ -138,6 +144,34 @@ func TestArchiveRunsElsewhere(t *testing.T) {
 	elsewhere := t.TempDir()
 	c.run("tar", "-C", elsewhere, "-xzf", "dist/xpazure_v1.2.3_"+strings.ReplaceAll(platform, "/", "_")+".tar.gz")
 	wantText(t, c.run(filepath.Join(elsewhere, "xpazure")), "xpazure")
+	wantText(t, c.run("cat", filepath.Join(elsewhere, "notices/NOTICE"), filepath.Join(elsewhere, "LICENSE")), notice, "Apache License")
+}
+
+func TestSchemas(t *testing.T) {
+	c := newCheckout(t)
+	const file = "dist/schemas_v1.2.3.tar.gz"
+	wantText(t, c.mustRelease("package --registry=registry.example.com/team --version=v1.2.3 --schemas"), file)
+	want := []string{"schemas/", "schemas/storage.azure.upbound.io/", "schemas/storage.azure.upbound.io/account_v1.json", "notices/", "notices/NOTICE", "LICENSE"}
+	if got := strings.Fields(c.run("tar", "-tzf", file)); !slices.Equal(got, want) {
+		t.Errorf("want %q, got %q", want, got)
+	}
+	// Of all the jobs that share the members, one writes them.
+	for members, want := range map[string]bool{"config network": true, "storage": false} {
+		if out := c.run("make", "--dry-run", "package", "MEMBERS="+members); strings.Contains(out, "--schemas") != want {
+			t.Errorf("MEMBERS=%q: want schemas to be %t in:\n%s", members, want, out)
+		}
+	}
+}
+
+func TestPackageNeedsWhatIsExplained(t *testing.T) {
+	c := builtCheckout(t)
+	// In the reverse of the order in which they are read.
+	for _, file := range []string{"schemas/storage.azure.upbound.io/account_v1.json", "crds/storage.azure.upbound.io_accounts.yaml", "notices/NOTICE"} {
+		must(t, os.Remove(c.path(".cache/explained/"+file)))
+		_, err := c.release("package --registry=registry.example.com/team --schemas %s", selected)
+		dir, _, _ := strings.Cut(file, "/")
+		wantText(t, err, ".cache/explained/"+dir, "which `make explain` writes")
+	}
 }
 
 func TestPackageRefuses(t *testing.T) {

@@ -4,7 +4,6 @@ package dist
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"debug/buildinfo"
 	"fmt"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
@@ -22,8 +20,6 @@ import (
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
-const folder = "dist"
-
 // A Dist is one release's files in a checkout.
 type Dist struct {
 	xpkg.Release
@@ -31,16 +27,19 @@ type Dist struct {
 	Repository string
 }
 
+// HasImages tells whether a platform runs packages and container images.
+func HasImages(platform v1.Platform) bool { return platform.OS == "linux" }
+
 // WritePackage writes a member's package and its SBOM, and returns the package's path.
 func (d Dist) WritePackage(member family.Member, platform v1.Platform) (string, error) {
-	if platform.OS != "linux" {
+	if !HasImages(platform) {
 		return "", fmt.Errorf("cannot package %s for %s: Crossplane runs packages on linux only", member.Package, platform)
 	}
-	binary, licence, err := d.describe(member.Package, platform)
+	binary, legal, err := d.describe(member.Package, platform)
 	if err != nil {
 		return "", err
 	}
-	layer, err := xpkg.Runtime(binary, licence)
+	layer, err := xpkg.Runtime(binary, legal)
 	if err != nil {
 		return "", err
 	}
@@ -52,30 +51,41 @@ func (d Dist) WritePackage(member family.Member, platform v1.Platform) (string, 
 	if err != nil {
 		return "", err
 	}
-	tag, err := d.Tag(member.Package)
+	return d.writeImage(member.Package, d.path(member.Package, platform, packageExtension), image)
+}
+
+// WriteImage writes a command's container image and its SBOM, and returns the image's path.
+func (d Dist) WriteImage(command string, platform v1.Platform) (string, error) {
+	binary, legal, err := d.describe(command, platform)
 	if err != nil {
 		return "", err
 	}
-	path := d.path(member.Package, platform, ".xpkg")
+	image, err := xpkg.CommandImage(platform, command, binary, legal)
+	if err != nil {
+		return "", err
+	}
+	return d.writeImage(command, d.path(command, platform, imageExtension), image)
+}
+
+func (d Dist) writeImage(name, path string, image v1.Image) (string, error) {
+	tag, err := d.Tag(name)
+	if err != nil {
+		return "", err
+	}
 	return path, tarball.WriteToFile(path, tag, image)
 }
 
 // WriteArchive writes a command's tarball and its SBOM, and returns the tarball's path.
 func (d Dist) WriteArchive(command string, platform v1.Platform) (string, error) {
-	binary, licence, err := d.describe(command, platform)
+	binary, legal, err := d.describe(command, platform)
 	if err != nil {
 		return "", err
 	}
-	content, err := archive.TarGz(archive.File(command, 0o755, binary), archive.File("LICENSE", 0o644, licence))
-	if err != nil {
-		return "", err
-	}
-	path := d.path(command, platform, ".tar.gz")
-	return path, os.WriteFile(path, content, 0o644)
+	return writeTarGz(d.path(command, platform, archiveExtension), append(legal, archive.File(command, 0o755, binary)))
 }
 
 // describe writes a built binary's SBOM, and returns what ships of it.
-func (d Dist) describe(name string, platform v1.Platform) (binary, licence []byte, err error) {
+func (d Dist) describe(name string, platform v1.Platform) (binary []byte, legal []archive.Entry, err error) {
 	path := filepath.Join(d.Repository, "bin", platform.OS+"_"+platform.Architecture, name)
 	if platform.OS == runtime.GOOS && platform.Architecture == runtime.GOARCH {
 		path = filepath.Join(d.Repository, "bin", name)
@@ -93,44 +103,12 @@ func (d Dist) describe(name string, platform v1.Platform) (binary, licence []byt
 			return nil, nil, fmt.Errorf("%s was not built with %s=%s", path, want.Key, want.Value)
 		}
 	}
-	if licence, err = os.ReadFile(filepath.Join(d.Repository, "LICENSE")); err != nil {
+	if legal, err = d.legal(); err != nil {
 		return nil, nil, err
 	}
 	bom, err := sbom(name, d.Version, binary, info)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot write the SBOM of %s: %w", name, err)
 	}
-	if err := os.MkdirAll(filepath.Join(d.Repository, folder), 0o755); err != nil {
-		return nil, nil, err
-	}
-	return binary, licence, os.WriteFile(d.path(name, platform, ".cdx.json"), bom, 0o644)
-}
-
-// WriteChecksums lists the version's files as sha256sum does, and returns the list's path.
-func (d Dist) WriteChecksums() (string, error) {
-	dir := filepath.Join(d.Repository, folder)
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return "", err
-	}
-	var list []byte
-	for _, entry := range entries {
-		if !strings.Contains(entry.Name(), "_"+d.Version+"_") {
-			continue
-		}
-		content, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			return "", err
-		}
-		list = fmt.Appendf(list, "%x  %s\n", sha256.Sum256(content), entry.Name())
-	}
-	if list == nil {
-		return "", fmt.Errorf("%s holds no file of %s", dir, d.Version)
-	}
-	path := filepath.Join(dir, "checksums_"+d.Version+".txt")
-	return path, os.WriteFile(path, list, 0o644)
-}
-
-func (d Dist) path(name string, platform v1.Platform, extension string) string {
-	return filepath.Join(d.Repository, folder, strings.Join([]string{name, d.Version, platform.OS, platform.Architecture}, "_")+extension)
+	return binary, legal, write(d.path(name, platform, sbomExtension), bom)
 }

@@ -3,6 +3,7 @@ package dist
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,40 +15,95 @@ import (
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
-// Push publishes the members' packages, and prints each reference. It checks
-// every file before it pushes any, and pushes no service before the family package.
-func (d Dist) Push(ctx context.Context, out io.Writer, members []family.Member, platforms []v1.Platform) error {
-	images := map[string][]v1.Image{}
+// An upload is the images of one name, for all platforms.
+type upload struct {
+	name   string
+	images []v1.Image
+}
+
+// Push publishes the members' packages and the commands' images. It prints each
+// reference with its digest, and lists those in a file for Sign. It checks every
+// file before it pushes any, and pushes no service before the family package.
+func (d Dist) Push(ctx context.Context, out io.Writer, members []family.Member, commands []string, platforms []v1.Platform) error {
+	root := slices.IndexFunc(members, func(m family.Member) bool { return m.Name == family.Root })
+	if root >= 0 {
+		members = slices.Concat(members[root:root+1], members[:root], members[root+1:])
+	}
+	uploads, err := d.readUploads(members, commands, platforms)
+	if err != nil {
+		return err
+	}
+	if root < 0 && len(members) > 0 {
+		if err := d.checkFamilyIsPublished(ctx); err != nil {
+			return err
+		}
+	}
+	var list bytes.Buffer
+	for _, u := range uploads {
+		tag, err := d.Tag(u.name)
+		if err != nil {
+			return err
+		}
+		digest, err := xpkg.Push(ctx, tag, u.images...)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(io.MultiWriter(&list, out), "%s@%s\n", tag, digest)
+	}
+	return write(d.sharedPath(digestsFile), list.Bytes())
+}
+
+func (d Dist) readUploads(members []family.Member, commands []string, platforms []v1.Platform) ([]upload, error) {
+	var uploads []upload
 	for _, member := range members {
+		u := upload{name: member.Package}
 		for _, platform := range platforms {
 			image, err := d.readPackage(member, platform)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			images[member.Name] = append(images[member.Name], image)
+			u.images = append(u.images, image)
+		}
+		uploads = append(uploads, u)
+	}
+	for _, command := range commands {
+		u := upload{name: command}
+		for _, platform := range platforms {
+			if !HasImages(platform) {
+				continue
+			}
+			image, err := d.readImage(command, platform)
+			if err != nil {
+				return nil, err
+			}
+			u.images = append(u.images, image)
+		}
+		if u.images != nil {
+			uploads = append(uploads, u)
 		}
 	}
-	if i := slices.IndexFunc(members, func(m family.Member) bool { return m.Name == family.Root }); i >= 0 {
-		members = slices.Concat(members[i:i+1], members[:i], members[i+1:])
-	} else if err := d.checkFamilyIsPublished(ctx); err != nil {
-		return err
+	if uploads == nil {
+		return nil, errors.New("nothing to push: name a member or a command, and a linux platform")
 	}
-	for _, member := range members {
-		tag, err := d.Tag(member.Package)
-		if err != nil {
-			return err
-		}
-		digest, err := xpkg.Push(ctx, tag, images[member.Name]...)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(out, "%s@%s\n", tag, digest)
+	return uploads, nil
+}
+
+// readImage reads a command's image by its tag, because the registry is linked into the command.
+func (d Dist) readImage(command string, platform v1.Platform) (v1.Image, error) {
+	tag, err := d.Tag(command)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	path := d.path(command, platform, imageExtension)
+	image, err := tarball.ImageFromPath(path, &tag)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s, which `make package REGISTRY=%s` writes: %w", path, d.Registry, err)
+	}
+	return image, nil
 }
 
 func (d Dist) readPackage(member family.Member, platform v1.Platform) (v1.Image, error) {
-	path := d.path(member.Package, platform, ".xpkg")
+	path := d.path(member.Package, platform, packageExtension)
 	image, err := tarball.ImageFromPath(path, nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s, which `make package` writes: %w", path, err)
@@ -72,8 +128,11 @@ func (d Dist) checkFamilyIsPublished(ctx context.Context) error {
 		return err
 	}
 	_, found, err := xpkg.Published(ctx, tag)
-	if err == nil && !found {
+	if err != nil {
+		return fmt.Errorf("every service depends on the family package, which is missing or can't be read: %w", err)
+	}
+	if !found {
 		return fmt.Errorf("every service depends on %s: publish that first", tag)
 	}
-	return err
+	return nil
 }

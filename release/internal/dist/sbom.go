@@ -2,7 +2,6 @@ package dist
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"runtime/debug"
@@ -11,14 +10,19 @@ import (
 	cdx "github.com/CycloneDX/cyclonedx-go"
 )
 
+// prunedModules is the folder through which a build reaches a published module that it prunes.
+const prunedModules = "./.cache/"
+
 // sbom lists, as CycloneDX, the modules that the linker put into a binary. It
 // has no time stamp or serial number, so that it is reproducible too.
 func sbom(name, version string, binary []byte, info *debug.BuildInfo) ([]byte, error) {
 	components := []cdx.Component{library("stdlib", strings.TrimPrefix(info.GoVersion, "go"))}
 	for _, module := range info.Deps {
-		module = cmp.Or(module.Replace, module)
-		if !strings.HasPrefix(module.Path, ".") { // A folder of this repository.
+		switch source := module.Replace; {
+		case source == nil, strings.HasPrefix(source.Path, prunedModules):
 			components = append(components, library(module.Path, module.Version))
+		case !strings.HasPrefix(source.Path, "."): // Any other folder is this repository's own code.
+			components = append(components, library(source.Path, source.Version))
 		}
 	}
 	bom := cdx.NewBOM()

@@ -18,8 +18,9 @@ import (
 
 const (
 	// Entrypoint is where an image holds its binary.
-	Entrypoint = "/usr/local/bin/provider"
+	Entrypoint = binaries + "/provider"
 
+	binaries     = "/usr/local/bin"
 	streamFile   = "package.yaml"
 	certificates = "etc/ssl/certs/ca-certificates.crt"
 	user         = "2000:2000"
@@ -30,16 +31,20 @@ const (
 	streamRole = "base"
 )
 
-// Runtime returns the layer that runs: a static binary, its licence and CA certificates.
-func Runtime(binary, licence []byte) (v1.Layer, error) {
-	return layer(
+// Runtime returns the layer of a package that runs.
+func Runtime(binary []byte, legal []archive.Entry) (v1.Layer, error) {
+	return rootLayer(Entrypoint, binary, legal)
+}
+
+// rootLayer returns a static binary, its licences and notices, CA certificates and /tmp.
+func rootLayer(path string, binary []byte, legal []archive.Entry) (v1.Layer, error) {
+	return layer(append([]archive.Entry{
 		archive.Dir("etc", 0o755), archive.Dir("etc/ssl", 0o755), archive.Dir("etc/ssl/certs", 0o755),
 		archive.File(certificates, 0o644, rootCertificates()),
 		archive.Dir("tmp", 0o1777),
-		archive.Dir("usr", 0o755), archive.Dir("usr/local", 0o755), archive.Dir("usr/local/bin", 0o755),
-		archive.File(Entrypoint[1:], 0o755, binary),
-		archive.File("LICENSE", 0o644, licence),
-	)
+		archive.Dir("usr", 0o755), archive.Dir("usr/local", 0o755), archive.Dir(binaries[1:], 0o755),
+		archive.File(path[1:], 0o755, binary),
+	}, legal...)...)
 }
 
 // Image returns a package for one platform.
@@ -52,20 +57,25 @@ func Image(platform v1.Platform, runtime v1.Layer, stream []byte) (v1.Image, err
 	if err != nil {
 		return nil, err
 	}
+	return assemble(platform, v1.Config{
+		Entrypoint: []string{Entrypoint},
+		Labels:     map[string]string{layerKey + ":" + digest.String(): streamRole},
+	}, runtime, streamLayer)
+}
+
+// assemble returns an image that doesn't run as root.
+func assemble(platform v1.Platform, config v1.Config, layers ...v1.Layer) (v1.Image, error) {
+	config.User = user
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           platform.OS,
 		Architecture: platform.Architecture,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config: v1.Config{
-			Entrypoint: []string{Entrypoint},
-			User:       user,
-			Labels:     map[string]string{layerKey + ":" + digest.String(): streamRole},
-		},
+		Config:       config,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return mutate.AppendLayers(image, runtime, streamLayer)
+	return mutate.AppendLayers(image, layers...)
 }
 
 // Stream returns the package.yaml of an Image.

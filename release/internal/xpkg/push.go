@@ -2,7 +2,6 @@ package xpkg
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,10 +13,9 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 )
 
-// Push publishes one package's images as a multi-platform index, with the
+// Push publishes one name's images as a multi-platform index, with the
 // credentials of `docker login`. The tag is written last, so a failed push
 // leaves nothing to install. A tag never moves: pushing the same content again
 // does nothing, and other content is refused.
@@ -31,6 +29,9 @@ func Push(ctx context.Context, tag name.Tag, images ...v1.Image) (v1.Hash, error
 		return v1.Hash{}, err
 	}
 	published, found, err := Published(ctx, tag)
+	if denied(status(err)) {
+		published, found, err = publishedBehindDenial(ctx, tag, index, digest)
+	}
 	switch {
 	case err != nil:
 		return v1.Hash{}, err
@@ -39,22 +40,27 @@ func Push(ctx context.Context, tag name.Tag, images ...v1.Image) (v1.Hash, error
 	case found:
 		return digest, nil
 	}
-	if err := remote.WriteIndex(tag, index, options(ctx)...); err != nil {
-		return v1.Hash{}, fmt.Errorf("cannot push %s: %w", tag, err)
-	}
-	return digest, nil
+	return digest, write(ctx, tag, index)
 }
 
-// Published returns the digest that a tag has in its registry, if it exists.
-func Published(ctx context.Context, tag name.Tag) (digest v1.Hash, found bool, err error) {
-	descriptor, err := remote.Get(tag, options(ctx)...)
-	if refusal, ok := errors.AsType[*transport.Error](err); ok && refusal.StatusCode == http.StatusNotFound {
-		return v1.Hash{}, false, nil
+func write(ctx context.Context, to name.Reference, index v1.ImageIndex) error {
+	if err := remote.WriteIndex(to, index, append(options(ctx), remote.WithTransport(uploadIfDenied{}))...); err != nil {
+		return fmt.Errorf("cannot push %s: %w", to, err)
 	}
-	if err != nil {
-		return v1.Hash{}, false, fmt.Errorf("cannot look up %s: %w", tag, err)
+	return nil
+}
+
+// uploadIfDenied is the transport of a write. A write sends HEAD requests only
+// to skip what the registry already has, so a denied one counts as "not there".
+// If rights are lacking, the upload that follows says so.
+type uploadIfDenied struct{}
+
+func (uploadIfDenied) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := remote.DefaultTransport.RoundTrip(request)
+	if err == nil && request.Method == http.MethodHead && denied(response.StatusCode) {
+		response.StatusCode = http.StatusNotFound
 	}
-	return descriptor.Digest, true, nil
+	return response, err
 }
 
 func newIndex(images []v1.Image) (v1.ImageIndex, error) {

@@ -1,5 +1,5 @@
-// Package xpkg builds Crossplane packages and pushes them, with no container
-// engine. The same inputs always give the same bytes.
+// Package xpkg builds Crossplane packages and other images, and pushes them, with
+// no container engine. The same inputs always give the same bytes.
 package xpkg
 
 import (
@@ -16,7 +16,13 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
-const metadataTemplate = "package/crossplane.yaml.tmpl"
+const (
+	// Explained is the folder that `generate explain` writes, relative to the
+	// repository. It holds azurerm's prose, and so is never committed.
+	Explained = ".cache/explained"
+
+	metadataTemplate = "package/crossplane.yaml.tmpl"
+)
 
 // A Release is one version of the family in one registry.
 type Release struct {
@@ -29,8 +35,8 @@ type Release struct {
 // NewRelease checks that Crossplane could install from such a release.
 func NewRelease(registry, version string) (Release, error) {
 	r := Release{Registry: strings.TrimRight(registry, "/"), Version: version}
-	if version == "" || semver.Canonical(version) != version {
-		return r, fmt.Errorf("the version %q is not of the form v1.2.3 or v1.2.3-rc.1", version)
+	if err := CheckVersion(version); err != nil {
+		return r, err
 	}
 	// Crossplane tells a family's members by registry and organisation, and
 	// would take each package's own name for a missing organisation.
@@ -41,21 +47,29 @@ func NewRelease(registry, version string) (Release, error) {
 	return r, nil
 }
 
+// CheckVersion fails unless a version can be both an image's tag and a Go module's version.
+func CheckVersion(version string) error {
+	if version == "" || semver.Canonical(version) != version {
+		return fmt.Errorf("the version %q is not of the form v1.2.3 or v1.2.3-rc.1", version)
+	}
+	return nil
+}
+
 // Tag returns the reference of one of the release's packages.
 func (r Release) Tag(pkg string) (name.Tag, error) {
 	return name.NewTag(r.Registry+"/"+pkg+":"+r.Version, name.StrictValidation)
 }
 
-// Stream returns a member's package.yaml: its metadata, then its own CRDs.
+// Stream returns a member's package.yaml: its metadata, then its own CRDs from Explained.
 func (r Release) Stream(repository string, member family.Member) ([]byte, error) {
 	stream, err := r.Metadata(repository, member)
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range member.CRDs {
-		crd, err := os.ReadFile(filepath.Join(repository, family.CRDDir, file))
+		crd, err := os.ReadFile(filepath.Join(repository, Explained, "crds", file))
 		if err != nil {
-			return nil, fmt.Errorf("cannot read a CRD of %s: %w", member.Package, err)
+			return nil, fmt.Errorf("cannot read a CRD of %s, which `make explain` writes: %w", member.Package, err)
 		}
 		stream = fmt.Appendf(stream, "---\n%s\n", bytes.TrimSpace(bytes.TrimPrefix(crd, []byte("---\n"))))
 	}

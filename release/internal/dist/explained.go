@@ -1,0 +1,60 @@
+package dist
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/providerazure/provider-azure/release/internal/archive"
+	"github.com/providerazure/provider-azure/release/internal/xpkg"
+)
+
+// WriteSchemas writes the archive of all kinds' JSON schemas, and returns its path.
+func (d Dist) WriteSchemas() (string, error) {
+	schemas, err := d.explained("schemas")
+	if err != nil {
+		return "", err
+	}
+	legal, err := d.legal()
+	if err != nil {
+		return "", err
+	}
+	return writeTarGz(d.sharedPath(schemasFile), slices.Concat(schemas, legal))
+}
+
+// legal returns the licences and notices that every image and archive holds.
+func (d Dist) legal() ([]archive.Entry, error) {
+	licence, err := os.ReadFile(filepath.Join(d.Repository, "LICENSE"))
+	if err != nil {
+		return nil, err
+	}
+	notices, err := d.explained("notices")
+	return append(notices, archive.File("LICENSE", 0o644, licence)), err
+}
+
+// explained returns a folder of xpkg.Explained with all that it holds, in order of name.
+func (d Dist) explained(dir string) ([]archive.Entry, error) {
+	var entries []archive.Entry
+	root, empty := os.DirFS(filepath.Join(d.Repository, xpkg.Explained)), true
+	err := fs.WalkDir(root, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			entries = append(entries, archive.Dir(name, 0o755))
+			return nil
+		}
+		content, err := fs.ReadFile(root, name)
+		entries, empty = append(entries, archive.File(name, 0o644, content)), false
+		return err
+	})
+	if err == nil && empty {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the files of %s/%s, which `make explain` writes: %w", xpkg.Explained, dir, err)
+	}
+	return entries, nil
+}
