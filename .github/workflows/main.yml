@@ -17,6 +17,7 @@ jobs:
         with:
           fetch-depth: 0
       - uses: ./.github/actions/setup
-      - name: Allow the user namespace that the Crossplane test runs in
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+        env:
+          # Where main was before a push. Without it, the base is where the commit left main.
+          BASE: ${{ github.event_name == 'push' && github.ref_type == 'branch' && !github.event.created && !github.event.forced && github.event.before || '' }}

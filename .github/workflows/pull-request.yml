@@ -17,6 +17,7 @@ jobs:
     runs-on: ubuntu-24.04
     outputs:
       members: ${{ steps.select.outputs.members }}
+      batches: ${{ steps.select.outputs.batches }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -25,7 +26,8 @@ jobs:
       - id: select
         run: |
           members=$(make affected BASE="$BASE_SHA")
-          echo "members=$members" >>"$GITHUB_OUTPUT"
+          batches=$(make batches MEMBERS="$(jq --raw-output 'join(" ")' <<<"$members")")
+          printf '%s\n' "members=$members" "batches=$batches" >>"$GITHUB_OUTPUT"
 
   checks:
     runs-on: ubuntu-24.04
@@ -37,22 +39,22 @@ jobs:
       - uses: ./.github/actions/setup
       - run: make --keep-going check-generated lint check-api test-unit
 
-  member:
+  members:
     needs: select
-    if: needs.select.outputs.members != '[]'
+    if: needs.select.outputs.batches != '[]'
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
-        member: ${{ fromJSON(needs.select.outputs.members) }}
+        batch: ${{ fromJSON(needs.select.outputs.batches) }}
     env:
-      MEMBER: ${{ matrix.member }}
+      BATCH: ${{ matrix.batch }}
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/setup
-      - run: make package MEMBERS="$MEMBER"
-      - run: make test-members MEMBERS="$MEMBER"
+      - run: make package MEMBERS="$BATCH" CLI=
+      - run: make test-members MEMBERS="$BATCH"
 
   # What affects the family package affects every installation.
   family:

@@ -1,9 +1,16 @@
 name: Set up
-description: Installs Go and micromamba, and restores what earlier runs compiled.
+description: Installs Go and micromamba, and restores what the Cache workflow compiled on main.
 inputs:
-  cache:
-    description: Names the build cache. Jobs that compile the same code share one.
-    default: linux/amd64
+  restore:
+    description: With "false" the job starts with nothing compiled, and learns only whether the cache is there.
+    default: "true"
+outputs:
+  key:
+    description: The key that the cache should have now.
+    value: ${{ steps.cache.outputs.cache-primary-key }}
+  current:
+    description: It is "true" if a cache has that key.
+    value: ${{ steps.cache.outputs.cache-hit }}
 runs:
   using: composite
   steps:
@@ -14,11 +21,24 @@ runs:
     - uses: mamba-org/setup-micromamba@v2
       with:
         init-shell: none
-    - uses: actions/cache@v4
+    - name: Allow the user namespaces that tests run in
+      shell: bash
+      run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+    - id: week
+      shell: bash
+      run: date --utc +week=%G-%V >>"$GITHUB_OUTPUT"
+    - id: cache
+      uses: actions/cache/restore@v4
       with:
+        # A cache is found only under the paths that cache.yml saved it with.
         path: |
           ~/.cache/go-build
-          ~/.cache/provider-azure
-          ~/go/pkg/mod
-        key: go-${{ inputs.cache }}-${{ hashFiles('**/go.sum', 'scripts/tools.sh') }}-${{ github.job }}
-        restore-keys: go-${{ inputs.cache }}-
+          ~/go/pkg/mod/cache/download
+        key: go-${{ runner.arch }}-${{ steps.week.outputs.week }}-${{ hashFiles('**/go.mod', '**/go.sum') }}
+        restore-keys: go-${{ runner.arch }}-
+        lookup-only: ${{ inputs.restore != 'true' }}
+    # The first Go command would delete the entries that look unused for five days.
+    - name: Mark the restored entries as used
+      if: inputs.restore == 'true' && steps.cache.outputs.cache-matched-key != ''
+      shell: bash
+      run: find ~/.cache/go-build -type f -exec touch {} +
