@@ -128,7 +128,7 @@ func (c checkout) try(program string, args ...string) (string, error) {
 			cmd.Env = append(cmd.Env, variable)
 		}
 	}
-	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull)
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "MAKEFLAGS=BUILD="+builder)
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
