@@ -24,6 +24,11 @@ runs:
     - name: Allow the user namespaces that tests run in
       shell: bash
       run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+    # What is compiled and its modules take 10 GB of the 14 that a runner promises.
+    - name: Remove SDKs that no job uses
+      if: runner.environment == 'github-hosted'
+      shell: bash
+      run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
     - id: week
       shell: bash
       run: date --utc +week=%G-%V >>"$GITHUB_OUTPUT"
