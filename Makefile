@@ -59,9 +59,15 @@ endef
 # services_in FILES: the members whose API groups the manifests name.
 services_in = config $(filter $(ALL_MEMBERS),$(sort \
 	$(shell grep -rohE '[a-z0-9]+\.azure\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
+CORE := config authorization containerservice storage
+# Tests run these members' own binaries, and anyprovider in place of each other one.
+TESTED = $(sort $(CORE) $(if $(SERVICES)$(filter-out file,$(origin MEMBERS)),$(MEMBERS)))
+TEST_PROVIDERS := .cache/test-providers
+GO_TEST_PROVIDERS := TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
-.PHONY: help generate coverage build test test-unit test-race test-generated test-members test-crossplane conformance compat soak bench \
-	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected package checksums publish push clean
+.PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-members test-crossplane conformance compat soak bench \
+	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected batches \
+	install explain package checksums publish push sign check-tag tag announce clean
 
 help: ## List the targets.
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -76,9 +82,7 @@ build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
 	$(foreach p,$(PLATFORMS),$(call build_for,$p))
 
 demo: ## Bring examples/demo.yaml to Ready on a local cluster and the simulator.
-	@echo "The first run compiles azurerm, which takes up to 25 minutes on two cores. Later runs reuse that."
-	@$(MAKE) build MEMBERS='$(call services_in,examples/demo.yaml)' CLI=
-	@go build -buildvcs=false -ldflags='-s -w' -o bin/demo ./cmd/demo
+	@$(MAKE) build MEMBERS='$(call services_in,examples/demo.yaml)' CLI=demo
 	@exec bin/demo examples/demo.yaml
 
 lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on KUBECONFIG=<file>.
@@ -88,9 +92,14 @@ lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on
 # An exported KUBECONFIG may be production's, so only one on make's command line counts.
 LIFECYCLE_CLUSTER = $(if $(filter command line,$(origin KUBECONFIG)),$(KUBECONFIG))
 
-test: build ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
+build-tested: ## Build what the tests run: the core four, SERVICES, xpazure, and one binary for all other members.
+	@$(MAKE) build MEMBERS='$(TESTED)' CLI='xpazure anyprovider' PLATFORMS=$(HOST)
+	@mkdir -p $(TEST_PROVIDERS)
+	@$(foreach m,$(ALL_MEMBERS),ln -sf ../../bin/$(if $(filter $m,$(TESTED)),$(call binary,$m),anyprovider) $(TEST_PROVIDERS)/$(call binary,$m);)
+
+test: build-tested ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
 	@$(MAKE) test-unit
-	$(GO_TEST_LIVE) ./test/schema/... ./test/e2e/... ./test/examples/... ./test/xpazure/...
+	$(GO_TEST_PROVIDERS) ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/...
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null
@@ -102,8 +111,8 @@ test-race: ## Run the unit tests under the race detector, which needs a C compil
 	packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
 	cd release && CGO_ENABLED=1 $(GO_TEST) -race ./cmd/... ./internal/...
 
-test-generated: build ## Take the generated examples through a life. GENERATED='network/*' chooses some.
-	GENERATED='$(or $(GENERATED),*/*)' $(GO_TEST_LIVE) -v ./test/examples -run TestGenerated
+test-generated: build-tested ## Take the generated examples through a life. GENERATED='network/*' chooses some.
+	GENERATED='$(or $(GENERATED),*/*)' $(GO_TEST_PROVIDERS) -v ./test/examples -run TestGenerated
 
 test-members: ## Run `make lifecycle` on each example that uses one of MEMBERS.
 	$(foreach e,$(shell find examples -name '*.yaml' ! -path 'examples/generated/*' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))
@@ -113,17 +122,18 @@ define test_example
 endef
 
 test-crossplane: ## Install, upgrade and take over the packages on real Crossplane (Linux).
-	@$(MAKE) build SERVICES='storage authorization containerservice' CLI=
+	@$(MAKE) build MEMBERS='$(CORE)' CLI=
+	@$(MAKE) explain
 	cd release && $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
 
 conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm.
 	ARM_RECORDINGS='$(abspath $(SHARED)/arm)' $(GO_TEST_LIVE) ./test/conformance/...
 
-compat: build ## Compare the API with the reference's in SHARED/reference.
-	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_LIVE) ./test/compat/...
+compat: build-tested ## Compare the API with the reference's in SHARED/reference.
+	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_PROVIDERS) ./test/compat/...
 
-soak: build ## Run random edits, faults and kills. SEED=<n> chooses them.
-	SOAK_SEED='$(SOAK_SEED)' $(GO_TEST_LIVE) -v ./test/soak/...
+soak: build-tested ## Run random edits, faults and kills. SEED=<n> chooses them.
+	SOAK_SEED='$(SOAK_SEED)' $(GO_TEST_PROVIDERS) -v ./test/soak/...
 
 bench: ## Measure what a provider costs. BENCH_FLAGS are passed on.
 	@$(MAKE) build SERVICES=storage CLI=
@@ -149,10 +159,8 @@ reviewable: ## Generate, lint, check the API and test: the one command before a 
 	@$(MAKE) generate coverage
 	@$(MAKE) lint check-api test
 
-affected: ## Print, as JSON, the members that the changes since BASE=<git ref> can affect.
-	@$(RELEASE) affected --base='$(BASE)'
-
-.PHONY: batches explain install sign check-tag tag announce
+affected: ## Print, as JSON, the members that the changes since BASE=<git ref> can affect. SAMPLE=<n> adds the core four and n others.
+	@$(RELEASE) affected --base='$(BASE)' $(if $(SAMPLE),--sample='$(SAMPLE)' $(addprefix --with=,$(CORE)))
 
 batches: ## Print, as JSON, MEMBERS in batches for the jobs of a workflow.
 	@$(RELEASE) batches $(addprefix --member=,$(MEMBERS))
