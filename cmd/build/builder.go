@@ -134,7 +134,7 @@ func (b builder) build(ctx context.Context, one *binary) error {
 	}
 	info, err := os.Stat(path)
 	if err == nil {
-		fmt.Printf("%s: %d MB\n", path, info.Size()/1e6)
+		fmt.Printf("%s: %.0f MB\n", path, float64(info.Size())/1e6)
 	}
 	return err
 }

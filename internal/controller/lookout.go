@@ -14,6 +14,10 @@ import (
 	"k8s.io/utils/clock"
 )
 
+// lookoutRate is how many lookouts may begin in a second. Each that finds no room on a
+// connection opens another, so all at once would cause a handshake for each kind.
+const lookoutRate = 200
+
 // A lookout stands in for the informer of a kind that has no object, at a small part of
 // its cost. Most clusters use few of a member's kinds.
 type lookout struct {

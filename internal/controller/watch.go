@@ -70,9 +70,8 @@ type watch struct {
 
 // watch starts each kind's watch as soon as the cluster has the kind.
 func (r *reconciler) watch(ctx context.Context, mgr manager.Manager) error {
-	// Each informer has a limit of its own, so the lookouts share none.
 	config := rest.CopyConfig(mgr.GetConfig())
-	config.QPS = -1
+	config.QPS, config.Burst = lookoutRate, 1
 	names, err := metadata.NewForConfigAndClient(config, mgr.GetHTTPClient())
 	if err != nil {
 		return fmt.Errorf("cannot build a Kubernetes client: %w", err)
