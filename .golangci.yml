@@ -108,6 +108,11 @@ linters:
             - github.com/providerazure/provider-azure/internal/driver/sdk$
             - github.com/providerazure/provider-azure/internal/generator
             - github.com/providerazure/provider-azure/config/conventions$
+        # It runs before azurerm is compiled.
+        prune:
+          list-mode: lax
+          files: ["**/internal/prune/**", "!$test"]
+          deny: *project
         # No member imports another.
         member:
           list-mode: lax
