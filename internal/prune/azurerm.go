@@ -52,7 +52,7 @@ func (c cutter) serviceClients(decl ast.Decl) map[ast.Node]*part {
 		switch node := node.(type) {
 		case *ast.StructType:
 			for _, field := range node.Fields.List {
-				if len(field.Names) == 1 && c.isServiceClient(field.Type) {
+				if len(field.Names) == 1 && isServiceClient(field.Type) {
 					found[field] = &part{names: []name{clientField(field.Names[0].Name)}}
 				}
 			}
@@ -68,7 +68,7 @@ func (c cutter) serviceClients(decl ast.Decl) map[ast.Node]*part {
 }
 
 // isServiceClient reports whether a type has the form *service.Client.
-func (c cutter) isServiceClient(typ ast.Expr) bool {
+func isServiceClient(typ ast.Expr) bool {
 	pointer, ok := typ.(*ast.StarExpr)
 	if !ok {
 		return false

@@ -13,9 +13,9 @@ import (
 type cutter struct {
 	*Source
 
-	pkg  *packages.Package
-	file *file
-	uses map[*ast.Ident]types.Object
+	pkg        *packages.Package
+	file       *file
+	uses, defs map[*ast.Ident]types.Object
 	// typed has the resource of each of the package's types that is one.
 	typed map[string]string
 	// imported has the path of each import, by its name in the file.
@@ -164,7 +164,8 @@ func (c cutter) add(p *part, node ast.Node, doc *ast.CommentGroup, inner map[ast
 func (c cutter) needsOf(node ast.Node) (needs []name) {
 	switch node := node.(type) {
 	case *ast.Ident:
-		if object := c.uses[node]; object == nil || (object.Pkg() != nil && object.Parent() == object.Pkg().Scope()) {
+		object := c.uses[node]
+		if (object == nil && c.defs[node] == nil) || (object != nil && object.Pkg() != nil && object.Parent() == object.Pkg().Scope()) {
 			return []name{c.local(node.Name)}
 		}
 	case *ast.SelectorExpr:

@@ -52,14 +52,14 @@ func (s *Source) read(p *packages.Package, checked importer) error {
 		trees = append(trees, tree)
 		s.files[p.PkgPath] = append(s.files[p.PkgPath], &file{path: relative, text: text, imports: map[string][]*part{}})
 	}
-	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Defs: map[*ast.Ident]types.Object{}}
 	// What depends on an unknown type stays unresolved, and the compiler checks all of it later.
 	config := types.Config{Importer: checked, Error: func(error) {}}
 	checked[p.PkgPath], _ = config.Check(p.PkgPath, s.positions, trees, info)
 
 	typed := typedResources(trees)
 	for i, f := range s.files[p.PkgPath] {
-		c := cutter{Source: s, pkg: p, file: f, uses: info.Uses, typed: typed, imported: map[string]string{}}
+		c := cutter{Source: s, pkg: p, file: f, uses: info.Uses, defs: info.Defs, typed: typed, imported: map[string]string{}}
 		c.cut(trees[i])
 		slices.SortStableFunc(f.parts, func(a, b *part) int { return a.from - b.from })
 	}
