@@ -6,10 +6,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/everything"
@@ -24,7 +24,7 @@ import (
 func main() {
 	log.SetOutput(io.Discard) // azurerm's validators and importers are talkative.
 	root := command("generate", "Generate the family from config/ and azurerm's schemas", generate)
-	root.AddCommand(command("coverage", "Write "+generator.CoveragePage, coverage))
+	root.AddCommand(command("coverage", "Write "+generator.CoveragePage, coverage), explainCommand())
 	if root.Execute() != nil {
 		os.Exit(1)
 	}
@@ -43,12 +43,25 @@ func command(use, short string, run func(generator.Input) error) *cobra.Command 
 	}
 }
 
-func input(ctx context.Context) (generator.Input, error) {
-	dir, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/hashicorp/terraform-provider-azurerm").Output()
+// pinned finds the azurerm that go.mod names.
+func pinned(ctx context.Context) (generator.Module, error) {
+	out, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Version}} {{.Dir}}", generator.AzurermModule).Output()
 	if err != nil {
-		return generator.Input{}, fmt.Errorf("cannot find azurerm's module: %w", err)
+		return generator.Module{}, fmt.Errorf("cannot find azurerm's module: %w", err)
 	}
-	in := generator.Input{Family: config.Get(), Docs: os.DirFS(filepath.Join(strings.TrimSpace(string(dir)), "website/docs/r"))}
+	version, dir, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	return generator.Module{Files: os.DirFS(dir), Version: version}, nil
+}
+
+func input(ctx context.Context) (generator.Input, error) {
+	azurerm, err := pinned(ctx)
+	if err != nil {
+		return generator.Input{}, err
+	}
+	in := generator.Input{Family: config.Get()}
+	if in.Docs, err = fs.Sub(azurerm.Files, "website/docs/r"); err != nil {
+		return in, err
+	}
 	in.Resources, in.Services, err = everything.Resources()
 	in.Driver = bridge.Driver(func() (sdk.Resources, error) { return in.Resources, nil })
 	return in, err

@@ -21,7 +21,7 @@ func Resources() []Declaration {
 		Resource("azurerm_kubernetes_cluster",
 			TwoVersions(),
 			conventions.SubnetRef("aci_connector_linux.subnet_name", Reads(ReadName)),
-			Connection(kubeconfig),
+			kubeconfig,
 			Resubmit(),
 			SameWhen("kubernetes_version", atLeastPatch),
 			AzureRaises("kubernetes_version", onAChannel, compareVersions),
@@ -48,7 +48,7 @@ func Resources() []Declaration {
 			TwoVersions(),
 			Ignored("hub_profile", nil, "azurerm does not send it"),
 		),
-		Resource("azurerm_kubernetes_automatic_cluster", OfSort("sku.name", "Automatic"), Connection(kubeconfig)),
+		Resource("azurerm_kubernetes_automatic_cluster", OfSort("sku.name", "Automatic"), kubeconfig),
 		Resource("azurerm_kubernetes_cluster_deployment_safeguard"),
 		Resource("azurerm_kubernetes_fleet_member"),
 		Resource("azurerm_kubernetes_fleet_update_run"),
@@ -157,18 +157,21 @@ func defaultPoolIDs(id string, cluster values.Block) (own, standIn string) {
 	return poolIDs(id+"/agentPools/"+values.String(pool, "name"), pool)
 }
 
-func kubeconfig(cluster values.Block) map[string]string {
-	keys := map[string]string{"kubeconfig": values.String(cluster, "kube_config_raw")}
-	for _, config := range values.Blocks(cluster["kube_config"]) {
-		for key, field := range map[string]string{
-			"kubeconfig.clustercacertificate": "cluster_ca_certificate",
-			"kubeconfig.clientcertificate":    "client_certificate",
-			"kubeconfig.clientkey":            "client_key",
-		} {
-			if pem, err := base64.StdEncoding.DecodeString(values.String(config, field)); err == nil {
-				keys[key] = string(pem)
-			}
+var kubeconfig = Connection(
+	KeyFrom("kubeconfig", "kube_config_raw", "A whole kubeconfig file"),
+	pemKey("kubeconfig.clustercacertificate", "cluster_ca_certificate", "The cluster's CA certificate"),
+	pemKey("kubeconfig.clientcertificate", "client_certificate", "The client's certificate"),
+	pemKey("kubeconfig.clientkey", "client_key", "The client's private key"),
+)
+
+// pemKey publishes a member of kube_config, which azurerm gives in base64.
+func pemKey(name, member, holds string) Key {
+	return Key{Name: name, Holds: holds + ", as PEM", Value: func(cluster values.Block) (string, bool) {
+		configs := values.Blocks(cluster["kube_config"])
+		if len(configs) == 0 {
+			return "", false
 		}
-	}
-	return keys
+		pem, err := base64.StdEncoding.DecodeString(values.String(configs[0], member))
+		return string(pem), err == nil
+	}}
 }

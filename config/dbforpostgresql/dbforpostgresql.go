@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/providerazure/provider-azure/config/conventions"
-	"github.com/providerazure/provider-azure/internal/model/values"
 
 	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
@@ -16,7 +15,7 @@ import (
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_postgresql_flexible_server",
-			TwoVersions(), Connection(postgreSQLConnection),
+			TwoVersions(), postgreSQLConnection,
 			GeneratedPassword("administrator_password", "auto_generate_password"), WriteOnly("administrator_password"),
 			RealState(States{
 				Path: "properties.state", Serving: []string{"Ready"}, Changing: []string{"Updating"},
@@ -44,14 +43,12 @@ func Resources() []Declaration {
 	}
 }
 
-func postgreSQLConnection(server values.Block) map[string]string {
-	return map[string]string{
-		"endpoint": values.String(server, "fqdn"),
-		"port":     "5432",
-		"username": values.String(server, "administrator_login"),
-		"password": values.String(server, "administrator_password"),
-	}
-}
+var postgreSQLConnection = Connection(
+	KeyFrom("endpoint", "fqdn", "The server's host name"),
+	FixedKey("port", "5432"),
+	KeyFrom("username", "administrator_login", "The administrator's login"),
+	KeyFrom("password", "administrator_password", "The administrator's password"),
+)
 
 // locale matches a collation in lower case: its language, script, territory and the rest.
 var locale = regexp.MustCompile(`^([a-z]+)(-[a-z]{4}\b)?([-_][a-z]{2}\b)?(.*)$`)

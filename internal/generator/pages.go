@@ -19,8 +19,9 @@ const pagesDir = "docs/reference"
 
 type page struct {
 	*kind.Kind
-	Link, ExternalName, Example    string
-	Arguments, Attributes, Secrets []row
+	Link, ExternalName, Example string
+	Arguments, Attributes       []row
+	Keys                        connectionKeys
 }
 
 type row struct{ Path, Type, Description string }
@@ -33,7 +34,7 @@ func (r *run) writePages() error {
 	var formers []formerKind
 	for _, m := range r.members {
 		for _, k := range m.Kinds {
-			p := page{Kind: k, Link: crd.Page(k), ExternalName: externalName(k), Example: examplePath(k)}
+			p := page{Kind: k, Link: crd.Page(k), ExternalName: externalName(k), Example: examplePath(k), Keys: keysOf(k)}
 			p.addRows(k.Fields, "")
 			if err := r.renderPage(path.Join(pagesDir, m.Name, k.Singular()+".md"), "kind.md.tmpl", p); err != nil {
 				return err
@@ -72,9 +73,6 @@ func (p *page) addRows(fields kind.Fields, prefix string) {
 			p.Arguments = append(p.Arguments, row{values.Join(prefix, f.SpecName()), typeOf(f), cell(crd.Describe(p.Kind, f))})
 		case f.InStatus():
 			p.Attributes = append(p.Attributes, row{Path: at, Type: typeOf(f)})
-		}
-		if (f.Schema.Sensitive || f.Secrecy == declare.Credential) && f.Former == nil {
-			p.Secrets = append(p.Secrets, row{Path: f.Path})
 		}
 		if f.IsList() {
 			at += "[]"

@@ -19,25 +19,26 @@ func (a *Assessment) Details() map[string][]byte {
 	if observed == nil || a.Refused() || a.outranked {
 		return nil
 	}
-	details := attributes(k, observed)
-	if more := k.Declared.Connection; more != nil {
-		for key, value := range more(observed) {
-			details[key] = []byte(value)
-		}
-	}
+	details := DetailsOf(k, observed)
 	if len(a.Record.Unsent) > 0 {
 		maps.DeleteFunc(details, func(_ string, value []byte) bool { return len(value) == 0 })
 	}
 	return details
 }
 
-func attributes(k *kind.Kind, resource values.Block) map[string][]byte {
+// DetailsOf returns all the connection details that a resource has.
+func DetailsOf(k *kind.Kind, resource values.Block) map[string][]byte {
 	details := map[string][]byte{}
 	k.Fields.EachSensitive(resource, "attribute", func(key string, v any) {
 		if len(validation.IsConfigMapKey(key)) == 0 {
 			details[key] = fmt.Append(nil, v)
 		}
 	})
+	for _, key := range k.Declared.Connection {
+		if value, ok := key.Value(resource); ok {
+			details[key.Name] = []byte(value)
+		}
+	}
 	return details
 }
 

@@ -16,6 +16,11 @@ func FileName(group, plural string) string { return fmt.Sprintf("%s_%s.yaml", gr
 
 // For returns the kind's CRD in one scope.
 func For(k *kind.Kind, namespaced bool) *extv1.CustomResourceDefinition {
+	return Explained(k, namespaced, nil)
+}
+
+// Explained is For with the meanings of fields in their descriptions.
+func Explained(k *kind.Kind, namespaced bool, meanings Meanings) *extv1.CustomResourceDefinition {
 	gvk := k.GVK(namespaced)
 	crd := &extv1.CustomResourceDefinition{
 		TypeMeta:   metav1.TypeMeta{APIVersion: extv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition"},
@@ -33,10 +38,10 @@ func For(k *kind.Kind, namespaced bool) *extv1.CustomResourceDefinition {
 		crd.Spec.Scope = extv1.NamespaceScoped
 	}
 	if gvk.Version != kind.V1Beta1 {
-		crd.Spec.Versions = append(crd.Spec.Versions, version(kind.V1Beta1, builder{Kind: k, lists: true}))
+		crd.Spec.Versions = append(crd.Spec.Versions, version(kind.V1Beta1, builder{Kind: k, lists: true, meanings: meanings}))
 		crd.Spec.Conversion = conversion(k.Member)
 	}
-	stored := version(gvk.Version, builder{Kind: k, namespaced: namespaced})
+	stored := version(gvk.Version, builder{Kind: k, namespaced: namespaced, meanings: meanings})
 	stored.Storage = true
 	crd.Spec.Versions = append(crd.Spec.Versions, stored)
 	return crd

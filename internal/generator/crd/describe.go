@@ -50,10 +50,21 @@ func Describe(k *kind.Kind, f *kind.Field) string {
 	case !f.Argument:
 		return "Set by Azure."
 	}
-	return strings.Join(slices.Concat(valueFacts(k, f), changeFacts(k, f)), " ")
+	return facts(k, f, Meaning{})
 }
 
-func valueFacts(k *kind.Kind, f *kind.Field) []string {
+// ListsValues reports whether Describe spells out the values that a field allows.
+func ListsValues(f *kind.Field) bool {
+	count := len(f.Allowed())
+	return count > 0 && count <= maxListed
+}
+
+// facts leaves out those of an argument that its meaning tells better.
+func facts(k *kind.Kind, f *kind.Field, told Meaning) string {
+	return strings.Join(slices.Concat(valueFacts(k, f, told), changeFacts(k, f)), " ")
+}
+
+func valueFacts(k *kind.Kind, f *kind.Field, told Meaning) []string {
 	s := f.Schema
 	facts := []string{"Optional."}
 	if s.Required && f.CreateDefault == nil {
@@ -64,11 +75,10 @@ func valueFacts(k *kind.Kind, f *kind.Field) []string {
 			facts = append(facts, fmt.Sprintf(format, args...))
 		}
 	}
-	allowed := f.Allowed()
-	add(len(allowed) > 0 && len(allowed) <= maxListed, "One of %s.", strings.Trim(strings.ReplaceAll(values.Format(allowed), `","`, `", "`), "[]"))
+	add(ListsValues(f) && !told.TellsValues, "One of %s.", strings.Trim(strings.ReplaceAll(values.Format(f.Allowed()), `","`, `", "`), "[]"))
 	add(s.Default != nil, "A new resource defaults to %s.", values.Format(f.Default()))
 	add(f.CreateDefault != nil, "A new resource defaults to %s.", values.Format(f.Display(f.CreateDefault)))
-	add(s.Computed, "If unset, Azure chooses.")
+	add(s.Computed && !told.TellsDefault, "If unset, Azure chooses.")
 	add(f.FromSecret(), "Read from a Secret.")
 	add(f.Inline, "Sensitive: the status and all messages leave it out.")
 	add(f.LocalFile, "A file in the provider's pod.")

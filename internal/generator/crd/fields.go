@@ -22,7 +22,8 @@ type builder struct {
 	*kind.Kind
 	namespaced bool
 	// lists wraps each single nested object in a list.
-	lists bool
+	lists    bool
+	meanings Meanings
 }
 
 type section int
@@ -72,9 +73,7 @@ func (b builder) field(f *kind.Field, in section) props {
 			p.XListType = new("set")
 		}
 	}
-	if in == forProvider || f.Former != nil {
-		p.Description = Describe(b.Kind, f)
-	}
+	p.Description = b.description(f, in)
 	return p
 }
 

@@ -50,8 +50,8 @@ type Declaration struct {
 	// Resubmit says that Azure retries a failed update when it is sent the
 	// resource's own representation.
 	Resubmit bool
-	// Connection returns connection keys beyond the attribute.* ones.
-	Connection func(observed values.Block) map[string]string
+	// Connection has the connection keys beyond the attribute.* ones.
+	Connection []Key
 	// AtCreate adjusts the arguments of a create.
 	AtCreate func(arguments values.Block)
 	// Password is a sensitive argument that the provider can make up.
@@ -142,11 +142,6 @@ func ListedIn(apiVersion string) Option { return func(d *Declaration) { d.ListAP
 // Failed by sending Azure's own representation back to it. Declare it only
 // where Azure documents that as the remedy.
 func Resubmit() Option { return func(d *Declaration) { d.Resubmit = true } }
-
-// Connection adds keys to the connection Secret.
-func Connection(keys func(observed values.Block) map[string]string) Option {
-	return func(d *Declaration) { d.Connection = keys }
-}
 
 // AtCreate adjusts the arguments just before azurerm creates the resource.
 func AtCreate(adjust func(arguments values.Block)) Option {
