@@ -76,7 +76,7 @@ func valueFacts(k *kind.Kind, f *kind.Field, told Meaning) []string {
 		}
 	}
 	add(ListsValues(f) && !told.TellsValues, "One of %s.", strings.Trim(strings.ReplaceAll(values.Format(f.Allowed()), `","`, `", "`), "[]"))
-	add(s.Default != nil, "A new resource defaults to %s.", values.Format(f.Default()))
+	add(s.Default != nil && !told.TellsDefault, "A new resource defaults to %s.", values.Format(f.Default()))
 	add(f.CreateDefault != nil, "A new resource defaults to %s.", values.Format(f.Display(f.CreateDefault)))
 	add(s.Computed && !told.TellsDefault, "If unset, Azure chooses.")
 	add(f.FromSecret(), "Read from a Secret.")

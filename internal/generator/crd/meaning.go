@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,6 +26,9 @@ type Meanings map[*kind.Field]Meaning
 // for an attribute. Elsewhere it only says what the field is.
 func (b builder) description(f *kind.Field, in section) string {
 	m := b.meanings[f]
+	if b.meanings != nil && f.IsBlock() && m.Sentences == nil {
+		m.Sentences = contents(f, in)
+	}
 	text := strings.Join(m.Sentences, " ")
 	switch {
 	case f.Former != nil:
@@ -37,6 +41,37 @@ func (b builder) description(f *kind.Field, in section) string {
 		return m.Sentences[0]
 	}
 	return ""
+}
+
+// maxNamed is how many of a block's members its description names.
+const maxNamed = 8
+
+// contents stands in for the meaning of a block, as kubectl explain shows only one level.
+func contents(block *kind.Field, in section) []string {
+	var names []string
+	for _, f := range block.Fields {
+		switch {
+		case f.Former != nil:
+		case in == atProvider && f.InStatus():
+			names = append(names, "`"+f.JSON+"`")
+		case in == forProvider && f.InSpec(), in == initProvider && f.InSpec() && !f.NoInit:
+			names = append(names, "`"+f.SpecName()+"`")
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	if len(names) > maxNamed+1 {
+		names = append(names[:maxNamed], fmt.Sprintf("%d more", len(names)-maxNamed))
+	}
+	list := names[len(names)-1]
+	if len(names) > 1 {
+		list = strings.Join(names[:len(names)-1], ", ") + " and " + list
+	}
+	if block.Single {
+		return []string{"Holds " + list + "."}
+	}
+	return []string{"Each item holds " + list + "."}
 }
 
 func paragraphs(texts []string) string {

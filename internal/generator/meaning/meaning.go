@@ -34,7 +34,7 @@ func (d Docs) Of(k *kind.Kind) (crd.Meanings, error) {
 	if v := k.Declared.Variant; v != nil {
 		explains[v.Resource] = kind.Fields{k.Fields.Find(v.Argument)}
 	}
-	explains[k.Resource] = own
+	explains[k.Declared.Resource] = own
 
 	entries := map[*kind.Field]*entry{}
 	for _, resource := range k.Declared.Uses() {
@@ -60,8 +60,8 @@ func (s scope) adapt(e *entry) (m crd.Meaning) {
 		if sentence == "" || repeats(s.field, sentence) || s.namesWriteOnly(sentence) {
 			return ""
 		}
-		if value := plainDefault.FindStringSubmatch(sentence); value != nil && s.field.Argument {
-			sentence = "A new resource defaults to " + value[1]
+		if s.field.Argument {
+			sentence = ofNewResource(sentence)
 		}
 		if sentence = finished(s.rename(sentence)); slices.Contains(said, sentence) {
 			return ""
@@ -69,8 +69,12 @@ func (s scope) adapt(e *entry) (m crd.Meaning) {
 		said = append(said, sentence)
 		return sentence
 	}
-	for _, sentence := range s.sentencesOf(e) {
-		sentence, _ = truthful(sentence)
+	for i, sentence := range s.sentencesOf(e) {
+		if i == 0 {
+			sentence = salvaged(sentence)
+		} else {
+			sentence, _ = truthful(sentence)
+		}
 		if sentence = keep(sentence); sentence != "" {
 			m.Sentences = append(m.Sentences, sentence)
 		}
@@ -91,7 +95,7 @@ func (s scope) adapt(e *entry) (m crd.Meaning) {
 		}
 	}
 	m.TellsValues = tellsValues(s.field, strings.Join(m.Sentences, " "))
-	m.TellsDefault = slices.ContainsFunc(said, anyDefault.MatchString)
+	m.TellsDefault = slices.ContainsFunc(said, func(sentence string) bool { return tellsDefault(s.field, sentence) })
 	return m
 }
 
@@ -122,13 +126,17 @@ func (s scope) namesWriteOnly(sentence string) bool {
 	})
 }
 
+// subject matches the start of a note up to the first field that it is about.
+var subject = anyOf("^(?:(?:the|either|at least|only|exactly|one|of|you must (?:specify|set|provide)) )*`([\\w.]+)`")
+
 // isAboutSibling reports whether a note starts with another field and never names this
 // one. Pages put the notes on a whole block after its last member.
 func (s scope) isAboutSibling(note string) bool {
-	named := spans(note)
-	return strings.HasPrefix(note, "`") && len(named) > 0 && s.nearby(named[:1]) != "" &&
-		!slices.ContainsFunc(named, func(span string) bool {
-			return lastName(span) == s.field.Name || s.field.Fields.Find(span) != nil || slices.Contains(s.field.Allowed(), span)
-		}) &&
-		!strings.Contains(note, " this ")
+	first := subject.FindStringSubmatch(note)
+	if first == nil || s.nearby(first[1:]) == "" || strings.Contains(note, " this ") {
+		return false
+	}
+	return !slices.ContainsFunc(spans(note), func(span string) bool {
+		return lastName(span) == s.field.Name || s.field.Fields.Find(span) != nil || slices.Contains(s.field.Allowed(), span)
+	})
 }

@@ -20,7 +20,9 @@ var (
 	listIndex    = regexp.MustCompile(`\[[\d*]*\]|\.(?:\d+|\*)`)
 	resourceName = regexp.MustCompile(`\bazurerm_\w+`)
 	// beforeValue ends the text that leads up to a literal value.
-	beforeValue = anyOf("(?:values? (?:are|is|includes?):?|defaults to|set to|e\\.g\\.,?|for example,?) (?:`[^`]*`(?:[ ,]|and|or)*)*$")
+	beforeValue = anyOf("(?:values? (?:are|is|includes?):?|e\\.g\\.,?|such as) (?:`[^`]*`(?:[ ,]|and|or)*)*$")
+	// comparison ends the text that says which value another field has.
+	comparison = anyOf("` (?:is|is set to|set to|must be set to|must be|of) (?:`[^`]*`,? or )*$")
 )
 
 // A scope is the place from which a text about a field names others.
@@ -77,30 +79,43 @@ func (s scope) nameFor(word, sentence string, at int) (name, member string) {
 		return k.Name, k.Member
 	}
 	match := fieldPath.FindStringSubmatch(word)
-	if match == nil || s.isValue(word, sentence[:at]) {
+	if match == nil {
 		return word, ""
 	}
 	path := strings.Split(listIndex.ReplaceAllString(match[1], ""), ".")
 	name = s.nearby(path)
 	if name == "" && strings.ContainsAny(match[1], "_.") { // A plain word could be anything.
 		name = anywhere(s.kind, path)
-		for _, resource := range resourceName.FindAllString(sentence, -1) {
+		for _, resource := range s.related(sentence) {
 			if other := s.kinds[resource]; name == "" && other != nil {
 				name = anywhere(other, path)
 			}
 		}
 	}
-	if name == "" {
+	if name == "" || name == word || s.isValue(word, sentence[:at], sentence[at:]) {
 		return word, ""
 	}
 	return name + match[2], ""
 }
 
-func (s scope) isValue(word, before string) bool {
-	if allowed := s.field.Allowed(); allowed != nil {
-		return slices.Contains(allowed, word)
+// isValue reports whether a word is a literal value, given the text before it and from it on.
+func (s scope) isValue(word, before, rest string) bool {
+	if slices.Contains(s.field.Allowed(), word) {
+		return true
 	}
-	return beforeValue.MatchString(before) && !strings.Contains(before, "efaults to")
+	return !strings.HasPrefix(rest, "`"+word+"` is ") && (beforeValue.MatchString(before) || comparison.MatchString(before))
+}
+
+// related returns the resources whose fields a sentence may name: those that it
+// names itself, and those that the kind refers to.
+func (s scope) related(sentence string) []string {
+	resources := resourceName.FindAllString(sentence, -1)
+	for f := range s.kind.Fields.All() {
+		if f.Ref != nil {
+			resources = append(resources, f.Ref.Resource)
+		}
+	}
+	return resources
 }
 
 // nearby looks for a path among the field's members, its siblings, and those of each block around it.

@@ -33,9 +33,11 @@ type entry struct {
 var (
 	entryStart = regexp.MustCompile("^`([\\w.]+)`\\s*[-–—:]?\\s*(?:\\((?i:optional|required|computed|string|sensitive|deprecated)[^)]*\\)\\s*[-–:.]?\\s*)*")
 	noteStart  = regexp.MustCompile(`(?i)(?:^[-~!]>|[-~!]> ?(?:note|warning)\b)\s*(?:(?:please )?(?:note|warning|important|caution)\b)?\s*:?\s*`)
+	// unmarked finds an entry that lacks its bullet.
+	unmarked = regexp.MustCompile(" `\\w+` - \\((?:Optional|Required)")
 	// blockHeading matches "A `a`, `b` or `c` block" and what follows.
 	blockHeading = regexp.MustCompile("(?i)^(?:in addition to [^`]*|(?:an?|the|each|one or more|elements of)\\s+(?:\\(\\w+\\) )?)?((?:`[\\w.]+`(?:,? and |,? or |, ?| / )?)+)(.*)$")
-	blockVerb    = regexp.MustCompile(`(?i)\b(?:supports?|exports?|contains?|includes?|following)\b|:$|^ block$`)
+	blockVerb    = regexp.MustCompile(`(?i)\b(?:supports?|exports?|contains?|includes?|following)\b|:$|^ block(?:$| as defined| is used)`)
 	blockPlace   = regexp.MustCompile("\\b(?:within|for|inside|in|under|of) (?:the |an? )?`([\\w.]+)`(?: block)? (?:supports|exports)")
 	codeSpan     = regexp.MustCompile("`([^`]*)`")
 )
@@ -100,6 +102,10 @@ func (r *reader) paragraph(text string) {
 		return
 	}
 	r.last = nil
+	if at := unmarked.FindStringIndex(" " + text); at != nil && at[0] == 0 {
+		r.add(newEntry(text))
+		return
+	}
 	match := blockHeading.FindStringSubmatch(text)
 	if match == nil || !blockVerb.MatchString(match[2]) {
 		return
@@ -116,31 +122,49 @@ func (r *reader) paragraph(text string) {
 }
 
 func (r *reader) list(list *ast.List) {
-	for item := list.FirstChild(); item != nil && r.open != nil; item = item.NextSibling() {
-		r.last = nil
-		if e := r.entry(item); e.name != "" {
-			e.afterRule = r.afterRule
-			r.open.entries, r.last = append(r.open.entries, e), e
-		}
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		r.add(r.entry(item))
 	}
 }
 
-// entry reads an item of a list. It has no name unless it starts with one.
+func (r *reader) add(e *entry) {
+	r.last = nil
+	if e.name == "" || r.open == nil {
+		return
+	}
+	e.afterRule = r.afterRule
+	r.open.entries, r.last = append(r.open.entries, e), e
+	if at := unmarked.FindStringIndex(e.text); at != nil {
+		next := newEntry(e.text[at[0]+1:])
+		e.text, e.notes, next.notes = e.text[:at[0]], nil, e.notes
+		r.add(next)
+	}
+}
+
 func (r *reader) entry(item ast.Node) *entry {
-	e := &entry{}
-	var paragraphs []string
+	var (
+		paragraphs []string
+		nested     []*entry
+	)
 	for n := item.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n.(type) {
 		case *ast.Paragraph, *ast.TextBlock:
 			paragraphs = append(paragraphs, plain(n, r.source))
 		case *ast.List:
 			for inner := n.FirstChild(); inner != nil; inner = inner.NextSibling() {
-				e.nested = append(e.nested, r.entry(inner))
+				nested = append(nested, r.entry(inner))
 			}
 		}
 	}
-	parts := noteStart.Split(strings.Join(paragraphs, " "), -1)
-	e.text, e.notes = parts[0], parts[1:]
+	e := newEntry(strings.Join(paragraphs, " "))
+	e.nested = nested
+	return e
+}
+
+// newEntry has no name unless the text starts with one.
+func newEntry(text string) *entry {
+	parts := noteStart.Split(text, -1)
+	e := &entry{text: parts[0], notes: parts[1:]}
 	if match := entryStart.FindStringSubmatch(e.text); match != nil {
 		e.name, e.text = match[1], e.text[len(match[0]):]
 	}

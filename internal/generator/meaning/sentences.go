@@ -10,12 +10,14 @@ import (
 var (
 	abbreviation = regexp.MustCompile(`(?i)\b(?:e\.?g|i\.?e|ex|vs|incl|approx|min|max)\.$`)
 	// runOn finds the stock sentences that pages append without a full stop.
-	runOn = regexp.MustCompile("([`\\w)])[,.]? ?(Changing this |Defaults to |Possible values )")
+	runOn = regexp.MustCompile("([`\\w)])[,.]? ?(Changing this |Defaults to |Possible values |Conflicts with )")
+	// strayStop finds a full stop in the middle of a sentence.
+	strayStop = regexp.MustCompile(`\. which `)
 )
 
 // sentences splits a text. No sentence ends inside code or parentheses.
 func sentences(text string) (all []string) {
-	text = runOn.ReplaceAllString(strings.TrimSpace(text), "$1. $2")
+	text = runOn.ReplaceAllString(strayStop.ReplaceAllString(strings.TrimSpace(text), ", which "), "$1. $2")
 	paired := strings.Count(text, "(") == strings.Count(text, ")")
 	start, depth, inCode := 0, 0, false
 	for i, c := range text {
