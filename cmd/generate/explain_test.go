@@ -134,8 +134,8 @@ func TestAServersFieldsAreExplainedInOurNames(t *testing.T) {
 		}
 		all, err := json.Marshal(forProvider)
 		must(t, err)
-		if names := regexp.MustCompile("`[a-z]+_[a-z_]+`").FindAll(all, -1); names != nil || !strings.Contains(string(all), "`administratorPasswordSecretRef`") {
-			t.Errorf("%s: the descriptions name %s, or not the password's Secret", version.Name, names)
+		if names := regexp.MustCompile("`[a-z]+_[a-z_]+`").FindAll(all, -1); names != nil || !strings.Contains(string(all), "`createMode`") {
+			t.Errorf("%s: the descriptions name %s, or not createMode", version.Name, names)
 		}
 	}
 }

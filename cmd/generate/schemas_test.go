@@ -2,13 +2,15 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -18,29 +20,68 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
-// bundle serves the explanation's files to the validator.
-type bundle map[string][]byte
+// A loader gives the validator the text of a schema, by its name in the bundle.
+type loader func(name string) []byte
 
-func (b bundle) Load(url string) (any, error) {
-	return jsonschema.UnmarshalJSON(bytes.NewReader(b[strings.TrimPrefix(url, "file:///")]))
+func (l loader) Load(url string) (any, error) {
+	return jsonschema.UnmarshalJSON(bytes.NewReader(l(strings.TrimPrefix(url, "file:///"))))
 }
 
-// compileOnce also checks each schema against JSON Schema's own.
-var compileOnce = sync.OnceValues(func() (*jsonschema.Schema, error) {
-	e, err := explainOnce()
-	if err != nil {
-		return nil, err
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(bundle(e.Files))
-	return compiler.Compile("file:///schemas/index.json")
-})
-
-func index(t *testing.T) *jsonschema.Schema {
+// compile also checks the schema against JSON Schema's own.
+func (l loader) compile(t *testing.T, name string) *jsonschema.Schema {
 	t.Helper()
-	s, err := compileOnce()
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(l)
+	s, err := compiler.Compile("file:///" + name)
 	must(t, err)
 	return s
+}
+
+// conform returns a check that finds a manifest's schema as kubeconform does.
+func conform(t *testing.T) func(manifest map[string]any) error {
+	bundle := loader(func(name string) []byte { return explained(t).Files["schemas/"+name] })
+	compiled := map[string]*jsonschema.Schema{}
+	return func(manifest map[string]any) error {
+		group, version := path.Split(manifest["apiVersion"].(string))
+		name := group + strings.ToLower(manifest["kind"].(string)) + "_" + version + ".json"
+		if compiled[name] == nil {
+			compiled[name] = bundle.compile(t, name)
+		}
+		return compiled[name].Validate(manifest)
+	}
+}
+
+func TestTheIndexPicksEachKindsSchema(t *testing.T) {
+	t.Parallel()
+	files := explained(t).Files
+	// In place of each kind's schema stands one that demands the file's name as a field.
+	index := loader(func(name string) []byte {
+		if name == "index.json" {
+			return files["schemas/"+name]
+		}
+		return fmt.Appendf(nil, `{"required": [%q]}`, name)
+	}).compile(t, "index.json")
+	for name, text := range files {
+		if name, _ = strings.CutPrefix(name, "schemas/"); !strings.HasSuffix(name, ".json") || name == "index.json" {
+			continue
+		}
+		var s struct {
+			Properties struct{ APIVersion, Kind struct{ Enum []string } }
+		}
+		must(t, json.Unmarshal(text, &s))
+		manifest := map[string]any{"apiVersion": s.Properties.APIVersion.Enum[0], "kind": s.Properties.Kind.Enum[0]}
+		without := index.Validate(manifest)
+		manifest[name] = true
+		if with := index.Validate(manifest); without == nil || with != nil {
+			t.Errorf("%s is not the one schema that is picked: got %v, and then %v", name, without, with)
+		}
+	}
+	if err := index.Validate(map[string]any{"apiVersion": "storage.azure.m.upbound.io/v1beta1", "kind": "Acount"}); err == nil {
+		t.Error("an unknown kind passes")
+	}
+	if err := index.Validate(map[string]any{"apiVersion": "v1", "kind": "Secret"}); err != nil {
+		t.Errorf("another project's kind is refused: %v", err)
+	}
 }
 
 func TestTheBundleHasWhatKubeconformAsksFor(t *testing.T) {
@@ -62,7 +103,7 @@ func TestTheBundleHasWhatKubeconformAsksFor(t *testing.T) {
 
 func TestTheSchemasPassEveryExample(t *testing.T) {
 	t.Parallel()
-	ours := 0
+	ours, check := 0, conform(t)
 	must(t, filepath.WalkDir(filepath.Join(repository, "examples"), func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(name) != ".yaml" {
 			return err
@@ -76,15 +117,13 @@ func TestTheSchemasPassEveryExample(t *testing.T) {
 			} else if err != nil {
 				return err
 			}
-			if err := index(t).Validate(object); err != nil {
-				t.Errorf("%s: %v", name, err)
-			}
 			apiVersion, _ := object["apiVersion"].(string)
-			if _, _, ok := family.ParseGroup(filepath.Dir(apiVersion)); ok {
-				ours++
-				if object["unknown"] = true; index(t).Validate(object) == nil {
-					t.Errorf("%s: no schema was picked for a %s of %s", name, object["kind"], apiVersion)
-				}
+			if _, _, ok := family.ParseGroup(path.Dir(apiVersion)); !ok {
+				continue
+			}
+			ours++
+			if err := check(object); err != nil {
+				t.Errorf("%s: %v", name, err)
 			}
 		}
 	}))
@@ -103,40 +142,39 @@ func TestTheSchemasRefuseOnlyWhatTheProviderDoes(t *testing.T) {
 		rule     = "apiVersion: network.azure.m.upbound.io/v1beta1\nkind: SecurityRule\n"
 		config   = "apiVersion: azure.m.upbound.io/v1beta1\nkind: ProviderConfig\n"
 	)
+	check := conform(t)
 	with := func(head, forProvider string) string { return head + "spec: {forProvider: {" + forProvider + "}}" }
 	for reason, tc := range map[string]struct{ manifest, refusedAt string }{
-		"an allowed value":              {with(account, "accessTier: Cool"), ""},
-		"another value":                 {with(account, "accessTier: Tepid"), "/accessTier"},
-		"another spelling":              {with(account, "accessTier: cool"), "/accessTier"},
-		"in initProvider":               {account + "spec: {forProvider: {}, initProvider: {accessTier: Tepid}}", "/accessTier"},
-		"in a block":                    {with(account, "networkRules: {defaultAction: Maybe}"), "/defaultAction"},
-		"in a list":                     {with(account, "networkRules: {bypass: [Logging, All]}"), "/bypass/1"},
-		"in a block that is a list":     {with(lists, "networkRules: [{defaultAction: Maybe}]"), "/0/defaultAction"},
-		"an allowed number":             {with(insights, "retentionInDays: 90"), ""},
-		"another number":                {with(insights, "retentionInDays: 91"), "/retentionInDays"},
-		"a former value":                {with(account, "minTlsVersion: TLS1_0"), ""},
-		"a former field":                {with(account, "enableHttpsTrafficOnly: true"), ""},
-		"an empty text that is unset":   {with(account, `accessTier: ""`), ""},
-		"one that is required":          {with(rule, `access: ""`), "/access"},
-		"a null":                        {with(account, "accessTier: null, networkRules: null, tags: {a: null}"), ""},
-		"a null item":                   {with(account, "networkRules: {ipRules: [null]}"), "/ipRules/0"},
-		"a repeated item of a set":      {with(account, "networkRules: {bypass: [Logging, Logging]}"), "/bypass"},
-		"any value in the status":       {with(account, "") + "\nstatus: {atProvider: {accessTier: Tepid}}", ""},
-		"an unknown field":              {with(account, "access_tier: Cool"), "/forProvider"},
-		"one in the metadata":           {with(account, "") + "\nmetadata: {lables: {}}", "/metadata"},
-		"kubectl's metadata":            {with(account, "") + "\nmetadata: {name: a, creationTimestamp: null, finalizers: [a]}", ""},
-		"a wrong type":                  {with(server, "version: 16"), "/version"},
-		"the other version's shape":     {with(lists, "networkRules: {defaultAction: Deny}"), "/networkRules"},
-		"the other scope's field":       {account + "spec: {forProvider: {}, deletionPolicy: Orphan}", "/spec"},
-		"half a Secret reference":       {with(server, "administratorPasswordSecretRef: {name: a}"), "/administratorPasswordSecretRef"},
-		"a configuration":               {config + "spec: {credentials: {source: Secret}}", ""},
-		"one with an unknown source":    {config + "spec: {credentials: {source: Guess}}", "/source"},
-		"an unknown kind":               {"apiVersion: storage.azure.m.upbound.io/v1beta1\nkind: Acount", "/kind"},
-		"a manifest of another project": {"apiVersion: v1\nkind: Secret\ndata: {}", ""},
+		"an allowed value":            {with(account, "accessTier: Cool"), ""},
+		"another value":               {with(account, "accessTier: Tepid"), "/accessTier"},
+		"another spelling":            {with(account, "accessTier: cool"), "/accessTier"},
+		"in initProvider":             {account + "spec: {forProvider: {}, initProvider: {accessTier: Tepid}}", "/accessTier"},
+		"in a block":                  {with(account, "networkRules: {defaultAction: Maybe}"), "/defaultAction"},
+		"in a list":                   {with(account, "networkRules: {bypass: [Logging, All]}"), "/bypass/1"},
+		"in a block that is a list":   {with(lists, "networkRules: [{defaultAction: Maybe}]"), "/0/defaultAction"},
+		"an allowed number":           {with(insights, "retentionInDays: 90"), ""},
+		"another number":              {with(insights, "retentionInDays: 91"), "/retentionInDays"},
+		"a former value":              {with(account, "minTlsVersion: TLS1_0"), ""},
+		"a former field":              {with(account, "enableHttpsTrafficOnly: true"), ""},
+		"an empty text that is unset": {with(account, `accessTier: ""`), ""},
+		"one that is required":        {with(rule, `access: ""`), "/access"},
+		"a null":                      {with(account, "accessTier: null, networkRules: null, tags: {a: null}"), ""},
+		"a null item":                 {with(account, "networkRules: {ipRules: [null]}"), "/ipRules/0"},
+		"a repeated item of a set":    {with(account, "networkRules: {bypass: [Logging, Logging]}"), "/bypass"},
+		"any value in the status":     {with(account, "") + "\nstatus: {atProvider: {accessTier: Tepid}}", ""},
+		"an unknown field":            {with(account, "access_tier: Cool"), "/forProvider"},
+		"one in the metadata":         {with(account, "") + "\nmetadata: {lables: {}}", "/metadata"},
+		"kubectl's metadata":          {with(account, "") + "\nmetadata: {name: a, creationTimestamp: null, finalizers: [a]}", ""},
+		"a wrong type":                {with(server, "version: 16"), "/version"},
+		"the other version's shape":   {with(lists, "networkRules: {defaultAction: Deny}"), "/networkRules"},
+		"the other scope's field":     {account + "spec: {forProvider: {}, deletionPolicy: Orphan}", "/spec"},
+		"half a Secret reference":     {with(server, "administratorPasswordSecretRef: {name: a}"), "/administratorPasswordSecretRef"},
+		"a configuration":             {config + "spec: {credentials: {source: Secret}}", ""},
+		"one with an unknown source":  {config + "spec: {credentials: {source: Guess}}", "/source"},
 	} {
-		var object any
+		var object map[string]any
 		must(t, yaml.Unmarshal([]byte(tc.manifest), &object))
-		err := index(t).Validate(object)
+		err := check(object)
 		if (err == nil) != (tc.refusedAt == "") || err != nil && !strings.Contains(err.Error(), tc.refusedAt+"': ") {
 			t.Errorf("%s: got %v, want a refusal at %q", reason, err, tc.refusedAt)
 		}

@@ -37,6 +37,7 @@ func TestWording(t *testing.T) {
 	k := kindtest.Sample(declare.RebuiltThrough("dns_name", "ratio"))
 	for reason, tc := range map[string]struct{ field, entry, want string }{
 		"a sentence is finished":              {"note", "(Optional) a **short** remark", "A short remark."},
+		"a doubled start goes":                {"note", "(Optional) 'note' - (Optional) A remark.", "A remark."},
 		"names are ours":                      {"note", "Shown with 'dns_name' and node_count.", "Shown with 'dnsName' and nodeCount."},
 		"a secret's too":                      {"note", "A hint at 'password'.", "A hint at 'passwordSecretRef'."},
 		"and paths":                           {"note", "See 'network[0].token' and 'rule.0.action'.", "See 'network.tokenSecretRef' and 'rule[].action'."},
@@ -154,13 +155,13 @@ The 'front' and 'back' blocks support the following:
 
 * 'width' - Of a side.
 
-A 'barrier' block supports the following:
-
-* 'posts' - Of the barrier.
-
 ---
 
 * 'colour' - Of the house.
+
+A 'barrier' block supports the following:
+
+* 'posts' - Of the barrier.
 
 A 'guter' block supports the following:
 

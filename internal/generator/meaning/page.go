@@ -166,7 +166,7 @@ func newEntry(text string) *entry {
 	parts := noteStart.Split(text, -1)
 	e := &entry{text: parts[0], notes: parts[1:]}
 	if match := entryStart.FindStringSubmatch(e.text); match != nil {
-		e.name, e.text = match[1], e.text[len(match[0]):]
+		e.name, e.text = match[1], strings.TrimPrefix(e.text[len(match[0]):], match[0]) // Some say it twice.
 	}
 	return e
 }
