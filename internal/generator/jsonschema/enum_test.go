@@ -66,7 +66,7 @@ func TestEnumerationsPassWhatTheProviderDoes(t *testing.T) {
 		`{"oldSize": "L"}`: true, `{"oldSize": "M"}`: false, `{"worded": "Small"}`: true, `{"unused": "M"}`: true,
 		`{"byName": {"a": "S"}}`: true, `{"byName": {"a": "M"}}`: false,
 	} {
-		if err := forProvider.Validate(map[string]any(kindtest.JSON(spec))); (err == nil) != want {
+		if err := forProvider.Validate(kindtest.JSON(spec)); (err == nil) != want {
 			t.Errorf("%s: got %v, want it to pass: %t", spec, err, want)
 		}
 	}
