@@ -168,8 +168,11 @@ batches: ## Print, as JSON, MEMBERS in batches for the jobs of a workflow.
 install: ## Build xpazure and put it in BINDIR=<folder>, or where `go install` would.
 	+@scripts/install.sh
 
-explain: ## Write the CRDs and JSON schemas with azurerm's docs to .cache/explained/.
-	$(GO_RUN) ./cmd/generate explain --out=.cache/explained
+explain: .cache/explained/.done ## Write the CRDs and JSON schemas with azurerm's docs to .cache/explained/.
+
+.cache/explained/.done: go.mod $(shell find cmd/generate config internal/{azurerm,driver,generator,model} package/crds 2>/dev/null)
+	$(GO_RUN) ./cmd/generate explain --out=$(@D)
+	@touch $@
 
 # The schemas of all kinds go with the family package.
 SCHEMAS ?= $(filter config,$(MEMBERS))

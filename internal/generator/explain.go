@@ -6,12 +6,11 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	goruntime "runtime"
+	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
@@ -61,7 +60,7 @@ func (e *Explanation) addKinds(r *run) error {
 	e.Kinds = maps.Clone(r.kinds)
 	docs := meaning.Docs{Pages: r.Docs, Kinds: r.kinds}
 	var group errgroup.Group
-	group.SetLimit(goruntime.GOMAXPROCS(0))
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, k := range r.kinds {
 		group.Go(func() error { return e.addKind(k, docs) })
 	}
@@ -84,14 +83,9 @@ func (e *Explanation) addKind(k *kind.Kind, docs meaning.Docs) error {
 	e.mu.Unlock()
 	for _, namespaced := range scopes {
 		definition := crd.Explained(k, namespaced, meanings)
-		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(definition)
+		text, err := crdText(definition)
 		if err != nil {
-			return fmt.Errorf("%s: %w", definition.Name, err)
-		}
-		delete(fields, "status")
-		text, err := yaml.Marshal(fields)
-		if err != nil {
-			return fmt.Errorf("%s: %w", definition.Name, err)
+			return err
 		}
 		if err := e.addCRD(definition, text, k); err != nil {
 			return err

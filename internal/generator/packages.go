@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
@@ -65,20 +66,25 @@ func (r *run) writeCRDs() error {
 		for _, k := range m.Kinds {
 			for _, namespaced := range scopes {
 				definition := crd.For(k, namespaced)
-				fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(definition)
+				text, err := crdText(definition)
 				if err != nil {
-					return fmt.Errorf("%s: %w", definition.Name, err)
-				}
-				delete(fields, "status")
-				text, err := yaml.Marshal(fields)
-				if err != nil {
-					return fmt.Errorf("%s: %w", definition.Name, err)
+					return err
 				}
 				r.files[path.Join(family.CRDDir, crd.FileName(definition.Spec.Group, k.Plural))] = append([]byte("# "+notice+"\n"), text...)
 			}
 		}
 	}
 	return nil
+}
+
+// crdText returns a CRD as YAML, without its empty status.
+func crdText(definition *extv1.CustomResourceDefinition) ([]byte, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(definition)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", definition.Name, err)
+	}
+	delete(fields, "status")
+	return yaml.Marshal(fields)
 }
 
 func (r *run) writeMains() error {
