@@ -8,6 +8,7 @@ replace (
 	github.com/Azure/azure-sdk-for-go => github.com/Azure/azure-sdk-for-go v66.0.0+incompatible
 	github.com/hashicorp/terraform-provider-azurerm/crossplane => ../internal/azurerm
 	github.com/providerazure/provider-azure => ../
+	github.com/providerazure/provider-azure/apis => ../apis
 )
 
 require (
@@ -156,6 +157,7 @@ require (
 	github.com/robfig/cron/v3 v3.0.1 // indirect
 	github.com/sassoftware/relic v7.2.1+incompatible // indirect
 	github.com/secure-systems-lab/go-securesystemslib v0.11.0 // indirect
+	github.com/providerazure/provider-azure/apis v0.0.0 // indirect
 	github.com/shibumi/go-pathspec v1.3.0 // indirect
 	github.com/sigstore/cosign/v3 v3.0.6 // indirect
 	github.com/sigstore/protobuf-specs v0.5.1 // indirect
