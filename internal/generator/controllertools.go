@@ -13,13 +13,15 @@ import (
 
 const deepCopyFile = "zz_generated.deepcopy.go"
 
-// RunControllerTools writes what follows from the Go types in the current
+// RunControllerTools writes what follows from the written Go types in the current
 // directory's apis/: their deep copies, and the ProviderConfig CRDs.
 func RunControllerTools() error {
-	if err := runTool(deepcopy.Generator{}, "./apis/..."); err != nil {
+	const apis = module + "/apis/"
+	configurations := []string{apis + "cluster/v1beta1", apis + "namespaced/v1beta1"}
+	if err := runTool(deepcopy.Generator{}, append(configurations, apis+"providerconfig", apis+"reference")...); err != nil {
 		return fmt.Errorf("cannot write the deep copies: %w", err)
 	}
-	if err := runTool(crd.Generator{}, "./apis/cluster/v1beta1", "./apis/namespaced/v1beta1"); err != nil {
+	if err := runTool(crd.Generator{}, configurations...); err != nil {
 		return fmt.Errorf("cannot write the ProviderConfig CRDs: %w", err)
 	}
 	return nil

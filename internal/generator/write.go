@@ -49,9 +49,9 @@ func (files Files) outdates(root, dir, name string) bool {
 	switch {
 	case files[name] != nil || slices.Contains(configurationCRDs, base):
 		return false
-	case base == deepCopyFile: // It goes with the last type of its package.
+	case base == deepCopyFile: // controller-tools keeps it for a package of written types.
 		written, _ := filepath.Glob(filepath.Join(root, filepath.Dir(name), "[^z]*.go"))
-		return len(written) == 0 && files[filepath.Join(filepath.Dir(name), "zz_register.go")] == nil
+		return len(written) == 0
 	}
 	return slices.Contains(generatedDirs, dir) || strings.HasPrefix(base, "zz_")
 }
