@@ -4,33 +4,24 @@ import (
 	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // DeepCopy returns a copy of an object, or of any part of one, that shares no
 // memory with it. What is nil stays nil, and what is empty stays empty.
 //
-// It is for this module's types: it does not follow interfaces or unexported fields.
-func DeepCopy[T any](in *T) *T {
-	out := in
-	detach(reflect.ValueOf(&out).Elem())
-	return out
-}
-
-// DeepCopyObject is DeepCopy for a runtime.Object, whose copy of a nil pointer is a nil interface.
-func DeepCopyObject[T any, Pointer interface {
-	*T
-	runtime.Object
-}](in Pointer) runtime.Object {
-	if in == nil {
-		return nil
-	}
-	return Pointer(DeepCopy[T](in))
+// It is for this module's types: it does not follow unexported fields.
+func DeepCopy[T any](v T) T {
+	detach(reflect.ValueOf(&v).Elem())
+	return v
 }
 
 // detach replaces all that v points to with copies.
 func detach(v reflect.Value) {
 	switch v.Kind() {
+	case reflect.Interface:
+		if !v.IsNil() {
+			v.Set(detached(v.Elem()))
+		}
 	case reflect.Pointer:
 		if !v.IsNil() {
 			v.Set(detached(v.Elem()).Addr())

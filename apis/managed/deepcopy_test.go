@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"testing"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/providerazure/provider-azure/apis/managed"
 )
 
@@ -37,10 +35,10 @@ func TestDeepCopyIsEqualAndApart(t *testing.T) {
 }
 
 func TestTheCopyOfNilIsNil(t *testing.T) {
-	if got := managed.DeepCopy[block](nil); got != nil {
+	if got := managed.DeepCopy[*block](nil); got != nil {
 		t.Errorf("got %#v", got)
 	}
-	if got := managed.DeepCopyObject((*metav1.Status)(nil)); got != nil {
-		t.Errorf("got the object %#v", got)
+	if got := managed.DeepCopy[any](nil); got != nil {
+		t.Errorf("in an interface: got %#v", got)
 	}
 }
