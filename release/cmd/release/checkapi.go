@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +21,7 @@ func checkAPICommand(repository *string) *cobra.Command {
 	var base, version string
 	cmd := &cobra.Command{
 		Use:   "check-api",
-		Short: "Fail on a change that breaks manifests or command lines of the last release",
+		Short: "Fail on a change that breaks manifests, command lines or Go programs of the last release",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx, history := cmd.Context(), git.Repository(*repository)
@@ -44,10 +42,14 @@ func checkAPICommand(repository *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if breaks := slices.Concat(crdBreaks, contractBreaks); len(breaks) > 0 {
+			_, goBreaks, err := compareFolder(ctx, history, commit, apicheck.GoDir, apicheck.CompareGo)
+			if err != nil {
+				return err
+			}
+			if breaks := slices.Concat(crdBreaks, contractBreaks, goBreaks); len(breaks) > 0 {
 				return fmt.Errorf("these changes break the API of %s:\n  %s", base, strings.Join(breaks, "\n  "))
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "No break in the %d CRDs of %s, or in its contract.\n", crds, base)
+			fmt.Fprintf(cmd.OutOrStdout(), "No break in the %d CRDs of %s, in its contract or in its Go API.\n", crds, base)
 			return nil
 		},
 	}
@@ -89,18 +91,17 @@ func compareFolder(ctx context.Context, history git.Repository, commit, dir stri
 	return len(released), breaks, err
 }
 
-// readFolder returns the files of a folder by path. An absent folder has none.
+// readFolder returns the files below a folder by path. An absent folder has none.
 func readFolder(repository, dir string) (map[string][]byte, error) {
-	entries, err := os.ReadDir(filepath.Join(repository, dir))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	files := map[string][]byte{}
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		if files[name], err = os.ReadFile(filepath.Join(repository, name)); err != nil {
-			return nil, err
+	files, tree := map[string][]byte{}, os.DirFS(repository)
+	err := fs.WalkDir(tree, dir, func(name string, entry fs.DirEntry, err error) error {
+		if name == dir && errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
-	}
-	return files, nil
+		if err == nil && !entry.IsDir() {
+			files[name], err = fs.ReadFile(tree, name)
+		}
+		return err
+	})
+	return files, err
 }

@@ -97,3 +97,22 @@ func TestCheckAPIFreezesTheContract(t *testing.T) {
 	_, err = c.release("check-api")
 	wantText(t, err, "provider: it is gone")
 }
+
+func TestCheckAPIFreezesTheGoAPI(t *testing.T) {
+	const file = "apis/cluster/storage/v1beta1/types.go"
+	c := newCheckout(t)
+	c.write(file, "package v1beta1\ntype Account struct{ Old string }\n")
+	c.commit()
+
+	c.write("apis/go.mod", "module "+module+"/apis\n")
+	c.write(file, "package v1beta1\ntype Account struct{ Size int }\n")
+	wantText(t, c.mustRelease("check-api"), "No break") // The base has no module.
+	c.commit()
+
+	c.write(file, "package v1beta1\ntype Account struct{ Size, Count int }\n")
+	wantText(t, c.mustRelease("check-api"), "No break")
+
+	c.write(file, "package v1beta1\ntype Account struct{ Size string }\n")
+	_, err := c.release("check-api")
+	wantText(t, err, "apis/cluster/storage/v1beta1: Account.Size changed from int to string")
+}

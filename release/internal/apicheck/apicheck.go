@@ -1,4 +1,4 @@
-// Package apicheck finds the changes that break existing manifests, stored objects or command lines.
+// Package apicheck finds the changes that break existing manifests, stored objects, command lines or Go programs.
 package apicheck
 
 import (
