@@ -7,6 +7,7 @@ golangci=$(scripts/tools.sh golangci-lint)/golangci-lint
 actionlint=$(scripts/tools.sh actionlint)/actionlint
 light=$(scripts/packages.sh light)
 heavy=$(scripts/packages.sh heavy)
+apis=$(cd apis && find . -name '*.go' ! -name 'zz_*' | sed 's,/[^/]*$,,' | sort -u)
 
 # internal/azurerm builds only with the root module's requirements, so lint them as one workspace.
 work=$(mktemp -d)
@@ -19,6 +20,7 @@ status=0
 	"$golangci" run --allow-serial-runners $light || status=1
 	# The other linters would analyse all of azurerm.
 	GOWORK=$work/go.work "$golangci" run --allow-serial-runners --fast-only $heavy || status=1
+	(cd apis && "$golangci" run --allow-serial-runners $apis) || status=1
 }
 (cd release && "$golangci" run --allow-serial-runners ./...) || status=1
 "$actionlint" || status=1

@@ -2,7 +2,7 @@
 # Prints the folders of the root module and of internal/azurerm, by what tools can do with them.
 #   heavy  written code that imports azurerm, directly or not, or whose tests do
 #   light  all other written code
-#   unit   those with tests, outside test/
+#   unit   those with tests, outside test/, and the packages of apis that have tests
 #   race   those of them that are light
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,7 +24,12 @@ written() {
 
 importers() { folders "{{range .Deps}}{{if eq . \"$azurerm/internal/clients\"}}x{{end}}{{end}}" -test; }
 
-unit() { folders '{{if or .TestGoFiles .XTestGoFiles}}x{{end}}' | grep -v '^\./test/'; }
+# From here, go finds a package of apis by its import path only.
+unit() {
+	local tested='{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}'
+	folders "$tested" | grep -v '^\./test/'
+	go list -e -f "$tested" github.com/providerazure/provider-azure/apis/... | sort
+}
 
 case ${1:-} in
 heavy) comm -12 <(written) <(importers) ;;
