@@ -3,186 +3,140 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/alertsmanagement/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorAlertPrometheusRuleGroup manages what azurerm calls azurerm_monitor_alert_prometheus_rule_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_alert_prometheus_rule_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorAlertPrometheusRuleGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorAlertPrometheusRuleGroupSpec   `json:"spec"`
-	Status MonitorAlertPrometheusRuleGroupStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorAlertPrometheusRuleGroupParameters, MonitorAlertPrometheusRuleGroupInitParameters] `json:"spec"`
+	managed.Status[MonitorAlertPrometheusRuleGroupObservation]                                             `json:"status,omitzero"`
 }
 
-// MonitorAlertPrometheusRuleGroupList is a list of MonitorAlertPrometheusRuleGroup.
-//
-// +kubebuilder:object:root=true
-type MonitorAlertPrometheusRuleGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorAlertPrometheusRuleGroup_Kind           = "MonitorAlertPrometheusRuleGroup"
+	MonitorAlertPrometheusRuleGroup_GroupKind      = MonitorAlertPrometheusRuleGroup_Kind + "." + CRDGroup
+	MonitorAlertPrometheusRuleGroup_KindAPIVersion = MonitorAlertPrometheusRuleGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorAlertPrometheusRuleGroup `json:"items"`
-}
+var MonitorAlertPrometheusRuleGroup_GroupVersionKind = CRDGroupVersion.WithKind(MonitorAlertPrometheusRuleGroup_Kind)
 
-// MonitorAlertPrometheusRuleGroupSpec is the wanted state.
-type MonitorAlertPrometheusRuleGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorAlertPrometheusRuleGroupParameters     `json:"forProvider"`
-	InitProvider MonitorAlertPrometheusRuleGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorAlertPrometheusRuleGroupStatus is the observed state.
-type MonitorAlertPrometheusRuleGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorAlertPrometheusRuleGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorAlertPrometheusRuleGroupList                                managed.List[MonitorAlertPrometheusRuleGroup]
+	MonitorAlertPrometheusRuleGroupSpec                                = cluster.Spec[MonitorAlertPrometheusRuleGroupParameters, MonitorAlertPrometheusRuleGroupInitParameters]
+	MonitorAlertPrometheusRuleGroupStatus                              = managed.Status[MonitorAlertPrometheusRuleGroupObservation]
+	MonitorAlertPrometheusRuleGroupParameters_Rule_AlertResolution     = shared.MonitorAlertPrometheusRuleGroupParameters_Rule_AlertResolution
+	MonitorAlertPrometheusRuleGroupInitParameters_Rule                 = MonitorAlertPrometheusRuleGroupParameters_Rule
+	MonitorAlertPrometheusRuleGroupInitParameters_Rule_Action          = MonitorAlertPrometheusRuleGroupParameters_Rule_Action
+	MonitorAlertPrometheusRuleGroupInitParameters_Rule_AlertResolution = shared.MonitorAlertPrometheusRuleGroupInitParameters_Rule_AlertResolution
+	MonitorAlertPrometheusRuleGroupObservation                         = shared.MonitorAlertPrometheusRuleGroupObservation
+	MonitorAlertPrometheusRuleGroupObservation_Rule                    = shared.MonitorAlertPrometheusRuleGroupObservation_Rule
+	MonitorAlertPrometheusRuleGroupObservation_Rule_Action             = shared.MonitorAlertPrometheusRuleGroupObservation_Rule_Action
+	MonitorAlertPrometheusRuleGroupObservation_Rule_AlertResolution    = shared.MonitorAlertPrometheusRuleGroupObservation_Rule_AlertResolution
+)
 
 type MonitorAlertPrometheusRuleGroupParameters struct {
 	// Optional. A reference takes the external name of a KubernetesCluster in provider-azure-containerservice.
-	ClusterName         *string              `json:"clusterName,omitempty"`
-	ClusterNameRef      *reference.Reference `json:"clusterNameRef,omitempty"`
-	ClusterNameSelector *reference.Selector  `json:"clusterNameSelector,omitempty"`
+	ClusterName         *string              `json:"clusterName,omitzero"`
+	ClusterNameRef      *reference.Reference `json:"clusterNameRef,omitzero"`
+	ClusterNameSelector *reference.Selector  `json:"clusterNameSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	Interval *string `json:"interval,omitempty"`
+	Interval *string `json:"interval,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Rule []MonitorAlertPrometheusRuleGroup_RuleParameters `json:"rule,omitempty"`
+	Rule []MonitorAlertPrometheusRuleGroupParameters_Rule `json:"rule,omitzero"`
 	// Optional.
-	RuleGroupEnabled *bool `json:"ruleGroupEnabled,omitempty"`
+	RuleGroupEnabled *bool `json:"ruleGroupEnabled,omitzero"`
 	// Required. A reference takes the ID of a MonitorWorkspace in provider-azure-insights.
-	Scopes         []*string             `json:"scopes,omitempty"`
-	ScopesRefs     []reference.Reference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.Selector   `json:"scopesSelector,omitempty"`
+	Scopes         []string              `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector   `json:"scopesSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type MonitorAlertPrometheusRuleGroup_RuleParameters struct {
+type MonitorAlertPrometheusRuleGroupParameters_Rule struct {
 	// Optional.
-	Action []MonitorAlertPrometheusRuleGroup_Rule_ActionParameters `json:"action,omitempty"`
+	Action []MonitorAlertPrometheusRuleGroupParameters_Rule_Action `json:"action,omitzero"`
 	// Optional.
-	Alert *string `json:"alert,omitempty"`
+	Alert *string `json:"alert,omitzero"`
 	// Optional.
-	AlertResolution *MonitorAlertPrometheusRuleGroup_Rule_AlertResolutionParameters `json:"alertResolution,omitempty"`
+	AlertResolution *MonitorAlertPrometheusRuleGroupParameters_Rule_AlertResolution `json:"alertResolution,omitzero"`
 	// Optional.
-	Annotations map[string]*string `json:"annotations,omitempty"`
+	Annotations map[string]string `json:"annotations,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Expression *string `json:"expression,omitempty"`
+	Expression *string `json:"expression,omitzero"`
 	// Optional.
-	For *string `json:"for,omitempty"`
+	For *string `json:"for,omitzero"`
 	// Optional.
-	Labels map[string]*string `json:"labels,omitempty"`
+	Labels map[string]string `json:"labels,omitzero"`
 	// Optional.
-	Record *string `json:"record,omitempty"`
+	Record *string `json:"record,omitzero"`
 	// Optional.
-	Severity *float64 `json:"severity,omitempty"`
+	Severity *float64 `json:"severity,omitzero"`
 }
 
-type MonitorAlertPrometheusRuleGroup_Rule_ActionParameters struct {
+type MonitorAlertPrometheusRuleGroupParameters_Rule_Action struct {
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	ActionGroupID         *string              `json:"actionGroupId,omitempty"`
-	ActionGroupIDRef      *reference.Reference `json:"actionGroupIdRef,omitempty"`
-	ActionGroupIDSelector *reference.Selector  `json:"actionGroupIdSelector,omitempty"`
+	ActionGroupID         *string              `json:"actionGroupId,omitzero"`
+	ActionGroupIDRef      *reference.Reference `json:"actionGroupIdRef,omitzero"`
+	ActionGroupIDSelector *reference.Selector  `json:"actionGroupIdSelector,omitzero"`
 	// Optional.
-	ActionProperties map[string]*string `json:"actionProperties,omitempty"`
-}
-
-type MonitorAlertPrometheusRuleGroup_Rule_AlertResolutionParameters struct {
-	// Optional.
-	AutoResolved *bool `json:"autoResolved,omitempty"`
-	// Optional.
-	TimeToResolve *string `json:"timeToResolve,omitempty"`
+	ActionProperties map[string]string `json:"actionProperties,omitzero"`
 }
 
 type MonitorAlertPrometheusRuleGroupInitParameters struct {
-	ClusterName         *string                                              `json:"clusterName,omitempty"`
-	ClusterNameRef      *reference.Reference                                 `json:"clusterNameRef,omitempty"`
-	ClusterNameSelector *reference.Selector                                  `json:"clusterNameSelector,omitempty"`
-	Description         *string                                              `json:"description,omitempty"`
-	Interval            *string                                              `json:"interval,omitempty"`
-	Location            *string                                              `json:"location,omitempty"`
-	Rule                []MonitorAlertPrometheusRuleGroup_RuleInitParameters `json:"rule,omitempty"`
-	RuleGroupEnabled    *bool                                                `json:"ruleGroupEnabled,omitempty"`
-	Scopes              []*string                                            `json:"scopes,omitempty"`
-	ScopesRefs          []reference.Reference                                `json:"scopesRefs,omitempty"`
-	ScopesSelector      *reference.Selector                                  `json:"scopesSelector,omitempty"`
-	Tags                map[string]*string                                   `json:"tags,omitempty"`
+	ClusterName         *string                                              `json:"clusterName,omitzero"`
+	ClusterNameRef      *reference.Reference                                 `json:"clusterNameRef,omitzero"`
+	ClusterNameSelector *reference.Selector                                  `json:"clusterNameSelector,omitzero"`
+	Description         *string                                              `json:"description,omitzero"`
+	Interval            *string                                              `json:"interval,omitzero"`
+	Location            *string                                              `json:"location,omitzero"`
+	Rule                []MonitorAlertPrometheusRuleGroupInitParameters_Rule `json:"rule,omitzero"`
+	RuleGroupEnabled    *bool                                                `json:"ruleGroupEnabled,omitzero"`
+	Scopes              []string                                             `json:"scopes,omitzero"`
+	ScopesRefs          []reference.Reference                                `json:"scopesRefs,omitzero"`
+	ScopesSelector      *reference.Selector                                  `json:"scopesSelector,omitzero"`
+	Tags                map[string]string                                    `json:"tags,omitzero"`
 }
 
-type MonitorAlertPrometheusRuleGroup_RuleInitParameters struct {
-	Action          []MonitorAlertPrometheusRuleGroup_Rule_ActionInitParameters         `json:"action,omitempty"`
-	Alert           *string                                                             `json:"alert,omitempty"`
-	AlertResolution *MonitorAlertPrometheusRuleGroup_Rule_AlertResolutionInitParameters `json:"alertResolution,omitempty"`
-	Annotations     map[string]*string                                                  `json:"annotations,omitempty"`
-	Enabled         *bool                                                               `json:"enabled,omitempty"`
-	Expression      *string                                                             `json:"expression,omitempty"`
-	For             *string                                                             `json:"for,omitempty"`
-	Labels          map[string]*string                                                  `json:"labels,omitempty"`
-	Record          *string                                                             `json:"record,omitempty"`
-	Severity        *float64                                                            `json:"severity,omitempty"`
+func (o *MonitorAlertPrometheusRuleGroup) DeepCopy() *MonitorAlertPrometheusRuleGroup {
+	return managed.DeepCopy(o)
 }
-
-type MonitorAlertPrometheusRuleGroup_Rule_ActionInitParameters struct {
-	ActionGroupID         *string              `json:"actionGroupId,omitempty"`
-	ActionGroupIDRef      *reference.Reference `json:"actionGroupIdRef,omitempty"`
-	ActionGroupIDSelector *reference.Selector  `json:"actionGroupIdSelector,omitempty"`
-	ActionProperties      map[string]*string   `json:"actionProperties,omitempty"`
+func (o *MonitorAlertPrometheusRuleGroup) DeepCopyInto(out *MonitorAlertPrometheusRuleGroup) {
+	*out = *o.DeepCopy()
 }
-
-type MonitorAlertPrometheusRuleGroup_Rule_AlertResolutionInitParameters struct {
-	AutoResolved  *bool   `json:"autoResolved,omitempty"`
-	TimeToResolve *string `json:"timeToResolve,omitempty"`
+func (o *MonitorAlertPrometheusRuleGroup) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type MonitorAlertPrometheusRuleGroupObservation struct {
-	ClusterName       *string                                           `json:"clusterName,omitempty"`
-	Description       *string                                           `json:"description,omitempty"`
-	ID                *string                                           `json:"id,omitempty"`
-	Interval          *string                                           `json:"interval,omitempty"`
-	Location          *string                                           `json:"location,omitempty"`
-	ResourceGroupName *string                                           `json:"resourceGroupName,omitempty"`
-	Rule              []MonitorAlertPrometheusRuleGroup_RuleObservation `json:"rule,omitempty"`
-	RuleGroupEnabled  *bool                                             `json:"ruleGroupEnabled,omitempty"`
-	Scopes            []*string                                         `json:"scopes,omitempty"`
-	Tags              map[string]*string                                `json:"tags,omitempty"`
+func (l *MonitorAlertPrometheusRuleGroupList) DeepCopy() *MonitorAlertPrometheusRuleGroupList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorAlertPrometheusRuleGroup_RuleObservation struct {
-	Action          []MonitorAlertPrometheusRuleGroup_Rule_ActionObservation         `json:"action,omitempty"`
-	Alert           *string                                                          `json:"alert,omitempty"`
-	AlertResolution *MonitorAlertPrometheusRuleGroup_Rule_AlertResolutionObservation `json:"alertResolution,omitempty"`
-	Annotations     map[string]*string                                               `json:"annotations,omitempty"`
-	Enabled         *bool                                                            `json:"enabled,omitempty"`
-	Expression      *string                                                          `json:"expression,omitempty"`
-	For             *string                                                          `json:"for,omitempty"`
-	Labels          map[string]*string                                               `json:"labels,omitempty"`
-	Record          *string                                                          `json:"record,omitempty"`
-	Severity        *float64                                                         `json:"severity,omitempty"`
+func (l *MonitorAlertPrometheusRuleGroupList) DeepCopyInto(out *MonitorAlertPrometheusRuleGroupList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorAlertPrometheusRuleGroup_Rule_ActionObservation struct {
-	ActionGroupID    *string            `json:"actionGroupId,omitempty"`
-	ActionProperties map[string]*string `json:"actionProperties,omitempty"`
+func (l *MonitorAlertPrometheusRuleGroupList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorAlertPrometheusRuleGroup_Rule_AlertResolutionObservation struct {
-	AutoResolved  *bool   `json:"autoResolved,omitempty"`
-	TimeToResolve *string `json:"timeToResolve,omitempty"`
+func (l *MonitorAlertPrometheusRuleGroupList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,440 +3,149 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/alertsmanagement/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorAlertProcessingRuleActionGroup manages what azurerm calls azurerm_monitor_alert_processing_rule_action_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_alert_processing_rule_action_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorAlertProcessingRuleActionGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorAlertProcessingRuleActionGroupSpec   `json:"spec"`
-	Status MonitorAlertProcessingRuleActionGroupStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorAlertProcessingRuleActionGroupParameters, MonitorAlertProcessingRuleActionGroupInitParameters] `json:"spec"`
+	managed.Status[MonitorAlertProcessingRuleActionGroupObservation]                                                   `json:"status,omitzero"`
 }
 
-// MonitorAlertProcessingRuleActionGroupList is a list of MonitorAlertProcessingRuleActionGroup.
-//
-// +kubebuilder:object:root=true
-type MonitorAlertProcessingRuleActionGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorAlertProcessingRuleActionGroup_Kind           = "MonitorAlertProcessingRuleActionGroup"
+	MonitorAlertProcessingRuleActionGroup_GroupKind      = MonitorAlertProcessingRuleActionGroup_Kind + "." + CRDGroup
+	MonitorAlertProcessingRuleActionGroup_KindAPIVersion = MonitorAlertProcessingRuleActionGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorAlertProcessingRuleActionGroup `json:"items"`
-}
+var MonitorAlertProcessingRuleActionGroup_GroupVersionKind = CRDGroupVersion.WithKind(MonitorAlertProcessingRuleActionGroup_Kind)
 
-// MonitorAlertProcessingRuleActionGroupSpec is the wanted state.
-type MonitorAlertProcessingRuleActionGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorAlertProcessingRuleActionGroupParameters     `json:"forProvider"`
-	InitProvider MonitorAlertProcessingRuleActionGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorAlertProcessingRuleActionGroupStatus is the observed state.
-type MonitorAlertProcessingRuleActionGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorAlertProcessingRuleActionGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorAlertProcessingRuleActionGroupList                                         managed.List[MonitorAlertProcessingRuleActionGroup]
+	MonitorAlertProcessingRuleActionGroupSpec                                         = cluster.Spec[MonitorAlertProcessingRuleActionGroupParameters, MonitorAlertProcessingRuleActionGroupInitParameters]
+	MonitorAlertProcessingRuleActionGroupStatus                                       = managed.Status[MonitorAlertProcessingRuleActionGroupObservation]
+	MonitorAlertProcessingRuleActionGroupParameters_Condition                         = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_AlertContext            = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_AlertContext
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_AlertRuleID             = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_AlertRuleID
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_AlertRuleName           = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_AlertRuleName
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_Description             = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_Description
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_MonitorCondition        = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_MonitorCondition
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_MonitorService          = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_MonitorService
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_Severity                = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_Severity
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_SignalType              = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_SignalType
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_TargetResource          = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_TargetResource
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_TargetResourceGroup     = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleActionGroupParameters_Condition_TargetResourceType      = shared.MonitorAlertProcessingRuleActionGroupParameters_Condition_TargetResourceType
+	MonitorAlertProcessingRuleActionGroupParameters_Schedule                          = shared.MonitorAlertProcessingRuleActionGroupParameters_Schedule
+	MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence               = shared.MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence
+	MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence_Daily         = shared.MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence_Monthly       = shared.MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence_Weekly        = shared.MonitorAlertProcessingRuleActionGroupParameters_Schedule_Recurrence_Weekly
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition                     = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_AlertContext        = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_AlertContext
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_AlertRuleID         = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_AlertRuleID
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_AlertRuleName       = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_AlertRuleName
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_Description         = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_Description
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_MonitorCondition    = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_MonitorCondition
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_MonitorService      = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_MonitorService
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_Severity            = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_Severity
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_SignalType          = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_SignalType
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_TargetResource      = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_TargetResource
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_TargetResourceGroup = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleActionGroupInitParameters_Condition_TargetResourceType  = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Condition_TargetResourceType
+	MonitorAlertProcessingRuleActionGroupInitParameters_Schedule                      = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Schedule
+	MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence           = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence
+	MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence_Daily     = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence_Monthly   = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence_Weekly    = shared.MonitorAlertProcessingRuleActionGroupInitParameters_Schedule_Recurrence_Weekly
+	MonitorAlertProcessingRuleActionGroupObservation                                  = shared.MonitorAlertProcessingRuleActionGroupObservation
+	MonitorAlertProcessingRuleActionGroupObservation_Condition                        = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_AlertContext           = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_AlertContext
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_AlertRuleID            = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_AlertRuleID
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_AlertRuleName          = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_AlertRuleName
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_Description            = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_Description
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_MonitorCondition       = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_MonitorCondition
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_MonitorService         = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_MonitorService
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_Severity               = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_Severity
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_SignalType             = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_SignalType
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_TargetResource         = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_TargetResource
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_TargetResourceGroup    = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleActionGroupObservation_Condition_TargetResourceType     = shared.MonitorAlertProcessingRuleActionGroupObservation_Condition_TargetResourceType
+	MonitorAlertProcessingRuleActionGroupObservation_Schedule                         = shared.MonitorAlertProcessingRuleActionGroupObservation_Schedule
+	MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence              = shared.MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence
+	MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence_Daily        = shared.MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence_Monthly      = shared.MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence_Weekly       = shared.MonitorAlertProcessingRuleActionGroupObservation_Schedule_Recurrence_Weekly
+)
 
 type MonitorAlertProcessingRuleActionGroupParameters struct {
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	AddActionGroupIds         []*string             `json:"addActionGroupIds,omitempty"`
-	AddActionGroupIdsRefs     []reference.Reference `json:"addActionGroupIdsRefs,omitempty"`
-	AddActionGroupIdsSelector *reference.Selector   `json:"addActionGroupIdsSelector,omitempty"`
+	AddActionGroupIds         []string              `json:"addActionGroupIds,omitzero"`
+	AddActionGroupIdsRefs     []reference.Reference `json:"addActionGroupIdsRefs,omitzero"`
+	AddActionGroupIdsSelector *reference.Selector   `json:"addActionGroupIdsSelector,omitzero"`
 	// Optional.
-	Condition *MonitorAlertProcessingRuleActionGroup_ConditionParameters `json:"condition,omitempty"`
+	Condition *MonitorAlertProcessingRuleActionGroupParameters_Condition `json:"condition,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Schedule *MonitorAlertProcessingRuleActionGroup_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *MonitorAlertProcessingRuleActionGroupParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure.
-	Scopes         []*string             `json:"scopes,omitempty"`
-	ScopesRefs     []reference.Reference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.Selector   `json:"scopesSelector,omitempty"`
+	Scopes         []string              `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector   `json:"scopesSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_ConditionParameters struct {
-	// Optional.
-	AlertContext *MonitorAlertProcessingRuleActionGroup_Condition_AlertContextParameters `json:"alertContext,omitempty"`
-	// Optional.
-	AlertRuleID *MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleIDParameters `json:"alertRuleId,omitempty"`
-	// Optional.
-	AlertRuleName *MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleNameParameters `json:"alertRuleName,omitempty"`
-	// Optional.
-	Description *MonitorAlertProcessingRuleActionGroup_Condition_DescriptionParameters `json:"description,omitempty"`
-	// Optional.
-	MonitorCondition *MonitorAlertProcessingRuleActionGroup_Condition_MonitorConditionParameters `json:"monitorCondition,omitempty"`
-	// Optional.
-	MonitorService *MonitorAlertProcessingRuleActionGroup_Condition_MonitorServiceParameters `json:"monitorService,omitempty"`
-	// Optional.
-	Severity *MonitorAlertProcessingRuleActionGroup_Condition_SeverityParameters `json:"severity,omitempty"`
-	// Optional.
-	SignalType *MonitorAlertProcessingRuleActionGroup_Condition_SignalTypeParameters `json:"signalType,omitempty"`
-	// Optional.
-	TargetResource *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceParameters `json:"targetResource,omitempty"`
-	// Optional.
-	TargetResourceGroup *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceGroupParameters `json:"targetResourceGroup,omitempty"`
-	// Optional.
-	TargetResourceType *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceTypeParameters `json:"targetResourceType,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertContextParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleIDParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleNameParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_DescriptionParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_MonitorConditionParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "Fired", "Resolved".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_MonitorServiceParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "ActivityLog Administrative", "ActivityLog Autoscale", "ActivityLog Policy", "ActivityLog Recommendation", "ActivityLog Security", "Application Insights", "Azure Backup", "Azure Stack Edge", "Azure Stack Hub", "Custom", "Data Box Gateway", "Health Platform", "Log Alerts V2", "Log Analytics", "Platform", "Prometheus", "Resource Health", "Smart Detector", "VM Insights - Health".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_SeverityParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "Sev0", "Sev1", "Sev2", "Sev3", "Sev4".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_SignalTypeParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "Health", "Log", "Metric", "Unknown".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceGroupParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceTypeParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_ScheduleParameters struct {
-	// Optional.
-	EffectiveFrom *string `json:"effectiveFrom,omitempty"`
-	// Optional.
-	EffectiveUntil *string `json:"effectiveUntil,omitempty"`
-	// Optional.
-	Recurrence *MonitorAlertProcessingRuleActionGroup_Schedule_RecurrenceParameters `json:"recurrence,omitempty"`
-	// Optional. A new resource defaults to "UTC".
-	TimeZone *string `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_RecurrenceParameters struct {
-	// Optional.
-	Daily []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_DailyParameters `json:"daily,omitempty"`
-	// Optional.
-	Monthly []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_MonthlyParameters `json:"monthly,omitempty"`
-	// Optional.
-	Weekly []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_WeeklyParameters `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_DailyParameters struct {
-	// Required.
-	EndTime *string `json:"endTime,omitempty"`
-	// Required.
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_MonthlyParameters struct {
-	// Required.
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	// Optional.
-	EndTime *string `json:"endTime,omitempty"`
-	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_WeeklyParameters struct {
-	// Required. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	// Optional.
-	EndTime *string `json:"endTime,omitempty"`
-	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorAlertProcessingRuleActionGroupInitParameters struct {
-	AddActionGroupIds         []*string                                                      `json:"addActionGroupIds,omitempty"`
-	AddActionGroupIdsRefs     []reference.Reference                                          `json:"addActionGroupIdsRefs,omitempty"`
-	AddActionGroupIdsSelector *reference.Selector                                            `json:"addActionGroupIdsSelector,omitempty"`
-	Condition                 *MonitorAlertProcessingRuleActionGroup_ConditionInitParameters `json:"condition,omitempty"`
-	Description               *string                                                        `json:"description,omitempty"`
-	Enabled                   *bool                                                          `json:"enabled,omitempty"`
-	Schedule                  *MonitorAlertProcessingRuleActionGroup_ScheduleInitParameters  `json:"schedule,omitempty"`
-	Scopes                    []*string                                                      `json:"scopes,omitempty"`
-	ScopesRefs                []reference.Reference                                          `json:"scopesRefs,omitempty"`
-	ScopesSelector            *reference.Selector                                            `json:"scopesSelector,omitempty"`
-	Tags                      map[string]*string                                             `json:"tags,omitempty"`
+	AddActionGroupIds         []string                                                       `json:"addActionGroupIds,omitzero"`
+	AddActionGroupIdsRefs     []reference.Reference                                          `json:"addActionGroupIdsRefs,omitzero"`
+	AddActionGroupIdsSelector *reference.Selector                                            `json:"addActionGroupIdsSelector,omitzero"`
+	Condition                 *MonitorAlertProcessingRuleActionGroupInitParameters_Condition `json:"condition,omitzero"`
+	Description               *string                                                        `json:"description,omitzero"`
+	Enabled                   *bool                                                          `json:"enabled,omitzero"`
+	Schedule                  *MonitorAlertProcessingRuleActionGroupInitParameters_Schedule  `json:"schedule,omitzero"`
+	Scopes                    []string                                                       `json:"scopes,omitzero"`
+	ScopesRefs                []reference.Reference                                          `json:"scopesRefs,omitzero"`
+	ScopesSelector            *reference.Selector                                            `json:"scopesSelector,omitzero"`
+	Tags                      map[string]string                                              `json:"tags,omitzero"`
 }
 
-type MonitorAlertProcessingRuleActionGroup_ConditionInitParameters struct {
-	AlertContext        *MonitorAlertProcessingRuleActionGroup_Condition_AlertContextInitParameters        `json:"alertContext,omitempty"`
-	AlertRuleID         *MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleIDInitParameters         `json:"alertRuleId,omitempty"`
-	AlertRuleName       *MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleNameInitParameters       `json:"alertRuleName,omitempty"`
-	Description         *MonitorAlertProcessingRuleActionGroup_Condition_DescriptionInitParameters         `json:"description,omitempty"`
-	MonitorCondition    *MonitorAlertProcessingRuleActionGroup_Condition_MonitorConditionInitParameters    `json:"monitorCondition,omitempty"`
-	MonitorService      *MonitorAlertProcessingRuleActionGroup_Condition_MonitorServiceInitParameters      `json:"monitorService,omitempty"`
-	Severity            *MonitorAlertProcessingRuleActionGroup_Condition_SeverityInitParameters            `json:"severity,omitempty"`
-	SignalType          *MonitorAlertProcessingRuleActionGroup_Condition_SignalTypeInitParameters          `json:"signalType,omitempty"`
-	TargetResource      *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceInitParameters      `json:"targetResource,omitempty"`
-	TargetResourceGroup *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceGroupInitParameters `json:"targetResourceGroup,omitempty"`
-	TargetResourceType  *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceTypeInitParameters  `json:"targetResourceType,omitempty"`
+func (o *MonitorAlertProcessingRuleActionGroup) DeepCopy() *MonitorAlertProcessingRuleActionGroup {
+	return managed.DeepCopy(o)
 }
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertContextInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (o *MonitorAlertProcessingRuleActionGroup) DeepCopyInto(out *MonitorAlertProcessingRuleActionGroup) {
+	*out = *o.DeepCopy()
 }
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleIDInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (o *MonitorAlertProcessingRuleActionGroup) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleNameInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorAlertProcessingRuleActionGroupList) DeepCopy() *MonitorAlertProcessingRuleActionGroupList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorAlertProcessingRuleActionGroup_Condition_DescriptionInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorAlertProcessingRuleActionGroupList) DeepCopyInto(out *MonitorAlertProcessingRuleActionGroupList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorAlertProcessingRuleActionGroup_Condition_MonitorConditionInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorAlertProcessingRuleActionGroupList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorAlertProcessingRuleActionGroup_Condition_MonitorServiceInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_SeverityInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_SignalTypeInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceGroupInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceTypeInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_ScheduleInitParameters struct {
-	EffectiveFrom  *string                                                                  `json:"effectiveFrom,omitempty"`
-	EffectiveUntil *string                                                                  `json:"effectiveUntil,omitempty"`
-	Recurrence     *MonitorAlertProcessingRuleActionGroup_Schedule_RecurrenceInitParameters `json:"recurrence,omitempty"`
-	TimeZone       *string                                                                  `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_RecurrenceInitParameters struct {
-	Daily   []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_DailyInitParameters   `json:"daily,omitempty"`
-	Monthly []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_MonthlyInitParameters `json:"monthly,omitempty"`
-	Weekly  []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_WeeklyInitParameters  `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_DailyInitParameters struct {
-	EndTime   *string `json:"endTime,omitempty"`
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_MonthlyInitParameters struct {
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	EndTime     *string    `json:"endTime,omitempty"`
-	StartTime   *string    `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_WeeklyInitParameters struct {
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	EndTime    *string   `json:"endTime,omitempty"`
-	StartTime  *string   `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroupObservation struct {
-	AddActionGroupIds []*string                                                   `json:"addActionGroupIds,omitempty"`
-	Condition         *MonitorAlertProcessingRuleActionGroup_ConditionObservation `json:"condition,omitempty"`
-	Description       *string                                                     `json:"description,omitempty"`
-	Enabled           *bool                                                       `json:"enabled,omitempty"`
-	ID                *string                                                     `json:"id,omitempty"`
-	ResourceGroupName *string                                                     `json:"resourceGroupName,omitempty"`
-	Schedule          *MonitorAlertProcessingRuleActionGroup_ScheduleObservation  `json:"schedule,omitempty"`
-	Scopes            []*string                                                   `json:"scopes,omitempty"`
-	Tags              map[string]*string                                          `json:"tags,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_ConditionObservation struct {
-	AlertContext        *MonitorAlertProcessingRuleActionGroup_Condition_AlertContextObservation        `json:"alertContext,omitempty"`
-	AlertRuleID         *MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleIDObservation         `json:"alertRuleId,omitempty"`
-	AlertRuleName       *MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleNameObservation       `json:"alertRuleName,omitempty"`
-	Description         *MonitorAlertProcessingRuleActionGroup_Condition_DescriptionObservation         `json:"description,omitempty"`
-	MonitorCondition    *MonitorAlertProcessingRuleActionGroup_Condition_MonitorConditionObservation    `json:"monitorCondition,omitempty"`
-	MonitorService      *MonitorAlertProcessingRuleActionGroup_Condition_MonitorServiceObservation      `json:"monitorService,omitempty"`
-	Severity            *MonitorAlertProcessingRuleActionGroup_Condition_SeverityObservation            `json:"severity,omitempty"`
-	SignalType          *MonitorAlertProcessingRuleActionGroup_Condition_SignalTypeObservation          `json:"signalType,omitempty"`
-	TargetResource      *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceObservation      `json:"targetResource,omitempty"`
-	TargetResourceGroup *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceGroupObservation `json:"targetResourceGroup,omitempty"`
-	TargetResourceType  *MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceTypeObservation  `json:"targetResourceType,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertContextObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleIDObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_AlertRuleNameObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_DescriptionObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_MonitorConditionObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_MonitorServiceObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_SeverityObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_SignalTypeObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceGroupObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Condition_TargetResourceTypeObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_ScheduleObservation struct {
-	EffectiveFrom  *string                                                               `json:"effectiveFrom,omitempty"`
-	EffectiveUntil *string                                                               `json:"effectiveUntil,omitempty"`
-	Recurrence     *MonitorAlertProcessingRuleActionGroup_Schedule_RecurrenceObservation `json:"recurrence,omitempty"`
-	TimeZone       *string                                                               `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_RecurrenceObservation struct {
-	Daily   []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_DailyObservation   `json:"daily,omitempty"`
-	Monthly []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_MonthlyObservation `json:"monthly,omitempty"`
-	Weekly  []MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_WeeklyObservation  `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_DailyObservation struct {
-	EndTime   *string `json:"endTime,omitempty"`
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_MonthlyObservation struct {
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	EndTime     *string    `json:"endTime,omitempty"`
-	StartTime   *string    `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleActionGroup_Schedule_Recurrence_WeeklyObservation struct {
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	EndTime    *string   `json:"endTime,omitempty"`
-	StartTime  *string   `json:"startTime,omitempty"`
+func (l *MonitorAlertProcessingRuleActionGroupList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,432 +3,142 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/alertsmanagement/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorAlertProcessingRuleSuppression manages what azurerm calls azurerm_monitor_alert_processing_rule_suppression. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_alert_processing_rule_suppression.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorAlertProcessingRuleSuppression struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorAlertProcessingRuleSuppressionSpec   `json:"spec"`
-	Status MonitorAlertProcessingRuleSuppressionStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorAlertProcessingRuleSuppressionParameters, MonitorAlertProcessingRuleSuppressionInitParameters] `json:"spec"`
+	managed.Status[MonitorAlertProcessingRuleSuppressionObservation]                                                   `json:"status,omitzero"`
 }
 
-// MonitorAlertProcessingRuleSuppressionList is a list of MonitorAlertProcessingRuleSuppression.
-//
-// +kubebuilder:object:root=true
-type MonitorAlertProcessingRuleSuppressionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorAlertProcessingRuleSuppression_Kind           = "MonitorAlertProcessingRuleSuppression"
+	MonitorAlertProcessingRuleSuppression_GroupKind      = MonitorAlertProcessingRuleSuppression_Kind + "." + CRDGroup
+	MonitorAlertProcessingRuleSuppression_KindAPIVersion = MonitorAlertProcessingRuleSuppression_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorAlertProcessingRuleSuppression `json:"items"`
-}
+var MonitorAlertProcessingRuleSuppression_GroupVersionKind = CRDGroupVersion.WithKind(MonitorAlertProcessingRuleSuppression_Kind)
 
-// MonitorAlertProcessingRuleSuppressionSpec is the wanted state.
-type MonitorAlertProcessingRuleSuppressionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorAlertProcessingRuleSuppressionParameters     `json:"forProvider"`
-	InitProvider MonitorAlertProcessingRuleSuppressionInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorAlertProcessingRuleSuppressionStatus is the observed state.
-type MonitorAlertProcessingRuleSuppressionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorAlertProcessingRuleSuppressionObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorAlertProcessingRuleSuppressionList                                         managed.List[MonitorAlertProcessingRuleSuppression]
+	MonitorAlertProcessingRuleSuppressionSpec                                         = cluster.Spec[MonitorAlertProcessingRuleSuppressionParameters, MonitorAlertProcessingRuleSuppressionInitParameters]
+	MonitorAlertProcessingRuleSuppressionStatus                                       = managed.Status[MonitorAlertProcessingRuleSuppressionObservation]
+	MonitorAlertProcessingRuleSuppressionParameters_Condition                         = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertContext            = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertContext
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleID             = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleID
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleName           = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleName
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_Description             = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_Description
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorCondition        = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorCondition
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorService          = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorService
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_Severity                = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_Severity
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_SignalType              = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_SignalType
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResource          = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResource
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceGroup     = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceType      = shared.MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceType
+	MonitorAlertProcessingRuleSuppressionParameters_Schedule                          = shared.MonitorAlertProcessingRuleSuppressionParameters_Schedule
+	MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence               = shared.MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence
+	MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Daily         = shared.MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Monthly       = shared.MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Weekly        = shared.MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Weekly
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition                     = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertContext        = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertContext
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertRuleID         = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertRuleID
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertRuleName       = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertRuleName
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_Description         = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_Description
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_MonitorCondition    = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_MonitorCondition
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_MonitorService      = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_MonitorService
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_Severity            = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_Severity
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_SignalType          = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_SignalType
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResource      = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResource
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResourceGroup = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResourceType  = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResourceType
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule                      = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Schedule
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence           = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Daily     = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Monthly   = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Weekly    = shared.MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Weekly
+	MonitorAlertProcessingRuleSuppressionObservation                                  = shared.MonitorAlertProcessingRuleSuppressionObservation
+	MonitorAlertProcessingRuleSuppressionObservation_Condition                        = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertContext           = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertContext
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleID            = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleID
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleName          = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleName
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_Description            = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_Description
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorCondition       = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorCondition
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorService         = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorService
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_Severity               = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_Severity
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_SignalType             = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_SignalType
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResource         = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResource
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceGroup    = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceType     = shared.MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceType
+	MonitorAlertProcessingRuleSuppressionObservation_Schedule                         = shared.MonitorAlertProcessingRuleSuppressionObservation_Schedule
+	MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence              = shared.MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence
+	MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Daily        = shared.MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Monthly      = shared.MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Weekly       = shared.MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Weekly
+)
 
 type MonitorAlertProcessingRuleSuppressionParameters struct {
 	// Optional.
-	Condition *MonitorAlertProcessingRuleSuppression_ConditionParameters `json:"condition,omitempty"`
+	Condition *MonitorAlertProcessingRuleSuppressionParameters_Condition `json:"condition,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Schedule *MonitorAlertProcessingRuleSuppression_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *MonitorAlertProcessingRuleSuppressionParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure.
-	Scopes         []*string             `json:"scopes,omitempty"`
-	ScopesRefs     []reference.Reference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.Selector   `json:"scopesSelector,omitempty"`
+	Scopes         []string              `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector   `json:"scopesSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ConditionParameters struct {
-	// Optional.
-	AlertContext *MonitorAlertProcessingRuleSuppression_Condition_AlertContextParameters `json:"alertContext,omitempty"`
-	// Optional.
-	AlertRuleID *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDParameters `json:"alertRuleId,omitempty"`
-	// Optional.
-	AlertRuleName *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameParameters `json:"alertRuleName,omitempty"`
-	// Optional.
-	Description *MonitorAlertProcessingRuleSuppression_Condition_DescriptionParameters `json:"description,omitempty"`
-	// Optional.
-	MonitorCondition *MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionParameters `json:"monitorCondition,omitempty"`
-	// Optional.
-	MonitorService *MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceParameters `json:"monitorService,omitempty"`
-	// Optional.
-	Severity *MonitorAlertProcessingRuleSuppression_Condition_SeverityParameters `json:"severity,omitempty"`
-	// Optional.
-	SignalType *MonitorAlertProcessingRuleSuppression_Condition_SignalTypeParameters `json:"signalType,omitempty"`
-	// Optional.
-	TargetResource *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceParameters `json:"targetResource,omitempty"`
-	// Optional.
-	TargetResourceGroup *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupParameters `json:"targetResourceGroup,omitempty"`
-	// Optional.
-	TargetResourceType *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeParameters `json:"targetResourceType,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertContextParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_DescriptionParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "Fired", "Resolved".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "ActivityLog Administrative", "ActivityLog Autoscale", "ActivityLog Policy", "ActivityLog Recommendation", "ActivityLog Security", "Application Insights", "Azure Backup", "Azure Stack Edge", "Azure Stack Hub", "Custom", "Data Box Gateway", "Health Platform", "Log Alerts V2", "Log Analytics", "Platform", "Prometheus", "Resource Health", "Smart Detector", "VM Insights - Health".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SeverityParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "Sev0", "Sev1", "Sev2", "Sev3", "Sev4".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SignalTypeParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required. One of "Health", "Log", "Metric", "Unknown".
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupParameters struct {
-	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeParameters struct {
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ScheduleParameters struct {
-	// Optional.
-	EffectiveFrom *string `json:"effectiveFrom,omitempty"`
-	// Optional.
-	EffectiveUntil *string `json:"effectiveUntil,omitempty"`
-	// Optional.
-	Recurrence *MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceParameters `json:"recurrence,omitempty"`
-	// Optional. A new resource defaults to "UTC".
-	TimeZone *string `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceParameters struct {
-	// Optional.
-	Daily []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyParameters `json:"daily,omitempty"`
-	// Optional.
-	Monthly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyParameters `json:"monthly,omitempty"`
-	// Optional.
-	Weekly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyParameters `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyParameters struct {
-	// Required.
-	EndTime *string `json:"endTime,omitempty"`
-	// Required.
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyParameters struct {
-	// Required.
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	// Optional.
-	EndTime *string `json:"endTime,omitempty"`
-	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyParameters struct {
-	// Required. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	// Optional.
-	EndTime *string `json:"endTime,omitempty"`
-	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorAlertProcessingRuleSuppressionInitParameters struct {
-	Condition      *MonitorAlertProcessingRuleSuppression_ConditionInitParameters `json:"condition,omitempty"`
-	Description    *string                                                        `json:"description,omitempty"`
-	Enabled        *bool                                                          `json:"enabled,omitempty"`
-	Schedule       *MonitorAlertProcessingRuleSuppression_ScheduleInitParameters  `json:"schedule,omitempty"`
-	Scopes         []*string                                                      `json:"scopes,omitempty"`
-	ScopesRefs     []reference.Reference                                          `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.Selector                                            `json:"scopesSelector,omitempty"`
-	Tags           map[string]*string                                             `json:"tags,omitempty"`
+	Condition      *MonitorAlertProcessingRuleSuppressionInitParameters_Condition `json:"condition,omitzero"`
+	Description    *string                                                        `json:"description,omitzero"`
+	Enabled        *bool                                                          `json:"enabled,omitzero"`
+	Schedule       *MonitorAlertProcessingRuleSuppressionInitParameters_Schedule  `json:"schedule,omitzero"`
+	Scopes         []string                                                       `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference                                          `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector                                            `json:"scopesSelector,omitzero"`
+	Tags           map[string]string                                              `json:"tags,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_ConditionInitParameters struct {
-	AlertContext        *MonitorAlertProcessingRuleSuppression_Condition_AlertContextInitParameters        `json:"alertContext,omitempty"`
-	AlertRuleID         *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDInitParameters         `json:"alertRuleId,omitempty"`
-	AlertRuleName       *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameInitParameters       `json:"alertRuleName,omitempty"`
-	Description         *MonitorAlertProcessingRuleSuppression_Condition_DescriptionInitParameters         `json:"description,omitempty"`
-	MonitorCondition    *MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionInitParameters    `json:"monitorCondition,omitempty"`
-	MonitorService      *MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceInitParameters      `json:"monitorService,omitempty"`
-	Severity            *MonitorAlertProcessingRuleSuppression_Condition_SeverityInitParameters            `json:"severity,omitempty"`
-	SignalType          *MonitorAlertProcessingRuleSuppression_Condition_SignalTypeInitParameters          `json:"signalType,omitempty"`
-	TargetResource      *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceInitParameters      `json:"targetResource,omitempty"`
-	TargetResourceGroup *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupInitParameters `json:"targetResourceGroup,omitempty"`
-	TargetResourceType  *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeInitParameters  `json:"targetResourceType,omitempty"`
+func (o *MonitorAlertProcessingRuleSuppression) DeepCopy() *MonitorAlertProcessingRuleSuppression {
+	return managed.DeepCopy(o)
 }
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertContextInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (o *MonitorAlertProcessingRuleSuppression) DeepCopyInto(out *MonitorAlertProcessingRuleSuppression) {
+	*out = *o.DeepCopy()
 }
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (o *MonitorAlertProcessingRuleSuppression) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorAlertProcessingRuleSuppressionList) DeepCopy() *MonitorAlertProcessingRuleSuppressionList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorAlertProcessingRuleSuppression_Condition_DescriptionInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorAlertProcessingRuleSuppressionList) DeepCopyInto(out *MonitorAlertProcessingRuleSuppressionList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorAlertProcessingRuleSuppressionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SeverityInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SignalTypeInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ScheduleInitParameters struct {
-	EffectiveFrom  *string                                                                  `json:"effectiveFrom,omitempty"`
-	EffectiveUntil *string                                                                  `json:"effectiveUntil,omitempty"`
-	Recurrence     *MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceInitParameters `json:"recurrence,omitempty"`
-	TimeZone       *string                                                                  `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceInitParameters struct {
-	Daily   []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyInitParameters   `json:"daily,omitempty"`
-	Monthly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyInitParameters `json:"monthly,omitempty"`
-	Weekly  []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyInitParameters  `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyInitParameters struct {
-	EndTime   *string `json:"endTime,omitempty"`
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyInitParameters struct {
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	EndTime     *string    `json:"endTime,omitempty"`
-	StartTime   *string    `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyInitParameters struct {
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	EndTime    *string   `json:"endTime,omitempty"`
-	StartTime  *string   `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppressionObservation struct {
-	Condition         *MonitorAlertProcessingRuleSuppression_ConditionObservation `json:"condition,omitempty"`
-	Description       *string                                                     `json:"description,omitempty"`
-	Enabled           *bool                                                       `json:"enabled,omitempty"`
-	ID                *string                                                     `json:"id,omitempty"`
-	ResourceGroupName *string                                                     `json:"resourceGroupName,omitempty"`
-	Schedule          *MonitorAlertProcessingRuleSuppression_ScheduleObservation  `json:"schedule,omitempty"`
-	Scopes            []*string                                                   `json:"scopes,omitempty"`
-	Tags              map[string]*string                                          `json:"tags,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ConditionObservation struct {
-	AlertContext        *MonitorAlertProcessingRuleSuppression_Condition_AlertContextObservation        `json:"alertContext,omitempty"`
-	AlertRuleID         *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDObservation         `json:"alertRuleId,omitempty"`
-	AlertRuleName       *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameObservation       `json:"alertRuleName,omitempty"`
-	Description         *MonitorAlertProcessingRuleSuppression_Condition_DescriptionObservation         `json:"description,omitempty"`
-	MonitorCondition    *MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionObservation    `json:"monitorCondition,omitempty"`
-	MonitorService      *MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceObservation      `json:"monitorService,omitempty"`
-	Severity            *MonitorAlertProcessingRuleSuppression_Condition_SeverityObservation            `json:"severity,omitempty"`
-	SignalType          *MonitorAlertProcessingRuleSuppression_Condition_SignalTypeObservation          `json:"signalType,omitempty"`
-	TargetResource      *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceObservation      `json:"targetResource,omitempty"`
-	TargetResourceGroup *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupObservation `json:"targetResourceGroup,omitempty"`
-	TargetResourceType  *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeObservation  `json:"targetResourceType,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertContextObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_DescriptionObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SeverityObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SignalTypeObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ScheduleObservation struct {
-	EffectiveFrom  *string                                                               `json:"effectiveFrom,omitempty"`
-	EffectiveUntil *string                                                               `json:"effectiveUntil,omitempty"`
-	Recurrence     *MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceObservation `json:"recurrence,omitempty"`
-	TimeZone       *string                                                               `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceObservation struct {
-	Daily   []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyObservation   `json:"daily,omitempty"`
-	Monthly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyObservation `json:"monthly,omitempty"`
-	Weekly  []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyObservation  `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyObservation struct {
-	EndTime   *string `json:"endTime,omitempty"`
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyObservation struct {
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	EndTime     *string    `json:"endTime,omitempty"`
-	StartTime   *string    `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyObservation struct {
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	EndTime    *string   `json:"endTime,omitempty"`
-	StartTime  *string   `json:"startTime,omitempty"`
+func (l *MonitorAlertProcessingRuleSuppressionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

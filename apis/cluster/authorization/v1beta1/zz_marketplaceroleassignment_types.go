@@ -3,95 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MarketplaceRoleAssignment manages what azurerm calls azurerm_marketplace_role_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/marketplace_role_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type MarketplaceRoleAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MarketplaceRoleAssignmentSpec   `json:"spec"`
-	Status MarketplaceRoleAssignmentStatus `json:"status,omitzero"`
+	cluster.Spec[MarketplaceRoleAssignmentParameters, MarketplaceRoleAssignmentInitParameters] `json:"spec"`
+	managed.Status[MarketplaceRoleAssignmentObservation]                                       `json:"status,omitzero"`
 }
 
-// MarketplaceRoleAssignmentList is a list of MarketplaceRoleAssignment.
-//
-// +kubebuilder:object:root=true
-type MarketplaceRoleAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MarketplaceRoleAssignment_Kind           = "MarketplaceRoleAssignment"
+	MarketplaceRoleAssignment_GroupKind      = MarketplaceRoleAssignment_Kind + "." + CRDGroup
+	MarketplaceRoleAssignment_KindAPIVersion = MarketplaceRoleAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []MarketplaceRoleAssignment `json:"items"`
-}
+var MarketplaceRoleAssignment_GroupVersionKind = CRDGroupVersion.WithKind(MarketplaceRoleAssignment_Kind)
 
-// MarketplaceRoleAssignmentSpec is the wanted state.
-type MarketplaceRoleAssignmentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MarketplaceRoleAssignmentParameters     `json:"forProvider"`
-	InitProvider MarketplaceRoleAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// MarketplaceRoleAssignmentStatus is the observed state.
-type MarketplaceRoleAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MarketplaceRoleAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	MarketplaceRoleAssignmentList           managed.List[MarketplaceRoleAssignment]
+	MarketplaceRoleAssignmentSpec           = cluster.Spec[MarketplaceRoleAssignmentParameters, MarketplaceRoleAssignmentInitParameters]
+	MarketplaceRoleAssignmentStatus         = managed.Status[MarketplaceRoleAssignmentObservation]
+	MarketplaceRoleAssignmentInitParameters = MarketplaceRoleAssignmentParameters
+	MarketplaceRoleAssignmentObservation    = shared.MarketplaceRoleAssignmentObservation
+)
 
 type MarketplaceRoleAssignmentParameters struct {
 	// Optional. Needs conditionVersion. Can't change once the resource exists.
-	Condition *string `json:"condition,omitempty"`
+	Condition *string `json:"condition,omitzero"`
 	// Optional. One of "1.0", "2.0". Needs condition. Can't change once the resource exists.
-	ConditionVersion *string `json:"conditionVersion,omitempty"`
+	ConditionVersion *string `json:"conditionVersion,omitzero"`
 	// Optional. Can't change once the resource exists.
-	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitempty"`
+	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	PrincipalID         *string              `json:"principalId,omitempty"`
-	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitempty"`
-	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitempty"`
+	PrincipalID         *string              `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.Reference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.Selector  `json:"principalIdSelector,omitzero"`
 	// Optional. Conflicts with roleDefinitionName. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitempty"`
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 	// Optional. Conflicts with roleDefinitionId. Can't change once the resource exists.
-	RoleDefinitionName *string `json:"roleDefinitionName,omitempty"`
+	RoleDefinitionName *string `json:"roleDefinitionName,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	SkipServicePrincipalAadCheck *bool `json:"skipServicePrincipalAadCheck,omitempty"`
+	SkipServicePrincipalAadCheck *bool `json:"skipServicePrincipalAadCheck,omitzero"`
 }
 
-type MarketplaceRoleAssignmentInitParameters struct {
-	Condition                          *string              `json:"condition,omitempty"`
-	ConditionVersion                   *string              `json:"conditionVersion,omitempty"`
-	DelegatedManagedIdentityResourceID *string              `json:"delegatedManagedIdentityResourceId,omitempty"`
-	Description                        *string              `json:"description,omitempty"`
-	Name                               *string              `json:"name,omitempty"`
-	PrincipalID                        *string              `json:"principalId,omitempty"`
-	PrincipalIDRef                     *reference.Reference `json:"principalIdRef,omitempty"`
-	PrincipalIDSelector                *reference.Selector  `json:"principalIdSelector,omitempty"`
-	RoleDefinitionID                   *string              `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionName                 *string              `json:"roleDefinitionName,omitempty"`
-	SkipServicePrincipalAadCheck       *bool                `json:"skipServicePrincipalAadCheck,omitempty"`
+func (o *MarketplaceRoleAssignment) DeepCopy() *MarketplaceRoleAssignment { return managed.DeepCopy(o) }
+func (o *MarketplaceRoleAssignment) DeepCopyInto(out *MarketplaceRoleAssignment) {
+	*out = *o.DeepCopy()
 }
-
-type MarketplaceRoleAssignmentObservation struct {
-	Condition                          *string `json:"condition,omitempty"`
-	ConditionVersion                   *string `json:"conditionVersion,omitempty"`
-	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitempty"`
-	Description                        *string `json:"description,omitempty"`
-	ID                                 *string `json:"id,omitempty"`
-	Name                               *string `json:"name,omitempty"`
-	PrincipalID                        *string `json:"principalId,omitempty"`
-	PrincipalType                      *string `json:"principalType,omitempty"`
-	RoleDefinitionID                   *string `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionName                 *string `json:"roleDefinitionName,omitempty"`
-	SkipServicePrincipalAadCheck       *bool   `json:"skipServicePrincipalAadCheck,omitempty"`
+func (o *MarketplaceRoleAssignment) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *MarketplaceRoleAssignmentList) DeepCopy() *MarketplaceRoleAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *MarketplaceRoleAssignmentList) DeepCopyInto(out *MarketplaceRoleAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *MarketplaceRoleAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MarketplaceRoleAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,138 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PimActiveRoleAssignment manages what azurerm calls azurerm_pim_active_role_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/pim_active_role_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type PimActiveRoleAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PimActiveRoleAssignmentSpec   `json:"spec"`
-	Status PimActiveRoleAssignmentStatus `json:"status,omitzero"`
+	cluster.Spec[PimActiveRoleAssignmentParameters, PimActiveRoleAssignmentInitParameters] `json:"spec"`
+	managed.Status[PimActiveRoleAssignmentObservation]                                     `json:"status,omitzero"`
 }
 
-// PimActiveRoleAssignmentList is a list of PimActiveRoleAssignment.
-//
-// +kubebuilder:object:root=true
-type PimActiveRoleAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PimActiveRoleAssignment_Kind           = "PimActiveRoleAssignment"
+	PimActiveRoleAssignment_GroupKind      = PimActiveRoleAssignment_Kind + "." + CRDGroup
+	PimActiveRoleAssignment_KindAPIVersion = PimActiveRoleAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []PimActiveRoleAssignment `json:"items"`
-}
+var PimActiveRoleAssignment_GroupVersionKind = CRDGroupVersion.WithKind(PimActiveRoleAssignment_Kind)
 
-// PimActiveRoleAssignmentSpec is the wanted state.
-type PimActiveRoleAssignmentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PimActiveRoleAssignmentParameters     `json:"forProvider"`
-	InitProvider PimActiveRoleAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// PimActiveRoleAssignmentStatus is the observed state.
-type PimActiveRoleAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PimActiveRoleAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	PimActiveRoleAssignmentList                               managed.List[PimActiveRoleAssignment]
+	PimActiveRoleAssignmentSpec                               = cluster.Spec[PimActiveRoleAssignmentParameters, PimActiveRoleAssignmentInitParameters]
+	PimActiveRoleAssignmentStatus                             = managed.Status[PimActiveRoleAssignmentObservation]
+	PimActiveRoleAssignmentParameters_Schedule                = shared.PimActiveRoleAssignmentParameters_Schedule
+	PimActiveRoleAssignmentParameters_Schedule_Expiration     = shared.PimActiveRoleAssignmentParameters_Schedule_Expiration
+	PimActiveRoleAssignmentParameters_Ticket                  = shared.PimActiveRoleAssignmentParameters_Ticket
+	PimActiveRoleAssignmentInitParameters                     = PimActiveRoleAssignmentParameters
+	PimActiveRoleAssignmentInitParameters_Schedule            = shared.PimActiveRoleAssignmentInitParameters_Schedule
+	PimActiveRoleAssignmentInitParameters_Schedule_Expiration = shared.PimActiveRoleAssignmentInitParameters_Schedule_Expiration
+	PimActiveRoleAssignmentInitParameters_Ticket              = shared.PimActiveRoleAssignmentInitParameters_Ticket
+	PimActiveRoleAssignmentObservation                        = shared.PimActiveRoleAssignmentObservation
+	PimActiveRoleAssignmentObservation_Schedule               = shared.PimActiveRoleAssignmentObservation_Schedule
+	PimActiveRoleAssignmentObservation_Schedule_Expiration    = shared.PimActiveRoleAssignmentObservation_Schedule_Expiration
+	PimActiveRoleAssignmentObservation_Ticket                 = shared.PimActiveRoleAssignmentObservation_Ticket
+)
 
 type PimActiveRoleAssignmentParameters struct {
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Justification *string `json:"justification,omitempty"`
+	Justification *string `json:"justification,omitzero"`
 	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitempty"`
+	PrincipalID *string `json:"principalId,omitzero"`
 	// Required. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitempty"`
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Schedule *PimActiveRoleAssignment_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *PimActiveRoleAssignmentParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	Scope         *string              `json:"scope,omitempty"`
-	ScopeRef      *reference.Reference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.Selector  `json:"scopeSelector,omitempty"`
+	Scope         *string              `json:"scope,omitzero"`
+	ScopeRef      *reference.Reference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.Selector  `json:"scopeSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Ticket *PimActiveRoleAssignment_TicketParameters `json:"ticket,omitempty"`
+	Ticket *PimActiveRoleAssignmentParameters_Ticket `json:"ticket,omitzero"`
 }
 
-type PimActiveRoleAssignment_ScheduleParameters struct {
-	// Optional.
-	Expiration *PimActiveRoleAssignment_Schedule_ExpirationParameters `json:"expiration,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	StartDateTime *string `json:"startDateTime,omitempty"`
+func (o *PimActiveRoleAssignment) DeepCopy() *PimActiveRoleAssignment        { return managed.DeepCopy(o) }
+func (o *PimActiveRoleAssignment) DeepCopyInto(out *PimActiveRoleAssignment) { *out = *o.DeepCopy() }
+func (o *PimActiveRoleAssignment) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *PimActiveRoleAssignmentList) DeepCopy() *PimActiveRoleAssignmentList {
+	return managed.DeepCopy(l)
 }
-
-type PimActiveRoleAssignment_Schedule_ExpirationParameters struct {
-	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationHours, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationDays *float64 `json:"durationDays,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.durationHours. Can't change once the resource exists.
-	EndDateTime *string `json:"endDateTime,omitempty"`
+func (l *PimActiveRoleAssignmentList) DeepCopyInto(out *PimActiveRoleAssignmentList) {
+	*out = *l.DeepCopy()
 }
-
-type PimActiveRoleAssignment_TicketParameters struct {
-	// Optional. Can't change once the resource exists.
-	Number *string `json:"number,omitempty"`
-	// Optional. Can't change once the resource exists.
-	System *string `json:"system,omitempty"`
+func (l *PimActiveRoleAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type PimActiveRoleAssignmentInitParameters struct {
-	Justification    *string                                         `json:"justification,omitempty"`
-	PrincipalID      *string                                         `json:"principalId,omitempty"`
-	RoleDefinitionID *string                                         `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimActiveRoleAssignment_ScheduleInitParameters `json:"schedule,omitempty"`
-	Scope            *string                                         `json:"scope,omitempty"`
-	ScopeRef         *reference.Reference                            `json:"scopeRef,omitempty"`
-	ScopeSelector    *reference.Selector                             `json:"scopeSelector,omitempty"`
-	Ticket           *PimActiveRoleAssignment_TicketInitParameters   `json:"ticket,omitempty"`
-}
-
-type PimActiveRoleAssignment_ScheduleInitParameters struct {
-	Expiration    *PimActiveRoleAssignment_Schedule_ExpirationInitParameters `json:"expiration,omitempty"`
-	StartDateTime *string                                                    `json:"startDateTime,omitempty"`
-}
-
-type PimActiveRoleAssignment_Schedule_ExpirationInitParameters struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
-}
-
-type PimActiveRoleAssignment_TicketInitParameters struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
-}
-
-type PimActiveRoleAssignmentObservation struct {
-	ID               *string                                      `json:"id,omitempty"`
-	Justification    *string                                      `json:"justification,omitempty"`
-	PrincipalID      *string                                      `json:"principalId,omitempty"`
-	PrincipalType    *string                                      `json:"principalType,omitempty"`
-	RoleDefinitionID *string                                      `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimActiveRoleAssignment_ScheduleObservation `json:"schedule,omitempty"`
-	Scope            *string                                      `json:"scope,omitempty"`
-	Ticket           *PimActiveRoleAssignment_TicketObservation   `json:"ticket,omitempty"`
-}
-
-type PimActiveRoleAssignment_ScheduleObservation struct {
-	Expiration    *PimActiveRoleAssignment_Schedule_ExpirationObservation `json:"expiration,omitempty"`
-	StartDateTime *string                                                 `json:"startDateTime,omitempty"`
-}
-
-type PimActiveRoleAssignment_Schedule_ExpirationObservation struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
-}
-
-type PimActiveRoleAssignment_TicketObservation struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
-}
+func (l *PimActiveRoleAssignmentList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,146 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PimEligibleRoleAssignment manages what azurerm calls azurerm_pim_eligible_role_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/pim_eligible_role_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type PimEligibleRoleAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PimEligibleRoleAssignmentSpec   `json:"spec"`
-	Status PimEligibleRoleAssignmentStatus `json:"status,omitzero"`
+	cluster.Spec[PimEligibleRoleAssignmentParameters, PimEligibleRoleAssignmentInitParameters] `json:"spec"`
+	managed.Status[PimEligibleRoleAssignmentObservation]                                       `json:"status,omitzero"`
 }
 
-// PimEligibleRoleAssignmentList is a list of PimEligibleRoleAssignment.
-//
-// +kubebuilder:object:root=true
-type PimEligibleRoleAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PimEligibleRoleAssignment_Kind           = "PimEligibleRoleAssignment"
+	PimEligibleRoleAssignment_GroupKind      = PimEligibleRoleAssignment_Kind + "." + CRDGroup
+	PimEligibleRoleAssignment_KindAPIVersion = PimEligibleRoleAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []PimEligibleRoleAssignment `json:"items"`
-}
+var PimEligibleRoleAssignment_GroupVersionKind = CRDGroupVersion.WithKind(PimEligibleRoleAssignment_Kind)
 
-// PimEligibleRoleAssignmentSpec is the wanted state.
-type PimEligibleRoleAssignmentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PimEligibleRoleAssignmentParameters     `json:"forProvider"`
-	InitProvider PimEligibleRoleAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// PimEligibleRoleAssignmentStatus is the observed state.
-type PimEligibleRoleAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PimEligibleRoleAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	PimEligibleRoleAssignmentList                               managed.List[PimEligibleRoleAssignment]
+	PimEligibleRoleAssignmentSpec                               = cluster.Spec[PimEligibleRoleAssignmentParameters, PimEligibleRoleAssignmentInitParameters]
+	PimEligibleRoleAssignmentStatus                             = managed.Status[PimEligibleRoleAssignmentObservation]
+	PimEligibleRoleAssignmentParameters_Schedule                = shared.PimEligibleRoleAssignmentParameters_Schedule
+	PimEligibleRoleAssignmentParameters_Schedule_Expiration     = shared.PimEligibleRoleAssignmentParameters_Schedule_Expiration
+	PimEligibleRoleAssignmentParameters_Ticket                  = shared.PimEligibleRoleAssignmentParameters_Ticket
+	PimEligibleRoleAssignmentInitParameters                     = PimEligibleRoleAssignmentParameters
+	PimEligibleRoleAssignmentInitParameters_Schedule            = shared.PimEligibleRoleAssignmentInitParameters_Schedule
+	PimEligibleRoleAssignmentInitParameters_Schedule_Expiration = shared.PimEligibleRoleAssignmentInitParameters_Schedule_Expiration
+	PimEligibleRoleAssignmentInitParameters_Ticket              = shared.PimEligibleRoleAssignmentInitParameters_Ticket
+	PimEligibleRoleAssignmentObservation                        = shared.PimEligibleRoleAssignmentObservation
+	PimEligibleRoleAssignmentObservation_Schedule               = shared.PimEligibleRoleAssignmentObservation_Schedule
+	PimEligibleRoleAssignmentObservation_Schedule_Expiration    = shared.PimEligibleRoleAssignmentObservation_Schedule_Expiration
+	PimEligibleRoleAssignmentObservation_Ticket                 = shared.PimEligibleRoleAssignmentObservation_Ticket
+)
 
 type PimEligibleRoleAssignmentParameters struct {
 	// Optional. Needs conditionVersion. Can't change once the resource exists.
-	Condition *string `json:"condition,omitempty"`
+	Condition *string `json:"condition,omitzero"`
 	// Optional. One of "2.0". Needs condition. Can't change once the resource exists.
-	ConditionVersion *string `json:"conditionVersion,omitempty"`
+	ConditionVersion *string `json:"conditionVersion,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Justification *string `json:"justification,omitempty"`
+	Justification *string `json:"justification,omitzero"`
 	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitempty"`
+	PrincipalID *string `json:"principalId,omitzero"`
 	// Required. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitempty"`
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Schedule *PimEligibleRoleAssignment_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *PimEligibleRoleAssignmentParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	Scope         *string              `json:"scope,omitempty"`
-	ScopeRef      *reference.Reference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.Selector  `json:"scopeSelector,omitempty"`
+	Scope         *string              `json:"scope,omitzero"`
+	ScopeRef      *reference.Reference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.Selector  `json:"scopeSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Ticket *PimEligibleRoleAssignment_TicketParameters `json:"ticket,omitempty"`
+	Ticket *PimEligibleRoleAssignmentParameters_Ticket `json:"ticket,omitzero"`
 }
 
-type PimEligibleRoleAssignment_ScheduleParameters struct {
-	// Optional.
-	Expiration *PimEligibleRoleAssignment_Schedule_ExpirationParameters `json:"expiration,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	StartDateTime *string `json:"startDateTime,omitempty"`
+func (o *PimEligibleRoleAssignment) DeepCopy() *PimEligibleRoleAssignment { return managed.DeepCopy(o) }
+func (o *PimEligibleRoleAssignment) DeepCopyInto(out *PimEligibleRoleAssignment) {
+	*out = *o.DeepCopy()
 }
-
-type PimEligibleRoleAssignment_Schedule_ExpirationParameters struct {
-	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationHours, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationDays *float64 `json:"durationDays,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.durationHours. Can't change once the resource exists.
-	EndDateTime *string `json:"endDateTime,omitempty"`
+func (o *PimEligibleRoleAssignment) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *PimEligibleRoleAssignmentList) DeepCopy() *PimEligibleRoleAssignmentList {
+	return managed.DeepCopy(l)
 }
-
-type PimEligibleRoleAssignment_TicketParameters struct {
-	// Optional. Can't change once the resource exists.
-	Number *string `json:"number,omitempty"`
-	// Optional. Can't change once the resource exists.
-	System *string `json:"system,omitempty"`
+func (l *PimEligibleRoleAssignmentList) DeepCopyInto(out *PimEligibleRoleAssignmentList) {
+	*out = *l.DeepCopy()
 }
-
-type PimEligibleRoleAssignmentInitParameters struct {
-	Condition        *string                                           `json:"condition,omitempty"`
-	ConditionVersion *string                                           `json:"conditionVersion,omitempty"`
-	Justification    *string                                           `json:"justification,omitempty"`
-	PrincipalID      *string                                           `json:"principalId,omitempty"`
-	RoleDefinitionID *string                                           `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimEligibleRoleAssignment_ScheduleInitParameters `json:"schedule,omitempty"`
-	Scope            *string                                           `json:"scope,omitempty"`
-	ScopeRef         *reference.Reference                              `json:"scopeRef,omitempty"`
-	ScopeSelector    *reference.Selector                               `json:"scopeSelector,omitempty"`
-	Ticket           *PimEligibleRoleAssignment_TicketInitParameters   `json:"ticket,omitempty"`
+func (l *PimEligibleRoleAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type PimEligibleRoleAssignment_ScheduleInitParameters struct {
-	Expiration    *PimEligibleRoleAssignment_Schedule_ExpirationInitParameters `json:"expiration,omitempty"`
-	StartDateTime *string                                                      `json:"startDateTime,omitempty"`
-}
-
-type PimEligibleRoleAssignment_Schedule_ExpirationInitParameters struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
-}
-
-type PimEligibleRoleAssignment_TicketInitParameters struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
-}
-
-type PimEligibleRoleAssignmentObservation struct {
-	Condition        *string                                        `json:"condition,omitempty"`
-	ConditionVersion *string                                        `json:"conditionVersion,omitempty"`
-	ID               *string                                        `json:"id,omitempty"`
-	Justification    *string                                        `json:"justification,omitempty"`
-	PrincipalID      *string                                        `json:"principalId,omitempty"`
-	PrincipalType    *string                                        `json:"principalType,omitempty"`
-	RoleDefinitionID *string                                        `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimEligibleRoleAssignment_ScheduleObservation `json:"schedule,omitempty"`
-	Scope            *string                                        `json:"scope,omitempty"`
-	Ticket           *PimEligibleRoleAssignment_TicketObservation   `json:"ticket,omitempty"`
-}
-
-type PimEligibleRoleAssignment_ScheduleObservation struct {
-	Expiration    *PimEligibleRoleAssignment_Schedule_ExpirationObservation `json:"expiration,omitempty"`
-	StartDateTime *string                                                   `json:"startDateTime,omitempty"`
-}
-
-type PimEligibleRoleAssignment_Schedule_ExpirationObservation struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
-}
-
-type PimEligibleRoleAssignment_TicketObservation struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
+func (l *PimEligibleRoleAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,91 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PolicyDefinition manages what azurerm calls azurerm_policy_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/policy_definition.html.markdown
-//
-// +kubebuilder:object:root=true
 type PolicyDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PolicyDefinitionSpec   `json:"spec"`
-	Status PolicyDefinitionStatus `json:"status,omitzero"`
+	cluster.Spec[PolicyDefinitionParameters, PolicyDefinitionInitParameters] `json:"spec"`
+	managed.Status[PolicyDefinitionObservation]                              `json:"status,omitzero"`
 }
 
-// PolicyDefinitionList is a list of PolicyDefinition.
-//
-// +kubebuilder:object:root=true
-type PolicyDefinitionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PolicyDefinition_Kind           = "PolicyDefinition"
+	PolicyDefinition_GroupKind      = PolicyDefinition_Kind + "." + CRDGroup
+	PolicyDefinition_KindAPIVersion = PolicyDefinition_GroupKind + "/" + CRDVersion
+)
 
-	Items []PolicyDefinition `json:"items"`
-}
+var PolicyDefinition_GroupVersionKind = CRDGroupVersion.WithKind(PolicyDefinition_Kind)
 
-// PolicyDefinitionSpec is the wanted state.
-type PolicyDefinitionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PolicyDefinitionParameters     `json:"forProvider"`
-	InitProvider PolicyDefinitionInitParameters `json:"initProvider,omitzero"`
-}
-
-// PolicyDefinitionStatus is the observed state.
-type PolicyDefinitionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PolicyDefinitionObservation `json:"atProvider,omitzero"`
-}
+type (
+	PolicyDefinitionList           managed.List[PolicyDefinition]
+	PolicyDefinitionSpec           = cluster.Spec[PolicyDefinitionParameters, PolicyDefinitionInitParameters]
+	PolicyDefinitionStatus         = managed.Status[PolicyDefinitionObservation]
+	PolicyDefinitionInitParameters = PolicyDefinitionParameters
+	PolicyDefinitionObservation    = shared.PolicyDefinitionObservation
+)
 
 type PolicyDefinitionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	ManagementGroupID         *string              `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitempty"`
+	ManagementGroupID         *string              `json:"managementGroupId,omitzero"`
+	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitzero"`
+	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. One of "All", "Indexed", "Microsoft.ContainerService.Data", "Microsoft.CustomerLockbox.Data", "Microsoft.DataCatalog.Data", "Microsoft.KeyVault.Data", "Microsoft.Kubernetes.Data", "Microsoft.MachineLearningServices.Data", "Microsoft.Network.Data", "Microsoft.Synapse.Data".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Optional.
-	PolicyRule *string `json:"policyRule,omitempty"`
+	PolicyRule *string `json:"policyRule,omitzero"`
 	// Required. One of "BuiltIn", "Custom", "NotSpecified", "Static". Can't change once the resource exists.
-	PolicyType *string `json:"policyType,omitempty"`
+	PolicyType *string `json:"policyType,omitzero"`
 }
 
-type PolicyDefinitionInitParameters struct {
-	Description               *string              `json:"description,omitempty"`
-	DisplayName               *string              `json:"displayName,omitempty"`
-	ManagementGroupID         *string              `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitempty"`
-	Metadata                  *string              `json:"metadata,omitempty"`
-	Mode                      *string              `json:"mode,omitempty"`
-	Parameters                *string              `json:"parameters,omitempty"`
-	PolicyRule                *string              `json:"policyRule,omitempty"`
-	PolicyType                *string              `json:"policyType,omitempty"`
-}
-
-type PolicyDefinitionObservation struct {
-	Description       *string   `json:"description,omitempty"`
-	DisplayName       *string   `json:"displayName,omitempty"`
-	ID                *string   `json:"id,omitempty"`
-	ManagementGroupID *string   `json:"managementGroupId,omitempty"`
-	Metadata          *string   `json:"metadata,omitempty"`
-	Mode              *string   `json:"mode,omitempty"`
-	Parameters        *string   `json:"parameters,omitempty"`
-	PolicyRule        *string   `json:"policyRule,omitempty"`
-	PolicyType        *string   `json:"policyType,omitempty"`
-	RoleDefinitionIds []*string `json:"roleDefinitionIds,omitempty"`
-}
+func (o *PolicyDefinition) DeepCopy() *PolicyDefinition                { return managed.DeepCopy(o) }
+func (o *PolicyDefinition) DeepCopyInto(out *PolicyDefinition)         { *out = *o.DeepCopy() }
+func (o *PolicyDefinition) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *PolicyDefinitionList) DeepCopy() *PolicyDefinitionList        { return managed.DeepCopy(l) }
+func (l *PolicyDefinitionList) DeepCopyInto(out *PolicyDefinitionList) { *out = *l.DeepCopy() }
+func (l *PolicyDefinitionList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *PolicyDefinitionList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

@@ -3,152 +3,87 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PolicySetDefinition manages what azurerm calls azurerm_policy_set_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/policy_set_definition.html.markdown
-//
-// +kubebuilder:object:root=true
 type PolicySetDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PolicySetDefinitionSpec   `json:"spec"`
-	Status PolicySetDefinitionStatus `json:"status,omitzero"`
+	cluster.Spec[PolicySetDefinitionParameters, PolicySetDefinitionInitParameters] `json:"spec"`
+	managed.Status[PolicySetDefinitionObservation]                                 `json:"status,omitzero"`
 }
 
-// PolicySetDefinitionList is a list of PolicySetDefinition.
-//
-// +kubebuilder:object:root=true
-type PolicySetDefinitionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PolicySetDefinition_Kind           = "PolicySetDefinition"
+	PolicySetDefinition_GroupKind      = PolicySetDefinition_Kind + "." + CRDGroup
+	PolicySetDefinition_KindAPIVersion = PolicySetDefinition_GroupKind + "/" + CRDVersion
+)
 
-	Items []PolicySetDefinition `json:"items"`
-}
+var PolicySetDefinition_GroupVersionKind = CRDGroupVersion.WithKind(PolicySetDefinition_Kind)
 
-// PolicySetDefinitionSpec is the wanted state.
-type PolicySetDefinitionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PolicySetDefinitionParameters     `json:"forProvider"`
-	InitProvider PolicySetDefinitionInitParameters `json:"initProvider,omitzero"`
-}
-
-// PolicySetDefinitionStatus is the observed state.
-type PolicySetDefinitionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PolicySetDefinitionObservation `json:"atProvider,omitzero"`
-}
+type (
+	PolicySetDefinitionList                                     managed.List[PolicySetDefinition]
+	PolicySetDefinitionSpec                                     = cluster.Spec[PolicySetDefinitionParameters, PolicySetDefinitionInitParameters]
+	PolicySetDefinitionStatus                                   = managed.Status[PolicySetDefinitionObservation]
+	PolicySetDefinitionParameters_PolicyDefinitionGroup         = shared.PolicySetDefinitionParameters_PolicyDefinitionGroup
+	PolicySetDefinitionInitParameters                           = PolicySetDefinitionParameters
+	PolicySetDefinitionInitParameters_PolicyDefinitionGroup     = shared.PolicySetDefinitionInitParameters_PolicyDefinitionGroup
+	PolicySetDefinitionInitParameters_PolicyDefinitionReference = PolicySetDefinitionParameters_PolicyDefinitionReference
+	PolicySetDefinitionObservation                              = shared.PolicySetDefinitionObservation
+	PolicySetDefinitionObservation_PolicyDefinitionGroup        = shared.PolicySetDefinitionObservation_PolicyDefinitionGroup
+	PolicySetDefinitionObservation_PolicyDefinitionReference    = shared.PolicySetDefinitionObservation_PolicyDefinitionReference
+)
 
 type PolicySetDefinitionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	ManagementGroupID         *string              `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitempty"`
+	ManagementGroupID         *string              `json:"managementGroupId,omitzero"`
+	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitzero"`
+	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Optional.
-	PolicyDefinitionGroup []PolicySetDefinition_PolicyDefinitionGroupParameters `json:"policyDefinitionGroup,omitempty"`
+	PolicyDefinitionGroup []PolicySetDefinitionParameters_PolicyDefinitionGroup `json:"policyDefinitionGroup,omitzero"`
 	// Required.
-	PolicyDefinitionReference []PolicySetDefinition_PolicyDefinitionReferenceParameters `json:"policyDefinitionReference,omitempty"`
+	PolicyDefinitionReference []PolicySetDefinitionParameters_PolicyDefinitionReference `json:"policyDefinitionReference,omitzero"`
 	// Required. One of "BuiltIn", "Custom", "NotSpecified", "Static". Can't change once the resource exists.
-	PolicyType *string `json:"policyType,omitempty"`
+	PolicyType *string `json:"policyType,omitzero"`
 }
 
-type PolicySetDefinition_PolicyDefinitionGroupParameters struct {
+type PolicySetDefinitionParameters_PolicyDefinitionReference struct {
 	// Optional.
-	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitempty"`
-	// Optional.
-	Category *string `json:"category,omitempty"`
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type PolicySetDefinition_PolicyDefinitionReferenceParameters struct {
-	// Optional.
-	ParameterValues *string `json:"parameterValues,omitempty"`
+	ParameterValues *string `json:"parameterValues,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization.
-	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Optional.
-	PolicyGroupNames []*string `json:"policyGroupNames,omitempty"`
+	PolicyGroupNames []string `json:"policyGroupNames,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ReferenceID *string `json:"referenceId,omitempty"`
+	ReferenceID *string `json:"referenceId,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type PolicySetDefinitionInitParameters struct {
-	Description               *string                                                       `json:"description,omitempty"`
-	DisplayName               *string                                                       `json:"displayName,omitempty"`
-	ManagementGroupID         *string                                                       `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.Reference                                          `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.Selector                                           `json:"managementGroupIdSelector,omitempty"`
-	Metadata                  *string                                                       `json:"metadata,omitempty"`
-	Parameters                *string                                                       `json:"parameters,omitempty"`
-	PolicyDefinitionGroup     []PolicySetDefinition_PolicyDefinitionGroupInitParameters     `json:"policyDefinitionGroup,omitempty"`
-	PolicyDefinitionReference []PolicySetDefinition_PolicyDefinitionReferenceInitParameters `json:"policyDefinitionReference,omitempty"`
-	PolicyType                *string                                                       `json:"policyType,omitempty"`
-}
-
-type PolicySetDefinition_PolicyDefinitionGroupInitParameters struct {
-	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitempty"`
-	Category                     *string `json:"category,omitempty"`
-	Description                  *string `json:"description,omitempty"`
-	DisplayName                  *string `json:"displayName,omitempty"`
-	Name                         *string `json:"name,omitempty"`
-}
-
-type PolicySetDefinition_PolicyDefinitionReferenceInitParameters struct {
-	ParameterValues            *string              `json:"parameterValues,omitempty"`
-	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitempty"`
-	PolicyGroupNames           []*string            `json:"policyGroupNames,omitempty"`
-	ReferenceID                *string              `json:"referenceId,omitempty"`
-	Version                    *string              `json:"version,omitempty"`
-}
-
-type PolicySetDefinitionObservation struct {
-	Description               *string                                                    `json:"description,omitempty"`
-	DisplayName               *string                                                    `json:"displayName,omitempty"`
-	ID                        *string                                                    `json:"id,omitempty"`
-	ManagementGroupID         *string                                                    `json:"managementGroupId,omitempty"`
-	Metadata                  *string                                                    `json:"metadata,omitempty"`
-	Parameters                *string                                                    `json:"parameters,omitempty"`
-	PolicyDefinitionGroup     []PolicySetDefinition_PolicyDefinitionGroupObservation     `json:"policyDefinitionGroup,omitempty"`
-	PolicyDefinitionReference []PolicySetDefinition_PolicyDefinitionReferenceObservation `json:"policyDefinitionReference,omitempty"`
-	PolicyType                *string                                                    `json:"policyType,omitempty"`
-}
-
-type PolicySetDefinition_PolicyDefinitionGroupObservation struct {
-	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitempty"`
-	Category                     *string `json:"category,omitempty"`
-	Description                  *string `json:"description,omitempty"`
-	DisplayName                  *string `json:"displayName,omitempty"`
-	Name                         *string `json:"name,omitempty"`
-}
-
-type PolicySetDefinition_PolicyDefinitionReferenceObservation struct {
-	ParameterValues    *string   `json:"parameterValues,omitempty"`
-	PolicyDefinitionID *string   `json:"policyDefinitionId,omitempty"`
-	PolicyGroupNames   []*string `json:"policyGroupNames,omitempty"`
-	ReferenceID        *string   `json:"referenceId,omitempty"`
-	Version            *string   `json:"version,omitempty"`
-}
+func (o *PolicySetDefinition) DeepCopy() *PolicySetDefinition                { return managed.DeepCopy(o) }
+func (o *PolicySetDefinition) DeepCopyInto(out *PolicySetDefinition)         { *out = *o.DeepCopy() }
+func (o *PolicySetDefinition) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *PolicySetDefinitionList) DeepCopy() *PolicySetDefinitionList        { return managed.DeepCopy(l) }
+func (l *PolicySetDefinitionList) DeepCopyInto(out *PolicySetDefinitionList) { *out = *l.DeepCopy() }
+func (l *PolicySetDefinitionList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *PolicySetDefinitionList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,98 +3,77 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourcePolicyExemption manages what azurerm calls azurerm_resource_policy_exemption. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_policy_exemption.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourcePolicyExemption struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourcePolicyExemptionSpec   `json:"spec"`
-	Status ResourcePolicyExemptionStatus `json:"status,omitzero"`
+	cluster.Spec[ResourcePolicyExemptionParameters, ResourcePolicyExemptionInitParameters] `json:"spec"`
+	managed.Status[ResourcePolicyExemptionObservation]                                     `json:"status,omitzero"`
 }
 
-// ResourcePolicyExemptionList is a list of ResourcePolicyExemption.
-//
-// +kubebuilder:object:root=true
-type ResourcePolicyExemptionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourcePolicyExemption_Kind           = "ResourcePolicyExemption"
+	ResourcePolicyExemption_GroupKind      = ResourcePolicyExemption_Kind + "." + CRDGroup
+	ResourcePolicyExemption_KindAPIVersion = ResourcePolicyExemption_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourcePolicyExemption `json:"items"`
-}
+var ResourcePolicyExemption_GroupVersionKind = CRDGroupVersion.WithKind(ResourcePolicyExemption_Kind)
 
-// ResourcePolicyExemptionSpec is the wanted state.
-type ResourcePolicyExemptionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourcePolicyExemptionParameters     `json:"forProvider"`
-	InitProvider ResourcePolicyExemptionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourcePolicyExemptionStatus is the observed state.
-type ResourcePolicyExemptionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourcePolicyExemptionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourcePolicyExemptionList           managed.List[ResourcePolicyExemption]
+	ResourcePolicyExemptionSpec           = cluster.Spec[ResourcePolicyExemptionParameters, ResourcePolicyExemptionInitParameters]
+	ResourcePolicyExemptionStatus         = managed.Status[ResourcePolicyExemptionObservation]
+	ResourcePolicyExemptionInitParameters = ResourcePolicyExemptionParameters
+	ResourcePolicyExemptionObservation    = shared.ResourcePolicyExemptionObservation
+)
 
 type ResourcePolicyExemptionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required. One of "Mitigated", "Waiver".
-	ExemptionCategory *string `json:"exemptionCategory,omitempty"`
+	ExemptionCategory *string `json:"exemptionCategory,omitzero"`
 	// Optional.
-	ExpiresOn *string `json:"expiresOn,omitempty"`
+	ExpiresOn *string `json:"expiresOn,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a ResourcePolicyAssignment in provider-azure-authorization. Can't change once the resource exists.
-	PolicyAssignmentID         *string              `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef      *reference.Reference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector *reference.Selector  `json:"policyAssignmentIdSelector,omitempty"`
+	PolicyAssignmentID         *string              `json:"policyAssignmentId,omitzero"`
+	PolicyAssignmentIDRef      *reference.Reference `json:"policyAssignmentIdRef,omitzero"`
+	PolicyAssignmentIDSelector *reference.Selector  `json:"policyAssignmentIdSelector,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
 	// Required. A reference takes the resource id of a ResourcePolicyAssignment in provider-azure-authorization. Can't change once the resource exists.
-	ResourceID         *string              `json:"resourceId,omitempty"`
-	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitempty"`
+	ResourceID         *string              `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
 }
 
-type ResourcePolicyExemptionInitParameters struct {
-	Description                  *string              `json:"description,omitempty"`
-	DisplayName                  *string              `json:"displayName,omitempty"`
-	ExemptionCategory            *string              `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string              `json:"expiresOn,omitempty"`
-	Metadata                     *string              `json:"metadata,omitempty"`
-	Name                         *string              `json:"name,omitempty"`
-	PolicyAssignmentID           *string              `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef        *reference.Reference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector   *reference.Selector  `json:"policyAssignmentIdSelector,omitempty"`
-	PolicyDefinitionReferenceIds []*string            `json:"policyDefinitionReferenceIds,omitempty"`
-	ResourceID                   *string              `json:"resourceId,omitempty"`
-	ResourceIDRef                *reference.Reference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector           *reference.Selector  `json:"resourceIdSelector,omitempty"`
+func (o *ResourcePolicyExemption) DeepCopy() *ResourcePolicyExemption        { return managed.DeepCopy(o) }
+func (o *ResourcePolicyExemption) DeepCopyInto(out *ResourcePolicyExemption) { *out = *o.DeepCopy() }
+func (o *ResourcePolicyExemption) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *ResourcePolicyExemptionList) DeepCopy() *ResourcePolicyExemptionList {
+	return managed.DeepCopy(l)
 }
-
-type ResourcePolicyExemptionObservation struct {
-	Description                  *string   `json:"description,omitempty"`
-	DisplayName                  *string   `json:"displayName,omitempty"`
-	ExemptionCategory            *string   `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string   `json:"expiresOn,omitempty"`
-	ID                           *string   `json:"id,omitempty"`
-	Metadata                     *string   `json:"metadata,omitempty"`
-	Name                         *string   `json:"name,omitempty"`
-	PolicyAssignmentID           *string   `json:"policyAssignmentId,omitempty"`
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
-	ResourceID                   *string   `json:"resourceId,omitempty"`
+func (l *ResourcePolicyExemptionList) DeepCopyInto(out *ResourcePolicyExemptionList) {
+	*out = *l.DeepCopy()
 }
+func (l *ResourcePolicyExemptionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ResourcePolicyExemptionList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

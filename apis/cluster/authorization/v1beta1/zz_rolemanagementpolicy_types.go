@@ -3,474 +3,119 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RoleManagementPolicy manages what azurerm calls azurerm_role_management_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/role_management_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type RoleManagementPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RoleManagementPolicySpec   `json:"spec"`
-	Status RoleManagementPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[RoleManagementPolicyParameters, RoleManagementPolicyInitParameters] `json:"spec"`
+	managed.Status[RoleManagementPolicyObservation]                                  `json:"status,omitzero"`
 }
 
-// RoleManagementPolicyList is a list of RoleManagementPolicy.
-//
-// +kubebuilder:object:root=true
-type RoleManagementPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RoleManagementPolicy_Kind           = "RoleManagementPolicy"
+	RoleManagementPolicy_GroupKind      = RoleManagementPolicy_Kind + "." + CRDGroup
+	RoleManagementPolicy_KindAPIVersion = RoleManagementPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []RoleManagementPolicy `json:"items"`
-}
+var RoleManagementPolicy_GroupVersionKind = CRDGroupVersion.WithKind(RoleManagementPolicy_Kind)
 
-// RoleManagementPolicySpec is the wanted state.
-type RoleManagementPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  RoleManagementPolicyParameters     `json:"forProvider"`
-	InitProvider RoleManagementPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// RoleManagementPolicyStatus is the observed state.
-type RoleManagementPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RoleManagementPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	RoleManagementPolicyList                                                                       managed.List[RoleManagementPolicy]
+	RoleManagementPolicySpec                                                                       = cluster.Spec[RoleManagementPolicyParameters, RoleManagementPolicyInitParameters]
+	RoleManagementPolicyStatus                                                                     = managed.Status[RoleManagementPolicyObservation]
+	RoleManagementPolicyParameters_ActivationRules                                                 = shared.RoleManagementPolicyParameters_ActivationRules
+	RoleManagementPolicyParameters_ActivationRules_ApprovalStage                                   = shared.RoleManagementPolicyParameters_ActivationRules_ApprovalStage
+	RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover                   = shared.RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover
+	RoleManagementPolicyParameters_ActiveAssignmentRules                                           = shared.RoleManagementPolicyParameters_ActiveAssignmentRules
+	RoleManagementPolicyParameters_EligibleAssignmentRules                                         = shared.RoleManagementPolicyParameters_EligibleAssignmentRules
+	RoleManagementPolicyParameters_NotificationRules                                               = shared.RoleManagementPolicyParameters_NotificationRules
+	RoleManagementPolicyParameters_NotificationRules_ActiveAssignments                             = shared.RoleManagementPolicyParameters_NotificationRules_ActiveAssignments
+	RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AdminNotifications          = shared.RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AdminNotifications
+	RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_ApproverNotifications       = shared.RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_ApproverNotifications
+	RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AssigneeNotifications       = shared.RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AssigneeNotifications
+	RoleManagementPolicyParameters_NotificationRules_EligibleActivations                           = shared.RoleManagementPolicyParameters_NotificationRules_EligibleActivations
+	RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AdminNotifications        = shared.RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AdminNotifications
+	RoleManagementPolicyParameters_NotificationRules_EligibleActivations_ApproverNotifications     = shared.RoleManagementPolicyParameters_NotificationRules_EligibleActivations_ApproverNotifications
+	RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AssigneeNotifications     = shared.RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AssigneeNotifications
+	RoleManagementPolicyParameters_NotificationRules_EligibleAssignments                           = shared.RoleManagementPolicyParameters_NotificationRules_EligibleAssignments
+	RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AdminNotifications        = shared.RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AdminNotifications
+	RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications     = shared.RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications
+	RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications     = shared.RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications
+	RoleManagementPolicyInitParameters                                                             = RoleManagementPolicyParameters
+	RoleManagementPolicyInitParameters_ActivationRules                                             = shared.RoleManagementPolicyInitParameters_ActivationRules
+	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage                               = shared.RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage
+	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover               = shared.RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover
+	RoleManagementPolicyInitParameters_ActiveAssignmentRules                                       = shared.RoleManagementPolicyInitParameters_ActiveAssignmentRules
+	RoleManagementPolicyInitParameters_EligibleAssignmentRules                                     = shared.RoleManagementPolicyInitParameters_EligibleAssignmentRules
+	RoleManagementPolicyInitParameters_NotificationRules                                           = shared.RoleManagementPolicyInitParameters_NotificationRules
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments                         = shared.RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_AdminNotifications      = shared.RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_AdminNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_ApproverNotifications   = shared.RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_ApproverNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_AssigneeNotifications   = shared.RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_AssigneeNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations                       = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_AdminNotifications    = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_AdminNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_ApproverNotifications = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_ApproverNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_AssigneeNotifications = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_AssigneeNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments                       = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_AdminNotifications    = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_AdminNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_ApproverNotifications = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_ApproverNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_AssigneeNotifications = shared.RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_AssigneeNotifications
+	RoleManagementPolicyObservation                                                                = shared.RoleManagementPolicyObservation
+	RoleManagementPolicyObservation_ActivationRules                                                = shared.RoleManagementPolicyObservation_ActivationRules
+	RoleManagementPolicyObservation_ActivationRules_ApprovalStage                                  = shared.RoleManagementPolicyObservation_ActivationRules_ApprovalStage
+	RoleManagementPolicyObservation_ActivationRules_ApprovalStage_PrimaryApprover                  = shared.RoleManagementPolicyObservation_ActivationRules_ApprovalStage_PrimaryApprover
+	RoleManagementPolicyObservation_ActiveAssignmentRules                                          = shared.RoleManagementPolicyObservation_ActiveAssignmentRules
+	RoleManagementPolicyObservation_EligibleAssignmentRules                                        = shared.RoleManagementPolicyObservation_EligibleAssignmentRules
+	RoleManagementPolicyObservation_NotificationRules                                              = shared.RoleManagementPolicyObservation_NotificationRules
+	RoleManagementPolicyObservation_NotificationRules_ActiveAssignments                            = shared.RoleManagementPolicyObservation_NotificationRules_ActiveAssignments
+	RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AdminNotifications         = shared.RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AdminNotifications
+	RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_ApproverNotifications      = shared.RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_ApproverNotifications
+	RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AssigneeNotifications      = shared.RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AssigneeNotifications
+	RoleManagementPolicyObservation_NotificationRules_EligibleActivations                          = shared.RoleManagementPolicyObservation_NotificationRules_EligibleActivations
+	RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AdminNotifications       = shared.RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AdminNotifications
+	RoleManagementPolicyObservation_NotificationRules_EligibleActivations_ApproverNotifications    = shared.RoleManagementPolicyObservation_NotificationRules_EligibleActivations_ApproverNotifications
+	RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AssigneeNotifications    = shared.RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AssigneeNotifications
+	RoleManagementPolicyObservation_NotificationRules_EligibleAssignments                          = shared.RoleManagementPolicyObservation_NotificationRules_EligibleAssignments
+	RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AdminNotifications       = shared.RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AdminNotifications
+	RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_ApproverNotifications    = shared.RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_ApproverNotifications
+	RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AssigneeNotifications    = shared.RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AssigneeNotifications
+)
 
 type RoleManagementPolicyParameters struct {
 	// Optional. If unset, Azure chooses.
-	ActivationRules *RoleManagementPolicy_ActivationRulesParameters `json:"activationRules,omitempty"`
+	ActivationRules *RoleManagementPolicyParameters_ActivationRules `json:"activationRules,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ActiveAssignmentRules *RoleManagementPolicy_ActiveAssignmentRulesParameters `json:"activeAssignmentRules,omitempty"`
+	ActiveAssignmentRules *RoleManagementPolicyParameters_ActiveAssignmentRules `json:"activeAssignmentRules,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EligibleAssignmentRules *RoleManagementPolicy_EligibleAssignmentRulesParameters `json:"eligibleAssignmentRules,omitempty"`
+	EligibleAssignmentRules *RoleManagementPolicyParameters_EligibleAssignmentRules `json:"eligibleAssignmentRules,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NotificationRules *RoleManagementPolicy_NotificationRulesParameters `json:"notificationRules,omitempty"`
+	NotificationRules *RoleManagementPolicyParameters_NotificationRules `json:"notificationRules,omitzero"`
 	// Required. A reference takes the ID of a RoleDefinition in provider-azure-authorization. Can't change once the resource exists.
-	RoleDefinitionID         *string              `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionIDRef      *reference.Reference `json:"roleDefinitionIdRef,omitempty"`
-	RoleDefinitionIDSelector *reference.Selector  `json:"roleDefinitionIdSelector,omitempty"`
+	RoleDefinitionID         *string              `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionIDRef      *reference.Reference `json:"roleDefinitionIdRef,omitzero"`
+	RoleDefinitionIDSelector *reference.Selector  `json:"roleDefinitionIdSelector,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	Scope         *string              `json:"scope,omitempty"`
-	ScopeRef      *reference.Reference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.Selector  `json:"scopeSelector,omitempty"`
+	Scope         *string              `json:"scope,omitzero"`
+	ScopeRef      *reference.Reference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.Selector  `json:"scopeSelector,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRulesParameters struct {
-	// Optional. If unset, Azure chooses.
-	ApprovalStage *RoleManagementPolicy_ActivationRules_ApprovalStageParameters `json:"approvalStage,omitempty"`
-	// Optional. If unset, Azure chooses.
-	MaximumDuration *string `json:"maximumDuration,omitempty"`
-	// Optional. If unset, Azure chooses.
-	RequireApproval *bool `json:"requireApproval,omitempty"`
-	// Optional. If unset, Azure chooses.
-	RequireJustification *bool `json:"requireJustification,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with activationRules.requiredConditionalAccessAuthenticationContext.
-	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitempty"`
-	// Optional. If unset, Azure chooses.
-	RequireTicketInfo *bool `json:"requireTicketInfo,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with activationRules.requireMultifactorAuthentication.
-	RequiredConditionalAccessAuthenticationContext *string `json:"requiredConditionalAccessAuthenticationContext,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStageParameters struct {
-	// Required.
-	PrimaryApprover []RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverParameters `json:"primaryApprover,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverParameters struct {
-	// Required.
-	ObjectID *string `json:"objectId,omitempty"`
-	// Required. One of "Group", "User".
-	Type *string `json:"type,omitempty"`
-}
-
-type RoleManagementPolicy_ActiveAssignmentRulesParameters struct {
-	// Optional. If unset, Azure chooses.
-	ExpirationRequired *bool `json:"expirationRequired,omitempty"`
-	// Optional. One of "P15D", "P180D", "P30D", "P365D", "P90D". If unset, Azure chooses.
-	ExpireAfter *string `json:"expireAfter,omitempty"`
-	// Optional. If unset, Azure chooses.
-	RequireJustification *bool `json:"requireJustification,omitempty"`
-	// Optional. If unset, Azure chooses.
-	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitempty"`
-	// Optional. If unset, Azure chooses.
-	RequireTicketInfo *bool `json:"requireTicketInfo,omitempty"`
-}
-
-type RoleManagementPolicy_EligibleAssignmentRulesParameters struct {
-	// Optional. If unset, Azure chooses.
-	ExpirationRequired *bool `json:"expirationRequired,omitempty"`
-	// Optional. One of "P15D", "P180D", "P30D", "P365D", "P90D". If unset, Azure chooses.
-	ExpireAfter *string `json:"expireAfter,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRulesParameters struct {
-	// Optional. If unset, Azure chooses.
-	ActiveAssignments *RoleManagementPolicy_NotificationRules_ActiveAssignmentsParameters `json:"activeAssignments,omitempty"`
-	// Optional. If unset, Azure chooses.
-	EligibleActivations *RoleManagementPolicy_NotificationRules_EligibleActivationsParameters `json:"eligibleActivations,omitempty"`
-	// Optional. If unset, Azure chooses.
-	EligibleAssignments *RoleManagementPolicy_NotificationRules_EligibleAssignmentsParameters `json:"eligibleAssignments,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignmentsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdminNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsParameters `json:"adminNotifications,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsParameters `json:"approverNotifications,omitempty"`
-	// Optional. If unset, Azure chooses.
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdminNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsParameters `json:"adminNotifications,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsParameters `json:"approverNotifications,omitempty"`
-	// Optional. If unset, Azure chooses.
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignmentsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdminNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsParameters `json:"adminNotifications,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsParameters `json:"approverNotifications,omitempty"`
-	// Optional. If unset, Azure chooses.
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsParameters struct {
-	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
-	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicyInitParameters struct {
-	ActivationRules          *RoleManagementPolicy_ActivationRulesInitParameters         `json:"activationRules,omitempty"`
-	ActiveAssignmentRules    *RoleManagementPolicy_ActiveAssignmentRulesInitParameters   `json:"activeAssignmentRules,omitempty"`
-	EligibleAssignmentRules  *RoleManagementPolicy_EligibleAssignmentRulesInitParameters `json:"eligibleAssignmentRules,omitempty"`
-	NotificationRules        *RoleManagementPolicy_NotificationRulesInitParameters       `json:"notificationRules,omitempty"`
-	RoleDefinitionID         *string                                                     `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionIDRef      *reference.Reference                                        `json:"roleDefinitionIdRef,omitempty"`
-	RoleDefinitionIDSelector *reference.Selector                                         `json:"roleDefinitionIdSelector,omitempty"`
-	Scope                    *string                                                     `json:"scope,omitempty"`
-	ScopeRef                 *reference.Reference                                        `json:"scopeRef,omitempty"`
-	ScopeSelector            *reference.Selector                                         `json:"scopeSelector,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRulesInitParameters struct {
-	ApprovalStage                                  *RoleManagementPolicy_ActivationRules_ApprovalStageInitParameters `json:"approvalStage,omitempty"`
-	MaximumDuration                                *string                                                           `json:"maximumDuration,omitempty"`
-	RequireApproval                                *bool                                                             `json:"requireApproval,omitempty"`
-	RequireJustification                           *bool                                                             `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication               *bool                                                             `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                              *bool                                                             `json:"requireTicketInfo,omitempty"`
-	RequiredConditionalAccessAuthenticationContext *string                                                           `json:"requiredConditionalAccessAuthenticationContext,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStageInitParameters struct {
-	PrimaryApprover []RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverInitParameters `json:"primaryApprover,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverInitParameters struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	Type     *string `json:"type,omitempty"`
-}
-
-type RoleManagementPolicy_ActiveAssignmentRulesInitParameters struct {
-	ExpirationRequired               *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter                      *string `json:"expireAfter,omitempty"`
-	RequireJustification             *bool   `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication *bool   `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                *bool   `json:"requireTicketInfo,omitempty"`
-}
-
-type RoleManagementPolicy_EligibleAssignmentRulesInitParameters struct {
-	ExpirationRequired *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter        *string `json:"expireAfter,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRulesInitParameters struct {
-	ActiveAssignments   *RoleManagementPolicy_NotificationRules_ActiveAssignmentsInitParameters   `json:"activeAssignments,omitempty"`
-	EligibleActivations *RoleManagementPolicy_NotificationRules_EligibleActivationsInitParameters `json:"eligibleActivations,omitempty"`
-	EligibleAssignments *RoleManagementPolicy_NotificationRules_EligibleAssignmentsInitParameters `json:"eligibleAssignments,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignmentsInitParameters struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsInitParameters    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsInitParameters `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsInitParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivationsInitParameters struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsInitParameters    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsInitParameters `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsInitParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignmentsInitParameters struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsInitParameters    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsInitParameters `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsInitParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicyObservation struct {
-	ActivationRules         *RoleManagementPolicy_ActivationRulesObservation         `json:"activationRules,omitempty"`
-	ActiveAssignmentRules   *RoleManagementPolicy_ActiveAssignmentRulesObservation   `json:"activeAssignmentRules,omitempty"`
-	Description             *string                                                  `json:"description,omitempty"`
-	EligibleAssignmentRules *RoleManagementPolicy_EligibleAssignmentRulesObservation `json:"eligibleAssignmentRules,omitempty"`
-	ID                      *string                                                  `json:"id,omitempty"`
-	Name                    *string                                                  `json:"name,omitempty"`
-	NotificationRules       *RoleManagementPolicy_NotificationRulesObservation       `json:"notificationRules,omitempty"`
-	RoleDefinitionID        *string                                                  `json:"roleDefinitionId,omitempty"`
-	Scope                   *string                                                  `json:"scope,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRulesObservation struct {
-	ApprovalStage                                  *RoleManagementPolicy_ActivationRules_ApprovalStageObservation `json:"approvalStage,omitempty"`
-	MaximumDuration                                *string                                                        `json:"maximumDuration,omitempty"`
-	RequireApproval                                *bool                                                          `json:"requireApproval,omitempty"`
-	RequireJustification                           *bool                                                          `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication               *bool                                                          `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                              *bool                                                          `json:"requireTicketInfo,omitempty"`
-	RequiredConditionalAccessAuthenticationContext *string                                                        `json:"requiredConditionalAccessAuthenticationContext,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStageObservation struct {
-	PrimaryApprover []RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverObservation `json:"primaryApprover,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverObservation struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	Type     *string `json:"type,omitempty"`
-}
-
-type RoleManagementPolicy_ActiveAssignmentRulesObservation struct {
-	ExpirationRequired               *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter                      *string `json:"expireAfter,omitempty"`
-	RequireJustification             *bool   `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication *bool   `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                *bool   `json:"requireTicketInfo,omitempty"`
-}
-
-type RoleManagementPolicy_EligibleAssignmentRulesObservation struct {
-	ExpirationRequired *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter        *string `json:"expireAfter,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRulesObservation struct {
-	ActiveAssignments   *RoleManagementPolicy_NotificationRules_ActiveAssignmentsObservation   `json:"activeAssignments,omitempty"`
-	EligibleActivations *RoleManagementPolicy_NotificationRules_EligibleActivationsObservation `json:"eligibleActivations,omitempty"`
-	EligibleAssignments *RoleManagementPolicy_NotificationRules_EligibleAssignmentsObservation `json:"eligibleAssignments,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignmentsObservation struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsObservation    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsObservation `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsObservation `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivationsObservation struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsObservation    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsObservation `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsObservation `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignmentsObservation struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsObservation    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsObservation `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsObservation `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
+func (o *RoleManagementPolicy) DeepCopy() *RoleManagementPolicy                { return managed.DeepCopy(o) }
+func (o *RoleManagementPolicy) DeepCopyInto(out *RoleManagementPolicy)         { *out = *o.DeepCopy() }
+func (o *RoleManagementPolicy) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *RoleManagementPolicyList) DeepCopy() *RoleManagementPolicyList        { return managed.DeepCopy(l) }
+func (l *RoleManagementPolicyList) DeepCopyInto(out *RoleManagementPolicyList) { *out = *l.DeepCopy() }
+func (l *RoleManagementPolicyList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *RoleManagementPolicyList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,230 +3,119 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourceGroupPolicyAssignment manages what azurerm calls azurerm_resource_group_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_group_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceGroupPolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceGroupPolicyAssignmentSpec   `json:"spec"`
-	Status ResourceGroupPolicyAssignmentStatus `json:"status,omitzero"`
+	cluster.Spec[ResourceGroupPolicyAssignmentParameters, ResourceGroupPolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[ResourceGroupPolicyAssignmentObservation]                                           `json:"status,omitzero"`
 }
 
-// ResourceGroupPolicyAssignmentList is a list of ResourceGroupPolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type ResourceGroupPolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceGroupPolicyAssignment_Kind           = "ResourceGroupPolicyAssignment"
+	ResourceGroupPolicyAssignment_GroupKind      = ResourceGroupPolicyAssignment_Kind + "." + CRDGroup
+	ResourceGroupPolicyAssignment_KindAPIVersion = ResourceGroupPolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceGroupPolicyAssignment `json:"items"`
-}
+var ResourceGroupPolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(ResourceGroupPolicyAssignment_Kind)
 
-// ResourceGroupPolicyAssignmentSpec is the wanted state.
-type ResourceGroupPolicyAssignmentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourceGroupPolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider ResourceGroupPolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourceGroupPolicyAssignmentStatus is the observed state.
-type ResourceGroupPolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceGroupPolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourceGroupPolicyAssignmentList                                       managed.List[ResourceGroupPolicyAssignment]
+	ResourceGroupPolicyAssignmentSpec                                       = cluster.Spec[ResourceGroupPolicyAssignmentParameters, ResourceGroupPolicyAssignmentInitParameters]
+	ResourceGroupPolicyAssignmentStatus                                     = managed.Status[ResourceGroupPolicyAssignmentObservation]
+	ResourceGroupPolicyAssignmentParameters_NonComplianceMessage            = shared.ResourceGroupPolicyAssignmentParameters_NonComplianceMessage
+	ResourceGroupPolicyAssignmentParameters_Overrides                       = shared.ResourceGroupPolicyAssignmentParameters_Overrides
+	ResourceGroupPolicyAssignmentParameters_Overrides_Selectors             = shared.ResourceGroupPolicyAssignmentParameters_Overrides_Selectors
+	ResourceGroupPolicyAssignmentParameters_ResourceSelectors               = shared.ResourceGroupPolicyAssignmentParameters_ResourceSelectors
+	ResourceGroupPolicyAssignmentParameters_ResourceSelectors_Selectors     = shared.ResourceGroupPolicyAssignmentParameters_ResourceSelectors_Selectors
+	ResourceGroupPolicyAssignmentInitParameters                             = ResourceGroupPolicyAssignmentParameters
+	ResourceGroupPolicyAssignmentInitParameters_Identity                    = ResourceGroupPolicyAssignmentParameters_Identity
+	ResourceGroupPolicyAssignmentInitParameters_NonComplianceMessage        = shared.ResourceGroupPolicyAssignmentInitParameters_NonComplianceMessage
+	ResourceGroupPolicyAssignmentInitParameters_Overrides                   = shared.ResourceGroupPolicyAssignmentInitParameters_Overrides
+	ResourceGroupPolicyAssignmentInitParameters_Overrides_Selectors         = shared.ResourceGroupPolicyAssignmentInitParameters_Overrides_Selectors
+	ResourceGroupPolicyAssignmentInitParameters_ResourceSelectors           = shared.ResourceGroupPolicyAssignmentInitParameters_ResourceSelectors
+	ResourceGroupPolicyAssignmentInitParameters_ResourceSelectors_Selectors = shared.ResourceGroupPolicyAssignmentInitParameters_ResourceSelectors_Selectors
+	ResourceGroupPolicyAssignmentObservation                                = shared.ResourceGroupPolicyAssignmentObservation
+	ResourceGroupPolicyAssignmentObservation_Identity                       = shared.ResourceGroupPolicyAssignmentObservation_Identity
+	ResourceGroupPolicyAssignmentObservation_NonComplianceMessage           = shared.ResourceGroupPolicyAssignmentObservation_NonComplianceMessage
+	ResourceGroupPolicyAssignmentObservation_Overrides                      = shared.ResourceGroupPolicyAssignmentObservation_Overrides
+	ResourceGroupPolicyAssignmentObservation_Overrides_Selectors            = shared.ResourceGroupPolicyAssignmentObservation_Overrides_Selectors
+	ResourceGroupPolicyAssignmentObservation_ResourceSelectors              = shared.ResourceGroupPolicyAssignmentObservation_ResourceSelectors
+	ResourceGroupPolicyAssignmentObservation_ResourceSelectors_Selectors    = shared.ResourceGroupPolicyAssignmentObservation_ResourceSelectors_Selectors
+)
 
 type ResourceGroupPolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *ResourceGroupPolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *ResourceGroupPolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	NonComplianceMessage []ResourceGroupPolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []ResourceGroupPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []ResourceGroupPolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []ResourceGroupPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupID         *string              `json:"resourceGroupId,omitempty"`
-	ResourceGroupIDRef      *reference.Reference `json:"resourceGroupIdRef,omitempty"`
-	ResourceGroupIDSelector *reference.Selector  `json:"resourceGroupIdSelector,omitempty"`
+	ResourceGroupID         *string              `json:"resourceGroupId,omitzero"`
+	ResourceGroupIDRef      *reference.Reference `json:"resourceGroupIdRef,omitzero"`
+	ResourceGroupIDSelector *reference.Selector  `json:"resourceGroupIdSelector,omitzero"`
 	// Optional.
-	ResourceSelectors []ResourceGroupPolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []ResourceGroupPolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_IdentityParameters struct {
+type ResourceGroupPolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_NonComplianceMessageParameters struct {
-	// Required.
-	Content *string `json:"content,omitempty"`
-	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+func (o *ResourceGroupPolicyAssignment) DeepCopy() *ResourceGroupPolicyAssignment {
+	return managed.DeepCopy(o)
 }
-
-type ResourceGroupPolicyAssignment_OverridesParameters struct {
-	// Optional.
-	Selectors []ResourceGroupPolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
+func (o *ResourceGroupPolicyAssignment) DeepCopyInto(out *ResourceGroupPolicyAssignment) {
+	*out = *o.DeepCopy()
 }
-
-type ResourceGroupPolicyAssignment_Overrides_SelectorsParameters struct {
-	// Optional.
-	In []*string `json:"in,omitempty"`
-	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
-	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+func (o *ResourceGroupPolicyAssignment) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type ResourceGroupPolicyAssignment_ResourceSelectorsParameters struct {
-	// Optional.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Selectors []ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
+func (l *ResourceGroupPolicyAssignmentList) DeepCopy() *ResourceGroupPolicyAssignmentList {
+	return managed.DeepCopy(l)
 }
-
-type ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsParameters struct {
-	// Optional.
-	In []*string `json:"in,omitempty"`
-	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
-	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+func (l *ResourceGroupPolicyAssignmentList) DeepCopyInto(out *ResourceGroupPolicyAssignmentList) {
+	*out = *l.DeepCopy()
 }
-
-type ResourceGroupPolicyAssignmentInitParameters struct {
-	Description                *string                                                            `json:"description,omitempty"`
-	DisplayName                *string                                                            `json:"displayName,omitempty"`
-	Enforce                    *bool                                                              `json:"enforce,omitempty"`
-	Identity                   *ResourceGroupPolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                            `json:"location,omitempty"`
-	Metadata                   *string                                                            `json:"metadata,omitempty"`
-	NonComplianceMessage       []ResourceGroupPolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                          `json:"notScopes,omitempty"`
-	Overrides                  []ResourceGroupPolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                            `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                            `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference                                               `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector                                                `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceGroupID            *string                                                            `json:"resourceGroupId,omitempty"`
-	ResourceGroupIDRef         *reference.Reference                                               `json:"resourceGroupIdRef,omitempty"`
-	ResourceGroupIDSelector    *reference.Selector                                                `json:"resourceGroupIdSelector,omitempty"`
-	ResourceSelectors          []ResourceGroupPolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
+func (l *ResourceGroupPolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type ResourceGroupPolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_OverridesInitParameters struct {
-	Selectors []ResourceGroupPolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                           `json:"value,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                                   `json:"name,omitempty"`
-	Selectors []ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourceGroupPolicyAssignmentObservation struct {
-	Description          *string                                                         `json:"description,omitempty"`
-	DisplayName          *string                                                         `json:"displayName,omitempty"`
-	Enforce              *bool                                                           `json:"enforce,omitempty"`
-	ID                   *string                                                         `json:"id,omitempty"`
-	Identity             *ResourceGroupPolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                         `json:"location,omitempty"`
-	Metadata             *string                                                         `json:"metadata,omitempty"`
-	NonComplianceMessage []ResourceGroupPolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                       `json:"notScopes,omitempty"`
-	Overrides            []ResourceGroupPolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                         `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                         `json:"policyDefinitionId,omitempty"`
-	ResourceGroupID      *string                                                         `json:"resourceGroupId,omitempty"`
-	ResourceSelectors    []ResourceGroupPolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_OverridesObservation struct {
-	Selectors []ResourceGroupPolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                        `json:"value,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                                `json:"name,omitempty"`
-	Selectors []ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+func (l *ResourceGroupPolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

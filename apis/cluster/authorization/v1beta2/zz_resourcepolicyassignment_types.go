@@ -3,230 +3,113 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourcePolicyAssignment manages what azurerm calls azurerm_resource_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourcePolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourcePolicyAssignmentSpec   `json:"spec"`
-	Status ResourcePolicyAssignmentStatus `json:"status,omitzero"`
+	cluster.Spec[ResourcePolicyAssignmentParameters, ResourcePolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[ResourcePolicyAssignmentObservation]                                      `json:"status,omitzero"`
 }
 
-// ResourcePolicyAssignmentList is a list of ResourcePolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type ResourcePolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourcePolicyAssignment_Kind           = "ResourcePolicyAssignment"
+	ResourcePolicyAssignment_GroupKind      = ResourcePolicyAssignment_Kind + "." + CRDGroup
+	ResourcePolicyAssignment_KindAPIVersion = ResourcePolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourcePolicyAssignment `json:"items"`
-}
+var ResourcePolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(ResourcePolicyAssignment_Kind)
 
-// ResourcePolicyAssignmentSpec is the wanted state.
-type ResourcePolicyAssignmentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourcePolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider ResourcePolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourcePolicyAssignmentStatus is the observed state.
-type ResourcePolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourcePolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourcePolicyAssignmentList                                       managed.List[ResourcePolicyAssignment]
+	ResourcePolicyAssignmentSpec                                       = cluster.Spec[ResourcePolicyAssignmentParameters, ResourcePolicyAssignmentInitParameters]
+	ResourcePolicyAssignmentStatus                                     = managed.Status[ResourcePolicyAssignmentObservation]
+	ResourcePolicyAssignmentParameters_NonComplianceMessage            = shared.ResourcePolicyAssignmentParameters_NonComplianceMessage
+	ResourcePolicyAssignmentParameters_Overrides                       = shared.ResourcePolicyAssignmentParameters_Overrides
+	ResourcePolicyAssignmentParameters_Overrides_Selectors             = shared.ResourcePolicyAssignmentParameters_Overrides_Selectors
+	ResourcePolicyAssignmentParameters_ResourceSelectors               = shared.ResourcePolicyAssignmentParameters_ResourceSelectors
+	ResourcePolicyAssignmentParameters_ResourceSelectors_Selectors     = shared.ResourcePolicyAssignmentParameters_ResourceSelectors_Selectors
+	ResourcePolicyAssignmentInitParameters                             = ResourcePolicyAssignmentParameters
+	ResourcePolicyAssignmentInitParameters_Identity                    = ResourcePolicyAssignmentParameters_Identity
+	ResourcePolicyAssignmentInitParameters_NonComplianceMessage        = shared.ResourcePolicyAssignmentInitParameters_NonComplianceMessage
+	ResourcePolicyAssignmentInitParameters_Overrides                   = shared.ResourcePolicyAssignmentInitParameters_Overrides
+	ResourcePolicyAssignmentInitParameters_Overrides_Selectors         = shared.ResourcePolicyAssignmentInitParameters_Overrides_Selectors
+	ResourcePolicyAssignmentInitParameters_ResourceSelectors           = shared.ResourcePolicyAssignmentInitParameters_ResourceSelectors
+	ResourcePolicyAssignmentInitParameters_ResourceSelectors_Selectors = shared.ResourcePolicyAssignmentInitParameters_ResourceSelectors_Selectors
+	ResourcePolicyAssignmentObservation                                = shared.ResourcePolicyAssignmentObservation
+	ResourcePolicyAssignmentObservation_Identity                       = shared.ResourcePolicyAssignmentObservation_Identity
+	ResourcePolicyAssignmentObservation_NonComplianceMessage           = shared.ResourcePolicyAssignmentObservation_NonComplianceMessage
+	ResourcePolicyAssignmentObservation_Overrides                      = shared.ResourcePolicyAssignmentObservation_Overrides
+	ResourcePolicyAssignmentObservation_Overrides_Selectors            = shared.ResourcePolicyAssignmentObservation_Overrides_Selectors
+	ResourcePolicyAssignmentObservation_ResourceSelectors              = shared.ResourcePolicyAssignmentObservation_ResourceSelectors
+	ResourcePolicyAssignmentObservation_ResourceSelectors_Selectors    = shared.ResourcePolicyAssignmentObservation_ResourceSelectors_Selectors
+)
 
 type ResourcePolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *ResourcePolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *ResourcePolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	NonComplianceMessage []ResourcePolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []ResourcePolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []ResourcePolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []ResourcePolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	ResourceID *string `json:"resourceId,omitempty"`
+	ResourceID *string `json:"resourceId,omitzero"`
 	// Optional.
-	ResourceSelectors []ResourcePolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []ResourcePolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }
 
-type ResourcePolicyAssignment_IdentityParameters struct {
+type ResourcePolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ResourcePolicyAssignment_NonComplianceMessageParameters struct {
-	// Required.
-	Content *string `json:"content,omitempty"`
-	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+func (o *ResourcePolicyAssignment) DeepCopy() *ResourcePolicyAssignment        { return managed.DeepCopy(o) }
+func (o *ResourcePolicyAssignment) DeepCopyInto(out *ResourcePolicyAssignment) { *out = *o.DeepCopy() }
+func (o *ResourcePolicyAssignment) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ResourcePolicyAssignmentList) DeepCopy() *ResourcePolicyAssignmentList {
+	return managed.DeepCopy(l)
 }
-
-type ResourcePolicyAssignment_OverridesParameters struct {
-	// Optional.
-	Selectors []ResourcePolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
+func (l *ResourcePolicyAssignmentList) DeepCopyInto(out *ResourcePolicyAssignmentList) {
+	*out = *l.DeepCopy()
 }
-
-type ResourcePolicyAssignment_Overrides_SelectorsParameters struct {
-	// Optional.
-	In []*string `json:"in,omitempty"`
-	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
-	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+func (l *ResourcePolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type ResourcePolicyAssignment_ResourceSelectorsParameters struct {
-	// Optional.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Selectors []ResourcePolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectors_SelectorsParameters struct {
-	// Optional.
-	In []*string `json:"in,omitempty"`
-	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
-	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourcePolicyAssignmentInitParameters struct {
-	Description                *string                                                       `json:"description,omitempty"`
-	DisplayName                *string                                                       `json:"displayName,omitempty"`
-	Enforce                    *bool                                                         `json:"enforce,omitempty"`
-	Identity                   *ResourcePolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                       `json:"location,omitempty"`
-	Metadata                   *string                                                       `json:"metadata,omitempty"`
-	Name                       *string                                                       `json:"name,omitempty"`
-	NonComplianceMessage       []ResourcePolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                     `json:"notScopes,omitempty"`
-	Overrides                  []ResourcePolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                       `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                       `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference                                          `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector                                           `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceID                 *string                                                       `json:"resourceId,omitempty"`
-	ResourceSelectors          []ResourcePolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type ResourcePolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ResourcePolicyAssignment_OverridesInitParameters struct {
-	Selectors []ResourcePolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                      `json:"value,omitempty"`
-}
-
-type ResourcePolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                              `json:"name,omitempty"`
-	Selectors []ResourcePolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourcePolicyAssignmentObservation struct {
-	Description          *string                                                    `json:"description,omitempty"`
-	DisplayName          *string                                                    `json:"displayName,omitempty"`
-	Enforce              *bool                                                      `json:"enforce,omitempty"`
-	ID                   *string                                                    `json:"id,omitempty"`
-	Identity             *ResourcePolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                    `json:"location,omitempty"`
-	Metadata             *string                                                    `json:"metadata,omitempty"`
-	Name                 *string                                                    `json:"name,omitempty"`
-	NonComplianceMessage []ResourcePolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                  `json:"notScopes,omitempty"`
-	Overrides            []ResourcePolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                    `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                    `json:"policyDefinitionId,omitempty"`
-	ResourceID           *string                                                    `json:"resourceId,omitempty"`
-	ResourceSelectors    []ResourcePolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type ResourcePolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ResourcePolicyAssignment_OverridesObservation struct {
-	Selectors []ResourcePolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                   `json:"value,omitempty"`
-}
-
-type ResourcePolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                           `json:"name,omitempty"`
-	Selectors []ResourcePolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+func (l *ResourcePolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,226 +3,117 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/authorization/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubscriptionPolicyAssignment manages what azurerm calls azurerm_subscription_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subscription_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubscriptionPolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubscriptionPolicyAssignmentSpec   `json:"spec"`
-	Status SubscriptionPolicyAssignmentStatus `json:"status,omitzero"`
+	cluster.Spec[SubscriptionPolicyAssignmentParameters, SubscriptionPolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[SubscriptionPolicyAssignmentObservation]                                          `json:"status,omitzero"`
 }
 
-// SubscriptionPolicyAssignmentList is a list of SubscriptionPolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type SubscriptionPolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubscriptionPolicyAssignment_Kind           = "SubscriptionPolicyAssignment"
+	SubscriptionPolicyAssignment_GroupKind      = SubscriptionPolicyAssignment_Kind + "." + CRDGroup
+	SubscriptionPolicyAssignment_KindAPIVersion = SubscriptionPolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubscriptionPolicyAssignment `json:"items"`
-}
+var SubscriptionPolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(SubscriptionPolicyAssignment_Kind)
 
-// SubscriptionPolicyAssignmentSpec is the wanted state.
-type SubscriptionPolicyAssignmentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubscriptionPolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider SubscriptionPolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubscriptionPolicyAssignmentStatus is the observed state.
-type SubscriptionPolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubscriptionPolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubscriptionPolicyAssignmentList                                       managed.List[SubscriptionPolicyAssignment]
+	SubscriptionPolicyAssignmentSpec                                       = cluster.Spec[SubscriptionPolicyAssignmentParameters, SubscriptionPolicyAssignmentInitParameters]
+	SubscriptionPolicyAssignmentStatus                                     = managed.Status[SubscriptionPolicyAssignmentObservation]
+	SubscriptionPolicyAssignmentParameters_NonComplianceMessage            = shared.SubscriptionPolicyAssignmentParameters_NonComplianceMessage
+	SubscriptionPolicyAssignmentParameters_Overrides                       = shared.SubscriptionPolicyAssignmentParameters_Overrides
+	SubscriptionPolicyAssignmentParameters_Overrides_Selectors             = shared.SubscriptionPolicyAssignmentParameters_Overrides_Selectors
+	SubscriptionPolicyAssignmentParameters_ResourceSelectors               = shared.SubscriptionPolicyAssignmentParameters_ResourceSelectors
+	SubscriptionPolicyAssignmentParameters_ResourceSelectors_Selectors     = shared.SubscriptionPolicyAssignmentParameters_ResourceSelectors_Selectors
+	SubscriptionPolicyAssignmentInitParameters                             = SubscriptionPolicyAssignmentParameters
+	SubscriptionPolicyAssignmentInitParameters_Identity                    = SubscriptionPolicyAssignmentParameters_Identity
+	SubscriptionPolicyAssignmentInitParameters_NonComplianceMessage        = shared.SubscriptionPolicyAssignmentInitParameters_NonComplianceMessage
+	SubscriptionPolicyAssignmentInitParameters_Overrides                   = shared.SubscriptionPolicyAssignmentInitParameters_Overrides
+	SubscriptionPolicyAssignmentInitParameters_Overrides_Selectors         = shared.SubscriptionPolicyAssignmentInitParameters_Overrides_Selectors
+	SubscriptionPolicyAssignmentInitParameters_ResourceSelectors           = shared.SubscriptionPolicyAssignmentInitParameters_ResourceSelectors
+	SubscriptionPolicyAssignmentInitParameters_ResourceSelectors_Selectors = shared.SubscriptionPolicyAssignmentInitParameters_ResourceSelectors_Selectors
+	SubscriptionPolicyAssignmentObservation                                = shared.SubscriptionPolicyAssignmentObservation
+	SubscriptionPolicyAssignmentObservation_Identity                       = shared.SubscriptionPolicyAssignmentObservation_Identity
+	SubscriptionPolicyAssignmentObservation_NonComplianceMessage           = shared.SubscriptionPolicyAssignmentObservation_NonComplianceMessage
+	SubscriptionPolicyAssignmentObservation_Overrides                      = shared.SubscriptionPolicyAssignmentObservation_Overrides
+	SubscriptionPolicyAssignmentObservation_Overrides_Selectors            = shared.SubscriptionPolicyAssignmentObservation_Overrides_Selectors
+	SubscriptionPolicyAssignmentObservation_ResourceSelectors              = shared.SubscriptionPolicyAssignmentObservation_ResourceSelectors
+	SubscriptionPolicyAssignmentObservation_ResourceSelectors_Selectors    = shared.SubscriptionPolicyAssignmentObservation_ResourceSelectors_Selectors
+)
 
 type SubscriptionPolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *SubscriptionPolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *SubscriptionPolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	NonComplianceMessage []SubscriptionPolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []SubscriptionPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []SubscriptionPolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []SubscriptionPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Optional.
-	ResourceSelectors []SubscriptionPolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []SubscriptionPolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 	// Required. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
+	SubscriptionID *string `json:"subscriptionId,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_IdentityParameters struct {
+type SubscriptionPolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_NonComplianceMessageParameters struct {
-	// Required.
-	Content *string `json:"content,omitempty"`
-	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+func (o *SubscriptionPolicyAssignment) DeepCopy() *SubscriptionPolicyAssignment {
+	return managed.DeepCopy(o)
 }
-
-type SubscriptionPolicyAssignment_OverridesParameters struct {
-	// Optional.
-	Selectors []SubscriptionPolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
+func (o *SubscriptionPolicyAssignment) DeepCopyInto(out *SubscriptionPolicyAssignment) {
+	*out = *o.DeepCopy()
 }
-
-type SubscriptionPolicyAssignment_Overrides_SelectorsParameters struct {
-	// Optional.
-	In []*string `json:"in,omitempty"`
-	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
-	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+func (o *SubscriptionPolicyAssignment) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type SubscriptionPolicyAssignment_ResourceSelectorsParameters struct {
-	// Optional.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Selectors []SubscriptionPolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
+func (l *SubscriptionPolicyAssignmentList) DeepCopy() *SubscriptionPolicyAssignmentList {
+	return managed.DeepCopy(l)
 }
-
-type SubscriptionPolicyAssignment_ResourceSelectors_SelectorsParameters struct {
-	// Optional.
-	In []*string `json:"in,omitempty"`
-	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
-	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+func (l *SubscriptionPolicyAssignmentList) DeepCopyInto(out *SubscriptionPolicyAssignmentList) {
+	*out = *l.DeepCopy()
 }
-
-type SubscriptionPolicyAssignmentInitParameters struct {
-	Description                *string                                                           `json:"description,omitempty"`
-	DisplayName                *string                                                           `json:"displayName,omitempty"`
-	Enforce                    *bool                                                             `json:"enforce,omitempty"`
-	Identity                   *SubscriptionPolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                           `json:"location,omitempty"`
-	Metadata                   *string                                                           `json:"metadata,omitempty"`
-	NonComplianceMessage       []SubscriptionPolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                         `json:"notScopes,omitempty"`
-	Overrides                  []SubscriptionPolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                           `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                           `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.Reference                                              `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.Selector                                               `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceSelectors          []SubscriptionPolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
-	SubscriptionID             *string                                                           `json:"subscriptionId,omitempty"`
+func (l *SubscriptionPolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type SubscriptionPolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_OverridesInitParameters struct {
-	Selectors []SubscriptionPolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                          `json:"value,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                                  `json:"name,omitempty"`
-	Selectors []SubscriptionPolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type SubscriptionPolicyAssignmentObservation struct {
-	Description          *string                                                        `json:"description,omitempty"`
-	DisplayName          *string                                                        `json:"displayName,omitempty"`
-	Enforce              *bool                                                          `json:"enforce,omitempty"`
-	ID                   *string                                                        `json:"id,omitempty"`
-	Identity             *SubscriptionPolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                        `json:"location,omitempty"`
-	Metadata             *string                                                        `json:"metadata,omitempty"`
-	NonComplianceMessage []SubscriptionPolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                      `json:"notScopes,omitempty"`
-	Overrides            []SubscriptionPolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                        `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                        `json:"policyDefinitionId,omitempty"`
-	ResourceSelectors    []SubscriptionPolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
-	SubscriptionID       *string                                                        `json:"subscriptionId,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_OverridesObservation struct {
-	Selectors []SubscriptionPolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                       `json:"value,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                               `json:"name,omitempty"`
-	Selectors []SubscriptionPolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+func (l *SubscriptionPolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,64 +3,46 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/azure/v1beta1"
 )
 
 // ResourceGroup manages what azurerm calls azurerm_resource_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceGroupSpec   `json:"spec"`
-	Status ResourceGroupStatus `json:"status,omitzero"`
+	cluster.Spec[ResourceGroupParameters, ResourceGroupInitParameters] `json:"spec"`
+	managed.Status[ResourceGroupObservation]                           `json:"status,omitzero"`
 }
 
-// ResourceGroupList is a list of ResourceGroup.
-//
-// +kubebuilder:object:root=true
-type ResourceGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceGroup_Kind           = "ResourceGroup"
+	ResourceGroup_GroupKind      = ResourceGroup_Kind + "." + CRDGroup
+	ResourceGroup_KindAPIVersion = ResourceGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceGroup `json:"items"`
-}
+var ResourceGroup_GroupVersionKind = CRDGroupVersion.WithKind(ResourceGroup_Kind)
 
-// ResourceGroupSpec is the wanted state.
-type ResourceGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
+type (
+	ResourceGroupList           managed.List[ResourceGroup]
+	ResourceGroupSpec           = cluster.Spec[ResourceGroupParameters, ResourceGroupInitParameters]
+	ResourceGroupStatus         = managed.Status[ResourceGroupObservation]
+	ResourceGroupParameters     = shared.ResourceGroupParameters
+	ResourceGroupInitParameters = shared.ResourceGroupInitParameters
+	ResourceGroupObservation    = shared.ResourceGroupObservation
+)
 
-	ForProvider  ResourceGroupParameters     `json:"forProvider"`
-	InitProvider ResourceGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourceGroupStatus is the observed state.
-type ResourceGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceGroupObservation `json:"atProvider,omitzero"`
-}
-
-type ResourceGroupParameters struct {
-	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
-	// Optional.
-	ManagedBy *string `json:"managedBy,omitempty"`
-	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-}
-
-type ResourceGroupInitParameters struct {
-	Location  *string            `json:"location,omitempty"`
-	ManagedBy *string            `json:"managedBy,omitempty"`
-	Tags      map[string]*string `json:"tags,omitempty"`
-}
-
-type ResourceGroupObservation struct {
-	ID        *string            `json:"id,omitempty"`
-	Location  *string            `json:"location,omitempty"`
-	ManagedBy *string            `json:"managedBy,omitempty"`
-	Tags      map[string]*string `json:"tags,omitempty"`
-}
+func (o *ResourceGroup) DeepCopy() *ResourceGroup                { return managed.DeepCopy(o) }
+func (o *ResourceGroup) DeepCopyInto(out *ResourceGroup)         { *out = *o.DeepCopy() }
+func (o *ResourceGroup) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *ResourceGroupList) DeepCopy() *ResourceGroupList        { return managed.DeepCopy(l) }
+func (l *ResourceGroupList) DeepCopyInto(out *ResourceGroupList) { *out = *l.DeepCopy() }
+func (l *ResourceGroupList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *ResourceGroupList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

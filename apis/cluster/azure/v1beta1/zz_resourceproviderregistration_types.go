@@ -3,77 +3,63 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/azure/v1beta1"
 )
 
 // ResourceProviderRegistration manages what azurerm calls azurerm_resource_provider_registration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_provider_registration.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceProviderRegistration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceProviderRegistrationSpec   `json:"spec"`
-	Status ResourceProviderRegistrationStatus `json:"status,omitzero"`
+	cluster.Spec[ResourceProviderRegistrationParameters, ResourceProviderRegistrationInitParameters] `json:"spec"`
+	managed.Status[ResourceProviderRegistrationObservation]                                          `json:"status,omitzero"`
 }
 
-// ResourceProviderRegistrationList is a list of ResourceProviderRegistration.
-//
-// +kubebuilder:object:root=true
-type ResourceProviderRegistrationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceProviderRegistration_Kind           = "ResourceProviderRegistration"
+	ResourceProviderRegistration_GroupKind      = ResourceProviderRegistration_Kind + "." + CRDGroup
+	ResourceProviderRegistration_KindAPIVersion = ResourceProviderRegistration_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceProviderRegistration `json:"items"`
+var ResourceProviderRegistration_GroupVersionKind = CRDGroupVersion.WithKind(ResourceProviderRegistration_Kind)
+
+type (
+	ResourceProviderRegistrationList                   managed.List[ResourceProviderRegistration]
+	ResourceProviderRegistrationSpec                   = cluster.Spec[ResourceProviderRegistrationParameters, ResourceProviderRegistrationInitParameters]
+	ResourceProviderRegistrationStatus                 = managed.Status[ResourceProviderRegistrationObservation]
+	ResourceProviderRegistrationParameters             = shared.ResourceProviderRegistrationParameters
+	ResourceProviderRegistrationParameters_Feature     = shared.ResourceProviderRegistrationParameters_Feature
+	ResourceProviderRegistrationInitParameters         = shared.ResourceProviderRegistrationInitParameters
+	ResourceProviderRegistrationInitParameters_Feature = shared.ResourceProviderRegistrationInitParameters_Feature
+	ResourceProviderRegistrationObservation            = shared.ResourceProviderRegistrationObservation
+	ResourceProviderRegistrationObservation_Feature    = shared.ResourceProviderRegistrationObservation_Feature
+)
+
+func (o *ResourceProviderRegistration) DeepCopy() *ResourceProviderRegistration {
+	return managed.DeepCopy(o)
 }
-
-// ResourceProviderRegistrationSpec is the wanted state.
-type ResourceProviderRegistrationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourceProviderRegistrationParameters     `json:"forProvider"`
-	InitProvider ResourceProviderRegistrationInitParameters `json:"initProvider,omitzero"`
+func (o *ResourceProviderRegistration) DeepCopyInto(out *ResourceProviderRegistration) {
+	*out = *o.DeepCopy()
 }
-
-// ResourceProviderRegistrationStatus is the observed state.
-type ResourceProviderRegistrationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceProviderRegistrationObservation `json:"atProvider,omitzero"`
+func (o *ResourceProviderRegistration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type ResourceProviderRegistrationParameters struct {
-	// Optional.
-	Feature []ResourceProviderRegistration_FeatureParameters `json:"feature,omitempty"`
-	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+func (l *ResourceProviderRegistrationList) DeepCopy() *ResourceProviderRegistrationList {
+	return managed.DeepCopy(l)
 }
-
-type ResourceProviderRegistration_FeatureParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Registered *bool `json:"registered,omitempty"`
+func (l *ResourceProviderRegistrationList) DeepCopyInto(out *ResourceProviderRegistrationList) {
+	*out = *l.DeepCopy()
 }
-
-type ResourceProviderRegistrationInitParameters struct {
-	Feature []ResourceProviderRegistration_FeatureInitParameters `json:"feature,omitempty"`
-	Name    *string                                              `json:"name,omitempty"`
+func (l *ResourceProviderRegistrationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type ResourceProviderRegistration_FeatureInitParameters struct {
-	Name       *string `json:"name,omitempty"`
-	Registered *bool   `json:"registered,omitempty"`
-}
-
-type ResourceProviderRegistrationObservation struct {
-	Feature []ResourceProviderRegistration_FeatureObservation `json:"feature,omitempty"`
-	ID      *string                                           `json:"id,omitempty"`
-	Name    *string                                           `json:"name,omitempty"`
-}
-
-type ResourceProviderRegistration_FeatureObservation struct {
-	Name       *string `json:"name,omitempty"`
-	Registered *bool   `json:"registered,omitempty"`
+func (l *ResourceProviderRegistrationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

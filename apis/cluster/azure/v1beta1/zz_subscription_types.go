@@ -3,73 +3,46 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/azure/v1beta1"
 )
 
 // Subscription manages what azurerm calls azurerm_subscription. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subscription.html.markdown
-//
-// +kubebuilder:object:root=true
 type Subscription struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubscriptionSpec   `json:"spec"`
-	Status SubscriptionStatus `json:"status,omitzero"`
+	cluster.Spec[SubscriptionParameters, SubscriptionInitParameters] `json:"spec"`
+	managed.Status[SubscriptionObservation]                          `json:"status,omitzero"`
 }
 
-// SubscriptionList is a list of Subscription.
-//
-// +kubebuilder:object:root=true
-type SubscriptionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Subscription_Kind           = "Subscription"
+	Subscription_GroupKind      = Subscription_Kind + "." + CRDGroup
+	Subscription_KindAPIVersion = Subscription_GroupKind + "/" + CRDVersion
+)
 
-	Items []Subscription `json:"items"`
-}
+var Subscription_GroupVersionKind = CRDGroupVersion.WithKind(Subscription_Kind)
 
-// SubscriptionSpec is the wanted state.
-type SubscriptionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
+type (
+	SubscriptionList           managed.List[Subscription]
+	SubscriptionSpec           = cluster.Spec[SubscriptionParameters, SubscriptionInitParameters]
+	SubscriptionStatus         = managed.Status[SubscriptionObservation]
+	SubscriptionParameters     = shared.SubscriptionParameters
+	SubscriptionInitParameters = shared.SubscriptionInitParameters
+	SubscriptionObservation    = shared.SubscriptionObservation
+)
 
-	ForProvider  SubscriptionParameters     `json:"forProvider"`
-	InitProvider SubscriptionInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubscriptionStatus is the observed state.
-type SubscriptionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubscriptionObservation `json:"atProvider,omitzero"`
-}
-
-type SubscriptionParameters struct {
-	// Optional. Set exactly one of subscriptionId, billingScopeId.
-	BillingScopeID *string `json:"billingScopeId,omitempty"`
-	// Optional. If unset, Azure chooses. Set exactly one of subscriptionId, billingScopeId. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
-	// Required.
-	SubscriptionName *string `json:"subscriptionName,omitempty"`
-	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-	// Optional. One of "DevTest", "Production". Can't change once the resource exists.
-	Workload *string `json:"workload,omitempty"`
-}
-
-type SubscriptionInitParameters struct {
-	BillingScopeID   *string            `json:"billingScopeId,omitempty"`
-	SubscriptionID   *string            `json:"subscriptionId,omitempty"`
-	SubscriptionName *string            `json:"subscriptionName,omitempty"`
-	Tags             map[string]*string `json:"tags,omitempty"`
-	Workload         *string            `json:"workload,omitempty"`
-}
-
-type SubscriptionObservation struct {
-	BillingScopeID   *string            `json:"billingScopeId,omitempty"`
-	ID               *string            `json:"id,omitempty"`
-	SubscriptionID   *string            `json:"subscriptionId,omitempty"`
-	SubscriptionName *string            `json:"subscriptionName,omitempty"`
-	Tags             map[string]*string `json:"tags,omitempty"`
-	TenantID         *string            `json:"tenantId,omitempty"`
-	Workload         *string            `json:"workload,omitempty"`
-}
+func (o *Subscription) DeepCopy() *Subscription                { return managed.DeepCopy(o) }
+func (o *Subscription) DeepCopyInto(out *Subscription)         { *out = *o.DeepCopy() }
+func (o *Subscription) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *SubscriptionList) DeepCopy() *SubscriptionList        { return managed.DeepCopy(l) }
+func (l *SubscriptionList) DeepCopyInto(out *SubscriptionList) { *out = *l.DeepCopy() }
+func (l *SubscriptionList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *SubscriptionList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

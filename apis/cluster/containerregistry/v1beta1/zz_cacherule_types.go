@@ -3,75 +3,68 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerregistry/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CacheRule manages what azurerm calls azurerm_container_registry_cache_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_cache_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type CacheRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CacheRuleSpec   `json:"spec"`
-	Status CacheRuleStatus `json:"status,omitzero"`
+	cluster.Spec[CacheRuleParameters, CacheRuleInitParameters] `json:"spec"`
+	managed.Status[CacheRuleObservation]                       `json:"status,omitzero"`
 }
 
-// CacheRuleList is a list of CacheRule.
-//
-// +kubebuilder:object:root=true
-type CacheRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	CacheRule_Kind           = "CacheRule"
+	CacheRule_GroupKind      = CacheRule_Kind + "." + CRDGroup
+	CacheRule_KindAPIVersion = CacheRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []CacheRule `json:"items"`
-}
+var CacheRule_GroupVersionKind = CRDGroupVersion.WithKind(CacheRule_Kind)
 
-// CacheRuleSpec is the wanted state.
-type CacheRuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  CacheRuleParameters     `json:"forProvider"`
-	InitProvider CacheRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// CacheRuleStatus is the observed state.
-type CacheRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CacheRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	CacheRuleList        managed.List[CacheRule]
+	CacheRuleSpec        = cluster.Spec[CacheRuleParameters, CacheRuleInitParameters]
+	CacheRuleStatus      = managed.Status[CacheRuleObservation]
+	CacheRuleObservation = shared.CacheRuleObservation
+)
 
 type CacheRuleParameters struct {
 	// Required. A reference takes the ID of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryID         *string              `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string              `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a CredentialSet in provider-azure-containerregistry.
-	CredentialSetID         *string              `json:"credentialSetId,omitempty"`
-	CredentialSetIDRef      *reference.Reference `json:"credentialSetIdRef,omitempty"`
-	CredentialSetIDSelector *reference.Selector  `json:"credentialSetIdSelector,omitempty"`
+	CredentialSetID         *string              `json:"credentialSetId,omitzero"`
+	CredentialSetIDRef      *reference.Reference `json:"credentialSetIdRef,omitzero"`
+	CredentialSetIDSelector *reference.Selector  `json:"credentialSetIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	SourceRepo *string `json:"sourceRepo,omitempty"`
+	SourceRepo *string `json:"sourceRepo,omitzero"`
 	// Required. Can't change once the resource exists.
-	TargetRepo *string `json:"targetRepo,omitempty"`
+	TargetRepo *string `json:"targetRepo,omitzero"`
 }
 
 type CacheRuleInitParameters struct {
-	CredentialSetID         *string              `json:"credentialSetId,omitempty"`
-	CredentialSetIDRef      *reference.Reference `json:"credentialSetIdRef,omitempty"`
-	CredentialSetIDSelector *reference.Selector  `json:"credentialSetIdSelector,omitempty"`
-	SourceRepo              *string              `json:"sourceRepo,omitempty"`
-	TargetRepo              *string              `json:"targetRepo,omitempty"`
+	CredentialSetID         *string              `json:"credentialSetId,omitzero"`
+	CredentialSetIDRef      *reference.Reference `json:"credentialSetIdRef,omitzero"`
+	CredentialSetIDSelector *reference.Selector  `json:"credentialSetIdSelector,omitzero"`
+	SourceRepo              *string              `json:"sourceRepo,omitzero"`
+	TargetRepo              *string              `json:"targetRepo,omitzero"`
 }
 
-type CacheRuleObservation struct {
-	ContainerRegistryID *string `json:"containerRegistryId,omitempty"`
-	CredentialSetID     *string `json:"credentialSetId,omitempty"`
-	ID                  *string `json:"id,omitempty"`
-	SourceRepo          *string `json:"sourceRepo,omitempty"`
-	TargetRepo          *string `json:"targetRepo,omitempty"`
-}
+func (o *CacheRule) DeepCopy() *CacheRule                { return managed.DeepCopy(o) }
+func (o *CacheRule) DeepCopyInto(out *CacheRule)         { *out = *o.DeepCopy() }
+func (o *CacheRule) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *CacheRuleList) DeepCopy() *CacheRuleList        { return managed.DeepCopy(l) }
+func (l *CacheRuleList) DeepCopyInto(out *CacheRuleList) { *out = *l.DeepCopy() }
+func (l *CacheRuleList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *CacheRuleList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

@@ -3,139 +3,96 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerregistry/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ContainerConnectedRegistry manages what azurerm calls azurerm_container_connected_registry. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_connected_registry.html.markdown
-//
-// +kubebuilder:object:root=true
 type ContainerConnectedRegistry struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ContainerConnectedRegistrySpec   `json:"spec"`
-	Status ContainerConnectedRegistryStatus `json:"status,omitzero"`
+	cluster.Spec[ContainerConnectedRegistryParameters, ContainerConnectedRegistryInitParameters] `json:"spec"`
+	managed.Status[ContainerConnectedRegistryObservation]                                        `json:"status,omitzero"`
 }
 
-// ContainerConnectedRegistryList is a list of ContainerConnectedRegistry.
-//
-// +kubebuilder:object:root=true
-type ContainerConnectedRegistryList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ContainerConnectedRegistry_Kind           = "ContainerConnectedRegistry"
+	ContainerConnectedRegistry_GroupKind      = ContainerConnectedRegistry_Kind + "." + CRDGroup
+	ContainerConnectedRegistry_KindAPIVersion = ContainerConnectedRegistry_GroupKind + "/" + CRDVersion
+)
 
-	Items []ContainerConnectedRegistry `json:"items"`
-}
+var ContainerConnectedRegistry_GroupVersionKind = CRDGroupVersion.WithKind(ContainerConnectedRegistry_Kind)
 
-// ContainerConnectedRegistrySpec is the wanted state.
-type ContainerConnectedRegistrySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ContainerConnectedRegistryParameters     `json:"forProvider"`
-	InitProvider ContainerConnectedRegistryInitParameters `json:"initProvider,omitzero"`
-}
-
-// ContainerConnectedRegistryStatus is the observed state.
-type ContainerConnectedRegistryStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ContainerConnectedRegistryObservation `json:"atProvider,omitzero"`
-}
+type (
+	ContainerConnectedRegistryList                        managed.List[ContainerConnectedRegistry]
+	ContainerConnectedRegistrySpec                        = cluster.Spec[ContainerConnectedRegistryParameters, ContainerConnectedRegistryInitParameters]
+	ContainerConnectedRegistryStatus                      = managed.Status[ContainerConnectedRegistryObservation]
+	ContainerConnectedRegistryParameters_Notification     = shared.ContainerConnectedRegistryParameters_Notification
+	ContainerConnectedRegistryInitParameters              = ContainerConnectedRegistryParameters
+	ContainerConnectedRegistryInitParameters_Notification = shared.ContainerConnectedRegistryInitParameters_Notification
+	ContainerConnectedRegistryObservation                 = shared.ContainerConnectedRegistryObservation
+	ContainerConnectedRegistryObservation_Notification    = shared.ContainerConnectedRegistryObservation_Notification
+)
 
 type ContainerConnectedRegistryParameters struct {
 	// Optional. A new resource defaults to false.
-	AuditLogEnabled *bool `json:"auditLogEnabled,omitempty"`
+	AuditLogEnabled *bool `json:"auditLogEnabled,omitzero"`
 	// Optional. A reference takes the ID of a Token in provider-azure-containerregistry.
-	ClientTokenIds         []*string             `json:"clientTokenIds,omitempty"`
-	ClientTokenIdsRefs     []reference.Reference `json:"clientTokenIdsRefs,omitempty"`
-	ClientTokenIdsSelector *reference.Selector   `json:"clientTokenIdsSelector,omitempty"`
+	ClientTokenIds         []string              `json:"clientTokenIds,omitzero"`
+	ClientTokenIdsRefs     []reference.Reference `json:"clientTokenIdsRefs,omitzero"`
+	ClientTokenIdsSelector *reference.Selector   `json:"clientTokenIdsSelector,omitzero"`
 	// Required. A reference takes the ID of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryID         *string              `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string              `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitzero"`
 	// Optional. One of "Debug", "Error", "Information", "None", "Warning". A new resource defaults to "None".
-	LogLevel *string `json:"logLevel,omitempty"`
+	LogLevel *string `json:"logLevel,omitzero"`
 	// Optional. One of "Mirror", "ReadOnly", "ReadWrite", "Registry". A new resource defaults to "ReadWrite". Can't change once the resource exists.
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional.
-	Notification []ContainerConnectedRegistry_NotificationParameters `json:"notification,omitempty"`
+	Notification []ContainerConnectedRegistryParameters_Notification `json:"notification,omitzero"`
 	// Optional. A reference takes the ID of a ContainerConnectedRegistry in provider-azure-containerregistry. Can't change once the resource exists.
-	ParentRegistryID         *string              `json:"parentRegistryId,omitempty"`
-	ParentRegistryIDRef      *reference.Reference `json:"parentRegistryIdRef,omitempty"`
-	ParentRegistryIDSelector *reference.Selector  `json:"parentRegistryIdSelector,omitempty"`
+	ParentRegistryID         *string              `json:"parentRegistryId,omitzero"`
+	ParentRegistryIDRef      *reference.Reference `json:"parentRegistryIdRef,omitzero"`
+	ParentRegistryIDSelector *reference.Selector  `json:"parentRegistryIdSelector,omitzero"`
 	// Optional. A new resource defaults to "P1D".
-	SyncMessageTTL *string `json:"syncMessageTtl,omitempty"`
+	SyncMessageTTL *string `json:"syncMessageTtl,omitzero"`
 	// Optional. A new resource defaults to "* * * * *".
-	SyncSchedule *string `json:"syncSchedule,omitempty"`
+	SyncSchedule *string `json:"syncSchedule,omitzero"`
 	// Required. A reference takes the ID of a Token in provider-azure-containerregistry. Can't change once the resource exists.
-	SyncTokenID         *string              `json:"syncTokenId,omitempty"`
-	SyncTokenIDRef      *reference.Reference `json:"syncTokenIdRef,omitempty"`
-	SyncTokenIDSelector *reference.Selector  `json:"syncTokenIdSelector,omitempty"`
+	SyncTokenID         *string              `json:"syncTokenId,omitzero"`
+	SyncTokenIDRef      *reference.Reference `json:"syncTokenIdRef,omitzero"`
+	SyncTokenIDSelector *reference.Selector  `json:"syncTokenIdSelector,omitzero"`
 	// Optional.
-	SyncWindow *string `json:"syncWindow,omitempty"`
+	SyncWindow *string `json:"syncWindow,omitzero"`
 }
 
-type ContainerConnectedRegistry_NotificationParameters struct {
-	// Required. One of "*", "delete", "push".
-	Action *string `json:"action,omitempty"`
-	// Optional.
-	Digest *string `json:"digest,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Tag *string `json:"tag,omitempty"`
+func (o *ContainerConnectedRegistry) DeepCopy() *ContainerConnectedRegistry {
+	return managed.DeepCopy(o)
 }
-
-type ContainerConnectedRegistryInitParameters struct {
-	AuditLogEnabled             *bool                                                   `json:"auditLogEnabled,omitempty"`
-	ClientTokenIds              []*string                                               `json:"clientTokenIds,omitempty"`
-	ClientTokenIdsRefs          []reference.Reference                                   `json:"clientTokenIdsRefs,omitempty"`
-	ClientTokenIdsSelector      *reference.Selector                                     `json:"clientTokenIdsSelector,omitempty"`
-	ContainerRegistryID         *string                                                 `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference                                    `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector                                     `json:"containerRegistryIdSelector,omitempty"`
-	LogLevel                    *string                                                 `json:"logLevel,omitempty"`
-	Mode                        *string                                                 `json:"mode,omitempty"`
-	Notification                []ContainerConnectedRegistry_NotificationInitParameters `json:"notification,omitempty"`
-	ParentRegistryID            *string                                                 `json:"parentRegistryId,omitempty"`
-	ParentRegistryIDRef         *reference.Reference                                    `json:"parentRegistryIdRef,omitempty"`
-	ParentRegistryIDSelector    *reference.Selector                                     `json:"parentRegistryIdSelector,omitempty"`
-	SyncMessageTTL              *string                                                 `json:"syncMessageTtl,omitempty"`
-	SyncSchedule                *string                                                 `json:"syncSchedule,omitempty"`
-	SyncTokenID                 *string                                                 `json:"syncTokenId,omitempty"`
-	SyncTokenIDRef              *reference.Reference                                    `json:"syncTokenIdRef,omitempty"`
-	SyncTokenIDSelector         *reference.Selector                                     `json:"syncTokenIdSelector,omitempty"`
-	SyncWindow                  *string                                                 `json:"syncWindow,omitempty"`
+func (o *ContainerConnectedRegistry) DeepCopyInto(out *ContainerConnectedRegistry) {
+	*out = *o.DeepCopy()
 }
-
-type ContainerConnectedRegistry_NotificationInitParameters struct {
-	Action *string `json:"action,omitempty"`
-	Digest *string `json:"digest,omitempty"`
-	Name   *string `json:"name,omitempty"`
-	Tag    *string `json:"tag,omitempty"`
+func (o *ContainerConnectedRegistry) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type ContainerConnectedRegistryObservation struct {
-	AuditLogEnabled     *bool                                                `json:"auditLogEnabled,omitempty"`
-	ClientTokenIds      []*string                                            `json:"clientTokenIds,omitempty"`
-	ContainerRegistryID *string                                              `json:"containerRegistryId,omitempty"`
-	ID                  *string                                              `json:"id,omitempty"`
-	LogLevel            *string                                              `json:"logLevel,omitempty"`
-	Mode                *string                                              `json:"mode,omitempty"`
-	Notification        []ContainerConnectedRegistry_NotificationObservation `json:"notification,omitempty"`
-	ParentRegistryID    *string                                              `json:"parentRegistryId,omitempty"`
-	SyncMessageTTL      *string                                              `json:"syncMessageTtl,omitempty"`
-	SyncSchedule        *string                                              `json:"syncSchedule,omitempty"`
-	SyncTokenID         *string                                              `json:"syncTokenId,omitempty"`
-	SyncWindow          *string                                              `json:"syncWindow,omitempty"`
+func (l *ContainerConnectedRegistryList) DeepCopy() *ContainerConnectedRegistryList {
+	return managed.DeepCopy(l)
 }
-
-type ContainerConnectedRegistry_NotificationObservation struct {
-	Action *string `json:"action,omitempty"`
-	Digest *string `json:"digest,omitempty"`
-	Name   *string `json:"name,omitempty"`
-	Tag    *string `json:"tag,omitempty"`
+func (l *ContainerConnectedRegistryList) DeepCopyInto(out *ContainerConnectedRegistryList) {
+	*out = *l.DeepCopy()
+}
+func (l *ContainerConnectedRegistryList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ContainerConnectedRegistryList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,316 +3,168 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerregistry/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Registry manages what azurerm calls azurerm_container_registry. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry.html.markdown
-//
-// +kubebuilder:object:root=true
 type Registry struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RegistrySpec   `json:"spec"`
-	Status RegistryStatus `json:"status,omitzero"`
+	cluster.Spec[RegistryParameters, RegistryInitParameters] `json:"spec"`
+	managed.Status[RegistryObservation]                      `json:"status,omitzero"`
 }
 
-// RegistryList is a list of Registry.
-//
-// +kubebuilder:object:root=true
-type RegistryList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Registry_Kind           = "Registry"
+	Registry_GroupKind      = Registry_Kind + "." + CRDGroup
+	Registry_KindAPIVersion = Registry_GroupKind + "/" + CRDVersion
+)
 
-	Items []Registry `json:"items"`
-}
+var Registry_GroupVersionKind = CRDGroupVersion.WithKind(Registry_Kind)
 
-// RegistrySpec is the wanted state.
-type RegistrySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  RegistryParameters     `json:"forProvider"`
-	InitProvider RegistryInitParameters `json:"initProvider,omitzero"`
-}
-
-// RegistryStatus is the observed state.
-type RegistryStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RegistryObservation `json:"atProvider,omitzero"`
-}
+type (
+	RegistryList                                         managed.List[Registry]
+	RegistrySpec                                         = cluster.Spec[RegistryParameters, RegistryInitParameters]
+	RegistryStatus                                       = managed.Status[RegistryObservation]
+	RegistryParameters_Georeplications                   = shared.RegistryParameters_Georeplications
+	RegistryParameters_NetworkRuleSet                    = shared.RegistryParameters_NetworkRuleSet
+	RegistryParameters_NetworkRuleSet_IPRule             = shared.RegistryParameters_NetworkRuleSet_IPRule
+	RegistryParameters_NetworkRuleSet_VirtualNetwork     = shared.RegistryParameters_NetworkRuleSet_VirtualNetwork
+	RegistryParameters_RetentionPolicy                   = shared.RegistryParameters_RetentionPolicy
+	RegistryParameters_TrustPolicy                       = shared.RegistryParameters_TrustPolicy
+	RegistryInitParameters_Encryption                    = RegistryParameters_Encryption
+	RegistryInitParameters_Georeplications               = shared.RegistryInitParameters_Georeplications
+	RegistryInitParameters_Identity                      = RegistryParameters_Identity
+	RegistryInitParameters_NetworkRuleSet                = shared.RegistryInitParameters_NetworkRuleSet
+	RegistryInitParameters_NetworkRuleSet_IPRule         = shared.RegistryInitParameters_NetworkRuleSet_IPRule
+	RegistryInitParameters_NetworkRuleSet_VirtualNetwork = shared.RegistryInitParameters_NetworkRuleSet_VirtualNetwork
+	RegistryInitParameters_RetentionPolicy               = shared.RegistryInitParameters_RetentionPolicy
+	RegistryInitParameters_TrustPolicy                   = shared.RegistryInitParameters_TrustPolicy
+	RegistryObservation                                  = shared.RegistryObservation
+	RegistryObservation_Encryption                       = shared.RegistryObservation_Encryption
+	RegistryObservation_Georeplications                  = shared.RegistryObservation_Georeplications
+	RegistryObservation_Identity                         = shared.RegistryObservation_Identity
+	RegistryObservation_NetworkRuleSet                   = shared.RegistryObservation_NetworkRuleSet
+	RegistryObservation_NetworkRuleSet_IPRule            = shared.RegistryObservation_NetworkRuleSet_IPRule
+	RegistryObservation_NetworkRuleSet_VirtualNetwork    = shared.RegistryObservation_NetworkRuleSet_VirtualNetwork
+	RegistryObservation_RetentionPolicy                  = shared.RegistryObservation_RetentionPolicy
+	RegistryObservation_TrustPolicy                      = shared.RegistryObservation_TrustPolicy
+)
 
 type RegistryParameters struct {
 	// Optional. A new resource defaults to false.
-	AdminEnabled *bool `json:"adminEnabled,omitempty"`
+	AdminEnabled *bool `json:"adminEnabled,omitzero"`
 	// Optional.
-	AnonymousPullEnabled *bool `json:"anonymousPullEnabled,omitempty"`
+	AnonymousPullEnabled *bool `json:"anonymousPullEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	AzureadAuthenticationAsArmPolicyEnabled *bool `json:"azureadAuthenticationAsArmPolicyEnabled,omitempty"`
+	AzureadAuthenticationAsArmPolicyEnabled *bool `json:"azureadAuthenticationAsArmPolicyEnabled,omitzero"`
 	// Optional.
-	DataEndpointEnabled *bool `json:"dataEndpointEnabled,omitempty"`
+	DataEndpointEnabled *bool `json:"dataEndpointEnabled,omitzero"`
 	// Optional.
-	Encryption *Registry_EncryptionParameters `json:"encryption,omitempty"`
+	Encryption *RegistryParameters_Encryption `json:"encryption,omitzero"`
 	// Optional. A new resource defaults to true.
-	ExportPolicyEnabled *bool `json:"exportPolicyEnabled,omitempty"`
+	ExportPolicyEnabled *bool `json:"exportPolicyEnabled,omitzero"`
 	// Optional.
-	Georeplications []Registry_GeoreplicationsParameters `json:"georeplications,omitempty"`
+	Georeplications []RegistryParameters_Georeplications `json:"georeplications,omitzero"`
 	// Optional.
-	Identity *Registry_IdentityParameters `json:"identity,omitempty"`
+	Identity *RegistryParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A new resource defaults to false.
-	NetworkRuleBypassForTasksEnabled *bool `json:"networkRuleBypassForTasksEnabled,omitempty"`
+	NetworkRuleBypassForTasksEnabled *bool `json:"networkRuleBypassForTasksEnabled,omitzero"`
 	// Optional. One of "AzureServices", "None". A new resource defaults to "AzureServices".
-	NetworkRuleBypassOption *string `json:"networkRuleBypassOption,omitempty"`
+	NetworkRuleBypassOption *string `json:"networkRuleBypassOption,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NetworkRuleSet *Registry_NetworkRuleSetParameters `json:"networkRuleSet,omitempty"`
+	NetworkRuleSet *RegistryParameters_NetworkRuleSet `json:"networkRuleSet,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional.
-	QuarantinePolicyEnabled *bool `json:"quarantinePolicyEnabled,omitempty"`
+	QuarantinePolicyEnabled *bool `json:"quarantinePolicyEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Deprecated: use retentionPolicyInDays.
-	RetentionPolicy *Registry_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+	RetentionPolicy *RegistryParameters_RetentionPolicy `json:"retentionPolicy,omitzero"`
 	// Optional.
-	RetentionPolicyInDays *float64 `json:"retentionPolicyInDays,omitempty"`
+	RetentionPolicyInDays *float64 `json:"retentionPolicyInDays,omitzero"`
 	// Optional. One of "AbacRepositoryPermissions", "LegacyRegistryPermissions". A new resource defaults to "LegacyRegistryPermissions".
-	RoleAssignmentMode *string `json:"roleAssignmentMode,omitempty"`
+	RoleAssignmentMode *string `json:"roleAssignmentMode,omitzero"`
 	// Required. One of "Basic", "Premium", "Standard".
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Deprecated: it has no effect, as Azure has retired content trust. No resource is created while it asks for a restriction.
-	TrustPolicy *Registry_TrustPolicyParameters `json:"trustPolicy,omitempty"`
+	TrustPolicy *RegistryParameters_TrustPolicy `json:"trustPolicy,omitzero"`
 	// Deprecated: it has no effect, as Azure has retired content trust. No resource is created while it asks for a restriction.
-	TrustPolicyEnabled *bool `json:"trustPolicyEnabled,omitempty"`
+	TrustPolicyEnabled *bool `json:"trustPolicyEnabled,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	ZoneRedundancyEnabled *bool `json:"zoneRedundancyEnabled,omitempty"`
+	ZoneRedundancyEnabled *bool `json:"zoneRedundancyEnabled,omitzero"`
 }
 
-type Registry_EncryptionParameters struct {
+type RegistryParameters_Encryption struct {
 	// Deprecated: the block's presence turns encryption on.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the client id of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityClientID         *string              `json:"identityClientId,omitempty"`
-	IdentityClientIDRef      *reference.Reference `json:"identityClientIdRef,omitempty"`
-	IdentityClientIDSelector *reference.Selector  `json:"identityClientIdSelector,omitempty"`
+	IdentityClientID         *string              `json:"identityClientId,omitzero"`
+	IdentityClientIDRef      *reference.Reference `json:"identityClientIdRef,omitzero"`
+	IdentityClientIDSelector *reference.Selector  `json:"identityClientIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 }
 
-type Registry_GeoreplicationsParameters struct {
-	// Optional. A new resource defaults to false.
-	GlobalEndpointRoutingEnabled *bool `json:"globalEndpointRoutingEnabled,omitempty"`
-	// Required.
-	Location *string `json:"location,omitempty"`
-	// Deprecated: use georeplications.globalEndpointRoutingEnabled.
-	RegionalEndpointEnabled *bool `json:"regionalEndpointEnabled,omitempty"`
-	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-	// Optional. A new resource defaults to false.
-	ZoneRedundancyEnabled *bool `json:"zoneRedundancyEnabled,omitempty"`
-}
-
-type Registry_IdentityParameters struct {
+type RegistryParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
-}
-
-type Registry_NetworkRuleSetParameters struct {
-	// Optional. One of "Allow", "Deny". A new resource defaults to "Allow".
-	DefaultAction *string `json:"defaultAction,omitempty"`
-	// Optional. If unset, Azure chooses.
-	IPRule []Registry_NetworkRuleSet_IPRuleParameters `json:"ipRule,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired it; use a PrivateEndpoint. No resource is created while it asks for a restriction.
-	VirtualNetwork []Registry_NetworkRuleSet_VirtualNetworkParameters `json:"virtualNetwork,omitempty"`
-}
-
-type Registry_NetworkRuleSet_IPRuleParameters struct {
-	// Required. One of "Allow".
-	Action *string `json:"action,omitempty"`
-	// Required.
-	IPRange *string `json:"ipRange,omitempty"`
-}
-
-type Registry_NetworkRuleSet_VirtualNetworkParameters struct {
-	// Optional.
-	Action *string `json:"action,omitempty"`
-	// Optional.
-	SubnetID *string `json:"subnetId,omitempty"`
-}
-
-type Registry_RetentionPolicyParameters struct {
-	// Optional.
-	Days *float64 `json:"days,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type Registry_TrustPolicyParameters struct {
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type RegistryInitParameters struct {
-	AdminEnabled                            *bool                                    `json:"adminEnabled,omitempty"`
-	AnonymousPullEnabled                    *bool                                    `json:"anonymousPullEnabled,omitempty"`
-	AzureadAuthenticationAsArmPolicyEnabled *bool                                    `json:"azureadAuthenticationAsArmPolicyEnabled,omitempty"`
-	DataEndpointEnabled                     *bool                                    `json:"dataEndpointEnabled,omitempty"`
-	Encryption                              *Registry_EncryptionInitParameters       `json:"encryption,omitempty"`
-	ExportPolicyEnabled                     *bool                                    `json:"exportPolicyEnabled,omitempty"`
-	Georeplications                         []Registry_GeoreplicationsInitParameters `json:"georeplications,omitempty"`
-	Identity                                *Registry_IdentityInitParameters         `json:"identity,omitempty"`
-	Location                                *string                                  `json:"location,omitempty"`
-	NetworkRuleBypassForTasksEnabled        *bool                                    `json:"networkRuleBypassForTasksEnabled,omitempty"`
-	NetworkRuleBypassOption                 *string                                  `json:"networkRuleBypassOption,omitempty"`
-	NetworkRuleSet                          *Registry_NetworkRuleSetInitParameters   `json:"networkRuleSet,omitempty"`
-	PublicNetworkAccessEnabled              *bool                                    `json:"publicNetworkAccessEnabled,omitempty"`
-	QuarantinePolicyEnabled                 *bool                                    `json:"quarantinePolicyEnabled,omitempty"`
-	RetentionPolicy                         *Registry_RetentionPolicyInitParameters  `json:"retentionPolicy,omitempty"`
-	RetentionPolicyInDays                   *float64                                 `json:"retentionPolicyInDays,omitempty"`
-	RoleAssignmentMode                      *string                                  `json:"roleAssignmentMode,omitempty"`
-	Sku                                     *string                                  `json:"sku,omitempty"`
-	Tags                                    map[string]*string                       `json:"tags,omitempty"`
-	TrustPolicy                             *Registry_TrustPolicyInitParameters      `json:"trustPolicy,omitempty"`
-	TrustPolicyEnabled                      *bool                                    `json:"trustPolicyEnabled,omitempty"`
-	ZoneRedundancyEnabled                   *bool                                    `json:"zoneRedundancyEnabled,omitempty"`
+	AdminEnabled                            *bool                                    `json:"adminEnabled,omitzero"`
+	AnonymousPullEnabled                    *bool                                    `json:"anonymousPullEnabled,omitzero"`
+	AzureadAuthenticationAsArmPolicyEnabled *bool                                    `json:"azureadAuthenticationAsArmPolicyEnabled,omitzero"`
+	DataEndpointEnabled                     *bool                                    `json:"dataEndpointEnabled,omitzero"`
+	Encryption                              *RegistryInitParameters_Encryption       `json:"encryption,omitzero"`
+	ExportPolicyEnabled                     *bool                                    `json:"exportPolicyEnabled,omitzero"`
+	Georeplications                         []RegistryInitParameters_Georeplications `json:"georeplications,omitzero"`
+	Identity                                *RegistryInitParameters_Identity         `json:"identity,omitzero"`
+	Location                                *string                                  `json:"location,omitzero"`
+	NetworkRuleBypassForTasksEnabled        *bool                                    `json:"networkRuleBypassForTasksEnabled,omitzero"`
+	NetworkRuleBypassOption                 *string                                  `json:"networkRuleBypassOption,omitzero"`
+	NetworkRuleSet                          *RegistryInitParameters_NetworkRuleSet   `json:"networkRuleSet,omitzero"`
+	PublicNetworkAccessEnabled              *bool                                    `json:"publicNetworkAccessEnabled,omitzero"`
+	QuarantinePolicyEnabled                 *bool                                    `json:"quarantinePolicyEnabled,omitzero"`
+	// Deprecated: use retentionPolicyInDays.
+	RetentionPolicy       *RegistryInitParameters_RetentionPolicy `json:"retentionPolicy,omitzero"`
+	RetentionPolicyInDays *float64                                `json:"retentionPolicyInDays,omitzero"`
+	RoleAssignmentMode    *string                                 `json:"roleAssignmentMode,omitzero"`
+	Sku                   *string                                 `json:"sku,omitzero"`
+	Tags                  map[string]string                       `json:"tags,omitzero"`
+	// Deprecated: it has no effect, as Azure has retired content trust. No resource is created while it asks for a restriction.
+	TrustPolicy *RegistryInitParameters_TrustPolicy `json:"trustPolicy,omitzero"`
+	// Deprecated: it has no effect, as Azure has retired content trust. No resource is created while it asks for a restriction.
+	TrustPolicyEnabled    *bool `json:"trustPolicyEnabled,omitzero"`
+	ZoneRedundancyEnabled *bool `json:"zoneRedundancyEnabled,omitzero"`
 }
 
-type Registry_EncryptionInitParameters struct {
-	Enabled                  *bool                `json:"enabled,omitempty"`
-	IdentityClientID         *string              `json:"identityClientId,omitempty"`
-	IdentityClientIDRef      *reference.Reference `json:"identityClientIdRef,omitempty"`
-	IdentityClientIDSelector *reference.Selector  `json:"identityClientIdSelector,omitempty"`
-	KeyVaultKeyID            *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef         *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector    *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-}
-
-type Registry_GeoreplicationsInitParameters struct {
-	GlobalEndpointRoutingEnabled *bool              `json:"globalEndpointRoutingEnabled,omitempty"`
-	Location                     *string            `json:"location,omitempty"`
-	RegionalEndpointEnabled      *bool              `json:"regionalEndpointEnabled,omitempty"`
-	Tags                         map[string]*string `json:"tags,omitempty"`
-	ZoneRedundancyEnabled        *bool              `json:"zoneRedundancyEnabled,omitempty"`
-}
-
-type Registry_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type Registry_NetworkRuleSetInitParameters struct {
-	DefaultAction  *string                                                `json:"defaultAction,omitempty"`
-	IPRule         []Registry_NetworkRuleSet_IPRuleInitParameters         `json:"ipRule,omitempty"`
-	VirtualNetwork []Registry_NetworkRuleSet_VirtualNetworkInitParameters `json:"virtualNetwork,omitempty"`
-}
-
-type Registry_NetworkRuleSet_IPRuleInitParameters struct {
-	Action  *string `json:"action,omitempty"`
-	IPRange *string `json:"ipRange,omitempty"`
-}
-
-type Registry_NetworkRuleSet_VirtualNetworkInitParameters struct {
-	Action   *string `json:"action,omitempty"`
-	SubnetID *string `json:"subnetId,omitempty"`
-}
-
-type Registry_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type Registry_TrustPolicyInitParameters struct {
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type RegistryObservation struct {
-	AdminEnabled                            *bool                                 `json:"adminEnabled,omitempty"`
-	AdminUsername                           *string                               `json:"adminUsername,omitempty"`
-	AnonymousPullEnabled                    *bool                                 `json:"anonymousPullEnabled,omitempty"`
-	AzureadAuthenticationAsArmPolicyEnabled *bool                                 `json:"azureadAuthenticationAsArmPolicyEnabled,omitempty"`
-	DataEndpointEnabled                     *bool                                 `json:"dataEndpointEnabled,omitempty"`
-	DataEndpointHostNames                   []*string                             `json:"dataEndpointHostNames,omitempty"`
-	Encryption                              *Registry_EncryptionObservation       `json:"encryption,omitempty"`
-	ExportPolicyEnabled                     *bool                                 `json:"exportPolicyEnabled,omitempty"`
-	Georeplications                         []Registry_GeoreplicationsObservation `json:"georeplications,omitempty"`
-	ID                                      *string                               `json:"id,omitempty"`
-	Identity                                *Registry_IdentityObservation         `json:"identity,omitempty"`
-	Location                                *string                               `json:"location,omitempty"`
-	LoginServer                             *string                               `json:"loginServer,omitempty"`
-	NetworkRuleBypassForTasksEnabled        *bool                                 `json:"networkRuleBypassForTasksEnabled,omitempty"`
-	NetworkRuleBypassOption                 *string                               `json:"networkRuleBypassOption,omitempty"`
-	NetworkRuleSet                          *Registry_NetworkRuleSetObservation   `json:"networkRuleSet,omitempty"`
-	PublicNetworkAccessEnabled              *bool                                 `json:"publicNetworkAccessEnabled,omitempty"`
-	QuarantinePolicyEnabled                 *bool                                 `json:"quarantinePolicyEnabled,omitempty"`
-	ResourceGroupName                       *string                               `json:"resourceGroupName,omitempty"`
-	RetentionPolicy                         *Registry_RetentionPolicyObservation  `json:"retentionPolicy,omitempty"`
-	RetentionPolicyInDays                   *float64                              `json:"retentionPolicyInDays,omitempty"`
-	RoleAssignmentMode                      *string                               `json:"roleAssignmentMode,omitempty"`
-	Sku                                     *string                               `json:"sku,omitempty"`
-	Tags                                    map[string]*string                    `json:"tags,omitempty"`
-	TrustPolicy                             *Registry_TrustPolicyObservation      `json:"trustPolicy,omitempty"`
-	TrustPolicyEnabled                      *bool                                 `json:"trustPolicyEnabled,omitempty"`
-	ZoneRedundancyEnabled                   *bool                                 `json:"zoneRedundancyEnabled,omitempty"`
-}
-
-type Registry_EncryptionObservation struct {
-	Enabled          *bool   `json:"enabled,omitempty"`
-	IdentityClientID *string `json:"identityClientId,omitempty"`
-	KeyVaultKeyID    *string `json:"keyVaultKeyId,omitempty"`
-}
-
-type Registry_GeoreplicationsObservation struct {
-	GlobalEndpointRoutingEnabled *bool              `json:"globalEndpointRoutingEnabled,omitempty"`
-	Location                     *string            `json:"location,omitempty"`
-	RegionalEndpointEnabled      *bool              `json:"regionalEndpointEnabled,omitempty"`
-	Tags                         map[string]*string `json:"tags,omitempty"`
-	ZoneRedundancyEnabled        *bool              `json:"zoneRedundancyEnabled,omitempty"`
-}
-
-type Registry_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type Registry_NetworkRuleSetObservation struct {
-	DefaultAction  *string                                             `json:"defaultAction,omitempty"`
-	IPRule         []Registry_NetworkRuleSet_IPRuleObservation         `json:"ipRule,omitempty"`
-	VirtualNetwork []Registry_NetworkRuleSet_VirtualNetworkObservation `json:"virtualNetwork,omitempty"`
-}
-
-type Registry_NetworkRuleSet_IPRuleObservation struct {
-	Action  *string `json:"action,omitempty"`
-	IPRange *string `json:"ipRange,omitempty"`
-}
-
-type Registry_NetworkRuleSet_VirtualNetworkObservation struct {
-	Action   *string `json:"action,omitempty"`
-	SubnetID *string `json:"subnetId,omitempty"`
-}
-
-type Registry_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type Registry_TrustPolicyObservation struct {
-	Enabled *bool `json:"enabled,omitempty"`
-}
+func (o *Registry) DeepCopy() *Registry                { return managed.DeepCopy(o) }
+func (o *Registry) DeepCopyInto(out *Registry)         { *out = *o.DeepCopy() }
+func (o *Registry) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *RegistryList) DeepCopy() *RegistryList        { return managed.DeepCopy(l) }
+func (l *RegistryList) DeepCopyInto(out *RegistryList) { *out = *l.DeepCopy() }
+func (l *RegistryList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *RegistryList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

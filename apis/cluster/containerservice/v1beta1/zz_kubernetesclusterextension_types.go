@@ -3,128 +3,87 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerservice/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesClusterExtension manages what azurerm calls azurerm_kubernetes_cluster_extension. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_extension.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesClusterExtension struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesClusterExtensionSpec   `json:"spec"`
-	Status KubernetesClusterExtensionStatus `json:"status,omitzero"`
+	cluster.Spec[KubernetesClusterExtensionParameters, KubernetesClusterExtensionInitParameters] `json:"spec"`
+	managed.Status[KubernetesClusterExtensionObservation]                                        `json:"status,omitzero"`
 }
 
-// KubernetesClusterExtensionList is a list of KubernetesClusterExtension.
-//
-// +kubebuilder:object:root=true
-type KubernetesClusterExtensionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesClusterExtension_Kind           = "KubernetesClusterExtension"
+	KubernetesClusterExtension_GroupKind      = KubernetesClusterExtension_Kind + "." + CRDGroup
+	KubernetesClusterExtension_KindAPIVersion = KubernetesClusterExtension_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesClusterExtension `json:"items"`
-}
+var KubernetesClusterExtension_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesClusterExtension_Kind)
 
-// KubernetesClusterExtensionSpec is the wanted state.
-type KubernetesClusterExtensionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesClusterExtensionParameters     `json:"forProvider"`
-	InitProvider KubernetesClusterExtensionInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesClusterExtensionStatus is the observed state.
-type KubernetesClusterExtensionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesClusterExtensionObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesClusterExtensionList                            managed.List[KubernetesClusterExtension]
+	KubernetesClusterExtensionSpec                            = cluster.Spec[KubernetesClusterExtensionParameters, KubernetesClusterExtensionInitParameters]
+	KubernetesClusterExtensionStatus                          = managed.Status[KubernetesClusterExtensionObservation]
+	KubernetesClusterExtensionParameters_Plan                 = shared.KubernetesClusterExtensionParameters_Plan
+	KubernetesClusterExtensionInitParameters                  = shared.KubernetesClusterExtensionInitParameters
+	KubernetesClusterExtensionInitParameters_Plan             = shared.KubernetesClusterExtensionInitParameters_Plan
+	KubernetesClusterExtensionObservation                     = shared.KubernetesClusterExtensionObservation
+	KubernetesClusterExtensionObservation_AksAssignedIdentity = shared.KubernetesClusterExtensionObservation_AksAssignedIdentity
+	KubernetesClusterExtensionObservation_Plan                = shared.KubernetesClusterExtensionObservation_Plan
+)
 
 type KubernetesClusterExtensionParameters struct {
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	ClusterID         *string              `json:"clusterId,omitempty"`
-	ClusterIDRef      *reference.Reference `json:"clusterIdRef,omitempty"`
-	ClusterIDSelector *reference.Selector  `json:"clusterIdSelector,omitempty"`
+	ClusterID         *string              `json:"clusterId,omitzero"`
+	ClusterIDRef      *reference.Reference `json:"clusterIdRef,omitzero"`
+	ClusterIDSelector *reference.Selector  `json:"clusterIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
-	ConfigurationProtectedSettings map[string]*string `json:"configurationProtectedSettings,omitempty"`
+	ConfigurationProtectedSettings map[string]string `json:"configurationProtectedSettings,omitzero"`
 	// Optional.
-	ConfigurationSettings map[string]*string `json:"configurationSettings,omitempty"`
+	ConfigurationSettings map[string]string `json:"configurationSettings,omitzero"`
 	// Required. Can't change once the resource exists.
-	ExtensionType *string `json:"extensionType,omitempty"`
+	ExtensionType *string `json:"extensionType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Plan *KubernetesClusterExtension_PlanParameters `json:"plan,omitempty"`
+	Plan *KubernetesClusterExtensionParameters_Plan `json:"plan,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with targetNamespace. Can't change once the resource exists.
-	ReleaseNamespace *string `json:"releaseNamespace,omitempty"`
+	ReleaseNamespace *string `json:"releaseNamespace,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with version. Can't change once the resource exists.
-	ReleaseTrain *string `json:"releaseTrain,omitempty"`
+	ReleaseTrain *string `json:"releaseTrain,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with releaseNamespace. Can't change once the resource exists.
-	TargetNamespace *string `json:"targetNamespace,omitempty"`
+	TargetNamespace *string `json:"targetNamespace,omitzero"`
 	// Optional. Conflicts with releaseTrain. Can't change once the resource exists.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type KubernetesClusterExtension_PlanParameters struct {
-	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
-	// Required. Can't change once the resource exists.
-	Product *string `json:"product,omitempty"`
-	// Optional. Can't change once the resource exists.
-	PromotionCode *string `json:"promotionCode,omitempty"`
-	// Required. Can't change once the resource exists.
-	Publisher *string `json:"publisher,omitempty"`
-	// Optional. Can't change once the resource exists.
-	Version *string `json:"version,omitempty"`
+func (o *KubernetesClusterExtension) DeepCopy() *KubernetesClusterExtension {
+	return managed.DeepCopy(o)
 }
-
-type KubernetesClusterExtensionInitParameters struct {
-	ConfigurationProtectedSettings map[string]*string                             `json:"configurationProtectedSettings,omitempty"`
-	ConfigurationSettings          map[string]*string                             `json:"configurationSettings,omitempty"`
-	ExtensionType                  *string                                        `json:"extensionType,omitempty"`
-	Plan                           *KubernetesClusterExtension_PlanInitParameters `json:"plan,omitempty"`
-	ReleaseNamespace               *string                                        `json:"releaseNamespace,omitempty"`
-	ReleaseTrain                   *string                                        `json:"releaseTrain,omitempty"`
-	TargetNamespace                *string                                        `json:"targetNamespace,omitempty"`
-	Version                        *string                                        `json:"version,omitempty"`
+func (o *KubernetesClusterExtension) DeepCopyInto(out *KubernetesClusterExtension) {
+	*out = *o.DeepCopy()
 }
-
-type KubernetesClusterExtension_PlanInitParameters struct {
-	Name          *string `json:"name,omitempty"`
-	Product       *string `json:"product,omitempty"`
-	PromotionCode *string `json:"promotionCode,omitempty"`
-	Publisher     *string `json:"publisher,omitempty"`
-	Version       *string `json:"version,omitempty"`
+func (o *KubernetesClusterExtension) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type KubernetesClusterExtensionObservation struct {
-	AksAssignedIdentity            []KubernetesClusterExtension_AksAssignedIdentityObservation `json:"aksAssignedIdentity,omitempty"`
-	ClusterID                      *string                                                     `json:"clusterId,omitempty"`
-	ConfigurationProtectedSettings map[string]*string                                          `json:"configurationProtectedSettings,omitempty"`
-	ConfigurationSettings          map[string]*string                                          `json:"configurationSettings,omitempty"`
-	CurrentVersion                 *string                                                     `json:"currentVersion,omitempty"`
-	ExtensionType                  *string                                                     `json:"extensionType,omitempty"`
-	ID                             *string                                                     `json:"id,omitempty"`
-	Plan                           *KubernetesClusterExtension_PlanObservation                 `json:"plan,omitempty"`
-	ReleaseNamespace               *string                                                     `json:"releaseNamespace,omitempty"`
-	ReleaseTrain                   *string                                                     `json:"releaseTrain,omitempty"`
-	TargetNamespace                *string                                                     `json:"targetNamespace,omitempty"`
-	Version                        *string                                                     `json:"version,omitempty"`
+func (l *KubernetesClusterExtensionList) DeepCopy() *KubernetesClusterExtensionList {
+	return managed.DeepCopy(l)
 }
-
-type KubernetesClusterExtension_AksAssignedIdentityObservation struct {
-	PrincipalID *string `json:"principalId,omitempty"`
-	TenantID    *string `json:"tenantId,omitempty"`
-	Type        *string `json:"type,omitempty"`
+func (l *KubernetesClusterExtensionList) DeepCopyInto(out *KubernetesClusterExtensionList) {
+	*out = *l.DeepCopy()
 }
-
-type KubernetesClusterExtension_PlanObservation struct {
-	Name          *string `json:"name,omitempty"`
-	Product       *string `json:"product,omitempty"`
-	PromotionCode *string `json:"promotionCode,omitempty"`
-	Publisher     *string `json:"publisher,omitempty"`
-	Version       *string `json:"version,omitempty"`
+func (l *KubernetesClusterExtensionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesClusterExtensionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,71 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerservice/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesFleetMember manages what azurerm calls azurerm_kubernetes_fleet_member. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_fleet_member.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesFleetMember struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesFleetMemberSpec   `json:"spec"`
-	Status KubernetesFleetMemberStatus `json:"status,omitzero"`
+	cluster.Spec[KubernetesFleetMemberParameters, KubernetesFleetMemberInitParameters] `json:"spec"`
+	managed.Status[KubernetesFleetMemberObservation]                                   `json:"status,omitzero"`
 }
 
-// KubernetesFleetMemberList is a list of KubernetesFleetMember.
-//
-// +kubebuilder:object:root=true
-type KubernetesFleetMemberList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesFleetMember_Kind           = "KubernetesFleetMember"
+	KubernetesFleetMember_GroupKind      = KubernetesFleetMember_Kind + "." + CRDGroup
+	KubernetesFleetMember_KindAPIVersion = KubernetesFleetMember_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesFleetMember `json:"items"`
-}
+var KubernetesFleetMember_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesFleetMember_Kind)
 
-// KubernetesFleetMemberSpec is the wanted state.
-type KubernetesFleetMemberSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesFleetMemberParameters     `json:"forProvider"`
-	InitProvider KubernetesFleetMemberInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesFleetMemberStatus is the observed state.
-type KubernetesFleetMemberStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesFleetMemberObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesFleetMemberList        managed.List[KubernetesFleetMember]
+	KubernetesFleetMemberSpec        = cluster.Spec[KubernetesFleetMemberParameters, KubernetesFleetMemberInitParameters]
+	KubernetesFleetMemberStatus      = managed.Status[KubernetesFleetMemberObservation]
+	KubernetesFleetMemberObservation = shared.KubernetesFleetMemberObservation
+)
 
 type KubernetesFleetMemberParameters struct {
 	// Optional.
-	Group *string `json:"group,omitempty"`
+	Group *string `json:"group,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Required. A reference takes the ID of a KubernetesFleetManager in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesFleetID         *string              `json:"kubernetesFleetId,omitempty"`
-	KubernetesFleetIDRef      *reference.Reference `json:"kubernetesFleetIdRef,omitempty"`
-	KubernetesFleetIDSelector *reference.Selector  `json:"kubernetesFleetIdSelector,omitempty"`
+	KubernetesFleetID         *string              `json:"kubernetesFleetId,omitzero"`
+	KubernetesFleetIDRef      *reference.Reference `json:"kubernetesFleetIdRef,omitzero"`
+	KubernetesFleetIDSelector *reference.Selector  `json:"kubernetesFleetIdSelector,omitzero"`
 }
 
 type KubernetesFleetMemberInitParameters struct {
-	Group                       *string              `json:"group,omitempty"`
-	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitempty"`
+	Group                       *string              `json:"group,omitzero"`
+	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitzero"`
 }
 
-type KubernetesFleetMemberObservation struct {
-	Group               *string `json:"group,omitempty"`
-	ID                  *string `json:"id,omitempty"`
-	KubernetesClusterID *string `json:"kubernetesClusterId,omitempty"`
-	KubernetesFleetID   *string `json:"kubernetesFleetId,omitempty"`
+func (o *KubernetesFleetMember) DeepCopy() *KubernetesFleetMember         { return managed.DeepCopy(o) }
+func (o *KubernetesFleetMember) DeepCopyInto(out *KubernetesFleetMember)  { *out = *o.DeepCopy() }
+func (o *KubernetesFleetMember) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *KubernetesFleetMemberList) DeepCopy() *KubernetesFleetMemberList { return managed.DeepCopy(l) }
+func (l *KubernetesFleetMemberList) DeepCopyInto(out *KubernetesFleetMemberList) {
+	*out = *l.DeepCopy()
 }
+func (l *KubernetesFleetMemberList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *KubernetesFleetMemberList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

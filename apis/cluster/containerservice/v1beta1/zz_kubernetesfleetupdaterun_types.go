@@ -3,152 +3,82 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerservice/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesFleetUpdateRun manages what azurerm calls azurerm_kubernetes_fleet_update_run. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_fleet_update_run.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesFleetUpdateRun struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesFleetUpdateRunSpec   `json:"spec"`
-	Status KubernetesFleetUpdateRunStatus `json:"status,omitzero"`
+	cluster.Spec[KubernetesFleetUpdateRunParameters, KubernetesFleetUpdateRunInitParameters] `json:"spec"`
+	managed.Status[KubernetesFleetUpdateRunObservation]                                      `json:"status,omitzero"`
 }
 
-// KubernetesFleetUpdateRunList is a list of KubernetesFleetUpdateRun.
-//
-// +kubebuilder:object:root=true
-type KubernetesFleetUpdateRunList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesFleetUpdateRun_Kind           = "KubernetesFleetUpdateRun"
+	KubernetesFleetUpdateRun_GroupKind      = KubernetesFleetUpdateRun_Kind + "." + CRDGroup
+	KubernetesFleetUpdateRun_KindAPIVersion = KubernetesFleetUpdateRun_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesFleetUpdateRun `json:"items"`
-}
+var KubernetesFleetUpdateRun_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesFleetUpdateRun_Kind)
 
-// KubernetesFleetUpdateRunSpec is the wanted state.
-type KubernetesFleetUpdateRunSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesFleetUpdateRunParameters     `json:"forProvider"`
-	InitProvider KubernetesFleetUpdateRunInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesFleetUpdateRunStatus is the observed state.
-type KubernetesFleetUpdateRunStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesFleetUpdateRunObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesFleetUpdateRunList                                                   managed.List[KubernetesFleetUpdateRun]
+	KubernetesFleetUpdateRunSpec                                                   = cluster.Spec[KubernetesFleetUpdateRunParameters, KubernetesFleetUpdateRunInitParameters]
+	KubernetesFleetUpdateRunStatus                                                 = managed.Status[KubernetesFleetUpdateRunObservation]
+	KubernetesFleetUpdateRunParameters_ManagedClusterUpdate                        = shared.KubernetesFleetUpdateRunParameters_ManagedClusterUpdate
+	KubernetesFleetUpdateRunParameters_ManagedClusterUpdate_NodeImageSelection     = shared.KubernetesFleetUpdateRunParameters_ManagedClusterUpdate_NodeImageSelection
+	KubernetesFleetUpdateRunParameters_ManagedClusterUpdate_Upgrade                = shared.KubernetesFleetUpdateRunParameters_ManagedClusterUpdate_Upgrade
+	KubernetesFleetUpdateRunParameters_Stage                                       = shared.KubernetesFleetUpdateRunParameters_Stage
+	KubernetesFleetUpdateRunParameters_Stage_Group                                 = shared.KubernetesFleetUpdateRunParameters_Stage_Group
+	KubernetesFleetUpdateRunInitParameters                                         = shared.KubernetesFleetUpdateRunInitParameters
+	KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate                    = shared.KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate
+	KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_NodeImageSelection = shared.KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_NodeImageSelection
+	KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_Upgrade            = shared.KubernetesFleetUpdateRunInitParameters_ManagedClusterUpdate_Upgrade
+	KubernetesFleetUpdateRunInitParameters_Stage                                   = shared.KubernetesFleetUpdateRunInitParameters_Stage
+	KubernetesFleetUpdateRunInitParameters_Stage_Group                             = shared.KubernetesFleetUpdateRunInitParameters_Stage_Group
+	KubernetesFleetUpdateRunObservation                                            = shared.KubernetesFleetUpdateRunObservation
+	KubernetesFleetUpdateRunObservation_ManagedClusterUpdate                       = shared.KubernetesFleetUpdateRunObservation_ManagedClusterUpdate
+	KubernetesFleetUpdateRunObservation_ManagedClusterUpdate_NodeImageSelection    = shared.KubernetesFleetUpdateRunObservation_ManagedClusterUpdate_NodeImageSelection
+	KubernetesFleetUpdateRunObservation_ManagedClusterUpdate_Upgrade               = shared.KubernetesFleetUpdateRunObservation_ManagedClusterUpdate_Upgrade
+	KubernetesFleetUpdateRunObservation_Stage                                      = shared.KubernetesFleetUpdateRunObservation_Stage
+	KubernetesFleetUpdateRunObservation_Stage_Group                                = shared.KubernetesFleetUpdateRunObservation_Stage_Group
+)
 
 type KubernetesFleetUpdateRunParameters struct {
 	// Optional. Conflicts with stage.
-	FleetUpdateStrategyID *string `json:"fleetUpdateStrategyId,omitempty"`
+	FleetUpdateStrategyID *string `json:"fleetUpdateStrategyId,omitzero"`
 	// Required. A reference takes the ID of a KubernetesFleetManager in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesFleetManagerID         *string              `json:"kubernetesFleetManagerId,omitempty"`
-	KubernetesFleetManagerIDRef      *reference.Reference `json:"kubernetesFleetManagerIdRef,omitempty"`
-	KubernetesFleetManagerIDSelector *reference.Selector  `json:"kubernetesFleetManagerIdSelector,omitempty"`
+	KubernetesFleetManagerID         *string              `json:"kubernetesFleetManagerId,omitzero"`
+	KubernetesFleetManagerIDRef      *reference.Reference `json:"kubernetesFleetManagerIdRef,omitzero"`
+	KubernetesFleetManagerIDSelector *reference.Selector  `json:"kubernetesFleetManagerIdSelector,omitzero"`
 	// Required.
-	ManagedClusterUpdate *KubernetesFleetUpdateRun_ManagedClusterUpdateParameters `json:"managedClusterUpdate,omitempty"`
+	ManagedClusterUpdate *KubernetesFleetUpdateRunParameters_ManagedClusterUpdate `json:"managedClusterUpdate,omitzero"`
 	// Optional. Conflicts with fleetUpdateStrategyId.
-	Stage []KubernetesFleetUpdateRun_StageParameters `json:"stage,omitempty"`
+	Stage []KubernetesFleetUpdateRunParameters_Stage `json:"stage,omitzero"`
 }
 
-type KubernetesFleetUpdateRun_ManagedClusterUpdateParameters struct {
-	// Optional.
-	NodeImageSelection *KubernetesFleetUpdateRun_ManagedClusterUpdate_NodeImageSelectionParameters `json:"nodeImageSelection,omitempty"`
-	// Required.
-	Upgrade *KubernetesFleetUpdateRun_ManagedClusterUpdate_UpgradeParameters `json:"upgrade,omitempty"`
+func (o *KubernetesFleetUpdateRun) DeepCopy() *KubernetesFleetUpdateRun        { return managed.DeepCopy(o) }
+func (o *KubernetesFleetUpdateRun) DeepCopyInto(out *KubernetesFleetUpdateRun) { *out = *o.DeepCopy() }
+func (o *KubernetesFleetUpdateRun) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *KubernetesFleetUpdateRunList) DeepCopy() *KubernetesFleetUpdateRunList {
+	return managed.DeepCopy(l)
 }
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdate_NodeImageSelectionParameters struct {
-	// Required. One of "Consistent", "Latest".
-	Type *string `json:"type,omitempty"`
+func (l *KubernetesFleetUpdateRunList) DeepCopyInto(out *KubernetesFleetUpdateRunList) {
+	*out = *l.DeepCopy()
 }
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdate_UpgradeParameters struct {
-	// Optional.
-	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
-	// Required. One of "Full", "NodeImageOnly".
-	Type *string `json:"type,omitempty"`
+func (l *KubernetesFleetUpdateRunList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type KubernetesFleetUpdateRun_StageParameters struct {
-	// Optional.
-	AfterStageWaitInSeconds *float64 `json:"afterStageWaitInSeconds,omitempty"`
-	// Required.
-	Group []KubernetesFleetUpdateRun_Stage_GroupParameters `json:"group,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_Stage_GroupParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type KubernetesFleetUpdateRunInitParameters struct {
-	FleetUpdateStrategyID *string                                                      `json:"fleetUpdateStrategyId,omitempty"`
-	ManagedClusterUpdate  *KubernetesFleetUpdateRun_ManagedClusterUpdateInitParameters `json:"managedClusterUpdate,omitempty"`
-	Stage                 []KubernetesFleetUpdateRun_StageInitParameters               `json:"stage,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdateInitParameters struct {
-	NodeImageSelection *KubernetesFleetUpdateRun_ManagedClusterUpdate_NodeImageSelectionInitParameters `json:"nodeImageSelection,omitempty"`
-	Upgrade            *KubernetesFleetUpdateRun_ManagedClusterUpdate_UpgradeInitParameters            `json:"upgrade,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdate_NodeImageSelectionInitParameters struct {
-	Type *string `json:"type,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdate_UpgradeInitParameters struct {
-	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
-	Type              *string `json:"type,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_StageInitParameters struct {
-	AfterStageWaitInSeconds *float64                                             `json:"afterStageWaitInSeconds,omitempty"`
-	Group                   []KubernetesFleetUpdateRun_Stage_GroupInitParameters `json:"group,omitempty"`
-	Name                    *string                                              `json:"name,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_Stage_GroupInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type KubernetesFleetUpdateRunObservation struct {
-	FleetUpdateStrategyID    *string                                                   `json:"fleetUpdateStrategyId,omitempty"`
-	ID                       *string                                                   `json:"id,omitempty"`
-	KubernetesFleetManagerID *string                                                   `json:"kubernetesFleetManagerId,omitempty"`
-	ManagedClusterUpdate     *KubernetesFleetUpdateRun_ManagedClusterUpdateObservation `json:"managedClusterUpdate,omitempty"`
-	Stage                    []KubernetesFleetUpdateRun_StageObservation               `json:"stage,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdateObservation struct {
-	NodeImageSelection *KubernetesFleetUpdateRun_ManagedClusterUpdate_NodeImageSelectionObservation `json:"nodeImageSelection,omitempty"`
-	Upgrade            *KubernetesFleetUpdateRun_ManagedClusterUpdate_UpgradeObservation            `json:"upgrade,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdate_NodeImageSelectionObservation struct {
-	Type *string `json:"type,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_ManagedClusterUpdate_UpgradeObservation struct {
-	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
-	Type              *string `json:"type,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_StageObservation struct {
-	AfterStageWaitInSeconds *float64                                          `json:"afterStageWaitInSeconds,omitempty"`
-	Group                   []KubernetesFleetUpdateRun_Stage_GroupObservation `json:"group,omitempty"`
-	Name                    *string                                           `json:"name,omitempty"`
-}
-
-type KubernetesFleetUpdateRun_Stage_GroupObservation struct {
-	Name *string `json:"name,omitempty"`
+func (l *KubernetesFleetUpdateRunList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

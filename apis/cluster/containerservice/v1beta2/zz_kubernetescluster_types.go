@@ -3,1819 +3,653 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerservice/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesCluster manages what azurerm calls azurerm_kubernetes_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesClusterSpec   `json:"spec"`
-	Status KubernetesClusterStatus `json:"status,omitzero"`
+	cluster.Spec[KubernetesClusterParameters, KubernetesClusterInitParameters] `json:"spec"`
+	managed.Status[KubernetesClusterObservation]                               `json:"status,omitzero"`
 }
 
-// KubernetesClusterList is a list of KubernetesCluster.
-//
-// +kubebuilder:object:root=true
-type KubernetesClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesCluster_Kind           = "KubernetesCluster"
+	KubernetesCluster_GroupKind      = KubernetesCluster_Kind + "." + CRDGroup
+	KubernetesCluster_KindAPIVersion = KubernetesCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesCluster `json:"items"`
-}
+var KubernetesCluster_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesCluster_Kind)
 
-// KubernetesClusterSpec is the wanted state.
-type KubernetesClusterSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesClusterParameters     `json:"forProvider"`
-	InitProvider KubernetesClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesClusterStatus is the observed state.
-type KubernetesClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesClusterList                                                                    managed.List[KubernetesCluster]
+	KubernetesClusterSpec                                                                    = cluster.Spec[KubernetesClusterParameters, KubernetesClusterInitParameters]
+	KubernetesClusterStatus                                                                  = managed.Status[KubernetesClusterObservation]
+	KubernetesClusterParameters_AutoScalerProfile                                            = shared.KubernetesClusterParameters_AutoScalerProfile
+	KubernetesClusterParameters_ConfidentialComputing                                        = shared.KubernetesClusterParameters_ConfidentialComputing
+	KubernetesClusterParameters_DefaultNodePool_KubeletConfig                                = shared.KubernetesClusterParameters_DefaultNodePool_KubeletConfig
+	KubernetesClusterParameters_DefaultNodePool_LinuxOsConfig                                = shared.KubernetesClusterParameters_DefaultNodePool_LinuxOsConfig
+	KubernetesClusterParameters_DefaultNodePool_LinuxOsConfig_SysctlConfig                   = shared.KubernetesClusterParameters_DefaultNodePool_LinuxOsConfig_SysctlConfig
+	KubernetesClusterParameters_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts          = shared.KubernetesClusterParameters_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterParameters_DefaultNodePool_UpgradeSettings                              = shared.KubernetesClusterParameters_DefaultNodePool_UpgradeSettings
+	KubernetesClusterParameters_KeyVaultSecretsProvider                                      = shared.KubernetesClusterParameters_KeyVaultSecretsProvider
+	KubernetesClusterParameters_LinuxProfile                                                 = shared.KubernetesClusterParameters_LinuxProfile
+	KubernetesClusterParameters_LinuxProfile_SSHKey                                          = shared.KubernetesClusterParameters_LinuxProfile_SSHKey
+	KubernetesClusterParameters_MaintenanceWindow                                            = shared.KubernetesClusterParameters_MaintenanceWindow
+	KubernetesClusterParameters_MaintenanceWindow_Allowed                                    = shared.KubernetesClusterParameters_MaintenanceWindow_Allowed
+	KubernetesClusterParameters_MaintenanceWindow_NotAllowed                                 = shared.KubernetesClusterParameters_MaintenanceWindow_NotAllowed
+	KubernetesClusterParameters_MaintenanceWindowAutoUpgrade                                 = shared.KubernetesClusterParameters_MaintenanceWindowAutoUpgrade
+	KubernetesClusterParameters_MaintenanceWindowAutoUpgrade_NotAllowed                      = shared.KubernetesClusterParameters_MaintenanceWindowAutoUpgrade_NotAllowed
+	KubernetesClusterParameters_MaintenanceWindowNodeOs                                      = shared.KubernetesClusterParameters_MaintenanceWindowNodeOs
+	KubernetesClusterParameters_MaintenanceWindowNodeOs_NotAllowed                           = shared.KubernetesClusterParameters_MaintenanceWindowNodeOs_NotAllowed
+	KubernetesClusterParameters_MonitorMetrics                                               = shared.KubernetesClusterParameters_MonitorMetrics
+	KubernetesClusterParameters_NetworkProfile                                               = shared.KubernetesClusterParameters_NetworkProfile
+	KubernetesClusterParameters_NetworkProfile_AdvancedNetworking                            = shared.KubernetesClusterParameters_NetworkProfile_AdvancedNetworking
+	KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile                           = shared.KubernetesClusterParameters_NetworkProfile_LoadBalancerProfile
+	KubernetesClusterParameters_NetworkProfile_NATGatewayProfile                             = shared.KubernetesClusterParameters_NetworkProfile_NATGatewayProfile
+	KubernetesClusterParameters_NodeProvisioningProfile                                      = shared.KubernetesClusterParameters_NodeProvisioningProfile
+	KubernetesClusterParameters_StorageProfile                                               = shared.KubernetesClusterParameters_StorageProfile
+	KubernetesClusterParameters_UpgradeOverride                                              = shared.KubernetesClusterParameters_UpgradeOverride
+	KubernetesClusterParameters_WindowsProfile_Gmsa                                          = shared.KubernetesClusterParameters_WindowsProfile_Gmsa
+	KubernetesClusterParameters_WorkloadAutoscalerProfile                                    = shared.KubernetesClusterParameters_WorkloadAutoscalerProfile
+	KubernetesClusterInitParameters_AciConnectorLinux                                        = KubernetesClusterParameters_AciConnectorLinux
+	KubernetesClusterInitParameters_APIServerAccessProfile                                   = KubernetesClusterParameters_APIServerAccessProfile
+	KubernetesClusterInitParameters_AutoScalerProfile                                        = shared.KubernetesClusterInitParameters_AutoScalerProfile
+	KubernetesClusterInitParameters_AzureActiveDirectoryRoleBasedAccessControl               = KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl
+	KubernetesClusterInitParameters_BootstrapProfile                                         = KubernetesClusterParameters_BootstrapProfile
+	KubernetesClusterInitParameters_ConfidentialComputing                                    = shared.KubernetesClusterInitParameters_ConfidentialComputing
+	KubernetesClusterInitParameters_DefaultNodePool                                          = KubernetesClusterParameters_DefaultNodePool
+	KubernetesClusterInitParameters_DefaultNodePool_KubeletConfig                            = shared.KubernetesClusterInitParameters_DefaultNodePool_KubeletConfig
+	KubernetesClusterInitParameters_DefaultNodePool_LinuxOsConfig                            = shared.KubernetesClusterInitParameters_DefaultNodePool_LinuxOsConfig
+	KubernetesClusterInitParameters_DefaultNodePool_LinuxOsConfig_SysctlConfig               = shared.KubernetesClusterInitParameters_DefaultNodePool_LinuxOsConfig_SysctlConfig
+	KubernetesClusterInitParameters_DefaultNodePool_NodeNetworkProfile                       = KubernetesClusterParameters_DefaultNodePool_NodeNetworkProfile
+	KubernetesClusterInitParameters_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts      = shared.KubernetesClusterInitParameters_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterInitParameters_DefaultNodePool_UpgradeSettings                          = shared.KubernetesClusterInitParameters_DefaultNodePool_UpgradeSettings
+	KubernetesClusterInitParameters_HTTPProxyConfig                                          = KubernetesClusterParameters_HTTPProxyConfig
+	KubernetesClusterInitParameters_Identity                                                 = KubernetesClusterParameters_Identity
+	KubernetesClusterInitParameters_IngressApplicationGateway                                = KubernetesClusterParameters_IngressApplicationGateway
+	KubernetesClusterInitParameters_KeyManagementService                                     = KubernetesClusterParameters_KeyManagementService
+	KubernetesClusterInitParameters_KeyVaultSecretsProvider                                  = shared.KubernetesClusterInitParameters_KeyVaultSecretsProvider
+	KubernetesClusterInitParameters_KubeletIdentity                                          = KubernetesClusterParameters_KubeletIdentity
+	KubernetesClusterInitParameters_LinuxProfile                                             = shared.KubernetesClusterInitParameters_LinuxProfile
+	KubernetesClusterInitParameters_LinuxProfile_SSHKey                                      = shared.KubernetesClusterInitParameters_LinuxProfile_SSHKey
+	KubernetesClusterInitParameters_MaintenanceWindow                                        = shared.KubernetesClusterInitParameters_MaintenanceWindow
+	KubernetesClusterInitParameters_MaintenanceWindow_Allowed                                = shared.KubernetesClusterInitParameters_MaintenanceWindow_Allowed
+	KubernetesClusterInitParameters_MaintenanceWindow_NotAllowed                             = shared.KubernetesClusterInitParameters_MaintenanceWindow_NotAllowed
+	KubernetesClusterInitParameters_MaintenanceWindowAutoUpgrade                             = shared.KubernetesClusterInitParameters_MaintenanceWindowAutoUpgrade
+	KubernetesClusterInitParameters_MaintenanceWindowAutoUpgrade_NotAllowed                  = shared.KubernetesClusterInitParameters_MaintenanceWindowAutoUpgrade_NotAllowed
+	KubernetesClusterInitParameters_MaintenanceWindowNodeOs                                  = shared.KubernetesClusterInitParameters_MaintenanceWindowNodeOs
+	KubernetesClusterInitParameters_MaintenanceWindowNodeOs_NotAllowed                       = shared.KubernetesClusterInitParameters_MaintenanceWindowNodeOs_NotAllowed
+	KubernetesClusterInitParameters_MicrosoftDefender                                        = KubernetesClusterParameters_MicrosoftDefender
+	KubernetesClusterInitParameters_MonitorMetrics                                           = shared.KubernetesClusterInitParameters_MonitorMetrics
+	KubernetesClusterInitParameters_NetworkProfile                                           = shared.KubernetesClusterInitParameters_NetworkProfile
+	KubernetesClusterInitParameters_NetworkProfile_AdvancedNetworking                        = shared.KubernetesClusterInitParameters_NetworkProfile_AdvancedNetworking
+	KubernetesClusterInitParameters_NetworkProfile_LoadBalancerProfile                       = shared.KubernetesClusterInitParameters_NetworkProfile_LoadBalancerProfile
+	KubernetesClusterInitParameters_NetworkProfile_NATGatewayProfile                         = shared.KubernetesClusterInitParameters_NetworkProfile_NATGatewayProfile
+	KubernetesClusterInitParameters_NodeProvisioningProfile                                  = shared.KubernetesClusterInitParameters_NodeProvisioningProfile
+	KubernetesClusterInitParameters_OmsAgent                                                 = KubernetesClusterParameters_OmsAgent
+	KubernetesClusterInitParameters_ServiceMeshProfile                                       = KubernetesClusterParameters_ServiceMeshProfile
+	KubernetesClusterInitParameters_ServiceMeshProfile_CertificateAuthority                  = KubernetesClusterParameters_ServiceMeshProfile_CertificateAuthority
+	KubernetesClusterInitParameters_ServicePrincipal                                         = KubernetesClusterParameters_ServicePrincipal
+	KubernetesClusterInitParameters_StorageProfile                                           = shared.KubernetesClusterInitParameters_StorageProfile
+	KubernetesClusterInitParameters_UpgradeOverride                                          = shared.KubernetesClusterInitParameters_UpgradeOverride
+	KubernetesClusterInitParameters_WebAppRouting                                            = KubernetesClusterParameters_WebAppRouting
+	KubernetesClusterInitParameters_WindowsProfile                                           = KubernetesClusterParameters_WindowsProfile
+	KubernetesClusterInitParameters_WindowsProfile_Gmsa                                      = shared.KubernetesClusterInitParameters_WindowsProfile_Gmsa
+	KubernetesClusterInitParameters_WorkloadAutoscalerProfile                                = shared.KubernetesClusterInitParameters_WorkloadAutoscalerProfile
+	KubernetesClusterObservation                                                             = shared.KubernetesClusterObservation
+	KubernetesClusterObservation_AciConnectorLinux                                           = shared.KubernetesClusterObservation_AciConnectorLinux
+	KubernetesClusterObservation_AciConnectorLinux_ConnectorIdentity                         = shared.KubernetesClusterObservation_AciConnectorLinux_ConnectorIdentity
+	KubernetesClusterObservation_APIServerAccessProfile                                      = shared.KubernetesClusterObservation_APIServerAccessProfile
+	KubernetesClusterObservation_AutoScalerProfile                                           = shared.KubernetesClusterObservation_AutoScalerProfile
+	KubernetesClusterObservation_AzureActiveDirectoryRoleBasedAccessControl                  = shared.KubernetesClusterObservation_AzureActiveDirectoryRoleBasedAccessControl
+	KubernetesClusterObservation_BootstrapProfile                                            = shared.KubernetesClusterObservation_BootstrapProfile
+	KubernetesClusterObservation_ConfidentialComputing                                       = shared.KubernetesClusterObservation_ConfidentialComputing
+	KubernetesClusterObservation_DefaultNodePool                                             = shared.KubernetesClusterObservation_DefaultNodePool
+	KubernetesClusterObservation_DefaultNodePool_KubeletConfig                               = shared.KubernetesClusterObservation_DefaultNodePool_KubeletConfig
+	KubernetesClusterObservation_DefaultNodePool_LinuxOsConfig                               = shared.KubernetesClusterObservation_DefaultNodePool_LinuxOsConfig
+	KubernetesClusterObservation_DefaultNodePool_LinuxOsConfig_SysctlConfig                  = shared.KubernetesClusterObservation_DefaultNodePool_LinuxOsConfig_SysctlConfig
+	KubernetesClusterObservation_DefaultNodePool_NodeNetworkProfile                          = shared.KubernetesClusterObservation_DefaultNodePool_NodeNetworkProfile
+	KubernetesClusterObservation_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts         = shared.KubernetesClusterObservation_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterObservation_DefaultNodePool_UpgradeSettings                             = shared.KubernetesClusterObservation_DefaultNodePool_UpgradeSettings
+	KubernetesClusterObservation_HTTPProxyConfig                                             = shared.KubernetesClusterObservation_HTTPProxyConfig
+	KubernetesClusterObservation_Identity                                                    = shared.KubernetesClusterObservation_Identity
+	KubernetesClusterObservation_IngressApplicationGateway                                   = shared.KubernetesClusterObservation_IngressApplicationGateway
+	KubernetesClusterObservation_IngressApplicationGateway_IngressApplicationGatewayIdentity = shared.KubernetesClusterObservation_IngressApplicationGateway_IngressApplicationGatewayIdentity
+	KubernetesClusterObservation_KeyManagementService                                        = shared.KubernetesClusterObservation_KeyManagementService
+	KubernetesClusterObservation_KeyVaultSecretsProvider                                     = shared.KubernetesClusterObservation_KeyVaultSecretsProvider
+	KubernetesClusterObservation_KeyVaultSecretsProvider_SecretIdentity                      = shared.KubernetesClusterObservation_KeyVaultSecretsProvider_SecretIdentity
+	KubernetesClusterObservation_KubeletIdentity                                             = shared.KubernetesClusterObservation_KubeletIdentity
+	KubernetesClusterObservation_LinuxProfile                                                = shared.KubernetesClusterObservation_LinuxProfile
+	KubernetesClusterObservation_LinuxProfile_SSHKey                                         = shared.KubernetesClusterObservation_LinuxProfile_SSHKey
+	KubernetesClusterObservation_MaintenanceWindow                                           = shared.KubernetesClusterObservation_MaintenanceWindow
+	KubernetesClusterObservation_MaintenanceWindow_Allowed                                   = shared.KubernetesClusterObservation_MaintenanceWindow_Allowed
+	KubernetesClusterObservation_MaintenanceWindow_NotAllowed                                = shared.KubernetesClusterObservation_MaintenanceWindow_NotAllowed
+	KubernetesClusterObservation_MaintenanceWindowAutoUpgrade                                = shared.KubernetesClusterObservation_MaintenanceWindowAutoUpgrade
+	KubernetesClusterObservation_MaintenanceWindowAutoUpgrade_NotAllowed                     = shared.KubernetesClusterObservation_MaintenanceWindowAutoUpgrade_NotAllowed
+	KubernetesClusterObservation_MaintenanceWindowNodeOs                                     = shared.KubernetesClusterObservation_MaintenanceWindowNodeOs
+	KubernetesClusterObservation_MaintenanceWindowNodeOs_NotAllowed                          = shared.KubernetesClusterObservation_MaintenanceWindowNodeOs_NotAllowed
+	KubernetesClusterObservation_MicrosoftDefender                                           = shared.KubernetesClusterObservation_MicrosoftDefender
+	KubernetesClusterObservation_MonitorMetrics                                              = shared.KubernetesClusterObservation_MonitorMetrics
+	KubernetesClusterObservation_NetworkProfile                                              = shared.KubernetesClusterObservation_NetworkProfile
+	KubernetesClusterObservation_NetworkProfile_AdvancedNetworking                           = shared.KubernetesClusterObservation_NetworkProfile_AdvancedNetworking
+	KubernetesClusterObservation_NetworkProfile_LoadBalancerProfile                          = shared.KubernetesClusterObservation_NetworkProfile_LoadBalancerProfile
+	KubernetesClusterObservation_NetworkProfile_NATGatewayProfile                            = shared.KubernetesClusterObservation_NetworkProfile_NATGatewayProfile
+	KubernetesClusterObservation_NodeProvisioningProfile                                     = shared.KubernetesClusterObservation_NodeProvisioningProfile
+	KubernetesClusterObservation_OmsAgent                                                    = shared.KubernetesClusterObservation_OmsAgent
+	KubernetesClusterObservation_OmsAgent_OmsAgentIdentity                                   = shared.KubernetesClusterObservation_OmsAgent_OmsAgentIdentity
+	KubernetesClusterObservation_ServiceMeshProfile                                          = shared.KubernetesClusterObservation_ServiceMeshProfile
+	KubernetesClusterObservation_ServiceMeshProfile_CertificateAuthority                     = shared.KubernetesClusterObservation_ServiceMeshProfile_CertificateAuthority
+	KubernetesClusterObservation_ServicePrincipal                                            = shared.KubernetesClusterObservation_ServicePrincipal
+	KubernetesClusterObservation_StorageProfile                                              = shared.KubernetesClusterObservation_StorageProfile
+	KubernetesClusterObservation_UpgradeOverride                                             = shared.KubernetesClusterObservation_UpgradeOverride
+	KubernetesClusterObservation_WebAppRouting                                               = shared.KubernetesClusterObservation_WebAppRouting
+	KubernetesClusterObservation_WebAppRouting_WebAppRoutingIdentity                         = shared.KubernetesClusterObservation_WebAppRouting_WebAppRoutingIdentity
+	KubernetesClusterObservation_WindowsProfile                                              = shared.KubernetesClusterObservation_WindowsProfile
+	KubernetesClusterObservation_WindowsProfile_Gmsa                                         = shared.KubernetesClusterObservation_WindowsProfile_Gmsa
+	KubernetesClusterObservation_WorkloadAutoscalerProfile                                   = shared.KubernetesClusterObservation_WorkloadAutoscalerProfile
+)
 
 type KubernetesClusterParameters struct {
 	// Optional.
-	AciConnectorLinux *KubernetesCluster_AciConnectorLinuxParameters `json:"aciConnectorLinux,omitempty"`
+	AciConnectorLinux *KubernetesClusterParameters_AciConnectorLinux `json:"aciConnectorLinux,omitzero"`
 	// Optional. A new resource defaults to false.
-	AIToolchainOperatorEnabled *bool `json:"aiToolchainOperatorEnabled,omitempty"`
+	AIToolchainOperatorEnabled *bool `json:"aiToolchainOperatorEnabled,omitzero"`
 	// Optional.
-	APIServerAccessProfile *KubernetesCluster_APIServerAccessProfileParameters `json:"apiServerAccessProfile,omitempty"`
+	APIServerAccessProfile *KubernetesClusterParameters_APIServerAccessProfile `json:"apiServerAccessProfile,omitzero"`
 	// Deprecated: use apiServerAccessProfile.authorizedIpRanges.
-	APIServerAuthorizedIPRanges []*string `json:"apiServerAuthorizedIpRanges,omitempty"`
+	APIServerAuthorizedIPRanges []string `json:"apiServerAuthorizedIpRanges,omitzero"`
 	// Optional. If unset, Azure chooses.
-	AutoScalerProfile *KubernetesCluster_AutoScalerProfileParameters `json:"autoScalerProfile,omitempty"`
+	AutoScalerProfile *KubernetesClusterParameters_AutoScalerProfile `json:"autoScalerProfile,omitzero"`
 	// Deprecated: use automaticUpgradeChannel.
-	AutomaticChannelUpgrade *string `json:"automaticChannelUpgrade,omitempty"`
+	AutomaticChannelUpgrade *string `json:"automaticChannelUpgrade,omitzero"`
 	// Optional. One of "node-image", "patch", "rapid", "stable".
-	AutomaticUpgradeChannel *string `json:"automaticUpgradeChannel,omitempty"`
+	AutomaticUpgradeChannel *string `json:"automaticUpgradeChannel,omitzero"`
 	// Optional.
-	AzureActiveDirectoryRoleBasedAccessControl *KubernetesCluster_AzureActiveDirectoryRoleBasedAccessControlParameters `json:"azureActiveDirectoryRoleBasedAccessControl,omitempty"`
+	AzureActiveDirectoryRoleBasedAccessControl *KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl `json:"azureActiveDirectoryRoleBasedAccessControl,omitzero"`
 	// Optional.
-	AzurePolicyEnabled *bool `json:"azurePolicyEnabled,omitempty"`
+	AzurePolicyEnabled *bool `json:"azurePolicyEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BootstrapProfile *KubernetesCluster_BootstrapProfileParameters `json:"bootstrapProfile,omitempty"`
+	BootstrapProfile *KubernetesClusterParameters_BootstrapProfile `json:"bootstrapProfile,omitzero"`
 	// Optional.
-	ConfidentialComputing *KubernetesCluster_ConfidentialComputingParameters `json:"confidentialComputing,omitempty"`
+	ConfidentialComputing *KubernetesClusterParameters_ConfidentialComputing `json:"confidentialComputing,omitzero"`
 	// Optional.
-	CostAnalysisEnabled *bool `json:"costAnalysisEnabled,omitempty"`
+	CostAnalysisEnabled *bool `json:"costAnalysisEnabled,omitzero"`
 	// Optional.
-	CustomCATrustCertificatesBase64 []*string `json:"customCaTrustCertificatesBase64,omitempty"`
+	CustomCATrustCertificatesBase64 []string `json:"customCaTrustCertificatesBase64,omitzero"`
 	// Required.
-	DefaultNodePool *KubernetesCluster_DefaultNodePoolParameters `json:"defaultNodePool,omitempty"`
+	DefaultNodePool *KubernetesClusterParameters_DefaultNodePool `json:"defaultNodePool,omitzero"`
 	// Optional. Can't change once the resource exists.
-	DiskEncryptionSetID *string `json:"diskEncryptionSetId,omitempty"`
+	DiskEncryptionSetID *string `json:"diskEncryptionSetId,omitzero"`
 	// Optional. Set exactly one of dnsPrefix, dnsPrefixPrivateCluster. Can't change once the resource exists.
-	DNSPrefix *string `json:"dnsPrefix,omitempty"`
+	DNSPrefix *string `json:"dnsPrefix,omitzero"`
 	// Optional. Set exactly one of dnsPrefix, dnsPrefixPrivateCluster. Can't change once the resource exists.
-	DNSPrefixPrivateCluster *string `json:"dnsPrefixPrivateCluster,omitempty"`
+	DNSPrefixPrivateCluster *string `json:"dnsPrefixPrivateCluster,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Deprecated: it has no effect, as Kubernetes has removed pod security policies. No resource is created while it asks for a restriction.
-	EnablePodSecurityPolicy *bool `json:"enablePodSecurityPolicy,omitempty"`
+	EnablePodSecurityPolicy *bool `json:"enablePodSecurityPolicy,omitzero"`
 	// Optional.
-	HTTPApplicationRoutingEnabled *bool `json:"httpApplicationRoutingEnabled,omitempty"`
+	HTTPApplicationRoutingEnabled *bool `json:"httpApplicationRoutingEnabled,omitzero"`
 	// Optional.
-	HTTPProxyConfig *KubernetesCluster_HTTPProxyConfigParameters `json:"httpProxyConfig,omitempty"`
+	HTTPProxyConfig *KubernetesClusterParameters_HTTPProxyConfig `json:"httpProxyConfig,omitzero"`
 	// Optional.
-	Identity *KubernetesCluster_IdentityParameters `json:"identity,omitempty"`
+	Identity *KubernetesClusterParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	ImageCleanerEnabled *bool `json:"imageCleanerEnabled,omitempty"`
+	ImageCleanerEnabled *bool `json:"imageCleanerEnabled,omitzero"`
 	// Optional.
-	ImageCleanerIntervalHours *float64 `json:"imageCleanerIntervalHours,omitempty"`
+	ImageCleanerIntervalHours *float64 `json:"imageCleanerIntervalHours,omitzero"`
 	// Optional.
-	IngressApplicationGateway *KubernetesCluster_IngressApplicationGatewayParameters `json:"ingressApplicationGateway,omitempty"`
+	IngressApplicationGateway *KubernetesClusterParameters_IngressApplicationGateway `json:"ingressApplicationGateway,omitzero"`
 	// Optional.
-	KeyManagementService *KubernetesCluster_KeyManagementServiceParameters `json:"keyManagementService,omitempty"`
+	KeyManagementService *KubernetesClusterParameters_KeyManagementService `json:"keyManagementService,omitzero"`
 	// Optional.
-	KeyVaultSecretsProvider *KubernetesCluster_KeyVaultSecretsProviderParameters `json:"keyVaultSecretsProvider,omitempty"`
+	KeyVaultSecretsProvider *KubernetesClusterParameters_KeyVaultSecretsProvider `json:"keyVaultSecretsProvider,omitzero"`
 	// Optional. If unset, Azure chooses.
-	KubeletIdentity *KubernetesCluster_KubeletIdentityParameters `json:"kubeletIdentity,omitempty"`
+	KubeletIdentity *KubernetesClusterParameters_KubeletIdentity `json:"kubeletIdentity,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while automaticUpgradeChannel is set.
-	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
+	KubernetesVersion *string `json:"kubernetesVersion,omitzero"`
 	// Optional.
-	LinuxProfile *KubernetesCluster_LinuxProfileParameters `json:"linuxProfile,omitempty"`
+	LinuxProfile *KubernetesClusterParameters_LinuxProfile `json:"linuxProfile,omitzero"`
 	// Optional.
-	LocalAccountDisabled *bool `json:"localAccountDisabled,omitempty"`
+	LocalAccountDisabled *bool `json:"localAccountDisabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	MaintenanceWindow *KubernetesCluster_MaintenanceWindowParameters `json:"maintenanceWindow,omitempty"`
+	MaintenanceWindow *KubernetesClusterParameters_MaintenanceWindow `json:"maintenanceWindow,omitzero"`
 	// Optional.
-	MaintenanceWindowAutoUpgrade *KubernetesCluster_MaintenanceWindowAutoUpgradeParameters `json:"maintenanceWindowAutoUpgrade,omitempty"`
+	MaintenanceWindowAutoUpgrade *KubernetesClusterParameters_MaintenanceWindowAutoUpgrade `json:"maintenanceWindowAutoUpgrade,omitzero"`
 	// Optional.
-	MaintenanceWindowNodeOs *KubernetesCluster_MaintenanceWindowNodeOsParameters `json:"maintenanceWindowNodeOs,omitempty"`
+	MaintenanceWindowNodeOs *KubernetesClusterParameters_MaintenanceWindowNodeOs `json:"maintenanceWindowNodeOs,omitzero"`
 	// Optional.
-	MicrosoftDefender *KubernetesCluster_MicrosoftDefenderParameters `json:"microsoftDefender,omitempty"`
+	MicrosoftDefender *KubernetesClusterParameters_MicrosoftDefender `json:"microsoftDefender,omitzero"`
 	// Optional.
-	MonitorMetrics *KubernetesCluster_MonitorMetricsParameters `json:"monitorMetrics,omitempty"`
+	MonitorMetrics *KubernetesClusterParameters_MonitorMetrics `json:"monitorMetrics,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	NetworkProfile *KubernetesCluster_NetworkProfileParameters `json:"networkProfile,omitempty"`
+	NetworkProfile *KubernetesClusterParameters_NetworkProfile `json:"networkProfile,omitzero"`
 	// Deprecated: use nodeOsUpgradeChannel.
-	NodeOsChannelUpgrade *string `json:"nodeOsChannelUpgrade,omitempty"`
+	NodeOsChannelUpgrade *string `json:"nodeOsChannelUpgrade,omitzero"`
 	// Optional. One of "NodeImage", "None", "SecurityPatch", "Unmanaged". A new resource defaults to "NodeImage".
-	NodeOsUpgradeChannel *string `json:"nodeOsUpgradeChannel,omitempty"`
+	NodeOsUpgradeChannel *string `json:"nodeOsUpgradeChannel,omitzero"`
 	// Optional. A new resource defaults to {"mode":"Manual"}.
-	NodeProvisioningProfile *KubernetesCluster_NodeProvisioningProfileParameters `json:"nodeProvisioningProfile,omitempty"`
+	NodeProvisioningProfile *KubernetesClusterParameters_NodeProvisioningProfile `json:"nodeProvisioningProfile,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	NodeResourceGroup *string `json:"nodeResourceGroup,omitempty"`
+	NodeResourceGroup *string `json:"nodeResourceGroup,omitzero"`
 	// Optional. A new resource defaults to true.
-	OidcIssuerEnabled *bool `json:"oidcIssuerEnabled,omitempty"`
+	OidcIssuerEnabled *bool `json:"oidcIssuerEnabled,omitzero"`
 	// Optional.
-	OmsAgent *KubernetesCluster_OmsAgentParameters `json:"omsAgent,omitempty"`
+	OmsAgent *KubernetesClusterParameters_OmsAgent `json:"omsAgent,omitzero"`
 	// Optional.
-	OpenServiceMeshEnabled *bool `json:"openServiceMeshEnabled,omitempty"`
+	OpenServiceMeshEnabled *bool `json:"openServiceMeshEnabled,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	PrivateClusterEnabled *bool `json:"privateClusterEnabled,omitempty"`
+	PrivateClusterEnabled *bool `json:"privateClusterEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	PrivateClusterPublicFqdnEnabled *bool `json:"privateClusterPublicFqdnEnabled,omitempty"`
+	PrivateClusterPublicFqdnEnabled *bool `json:"privateClusterPublicFqdnEnabled,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Deprecated: it has no effect, as azurerm does not send it; use privateClusterEnabled. No resource is created while it asks for a restriction.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	RoleBasedAccessControlEnabled *bool `json:"roleBasedAccessControlEnabled,omitempty"`
+	RoleBasedAccessControlEnabled *bool `json:"roleBasedAccessControlEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	RunCommandEnabled *bool `json:"runCommandEnabled,omitempty"`
+	RunCommandEnabled *bool `json:"runCommandEnabled,omitzero"`
 	// Optional.
-	ServiceMeshProfile *KubernetesCluster_ServiceMeshProfileParameters `json:"serviceMeshProfile,omitempty"`
+	ServiceMeshProfile *KubernetesClusterParameters_ServiceMeshProfile `json:"serviceMeshProfile,omitzero"`
 	// Optional. Set exactly one of identity, servicePrincipal.
-	ServicePrincipal *KubernetesCluster_ServicePrincipalParameters `json:"servicePrincipal,omitempty"`
+	ServicePrincipal *KubernetesClusterParameters_ServicePrincipal `json:"servicePrincipal,omitzero"`
 	// Optional. One of "Free", "Premium", "Standard". A new resource defaults to "Free".
-	SkuTier *string `json:"skuTier,omitempty"`
+	SkuTier *string `json:"skuTier,omitzero"`
 	// Optional.
-	StorageProfile *KubernetesCluster_StorageProfileParameters `json:"storageProfile,omitempty"`
+	StorageProfile *KubernetesClusterParameters_StorageProfile `json:"storageProfile,omitzero"`
 	// Optional. One of "AKSLongTermSupport", "KubernetesOfficial". A new resource defaults to "KubernetesOfficial".
-	SupportPlan *string `json:"supportPlan,omitempty"`
+	SupportPlan *string `json:"supportPlan,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	UpgradeOverride *KubernetesCluster_UpgradeOverrideParameters `json:"upgradeOverride,omitempty"`
+	UpgradeOverride *KubernetesClusterParameters_UpgradeOverride `json:"upgradeOverride,omitzero"`
 	// Optional.
-	WebAppRouting *KubernetesCluster_WebAppRoutingParameters `json:"webAppRouting,omitempty"`
+	WebAppRouting *KubernetesClusterParameters_WebAppRouting `json:"webAppRouting,omitzero"`
 	// Optional. If unset, Azure chooses.
-	WindowsProfile *KubernetesCluster_WindowsProfileParameters `json:"windowsProfile,omitempty"`
+	WindowsProfile *KubernetesClusterParameters_WindowsProfile `json:"windowsProfile,omitzero"`
 	// Optional.
-	WorkloadAutoscalerProfile *KubernetesCluster_WorkloadAutoscalerProfileParameters `json:"workloadAutoscalerProfile,omitempty"`
+	WorkloadAutoscalerProfile *KubernetesClusterParameters_WorkloadAutoscalerProfile `json:"workloadAutoscalerProfile,omitzero"`
 	// Optional. A new resource defaults to false.
-	WorkloadIdentityEnabled *bool `json:"workloadIdentityEnabled,omitempty"`
+	WorkloadIdentityEnabled *bool `json:"workloadIdentityEnabled,omitzero"`
 }
 
-type KubernetesCluster_AciConnectorLinuxParameters struct {
+type KubernetesClusterParameters_AciConnectorLinux struct {
 	// Required. A reference takes the external name of a Subnet in provider-azure-network.
-	SubnetName         *string              `json:"subnetName,omitempty"`
-	SubnetNameRef      *reference.Reference `json:"subnetNameRef,omitempty"`
-	SubnetNameSelector *reference.Selector  `json:"subnetNameSelector,omitempty"`
+	SubnetName         *string              `json:"subnetName,omitzero"`
+	SubnetNameRef      *reference.Reference `json:"subnetNameRef,omitzero"`
+	SubnetNameSelector *reference.Selector  `json:"subnetNameSelector,omitzero"`
 }
 
-type KubernetesCluster_APIServerAccessProfileParameters struct {
+type KubernetesClusterParameters_APIServerAccessProfile struct {
 	// Optional.
-	AuthorizedIPRanges []*string `json:"authorizedIpRanges,omitempty"`
+	AuthorizedIPRanges []string `json:"authorizedIpRanges,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	VirtualNetworkIntegrationEnabled *bool `json:"virtualNetworkIntegrationEnabled,omitempty"`
+	VirtualNetworkIntegrationEnabled *bool `json:"virtualNetworkIntegrationEnabled,omitzero"`
 	// Deprecated: use apiServerAccessProfile.virtualNetworkIntegrationEnabled.
-	VnetIntegrationEnabled *bool `json:"vnetIntegrationEnabled,omitempty"`
+	VnetIntegrationEnabled *bool `json:"vnetIntegrationEnabled,omitzero"`
 }
 
-type KubernetesCluster_AutoScalerProfileParameters struct {
-	// Optional. A new resource defaults to false.
-	BalanceSimilarNodeGroups *bool `json:"balanceSimilarNodeGroups,omitempty"`
-	// Optional. A new resource defaults to false.
-	DaemonsetEvictionForEmptyNodesEnabled *bool `json:"daemonsetEvictionForEmptyNodesEnabled,omitempty"`
-	// Optional. A new resource defaults to true.
-	DaemonsetEvictionForOccupiedNodesEnabled *bool `json:"daemonsetEvictionForOccupiedNodesEnabled,omitempty"`
-	// Optional. If unset, Azure chooses.
-	EmptyBulkDeleteMax *string `json:"emptyBulkDeleteMax,omitempty"`
-	// Optional. One of "least-waste", "most-pods", "priority", "random". A new resource defaults to "random".
-	Expander *string `json:"expander,omitempty"`
-	// Optional. A new resource defaults to false.
-	IgnoreDaemonsetsUtilizationEnabled *bool `json:"ignoreDaemonsetsUtilizationEnabled,omitempty"`
-	// Optional. If unset, Azure chooses.
-	MaxGracefulTerminationSec *string `json:"maxGracefulTerminationSec,omitempty"`
-	// Optional. A new resource defaults to "15m".
-	MaxNodeProvisioningTime *string `json:"maxNodeProvisioningTime,omitempty"`
-	// Optional. A new resource defaults to 3.
-	MaxUnreadyNodes *float64 `json:"maxUnreadyNodes,omitempty"`
-	// Optional. A new resource defaults to 45.
-	MaxUnreadyPercentage *float64 `json:"maxUnreadyPercentage,omitempty"`
-	// Optional. If unset, Azure chooses.
-	NewPodScaleUpDelay *string `json:"newPodScaleUpDelay,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScaleDownDelayAfterAdd *string `json:"scaleDownDelayAfterAdd,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScaleDownDelayAfterDelete *string `json:"scaleDownDelayAfterDelete,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScaleDownDelayAfterFailure *string `json:"scaleDownDelayAfterFailure,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScaleDownUnneeded *string `json:"scaleDownUnneeded,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScaleDownUnready *string `json:"scaleDownUnready,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScaleDownUtilizationThreshold *string `json:"scaleDownUtilizationThreshold,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ScanInterval *string `json:"scanInterval,omitempty"`
+type KubernetesClusterParameters_AzureActiveDirectoryRoleBasedAccessControl struct {
 	// Optional.
-	SkipNodesWithLocalStorage *bool `json:"skipNodesWithLocalStorage,omitempty"`
-	// Optional. A new resource defaults to true.
-	SkipNodesWithSystemPods *bool `json:"skipNodesWithSystemPods,omitempty"`
+	AdminGroupObjectIds []string `json:"adminGroupObjectIds,omitzero"`
+	// Optional.
+	AzureRbacEnabled *bool `json:"azureRbacEnabled,omitzero"`
+	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
+	ClientAppID *string `json:"clientAppId,omitzero"`
+	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
+	Managed *bool `json:"managed,omitzero"`
+	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
+	ServerAppID *string `json:"serverAppId,omitzero"`
+	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
+	ServerAppSecretSecretRef *xpv2.SecretKeySelector `json:"serverAppSecretSecretRef,omitzero"`
+	// Optional. If unset, Azure chooses.
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type KubernetesCluster_AzureActiveDirectoryRoleBasedAccessControlParameters struct {
-	// Optional.
-	AdminGroupObjectIds []*string `json:"adminGroupObjectIds,omitempty"`
-	// Optional.
-	AzureRbacEnabled *bool `json:"azureRbacEnabled,omitempty"`
-	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
-	ClientAppID *string `json:"clientAppId,omitempty"`
-	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
-	Managed *bool `json:"managed,omitempty"`
-	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
-	ServerAppID *string `json:"serverAppId,omitempty"`
-	// Deprecated: it has no effect, as AKS has retired the legacy Entra ID integration; every integration is managed now.
-	ServerAppSecretSecretRef *xpv2.SecretKeySelector `json:"serverAppSecretSecretRef,omitempty"`
-	// Optional. If unset, Azure chooses.
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type KubernetesCluster_BootstrapProfileParameters struct {
+type KubernetesClusterParameters_BootstrapProfile struct {
 	// Optional. One of "Cache", "Direct". A new resource defaults to "Direct".
-	ArtifactSource *string `json:"artifactSource,omitempty"`
+	ArtifactSource *string `json:"artifactSource,omitzero"`
 	// Optional. A reference takes the ID of a Registry in provider-azure-containerregistry.
-	ContainerRegistryID         *string              `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string              `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitzero"`
 }
 
-type KubernetesCluster_ConfidentialComputingParameters struct {
-	// Required.
-	SgxQuoteHelperEnabled *bool `json:"sgxQuoteHelperEnabled,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePoolParameters struct {
+type KubernetesClusterParameters_DefaultNodePool struct {
 	// Optional.
-	AutoScalingEnabled *bool `json:"autoScalingEnabled,omitempty"`
+	AutoScalingEnabled *bool `json:"autoScalingEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitempty"`
+	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitempty"`
+	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitzero"`
 	// Deprecated: use defaultNodePool.autoScalingEnabled.
-	EnableAutoScaling *bool `json:"enableAutoScaling,omitempty"`
+	EnableAutoScaling *bool `json:"enableAutoScaling,omitzero"`
 	// Deprecated: use defaultNodePool.hostEncryptionEnabled.
-	EnableHostEncryption *bool `json:"enableHostEncryption,omitempty"`
+	EnableHostEncryption *bool `json:"enableHostEncryption,omitzero"`
 	// Deprecated: use defaultNodePool.nodePublicIpEnabled.
-	EnableNodePublicIP *bool `json:"enableNodePublicIp,omitempty"`
+	EnableNodePublicIP *bool `json:"enableNodePublicIp,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	FipsEnabled *bool `json:"fipsEnabled,omitempty"`
+	FipsEnabled *bool `json:"fipsEnabled,omitzero"`
 	// Optional. One of "Install", "None". Can't change once the resource exists.
-	GpuDriver *string `json:"gpuDriver,omitempty"`
+	GpuDriver *string `json:"gpuDriver,omitzero"`
 	// Optional. One of "MIG1g", "MIG2g", "MIG3g", "MIG4g", "MIG7g". Can't change once the resource exists.
-	GpuInstance *string `json:"gpuInstance,omitempty"`
+	GpuInstance *string `json:"gpuInstance,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	HostEncryptionEnabled *bool `json:"hostEncryptionEnabled,omitempty"`
+	HostEncryptionEnabled *bool `json:"hostEncryptionEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	HostGroupID *string `json:"hostGroupId,omitempty"`
+	HostGroupID *string `json:"hostGroupId,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	KubeletConfig *KubernetesCluster_DefaultNodePool_KubeletConfigParameters `json:"kubeletConfig,omitempty"`
+	KubeletConfig *KubernetesClusterParameters_DefaultNodePool_KubeletConfig `json:"kubeletConfig,omitzero"`
 	// Optional. One of "OS", "Temporary". If unset, Azure chooses. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	KubeletDiskType *string `json:"kubeletDiskType,omitempty"`
+	KubeletDiskType *string `json:"kubeletDiskType,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	LinuxOsConfig *KubernetesCluster_DefaultNodePool_LinuxOsConfigParameters `json:"linuxOsConfig,omitempty"`
+	LinuxOsConfig *KubernetesClusterParameters_DefaultNodePool_LinuxOsConfig `json:"linuxOsConfig,omitzero"`
 	// Optional.
-	MaxCount *float64 `json:"maxCount,omitempty"`
+	MaxCount *float64 `json:"maxCount,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	MaxPods *float64 `json:"maxPods,omitempty"`
+	MaxPods *float64 `json:"maxPods,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	MessageOfTheDay *string `json:"messageOfTheDay,omitempty"`
+	MessageOfTheDay *string `json:"messageOfTheDay,omitzero"`
 	// Optional.
-	MinCount *float64 `json:"minCount,omitempty"`
+	MinCount *float64 `json:"minCount,omitzero"`
 	// Required. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses. Azure owns it while defaultNodePool.autoScalingEnabled is true.
-	NodeCount *float64 `json:"nodeCount,omitempty"`
+	NodeCount *float64 `json:"nodeCount,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NodeLabels map[string]*string `json:"nodeLabels,omitempty"`
+	NodeLabels map[string]string `json:"nodeLabels,omitzero"`
 	// Optional.
-	NodeNetworkProfile *KubernetesCluster_DefaultNodePool_NodeNetworkProfileParameters `json:"nodeNetworkProfile,omitempty"`
+	NodeNetworkProfile *KubernetesClusterParameters_DefaultNodePool_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitempty"`
+	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
 	// Optional. Needs defaultNodePool.nodePublicIpEnabled. A reference takes the ID of a PublicIPPrefix in provider-azure-network. Can't change once the resource exists.
-	NodePublicIPPrefixID         *string              `json:"nodePublicIpPrefixId,omitempty"`
-	NodePublicIPPrefixIDRef      *reference.Reference `json:"nodePublicIpPrefixIdRef,omitempty"`
-	NodePublicIPPrefixIDSelector *reference.Selector  `json:"nodePublicIpPrefixIdSelector,omitempty"`
+	NodePublicIPPrefixID         *string              `json:"nodePublicIpPrefixId,omitzero"`
+	NodePublicIPPrefixIDRef      *reference.Reference `json:"nodePublicIpPrefixIdRef,omitzero"`
+	NodePublicIPPrefixIDSelector *reference.Selector  `json:"nodePublicIpPrefixIdSelector,omitzero"`
 	// Deprecated: it has no effect, as AKS allows no taints on the default pool; use onlyCriticalAddonsEnabled. No resource is created while it asks for a restriction.
-	NodeTaints []*string `json:"nodeTaints,omitempty"`
+	NodeTaints []string `json:"nodeTaints,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	OnlyCriticalAddonsEnabled *bool `json:"onlyCriticalAddonsEnabled,omitempty"`
+	OnlyCriticalAddonsEnabled *bool `json:"onlyCriticalAddonsEnabled,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while automaticUpgradeChannel is set.
-	OrchestratorVersion *string `json:"orchestratorVersion,omitempty"`
+	OrchestratorVersion *string `json:"orchestratorVersion,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitempty"`
+	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitzero"`
 	// Optional. One of "Ephemeral", "Managed". A new resource defaults to "Managed". A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	OsDiskType *string `json:"osDiskType,omitempty"`
+	OsDiskType *string `json:"osDiskType,omitzero"`
 	// Optional. One of "AzureLinux", "AzureLinux3", "Ubuntu", "Ubuntu2204", "Ubuntu2404", "Windows2019", "Windows2022". If unset, Azure chooses.
-	OsSku *string `json:"osSku,omitempty"`
+	OsSku *string `json:"osSku,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	PodSubnetID         *string              `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef      *reference.Reference `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector *reference.Selector  `json:"podSubnetIdSelector,omitempty"`
+	PodSubnetID         *string              `json:"podSubnetId,omitzero"`
+	PodSubnetIDRef      *reference.Reference `json:"podSubnetIdRef,omitzero"`
+	PodSubnetIDSelector *reference.Selector  `json:"podSubnetIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitempty"`
+	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
 	// Optional. One of "Deallocate", "Delete". A new resource defaults to "Delete".
-	ScaleDownMode *string `json:"scaleDownMode,omitempty"`
+	ScaleDownMode *string `json:"scaleDownMode,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	SnapshotID *string `json:"snapshotId,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TemporaryNameForRotation *string `json:"temporaryNameForRotation,omitempty"`
+	TemporaryNameForRotation *string `json:"temporaryNameForRotation,omitzero"`
 	// Optional. One of "VirtualMachineScaleSets". A new resource defaults to "VirtualMachineScaleSets". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Optional. A new resource defaults to false. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	UltraSsdEnabled *bool `json:"ultraSsdEnabled,omitempty"`
+	UltraSsdEnabled *bool `json:"ultraSsdEnabled,omitzero"`
 	// Optional.
-	UpgradeSettings *KubernetesCluster_DefaultNodePool_UpgradeSettingsParameters `json:"upgradeSettings,omitempty"`
+	UpgradeSettings *KubernetesClusterParameters_DefaultNodePool_UpgradeSettings `json:"upgradeSettings,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	VMSize *string `json:"vmSize,omitempty"`
+	VMSize *string `json:"vmSize,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	VnetSubnetID         *string              `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef      *reference.Reference `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector *reference.Selector  `json:"vnetSubnetIdSelector,omitempty"`
+	VnetSubnetID         *string              `json:"vnetSubnetId,omitzero"`
+	VnetSubnetIDRef      *reference.Reference `json:"vnetSubnetIdRef,omitzero"`
+	VnetSubnetIDSelector *reference.Selector  `json:"vnetSubnetIdSelector,omitzero"`
 	// Optional. One of "KataVmIsolation", "OCIContainer". If unset, Azure chooses.
-	WorkloadRuntime *string `json:"workloadRuntime,omitempty"`
+	WorkloadRuntime *string `json:"workloadRuntime,omitzero"`
 	// Optional. A change rebuilds the resource, and needs defaultNodePool.temporaryNameForRotation.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type KubernetesCluster_DefaultNodePool_KubeletConfigParameters struct {
+type KubernetesClusterParameters_DefaultNodePool_NodeNetworkProfile struct {
 	// Optional.
-	AllowedUnsafeSysctls []*string `json:"allowedUnsafeSysctls,omitempty"`
-	// Optional.
-	ContainerLogMaxFiles *float64 `json:"containerLogMaxFiles,omitempty"`
-	// Deprecated: use defaultNodePool.kubeletConfig.containerLogMaxFiles.
-	ContainerLogMaxLine *float64 `json:"containerLogMaxLine,omitempty"`
-	// Optional.
-	ContainerLogMaxSizeMb *float64 `json:"containerLogMaxSizeMb,omitempty"`
-	// Optional. A new resource defaults to true.
-	CPUCfsQuotaEnabled *bool `json:"cpuCfsQuotaEnabled,omitempty"`
-	// Optional.
-	CPUCfsQuotaPeriod *string `json:"cpuCfsQuotaPeriod,omitempty"`
-	// Optional. One of "none", "static".
-	CPUManagerPolicy *string `json:"cpuManagerPolicy,omitempty"`
-	// Optional.
-	ImageGcHighThreshold *float64 `json:"imageGcHighThreshold,omitempty"`
-	// Optional.
-	ImageGcLowThreshold *float64 `json:"imageGcLowThreshold,omitempty"`
-	// Optional.
-	PodMaxPid *float64 `json:"podMaxPid,omitempty"`
-	// Optional. One of "best-effort", "none", "restricted", "single-numa-node".
-	TopologyManagerPolicy *string `json:"topologyManagerPolicy,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_LinuxOsConfigParameters struct {
-	// Optional.
-	SwapFileSizeMb *float64 `json:"swapFileSizeMb,omitempty"`
-	// Optional.
-	SysctlConfig *KubernetesCluster_DefaultNodePool_LinuxOsConfig_SysctlConfigParameters `json:"sysctlConfig,omitempty"`
-	// Optional. One of "always", "madvise", "never".
-	TransparentHugePage *string `json:"transparentHugePage,omitempty"`
-	// Optional. One of "always", "defer", "defer+madvise", "madvise", "never".
-	TransparentHugePageDefrag *string `json:"transparentHugePageDefrag,omitempty"`
-	// Deprecated: use defaultNodePool.linuxOsConfig.transparentHugePage.
-	TransparentHugePageEnabled *string `json:"transparentHugePageEnabled,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_LinuxOsConfig_SysctlConfigParameters struct {
-	// Optional.
-	FsAioMaxNr *float64 `json:"fsAioMaxNr,omitempty"`
-	// Optional.
-	FsFileMax *float64 `json:"fsFileMax,omitempty"`
-	// Optional.
-	FsInotifyMaxUserWatches *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	// Optional.
-	FsNrOpen *float64 `json:"fsNrOpen,omitempty"`
-	// Optional.
-	KernelThreadsMax *float64 `json:"kernelThreadsMax,omitempty"`
-	// Optional.
-	NetCoreNetdevMaxBacklog *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	// Optional.
-	NetCoreOptmemMax *float64 `json:"netCoreOptmemMax,omitempty"`
-	// Optional.
-	NetCoreRmemDefault *float64 `json:"netCoreRmemDefault,omitempty"`
-	// Optional.
-	NetCoreRmemMax *float64 `json:"netCoreRmemMax,omitempty"`
-	// Optional.
-	NetCoreSomaxconn *float64 `json:"netCoreSomaxconn,omitempty"`
-	// Optional.
-	NetCoreWmemDefault *float64 `json:"netCoreWmemDefault,omitempty"`
-	// Optional.
-	NetCoreWmemMax *float64 `json:"netCoreWmemMax,omitempty"`
-	// Optional.
-	NetIPv4IPLocalPortRangeMax *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	// Optional.
-	NetIPv4IPLocalPortRangeMin *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	// Optional.
-	NetIPv4NeighDefaultGcThresh1 *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	// Optional.
-	NetIPv4NeighDefaultGcThresh2 *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	// Optional.
-	NetIPv4NeighDefaultGcThresh3 *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	// Optional.
-	NetIPv4TCPFinTimeout *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	// Optional.
-	NetIPv4TCPKeepaliveIntvl *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	// Optional.
-	NetIPv4TCPKeepaliveProbes *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	// Optional.
-	NetIPv4TCPKeepaliveTime *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	// Optional.
-	NetIPv4TCPMaxSynBacklog *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	// Optional.
-	NetIPv4TCPMaxTwBuckets *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	// Optional.
-	NetIPv4TCPTwReuse *bool `json:"netIpv4TcpTwReuse,omitempty"`
-	// Optional.
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	// Optional.
-	NetNetfilterNfConntrackMax *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	// Optional.
-	VMMaxMapCount *float64 `json:"vmMaxMapCount,omitempty"`
-	// Optional.
-	VMSwappiness *float64 `json:"vmSwappiness,omitempty"`
-	// Optional.
-	VMVfsCachePressure *float64 `json:"vmVfsCachePressure,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_NodeNetworkProfileParameters struct {
-	// Optional.
-	AllowedHostPorts []KubernetesCluster_DefaultNodePool_NodeNetworkProfile_AllowedHostPortsParameters `json:"allowedHostPorts,omitempty"`
+	AllowedHostPorts []KubernetesClusterParameters_DefaultNodePool_NodeNetworkProfile_AllowedHostPorts `json:"allowedHostPorts,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
-	ApplicationSecurityGroupIds         []*string             `json:"applicationSecurityGroupIds,omitempty"`
-	ApplicationSecurityGroupIdsRefs     []reference.Reference `json:"applicationSecurityGroupIdsRefs,omitempty"`
-	ApplicationSecurityGroupIdsSelector *reference.Selector   `json:"applicationSecurityGroupIdsSelector,omitempty"`
+	ApplicationSecurityGroupIds         []string              `json:"applicationSecurityGroupIds,omitzero"`
+	ApplicationSecurityGroupIdsRefs     []reference.Reference `json:"applicationSecurityGroupIdsRefs,omitzero"`
+	ApplicationSecurityGroupIdsSelector *reference.Selector   `json:"applicationSecurityGroupIdsSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	NodePublicIPTags map[string]*string `json:"nodePublicIpTags,omitempty"`
+	NodePublicIPTags map[string]string `json:"nodePublicIpTags,omitzero"`
 }
 
-type KubernetesCluster_DefaultNodePool_NodeNetworkProfile_AllowedHostPortsParameters struct {
+type KubernetesClusterParameters_HTTPProxyConfig struct {
 	// Optional.
-	PortEnd *float64 `json:"portEnd,omitempty"`
+	HTTPProxy *string `json:"httpProxy,omitzero"`
 	// Optional.
-	PortStart *float64 `json:"portStart,omitempty"`
-	// Optional. One of "TCP", "UDP".
-	Protocol *string `json:"protocol,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_UpgradeSettingsParameters struct {
+	HTTPSProxy *string `json:"httpsProxy,omitzero"`
 	// Optional.
-	DrainTimeoutInMinutes *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	// Required.
-	MaxSurge *string `json:"maxSurge,omitempty"`
-	// Optional.
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	// Optional. One of "Cordon", "Schedule".
-	UndrainableNodeBehavior *string `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesCluster_HTTPProxyConfigParameters struct {
-	// Optional.
-	HTTPProxy *string `json:"httpProxy,omitempty"`
-	// Optional.
-	HTTPSProxy *string `json:"httpsProxy,omitempty"`
-	// Optional.
-	NoProxy []*string `json:"noProxy,omitempty"`
+	NoProxy []string `json:"noProxy,omitzero"`
 	// Optional. Read from a Secret.
-	TrustedCASecretRef *xpv2.SecretKeySelector `json:"trustedCaSecretRef,omitempty"`
+	TrustedCASecretRef *xpv2.SecretKeySelector `json:"trustedCaSecretRef,omitzero"`
 }
 
-type KubernetesCluster_IdentityParameters struct {
+type KubernetesClusterParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type KubernetesCluster_IngressApplicationGatewayParameters struct {
+type KubernetesClusterParameters_IngressApplicationGateway struct {
 	// Optional. Conflicts with ingressApplicationGateway.subnetCidr, ingressApplicationGateway.subnetId. A reference takes the ID of a ApplicationGateway in provider-azure-network.
-	GatewayID         *string              `json:"gatewayId,omitempty"`
-	GatewayIDRef      *reference.Reference `json:"gatewayIdRef,omitempty"`
-	GatewayIDSelector *reference.Selector  `json:"gatewayIdSelector,omitempty"`
+	GatewayID         *string              `json:"gatewayId,omitzero"`
+	GatewayIDRef      *reference.Reference `json:"gatewayIdRef,omitzero"`
+	GatewayIDSelector *reference.Selector  `json:"gatewayIdSelector,omitzero"`
 	// Optional.
-	GatewayName *string `json:"gatewayName,omitempty"`
+	GatewayName *string `json:"gatewayName,omitzero"`
 	// Optional. Conflicts with ingressApplicationGateway.gatewayId, ingressApplicationGateway.subnetId.
-	SubnetCidr *string `json:"subnetCidr,omitempty"`
+	SubnetCidr *string `json:"subnetCidr,omitzero"`
 	// Optional. Conflicts with ingressApplicationGateway.gatewayId, ingressApplicationGateway.subnetCidr. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type KubernetesCluster_KeyManagementServiceParameters struct {
+type KubernetesClusterParameters_KeyManagementService struct {
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Optional. One of "Private", "Public". A new resource defaults to "Public".
-	KeyVaultNetworkAccess *string `json:"keyVaultNetworkAccess,omitempty"`
+	KeyVaultNetworkAccess *string `json:"keyVaultNetworkAccess,omitzero"`
 }
 
-type KubernetesCluster_KeyVaultSecretsProviderParameters struct {
-	// Optional. A new resource defaults to false.
-	SecretRotationEnabled *bool `json:"secretRotationEnabled,omitempty"`
-	// Optional. A new resource defaults to "2m".
-	SecretRotationInterval *string `json:"secretRotationInterval,omitempty"`
-}
-
-type KubernetesCluster_KubeletIdentityParameters struct {
+type KubernetesClusterParameters_KubeletIdentity struct {
 	// Optional. If unset, Azure chooses. Needs kubeletIdentity.objectId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. Can't change once the resource exists.
-	ClientID *string `json:"clientId,omitempty"`
+	ClientID *string `json:"clientId,omitzero"`
 	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.userAssignedIdentityId, identity.identityIds. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Optional. If unset, Azure chooses. Needs kubeletIdentity.clientId, kubeletIdentity.objectId, identity.identityIds. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
-type KubernetesCluster_LinuxProfileParameters struct {
-	// Required. Can't change once the resource exists.
-	AdminUsername *string `json:"adminUsername,omitempty"`
-	// Required.
-	SSHKey *KubernetesCluster_LinuxProfile_SSHKeyParameters `json:"sshKey,omitempty"`
-}
-
-type KubernetesCluster_LinuxProfile_SSHKeyParameters struct {
-	// Required. Can't change once the resource exists.
-	KeyData *string `json:"keyData,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowParameters struct {
-	// Optional.
-	Allowed []KubernetesCluster_MaintenanceWindow_AllowedParameters `json:"allowed,omitempty"`
-	// Optional.
-	NotAllowed []KubernetesCluster_MaintenanceWindow_NotAllowedParameters `json:"notAllowed,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindow_AllowedParameters struct {
-	// Required. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	Day *string `json:"day,omitempty"`
-	// Required.
-	Hours []*float64 `json:"hours,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindow_NotAllowedParameters struct {
-	// Required.
-	End *string `json:"end,omitempty"`
-	// Required.
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowAutoUpgradeParameters struct {
-	// Optional.
-	DayOfMonth *float64 `json:"dayOfMonth,omitempty"`
-	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	DayOfWeek *string `json:"dayOfWeek,omitempty"`
-	// Required.
-	Duration *float64 `json:"duration,omitempty"`
-	// Required. One of "AbsoluteMonthly", "Daily", "RelativeMonthly", "Weekly".
-	Frequency *string `json:"frequency,omitempty"`
-	// Required.
-	Interval *float64 `json:"interval,omitempty"`
-	// Optional.
-	NotAllowed []KubernetesCluster_MaintenanceWindowAutoUpgrade_NotAllowedParameters `json:"notAllowed,omitempty"`
-	// Optional. If unset, Azure chooses.
-	StartDate *string `json:"startDate,omitempty"`
-	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
-	// Optional.
-	UtcOffset *string `json:"utcOffset,omitempty"`
-	// Optional. One of "First", "Fourth", "Last", "Second", "Third".
-	WeekIndex *string `json:"weekIndex,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowAutoUpgrade_NotAllowedParameters struct {
-	// Required.
-	End *string `json:"end,omitempty"`
-	// Required.
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowNodeOsParameters struct {
-	// Optional.
-	DayOfMonth *float64 `json:"dayOfMonth,omitempty"`
-	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	DayOfWeek *string `json:"dayOfWeek,omitempty"`
-	// Required.
-	Duration *float64 `json:"duration,omitempty"`
-	// Required. One of "AbsoluteMonthly", "Daily", "RelativeMonthly", "Weekly".
-	Frequency *string `json:"frequency,omitempty"`
-	// Required.
-	Interval *float64 `json:"interval,omitempty"`
-	// Optional.
-	NotAllowed []KubernetesCluster_MaintenanceWindowNodeOs_NotAllowedParameters `json:"notAllowed,omitempty"`
-	// Optional. If unset, Azure chooses.
-	StartDate *string `json:"startDate,omitempty"`
-	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
-	// Optional.
-	UtcOffset *string `json:"utcOffset,omitempty"`
-	// Optional. One of "First", "Fourth", "Last", "Second", "Third".
-	WeekIndex *string `json:"weekIndex,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowNodeOs_NotAllowedParameters struct {
-	// Required.
-	End *string `json:"end,omitempty"`
-	// Required.
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MicrosoftDefenderParameters struct {
+type KubernetesClusterParameters_MicrosoftDefender struct {
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 }
 
-type KubernetesCluster_MonitorMetricsParameters struct {
-	// Optional.
-	AnnotationsAllowed *string `json:"annotationsAllowed,omitempty"`
-	// Optional.
-	LabelsAllowed *string `json:"labelsAllowed,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfileParameters struct {
-	// Optional.
-	AdvancedNetworking *KubernetesCluster_NetworkProfile_AdvancedNetworkingParameters `json:"advancedNetworking,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	DNSServiceIP *string `json:"dnsServiceIp,omitempty"`
-	// Deprecated: it has no effect, as AKS no longer runs Docker.
-	DockerBridgeCidr *string `json:"dockerBridgeCidr,omitempty"`
-	// Deprecated: use networkProfile.networkDataPlane.
-	EbpfDataPlane *string `json:"ebpfDataPlane,omitempty"`
-	// Optional. One of "IPv4", "IPv6". If unset, Azure chooses. Can't change once the resource exists.
-	IPVersions []*string `json:"ipVersions,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	LoadBalancerProfile *KubernetesCluster_NetworkProfile_LoadBalancerProfileParameters `json:"loadBalancerProfile,omitempty"`
-	// Optional. One of "basic", "standard". A new resource defaults to "standard". Can't change once the resource exists.
-	LoadBalancerSku *string `json:"loadBalancerSku,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	NATGatewayProfile *KubernetesCluster_NetworkProfile_NATGatewayProfileParameters `json:"natGatewayProfile,omitempty"`
-	// Optional. One of "azure", "cilium". A new resource defaults to "azure".
-	NetworkDataPlane *string `json:"networkDataPlane,omitempty"`
-	// Optional. One of "bridge", "transparent". If unset, Azure chooses. Can't change once the resource exists.
-	NetworkMode *string `json:"networkMode,omitempty"`
-	// Required. One of "azure", "kubenet", "none".
-	NetworkPlugin *string `json:"networkPlugin,omitempty"`
-	// Optional. One of "overlay".
-	NetworkPluginMode *string `json:"networkPluginMode,omitempty"`
-	// Optional. One of "azure", "calico", "cilium". If unset, Azure chooses.
-	NetworkPolicy *string `json:"networkPolicy,omitempty"`
-	// Optional. One of "loadBalancer", "managedNATGateway", "none", "userAssignedNATGateway", "userDefinedRouting". A new resource defaults to "loadBalancer".
-	OutboundType *string `json:"outboundType,omitempty"`
-	// Optional. If unset, Azure chooses.
-	PodCidr *string `json:"podCidr,omitempty"`
-	// Optional. If unset, Azure chooses.
-	PodCidrs []*string `json:"podCidrs,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	ServiceCidr *string `json:"serviceCidr,omitempty"`
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	ServiceCidrs []*string `json:"serviceCidrs,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_AdvancedNetworkingParameters struct {
-	// Optional. A new resource defaults to false.
-	ObservabilityEnabled *bool `json:"observabilityEnabled,omitempty"`
-	// Optional. A new resource defaults to false.
-	SecurityEnabled *bool `json:"securityEnabled,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_LoadBalancerProfileParameters struct {
-	// Optional. One of "NodeIP", "NodeIPConfiguration". A new resource defaults to "NodeIPConfiguration".
-	BackendPoolType *string `json:"backendPoolType,omitempty"`
-	// Optional. A new resource defaults to 30.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with networkProfile.loadBalancerProfile.outboundIpPrefixIds, networkProfile.loadBalancerProfile.outboundIpAddressIds.
-	ManagedOutboundIPCount *float64 `json:"managedOutboundIpCount,omitempty"`
-	// Optional. If unset, Azure chooses. Conflicts with networkProfile.loadBalancerProfile.outboundIpPrefixIds, networkProfile.loadBalancerProfile.outboundIpAddressIds.
-	ManagedOutboundIPv6Count *float64 `json:"managedOutboundIpv6Count,omitempty"`
-	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpPrefixIds.
-	OutboundIPAddressIds []*string `json:"outboundIpAddressIds,omitempty"`
-	// Optional. Conflicts with networkProfile.loadBalancerProfile.managedOutboundIpCount, networkProfile.loadBalancerProfile.outboundIpAddressIds.
-	OutboundIPPrefixIds []*string `json:"outboundIpPrefixIds,omitempty"`
-	// Optional. A new resource defaults to 0.
-	OutboundPortsAllocated *float64 `json:"outboundPortsAllocated,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_NATGatewayProfileParameters struct {
-	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
-	// Optional. If unset, Azure chooses.
-	ManagedOutboundIPCount *float64 `json:"managedOutboundIpCount,omitempty"`
-}
-
-type KubernetesCluster_NodeProvisioningProfileParameters struct {
-	// Optional. One of "Auto", "None". A new resource defaults to "Auto".
-	DefaultNodePools *string `json:"defaultNodePools,omitempty"`
-	// Optional. One of "Auto", "Manual". A new resource defaults to "Manual".
-	Mode *string `json:"mode,omitempty"`
-}
-
-type KubernetesCluster_OmsAgentParameters struct {
+type KubernetesClusterParameters_OmsAgent struct {
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Optional.
-	MsiAuthForMonitoringEnabled *bool `json:"msiAuthForMonitoringEnabled,omitempty"`
+	MsiAuthForMonitoringEnabled *bool `json:"msiAuthForMonitoringEnabled,omitzero"`
 }
 
-type KubernetesCluster_ServiceMeshProfileParameters struct {
+type KubernetesClusterParameters_ServiceMeshProfile struct {
 	// Optional.
-	CertificateAuthority *KubernetesCluster_ServiceMeshProfile_CertificateAuthorityParameters `json:"certificateAuthority,omitempty"`
+	CertificateAuthority *KubernetesClusterParameters_ServiceMeshProfile_CertificateAuthority `json:"certificateAuthority,omitzero"`
 	// Optional.
-	ExternalIngressGatewayEnabled *bool `json:"externalIngressGatewayEnabled,omitempty"`
+	ExternalIngressGatewayEnabled *bool `json:"externalIngressGatewayEnabled,omitzero"`
 	// Optional.
-	InternalIngressGatewayEnabled *bool `json:"internalIngressGatewayEnabled,omitempty"`
+	InternalIngressGatewayEnabled *bool `json:"internalIngressGatewayEnabled,omitzero"`
 	// Required. One of "Istio".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Required.
-	Revisions []*string `json:"revisions,omitempty"`
+	Revisions []string `json:"revisions,omitzero"`
 }
 
-type KubernetesCluster_ServiceMeshProfile_CertificateAuthorityParameters struct {
+type KubernetesClusterParameters_ServiceMeshProfile_CertificateAuthority struct {
 	// Required.
-	CertChainObjectName *string `json:"certChainObjectName,omitempty"`
+	CertChainObjectName *string `json:"certChainObjectName,omitzero"`
 	// Required.
-	CertObjectName *string `json:"certObjectName,omitempty"`
+	CertObjectName *string `json:"certObjectName,omitzero"`
 	// Required.
-	KeyObjectName *string `json:"keyObjectName,omitempty"`
+	KeyObjectName *string `json:"keyObjectName,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Required.
-	RootCertObjectName *string `json:"rootCertObjectName,omitempty"`
+	RootCertObjectName *string `json:"rootCertObjectName,omitzero"`
 }
 
-type KubernetesCluster_ServicePrincipalParameters struct {
+type KubernetesClusterParameters_ServicePrincipal struct {
 	// Required.
-	ClientID *string `json:"clientId,omitempty"`
+	ClientID *string `json:"clientId,omitzero"`
 	// Required. Read from a Secret.
-	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitempty"`
+	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 }
 
-type KubernetesCluster_StorageProfileParameters struct {
-	// Optional. A new resource defaults to false.
-	BlobDriverEnabled *bool `json:"blobDriverEnabled,omitempty"`
-	// Optional. A new resource defaults to true.
-	DiskDriverEnabled *bool `json:"diskDriverEnabled,omitempty"`
-	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	DiskDriverVersion *string `json:"diskDriverVersion,omitempty"`
-	// Optional. A new resource defaults to true.
-	FileDriverEnabled *bool `json:"fileDriverEnabled,omitempty"`
-	// Optional. A new resource defaults to true.
-	SnapshotControllerEnabled *bool `json:"snapshotControllerEnabled,omitempty"`
-}
-
-type KubernetesCluster_UpgradeOverrideParameters struct {
-	// Optional.
-	EffectiveUntil *string `json:"effectiveUntil,omitempty"`
-	// Required.
-	ForceUpgradeEnabled *bool `json:"forceUpgradeEnabled,omitempty"`
-}
-
-type KubernetesCluster_WebAppRoutingParameters struct {
+type KubernetesClusterParameters_WebAppRouting struct {
 	// Optional. One of "AnnotationControlled", "External", "Internal", "None". A new resource defaults to "AnnotationControlled".
-	DefaultNginxController *string `json:"defaultNginxController,omitempty"`
+	DefaultNginxController *string `json:"defaultNginxController,omitzero"`
 	// Deprecated: use webAppRouting.dnsZoneIds.
-	DNSZoneID *string `json:"dnsZoneId,omitempty"`
+	DNSZoneID *string `json:"dnsZoneId,omitzero"`
 	// Required. A reference takes the ID of a DNSZone in provider-azure-network.
-	DNSZoneIds         []*string             `json:"dnsZoneIds,omitempty"`
-	DNSZoneIdsRefs     []reference.Reference `json:"dnsZoneIdsRefs,omitempty"`
-	DNSZoneIdsSelector *reference.Selector   `json:"dnsZoneIdsSelector,omitempty"`
+	DNSZoneIds         []string              `json:"dnsZoneIds,omitzero"`
+	DNSZoneIdsRefs     []reference.Reference `json:"dnsZoneIdsRefs,omitzero"`
+	DNSZoneIdsSelector *reference.Selector   `json:"dnsZoneIdsSelector,omitzero"`
 }
 
-type KubernetesCluster_WindowsProfileParameters struct {
+type KubernetesClusterParameters_WindowsProfile struct {
 	// Required. Read from a Secret.
-	AdminPasswordSecretRef *xpv2.SecretKeySelector `json:"adminPasswordSecretRef,omitempty"`
+	AdminPasswordSecretRef *xpv2.SecretKeySelector `json:"adminPasswordSecretRef,omitzero"`
 	// Required. Can't change once the resource exists.
-	AdminUsername *string `json:"adminUsername,omitempty"`
+	AdminUsername *string `json:"adminUsername,omitzero"`
 	// Optional.
-	Gmsa *KubernetesCluster_WindowsProfile_GmsaParameters `json:"gmsa,omitempty"`
+	Gmsa *KubernetesClusterParameters_WindowsProfile_Gmsa `json:"gmsa,omitzero"`
 	// Optional. One of "Windows_Server".
-	License *string `json:"license,omitempty"`
-}
-
-type KubernetesCluster_WindowsProfile_GmsaParameters struct {
-	// Required.
-	DNSServer *string `json:"dnsServer,omitempty"`
-	// Required.
-	RootDomain *string `json:"rootDomain,omitempty"`
-}
-
-type KubernetesCluster_WorkloadAutoscalerProfileParameters struct {
-	// Optional. A new resource defaults to false.
-	KedaEnabled *bool `json:"kedaEnabled,omitempty"`
-	// Optional. A new resource defaults to false.
-	VerticalPodAutoscalerEnabled *bool `json:"verticalPodAutoscalerEnabled,omitempty"`
+	License *string `json:"license,omitzero"`
 }
 
 type KubernetesClusterInitParameters struct {
-	AciConnectorLinux                          *KubernetesCluster_AciConnectorLinuxInitParameters                          `json:"aciConnectorLinux,omitempty"`
-	AIToolchainOperatorEnabled                 *bool                                                                       `json:"aiToolchainOperatorEnabled,omitempty"`
-	APIServerAccessProfile                     *KubernetesCluster_APIServerAccessProfileInitParameters                     `json:"apiServerAccessProfile,omitempty"`
-	APIServerAuthorizedIPRanges                []*string                                                                   `json:"apiServerAuthorizedIpRanges,omitempty"`
-	AutoScalerProfile                          *KubernetesCluster_AutoScalerProfileInitParameters                          `json:"autoScalerProfile,omitempty"`
-	AutomaticChannelUpgrade                    *string                                                                     `json:"automaticChannelUpgrade,omitempty"`
-	AutomaticUpgradeChannel                    *string                                                                     `json:"automaticUpgradeChannel,omitempty"`
-	AzureActiveDirectoryRoleBasedAccessControl *KubernetesCluster_AzureActiveDirectoryRoleBasedAccessControlInitParameters `json:"azureActiveDirectoryRoleBasedAccessControl,omitempty"`
-	AzurePolicyEnabled                         *bool                                                                       `json:"azurePolicyEnabled,omitempty"`
-	BootstrapProfile                           *KubernetesCluster_BootstrapProfileInitParameters                           `json:"bootstrapProfile,omitempty"`
-	ConfidentialComputing                      *KubernetesCluster_ConfidentialComputingInitParameters                      `json:"confidentialComputing,omitempty"`
-	CostAnalysisEnabled                        *bool                                                                       `json:"costAnalysisEnabled,omitempty"`
-	CustomCATrustCertificatesBase64            []*string                                                                   `json:"customCaTrustCertificatesBase64,omitempty"`
-	DefaultNodePool                            *KubernetesCluster_DefaultNodePoolInitParameters                            `json:"defaultNodePool,omitempty"`
-	DiskEncryptionSetID                        *string                                                                     `json:"diskEncryptionSetId,omitempty"`
-	DNSPrefix                                  *string                                                                     `json:"dnsPrefix,omitempty"`
-	DNSPrefixPrivateCluster                    *string                                                                     `json:"dnsPrefixPrivateCluster,omitempty"`
-	EdgeZone                                   *string                                                                     `json:"edgeZone,omitempty"`
-	EnablePodSecurityPolicy                    *bool                                                                       `json:"enablePodSecurityPolicy,omitempty"`
-	HTTPApplicationRoutingEnabled              *bool                                                                       `json:"httpApplicationRoutingEnabled,omitempty"`
-	HTTPProxyConfig                            *KubernetesCluster_HTTPProxyConfigInitParameters                            `json:"httpProxyConfig,omitempty"`
-	Identity                                   *KubernetesCluster_IdentityInitParameters                                   `json:"identity,omitempty"`
-	ImageCleanerEnabled                        *bool                                                                       `json:"imageCleanerEnabled,omitempty"`
-	ImageCleanerIntervalHours                  *float64                                                                    `json:"imageCleanerIntervalHours,omitempty"`
-	IngressApplicationGateway                  *KubernetesCluster_IngressApplicationGatewayInitParameters                  `json:"ingressApplicationGateway,omitempty"`
-	KeyManagementService                       *KubernetesCluster_KeyManagementServiceInitParameters                       `json:"keyManagementService,omitempty"`
-	KeyVaultSecretsProvider                    *KubernetesCluster_KeyVaultSecretsProviderInitParameters                    `json:"keyVaultSecretsProvider,omitempty"`
-	KubeletIdentity                            *KubernetesCluster_KubeletIdentityInitParameters                            `json:"kubeletIdentity,omitempty"`
-	KubernetesVersion                          *string                                                                     `json:"kubernetesVersion,omitempty"`
-	LinuxProfile                               *KubernetesCluster_LinuxProfileInitParameters                               `json:"linuxProfile,omitempty"`
-	LocalAccountDisabled                       *bool                                                                       `json:"localAccountDisabled,omitempty"`
-	Location                                   *string                                                                     `json:"location,omitempty"`
-	MaintenanceWindow                          *KubernetesCluster_MaintenanceWindowInitParameters                          `json:"maintenanceWindow,omitempty"`
-	MaintenanceWindowAutoUpgrade               *KubernetesCluster_MaintenanceWindowAutoUpgradeInitParameters               `json:"maintenanceWindowAutoUpgrade,omitempty"`
-	MaintenanceWindowNodeOs                    *KubernetesCluster_MaintenanceWindowNodeOsInitParameters                    `json:"maintenanceWindowNodeOs,omitempty"`
-	MicrosoftDefender                          *KubernetesCluster_MicrosoftDefenderInitParameters                          `json:"microsoftDefender,omitempty"`
-	MonitorMetrics                             *KubernetesCluster_MonitorMetricsInitParameters                             `json:"monitorMetrics,omitempty"`
-	NetworkProfile                             *KubernetesCluster_NetworkProfileInitParameters                             `json:"networkProfile,omitempty"`
-	NodeOsChannelUpgrade                       *string                                                                     `json:"nodeOsChannelUpgrade,omitempty"`
-	NodeOsUpgradeChannel                       *string                                                                     `json:"nodeOsUpgradeChannel,omitempty"`
-	NodeProvisioningProfile                    *KubernetesCluster_NodeProvisioningProfileInitParameters                    `json:"nodeProvisioningProfile,omitempty"`
-	NodeResourceGroup                          *string                                                                     `json:"nodeResourceGroup,omitempty"`
-	OidcIssuerEnabled                          *bool                                                                       `json:"oidcIssuerEnabled,omitempty"`
-	OmsAgent                                   *KubernetesCluster_OmsAgentInitParameters                                   `json:"omsAgent,omitempty"`
-	OpenServiceMeshEnabled                     *bool                                                                       `json:"openServiceMeshEnabled,omitempty"`
-	PrivateClusterEnabled                      *bool                                                                       `json:"privateClusterEnabled,omitempty"`
-	PrivateClusterPublicFqdnEnabled            *bool                                                                       `json:"privateClusterPublicFqdnEnabled,omitempty"`
-	PrivateDNSZoneID                           *string                                                                     `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef                        *reference.Reference                                                        `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector                   *reference.Selector                                                         `json:"privateDnsZoneIdSelector,omitempty"`
-	PublicNetworkAccessEnabled                 *bool                                                                       `json:"publicNetworkAccessEnabled,omitempty"`
-	RoleBasedAccessControlEnabled              *bool                                                                       `json:"roleBasedAccessControlEnabled,omitempty"`
-	RunCommandEnabled                          *bool                                                                       `json:"runCommandEnabled,omitempty"`
-	ServiceMeshProfile                         *KubernetesCluster_ServiceMeshProfileInitParameters                         `json:"serviceMeshProfile,omitempty"`
-	ServicePrincipal                           *KubernetesCluster_ServicePrincipalInitParameters                           `json:"servicePrincipal,omitempty"`
-	SkuTier                                    *string                                                                     `json:"skuTier,omitempty"`
-	StorageProfile                             *KubernetesCluster_StorageProfileInitParameters                             `json:"storageProfile,omitempty"`
-	SupportPlan                                *string                                                                     `json:"supportPlan,omitempty"`
-	Tags                                       map[string]*string                                                          `json:"tags,omitempty"`
-	UpgradeOverride                            *KubernetesCluster_UpgradeOverrideInitParameters                            `json:"upgradeOverride,omitempty"`
-	WebAppRouting                              *KubernetesCluster_WebAppRoutingInitParameters                              `json:"webAppRouting,omitempty"`
-	WindowsProfile                             *KubernetesCluster_WindowsProfileInitParameters                             `json:"windowsProfile,omitempty"`
-	WorkloadAutoscalerProfile                  *KubernetesCluster_WorkloadAutoscalerProfileInitParameters                  `json:"workloadAutoscalerProfile,omitempty"`
-	WorkloadIdentityEnabled                    *bool                                                                       `json:"workloadIdentityEnabled,omitempty"`
-}
-
-type KubernetesCluster_AciConnectorLinuxInitParameters struct {
-	SubnetName         *string              `json:"subnetName,omitempty"`
-	SubnetNameRef      *reference.Reference `json:"subnetNameRef,omitempty"`
-	SubnetNameSelector *reference.Selector  `json:"subnetNameSelector,omitempty"`
-}
-
-type KubernetesCluster_APIServerAccessProfileInitParameters struct {
-	AuthorizedIPRanges               []*string            `json:"authorizedIpRanges,omitempty"`
-	SubnetID                         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector                 *reference.Selector  `json:"subnetIdSelector,omitempty"`
-	VirtualNetworkIntegrationEnabled *bool                `json:"virtualNetworkIntegrationEnabled,omitempty"`
-	VnetIntegrationEnabled           *bool                `json:"vnetIntegrationEnabled,omitempty"`
-}
-
-type KubernetesCluster_AutoScalerProfileInitParameters struct {
-	BalanceSimilarNodeGroups                 *bool    `json:"balanceSimilarNodeGroups,omitempty"`
-	DaemonsetEvictionForEmptyNodesEnabled    *bool    `json:"daemonsetEvictionForEmptyNodesEnabled,omitempty"`
-	DaemonsetEvictionForOccupiedNodesEnabled *bool    `json:"daemonsetEvictionForOccupiedNodesEnabled,omitempty"`
-	EmptyBulkDeleteMax                       *string  `json:"emptyBulkDeleteMax,omitempty"`
-	Expander                                 *string  `json:"expander,omitempty"`
-	IgnoreDaemonsetsUtilizationEnabled       *bool    `json:"ignoreDaemonsetsUtilizationEnabled,omitempty"`
-	MaxGracefulTerminationSec                *string  `json:"maxGracefulTerminationSec,omitempty"`
-	MaxNodeProvisioningTime                  *string  `json:"maxNodeProvisioningTime,omitempty"`
-	MaxUnreadyNodes                          *float64 `json:"maxUnreadyNodes,omitempty"`
-	MaxUnreadyPercentage                     *float64 `json:"maxUnreadyPercentage,omitempty"`
-	NewPodScaleUpDelay                       *string  `json:"newPodScaleUpDelay,omitempty"`
-	ScaleDownDelayAfterAdd                   *string  `json:"scaleDownDelayAfterAdd,omitempty"`
-	ScaleDownDelayAfterDelete                *string  `json:"scaleDownDelayAfterDelete,omitempty"`
-	ScaleDownDelayAfterFailure               *string  `json:"scaleDownDelayAfterFailure,omitempty"`
-	ScaleDownUnneeded                        *string  `json:"scaleDownUnneeded,omitempty"`
-	ScaleDownUnready                         *string  `json:"scaleDownUnready,omitempty"`
-	ScaleDownUtilizationThreshold            *string  `json:"scaleDownUtilizationThreshold,omitempty"`
-	ScanInterval                             *string  `json:"scanInterval,omitempty"`
-	SkipNodesWithLocalStorage                *bool    `json:"skipNodesWithLocalStorage,omitempty"`
-	SkipNodesWithSystemPods                  *bool    `json:"skipNodesWithSystemPods,omitempty"`
-}
-
-type KubernetesCluster_AzureActiveDirectoryRoleBasedAccessControlInitParameters struct {
-	AdminGroupObjectIds      []*string               `json:"adminGroupObjectIds,omitempty"`
-	AzureRbacEnabled         *bool                   `json:"azureRbacEnabled,omitempty"`
-	ClientAppID              *string                 `json:"clientAppId,omitempty"`
-	Managed                  *bool                   `json:"managed,omitempty"`
-	ServerAppID              *string                 `json:"serverAppId,omitempty"`
-	ServerAppSecretSecretRef *xpv2.SecretKeySelector `json:"serverAppSecretSecretRef,omitempty"`
-	TenantID                 *string                 `json:"tenantId,omitempty"`
-}
-
-type KubernetesCluster_BootstrapProfileInitParameters struct {
-	ArtifactSource              *string              `json:"artifactSource,omitempty"`
-	ContainerRegistryID         *string              `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitempty"`
-}
-
-type KubernetesCluster_ConfidentialComputingInitParameters struct {
-	SgxQuoteHelperEnabled *bool `json:"sgxQuoteHelperEnabled,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePoolInitParameters struct {
-	AutoScalingEnabled           *bool                                                               `json:"autoScalingEnabled,omitempty"`
-	CapacityReservationGroupID   *string                                                             `json:"capacityReservationGroupId,omitempty"`
-	CustomCATrustEnabled         *bool                                                               `json:"customCaTrustEnabled,omitempty"`
-	EnableAutoScaling            *bool                                                               `json:"enableAutoScaling,omitempty"`
-	EnableHostEncryption         *bool                                                               `json:"enableHostEncryption,omitempty"`
-	EnableNodePublicIP           *bool                                                               `json:"enableNodePublicIp,omitempty"`
-	FipsEnabled                  *bool                                                               `json:"fipsEnabled,omitempty"`
-	GpuDriver                    *string                                                             `json:"gpuDriver,omitempty"`
-	GpuInstance                  *string                                                             `json:"gpuInstance,omitempty"`
-	HostEncryptionEnabled        *bool                                                               `json:"hostEncryptionEnabled,omitempty"`
-	HostGroupID                  *string                                                             `json:"hostGroupId,omitempty"`
-	KubeletConfig                *KubernetesCluster_DefaultNodePool_KubeletConfigInitParameters      `json:"kubeletConfig,omitempty"`
-	KubeletDiskType              *string                                                             `json:"kubeletDiskType,omitempty"`
-	LinuxOsConfig                *KubernetesCluster_DefaultNodePool_LinuxOsConfigInitParameters      `json:"linuxOsConfig,omitempty"`
-	MaxCount                     *float64                                                            `json:"maxCount,omitempty"`
-	MaxPods                      *float64                                                            `json:"maxPods,omitempty"`
-	MessageOfTheDay              *string                                                             `json:"messageOfTheDay,omitempty"`
-	MinCount                     *float64                                                            `json:"minCount,omitempty"`
-	Name                         *string                                                             `json:"name,omitempty"`
-	NodeCount                    *float64                                                            `json:"nodeCount,omitempty"`
-	NodeLabels                   map[string]*string                                                  `json:"nodeLabels,omitempty"`
-	NodeNetworkProfile           *KubernetesCluster_DefaultNodePool_NodeNetworkProfileInitParameters `json:"nodeNetworkProfile,omitempty"`
-	NodePublicIPEnabled          *bool                                                               `json:"nodePublicIpEnabled,omitempty"`
-	NodePublicIPPrefixID         *string                                                             `json:"nodePublicIpPrefixId,omitempty"`
-	NodePublicIPPrefixIDRef      *reference.Reference                                                `json:"nodePublicIpPrefixIdRef,omitempty"`
-	NodePublicIPPrefixIDSelector *reference.Selector                                                 `json:"nodePublicIpPrefixIdSelector,omitempty"`
-	NodeTaints                   []*string                                                           `json:"nodeTaints,omitempty"`
-	OnlyCriticalAddonsEnabled    *bool                                                               `json:"onlyCriticalAddonsEnabled,omitempty"`
-	OrchestratorVersion          *string                                                             `json:"orchestratorVersion,omitempty"`
-	OsDiskSizeGb                 *float64                                                            `json:"osDiskSizeGb,omitempty"`
-	OsDiskType                   *string                                                             `json:"osDiskType,omitempty"`
-	OsSku                        *string                                                             `json:"osSku,omitempty"`
-	PodSubnetID                  *string                                                             `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef               *reference.Reference                                                `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector          *reference.Selector                                                 `json:"podSubnetIdSelector,omitempty"`
-	ProximityPlacementGroupID    *string                                                             `json:"proximityPlacementGroupId,omitempty"`
-	ScaleDownMode                *string                                                             `json:"scaleDownMode,omitempty"`
-	SnapshotID                   *string                                                             `json:"snapshotId,omitempty"`
-	Tags                         map[string]*string                                                  `json:"tags,omitempty"`
-	TemporaryNameForRotation     *string                                                             `json:"temporaryNameForRotation,omitempty"`
-	Type                         *string                                                             `json:"type,omitempty"`
-	UltraSsdEnabled              *bool                                                               `json:"ultraSsdEnabled,omitempty"`
-	UpgradeSettings              *KubernetesCluster_DefaultNodePool_UpgradeSettingsInitParameters    `json:"upgradeSettings,omitempty"`
-	VMSize                       *string                                                             `json:"vmSize,omitempty"`
-	VnetSubnetID                 *string                                                             `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef              *reference.Reference                                                `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector         *reference.Selector                                                 `json:"vnetSubnetIdSelector,omitempty"`
-	WorkloadRuntime              *string                                                             `json:"workloadRuntime,omitempty"`
-	Zones                        []*string                                                           `json:"zones,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_KubeletConfigInitParameters struct {
-	AllowedUnsafeSysctls  []*string `json:"allowedUnsafeSysctls,omitempty"`
-	ContainerLogMaxFiles  *float64  `json:"containerLogMaxFiles,omitempty"`
-	ContainerLogMaxLine   *float64  `json:"containerLogMaxLine,omitempty"`
-	ContainerLogMaxSizeMb *float64  `json:"containerLogMaxSizeMb,omitempty"`
-	CPUCfsQuotaEnabled    *bool     `json:"cpuCfsQuotaEnabled,omitempty"`
-	CPUCfsQuotaPeriod     *string   `json:"cpuCfsQuotaPeriod,omitempty"`
-	CPUManagerPolicy      *string   `json:"cpuManagerPolicy,omitempty"`
-	ImageGcHighThreshold  *float64  `json:"imageGcHighThreshold,omitempty"`
-	ImageGcLowThreshold   *float64  `json:"imageGcLowThreshold,omitempty"`
-	PodMaxPid             *float64  `json:"podMaxPid,omitempty"`
-	TopologyManagerPolicy *string   `json:"topologyManagerPolicy,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_LinuxOsConfigInitParameters struct {
-	SwapFileSizeMb             *float64                                                                    `json:"swapFileSizeMb,omitempty"`
-	SysctlConfig               *KubernetesCluster_DefaultNodePool_LinuxOsConfig_SysctlConfigInitParameters `json:"sysctlConfig,omitempty"`
-	TransparentHugePage        *string                                                                     `json:"transparentHugePage,omitempty"`
-	TransparentHugePageDefrag  *string                                                                     `json:"transparentHugePageDefrag,omitempty"`
-	TransparentHugePageEnabled *string                                                                     `json:"transparentHugePageEnabled,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_LinuxOsConfig_SysctlConfigInitParameters struct {
-	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitempty"`
-	FsFileMax                      *float64 `json:"fsFileMax,omitempty"`
-	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	FsNrOpen                       *float64 `json:"fsNrOpen,omitempty"`
-	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitempty"`
-	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitempty"`
-	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitempty"`
-	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitempty"`
-	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitempty"`
-	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitempty"`
-	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitempty"`
-	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitempty"`
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitempty"`
-	VMSwappiness                   *float64 `json:"vmSwappiness,omitempty"`
-	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_NodeNetworkProfileInitParameters struct {
-	AllowedHostPorts                    []KubernetesCluster_DefaultNodePool_NodeNetworkProfile_AllowedHostPortsInitParameters `json:"allowedHostPorts,omitempty"`
-	ApplicationSecurityGroupIds         []*string                                                                             `json:"applicationSecurityGroupIds,omitempty"`
-	ApplicationSecurityGroupIdsRefs     []reference.Reference                                                                 `json:"applicationSecurityGroupIdsRefs,omitempty"`
-	ApplicationSecurityGroupIdsSelector *reference.Selector                                                                   `json:"applicationSecurityGroupIdsSelector,omitempty"`
-	NodePublicIPTags                    map[string]*string                                                                    `json:"nodePublicIpTags,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_NodeNetworkProfile_AllowedHostPortsInitParameters struct {
-	PortEnd   *float64 `json:"portEnd,omitempty"`
-	PortStart *float64 `json:"portStart,omitempty"`
-	Protocol  *string  `json:"protocol,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_UpgradeSettingsInitParameters struct {
-	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	MaxSurge                  *string  `json:"maxSurge,omitempty"`
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesCluster_HTTPProxyConfigInitParameters struct {
-	HTTPProxy          *string                 `json:"httpProxy,omitempty"`
-	HTTPSProxy         *string                 `json:"httpsProxy,omitempty"`
-	NoProxy            []*string               `json:"noProxy,omitempty"`
-	TrustedCASecretRef *xpv2.SecretKeySelector `json:"trustedCaSecretRef,omitempty"`
-}
-
-type KubernetesCluster_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type KubernetesCluster_IngressApplicationGatewayInitParameters struct {
-	GatewayID         *string              `json:"gatewayId,omitempty"`
-	GatewayIDRef      *reference.Reference `json:"gatewayIdRef,omitempty"`
-	GatewayIDSelector *reference.Selector  `json:"gatewayIdSelector,omitempty"`
-	GatewayName       *string              `json:"gatewayName,omitempty"`
-	SubnetCidr        *string              `json:"subnetCidr,omitempty"`
-	SubnetID          *string              `json:"subnetId,omitempty"`
-	SubnetIDRef       *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector  *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type KubernetesCluster_KeyManagementServiceInitParameters struct {
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-	KeyVaultNetworkAccess *string              `json:"keyVaultNetworkAccess,omitempty"`
-}
-
-type KubernetesCluster_KeyVaultSecretsProviderInitParameters struct {
-	SecretRotationEnabled  *bool   `json:"secretRotationEnabled,omitempty"`
-	SecretRotationInterval *string `json:"secretRotationInterval,omitempty"`
-}
-
-type KubernetesCluster_KubeletIdentityInitParameters struct {
-	ClientID                       *string              `json:"clientId,omitempty"`
-	ObjectID                       *string              `json:"objectId,omitempty"`
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
-}
-
-type KubernetesCluster_LinuxProfileInitParameters struct {
-	AdminUsername *string                                              `json:"adminUsername,omitempty"`
-	SSHKey        *KubernetesCluster_LinuxProfile_SSHKeyInitParameters `json:"sshKey,omitempty"`
-}
-
-type KubernetesCluster_LinuxProfile_SSHKeyInitParameters struct {
-	KeyData *string `json:"keyData,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowInitParameters struct {
-	Allowed    []KubernetesCluster_MaintenanceWindow_AllowedInitParameters    `json:"allowed,omitempty"`
-	NotAllowed []KubernetesCluster_MaintenanceWindow_NotAllowedInitParameters `json:"notAllowed,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindow_AllowedInitParameters struct {
-	Day   *string    `json:"day,omitempty"`
-	Hours []*float64 `json:"hours,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindow_NotAllowedInitParameters struct {
-	End   *string `json:"end,omitempty"`
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowAutoUpgradeInitParameters struct {
-	DayOfMonth *float64                                                                  `json:"dayOfMonth,omitempty"`
-	DayOfWeek  *string                                                                   `json:"dayOfWeek,omitempty"`
-	Duration   *float64                                                                  `json:"duration,omitempty"`
-	Frequency  *string                                                                   `json:"frequency,omitempty"`
-	Interval   *float64                                                                  `json:"interval,omitempty"`
-	NotAllowed []KubernetesCluster_MaintenanceWindowAutoUpgrade_NotAllowedInitParameters `json:"notAllowed,omitempty"`
-	StartDate  *string                                                                   `json:"startDate,omitempty"`
-	StartTime  *string                                                                   `json:"startTime,omitempty"`
-	UtcOffset  *string                                                                   `json:"utcOffset,omitempty"`
-	WeekIndex  *string                                                                   `json:"weekIndex,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowAutoUpgrade_NotAllowedInitParameters struct {
-	End   *string `json:"end,omitempty"`
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowNodeOsInitParameters struct {
-	DayOfMonth *float64                                                             `json:"dayOfMonth,omitempty"`
-	DayOfWeek  *string                                                              `json:"dayOfWeek,omitempty"`
-	Duration   *float64                                                             `json:"duration,omitempty"`
-	Frequency  *string                                                              `json:"frequency,omitempty"`
-	Interval   *float64                                                             `json:"interval,omitempty"`
-	NotAllowed []KubernetesCluster_MaintenanceWindowNodeOs_NotAllowedInitParameters `json:"notAllowed,omitempty"`
-	StartDate  *string                                                              `json:"startDate,omitempty"`
-	StartTime  *string                                                              `json:"startTime,omitempty"`
-	UtcOffset  *string                                                              `json:"utcOffset,omitempty"`
-	WeekIndex  *string                                                              `json:"weekIndex,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowNodeOs_NotAllowedInitParameters struct {
-	End   *string `json:"end,omitempty"`
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MicrosoftDefenderInitParameters struct {
-	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
-}
-
-type KubernetesCluster_MonitorMetricsInitParameters struct {
-	AnnotationsAllowed *string `json:"annotationsAllowed,omitempty"`
-	LabelsAllowed      *string `json:"labelsAllowed,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfileInitParameters struct {
-	AdvancedNetworking  *KubernetesCluster_NetworkProfile_AdvancedNetworkingInitParameters  `json:"advancedNetworking,omitempty"`
-	DNSServiceIP        *string                                                             `json:"dnsServiceIp,omitempty"`
-	DockerBridgeCidr    *string                                                             `json:"dockerBridgeCidr,omitempty"`
-	EbpfDataPlane       *string                                                             `json:"ebpfDataPlane,omitempty"`
-	IPVersions          []*string                                                           `json:"ipVersions,omitempty"`
-	LoadBalancerProfile *KubernetesCluster_NetworkProfile_LoadBalancerProfileInitParameters `json:"loadBalancerProfile,omitempty"`
-	LoadBalancerSku     *string                                                             `json:"loadBalancerSku,omitempty"`
-	NATGatewayProfile   *KubernetesCluster_NetworkProfile_NATGatewayProfileInitParameters   `json:"natGatewayProfile,omitempty"`
-	NetworkDataPlane    *string                                                             `json:"networkDataPlane,omitempty"`
-	NetworkMode         *string                                                             `json:"networkMode,omitempty"`
-	NetworkPlugin       *string                                                             `json:"networkPlugin,omitempty"`
-	NetworkPluginMode   *string                                                             `json:"networkPluginMode,omitempty"`
-	NetworkPolicy       *string                                                             `json:"networkPolicy,omitempty"`
-	OutboundType        *string                                                             `json:"outboundType,omitempty"`
-	PodCidr             *string                                                             `json:"podCidr,omitempty"`
-	PodCidrs            []*string                                                           `json:"podCidrs,omitempty"`
-	ServiceCidr         *string                                                             `json:"serviceCidr,omitempty"`
-	ServiceCidrs        []*string                                                           `json:"serviceCidrs,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_AdvancedNetworkingInitParameters struct {
-	ObservabilityEnabled *bool `json:"observabilityEnabled,omitempty"`
-	SecurityEnabled      *bool `json:"securityEnabled,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_LoadBalancerProfileInitParameters struct {
-	BackendPoolType          *string   `json:"backendPoolType,omitempty"`
-	IdleTimeoutInMinutes     *float64  `json:"idleTimeoutInMinutes,omitempty"`
-	ManagedOutboundIPCount   *float64  `json:"managedOutboundIpCount,omitempty"`
-	ManagedOutboundIPv6Count *float64  `json:"managedOutboundIpv6Count,omitempty"`
-	OutboundIPAddressIds     []*string `json:"outboundIpAddressIds,omitempty"`
-	OutboundIPPrefixIds      []*string `json:"outboundIpPrefixIds,omitempty"`
-	OutboundPortsAllocated   *float64  `json:"outboundPortsAllocated,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_NATGatewayProfileInitParameters struct {
-	IdleTimeoutInMinutes   *float64 `json:"idleTimeoutInMinutes,omitempty"`
-	ManagedOutboundIPCount *float64 `json:"managedOutboundIpCount,omitempty"`
-}
-
-type KubernetesCluster_NodeProvisioningProfileInitParameters struct {
-	DefaultNodePools *string `json:"defaultNodePools,omitempty"`
-	Mode             *string `json:"mode,omitempty"`
-}
-
-type KubernetesCluster_OmsAgentInitParameters struct {
-	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
-	MsiAuthForMonitoringEnabled     *bool                `json:"msiAuthForMonitoringEnabled,omitempty"`
-}
-
-type KubernetesCluster_ServiceMeshProfileInitParameters struct {
-	CertificateAuthority          *KubernetesCluster_ServiceMeshProfile_CertificateAuthorityInitParameters `json:"certificateAuthority,omitempty"`
-	ExternalIngressGatewayEnabled *bool                                                                    `json:"externalIngressGatewayEnabled,omitempty"`
-	InternalIngressGatewayEnabled *bool                                                                    `json:"internalIngressGatewayEnabled,omitempty"`
-	Mode                          *string                                                                  `json:"mode,omitempty"`
-	Revisions                     []*string                                                                `json:"revisions,omitempty"`
-}
-
-type KubernetesCluster_ServiceMeshProfile_CertificateAuthorityInitParameters struct {
-	CertChainObjectName *string              `json:"certChainObjectName,omitempty"`
-	CertObjectName      *string              `json:"certObjectName,omitempty"`
-	KeyObjectName       *string              `json:"keyObjectName,omitempty"`
-	KeyVaultID          *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef       *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector  *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
-	RootCertObjectName  *string              `json:"rootCertObjectName,omitempty"`
-}
-
-type KubernetesCluster_ServicePrincipalInitParameters struct {
-	ClientID              *string                 `json:"clientId,omitempty"`
-	ClientSecretSecretRef *xpv2.SecretKeySelector `json:"clientSecretSecretRef,omitempty"`
-}
-
-type KubernetesCluster_StorageProfileInitParameters struct {
-	BlobDriverEnabled         *bool   `json:"blobDriverEnabled,omitempty"`
-	DiskDriverEnabled         *bool   `json:"diskDriverEnabled,omitempty"`
-	DiskDriverVersion         *string `json:"diskDriverVersion,omitempty"`
-	FileDriverEnabled         *bool   `json:"fileDriverEnabled,omitempty"`
-	SnapshotControllerEnabled *bool   `json:"snapshotControllerEnabled,omitempty"`
-}
-
-type KubernetesCluster_UpgradeOverrideInitParameters struct {
-	EffectiveUntil      *string `json:"effectiveUntil,omitempty"`
-	ForceUpgradeEnabled *bool   `json:"forceUpgradeEnabled,omitempty"`
-}
-
-type KubernetesCluster_WebAppRoutingInitParameters struct {
-	DefaultNginxController *string               `json:"defaultNginxController,omitempty"`
-	DNSZoneID              *string               `json:"dnsZoneId,omitempty"`
-	DNSZoneIds             []*string             `json:"dnsZoneIds,omitempty"`
-	DNSZoneIdsRefs         []reference.Reference `json:"dnsZoneIdsRefs,omitempty"`
-	DNSZoneIdsSelector     *reference.Selector   `json:"dnsZoneIdsSelector,omitempty"`
-}
-
-type KubernetesCluster_WindowsProfileInitParameters struct {
-	AdminPasswordSecretRef *xpv2.SecretKeySelector                              `json:"adminPasswordSecretRef,omitempty"`
-	AdminUsername          *string                                              `json:"adminUsername,omitempty"`
-	Gmsa                   *KubernetesCluster_WindowsProfile_GmsaInitParameters `json:"gmsa,omitempty"`
-	License                *string                                              `json:"license,omitempty"`
-}
-
-type KubernetesCluster_WindowsProfile_GmsaInitParameters struct {
-	DNSServer  *string `json:"dnsServer,omitempty"`
-	RootDomain *string `json:"rootDomain,omitempty"`
-}
-
-type KubernetesCluster_WorkloadAutoscalerProfileInitParameters struct {
-	KedaEnabled                  *bool `json:"kedaEnabled,omitempty"`
-	VerticalPodAutoscalerEnabled *bool `json:"verticalPodAutoscalerEnabled,omitempty"`
-}
-
-type KubernetesClusterObservation struct {
-	AciConnectorLinux                          *KubernetesCluster_AciConnectorLinuxObservation                          `json:"aciConnectorLinux,omitempty"`
-	AIToolchainOperatorEnabled                 *bool                                                                    `json:"aiToolchainOperatorEnabled,omitempty"`
-	APIServerAccessProfile                     *KubernetesCluster_APIServerAccessProfileObservation                     `json:"apiServerAccessProfile,omitempty"`
-	APIServerAuthorizedIPRanges                []*string                                                                `json:"apiServerAuthorizedIpRanges,omitempty"`
-	AutoScalerProfile                          *KubernetesCluster_AutoScalerProfileObservation                          `json:"autoScalerProfile,omitempty"`
-	AutomaticChannelUpgrade                    *string                                                                  `json:"automaticChannelUpgrade,omitempty"`
-	AutomaticUpgradeChannel                    *string                                                                  `json:"automaticUpgradeChannel,omitempty"`
-	AzureActiveDirectoryRoleBasedAccessControl *KubernetesCluster_AzureActiveDirectoryRoleBasedAccessControlObservation `json:"azureActiveDirectoryRoleBasedAccessControl,omitempty"`
-	AzurePolicyEnabled                         *bool                                                                    `json:"azurePolicyEnabled,omitempty"`
-	BootstrapProfile                           *KubernetesCluster_BootstrapProfileObservation                           `json:"bootstrapProfile,omitempty"`
-	ConfidentialComputing                      *KubernetesCluster_ConfidentialComputingObservation                      `json:"confidentialComputing,omitempty"`
-	CostAnalysisEnabled                        *bool                                                                    `json:"costAnalysisEnabled,omitempty"`
-	CurrentKubernetesVersion                   *string                                                                  `json:"currentKubernetesVersion,omitempty"`
-	CustomCATrustCertificatesBase64            []*string                                                                `json:"customCaTrustCertificatesBase64,omitempty"`
-	DefaultNodePool                            *KubernetesCluster_DefaultNodePoolObservation                            `json:"defaultNodePool,omitempty"`
-	DiskEncryptionSetID                        *string                                                                  `json:"diskEncryptionSetId,omitempty"`
-	DNSPrefix                                  *string                                                                  `json:"dnsPrefix,omitempty"`
-	DNSPrefixPrivateCluster                    *string                                                                  `json:"dnsPrefixPrivateCluster,omitempty"`
-	EdgeZone                                   *string                                                                  `json:"edgeZone,omitempty"`
-	EnablePodSecurityPolicy                    *bool                                                                    `json:"enablePodSecurityPolicy,omitempty"`
-	Fqdn                                       *string                                                                  `json:"fqdn,omitempty"`
-	HTTPApplicationRoutingEnabled              *bool                                                                    `json:"httpApplicationRoutingEnabled,omitempty"`
-	HTTPApplicationRoutingZoneName             *string                                                                  `json:"httpApplicationRoutingZoneName,omitempty"`
-	HTTPProxyConfig                            *KubernetesCluster_HTTPProxyConfigObservation                            `json:"httpProxyConfig,omitempty"`
-	ID                                         *string                                                                  `json:"id,omitempty"`
-	Identity                                   *KubernetesCluster_IdentityObservation                                   `json:"identity,omitempty"`
-	ImageCleanerEnabled                        *bool                                                                    `json:"imageCleanerEnabled,omitempty"`
-	ImageCleanerIntervalHours                  *float64                                                                 `json:"imageCleanerIntervalHours,omitempty"`
-	IngressApplicationGateway                  *KubernetesCluster_IngressApplicationGatewayObservation                  `json:"ingressApplicationGateway,omitempty"`
-	KeyManagementService                       *KubernetesCluster_KeyManagementServiceObservation                       `json:"keyManagementService,omitempty"`
-	KeyVaultSecretsProvider                    *KubernetesCluster_KeyVaultSecretsProviderObservation                    `json:"keyVaultSecretsProvider,omitempty"`
-	KubeletIdentity                            *KubernetesCluster_KubeletIdentityObservation                            `json:"kubeletIdentity,omitempty"`
-	KubernetesVersion                          *string                                                                  `json:"kubernetesVersion,omitempty"`
-	LinuxProfile                               *KubernetesCluster_LinuxProfileObservation                               `json:"linuxProfile,omitempty"`
-	LocalAccountDisabled                       *bool                                                                    `json:"localAccountDisabled,omitempty"`
-	Location                                   *string                                                                  `json:"location,omitempty"`
-	MaintenanceWindow                          *KubernetesCluster_MaintenanceWindowObservation                          `json:"maintenanceWindow,omitempty"`
-	MaintenanceWindowAutoUpgrade               *KubernetesCluster_MaintenanceWindowAutoUpgradeObservation               `json:"maintenanceWindowAutoUpgrade,omitempty"`
-	MaintenanceWindowNodeOs                    *KubernetesCluster_MaintenanceWindowNodeOsObservation                    `json:"maintenanceWindowNodeOs,omitempty"`
-	MicrosoftDefender                          *KubernetesCluster_MicrosoftDefenderObservation                          `json:"microsoftDefender,omitempty"`
-	MonitorMetrics                             *KubernetesCluster_MonitorMetricsObservation                             `json:"monitorMetrics,omitempty"`
-	NetworkProfile                             *KubernetesCluster_NetworkProfileObservation                             `json:"networkProfile,omitempty"`
-	NodeOsChannelUpgrade                       *string                                                                  `json:"nodeOsChannelUpgrade,omitempty"`
-	NodeOsUpgradeChannel                       *string                                                                  `json:"nodeOsUpgradeChannel,omitempty"`
-	NodeProvisioningProfile                    *KubernetesCluster_NodeProvisioningProfileObservation                    `json:"nodeProvisioningProfile,omitempty"`
-	NodeResourceGroup                          *string                                                                  `json:"nodeResourceGroup,omitempty"`
-	NodeResourceGroupID                        *string                                                                  `json:"nodeResourceGroupId,omitempty"`
-	OidcIssuerEnabled                          *bool                                                                    `json:"oidcIssuerEnabled,omitempty"`
-	OidcIssuerURL                              *string                                                                  `json:"oidcIssuerUrl,omitempty"`
-	OmsAgent                                   *KubernetesCluster_OmsAgentObservation                                   `json:"omsAgent,omitempty"`
-	OpenServiceMeshEnabled                     *bool                                                                    `json:"openServiceMeshEnabled,omitempty"`
-	PortalFqdn                                 *string                                                                  `json:"portalFqdn,omitempty"`
-	PrivateClusterEnabled                      *bool                                                                    `json:"privateClusterEnabled,omitempty"`
-	PrivateClusterPublicFqdnEnabled            *bool                                                                    `json:"privateClusterPublicFqdnEnabled,omitempty"`
-	PrivateDNSZoneID                           *string                                                                  `json:"privateDnsZoneId,omitempty"`
-	PrivateFqdn                                *string                                                                  `json:"privateFqdn,omitempty"`
-	PublicNetworkAccessEnabled                 *bool                                                                    `json:"publicNetworkAccessEnabled,omitempty"`
-	ResourceGroupName                          *string                                                                  `json:"resourceGroupName,omitempty"`
-	RoleBasedAccessControlEnabled              *bool                                                                    `json:"roleBasedAccessControlEnabled,omitempty"`
-	RunCommandEnabled                          *bool                                                                    `json:"runCommandEnabled,omitempty"`
-	ServiceMeshProfile                         *KubernetesCluster_ServiceMeshProfileObservation                         `json:"serviceMeshProfile,omitempty"`
-	ServicePrincipal                           *KubernetesCluster_ServicePrincipalObservation                           `json:"servicePrincipal,omitempty"`
-	SkuTier                                    *string                                                                  `json:"skuTier,omitempty"`
-	StorageProfile                             *KubernetesCluster_StorageProfileObservation                             `json:"storageProfile,omitempty"`
-	SupportPlan                                *string                                                                  `json:"supportPlan,omitempty"`
-	Tags                                       map[string]*string                                                       `json:"tags,omitempty"`
-	UpgradeOverride                            *KubernetesCluster_UpgradeOverrideObservation                            `json:"upgradeOverride,omitempty"`
-	WebAppRouting                              *KubernetesCluster_WebAppRoutingObservation                              `json:"webAppRouting,omitempty"`
-	WindowsProfile                             *KubernetesCluster_WindowsProfileObservation                             `json:"windowsProfile,omitempty"`
-	WorkloadAutoscalerProfile                  *KubernetesCluster_WorkloadAutoscalerProfileObservation                  `json:"workloadAutoscalerProfile,omitempty"`
-	WorkloadIdentityEnabled                    *bool                                                                    `json:"workloadIdentityEnabled,omitempty"`
-}
-
-type KubernetesCluster_AciConnectorLinuxObservation struct {
-	ConnectorIdentity []KubernetesCluster_AciConnectorLinux_ConnectorIdentityObservation `json:"connectorIdentity,omitempty"`
-	SubnetName        *string                                                            `json:"subnetName,omitempty"`
-}
-
-type KubernetesCluster_AciConnectorLinux_ConnectorIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type KubernetesCluster_APIServerAccessProfileObservation struct {
-	AuthorizedIPRanges               []*string `json:"authorizedIpRanges,omitempty"`
-	SubnetID                         *string   `json:"subnetId,omitempty"`
-	VirtualNetworkIntegrationEnabled *bool     `json:"virtualNetworkIntegrationEnabled,omitempty"`
-	VnetIntegrationEnabled           *bool     `json:"vnetIntegrationEnabled,omitempty"`
-}
-
-type KubernetesCluster_AutoScalerProfileObservation struct {
-	BalanceSimilarNodeGroups                 *bool    `json:"balanceSimilarNodeGroups,omitempty"`
-	DaemonsetEvictionForEmptyNodesEnabled    *bool    `json:"daemonsetEvictionForEmptyNodesEnabled,omitempty"`
-	DaemonsetEvictionForOccupiedNodesEnabled *bool    `json:"daemonsetEvictionForOccupiedNodesEnabled,omitempty"`
-	EmptyBulkDeleteMax                       *string  `json:"emptyBulkDeleteMax,omitempty"`
-	Expander                                 *string  `json:"expander,omitempty"`
-	IgnoreDaemonsetsUtilizationEnabled       *bool    `json:"ignoreDaemonsetsUtilizationEnabled,omitempty"`
-	MaxGracefulTerminationSec                *string  `json:"maxGracefulTerminationSec,omitempty"`
-	MaxNodeProvisioningTime                  *string  `json:"maxNodeProvisioningTime,omitempty"`
-	MaxUnreadyNodes                          *float64 `json:"maxUnreadyNodes,omitempty"`
-	MaxUnreadyPercentage                     *float64 `json:"maxUnreadyPercentage,omitempty"`
-	NewPodScaleUpDelay                       *string  `json:"newPodScaleUpDelay,omitempty"`
-	ScaleDownDelayAfterAdd                   *string  `json:"scaleDownDelayAfterAdd,omitempty"`
-	ScaleDownDelayAfterDelete                *string  `json:"scaleDownDelayAfterDelete,omitempty"`
-	ScaleDownDelayAfterFailure               *string  `json:"scaleDownDelayAfterFailure,omitempty"`
-	ScaleDownUnneeded                        *string  `json:"scaleDownUnneeded,omitempty"`
-	ScaleDownUnready                         *string  `json:"scaleDownUnready,omitempty"`
-	ScaleDownUtilizationThreshold            *string  `json:"scaleDownUtilizationThreshold,omitempty"`
-	ScanInterval                             *string  `json:"scanInterval,omitempty"`
-	SkipNodesWithLocalStorage                *bool    `json:"skipNodesWithLocalStorage,omitempty"`
-	SkipNodesWithSystemPods                  *bool    `json:"skipNodesWithSystemPods,omitempty"`
-}
-
-type KubernetesCluster_AzureActiveDirectoryRoleBasedAccessControlObservation struct {
-	AdminGroupObjectIds []*string `json:"adminGroupObjectIds,omitempty"`
-	AzureRbacEnabled    *bool     `json:"azureRbacEnabled,omitempty"`
-	ClientAppID         *string   `json:"clientAppId,omitempty"`
-	Managed             *bool     `json:"managed,omitempty"`
-	ServerAppID         *string   `json:"serverAppId,omitempty"`
-	TenantID            *string   `json:"tenantId,omitempty"`
-}
-
-type KubernetesCluster_BootstrapProfileObservation struct {
-	ArtifactSource      *string `json:"artifactSource,omitempty"`
-	ContainerRegistryID *string `json:"containerRegistryId,omitempty"`
-}
-
-type KubernetesCluster_ConfidentialComputingObservation struct {
-	SgxQuoteHelperEnabled *bool `json:"sgxQuoteHelperEnabled,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePoolObservation struct {
-	AutoScalingEnabled         *bool                                                            `json:"autoScalingEnabled,omitempty"`
-	CapacityReservationGroupID *string                                                          `json:"capacityReservationGroupId,omitempty"`
-	CustomCATrustEnabled       *bool                                                            `json:"customCaTrustEnabled,omitempty"`
-	EnableAutoScaling          *bool                                                            `json:"enableAutoScaling,omitempty"`
-	EnableHostEncryption       *bool                                                            `json:"enableHostEncryption,omitempty"`
-	EnableNodePublicIP         *bool                                                            `json:"enableNodePublicIp,omitempty"`
-	FipsEnabled                *bool                                                            `json:"fipsEnabled,omitempty"`
-	GpuDriver                  *string                                                          `json:"gpuDriver,omitempty"`
-	GpuInstance                *string                                                          `json:"gpuInstance,omitempty"`
-	HostEncryptionEnabled      *bool                                                            `json:"hostEncryptionEnabled,omitempty"`
-	HostGroupID                *string                                                          `json:"hostGroupId,omitempty"`
-	KubeletConfig              *KubernetesCluster_DefaultNodePool_KubeletConfigObservation      `json:"kubeletConfig,omitempty"`
-	KubeletDiskType            *string                                                          `json:"kubeletDiskType,omitempty"`
-	LinuxOsConfig              *KubernetesCluster_DefaultNodePool_LinuxOsConfigObservation      `json:"linuxOsConfig,omitempty"`
-	MaxCount                   *float64                                                         `json:"maxCount,omitempty"`
-	MaxPods                    *float64                                                         `json:"maxPods,omitempty"`
-	MessageOfTheDay            *string                                                          `json:"messageOfTheDay,omitempty"`
-	MinCount                   *float64                                                         `json:"minCount,omitempty"`
-	Name                       *string                                                          `json:"name,omitempty"`
-	NodeCount                  *float64                                                         `json:"nodeCount,omitempty"`
-	NodeLabels                 map[string]*string                                               `json:"nodeLabels,omitempty"`
-	NodeNetworkProfile         *KubernetesCluster_DefaultNodePool_NodeNetworkProfileObservation `json:"nodeNetworkProfile,omitempty"`
-	NodePublicIPEnabled        *bool                                                            `json:"nodePublicIpEnabled,omitempty"`
-	NodePublicIPPrefixID       *string                                                          `json:"nodePublicIpPrefixId,omitempty"`
-	NodeTaints                 []*string                                                        `json:"nodeTaints,omitempty"`
-	OnlyCriticalAddonsEnabled  *bool                                                            `json:"onlyCriticalAddonsEnabled,omitempty"`
-	OrchestratorVersion        *string                                                          `json:"orchestratorVersion,omitempty"`
-	OsDiskSizeGb               *float64                                                         `json:"osDiskSizeGb,omitempty"`
-	OsDiskType                 *string                                                          `json:"osDiskType,omitempty"`
-	OsSku                      *string                                                          `json:"osSku,omitempty"`
-	PodSubnetID                *string                                                          `json:"podSubnetId,omitempty"`
-	ProximityPlacementGroupID  *string                                                          `json:"proximityPlacementGroupId,omitempty"`
-	ScaleDownMode              *string                                                          `json:"scaleDownMode,omitempty"`
-	SnapshotID                 *string                                                          `json:"snapshotId,omitempty"`
-	Tags                       map[string]*string                                               `json:"tags,omitempty"`
-	TemporaryNameForRotation   *string                                                          `json:"temporaryNameForRotation,omitempty"`
-	Type                       *string                                                          `json:"type,omitempty"`
-	UltraSsdEnabled            *bool                                                            `json:"ultraSsdEnabled,omitempty"`
-	UpgradeSettings            *KubernetesCluster_DefaultNodePool_UpgradeSettingsObservation    `json:"upgradeSettings,omitempty"`
-	VMSize                     *string                                                          `json:"vmSize,omitempty"`
-	VnetSubnetID               *string                                                          `json:"vnetSubnetId,omitempty"`
-	WorkloadRuntime            *string                                                          `json:"workloadRuntime,omitempty"`
-	Zones                      []*string                                                        `json:"zones,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_KubeletConfigObservation struct {
-	AllowedUnsafeSysctls  []*string `json:"allowedUnsafeSysctls,omitempty"`
-	ContainerLogMaxFiles  *float64  `json:"containerLogMaxFiles,omitempty"`
-	ContainerLogMaxLine   *float64  `json:"containerLogMaxLine,omitempty"`
-	ContainerLogMaxSizeMb *float64  `json:"containerLogMaxSizeMb,omitempty"`
-	CPUCfsQuotaEnabled    *bool     `json:"cpuCfsQuotaEnabled,omitempty"`
-	CPUCfsQuotaPeriod     *string   `json:"cpuCfsQuotaPeriod,omitempty"`
-	CPUManagerPolicy      *string   `json:"cpuManagerPolicy,omitempty"`
-	ImageGcHighThreshold  *float64  `json:"imageGcHighThreshold,omitempty"`
-	ImageGcLowThreshold   *float64  `json:"imageGcLowThreshold,omitempty"`
-	PodMaxPid             *float64  `json:"podMaxPid,omitempty"`
-	TopologyManagerPolicy *string   `json:"topologyManagerPolicy,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_LinuxOsConfigObservation struct {
-	SwapFileSizeMb             *float64                                                                 `json:"swapFileSizeMb,omitempty"`
-	SysctlConfig               *KubernetesCluster_DefaultNodePool_LinuxOsConfig_SysctlConfigObservation `json:"sysctlConfig,omitempty"`
-	TransparentHugePage        *string                                                                  `json:"transparentHugePage,omitempty"`
-	TransparentHugePageDefrag  *string                                                                  `json:"transparentHugePageDefrag,omitempty"`
-	TransparentHugePageEnabled *string                                                                  `json:"transparentHugePageEnabled,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_LinuxOsConfig_SysctlConfigObservation struct {
-	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitempty"`
-	FsFileMax                      *float64 `json:"fsFileMax,omitempty"`
-	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	FsNrOpen                       *float64 `json:"fsNrOpen,omitempty"`
-	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitempty"`
-	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitempty"`
-	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitempty"`
-	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitempty"`
-	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitempty"`
-	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitempty"`
-	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitempty"`
-	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitempty"`
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitempty"`
-	VMSwappiness                   *float64 `json:"vmSwappiness,omitempty"`
-	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_NodeNetworkProfileObservation struct {
-	AllowedHostPorts            []KubernetesCluster_DefaultNodePool_NodeNetworkProfile_AllowedHostPortsObservation `json:"allowedHostPorts,omitempty"`
-	ApplicationSecurityGroupIds []*string                                                                          `json:"applicationSecurityGroupIds,omitempty"`
-	NodePublicIPTags            map[string]*string                                                                 `json:"nodePublicIpTags,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_NodeNetworkProfile_AllowedHostPortsObservation struct {
-	PortEnd   *float64 `json:"portEnd,omitempty"`
-	PortStart *float64 `json:"portStart,omitempty"`
-	Protocol  *string  `json:"protocol,omitempty"`
-}
-
-type KubernetesCluster_DefaultNodePool_UpgradeSettingsObservation struct {
-	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	MaxSurge                  *string  `json:"maxSurge,omitempty"`
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesCluster_HTTPProxyConfigObservation struct {
-	HTTPProxy  *string   `json:"httpProxy,omitempty"`
-	HTTPSProxy *string   `json:"httpsProxy,omitempty"`
-	NoProxy    []*string `json:"noProxy,omitempty"`
-}
-
-type KubernetesCluster_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type KubernetesCluster_IngressApplicationGatewayObservation struct {
-	EffectiveGatewayID                *string                                                                                    `json:"effectiveGatewayId,omitempty"`
-	GatewayID                         *string                                                                                    `json:"gatewayId,omitempty"`
-	GatewayName                       *string                                                                                    `json:"gatewayName,omitempty"`
-	IngressApplicationGatewayIdentity []KubernetesCluster_IngressApplicationGateway_IngressApplicationGatewayIdentityObservation `json:"ingressApplicationGatewayIdentity,omitempty"`
-	SubnetCidr                        *string                                                                                    `json:"subnetCidr,omitempty"`
-	SubnetID                          *string                                                                                    `json:"subnetId,omitempty"`
-}
-
-type KubernetesCluster_IngressApplicationGateway_IngressApplicationGatewayIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type KubernetesCluster_KeyManagementServiceObservation struct {
-	KeyVaultKeyID         *string `json:"keyVaultKeyId,omitempty"`
-	KeyVaultNetworkAccess *string `json:"keyVaultNetworkAccess,omitempty"`
-}
-
-type KubernetesCluster_KeyVaultSecretsProviderObservation struct {
-	SecretIdentity         []KubernetesCluster_KeyVaultSecretsProvider_SecretIdentityObservation `json:"secretIdentity,omitempty"`
-	SecretRotationEnabled  *bool                                                                 `json:"secretRotationEnabled,omitempty"`
-	SecretRotationInterval *string                                                               `json:"secretRotationInterval,omitempty"`
-}
-
-type KubernetesCluster_KeyVaultSecretsProvider_SecretIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type KubernetesCluster_KubeletIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type KubernetesCluster_LinuxProfileObservation struct {
-	AdminUsername *string                                           `json:"adminUsername,omitempty"`
-	SSHKey        *KubernetesCluster_LinuxProfile_SSHKeyObservation `json:"sshKey,omitempty"`
-}
-
-type KubernetesCluster_LinuxProfile_SSHKeyObservation struct {
-	KeyData *string `json:"keyData,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowObservation struct {
-	Allowed    []KubernetesCluster_MaintenanceWindow_AllowedObservation    `json:"allowed,omitempty"`
-	NotAllowed []KubernetesCluster_MaintenanceWindow_NotAllowedObservation `json:"notAllowed,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindow_AllowedObservation struct {
-	Day   *string    `json:"day,omitempty"`
-	Hours []*float64 `json:"hours,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindow_NotAllowedObservation struct {
-	End   *string `json:"end,omitempty"`
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowAutoUpgradeObservation struct {
-	DayOfMonth *float64                                                               `json:"dayOfMonth,omitempty"`
-	DayOfWeek  *string                                                                `json:"dayOfWeek,omitempty"`
-	Duration   *float64                                                               `json:"duration,omitempty"`
-	Frequency  *string                                                                `json:"frequency,omitempty"`
-	Interval   *float64                                                               `json:"interval,omitempty"`
-	NotAllowed []KubernetesCluster_MaintenanceWindowAutoUpgrade_NotAllowedObservation `json:"notAllowed,omitempty"`
-	StartDate  *string                                                                `json:"startDate,omitempty"`
-	StartTime  *string                                                                `json:"startTime,omitempty"`
-	UtcOffset  *string                                                                `json:"utcOffset,omitempty"`
-	WeekIndex  *string                                                                `json:"weekIndex,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowAutoUpgrade_NotAllowedObservation struct {
-	End   *string `json:"end,omitempty"`
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowNodeOsObservation struct {
-	DayOfMonth *float64                                                          `json:"dayOfMonth,omitempty"`
-	DayOfWeek  *string                                                           `json:"dayOfWeek,omitempty"`
-	Duration   *float64                                                          `json:"duration,omitempty"`
-	Frequency  *string                                                           `json:"frequency,omitempty"`
-	Interval   *float64                                                          `json:"interval,omitempty"`
-	NotAllowed []KubernetesCluster_MaintenanceWindowNodeOs_NotAllowedObservation `json:"notAllowed,omitempty"`
-	StartDate  *string                                                           `json:"startDate,omitempty"`
-	StartTime  *string                                                           `json:"startTime,omitempty"`
-	UtcOffset  *string                                                           `json:"utcOffset,omitempty"`
-	WeekIndex  *string                                                           `json:"weekIndex,omitempty"`
-}
-
-type KubernetesCluster_MaintenanceWindowNodeOs_NotAllowedObservation struct {
-	End   *string `json:"end,omitempty"`
-	Start *string `json:"start,omitempty"`
-}
-
-type KubernetesCluster_MicrosoftDefenderObservation struct {
-	LogAnalyticsWorkspaceID *string `json:"logAnalyticsWorkspaceId,omitempty"`
-}
-
-type KubernetesCluster_MonitorMetricsObservation struct {
-	AnnotationsAllowed *string `json:"annotationsAllowed,omitempty"`
-	LabelsAllowed      *string `json:"labelsAllowed,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfileObservation struct {
-	AdvancedNetworking  *KubernetesCluster_NetworkProfile_AdvancedNetworkingObservation  `json:"advancedNetworking,omitempty"`
-	DNSServiceIP        *string                                                          `json:"dnsServiceIp,omitempty"`
-	DockerBridgeCidr    *string                                                          `json:"dockerBridgeCidr,omitempty"`
-	EbpfDataPlane       *string                                                          `json:"ebpfDataPlane,omitempty"`
-	IPVersions          []*string                                                        `json:"ipVersions,omitempty"`
-	LoadBalancerProfile *KubernetesCluster_NetworkProfile_LoadBalancerProfileObservation `json:"loadBalancerProfile,omitempty"`
-	LoadBalancerSku     *string                                                          `json:"loadBalancerSku,omitempty"`
-	NATGatewayProfile   *KubernetesCluster_NetworkProfile_NATGatewayProfileObservation   `json:"natGatewayProfile,omitempty"`
-	NetworkDataPlane    *string                                                          `json:"networkDataPlane,omitempty"`
-	NetworkMode         *string                                                          `json:"networkMode,omitempty"`
-	NetworkPlugin       *string                                                          `json:"networkPlugin,omitempty"`
-	NetworkPluginMode   *string                                                          `json:"networkPluginMode,omitempty"`
-	NetworkPolicy       *string                                                          `json:"networkPolicy,omitempty"`
-	OutboundType        *string                                                          `json:"outboundType,omitempty"`
-	PodCidr             *string                                                          `json:"podCidr,omitempty"`
-	PodCidrs            []*string                                                        `json:"podCidrs,omitempty"`
-	ServiceCidr         *string                                                          `json:"serviceCidr,omitempty"`
-	ServiceCidrs        []*string                                                        `json:"serviceCidrs,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_AdvancedNetworkingObservation struct {
-	ObservabilityEnabled *bool `json:"observabilityEnabled,omitempty"`
-	SecurityEnabled      *bool `json:"securityEnabled,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_LoadBalancerProfileObservation struct {
-	BackendPoolType          *string   `json:"backendPoolType,omitempty"`
-	EffectiveOutboundIps     []*string `json:"effectiveOutboundIps,omitempty"`
-	IdleTimeoutInMinutes     *float64  `json:"idleTimeoutInMinutes,omitempty"`
-	ManagedOutboundIPCount   *float64  `json:"managedOutboundIpCount,omitempty"`
-	ManagedOutboundIPv6Count *float64  `json:"managedOutboundIpv6Count,omitempty"`
-	OutboundIPAddressIds     []*string `json:"outboundIpAddressIds,omitempty"`
-	OutboundIPPrefixIds      []*string `json:"outboundIpPrefixIds,omitempty"`
-	OutboundPortsAllocated   *float64  `json:"outboundPortsAllocated,omitempty"`
-}
-
-type KubernetesCluster_NetworkProfile_NATGatewayProfileObservation struct {
-	EffectiveOutboundIps   []*string `json:"effectiveOutboundIps,omitempty"`
-	IdleTimeoutInMinutes   *float64  `json:"idleTimeoutInMinutes,omitempty"`
-	ManagedOutboundIPCount *float64  `json:"managedOutboundIpCount,omitempty"`
-}
-
-type KubernetesCluster_NodeProvisioningProfileObservation struct {
-	DefaultNodePools *string `json:"defaultNodePools,omitempty"`
-	Mode             *string `json:"mode,omitempty"`
-}
-
-type KubernetesCluster_OmsAgentObservation struct {
-	LogAnalyticsWorkspaceID     *string                                                  `json:"logAnalyticsWorkspaceId,omitempty"`
-	MsiAuthForMonitoringEnabled *bool                                                    `json:"msiAuthForMonitoringEnabled,omitempty"`
-	OmsAgentIdentity            []KubernetesCluster_OmsAgent_OmsAgentIdentityObservation `json:"omsAgentIdentity,omitempty"`
-}
-
-type KubernetesCluster_OmsAgent_OmsAgentIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type KubernetesCluster_ServiceMeshProfileObservation struct {
-	CertificateAuthority          *KubernetesCluster_ServiceMeshProfile_CertificateAuthorityObservation `json:"certificateAuthority,omitempty"`
-	ExternalIngressGatewayEnabled *bool                                                                 `json:"externalIngressGatewayEnabled,omitempty"`
-	InternalIngressGatewayEnabled *bool                                                                 `json:"internalIngressGatewayEnabled,omitempty"`
-	Mode                          *string                                                               `json:"mode,omitempty"`
-	Revisions                     []*string                                                             `json:"revisions,omitempty"`
-}
-
-type KubernetesCluster_ServiceMeshProfile_CertificateAuthorityObservation struct {
-	CertChainObjectName *string `json:"certChainObjectName,omitempty"`
-	CertObjectName      *string `json:"certObjectName,omitempty"`
-	KeyObjectName       *string `json:"keyObjectName,omitempty"`
-	KeyVaultID          *string `json:"keyVaultId,omitempty"`
-	RootCertObjectName  *string `json:"rootCertObjectName,omitempty"`
-}
-
-type KubernetesCluster_ServicePrincipalObservation struct {
-	ClientID *string `json:"clientId,omitempty"`
-}
-
-type KubernetesCluster_StorageProfileObservation struct {
-	BlobDriverEnabled         *bool   `json:"blobDriverEnabled,omitempty"`
-	DiskDriverEnabled         *bool   `json:"diskDriverEnabled,omitempty"`
-	DiskDriverVersion         *string `json:"diskDriverVersion,omitempty"`
-	FileDriverEnabled         *bool   `json:"fileDriverEnabled,omitempty"`
-	SnapshotControllerEnabled *bool   `json:"snapshotControllerEnabled,omitempty"`
-}
-
-type KubernetesCluster_UpgradeOverrideObservation struct {
-	EffectiveUntil      *string `json:"effectiveUntil,omitempty"`
-	ForceUpgradeEnabled *bool   `json:"forceUpgradeEnabled,omitempty"`
-}
-
-type KubernetesCluster_WebAppRoutingObservation struct {
-	DefaultNginxController *string                                                            `json:"defaultNginxController,omitempty"`
-	DNSZoneID              *string                                                            `json:"dnsZoneId,omitempty"`
-	DNSZoneIds             []*string                                                          `json:"dnsZoneIds,omitempty"`
-	WebAppRoutingIdentity  []KubernetesCluster_WebAppRouting_WebAppRoutingIdentityObservation `json:"webAppRoutingIdentity,omitempty"`
-}
-
-type KubernetesCluster_WebAppRouting_WebAppRoutingIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type KubernetesCluster_WindowsProfileObservation struct {
-	AdminUsername *string                                           `json:"adminUsername,omitempty"`
-	Gmsa          *KubernetesCluster_WindowsProfile_GmsaObservation `json:"gmsa,omitempty"`
-	License       *string                                           `json:"license,omitempty"`
-}
-
-type KubernetesCluster_WindowsProfile_GmsaObservation struct {
-	DNSServer  *string `json:"dnsServer,omitempty"`
-	RootDomain *string `json:"rootDomain,omitempty"`
-}
-
-type KubernetesCluster_WorkloadAutoscalerProfileObservation struct {
-	KedaEnabled                  *bool `json:"kedaEnabled,omitempty"`
-	VerticalPodAutoscalerEnabled *bool `json:"verticalPodAutoscalerEnabled,omitempty"`
-}
+	AciConnectorLinux          *KubernetesClusterInitParameters_AciConnectorLinux      `json:"aciConnectorLinux,omitzero"`
+	AIToolchainOperatorEnabled *bool                                                   `json:"aiToolchainOperatorEnabled,omitzero"`
+	APIServerAccessProfile     *KubernetesClusterInitParameters_APIServerAccessProfile `json:"apiServerAccessProfile,omitzero"`
+	// Deprecated: use apiServerAccessProfile.authorizedIpRanges.
+	APIServerAuthorizedIPRanges []string                                           `json:"apiServerAuthorizedIpRanges,omitzero"`
+	AutoScalerProfile           *KubernetesClusterInitParameters_AutoScalerProfile `json:"autoScalerProfile,omitzero"`
+	// Deprecated: use automaticUpgradeChannel.
+	AutomaticChannelUpgrade                    *string                                                                     `json:"automaticChannelUpgrade,omitzero"`
+	AutomaticUpgradeChannel                    *string                                                                     `json:"automaticUpgradeChannel,omitzero"`
+	AzureActiveDirectoryRoleBasedAccessControl *KubernetesClusterInitParameters_AzureActiveDirectoryRoleBasedAccessControl `json:"azureActiveDirectoryRoleBasedAccessControl,omitzero"`
+	AzurePolicyEnabled                         *bool                                                                       `json:"azurePolicyEnabled,omitzero"`
+	BootstrapProfile                           *KubernetesClusterInitParameters_BootstrapProfile                           `json:"bootstrapProfile,omitzero"`
+	ConfidentialComputing                      *KubernetesClusterInitParameters_ConfidentialComputing                      `json:"confidentialComputing,omitzero"`
+	CostAnalysisEnabled                        *bool                                                                       `json:"costAnalysisEnabled,omitzero"`
+	CustomCATrustCertificatesBase64            []string                                                                    `json:"customCaTrustCertificatesBase64,omitzero"`
+	DefaultNodePool                            *KubernetesClusterInitParameters_DefaultNodePool                            `json:"defaultNodePool,omitzero"`
+	DiskEncryptionSetID                        *string                                                                     `json:"diskEncryptionSetId,omitzero"`
+	DNSPrefix                                  *string                                                                     `json:"dnsPrefix,omitzero"`
+	DNSPrefixPrivateCluster                    *string                                                                     `json:"dnsPrefixPrivateCluster,omitzero"`
+	EdgeZone                                   *string                                                                     `json:"edgeZone,omitzero"`
+	// Deprecated: it has no effect, as Kubernetes has removed pod security policies. No resource is created while it asks for a restriction.
+	EnablePodSecurityPolicy       *bool                                                         `json:"enablePodSecurityPolicy,omitzero"`
+	HTTPApplicationRoutingEnabled *bool                                                         `json:"httpApplicationRoutingEnabled,omitzero"`
+	HTTPProxyConfig               *KubernetesClusterInitParameters_HTTPProxyConfig              `json:"httpProxyConfig,omitzero"`
+	Identity                      *KubernetesClusterInitParameters_Identity                     `json:"identity,omitzero"`
+	ImageCleanerEnabled           *bool                                                         `json:"imageCleanerEnabled,omitzero"`
+	ImageCleanerIntervalHours     *float64                                                      `json:"imageCleanerIntervalHours,omitzero"`
+	IngressApplicationGateway     *KubernetesClusterInitParameters_IngressApplicationGateway    `json:"ingressApplicationGateway,omitzero"`
+	KeyManagementService          *KubernetesClusterInitParameters_KeyManagementService         `json:"keyManagementService,omitzero"`
+	KeyVaultSecretsProvider       *KubernetesClusterInitParameters_KeyVaultSecretsProvider      `json:"keyVaultSecretsProvider,omitzero"`
+	KubeletIdentity               *KubernetesClusterInitParameters_KubeletIdentity              `json:"kubeletIdentity,omitzero"`
+	KubernetesVersion             *string                                                       `json:"kubernetesVersion,omitzero"`
+	LinuxProfile                  *KubernetesClusterInitParameters_LinuxProfile                 `json:"linuxProfile,omitzero"`
+	LocalAccountDisabled          *bool                                                         `json:"localAccountDisabled,omitzero"`
+	Location                      *string                                                       `json:"location,omitzero"`
+	MaintenanceWindow             *KubernetesClusterInitParameters_MaintenanceWindow            `json:"maintenanceWindow,omitzero"`
+	MaintenanceWindowAutoUpgrade  *KubernetesClusterInitParameters_MaintenanceWindowAutoUpgrade `json:"maintenanceWindowAutoUpgrade,omitzero"`
+	MaintenanceWindowNodeOs       *KubernetesClusterInitParameters_MaintenanceWindowNodeOs      `json:"maintenanceWindowNodeOs,omitzero"`
+	MicrosoftDefender             *KubernetesClusterInitParameters_MicrosoftDefender            `json:"microsoftDefender,omitzero"`
+	MonitorMetrics                *KubernetesClusterInitParameters_MonitorMetrics               `json:"monitorMetrics,omitzero"`
+	NetworkProfile                *KubernetesClusterInitParameters_NetworkProfile               `json:"networkProfile,omitzero"`
+	// Deprecated: use nodeOsUpgradeChannel.
+	NodeOsChannelUpgrade            *string                                                  `json:"nodeOsChannelUpgrade,omitzero"`
+	NodeOsUpgradeChannel            *string                                                  `json:"nodeOsUpgradeChannel,omitzero"`
+	NodeProvisioningProfile         *KubernetesClusterInitParameters_NodeProvisioningProfile `json:"nodeProvisioningProfile,omitzero"`
+	NodeResourceGroup               *string                                                  `json:"nodeResourceGroup,omitzero"`
+	OidcIssuerEnabled               *bool                                                    `json:"oidcIssuerEnabled,omitzero"`
+	OmsAgent                        *KubernetesClusterInitParameters_OmsAgent                `json:"omsAgent,omitzero"`
+	OpenServiceMeshEnabled          *bool                                                    `json:"openServiceMeshEnabled,omitzero"`
+	PrivateClusterEnabled           *bool                                                    `json:"privateClusterEnabled,omitzero"`
+	PrivateClusterPublicFqdnEnabled *bool                                                    `json:"privateClusterPublicFqdnEnabled,omitzero"`
+	PrivateDNSZoneID                *string                                                  `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef             *reference.Reference                                     `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector        *reference.Selector                                      `json:"privateDnsZoneIdSelector,omitzero"`
+	// Deprecated: it has no effect, as azurerm does not send it; use privateClusterEnabled. No resource is created while it asks for a restriction.
+	PublicNetworkAccessEnabled    *bool                                                      `json:"publicNetworkAccessEnabled,omitzero"`
+	RoleBasedAccessControlEnabled *bool                                                      `json:"roleBasedAccessControlEnabled,omitzero"`
+	RunCommandEnabled             *bool                                                      `json:"runCommandEnabled,omitzero"`
+	ServiceMeshProfile            *KubernetesClusterInitParameters_ServiceMeshProfile        `json:"serviceMeshProfile,omitzero"`
+	ServicePrincipal              *KubernetesClusterInitParameters_ServicePrincipal          `json:"servicePrincipal,omitzero"`
+	SkuTier                       *string                                                    `json:"skuTier,omitzero"`
+	StorageProfile                *KubernetesClusterInitParameters_StorageProfile            `json:"storageProfile,omitzero"`
+	SupportPlan                   *string                                                    `json:"supportPlan,omitzero"`
+	Tags                          map[string]string                                          `json:"tags,omitzero"`
+	UpgradeOverride               *KubernetesClusterInitParameters_UpgradeOverride           `json:"upgradeOverride,omitzero"`
+	WebAppRouting                 *KubernetesClusterInitParameters_WebAppRouting             `json:"webAppRouting,omitzero"`
+	WindowsProfile                *KubernetesClusterInitParameters_WindowsProfile            `json:"windowsProfile,omitzero"`
+	WorkloadAutoscalerProfile     *KubernetesClusterInitParameters_WorkloadAutoscalerProfile `json:"workloadAutoscalerProfile,omitzero"`
+	WorkloadIdentityEnabled       *bool                                                      `json:"workloadIdentityEnabled,omitzero"`
+}
+
+func (o *KubernetesCluster) DeepCopy() *KubernetesCluster                { return managed.DeepCopy(o) }
+func (o *KubernetesCluster) DeepCopyInto(out *KubernetesCluster)         { *out = *o.DeepCopy() }
+func (o *KubernetesCluster) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *KubernetesClusterList) DeepCopy() *KubernetesClusterList        { return managed.DeepCopy(l) }
+func (l *KubernetesClusterList) DeepCopyInto(out *KubernetesClusterList) { *out = *l.DeepCopy() }
+func (l *KubernetesClusterList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *KubernetesClusterList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

@@ -3,547 +3,247 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerservice/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesClusterNodePool manages what azurerm calls azurerm_kubernetes_cluster_node_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_node_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesClusterNodePool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesClusterNodePoolSpec   `json:"spec"`
-	Status KubernetesClusterNodePoolStatus `json:"status,omitzero"`
+	cluster.Spec[KubernetesClusterNodePoolParameters, KubernetesClusterNodePoolInitParameters] `json:"spec"`
+	managed.Status[KubernetesClusterNodePoolObservation]                                       `json:"status,omitzero"`
 }
 
-// KubernetesClusterNodePoolList is a list of KubernetesClusterNodePool.
-//
-// +kubebuilder:object:root=true
-type KubernetesClusterNodePoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesClusterNodePool_Kind           = "KubernetesClusterNodePool"
+	KubernetesClusterNodePool_GroupKind      = KubernetesClusterNodePool_Kind + "." + CRDGroup
+	KubernetesClusterNodePool_KindAPIVersion = KubernetesClusterNodePool_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesClusterNodePool `json:"items"`
-}
+var KubernetesClusterNodePool_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesClusterNodePool_Kind)
 
-// KubernetesClusterNodePoolSpec is the wanted state.
-type KubernetesClusterNodePoolSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesClusterNodePoolParameters     `json:"forProvider"`
-	InitProvider KubernetesClusterNodePoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesClusterNodePoolStatus is the observed state.
-type KubernetesClusterNodePoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesClusterNodePoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesClusterNodePoolList                                               managed.List[KubernetesClusterNodePool]
+	KubernetesClusterNodePoolSpec                                               = cluster.Spec[KubernetesClusterNodePoolParameters, KubernetesClusterNodePoolInitParameters]
+	KubernetesClusterNodePoolStatus                                             = managed.Status[KubernetesClusterNodePoolObservation]
+	KubernetesClusterNodePoolParameters_KubeletConfig                           = shared.KubernetesClusterNodePoolParameters_KubeletConfig
+	KubernetesClusterNodePoolParameters_LinuxOsConfig                           = shared.KubernetesClusterNodePoolParameters_LinuxOsConfig
+	KubernetesClusterNodePoolParameters_LinuxOsConfig_SysctlConfig              = shared.KubernetesClusterNodePoolParameters_LinuxOsConfig_SysctlConfig
+	KubernetesClusterNodePoolParameters_NodeNetworkProfile_AllowedHostPorts     = shared.KubernetesClusterNodePoolParameters_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterNodePoolParameters_UpgradeSettings                         = shared.KubernetesClusterNodePoolParameters_UpgradeSettings
+	KubernetesClusterNodePoolParameters_WindowsProfile                          = shared.KubernetesClusterNodePoolParameters_WindowsProfile
+	KubernetesClusterNodePoolInitParameters_KubeletConfig                       = shared.KubernetesClusterNodePoolInitParameters_KubeletConfig
+	KubernetesClusterNodePoolInitParameters_LinuxOsConfig                       = shared.KubernetesClusterNodePoolInitParameters_LinuxOsConfig
+	KubernetesClusterNodePoolInitParameters_LinuxOsConfig_SysctlConfig          = shared.KubernetesClusterNodePoolInitParameters_LinuxOsConfig_SysctlConfig
+	KubernetesClusterNodePoolInitParameters_NodeNetworkProfile                  = KubernetesClusterNodePoolParameters_NodeNetworkProfile
+	KubernetesClusterNodePoolInitParameters_NodeNetworkProfile_AllowedHostPorts = shared.KubernetesClusterNodePoolInitParameters_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterNodePoolInitParameters_UpgradeSettings                     = shared.KubernetesClusterNodePoolInitParameters_UpgradeSettings
+	KubernetesClusterNodePoolInitParameters_WindowsProfile                      = shared.KubernetesClusterNodePoolInitParameters_WindowsProfile
+	KubernetesClusterNodePoolObservation                                        = shared.KubernetesClusterNodePoolObservation
+	KubernetesClusterNodePoolObservation_KubeletConfig                          = shared.KubernetesClusterNodePoolObservation_KubeletConfig
+	KubernetesClusterNodePoolObservation_LinuxOsConfig                          = shared.KubernetesClusterNodePoolObservation_LinuxOsConfig
+	KubernetesClusterNodePoolObservation_LinuxOsConfig_SysctlConfig             = shared.KubernetesClusterNodePoolObservation_LinuxOsConfig_SysctlConfig
+	KubernetesClusterNodePoolObservation_NodeNetworkProfile                     = shared.KubernetesClusterNodePoolObservation_NodeNetworkProfile
+	KubernetesClusterNodePoolObservation_NodeNetworkProfile_AllowedHostPorts    = shared.KubernetesClusterNodePoolObservation_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterNodePoolObservation_UpgradeSettings                        = shared.KubernetesClusterNodePoolObservation_UpgradeSettings
+	KubernetesClusterNodePoolObservation_WindowsProfile                         = shared.KubernetesClusterNodePoolObservation_WindowsProfile
+)
 
 type KubernetesClusterNodePoolParameters struct {
 	// Optional.
-	AutoScalingEnabled *bool `json:"autoScalingEnabled,omitempty"`
+	AutoScalingEnabled *bool `json:"autoScalingEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitempty"`
+	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitempty"`
+	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitzero"`
 	// Deprecated: use autoScalingEnabled.
-	EnableAutoScaling *bool `json:"enableAutoScaling,omitempty"`
+	EnableAutoScaling *bool `json:"enableAutoScaling,omitzero"`
 	// Deprecated: use hostEncryptionEnabled.
-	EnableHostEncryption *bool `json:"enableHostEncryption,omitempty"`
+	EnableHostEncryption *bool `json:"enableHostEncryption,omitzero"`
 	// Deprecated: use nodePublicIpEnabled.
-	EnableNodePublicIP *bool `json:"enableNodePublicIp,omitempty"`
+	EnableNodePublicIP *bool `json:"enableNodePublicIp,omitzero"`
 	// Optional. One of "Deallocate", "Delete". Can't change once the resource exists.
-	EvictionPolicy *string `json:"evictionPolicy,omitempty"`
+	EvictionPolicy *string `json:"evictionPolicy,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	FipsEnabled *bool `json:"fipsEnabled,omitempty"`
+	FipsEnabled *bool `json:"fipsEnabled,omitzero"`
 	// Optional. One of "Install", "None". Can't change once the resource exists.
-	GpuDriver *string `json:"gpuDriver,omitempty"`
+	GpuDriver *string `json:"gpuDriver,omitzero"`
 	// Optional. One of "MIG1g", "MIG2g", "MIG3g", "MIG4g", "MIG7g". Can't change once the resource exists.
-	GpuInstance *string `json:"gpuInstance,omitempty"`
+	GpuInstance *string `json:"gpuInstance,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	HostEncryptionEnabled *bool `json:"hostEncryptionEnabled,omitempty"`
+	HostEncryptionEnabled *bool `json:"hostEncryptionEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	HostGroupID *string `json:"hostGroupId,omitempty"`
+	HostGroupID *string `json:"hostGroupId,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	KubeletConfig *KubernetesClusterNodePool_KubeletConfigParameters `json:"kubeletConfig,omitempty"`
+	KubeletConfig *KubernetesClusterNodePoolParameters_KubeletConfig `json:"kubeletConfig,omitzero"`
 	// Optional. One of "OS", "Temporary". If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	KubeletDiskType *string `json:"kubeletDiskType,omitempty"`
+	KubeletDiskType *string `json:"kubeletDiskType,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	LinuxOsConfig *KubernetesClusterNodePool_LinuxOsConfigParameters `json:"linuxOsConfig,omitempty"`
+	LinuxOsConfig *KubernetesClusterNodePoolParameters_LinuxOsConfig `json:"linuxOsConfig,omitzero"`
 	// Optional.
-	MaxCount *float64 `json:"maxCount,omitempty"`
+	MaxCount *float64 `json:"maxCount,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	MaxPods *float64 `json:"maxPods,omitempty"`
+	MaxPods *float64 `json:"maxPods,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	MessageOfTheDay *string `json:"messageOfTheDay,omitempty"`
+	MessageOfTheDay *string `json:"messageOfTheDay,omitzero"`
 	// Optional.
-	MinCount *float64 `json:"minCount,omitempty"`
+	MinCount *float64 `json:"minCount,omitzero"`
 	// Optional. One of "System", "User". A new resource defaults to "User".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional. If unset, Azure chooses. Azure owns it while autoScalingEnabled is true.
-	NodeCount *float64 `json:"nodeCount,omitempty"`
+	NodeCount *float64 `json:"nodeCount,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NodeLabels map[string]*string `json:"nodeLabels,omitempty"`
+	NodeLabels map[string]string `json:"nodeLabels,omitzero"`
 	// Optional.
-	NodeNetworkProfile *KubernetesClusterNodePool_NodeNetworkProfileParameters `json:"nodeNetworkProfile,omitempty"`
+	NodeNetworkProfile *KubernetesClusterNodePoolParameters_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitempty"`
+	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
 	// Optional. Needs nodePublicIpEnabled. Can't change once the resource exists.
-	NodePublicIPPrefixID *string `json:"nodePublicIpPrefixId,omitempty"`
+	NodePublicIPPrefixID *string `json:"nodePublicIpPrefixId,omitzero"`
 	// Optional.
-	NodeTaints []*string `json:"nodeTaints,omitempty"`
+	NodeTaints []string `json:"nodeTaints,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it.
-	OrchestratorVersion *string `json:"orchestratorVersion,omitempty"`
+	OrchestratorVersion *string `json:"orchestratorVersion,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitempty"`
+	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitzero"`
 	// Optional. One of "Ephemeral", "Managed". A new resource defaults to "Managed". A change rebuilds the resource, and needs temporaryNameForRotation.
-	OsDiskType *string `json:"osDiskType,omitempty"`
+	OsDiskType *string `json:"osDiskType,omitzero"`
 	// Optional. One of "AzureLinux", "AzureLinux3", "Ubuntu", "Ubuntu2204", "Ubuntu2404", "Windows2019", "Windows2022". If unset, Azure chooses.
-	OsSku *string `json:"osSku,omitempty"`
+	OsSku *string `json:"osSku,omitzero"`
 	// Optional. One of "Linux", "Windows". A new resource defaults to "Linux". Can't change once the resource exists.
-	OsType *string `json:"osType,omitempty"`
+	OsType *string `json:"osType,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. A change rebuilds the resource, and needs temporaryNameForRotation.
-	PodSubnetID         *string              `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef      *reference.Reference `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector *reference.Selector  `json:"podSubnetIdSelector,omitempty"`
+	PodSubnetID         *string              `json:"podSubnetId,omitzero"`
+	PodSubnetIDRef      *reference.Reference `json:"podSubnetIdRef,omitzero"`
+	PodSubnetIDSelector *reference.Selector  `json:"podSubnetIdSelector,omitzero"`
 	// Optional. One of "Regular", "Spot". A new resource defaults to "Regular". Can't change once the resource exists.
-	Priority *string `json:"priority,omitempty"`
+	Priority *string `json:"priority,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitempty"`
+	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
 	// Optional. One of "Deallocate", "Delete". A new resource defaults to "Delete".
-	ScaleDownMode *string `json:"scaleDownMode,omitempty"`
+	ScaleDownMode *string `json:"scaleDownMode,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	SnapshotID *string `json:"snapshotId,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitzero"`
 	// Optional. A new resource defaults to -1. Can't change once the resource exists.
-	SpotMaxPrice *float64 `json:"spotMaxPrice,omitempty"`
+	SpotMaxPrice *float64 `json:"spotMaxPrice,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TemporaryNameForRotation *string `json:"temporaryNameForRotation,omitempty"`
+	TemporaryNameForRotation *string `json:"temporaryNameForRotation,omitzero"`
 	// Optional. A new resource defaults to false. A change rebuilds the resource, and needs temporaryNameForRotation.
-	UltraSsdEnabled *bool `json:"ultraSsdEnabled,omitempty"`
+	UltraSsdEnabled *bool `json:"ultraSsdEnabled,omitzero"`
 	// Optional.
-	UpgradeSettings *KubernetesClusterNodePool_UpgradeSettingsParameters `json:"upgradeSettings,omitempty"`
+	UpgradeSettings *KubernetesClusterNodePoolParameters_UpgradeSettings `json:"upgradeSettings,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	VMSize *string `json:"vmSize,omitempty"`
+	VMSize *string `json:"vmSize,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. A change rebuilds the resource, and needs temporaryNameForRotation.
-	VnetSubnetID         *string              `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef      *reference.Reference `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector *reference.Selector  `json:"vnetSubnetIdSelector,omitempty"`
+	VnetSubnetID         *string              `json:"vnetSubnetId,omitzero"`
+	VnetSubnetIDRef      *reference.Reference `json:"vnetSubnetIdRef,omitzero"`
+	VnetSubnetIDSelector *reference.Selector  `json:"vnetSubnetIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	WindowsProfile *KubernetesClusterNodePool_WindowsProfileParameters `json:"windowsProfile,omitempty"`
+	WindowsProfile *KubernetesClusterNodePoolParameters_WindowsProfile `json:"windowsProfile,omitzero"`
 	// Optional. One of "KataVmIsolation", "OCIContainer", "WasmWasi".
-	WorkloadRuntime *string `json:"workloadRuntime,omitempty"`
+	WorkloadRuntime *string `json:"workloadRuntime,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type KubernetesClusterNodePool_KubeletConfigParameters struct {
+type KubernetesClusterNodePoolParameters_NodeNetworkProfile struct {
 	// Optional.
-	AllowedUnsafeSysctls []*string `json:"allowedUnsafeSysctls,omitempty"`
-	// Optional.
-	ContainerLogMaxFiles *float64 `json:"containerLogMaxFiles,omitempty"`
-	// Deprecated: use kubeletConfig.containerLogMaxFiles.
-	ContainerLogMaxLine *float64 `json:"containerLogMaxLine,omitempty"`
-	// Optional.
-	ContainerLogMaxSizeMb *float64 `json:"containerLogMaxSizeMb,omitempty"`
-	// Optional. A new resource defaults to true.
-	CPUCfsQuotaEnabled *bool `json:"cpuCfsQuotaEnabled,omitempty"`
-	// Optional.
-	CPUCfsQuotaPeriod *string `json:"cpuCfsQuotaPeriod,omitempty"`
-	// Optional. One of "none", "static".
-	CPUManagerPolicy *string `json:"cpuManagerPolicy,omitempty"`
-	// Optional.
-	ImageGcHighThreshold *float64 `json:"imageGcHighThreshold,omitempty"`
-	// Optional.
-	ImageGcLowThreshold *float64 `json:"imageGcLowThreshold,omitempty"`
-	// Optional.
-	PodMaxPid *float64 `json:"podMaxPid,omitempty"`
-	// Optional. One of "best-effort", "none", "restricted", "single-numa-node".
-	TopologyManagerPolicy *string `json:"topologyManagerPolicy,omitempty"`
-}
-
-type KubernetesClusterNodePool_LinuxOsConfigParameters struct {
-	// Optional.
-	SwapFileSizeMb *float64 `json:"swapFileSizeMb,omitempty"`
-	// Optional.
-	SysctlConfig *KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigParameters `json:"sysctlConfig,omitempty"`
-	// Optional. One of "always", "madvise", "never".
-	TransparentHugePage *string `json:"transparentHugePage,omitempty"`
-	// Optional. One of "always", "defer", "defer+madvise", "madvise", "never".
-	TransparentHugePageDefrag *string `json:"transparentHugePageDefrag,omitempty"`
-	// Deprecated: use linuxOsConfig.transparentHugePage.
-	TransparentHugePageEnabled *string `json:"transparentHugePageEnabled,omitempty"`
-}
-
-type KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigParameters struct {
-	// Optional.
-	FsAioMaxNr *float64 `json:"fsAioMaxNr,omitempty"`
-	// Optional.
-	FsFileMax *float64 `json:"fsFileMax,omitempty"`
-	// Optional.
-	FsInotifyMaxUserWatches *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	// Optional.
-	FsNrOpen *float64 `json:"fsNrOpen,omitempty"`
-	// Optional.
-	KernelThreadsMax *float64 `json:"kernelThreadsMax,omitempty"`
-	// Optional.
-	NetCoreNetdevMaxBacklog *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	// Optional.
-	NetCoreOptmemMax *float64 `json:"netCoreOptmemMax,omitempty"`
-	// Optional.
-	NetCoreRmemDefault *float64 `json:"netCoreRmemDefault,omitempty"`
-	// Optional.
-	NetCoreRmemMax *float64 `json:"netCoreRmemMax,omitempty"`
-	// Optional.
-	NetCoreSomaxconn *float64 `json:"netCoreSomaxconn,omitempty"`
-	// Optional.
-	NetCoreWmemDefault *float64 `json:"netCoreWmemDefault,omitempty"`
-	// Optional.
-	NetCoreWmemMax *float64 `json:"netCoreWmemMax,omitempty"`
-	// Optional.
-	NetIPv4IPLocalPortRangeMax *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	// Optional.
-	NetIPv4IPLocalPortRangeMin *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	// Optional.
-	NetIPv4NeighDefaultGcThresh1 *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	// Optional.
-	NetIPv4NeighDefaultGcThresh2 *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	// Optional.
-	NetIPv4NeighDefaultGcThresh3 *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	// Optional.
-	NetIPv4TCPFinTimeout *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	// Optional.
-	NetIPv4TCPKeepaliveIntvl *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	// Optional.
-	NetIPv4TCPKeepaliveProbes *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	// Optional.
-	NetIPv4TCPKeepaliveTime *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	// Optional.
-	NetIPv4TCPMaxSynBacklog *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	// Optional.
-	NetIPv4TCPMaxTwBuckets *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	// Optional.
-	NetIPv4TCPTwReuse *bool `json:"netIpv4TcpTwReuse,omitempty"`
-	// Optional.
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	// Optional.
-	NetNetfilterNfConntrackMax *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	// Optional.
-	VMMaxMapCount *float64 `json:"vmMaxMapCount,omitempty"`
-	// Optional.
-	VMSwappiness *float64 `json:"vmSwappiness,omitempty"`
-	// Optional.
-	VMVfsCachePressure *float64 `json:"vmVfsCachePressure,omitempty"`
-}
-
-type KubernetesClusterNodePool_NodeNetworkProfileParameters struct {
-	// Optional.
-	AllowedHostPorts []KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsParameters `json:"allowedHostPorts,omitempty"`
+	AllowedHostPorts []KubernetesClusterNodePoolParameters_NodeNetworkProfile_AllowedHostPorts `json:"allowedHostPorts,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
-	ApplicationSecurityGroupIds         []*string             `json:"applicationSecurityGroupIds,omitempty"`
-	ApplicationSecurityGroupIdsRefs     []reference.Reference `json:"applicationSecurityGroupIdsRefs,omitempty"`
-	ApplicationSecurityGroupIdsSelector *reference.Selector   `json:"applicationSecurityGroupIdsSelector,omitempty"`
+	ApplicationSecurityGroupIds         []string              `json:"applicationSecurityGroupIds,omitzero"`
+	ApplicationSecurityGroupIdsRefs     []reference.Reference `json:"applicationSecurityGroupIdsRefs,omitzero"`
+	ApplicationSecurityGroupIdsSelector *reference.Selector   `json:"applicationSecurityGroupIdsSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	NodePublicIPTags map[string]*string `json:"nodePublicIpTags,omitempty"`
-}
-
-type KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsParameters struct {
-	// Optional.
-	PortEnd *float64 `json:"portEnd,omitempty"`
-	// Optional.
-	PortStart *float64 `json:"portStart,omitempty"`
-	// Optional. One of "TCP", "UDP".
-	Protocol *string `json:"protocol,omitempty"`
-}
-
-type KubernetesClusterNodePool_UpgradeSettingsParameters struct {
-	// Optional.
-	DrainTimeoutInMinutes *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	// Optional. Conflicts with upgradeSettings.maxUnavailable.
-	MaxSurge *string `json:"maxSurge,omitempty"`
-	// Optional. Conflicts with upgradeSettings.maxSurge.
-	MaxUnavailable *string `json:"maxUnavailable,omitempty"`
-	// Optional.
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	// Optional. One of "Cordon", "Schedule".
-	UndrainableNodeBehavior *string `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesClusterNodePool_WindowsProfileParameters struct {
-	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitempty"`
+	NodePublicIPTags map[string]string `json:"nodePublicIpTags,omitzero"`
 }
 
 type KubernetesClusterNodePoolInitParameters struct {
-	AutoScalingEnabled         *bool                                                       `json:"autoScalingEnabled,omitempty"`
-	CapacityReservationGroupID *string                                                     `json:"capacityReservationGroupId,omitempty"`
-	CustomCATrustEnabled       *bool                                                       `json:"customCaTrustEnabled,omitempty"`
-	EnableAutoScaling          *bool                                                       `json:"enableAutoScaling,omitempty"`
-	EnableHostEncryption       *bool                                                       `json:"enableHostEncryption,omitempty"`
-	EnableNodePublicIP         *bool                                                       `json:"enableNodePublicIp,omitempty"`
-	EvictionPolicy             *string                                                     `json:"evictionPolicy,omitempty"`
-	FipsEnabled                *bool                                                       `json:"fipsEnabled,omitempty"`
-	GpuDriver                  *string                                                     `json:"gpuDriver,omitempty"`
-	GpuInstance                *string                                                     `json:"gpuInstance,omitempty"`
-	HostEncryptionEnabled      *bool                                                       `json:"hostEncryptionEnabled,omitempty"`
-	HostGroupID                *string                                                     `json:"hostGroupId,omitempty"`
-	KubeletConfig              *KubernetesClusterNodePool_KubeletConfigInitParameters      `json:"kubeletConfig,omitempty"`
-	KubeletDiskType            *string                                                     `json:"kubeletDiskType,omitempty"`
-	LinuxOsConfig              *KubernetesClusterNodePool_LinuxOsConfigInitParameters      `json:"linuxOsConfig,omitempty"`
-	MaxCount                   *float64                                                    `json:"maxCount,omitempty"`
-	MaxPods                    *float64                                                    `json:"maxPods,omitempty"`
-	MessageOfTheDay            *string                                                     `json:"messageOfTheDay,omitempty"`
-	MinCount                   *float64                                                    `json:"minCount,omitempty"`
-	Mode                       *string                                                     `json:"mode,omitempty"`
-	NodeCount                  *float64                                                    `json:"nodeCount,omitempty"`
-	NodeLabels                 map[string]*string                                          `json:"nodeLabels,omitempty"`
-	NodeNetworkProfile         *KubernetesClusterNodePool_NodeNetworkProfileInitParameters `json:"nodeNetworkProfile,omitempty"`
-	NodePublicIPEnabled        *bool                                                       `json:"nodePublicIpEnabled,omitempty"`
-	NodePublicIPPrefixID       *string                                                     `json:"nodePublicIpPrefixId,omitempty"`
-	NodeTaints                 []*string                                                   `json:"nodeTaints,omitempty"`
-	OrchestratorVersion        *string                                                     `json:"orchestratorVersion,omitempty"`
-	OsDiskSizeGb               *float64                                                    `json:"osDiskSizeGb,omitempty"`
-	OsDiskType                 *string                                                     `json:"osDiskType,omitempty"`
-	OsSku                      *string                                                     `json:"osSku,omitempty"`
-	OsType                     *string                                                     `json:"osType,omitempty"`
-	PodSubnetID                *string                                                     `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef             *reference.Reference                                        `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector        *reference.Selector                                         `json:"podSubnetIdSelector,omitempty"`
-	Priority                   *string                                                     `json:"priority,omitempty"`
-	ProximityPlacementGroupID  *string                                                     `json:"proximityPlacementGroupId,omitempty"`
-	ScaleDownMode              *string                                                     `json:"scaleDownMode,omitempty"`
-	SnapshotID                 *string                                                     `json:"snapshotId,omitempty"`
-	SpotMaxPrice               *float64                                                    `json:"spotMaxPrice,omitempty"`
-	Tags                       map[string]*string                                          `json:"tags,omitempty"`
-	TemporaryNameForRotation   *string                                                     `json:"temporaryNameForRotation,omitempty"`
-	UltraSsdEnabled            *bool                                                       `json:"ultraSsdEnabled,omitempty"`
-	UpgradeSettings            *KubernetesClusterNodePool_UpgradeSettingsInitParameters    `json:"upgradeSettings,omitempty"`
-	VMSize                     *string                                                     `json:"vmSize,omitempty"`
-	VnetSubnetID               *string                                                     `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef            *reference.Reference                                        `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector       *reference.Selector                                         `json:"vnetSubnetIdSelector,omitempty"`
-	WindowsProfile             *KubernetesClusterNodePool_WindowsProfileInitParameters     `json:"windowsProfile,omitempty"`
-	WorkloadRuntime            *string                                                     `json:"workloadRuntime,omitempty"`
-	Zones                      []*string                                                   `json:"zones,omitempty"`
+	AutoScalingEnabled         *bool   `json:"autoScalingEnabled,omitzero"`
+	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
+	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitzero"`
+	// Deprecated: use autoScalingEnabled.
+	EnableAutoScaling *bool `json:"enableAutoScaling,omitzero"`
+	// Deprecated: use hostEncryptionEnabled.
+	EnableHostEncryption *bool `json:"enableHostEncryption,omitzero"`
+	// Deprecated: use nodePublicIpEnabled.
+	EnableNodePublicIP    *bool                                                  `json:"enableNodePublicIp,omitzero"`
+	EvictionPolicy        *string                                                `json:"evictionPolicy,omitzero"`
+	FipsEnabled           *bool                                                  `json:"fipsEnabled,omitzero"`
+	GpuDriver             *string                                                `json:"gpuDriver,omitzero"`
+	GpuInstance           *string                                                `json:"gpuInstance,omitzero"`
+	HostEncryptionEnabled *bool                                                  `json:"hostEncryptionEnabled,omitzero"`
+	HostGroupID           *string                                                `json:"hostGroupId,omitzero"`
+	KubeletConfig         *KubernetesClusterNodePoolInitParameters_KubeletConfig `json:"kubeletConfig,omitzero"`
+	KubeletDiskType       *string                                                `json:"kubeletDiskType,omitzero"`
+	LinuxOsConfig         *KubernetesClusterNodePoolInitParameters_LinuxOsConfig `json:"linuxOsConfig,omitzero"`
+	MaxCount              *float64                                               `json:"maxCount,omitzero"`
+	MaxPods               *float64                                               `json:"maxPods,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
+	MessageOfTheDay           *string                                                     `json:"messageOfTheDay,omitzero"`
+	MinCount                  *float64                                                    `json:"minCount,omitzero"`
+	Mode                      *string                                                     `json:"mode,omitzero"`
+	NodeCount                 *float64                                                    `json:"nodeCount,omitzero"`
+	NodeLabels                map[string]string                                           `json:"nodeLabels,omitzero"`
+	NodeNetworkProfile        *KubernetesClusterNodePoolInitParameters_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
+	NodePublicIPEnabled       *bool                                                       `json:"nodePublicIpEnabled,omitzero"`
+	NodePublicIPPrefixID      *string                                                     `json:"nodePublicIpPrefixId,omitzero"`
+	NodeTaints                []string                                                    `json:"nodeTaints,omitzero"`
+	OrchestratorVersion       *string                                                     `json:"orchestratorVersion,omitzero"`
+	OsDiskSizeGb              *float64                                                    `json:"osDiskSizeGb,omitzero"`
+	OsDiskType                *string                                                     `json:"osDiskType,omitzero"`
+	OsSku                     *string                                                     `json:"osSku,omitzero"`
+	OsType                    *string                                                     `json:"osType,omitzero"`
+	PodSubnetID               *string                                                     `json:"podSubnetId,omitzero"`
+	PodSubnetIDRef            *reference.Reference                                        `json:"podSubnetIdRef,omitzero"`
+	PodSubnetIDSelector       *reference.Selector                                         `json:"podSubnetIdSelector,omitzero"`
+	Priority                  *string                                                     `json:"priority,omitzero"`
+	ProximityPlacementGroupID *string                                                     `json:"proximityPlacementGroupId,omitzero"`
+	ScaleDownMode             *string                                                     `json:"scaleDownMode,omitzero"`
+	SnapshotID                *string                                                     `json:"snapshotId,omitzero"`
+	SpotMaxPrice              *float64                                                    `json:"spotMaxPrice,omitzero"`
+	Tags                      map[string]string                                           `json:"tags,omitzero"`
+	TemporaryNameForRotation  *string                                                     `json:"temporaryNameForRotation,omitzero"`
+	UltraSsdEnabled           *bool                                                       `json:"ultraSsdEnabled,omitzero"`
+	UpgradeSettings           *KubernetesClusterNodePoolInitParameters_UpgradeSettings    `json:"upgradeSettings,omitzero"`
+	VMSize                    *string                                                     `json:"vmSize,omitzero"`
+	VnetSubnetID              *string                                                     `json:"vnetSubnetId,omitzero"`
+	VnetSubnetIDRef           *reference.Reference                                        `json:"vnetSubnetIdRef,omitzero"`
+	VnetSubnetIDSelector      *reference.Selector                                         `json:"vnetSubnetIdSelector,omitzero"`
+	WindowsProfile            *KubernetesClusterNodePoolInitParameters_WindowsProfile     `json:"windowsProfile,omitzero"`
+	WorkloadRuntime           *string                                                     `json:"workloadRuntime,omitzero"`
+	Zones                     []string                                                    `json:"zones,omitzero"`
 }
 
-type KubernetesClusterNodePool_KubeletConfigInitParameters struct {
-	AllowedUnsafeSysctls  []*string `json:"allowedUnsafeSysctls,omitempty"`
-	ContainerLogMaxFiles  *float64  `json:"containerLogMaxFiles,omitempty"`
-	ContainerLogMaxLine   *float64  `json:"containerLogMaxLine,omitempty"`
-	ContainerLogMaxSizeMb *float64  `json:"containerLogMaxSizeMb,omitempty"`
-	CPUCfsQuotaEnabled    *bool     `json:"cpuCfsQuotaEnabled,omitempty"`
-	CPUCfsQuotaPeriod     *string   `json:"cpuCfsQuotaPeriod,omitempty"`
-	CPUManagerPolicy      *string   `json:"cpuManagerPolicy,omitempty"`
-	ImageGcHighThreshold  *float64  `json:"imageGcHighThreshold,omitempty"`
-	ImageGcLowThreshold   *float64  `json:"imageGcLowThreshold,omitempty"`
-	PodMaxPid             *float64  `json:"podMaxPid,omitempty"`
-	TopologyManagerPolicy *string   `json:"topologyManagerPolicy,omitempty"`
+func (o *KubernetesClusterNodePool) DeepCopy() *KubernetesClusterNodePool { return managed.DeepCopy(o) }
+func (o *KubernetesClusterNodePool) DeepCopyInto(out *KubernetesClusterNodePool) {
+	*out = *o.DeepCopy()
 }
-
-type KubernetesClusterNodePool_LinuxOsConfigInitParameters struct {
-	SwapFileSizeMb             *float64                                                            `json:"swapFileSizeMb,omitempty"`
-	SysctlConfig               *KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigInitParameters `json:"sysctlConfig,omitempty"`
-	TransparentHugePage        *string                                                             `json:"transparentHugePage,omitempty"`
-	TransparentHugePageDefrag  *string                                                             `json:"transparentHugePageDefrag,omitempty"`
-	TransparentHugePageEnabled *string                                                             `json:"transparentHugePageEnabled,omitempty"`
+func (o *KubernetesClusterNodePool) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *KubernetesClusterNodePoolList) DeepCopy() *KubernetesClusterNodePoolList {
+	return managed.DeepCopy(l)
 }
-
-type KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigInitParameters struct {
-	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitempty"`
-	FsFileMax                      *float64 `json:"fsFileMax,omitempty"`
-	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	FsNrOpen                       *float64 `json:"fsNrOpen,omitempty"`
-	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitempty"`
-	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitempty"`
-	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitempty"`
-	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitempty"`
-	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitempty"`
-	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitempty"`
-	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitempty"`
-	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitempty"`
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitempty"`
-	VMSwappiness                   *float64 `json:"vmSwappiness,omitempty"`
-	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitempty"`
+func (l *KubernetesClusterNodePoolList) DeepCopyInto(out *KubernetesClusterNodePoolList) {
+	*out = *l.DeepCopy()
 }
-
-type KubernetesClusterNodePool_NodeNetworkProfileInitParameters struct {
-	AllowedHostPorts                    []KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsInitParameters `json:"allowedHostPorts,omitempty"`
-	ApplicationSecurityGroupIds         []*string                                                                     `json:"applicationSecurityGroupIds,omitempty"`
-	ApplicationSecurityGroupIdsRefs     []reference.Reference                                                         `json:"applicationSecurityGroupIdsRefs,omitempty"`
-	ApplicationSecurityGroupIdsSelector *reference.Selector                                                           `json:"applicationSecurityGroupIdsSelector,omitempty"`
-	NodePublicIPTags                    map[string]*string                                                            `json:"nodePublicIpTags,omitempty"`
+func (l *KubernetesClusterNodePoolList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsInitParameters struct {
-	PortEnd   *float64 `json:"portEnd,omitempty"`
-	PortStart *float64 `json:"portStart,omitempty"`
-	Protocol  *string  `json:"protocol,omitempty"`
-}
-
-type KubernetesClusterNodePool_UpgradeSettingsInitParameters struct {
-	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	MaxSurge                  *string  `json:"maxSurge,omitempty"`
-	MaxUnavailable            *string  `json:"maxUnavailable,omitempty"`
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesClusterNodePool_WindowsProfileInitParameters struct {
-	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitempty"`
-}
-
-type KubernetesClusterNodePoolObservation struct {
-	AutoScalingEnabled         *bool                                                    `json:"autoScalingEnabled,omitempty"`
-	CapacityReservationGroupID *string                                                  `json:"capacityReservationGroupId,omitempty"`
-	CustomCATrustEnabled       *bool                                                    `json:"customCaTrustEnabled,omitempty"`
-	EnableAutoScaling          *bool                                                    `json:"enableAutoScaling,omitempty"`
-	EnableHostEncryption       *bool                                                    `json:"enableHostEncryption,omitempty"`
-	EnableNodePublicIP         *bool                                                    `json:"enableNodePublicIp,omitempty"`
-	EvictionPolicy             *string                                                  `json:"evictionPolicy,omitempty"`
-	FipsEnabled                *bool                                                    `json:"fipsEnabled,omitempty"`
-	GpuDriver                  *string                                                  `json:"gpuDriver,omitempty"`
-	GpuInstance                *string                                                  `json:"gpuInstance,omitempty"`
-	HostEncryptionEnabled      *bool                                                    `json:"hostEncryptionEnabled,omitempty"`
-	HostGroupID                *string                                                  `json:"hostGroupId,omitempty"`
-	ID                         *string                                                  `json:"id,omitempty"`
-	KubeletConfig              *KubernetesClusterNodePool_KubeletConfigObservation      `json:"kubeletConfig,omitempty"`
-	KubeletDiskType            *string                                                  `json:"kubeletDiskType,omitempty"`
-	KubernetesClusterID        *string                                                  `json:"kubernetesClusterId,omitempty"`
-	LinuxOsConfig              *KubernetesClusterNodePool_LinuxOsConfigObservation      `json:"linuxOsConfig,omitempty"`
-	MaxCount                   *float64                                                 `json:"maxCount,omitempty"`
-	MaxPods                    *float64                                                 `json:"maxPods,omitempty"`
-	MessageOfTheDay            *string                                                  `json:"messageOfTheDay,omitempty"`
-	MinCount                   *float64                                                 `json:"minCount,omitempty"`
-	Mode                       *string                                                  `json:"mode,omitempty"`
-	NodeCount                  *float64                                                 `json:"nodeCount,omitempty"`
-	NodeImageVersion           *string                                                  `json:"nodeImageVersion,omitempty"`
-	NodeLabels                 map[string]*string                                       `json:"nodeLabels,omitempty"`
-	NodeNetworkProfile         *KubernetesClusterNodePool_NodeNetworkProfileObservation `json:"nodeNetworkProfile,omitempty"`
-	NodePublicIPEnabled        *bool                                                    `json:"nodePublicIpEnabled,omitempty"`
-	NodePublicIPPrefixID       *string                                                  `json:"nodePublicIpPrefixId,omitempty"`
-	NodeTaints                 []*string                                                `json:"nodeTaints,omitempty"`
-	OrchestratorVersion        *string                                                  `json:"orchestratorVersion,omitempty"`
-	OsDiskSizeGb               *float64                                                 `json:"osDiskSizeGb,omitempty"`
-	OsDiskType                 *string                                                  `json:"osDiskType,omitempty"`
-	OsSku                      *string                                                  `json:"osSku,omitempty"`
-	OsType                     *string                                                  `json:"osType,omitempty"`
-	PodSubnetID                *string                                                  `json:"podSubnetId,omitempty"`
-	Priority                   *string                                                  `json:"priority,omitempty"`
-	ProximityPlacementGroupID  *string                                                  `json:"proximityPlacementGroupId,omitempty"`
-	ScaleDownMode              *string                                                  `json:"scaleDownMode,omitempty"`
-	SnapshotID                 *string                                                  `json:"snapshotId,omitempty"`
-	SpotMaxPrice               *float64                                                 `json:"spotMaxPrice,omitempty"`
-	Tags                       map[string]*string                                       `json:"tags,omitempty"`
-	TemporaryNameForRotation   *string                                                  `json:"temporaryNameForRotation,omitempty"`
-	UltraSsdEnabled            *bool                                                    `json:"ultraSsdEnabled,omitempty"`
-	UpgradeSettings            *KubernetesClusterNodePool_UpgradeSettingsObservation    `json:"upgradeSettings,omitempty"`
-	VMSize                     *string                                                  `json:"vmSize,omitempty"`
-	VnetSubnetID               *string                                                  `json:"vnetSubnetId,omitempty"`
-	WindowsProfile             *KubernetesClusterNodePool_WindowsProfileObservation     `json:"windowsProfile,omitempty"`
-	WorkloadRuntime            *string                                                  `json:"workloadRuntime,omitempty"`
-	Zones                      []*string                                                `json:"zones,omitempty"`
-}
-
-type KubernetesClusterNodePool_KubeletConfigObservation struct {
-	AllowedUnsafeSysctls  []*string `json:"allowedUnsafeSysctls,omitempty"`
-	ContainerLogMaxFiles  *float64  `json:"containerLogMaxFiles,omitempty"`
-	ContainerLogMaxLine   *float64  `json:"containerLogMaxLine,omitempty"`
-	ContainerLogMaxSizeMb *float64  `json:"containerLogMaxSizeMb,omitempty"`
-	CPUCfsQuotaEnabled    *bool     `json:"cpuCfsQuotaEnabled,omitempty"`
-	CPUCfsQuotaPeriod     *string   `json:"cpuCfsQuotaPeriod,omitempty"`
-	CPUManagerPolicy      *string   `json:"cpuManagerPolicy,omitempty"`
-	ImageGcHighThreshold  *float64  `json:"imageGcHighThreshold,omitempty"`
-	ImageGcLowThreshold   *float64  `json:"imageGcLowThreshold,omitempty"`
-	PodMaxPid             *float64  `json:"podMaxPid,omitempty"`
-	TopologyManagerPolicy *string   `json:"topologyManagerPolicy,omitempty"`
-}
-
-type KubernetesClusterNodePool_LinuxOsConfigObservation struct {
-	SwapFileSizeMb             *float64                                                         `json:"swapFileSizeMb,omitempty"`
-	SysctlConfig               *KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigObservation `json:"sysctlConfig,omitempty"`
-	TransparentHugePage        *string                                                          `json:"transparentHugePage,omitempty"`
-	TransparentHugePageDefrag  *string                                                          `json:"transparentHugePageDefrag,omitempty"`
-	TransparentHugePageEnabled *string                                                          `json:"transparentHugePageEnabled,omitempty"`
-}
-
-type KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigObservation struct {
-	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitempty"`
-	FsFileMax                      *float64 `json:"fsFileMax,omitempty"`
-	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	FsNrOpen                       *float64 `json:"fsNrOpen,omitempty"`
-	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitempty"`
-	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitempty"`
-	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitempty"`
-	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitempty"`
-	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitempty"`
-	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitempty"`
-	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitempty"`
-	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitempty"`
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitempty"`
-	VMSwappiness                   *float64 `json:"vmSwappiness,omitempty"`
-	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitempty"`
-}
-
-type KubernetesClusterNodePool_NodeNetworkProfileObservation struct {
-	AllowedHostPorts            []KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsObservation `json:"allowedHostPorts,omitempty"`
-	ApplicationSecurityGroupIds []*string                                                                  `json:"applicationSecurityGroupIds,omitempty"`
-	NodePublicIPTags            map[string]*string                                                         `json:"nodePublicIpTags,omitempty"`
-}
-
-type KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsObservation struct {
-	PortEnd   *float64 `json:"portEnd,omitempty"`
-	PortStart *float64 `json:"portStart,omitempty"`
-	Protocol  *string  `json:"protocol,omitempty"`
-}
-
-type KubernetesClusterNodePool_UpgradeSettingsObservation struct {
-	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	MaxSurge                  *string  `json:"maxSurge,omitempty"`
-	MaxUnavailable            *string  `json:"maxUnavailable,omitempty"`
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesClusterNodePool_WindowsProfileObservation struct {
-	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitempty"`
+func (l *KubernetesClusterNodePoolList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,86 +3,68 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/containerservice/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesFleetManager manages what azurerm calls azurerm_kubernetes_fleet_manager. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_fleet_manager.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesFleetManager struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesFleetManagerSpec   `json:"spec"`
-	Status KubernetesFleetManagerStatus `json:"status,omitzero"`
+	cluster.Spec[KubernetesFleetManagerParameters, KubernetesFleetManagerInitParameters] `json:"spec"`
+	managed.Status[KubernetesFleetManagerObservation]                                    `json:"status,omitzero"`
 }
 
-// KubernetesFleetManagerList is a list of KubernetesFleetManager.
-//
-// +kubebuilder:object:root=true
-type KubernetesFleetManagerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesFleetManager_Kind           = "KubernetesFleetManager"
+	KubernetesFleetManager_GroupKind      = KubernetesFleetManager_Kind + "." + CRDGroup
+	KubernetesFleetManager_KindAPIVersion = KubernetesFleetManager_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesFleetManager `json:"items"`
-}
+var KubernetesFleetManager_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesFleetManager_Kind)
 
-// KubernetesFleetManagerSpec is the wanted state.
-type KubernetesFleetManagerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesFleetManagerParameters     `json:"forProvider"`
-	InitProvider KubernetesFleetManagerInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesFleetManagerStatus is the observed state.
-type KubernetesFleetManagerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesFleetManagerObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesFleetManagerList                      managed.List[KubernetesFleetManager]
+	KubernetesFleetManagerSpec                      = cluster.Spec[KubernetesFleetManagerParameters, KubernetesFleetManagerInitParameters]
+	KubernetesFleetManagerStatus                    = managed.Status[KubernetesFleetManagerObservation]
+	KubernetesFleetManagerParameters_HubProfile     = shared.KubernetesFleetManagerParameters_HubProfile
+	KubernetesFleetManagerInitParameters            = shared.KubernetesFleetManagerInitParameters
+	KubernetesFleetManagerInitParameters_HubProfile = shared.KubernetesFleetManagerInitParameters_HubProfile
+	KubernetesFleetManagerObservation               = shared.KubernetesFleetManagerObservation
+	KubernetesFleetManagerObservation_HubProfile    = shared.KubernetesFleetManagerObservation_HubProfile
+)
 
 type KubernetesFleetManagerParameters struct {
 	// Deprecated: it has no effect, as azurerm does not send it.
-	HubProfile *KubernetesFleetManager_HubProfileParameters `json:"hubProfile,omitempty"`
+	HubProfile *KubernetesFleetManagerParameters_HubProfile `json:"hubProfile,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type KubernetesFleetManager_HubProfileParameters struct {
-	// Required.
-	DNSPrefix *string `json:"dnsPrefix,omitempty"`
+func (o *KubernetesFleetManager) DeepCopy() *KubernetesFleetManager        { return managed.DeepCopy(o) }
+func (o *KubernetesFleetManager) DeepCopyInto(out *KubernetesFleetManager) { *out = *o.DeepCopy() }
+func (o *KubernetesFleetManager) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *KubernetesFleetManagerList) DeepCopy() *KubernetesFleetManagerList {
+	return managed.DeepCopy(l)
 }
-
-type KubernetesFleetManagerInitParameters struct {
-	HubProfile *KubernetesFleetManager_HubProfileInitParameters `json:"hubProfile,omitempty"`
-	Location   *string                                          `json:"location,omitempty"`
-	Tags       map[string]*string                               `json:"tags,omitempty"`
+func (l *KubernetesFleetManagerList) DeepCopyInto(out *KubernetesFleetManagerList) {
+	*out = *l.DeepCopy()
 }
-
-type KubernetesFleetManager_HubProfileInitParameters struct {
-	DNSPrefix *string `json:"dnsPrefix,omitempty"`
+func (l *KubernetesFleetManagerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type KubernetesFleetManagerObservation struct {
-	HubProfile        *KubernetesFleetManager_HubProfileObservation `json:"hubProfile,omitempty"`
-	ID                *string                                       `json:"id,omitempty"`
-	Location          *string                                       `json:"location,omitempty"`
-	ResourceGroupName *string                                       `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                            `json:"tags,omitempty"`
-}
-
-type KubernetesFleetManager_HubProfileObservation struct {
-	DNSPrefix         *string `json:"dnsPrefix,omitempty"`
-	Fqdn              *string `json:"fqdn,omitempty"`
-	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
-}
+func (l *KubernetesFleetManagerList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

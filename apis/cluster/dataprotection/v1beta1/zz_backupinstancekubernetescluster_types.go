@@ -3,129 +3,99 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dataprotection/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstanceKubernetesCluster manages what azurerm calls azurerm_data_protection_backup_instance_kubernetes_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_kubernetes_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstanceKubernetesCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstanceKubernetesClusterSpec   `json:"spec"`
-	Status BackupInstanceKubernetesClusterStatus `json:"status,omitzero"`
+	cluster.Spec[BackupInstanceKubernetesClusterParameters, BackupInstanceKubernetesClusterInitParameters] `json:"spec"`
+	managed.Status[BackupInstanceKubernetesClusterObservation]                                             `json:"status,omitzero"`
 }
 
-// BackupInstanceKubernetesClusterList is a list of BackupInstanceKubernetesCluster.
-//
-// +kubebuilder:object:root=true
-type BackupInstanceKubernetesClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstanceKubernetesCluster_Kind           = "BackupInstanceKubernetesCluster"
+	BackupInstanceKubernetesCluster_GroupKind      = BackupInstanceKubernetesCluster_Kind + "." + CRDGroup
+	BackupInstanceKubernetesCluster_KindAPIVersion = BackupInstanceKubernetesCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstanceKubernetesCluster `json:"items"`
-}
+var BackupInstanceKubernetesCluster_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstanceKubernetesCluster_Kind)
 
-// BackupInstanceKubernetesClusterSpec is the wanted state.
-type BackupInstanceKubernetesClusterSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstanceKubernetesClusterParameters     `json:"forProvider"`
-	InitProvider BackupInstanceKubernetesClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstanceKubernetesClusterStatus is the observed state.
-type BackupInstanceKubernetesClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstanceKubernetesClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstanceKubernetesClusterList                                      managed.List[BackupInstanceKubernetesCluster]
+	BackupInstanceKubernetesClusterSpec                                      = cluster.Spec[BackupInstanceKubernetesClusterParameters, BackupInstanceKubernetesClusterInitParameters]
+	BackupInstanceKubernetesClusterStatus                                    = managed.Status[BackupInstanceKubernetesClusterObservation]
+	BackupInstanceKubernetesClusterParameters_BackupDatasourceParameters     = shared.BackupInstanceKubernetesClusterParameters_BackupDatasourceParameters
+	BackupInstanceKubernetesClusterInitParameters_BackupDatasourceParameters = shared.BackupInstanceKubernetesClusterInitParameters_BackupDatasourceParameters
+	BackupInstanceKubernetesClusterObservation                               = shared.BackupInstanceKubernetesClusterObservation
+	BackupInstanceKubernetesClusterObservation_BackupDatasourceParameters    = shared.BackupInstanceKubernetesClusterObservation_BackupDatasourceParameters
+)
 
 type BackupInstanceKubernetesClusterParameters struct {
 	// Optional. Can't change once the resource exists.
-	BackupDatasourceParameters *BackupInstanceKubernetesCluster_BackupDatasourceParametersParameters `json:"backupDatasourceParameters,omitempty"`
+	BackupDatasourceParameters *BackupInstanceKubernetesClusterParameters_BackupDatasourceParameters `json:"backupDatasourceParameters,omitzero"`
 	// Required. A reference takes the ID of a BackupPolicyKubernetesCluster in provider-azure-dataprotection. Can't change once the resource exists.
-	BackupPolicyID         *string              `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitempty"`
+	BackupPolicyID         *string              `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string              `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.Reference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.Selector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	SnapshotResourceGroupName         *string              `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotResourceGroupNameRef      *reference.Reference `json:"snapshotResourceGroupNameRef,omitempty"`
-	SnapshotResourceGroupNameSelector *reference.Selector  `json:"snapshotResourceGroupNameSelector,omitempty"`
+	SnapshotResourceGroupName         *string              `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotResourceGroupNameRef      *reference.Reference `json:"snapshotResourceGroupNameRef,omitzero"`
+	SnapshotResourceGroupNameSelector *reference.Selector  `json:"snapshotResourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string              `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitempty"`
-}
-
-type BackupInstanceKubernetesCluster_BackupDatasourceParametersParameters struct {
-	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	ClusterScopedResourcesEnabled *bool `json:"clusterScopedResourcesEnabled,omitempty"`
-	// Optional. Can't change once the resource exists.
-	ExcludedNamespaces []*string `json:"excludedNamespaces,omitempty"`
-	// Optional. Can't change once the resource exists.
-	ExcludedResourceTypes []*string `json:"excludedResourceTypes,omitempty"`
-	// Optional. Can't change once the resource exists.
-	IncludedNamespaces []*string `json:"includedNamespaces,omitempty"`
-	// Optional. Can't change once the resource exists.
-	IncludedResourceTypes []*string `json:"includedResourceTypes,omitempty"`
-	// Optional. Can't change once the resource exists.
-	LabelSelectors []*string `json:"labelSelectors,omitempty"`
-	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	VolumeSnapshotEnabled *bool `json:"volumeSnapshotEnabled,omitempty"`
+	VaultID         *string              `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitzero"`
 }
 
 type BackupInstanceKubernetesClusterInitParameters struct {
-	BackupDatasourceParameters        *BackupInstanceKubernetesCluster_BackupDatasourceParametersInitParameters `json:"backupDatasourceParameters,omitempty"`
-	BackupPolicyID                    *string                                                                   `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef                 *reference.Reference                                                      `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector            *reference.Selector                                                       `json:"backupPolicyIdSelector,omitempty"`
-	KubernetesClusterID               *string                                                                   `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef            *reference.Reference                                                      `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector       *reference.Selector                                                       `json:"kubernetesClusterIdSelector,omitempty"`
-	Location                          *string                                                                   `json:"location,omitempty"`
-	SnapshotResourceGroupName         *string                                                                   `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotResourceGroupNameRef      *reference.Reference                                                      `json:"snapshotResourceGroupNameRef,omitempty"`
-	SnapshotResourceGroupNameSelector *reference.Selector                                                       `json:"snapshotResourceGroupNameSelector,omitempty"`
+	BackupDatasourceParameters        *BackupInstanceKubernetesClusterInitParameters_BackupDatasourceParameters `json:"backupDatasourceParameters,omitzero"`
+	BackupPolicyID                    *string                                                                   `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef                 *reference.Reference                                                      `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector            *reference.Selector                                                       `json:"backupPolicyIdSelector,omitzero"`
+	KubernetesClusterID               *string                                                                   `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef            *reference.Reference                                                      `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector       *reference.Selector                                                       `json:"kubernetesClusterIdSelector,omitzero"`
+	Location                          *string                                                                   `json:"location,omitzero"`
+	SnapshotResourceGroupName         *string                                                                   `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotResourceGroupNameRef      *reference.Reference                                                      `json:"snapshotResourceGroupNameRef,omitzero"`
+	SnapshotResourceGroupNameSelector *reference.Selector                                                       `json:"snapshotResourceGroupNameSelector,omitzero"`
 }
 
-type BackupInstanceKubernetesCluster_BackupDatasourceParametersInitParameters struct {
-	ClusterScopedResourcesEnabled *bool     `json:"clusterScopedResourcesEnabled,omitempty"`
-	ExcludedNamespaces            []*string `json:"excludedNamespaces,omitempty"`
-	ExcludedResourceTypes         []*string `json:"excludedResourceTypes,omitempty"`
-	IncludedNamespaces            []*string `json:"includedNamespaces,omitempty"`
-	IncludedResourceTypes         []*string `json:"includedResourceTypes,omitempty"`
-	LabelSelectors                []*string `json:"labelSelectors,omitempty"`
-	VolumeSnapshotEnabled         *bool     `json:"volumeSnapshotEnabled,omitempty"`
+func (o *BackupInstanceKubernetesCluster) DeepCopy() *BackupInstanceKubernetesCluster {
+	return managed.DeepCopy(o)
 }
-
-type BackupInstanceKubernetesClusterObservation struct {
-	BackupDatasourceParameters *BackupInstanceKubernetesCluster_BackupDatasourceParametersObservation `json:"backupDatasourceParameters,omitempty"`
-	BackupPolicyID             *string                                                                `json:"backupPolicyId,omitempty"`
-	ID                         *string                                                                `json:"id,omitempty"`
-	KubernetesClusterID        *string                                                                `json:"kubernetesClusterId,omitempty"`
-	Location                   *string                                                                `json:"location,omitempty"`
-	ProtectionState            *string                                                                `json:"protectionState,omitempty"`
-	SnapshotResourceGroupName  *string                                                                `json:"snapshotResourceGroupName,omitempty"`
-	VaultID                    *string                                                                `json:"vaultId,omitempty"`
+func (o *BackupInstanceKubernetesCluster) DeepCopyInto(out *BackupInstanceKubernetesCluster) {
+	*out = *o.DeepCopy()
 }
-
-type BackupInstanceKubernetesCluster_BackupDatasourceParametersObservation struct {
-	ClusterScopedResourcesEnabled *bool     `json:"clusterScopedResourcesEnabled,omitempty"`
-	ExcludedNamespaces            []*string `json:"excludedNamespaces,omitempty"`
-	ExcludedResourceTypes         []*string `json:"excludedResourceTypes,omitempty"`
-	IncludedNamespaces            []*string `json:"includedNamespaces,omitempty"`
-	IncludedResourceTypes         []*string `json:"includedResourceTypes,omitempty"`
-	LabelSelectors                []*string `json:"labelSelectors,omitempty"`
-	VolumeSnapshotEnabled         *bool     `json:"volumeSnapshotEnabled,omitempty"`
+func (o *BackupInstanceKubernetesCluster) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupInstanceKubernetesClusterList) DeepCopy() *BackupInstanceKubernetesClusterList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupInstanceKubernetesClusterList) DeepCopyInto(out *BackupInstanceKubernetesClusterList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupInstanceKubernetesClusterList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupInstanceKubernetesClusterList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,76 +3,82 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dataprotection/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstanceMySQLFlexibleServer manages what azurerm calls azurerm_data_protection_backup_instance_mysql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_mysql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstanceMySQLFlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstanceMySQLFlexibleServerSpec   `json:"spec"`
-	Status BackupInstanceMySQLFlexibleServerStatus `json:"status,omitzero"`
+	cluster.Spec[BackupInstanceMySQLFlexibleServerParameters, BackupInstanceMySQLFlexibleServerInitParameters] `json:"spec"`
+	managed.Status[BackupInstanceMySQLFlexibleServerObservation]                                               `json:"status,omitzero"`
 }
 
-// BackupInstanceMySQLFlexibleServerList is a list of BackupInstanceMySQLFlexibleServer.
-//
-// +kubebuilder:object:root=true
-type BackupInstanceMySQLFlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstanceMySQLFlexibleServer_Kind           = "BackupInstanceMySQLFlexibleServer"
+	BackupInstanceMySQLFlexibleServer_GroupKind      = BackupInstanceMySQLFlexibleServer_Kind + "." + CRDGroup
+	BackupInstanceMySQLFlexibleServer_KindAPIVersion = BackupInstanceMySQLFlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstanceMySQLFlexibleServer `json:"items"`
-}
+var BackupInstanceMySQLFlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstanceMySQLFlexibleServer_Kind)
 
-// BackupInstanceMySQLFlexibleServerSpec is the wanted state.
-type BackupInstanceMySQLFlexibleServerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstanceMySQLFlexibleServerParameters     `json:"forProvider"`
-	InitProvider BackupInstanceMySQLFlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstanceMySQLFlexibleServerStatus is the observed state.
-type BackupInstanceMySQLFlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstanceMySQLFlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstanceMySQLFlexibleServerList        managed.List[BackupInstanceMySQLFlexibleServer]
+	BackupInstanceMySQLFlexibleServerSpec        = cluster.Spec[BackupInstanceMySQLFlexibleServerParameters, BackupInstanceMySQLFlexibleServerInitParameters]
+	BackupInstanceMySQLFlexibleServerStatus      = managed.Status[BackupInstanceMySQLFlexibleServerObservation]
+	BackupInstanceMySQLFlexibleServerObservation = shared.BackupInstanceMySQLFlexibleServerObservation
+)
 
 type BackupInstanceMySQLFlexibleServerParameters struct {
 	// Required. A reference takes the ID of a BackupPolicyMySQLFlexibleServer in provider-azure-dataprotection.
-	BackupPolicyID         *string              `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitempty"`
+	BackupPolicyID         *string              `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	ServerID *string `json:"serverId,omitempty"`
+	ServerID *string `json:"serverId,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string              `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string              `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitzero"`
 }
 
 type BackupInstanceMySQLFlexibleServerInitParameters struct {
-	BackupPolicyID         *string              `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitempty"`
-	Location               *string              `json:"location,omitempty"`
-	ServerID               *string              `json:"serverId,omitempty"`
+	BackupPolicyID         *string              `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitzero"`
+	Location               *string              `json:"location,omitzero"`
+	ServerID               *string              `json:"serverId,omitzero"`
 }
 
-type BackupInstanceMySQLFlexibleServerObservation struct {
-	BackupPolicyID  *string `json:"backupPolicyId,omitempty"`
-	ID              *string `json:"id,omitempty"`
-	Location        *string `json:"location,omitempty"`
-	ProtectionState *string `json:"protectionState,omitempty"`
-	ServerID        *string `json:"serverId,omitempty"`
-	VaultID         *string `json:"vaultId,omitempty"`
+func (o *BackupInstanceMySQLFlexibleServer) DeepCopy() *BackupInstanceMySQLFlexibleServer {
+	return managed.DeepCopy(o)
+}
+func (o *BackupInstanceMySQLFlexibleServer) DeepCopyInto(out *BackupInstanceMySQLFlexibleServer) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupInstanceMySQLFlexibleServer) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupInstanceMySQLFlexibleServerList) DeepCopy() *BackupInstanceMySQLFlexibleServerList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupInstanceMySQLFlexibleServerList) DeepCopyInto(out *BackupInstanceMySQLFlexibleServerList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupInstanceMySQLFlexibleServerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupInstanceMySQLFlexibleServerList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,80 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dataprotection/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstancePostgreSQLFlexibleServer manages what azurerm calls azurerm_data_protection_backup_instance_postgresql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_postgresql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstancePostgreSQLFlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstancePostgreSQLFlexibleServerSpec   `json:"spec"`
-	Status BackupInstancePostgreSQLFlexibleServerStatus `json:"status,omitzero"`
+	cluster.Spec[BackupInstancePostgreSQLFlexibleServerParameters, BackupInstancePostgreSQLFlexibleServerInitParameters] `json:"spec"`
+	managed.Status[BackupInstancePostgreSQLFlexibleServerObservation]                                                    `json:"status,omitzero"`
 }
 
-// BackupInstancePostgreSQLFlexibleServerList is a list of BackupInstancePostgreSQLFlexibleServer.
-//
-// +kubebuilder:object:root=true
-type BackupInstancePostgreSQLFlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstancePostgreSQLFlexibleServer_Kind           = "BackupInstancePostgreSQLFlexibleServer"
+	BackupInstancePostgreSQLFlexibleServer_GroupKind      = BackupInstancePostgreSQLFlexibleServer_Kind + "." + CRDGroup
+	BackupInstancePostgreSQLFlexibleServer_KindAPIVersion = BackupInstancePostgreSQLFlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstancePostgreSQLFlexibleServer `json:"items"`
-}
+var BackupInstancePostgreSQLFlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstancePostgreSQLFlexibleServer_Kind)
 
-// BackupInstancePostgreSQLFlexibleServerSpec is the wanted state.
-type BackupInstancePostgreSQLFlexibleServerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstancePostgreSQLFlexibleServerParameters     `json:"forProvider"`
-	InitProvider BackupInstancePostgreSQLFlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstancePostgreSQLFlexibleServerStatus is the observed state.
-type BackupInstancePostgreSQLFlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstancePostgreSQLFlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstancePostgreSQLFlexibleServerList        managed.List[BackupInstancePostgreSQLFlexibleServer]
+	BackupInstancePostgreSQLFlexibleServerSpec        = cluster.Spec[BackupInstancePostgreSQLFlexibleServerParameters, BackupInstancePostgreSQLFlexibleServerInitParameters]
+	BackupInstancePostgreSQLFlexibleServerStatus      = managed.Status[BackupInstancePostgreSQLFlexibleServerObservation]
+	BackupInstancePostgreSQLFlexibleServerObservation = shared.BackupInstancePostgreSQLFlexibleServerObservation
+)
 
 type BackupInstancePostgreSQLFlexibleServerParameters struct {
 	// Required. A reference takes the ID of a BackupPolicyPostgreSQLFlexibleServer in provider-azure-dataprotection.
-	BackupPolicyID         *string              `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitempty"`
+	BackupPolicyID         *string              `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	ServerID         *string              `json:"serverId,omitempty"`
-	ServerIDRef      *reference.Reference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.Selector  `json:"serverIdSelector,omitempty"`
+	ServerID         *string              `json:"serverId,omitzero"`
+	ServerIDRef      *reference.Reference `json:"serverIdRef,omitzero"`
+	ServerIDSelector *reference.Selector  `json:"serverIdSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string              `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string              `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitzero"`
 }
 
 type BackupInstancePostgreSQLFlexibleServerInitParameters struct {
-	BackupPolicyID         *string              `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitempty"`
-	Location               *string              `json:"location,omitempty"`
-	ServerID               *string              `json:"serverId,omitempty"`
-	ServerIDRef            *reference.Reference `json:"serverIdRef,omitempty"`
-	ServerIDSelector       *reference.Selector  `json:"serverIdSelector,omitempty"`
+	BackupPolicyID         *string              `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.Reference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.Selector  `json:"backupPolicyIdSelector,omitzero"`
+	Location               *string              `json:"location,omitzero"`
+	ServerID               *string              `json:"serverId,omitzero"`
+	ServerIDRef            *reference.Reference `json:"serverIdRef,omitzero"`
+	ServerIDSelector       *reference.Selector  `json:"serverIdSelector,omitzero"`
 }
 
-type BackupInstancePostgreSQLFlexibleServerObservation struct {
-	BackupPolicyID  *string `json:"backupPolicyId,omitempty"`
-	ID              *string `json:"id,omitempty"`
-	Location        *string `json:"location,omitempty"`
-	ProtectionState *string `json:"protectionState,omitempty"`
-	ServerID        *string `json:"serverId,omitempty"`
-	VaultID         *string `json:"vaultId,omitempty"`
+func (o *BackupInstancePostgreSQLFlexibleServer) DeepCopy() *BackupInstancePostgreSQLFlexibleServer {
+	return managed.DeepCopy(o)
+}
+func (o *BackupInstancePostgreSQLFlexibleServer) DeepCopyInto(out *BackupInstancePostgreSQLFlexibleServer) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupInstancePostgreSQLFlexibleServer) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupInstancePostgreSQLFlexibleServerList) DeepCopy() *BackupInstancePostgreSQLFlexibleServerList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupInstancePostgreSQLFlexibleServerList) DeepCopyInto(out *BackupInstancePostgreSQLFlexibleServerList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupInstancePostgreSQLFlexibleServerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupInstancePostgreSQLFlexibleServerList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,158 +3,80 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dataprotection/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyBlobStorage manages what azurerm calls azurerm_data_protection_backup_policy_blob_storage. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_blob_storage.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyBlobStorage struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyBlobStorageSpec   `json:"spec"`
-	Status BackupPolicyBlobStorageStatus `json:"status,omitzero"`
+	cluster.Spec[BackupPolicyBlobStorageParameters, BackupPolicyBlobStorageInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyBlobStorageObservation]                                     `json:"status,omitzero"`
 }
 
-// BackupPolicyBlobStorageList is a list of BackupPolicyBlobStorage.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyBlobStorageList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyBlobStorage_Kind           = "BackupPolicyBlobStorage"
+	BackupPolicyBlobStorage_GroupKind      = BackupPolicyBlobStorage_Kind + "." + CRDGroup
+	BackupPolicyBlobStorage_KindAPIVersion = BackupPolicyBlobStorage_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyBlobStorage `json:"items"`
-}
+var BackupPolicyBlobStorage_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyBlobStorage_Kind)
 
-// BackupPolicyBlobStorageSpec is the wanted state.
-type BackupPolicyBlobStorageSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyBlobStorageParameters     `json:"forProvider"`
-	InitProvider BackupPolicyBlobStorageInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyBlobStorageStatus is the observed state.
-type BackupPolicyBlobStorageStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyBlobStorageObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyBlobStorageList                                   managed.List[BackupPolicyBlobStorage]
+	BackupPolicyBlobStorageSpec                                   = cluster.Spec[BackupPolicyBlobStorageParameters, BackupPolicyBlobStorageInitParameters]
+	BackupPolicyBlobStorageStatus                                 = managed.Status[BackupPolicyBlobStorageObservation]
+	BackupPolicyBlobStorageParameters_RetentionRule               = shared.BackupPolicyBlobStorageParameters_RetentionRule
+	BackupPolicyBlobStorageParameters_RetentionRule_Criteria      = shared.BackupPolicyBlobStorageParameters_RetentionRule_Criteria
+	BackupPolicyBlobStorageParameters_RetentionRule_LifeCycle     = shared.BackupPolicyBlobStorageParameters_RetentionRule_LifeCycle
+	BackupPolicyBlobStorageInitParameters                         = shared.BackupPolicyBlobStorageInitParameters
+	BackupPolicyBlobStorageInitParameters_RetentionRule           = shared.BackupPolicyBlobStorageInitParameters_RetentionRule
+	BackupPolicyBlobStorageInitParameters_RetentionRule_Criteria  = shared.BackupPolicyBlobStorageInitParameters_RetentionRule_Criteria
+	BackupPolicyBlobStorageInitParameters_RetentionRule_LifeCycle = shared.BackupPolicyBlobStorageInitParameters_RetentionRule_LifeCycle
+	BackupPolicyBlobStorageObservation                            = shared.BackupPolicyBlobStorageObservation
+	BackupPolicyBlobStorageObservation_RetentionRule              = shared.BackupPolicyBlobStorageObservation_RetentionRule
+	BackupPolicyBlobStorageObservation_RetentionRule_Criteria     = shared.BackupPolicyBlobStorageObservation_RetentionRule_Criteria
+	BackupPolicyBlobStorageObservation_RetentionRule_LifeCycle    = shared.BackupPolicyBlobStorageObservation_RetentionRule_LifeCycle
+)
 
 type BackupPolicyBlobStorageParameters struct {
 	// Optional. Can't change once the resource exists.
-	BackupRepeatingTimeIntervals []*string `json:"backupRepeatingTimeIntervals,omitempty"`
+	BackupRepeatingTimeIntervals []string `json:"backupRepeatingTimeIntervals,omitzero"`
 	// Optional. Can't change once the resource exists.
-	OperationalDefaultRetentionDuration *string `json:"operationalDefaultRetentionDuration,omitempty"`
+	OperationalDefaultRetentionDuration *string `json:"operationalDefaultRetentionDuration,omitzero"`
 	// Deprecated: use operationalDefaultRetentionDuration.
-	RetentionDuration *string `json:"retentionDuration,omitempty"`
+	RetentionDuration *string `json:"retentionDuration,omitzero"`
 	// Optional. Needs vaultDefaultRetentionDuration. Can't change once the resource exists.
-	RetentionRule []BackupPolicyBlobStorage_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyBlobStorageParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 	// Optional. Needs backupRepeatingTimeIntervals. Can't change once the resource exists.
-	VaultDefaultRetentionDuration *string `json:"vaultDefaultRetentionDuration,omitempty"`
+	VaultDefaultRetentionDuration *string `json:"vaultDefaultRetentionDuration,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string              `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string              `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitzero"`
 }
 
-type BackupPolicyBlobStorage_RetentionRuleParameters struct {
-	// Required. Can't change once the resource exists.
-	Criteria *BackupPolicyBlobStorage_RetentionRule_CriteriaParameters `json:"criteria,omitempty"`
-	// Required. Can't change once the resource exists.
-	LifeCycle *BackupPolicyBlobStorage_RetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
-	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
-	// Required. Can't change once the resource exists.
-	Priority *float64 `json:"priority,omitempty"`
+func (o *BackupPolicyBlobStorage) DeepCopy() *BackupPolicyBlobStorage        { return managed.DeepCopy(o) }
+func (o *BackupPolicyBlobStorage) DeepCopyInto(out *BackupPolicyBlobStorage) { *out = *o.DeepCopy() }
+func (o *BackupPolicyBlobStorage) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *BackupPolicyBlobStorageList) DeepCopy() *BackupPolicyBlobStorageList {
+	return managed.DeepCopy(l)
 }
-
-type BackupPolicyBlobStorage_RetentionRule_CriteriaParameters struct {
-	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
-	// Optional. Can't change once the resource exists.
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday". Can't change once the resource exists.
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	// Optional. One of "April", "August", "December", "February", "January", "July", "June", "March", "May", "November", "October", "September". Can't change once the resource exists.
-	MonthsOfYear []*string `json:"monthsOfYear,omitempty"`
-	// Optional. Can't change once the resource exists.
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	// Optional. One of "First", "Fourth", "Last", "Second", "Third". Can't change once the resource exists.
-	WeeksOfMonth []*string `json:"weeksOfMonth,omitempty"`
+func (l *BackupPolicyBlobStorageList) DeepCopyInto(out *BackupPolicyBlobStorageList) {
+	*out = *l.DeepCopy()
 }
-
-type BackupPolicyBlobStorage_RetentionRule_LifeCycleParameters struct {
-	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+func (l *BackupPolicyBlobStorageList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type BackupPolicyBlobStorageInitParameters struct {
-	BackupRepeatingTimeIntervals        []*string                                             `json:"backupRepeatingTimeIntervals,omitempty"`
-	OperationalDefaultRetentionDuration *string                                               `json:"operationalDefaultRetentionDuration,omitempty"`
-	RetentionDuration                   *string                                               `json:"retentionDuration,omitempty"`
-	RetentionRule                       []BackupPolicyBlobStorage_RetentionRuleInitParameters `json:"retentionRule,omitempty"`
-	TimeZone                            *string                                               `json:"timeZone,omitempty"`
-	VaultDefaultRetentionDuration       *string                                               `json:"vaultDefaultRetentionDuration,omitempty"`
-}
-
-type BackupPolicyBlobStorage_RetentionRuleInitParameters struct {
-	Criteria  *BackupPolicyBlobStorage_RetentionRule_CriteriaInitParameters  `json:"criteria,omitempty"`
-	LifeCycle *BackupPolicyBlobStorage_RetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-	Name      *string                                                        `json:"name,omitempty"`
-	Priority  *float64                                                       `json:"priority,omitempty"`
-}
-
-type BackupPolicyBlobStorage_RetentionRule_CriteriaInitParameters struct {
-	AbsoluteCriteria     *string    `json:"absoluteCriteria,omitempty"`
-	DaysOfMonth          []*float64 `json:"daysOfMonth,omitempty"`
-	DaysOfWeek           []*string  `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string  `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string  `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string  `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyBlobStorage_RetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyBlobStorageObservation struct {
-	BackupRepeatingTimeIntervals        []*string                                          `json:"backupRepeatingTimeIntervals,omitempty"`
-	ID                                  *string                                            `json:"id,omitempty"`
-	OperationalDefaultRetentionDuration *string                                            `json:"operationalDefaultRetentionDuration,omitempty"`
-	RetentionDuration                   *string                                            `json:"retentionDuration,omitempty"`
-	RetentionRule                       []BackupPolicyBlobStorage_RetentionRuleObservation `json:"retentionRule,omitempty"`
-	TimeZone                            *string                                            `json:"timeZone,omitempty"`
-	VaultDefaultRetentionDuration       *string                                            `json:"vaultDefaultRetentionDuration,omitempty"`
-	VaultID                             *string                                            `json:"vaultId,omitempty"`
-}
-
-type BackupPolicyBlobStorage_RetentionRuleObservation struct {
-	Criteria  *BackupPolicyBlobStorage_RetentionRule_CriteriaObservation  `json:"criteria,omitempty"`
-	LifeCycle *BackupPolicyBlobStorage_RetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
-	Name      *string                                                     `json:"name,omitempty"`
-	Priority  *float64                                                    `json:"priority,omitempty"`
-}
-
-type BackupPolicyBlobStorage_RetentionRule_CriteriaObservation struct {
-	AbsoluteCriteria     *string    `json:"absoluteCriteria,omitempty"`
-	DaysOfMonth          []*float64 `json:"daysOfMonth,omitempty"`
-	DaysOfWeek           []*string  `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string  `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string  `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string  `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyBlobStorage_RetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
+func (l *BackupPolicyBlobStorageList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,112 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dataprotection/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyDataLakeStorage manages what azurerm calls azurerm_data_protection_backup_policy_data_lake_storage. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_data_lake_storage.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyDataLakeStorage struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyDataLakeStorageSpec   `json:"spec"`
-	Status BackupPolicyDataLakeStorageStatus `json:"status,omitzero"`
+	cluster.Spec[BackupPolicyDataLakeStorageParameters, BackupPolicyDataLakeStorageInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyDataLakeStorageObservation]                                         `json:"status,omitzero"`
 }
 
-// BackupPolicyDataLakeStorageList is a list of BackupPolicyDataLakeStorage.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyDataLakeStorageList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyDataLakeStorage_Kind           = "BackupPolicyDataLakeStorage"
+	BackupPolicyDataLakeStorage_GroupKind      = BackupPolicyDataLakeStorage_Kind + "." + CRDGroup
+	BackupPolicyDataLakeStorage_KindAPIVersion = BackupPolicyDataLakeStorage_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyDataLakeStorage `json:"items"`
-}
+var BackupPolicyDataLakeStorage_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyDataLakeStorage_Kind)
 
-// BackupPolicyDataLakeStorageSpec is the wanted state.
-type BackupPolicyDataLakeStorageSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyDataLakeStorageParameters     `json:"forProvider"`
-	InitProvider BackupPolicyDataLakeStorageInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyDataLakeStorageStatus is the observed state.
-type BackupPolicyDataLakeStorageStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyDataLakeStorageObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyDataLakeStorageList                         managed.List[BackupPolicyDataLakeStorage]
+	BackupPolicyDataLakeStorageSpec                         = cluster.Spec[BackupPolicyDataLakeStorageParameters, BackupPolicyDataLakeStorageInitParameters]
+	BackupPolicyDataLakeStorageStatus                       = managed.Status[BackupPolicyDataLakeStorageObservation]
+	BackupPolicyDataLakeStorageParameters_RetentionRule     = shared.BackupPolicyDataLakeStorageParameters_RetentionRule
+	BackupPolicyDataLakeStorageInitParameters               = shared.BackupPolicyDataLakeStorageInitParameters
+	BackupPolicyDataLakeStorageInitParameters_RetentionRule = shared.BackupPolicyDataLakeStorageInitParameters_RetentionRule
+	BackupPolicyDataLakeStorageObservation                  = shared.BackupPolicyDataLakeStorageObservation
+	BackupPolicyDataLakeStorageObservation_RetentionRule    = shared.BackupPolicyDataLakeStorageObservation_RetentionRule
+)
 
 type BackupPolicyDataLakeStorageParameters struct {
 	// Required. Can't change once the resource exists.
-	BackupSchedule []*string `json:"backupSchedule,omitempty"`
+	BackupSchedule []string `json:"backupSchedule,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	DataProtectionBackupVaultID         *string              `json:"dataProtectionBackupVaultId,omitempty"`
-	DataProtectionBackupVaultIDRef      *reference.Reference `json:"dataProtectionBackupVaultIdRef,omitempty"`
-	DataProtectionBackupVaultIDSelector *reference.Selector  `json:"dataProtectionBackupVaultIdSelector,omitempty"`
+	DataProtectionBackupVaultID         *string              `json:"dataProtectionBackupVaultId,omitzero"`
+	DataProtectionBackupVaultIDRef      *reference.Reference `json:"dataProtectionBackupVaultIdRef,omitzero"`
+	DataProtectionBackupVaultIDSelector *reference.Selector  `json:"dataProtectionBackupVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	DefaultRetentionDuration *string `json:"defaultRetentionDuration,omitempty"`
+	DefaultRetentionDuration *string `json:"defaultRetentionDuration,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RetentionRule []BackupPolicyDataLakeStorage_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyDataLakeStorageParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 }
 
-type BackupPolicyDataLakeStorage_RetentionRuleParameters struct {
-	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
-	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday". Can't change once the resource exists.
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
-	// Optional. One of "April", "August", "December", "February", "January", "July", "June", "March", "May", "November", "October", "September". Can't change once the resource exists.
-	MonthsOfYear []*string `json:"monthsOfYear,omitempty"`
-	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
-	// Optional. Can't change once the resource exists.
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	// Optional. One of "First", "Fourth", "Last", "Second", "Third". Can't change once the resource exists.
-	WeeksOfMonth []*string `json:"weeksOfMonth,omitempty"`
+func (o *BackupPolicyDataLakeStorage) DeepCopy() *BackupPolicyDataLakeStorage {
+	return managed.DeepCopy(o)
 }
-
-type BackupPolicyDataLakeStorageInitParameters struct {
-	BackupSchedule           []*string                                                 `json:"backupSchedule,omitempty"`
-	DefaultRetentionDuration *string                                                   `json:"defaultRetentionDuration,omitempty"`
-	RetentionRule            []BackupPolicyDataLakeStorage_RetentionRuleInitParameters `json:"retentionRule,omitempty"`
-	TimeZone                 *string                                                   `json:"timeZone,omitempty"`
+func (o *BackupPolicyDataLakeStorage) DeepCopyInto(out *BackupPolicyDataLakeStorage) {
+	*out = *o.DeepCopy()
 }
-
-type BackupPolicyDataLakeStorage_RetentionRuleInitParameters struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	Duration             *string   `json:"duration,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
+func (o *BackupPolicyDataLakeStorage) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type BackupPolicyDataLakeStorageObservation struct {
-	BackupSchedule              []*string                                              `json:"backupSchedule,omitempty"`
-	DataProtectionBackupVaultID *string                                                `json:"dataProtectionBackupVaultId,omitempty"`
-	DefaultRetentionDuration    *string                                                `json:"defaultRetentionDuration,omitempty"`
-	ID                          *string                                                `json:"id,omitempty"`
-	RetentionRule               []BackupPolicyDataLakeStorage_RetentionRuleObservation `json:"retentionRule,omitempty"`
-	TimeZone                    *string                                                `json:"timeZone,omitempty"`
+func (l *BackupPolicyDataLakeStorageList) DeepCopy() *BackupPolicyDataLakeStorageList {
+	return managed.DeepCopy(l)
 }
-
-type BackupPolicyDataLakeStorage_RetentionRuleObservation struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	Duration             *string   `json:"duration,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
+func (l *BackupPolicyDataLakeStorageList) DeepCopyInto(out *BackupPolicyDataLakeStorageList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupPolicyDataLakeStorageList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupPolicyDataLakeStorageList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,176 +3,90 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dataprotection/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyMySQLFlexibleServer manages what azurerm calls azurerm_data_protection_backup_policy_mysql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_mysql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyMySQLFlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyMySQLFlexibleServerSpec   `json:"spec"`
-	Status BackupPolicyMySQLFlexibleServerStatus `json:"status,omitzero"`
+	cluster.Spec[BackupPolicyMySQLFlexibleServerParameters, BackupPolicyMySQLFlexibleServerInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyMySQLFlexibleServerObservation]                                             `json:"status,omitzero"`
 }
 
-// BackupPolicyMySQLFlexibleServerList is a list of BackupPolicyMySQLFlexibleServer.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyMySQLFlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyMySQLFlexibleServer_Kind           = "BackupPolicyMySQLFlexibleServer"
+	BackupPolicyMySQLFlexibleServer_GroupKind      = BackupPolicyMySQLFlexibleServer_Kind + "." + CRDGroup
+	BackupPolicyMySQLFlexibleServer_KindAPIVersion = BackupPolicyMySQLFlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyMySQLFlexibleServer `json:"items"`
-}
+var BackupPolicyMySQLFlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyMySQLFlexibleServer_Kind)
 
-// BackupPolicyMySQLFlexibleServerSpec is the wanted state.
-type BackupPolicyMySQLFlexibleServerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyMySQLFlexibleServerParameters     `json:"forProvider"`
-	InitProvider BackupPolicyMySQLFlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyMySQLFlexibleServerStatus is the observed state.
-type BackupPolicyMySQLFlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyMySQLFlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyMySQLFlexibleServerList                                          managed.List[BackupPolicyMySQLFlexibleServer]
+	BackupPolicyMySQLFlexibleServerSpec                                          = cluster.Spec[BackupPolicyMySQLFlexibleServerParameters, BackupPolicyMySQLFlexibleServerInitParameters]
+	BackupPolicyMySQLFlexibleServerStatus                                        = managed.Status[BackupPolicyMySQLFlexibleServerObservation]
+	BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule               = shared.BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule
+	BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle     = shared.BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle
+	BackupPolicyMySQLFlexibleServerParameters_RetentionRule                      = shared.BackupPolicyMySQLFlexibleServerParameters_RetentionRule
+	BackupPolicyMySQLFlexibleServerParameters_RetentionRule_Criteria             = shared.BackupPolicyMySQLFlexibleServerParameters_RetentionRule_Criteria
+	BackupPolicyMySQLFlexibleServerParameters_RetentionRule_LifeCycle            = shared.BackupPolicyMySQLFlexibleServerParameters_RetentionRule_LifeCycle
+	BackupPolicyMySQLFlexibleServerInitParameters                                = shared.BackupPolicyMySQLFlexibleServerInitParameters
+	BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule           = shared.BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule
+	BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule_LifeCycle = shared.BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule_LifeCycle
+	BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule                  = shared.BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule
+	BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule_Criteria         = shared.BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule_Criteria
+	BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule_LifeCycle        = shared.BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule_LifeCycle
+	BackupPolicyMySQLFlexibleServerObservation                                   = shared.BackupPolicyMySQLFlexibleServerObservation
+	BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule              = shared.BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule
+	BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule_LifeCycle    = shared.BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule_LifeCycle
+	BackupPolicyMySQLFlexibleServerObservation_RetentionRule                     = shared.BackupPolicyMySQLFlexibleServerObservation_RetentionRule
+	BackupPolicyMySQLFlexibleServerObservation_RetentionRule_Criteria            = shared.BackupPolicyMySQLFlexibleServerObservation_RetentionRule_Criteria
+	BackupPolicyMySQLFlexibleServerObservation_RetentionRule_LifeCycle           = shared.BackupPolicyMySQLFlexibleServerObservation_RetentionRule_LifeCycle
+)
 
 type BackupPolicyMySQLFlexibleServerParameters struct {
 	// Required. Can't change once the resource exists.
-	BackupRepeatingTimeIntervals []*string `json:"backupRepeatingTimeIntervals,omitempty"`
+	BackupRepeatingTimeIntervals []string `json:"backupRepeatingTimeIntervals,omitzero"`
 	// Required. Can't change once the resource exists.
-	DefaultRetentionRule *BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleParameters `json:"defaultRetentionRule,omitempty"`
+	DefaultRetentionRule *BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RetentionRule []BackupPolicyMySQLFlexibleServer_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyMySQLFlexibleServerParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string              `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string              `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.Reference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.Selector  `json:"vaultIdSelector,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleParameters struct {
-	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+func (o *BackupPolicyMySQLFlexibleServer) DeepCopy() *BackupPolicyMySQLFlexibleServer {
+	return managed.DeepCopy(o)
 }
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleParameters struct {
-	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+func (o *BackupPolicyMySQLFlexibleServer) DeepCopyInto(out *BackupPolicyMySQLFlexibleServer) {
+	*out = *o.DeepCopy()
 }
-
-type BackupPolicyMySQLFlexibleServer_RetentionRuleParameters struct {
-	// Required. Can't change once the resource exists.
-	Criteria *BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaParameters `json:"criteria,omitempty"`
-	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
-	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
-	// Required. Can't change once the resource exists.
-	Priority *float64 `json:"priority,omitempty"`
+func (o *BackupPolicyMySQLFlexibleServer) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaParameters struct {
-	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
-	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday". Can't change once the resource exists.
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	// Optional. One of "April", "August", "December", "February", "January", "July", "June", "March", "May", "November", "October", "September". Can't change once the resource exists.
-	MonthsOfYear []*string `json:"monthsOfYear,omitempty"`
-	// Optional. Can't change once the resource exists.
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	// Optional. One of "First", "Fourth", "Last", "Second", "Third". Can't change once the resource exists.
-	WeeksOfMonth []*string `json:"weeksOfMonth,omitempty"`
+func (l *BackupPolicyMySQLFlexibleServerList) DeepCopy() *BackupPolicyMySQLFlexibleServerList {
+	return managed.DeepCopy(l)
 }
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleParameters struct {
-	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+func (l *BackupPolicyMySQLFlexibleServerList) DeepCopyInto(out *BackupPolicyMySQLFlexibleServerList) {
+	*out = *l.DeepCopy()
 }
-
-type BackupPolicyMySQLFlexibleServerInitParameters struct {
-	BackupRepeatingTimeIntervals []*string                                                           `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleInitParameters `json:"defaultRetentionRule,omitempty"`
-	RetentionRule                []BackupPolicyMySQLFlexibleServer_RetentionRuleInitParameters       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                             `json:"timeZone,omitempty"`
+func (l *BackupPolicyMySQLFlexibleServerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleInitParameters struct {
-	LifeCycle []BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRuleInitParameters struct {
-	Criteria  *BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaInitParameters   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-	Name      *string                                                                 `json:"name,omitempty"`
-	Priority  *float64                                                                `json:"priority,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaInitParameters struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServerObservation struct {
-	BackupRepeatingTimeIntervals []*string                                                        `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleObservation `json:"defaultRetentionRule,omitempty"`
-	ID                           *string                                                          `json:"id,omitempty"`
-	RetentionRule                []BackupPolicyMySQLFlexibleServer_RetentionRuleObservation       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                          `json:"timeZone,omitempty"`
-	VaultID                      *string                                                          `json:"vaultId,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleObservation struct {
-	LifeCycle []BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRuleObservation struct {
-	Criteria  *BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaObservation   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
-	Name      *string                                                              `json:"name,omitempty"`
-	Priority  *float64                                                             `json:"priority,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaObservation struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+func (l *BackupPolicyMySQLFlexibleServerList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,79 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dbforpostgresql/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerActiveDirectoryAdministrator manages what azurerm calls azurerm_postgresql_flexible_server_active_directory_administrator. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_active_directory_administrator.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerActiveDirectoryAdministrator struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerActiveDirectoryAdministratorSpec   `json:"spec"`
-	Status FlexibleServerActiveDirectoryAdministratorStatus `json:"status,omitzero"`
+	cluster.Spec[FlexibleServerActiveDirectoryAdministratorParameters, FlexibleServerActiveDirectoryAdministratorInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerActiveDirectoryAdministratorObservation]                                                        `json:"status,omitzero"`
 }
 
-// FlexibleServerActiveDirectoryAdministratorList is a list of FlexibleServerActiveDirectoryAdministrator.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerActiveDirectoryAdministratorList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerActiveDirectoryAdministrator_Kind           = "FlexibleServerActiveDirectoryAdministrator"
+	FlexibleServerActiveDirectoryAdministrator_GroupKind      = FlexibleServerActiveDirectoryAdministrator_Kind + "." + CRDGroup
+	FlexibleServerActiveDirectoryAdministrator_KindAPIVersion = FlexibleServerActiveDirectoryAdministrator_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerActiveDirectoryAdministrator `json:"items"`
-}
+var FlexibleServerActiveDirectoryAdministrator_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerActiveDirectoryAdministrator_Kind)
 
-// FlexibleServerActiveDirectoryAdministratorSpec is the wanted state.
-type FlexibleServerActiveDirectoryAdministratorSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerActiveDirectoryAdministratorParameters     `json:"forProvider"`
-	InitProvider FlexibleServerActiveDirectoryAdministratorInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerActiveDirectoryAdministratorStatus is the observed state.
-type FlexibleServerActiveDirectoryAdministratorStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerActiveDirectoryAdministratorObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerActiveDirectoryAdministratorList           managed.List[FlexibleServerActiveDirectoryAdministrator]
+	FlexibleServerActiveDirectoryAdministratorSpec           = cluster.Spec[FlexibleServerActiveDirectoryAdministratorParameters, FlexibleServerActiveDirectoryAdministratorInitParameters]
+	FlexibleServerActiveDirectoryAdministratorStatus         = managed.Status[FlexibleServerActiveDirectoryAdministratorObservation]
+	FlexibleServerActiveDirectoryAdministratorInitParameters = shared.FlexibleServerActiveDirectoryAdministratorInitParameters
+	FlexibleServerActiveDirectoryAdministratorObservation    = shared.FlexibleServerActiveDirectoryAdministratorObservation
+)
 
 type FlexibleServerActiveDirectoryAdministratorParameters struct {
 	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Required. Can't change once the resource exists.
-	PrincipalName *string `json:"principalName,omitempty"`
+	PrincipalName *string `json:"principalName,omitzero"`
 	// Required. One of "Group", "ServicePrincipal", "User". Can't change once the resource exists.
-	PrincipalType *string `json:"principalType,omitempty"`
+	PrincipalType *string `json:"principalType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the external name of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	ServerName         *string              `json:"serverName,omitempty"`
-	ServerNameRef      *reference.Reference `json:"serverNameRef,omitempty"`
-	ServerNameSelector *reference.Selector  `json:"serverNameSelector,omitempty"`
+	ServerName         *string              `json:"serverName,omitzero"`
+	ServerNameRef      *reference.Reference `json:"serverNameRef,omitzero"`
+	ServerNameSelector *reference.Selector  `json:"serverNameSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type FlexibleServerActiveDirectoryAdministratorInitParameters struct {
-	PrincipalName *string `json:"principalName,omitempty"`
-	PrincipalType *string `json:"principalType,omitempty"`
-	TenantID      *string `json:"tenantId,omitempty"`
+func (o *FlexibleServerActiveDirectoryAdministrator) DeepCopy() *FlexibleServerActiveDirectoryAdministrator {
+	return managed.DeepCopy(o)
 }
-
-type FlexibleServerActiveDirectoryAdministratorObservation struct {
-	ID                *string `json:"id,omitempty"`
-	ObjectID          *string `json:"objectId,omitempty"`
-	PrincipalName     *string `json:"principalName,omitempty"`
-	PrincipalType     *string `json:"principalType,omitempty"`
-	ResourceGroupName *string `json:"resourceGroupName,omitempty"`
-	ServerName        *string `json:"serverName,omitempty"`
-	TenantID          *string `json:"tenantId,omitempty"`
+func (o *FlexibleServerActiveDirectoryAdministrator) DeepCopyInto(out *FlexibleServerActiveDirectoryAdministrator) {
+	*out = *o.DeepCopy()
+}
+func (o *FlexibleServerActiveDirectoryAdministrator) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FlexibleServerActiveDirectoryAdministratorList) DeepCopy() *FlexibleServerActiveDirectoryAdministratorList {
+	return managed.DeepCopy(l)
+}
+func (l *FlexibleServerActiveDirectoryAdministratorList) DeepCopyInto(out *FlexibleServerActiveDirectoryAdministratorList) {
+	*out = *l.DeepCopy()
+}
+func (l *FlexibleServerActiveDirectoryAdministratorList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FlexibleServerActiveDirectoryAdministratorList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,78 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dbforpostgresql/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerVirtualEndpoint manages what azurerm calls azurerm_postgresql_flexible_server_virtual_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_virtual_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerVirtualEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerVirtualEndpointSpec   `json:"spec"`
-	Status FlexibleServerVirtualEndpointStatus `json:"status,omitzero"`
+	cluster.Spec[FlexibleServerVirtualEndpointParameters, FlexibleServerVirtualEndpointInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerVirtualEndpointObservation]                                           `json:"status,omitzero"`
 }
 
-// FlexibleServerVirtualEndpointList is a list of FlexibleServerVirtualEndpoint.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerVirtualEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerVirtualEndpoint_Kind           = "FlexibleServerVirtualEndpoint"
+	FlexibleServerVirtualEndpoint_GroupKind      = FlexibleServerVirtualEndpoint_Kind + "." + CRDGroup
+	FlexibleServerVirtualEndpoint_KindAPIVersion = FlexibleServerVirtualEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerVirtualEndpoint `json:"items"`
-}
+var FlexibleServerVirtualEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerVirtualEndpoint_Kind)
 
-// FlexibleServerVirtualEndpointSpec is the wanted state.
-type FlexibleServerVirtualEndpointSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerVirtualEndpointParameters     `json:"forProvider"`
-	InitProvider FlexibleServerVirtualEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerVirtualEndpointStatus is the observed state.
-type FlexibleServerVirtualEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerVirtualEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerVirtualEndpointList           managed.List[FlexibleServerVirtualEndpoint]
+	FlexibleServerVirtualEndpointSpec           = cluster.Spec[FlexibleServerVirtualEndpointParameters, FlexibleServerVirtualEndpointInitParameters]
+	FlexibleServerVirtualEndpointStatus         = managed.Status[FlexibleServerVirtualEndpointObservation]
+	FlexibleServerVirtualEndpointInitParameters = FlexibleServerVirtualEndpointParameters
+	FlexibleServerVirtualEndpointObservation    = shared.FlexibleServerVirtualEndpointObservation
+)
 
 type FlexibleServerVirtualEndpointParameters struct {
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql.
-	ReplicaServerID         *string              `json:"replicaServerId,omitempty"`
-	ReplicaServerIDRef      *reference.Reference `json:"replicaServerIdRef,omitempty"`
-	ReplicaServerIDSelector *reference.Selector  `json:"replicaServerIdSelector,omitempty"`
+	ReplicaServerID         *string              `json:"replicaServerId,omitzero"`
+	ReplicaServerIDRef      *reference.Reference `json:"replicaServerIdRef,omitzero"`
+	ReplicaServerIDSelector *reference.Selector  `json:"replicaServerIdSelector,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	SourceServerID         *string              `json:"sourceServerId,omitempty"`
-	SourceServerIDRef      *reference.Reference `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector *reference.Selector  `json:"sourceServerIdSelector,omitempty"`
+	SourceServerID         *string              `json:"sourceServerId,omitzero"`
+	SourceServerIDRef      *reference.Reference `json:"sourceServerIdRef,omitzero"`
+	SourceServerIDSelector *reference.Selector  `json:"sourceServerIdSelector,omitzero"`
 	// Required. One of "ReadWrite". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type FlexibleServerVirtualEndpointInitParameters struct {
-	Name                    *string              `json:"name,omitempty"`
-	ReplicaServerID         *string              `json:"replicaServerId,omitempty"`
-	ReplicaServerIDRef      *reference.Reference `json:"replicaServerIdRef,omitempty"`
-	ReplicaServerIDSelector *reference.Selector  `json:"replicaServerIdSelector,omitempty"`
-	SourceServerID          *string              `json:"sourceServerId,omitempty"`
-	SourceServerIDRef       *reference.Reference `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector  *reference.Selector  `json:"sourceServerIdSelector,omitempty"`
-	Type                    *string              `json:"type,omitempty"`
+func (o *FlexibleServerVirtualEndpoint) DeepCopy() *FlexibleServerVirtualEndpoint {
+	return managed.DeepCopy(o)
 }
-
-type FlexibleServerVirtualEndpointObservation struct {
-	ID              *string `json:"id,omitempty"`
-	Name            *string `json:"name,omitempty"`
-	ReplicaServerID *string `json:"replicaServerId,omitempty"`
-	SourceServerID  *string `json:"sourceServerId,omitempty"`
-	Type            *string `json:"type,omitempty"`
+func (o *FlexibleServerVirtualEndpoint) DeepCopyInto(out *FlexibleServerVirtualEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *FlexibleServerVirtualEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FlexibleServerVirtualEndpointList) DeepCopy() *FlexibleServerVirtualEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *FlexibleServerVirtualEndpointList) DeepCopyInto(out *FlexibleServerVirtualEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *FlexibleServerVirtualEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FlexibleServerVirtualEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,322 +3,197 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/dbforpostgresql/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServer manages what azurerm calls azurerm_postgresql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerSpec   `json:"spec"`
-	Status FlexibleServerStatus `json:"status,omitzero"`
+	cluster.Spec[FlexibleServerParameters, FlexibleServerInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerObservation]                            `json:"status,omitzero"`
 }
 
-// FlexibleServerList is a list of FlexibleServer.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServer_Kind           = "FlexibleServer"
+	FlexibleServer_GroupKind      = FlexibleServer_Kind + "." + CRDGroup
+	FlexibleServer_KindAPIVersion = FlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServer `json:"items"`
-}
+var FlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServer_Kind)
 
-// FlexibleServerSpec is the wanted state.
-type FlexibleServerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerParameters     `json:"forProvider"`
-	InitProvider FlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerStatus is the observed state.
-type FlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerList                              managed.List[FlexibleServer]
+	FlexibleServerSpec                              = cluster.Spec[FlexibleServerParameters, FlexibleServerInitParameters]
+	FlexibleServerStatus                            = managed.Status[FlexibleServerObservation]
+	FlexibleServerParameters_Authentication         = shared.FlexibleServerParameters_Authentication
+	FlexibleServerParameters_Cluster                = shared.FlexibleServerParameters_Cluster
+	FlexibleServerParameters_HighAvailability       = shared.FlexibleServerParameters_HighAvailability
+	FlexibleServerParameters_MaintenanceWindow      = shared.FlexibleServerParameters_MaintenanceWindow
+	FlexibleServerInitParameters_Authentication     = shared.FlexibleServerInitParameters_Authentication
+	FlexibleServerInitParameters_Cluster            = shared.FlexibleServerInitParameters_Cluster
+	FlexibleServerInitParameters_CustomerManagedKey = FlexibleServerParameters_CustomerManagedKey
+	FlexibleServerInitParameters_HighAvailability   = shared.FlexibleServerInitParameters_HighAvailability
+	FlexibleServerInitParameters_Identity           = FlexibleServerParameters_Identity
+	FlexibleServerInitParameters_MaintenanceWindow  = shared.FlexibleServerInitParameters_MaintenanceWindow
+	FlexibleServerObservation                       = shared.FlexibleServerObservation
+	FlexibleServerObservation_Authentication        = shared.FlexibleServerObservation_Authentication
+	FlexibleServerObservation_Cluster               = shared.FlexibleServerObservation_Cluster
+	FlexibleServerObservation_CustomerManagedKey    = shared.FlexibleServerObservation_CustomerManagedKey
+	FlexibleServerObservation_HighAvailability      = shared.FlexibleServerObservation_HighAvailability
+	FlexibleServerObservation_Identity              = shared.FlexibleServerObservation_Identity
+	FlexibleServerObservation_MaintenanceWindow     = shared.FlexibleServerObservation_MaintenanceWindow
+)
 
 type FlexibleServerParameters struct {
 	// Optional. If unset, Azure chooses.
-	AdministratorLogin *string `json:"administratorLogin,omitempty"`
+	AdministratorLogin *string `json:"administratorLogin,omitzero"`
 	// Optional. Read from a Secret. Conflicts with administratorPasswordWo.
-	AdministratorPasswordSecretRef *xpv2.SecretKeySelector `json:"administratorPasswordSecretRef,omitempty"`
+	AdministratorPasswordSecretRef *xpv2.SecretKeySelector `json:"administratorPasswordSecretRef,omitzero"`
 	// Deprecated: use administratorPasswordSecretRef.
-	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitempty"`
+	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitzero"`
 	// Deprecated: it has no effect, as a changed value is sent by itself.
-	AdministratorPasswordWoVersion *float64 `json:"administratorPasswordWoVersion,omitempty"`
+	AdministratorPasswordWoVersion *float64 `json:"administratorPasswordWoVersion,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Authentication *FlexibleServer_AuthenticationParameters `json:"authentication,omitempty"`
+	Authentication *FlexibleServerParameters_Authentication `json:"authentication,omitzero"`
 	// Writes a random password to the password's Secret, if that holds none when the resource is created.
-	AutoGeneratePassword *bool `json:"autoGeneratePassword,omitempty"`
+	AutoGeneratePassword *bool `json:"autoGeneratePassword,omitzero"`
 	// Optional. A new resource defaults to false.
-	AutoGrowEnabled *bool `json:"autoGrowEnabled,omitempty"`
+	AutoGrowEnabled *bool `json:"autoGrowEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BackupRetentionDays *float64 `json:"backupRetentionDays,omitempty"`
+	BackupRetentionDays *float64 `json:"backupRetentionDays,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Cluster *FlexibleServer_ClusterParameters `json:"cluster,omitempty"`
+	Cluster *FlexibleServerParameters_Cluster `json:"cluster,omitzero"`
 	// Optional. One of "Default", "GeoRestore", "PointInTimeRestore", "Replica", "ReviveDropped", "Update".
-	CreateMode *string `json:"createMode,omitempty"`
+	CreateMode *string `json:"createMode,omitzero"`
 	// Optional. Can't change once the resource exists.
-	CustomerManagedKey *FlexibleServer_CustomerManagedKeyParameters `json:"customerManagedKey,omitempty"`
+	CustomerManagedKey *FlexibleServerParameters_CustomerManagedKey `json:"customerManagedKey,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	DelegatedSubnetID         *string              `json:"delegatedSubnetId,omitempty"`
-	DelegatedSubnetIDRef      *reference.Reference `json:"delegatedSubnetIdRef,omitempty"`
-	DelegatedSubnetIDSelector *reference.Selector  `json:"delegatedSubnetIdSelector,omitempty"`
+	DelegatedSubnetID         *string              `json:"delegatedSubnetId,omitzero"`
+	DelegatedSubnetIDRef      *reference.Reference `json:"delegatedSubnetIdRef,omitzero"`
+	DelegatedSubnetIDSelector *reference.Selector  `json:"delegatedSubnetIdSelector,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	GeoRedundantBackupEnabled *bool `json:"geoRedundantBackupEnabled,omitempty"`
+	GeoRedundantBackupEnabled *bool `json:"geoRedundantBackupEnabled,omitzero"`
 	// Optional.
-	HighAvailability *FlexibleServer_HighAvailabilityParameters `json:"highAvailability,omitempty"`
+	HighAvailability *FlexibleServerParameters_HighAvailability `json:"highAvailability,omitzero"`
 	// Optional.
-	Identity *FlexibleServer_IdentityParameters `json:"identity,omitempty"`
+	Identity *FlexibleServerParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	MaintenanceWindow *FlexibleServer_MaintenanceWindowParameters `json:"maintenanceWindow,omitempty"`
+	MaintenanceWindow *FlexibleServerParameters_MaintenanceWindow `json:"maintenanceWindow,omitzero"`
 	// Optional. Can't change once the resource exists.
-	PointInTimeRestoreTimeInUtc *string `json:"pointInTimeRestoreTimeInUtc,omitempty"`
+	PointInTimeRestoreTimeInUtc *string `json:"pointInTimeRestoreTimeInUtc,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a PrivateDNSZone in provider-azure-network.
-	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional. One of "None".
-	ReplicationRole *string `json:"replicationRole,omitempty"`
+	ReplicationRole *string `json:"replicationRole,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Optional. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	SourceServerID         *string              `json:"sourceServerId,omitempty"`
-	SourceServerIDRef      *reference.Reference `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector *reference.Selector  `json:"sourceServerIdSelector,omitempty"`
+	SourceServerID         *string              `json:"sourceServerId,omitzero"`
+	SourceServerIDRef      *reference.Reference `json:"sourceServerIdRef,omitzero"`
+	SourceServerIDSelector *reference.Selector  `json:"sourceServerIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while autoGrowEnabled is true.
-	StorageMb *float64 `json:"storageMb,omitempty"`
+	StorageMb *float64 `json:"storageMb,omitzero"`
 	// Optional. One of "P10", "P15", "P20", "P30", "P4", "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses. It is a minimum, as Azure may raise it while autoGrowEnabled is true.
-	StorageTier *string `json:"storageTier,omitempty"`
+	StorageTier *string `json:"storageTier,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. One of "11", "12", "13", "14", "15", "16", "17", "18". If unset, Azure chooses.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 	// Optional. Azure owns it while highAvailability.mode is set.
-	Zone *string `json:"zone,omitempty"`
+	Zone *string `json:"zone,omitzero"`
 }
 
-type FlexibleServer_AuthenticationParameters struct {
-	// Optional. A new resource defaults to false.
-	ActiveDirectoryAuthEnabled *bool `json:"activeDirectoryAuthEnabled,omitempty"`
-	// Optional. A new resource defaults to true.
-	PasswordAuthEnabled *bool `json:"passwordAuthEnabled,omitempty"`
-	// Optional. Needs authentication.activeDirectoryAuthEnabled.
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type FlexibleServer_ClusterParameters struct {
-	// Optional. A new resource defaults to "postgres". Can't change once the resource exists.
-	DefaultDatabaseName *string `json:"defaultDatabaseName,omitempty"`
-	// Required.
-	Size *float64 `json:"size,omitempty"`
-}
-
-type FlexibleServer_CustomerManagedKeyParameters struct {
+type FlexibleServerParameters_CustomerManagedKey struct {
 	// Optional. Needs identity, customerManagedKey.geoBackupUserAssignedIdentityId. A reference takes the ID of a Key in provider-azure-keyvault.
-	GeoBackupKeyVaultKeyID         *string              `json:"geoBackupKeyVaultKeyId,omitempty"`
-	GeoBackupKeyVaultKeyIDRef      *reference.Reference `json:"geoBackupKeyVaultKeyIdRef,omitempty"`
-	GeoBackupKeyVaultKeyIDSelector *reference.Selector  `json:"geoBackupKeyVaultKeyIdSelector,omitempty"`
+	GeoBackupKeyVaultKeyID         *string              `json:"geoBackupKeyVaultKeyId,omitzero"`
+	GeoBackupKeyVaultKeyIDRef      *reference.Reference `json:"geoBackupKeyVaultKeyIdRef,omitzero"`
+	GeoBackupKeyVaultKeyIDSelector *reference.Selector  `json:"geoBackupKeyVaultKeyIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	GeoBackupUserAssignedIdentityID         *string              `json:"geoBackupUserAssignedIdentityId,omitempty"`
-	GeoBackupUserAssignedIdentityIDRef      *reference.Reference `json:"geoBackupUserAssignedIdentityIdRef,omitempty"`
-	GeoBackupUserAssignedIdentityIDSelector *reference.Selector  `json:"geoBackupUserAssignedIdentityIdSelector,omitempty"`
+	GeoBackupUserAssignedIdentityID         *string              `json:"geoBackupUserAssignedIdentityId,omitzero"`
+	GeoBackupUserAssignedIdentityIDRef      *reference.Reference `json:"geoBackupUserAssignedIdentityIdRef,omitzero"`
+	GeoBackupUserAssignedIdentityIDSelector *reference.Selector  `json:"geoBackupUserAssignedIdentityIdSelector,omitzero"`
 	// Required. Needs identity, customerManagedKey.primaryUserAssignedIdentityId. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	PrimaryUserAssignedIdentityID         *string              `json:"primaryUserAssignedIdentityId,omitempty"`
-	PrimaryUserAssignedIdentityIDRef      *reference.Reference `json:"primaryUserAssignedIdentityIdRef,omitempty"`
-	PrimaryUserAssignedIdentityIDSelector *reference.Selector  `json:"primaryUserAssignedIdentityIdSelector,omitempty"`
+	PrimaryUserAssignedIdentityID         *string              `json:"primaryUserAssignedIdentityId,omitzero"`
+	PrimaryUserAssignedIdentityIDRef      *reference.Reference `json:"primaryUserAssignedIdentityIdRef,omitzero"`
+	PrimaryUserAssignedIdentityIDSelector *reference.Selector  `json:"primaryUserAssignedIdentityIdSelector,omitzero"`
 }
 
-type FlexibleServer_HighAvailabilityParameters struct {
-	// Required. One of "SameZone", "ZoneRedundant".
-	Mode *string `json:"mode,omitempty"`
-	// Optional. Azure owns it while highAvailability.mode is set and stays the same.
-	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
-}
-
-type FlexibleServer_IdentityParameters struct {
+type FlexibleServerParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
-}
-
-type FlexibleServer_MaintenanceWindowParameters struct {
-	// Optional. A new resource defaults to 0.
-	DayOfWeek *float64 `json:"dayOfWeek,omitempty"`
-	// Optional. A new resource defaults to 0.
-	StartHour *float64 `json:"startHour,omitempty"`
-	// Optional. A new resource defaults to 0.
-	StartMinute *float64 `json:"startMinute,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type FlexibleServerInitParameters struct {
-	AdministratorLogin             *string                                          `json:"administratorLogin,omitempty"`
-	AdministratorPasswordSecretRef *xpv2.SecretKeySelector                          `json:"administratorPasswordSecretRef,omitempty"`
-	AdministratorPasswordWo        *string                                          `json:"administratorPasswordWo,omitempty"`
-	AdministratorPasswordWoVersion *float64                                         `json:"administratorPasswordWoVersion,omitempty"`
-	Authentication                 *FlexibleServer_AuthenticationInitParameters     `json:"authentication,omitempty"`
-	AutoGrowEnabled                *bool                                            `json:"autoGrowEnabled,omitempty"`
-	BackupRetentionDays            *float64                                         `json:"backupRetentionDays,omitempty"`
-	Cluster                        *FlexibleServer_ClusterInitParameters            `json:"cluster,omitempty"`
-	CreateMode                     *string                                          `json:"createMode,omitempty"`
-	CustomerManagedKey             *FlexibleServer_CustomerManagedKeyInitParameters `json:"customerManagedKey,omitempty"`
-	DelegatedSubnetID              *string                                          `json:"delegatedSubnetId,omitempty"`
-	DelegatedSubnetIDRef           *reference.Reference                             `json:"delegatedSubnetIdRef,omitempty"`
-	DelegatedSubnetIDSelector      *reference.Selector                              `json:"delegatedSubnetIdSelector,omitempty"`
-	GeoRedundantBackupEnabled      *bool                                            `json:"geoRedundantBackupEnabled,omitempty"`
-	HighAvailability               *FlexibleServer_HighAvailabilityInitParameters   `json:"highAvailability,omitempty"`
-	Identity                       *FlexibleServer_IdentityInitParameters           `json:"identity,omitempty"`
-	Location                       *string                                          `json:"location,omitempty"`
-	MaintenanceWindow              *FlexibleServer_MaintenanceWindowInitParameters  `json:"maintenanceWindow,omitempty"`
-	PointInTimeRestoreTimeInUtc    *string                                          `json:"pointInTimeRestoreTimeInUtc,omitempty"`
-	PrivateDNSZoneID               *string                                          `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef            *reference.Reference                             `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector       *reference.Selector                              `json:"privateDnsZoneIdSelector,omitempty"`
-	PublicNetworkAccessEnabled     *bool                                            `json:"publicNetworkAccessEnabled,omitempty"`
-	ReplicationRole                *string                                          `json:"replicationRole,omitempty"`
-	SkuName                        *string                                          `json:"skuName,omitempty"`
-	SourceServerID                 *string                                          `json:"sourceServerId,omitempty"`
-	SourceServerIDRef              *reference.Reference                             `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector         *reference.Selector                              `json:"sourceServerIdSelector,omitempty"`
-	StorageMb                      *float64                                         `json:"storageMb,omitempty"`
-	StorageTier                    *string                                          `json:"storageTier,omitempty"`
-	Tags                           map[string]*string                               `json:"tags,omitempty"`
-	Version                        *string                                          `json:"version,omitempty"`
-	Zone                           *string                                          `json:"zone,omitempty"`
+	AdministratorLogin             *string                 `json:"administratorLogin,omitzero"`
+	AdministratorPasswordSecretRef *xpv2.SecretKeySelector `json:"administratorPasswordSecretRef,omitzero"`
+	// Deprecated: use administratorPasswordSecretRef.
+	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitzero"`
+	// Deprecated: it has no effect, as a changed value is sent by itself.
+	AdministratorPasswordWoVersion *float64                                         `json:"administratorPasswordWoVersion,omitzero"`
+	Authentication                 *FlexibleServerInitParameters_Authentication     `json:"authentication,omitzero"`
+	AutoGrowEnabled                *bool                                            `json:"autoGrowEnabled,omitzero"`
+	BackupRetentionDays            *float64                                         `json:"backupRetentionDays,omitzero"`
+	Cluster                        *FlexibleServerInitParameters_Cluster            `json:"cluster,omitzero"`
+	CreateMode                     *string                                          `json:"createMode,omitzero"`
+	CustomerManagedKey             *FlexibleServerInitParameters_CustomerManagedKey `json:"customerManagedKey,omitzero"`
+	DelegatedSubnetID              *string                                          `json:"delegatedSubnetId,omitzero"`
+	DelegatedSubnetIDRef           *reference.Reference                             `json:"delegatedSubnetIdRef,omitzero"`
+	DelegatedSubnetIDSelector      *reference.Selector                              `json:"delegatedSubnetIdSelector,omitzero"`
+	GeoRedundantBackupEnabled      *bool                                            `json:"geoRedundantBackupEnabled,omitzero"`
+	HighAvailability               *FlexibleServerInitParameters_HighAvailability   `json:"highAvailability,omitzero"`
+	Identity                       *FlexibleServerInitParameters_Identity           `json:"identity,omitzero"`
+	Location                       *string                                          `json:"location,omitzero"`
+	MaintenanceWindow              *FlexibleServerInitParameters_MaintenanceWindow  `json:"maintenanceWindow,omitzero"`
+	PointInTimeRestoreTimeInUtc    *string                                          `json:"pointInTimeRestoreTimeInUtc,omitzero"`
+	PrivateDNSZoneID               *string                                          `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef            *reference.Reference                             `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector       *reference.Selector                              `json:"privateDnsZoneIdSelector,omitzero"`
+	PublicNetworkAccessEnabled     *bool                                            `json:"publicNetworkAccessEnabled,omitzero"`
+	ReplicationRole                *string                                          `json:"replicationRole,omitzero"`
+	SkuName                        *string                                          `json:"skuName,omitzero"`
+	SourceServerID                 *string                                          `json:"sourceServerId,omitzero"`
+	SourceServerIDRef              *reference.Reference                             `json:"sourceServerIdRef,omitzero"`
+	SourceServerIDSelector         *reference.Selector                              `json:"sourceServerIdSelector,omitzero"`
+	StorageMb                      *float64                                         `json:"storageMb,omitzero"`
+	StorageTier                    *string                                          `json:"storageTier,omitzero"`
+	Tags                           map[string]string                                `json:"tags,omitzero"`
+	Version                        *string                                          `json:"version,omitzero"`
+	Zone                           *string                                          `json:"zone,omitzero"`
 }
 
-type FlexibleServer_AuthenticationInitParameters struct {
-	ActiveDirectoryAuthEnabled *bool   `json:"activeDirectoryAuthEnabled,omitempty"`
-	PasswordAuthEnabled        *bool   `json:"passwordAuthEnabled,omitempty"`
-	TenantID                   *string `json:"tenantId,omitempty"`
-}
-
-type FlexibleServer_ClusterInitParameters struct {
-	DefaultDatabaseName *string  `json:"defaultDatabaseName,omitempty"`
-	Size                *float64 `json:"size,omitempty"`
-}
-
-type FlexibleServer_CustomerManagedKeyInitParameters struct {
-	GeoBackupKeyVaultKeyID                  *string              `json:"geoBackupKeyVaultKeyId,omitempty"`
-	GeoBackupKeyVaultKeyIDRef               *reference.Reference `json:"geoBackupKeyVaultKeyIdRef,omitempty"`
-	GeoBackupKeyVaultKeyIDSelector          *reference.Selector  `json:"geoBackupKeyVaultKeyIdSelector,omitempty"`
-	GeoBackupUserAssignedIdentityID         *string              `json:"geoBackupUserAssignedIdentityId,omitempty"`
-	GeoBackupUserAssignedIdentityIDRef      *reference.Reference `json:"geoBackupUserAssignedIdentityIdRef,omitempty"`
-	GeoBackupUserAssignedIdentityIDSelector *reference.Selector  `json:"geoBackupUserAssignedIdentityIdSelector,omitempty"`
-	KeyVaultKeyID                           *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef                        *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector                   *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-	PrimaryUserAssignedIdentityID           *string              `json:"primaryUserAssignedIdentityId,omitempty"`
-	PrimaryUserAssignedIdentityIDRef        *reference.Reference `json:"primaryUserAssignedIdentityIdRef,omitempty"`
-	PrimaryUserAssignedIdentityIDSelector   *reference.Selector  `json:"primaryUserAssignedIdentityIdSelector,omitempty"`
-}
-
-type FlexibleServer_HighAvailabilityInitParameters struct {
-	Mode                    *string `json:"mode,omitempty"`
-	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
-}
-
-type FlexibleServer_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type FlexibleServer_MaintenanceWindowInitParameters struct {
-	DayOfWeek   *float64 `json:"dayOfWeek,omitempty"`
-	StartHour   *float64 `json:"startHour,omitempty"`
-	StartMinute *float64 `json:"startMinute,omitempty"`
-}
-
-type FlexibleServerObservation struct {
-	AdministratorLogin             *string                                       `json:"administratorLogin,omitempty"`
-	AdministratorPasswordWo        *string                                       `json:"administratorPasswordWo,omitempty"`
-	AdministratorPasswordWoVersion *float64                                      `json:"administratorPasswordWoVersion,omitempty"`
-	Authentication                 *FlexibleServer_AuthenticationObservation     `json:"authentication,omitempty"`
-	AutoGeneratePassword           *bool                                         `json:"autoGeneratePassword,omitempty"`
-	AutoGrowEnabled                *bool                                         `json:"autoGrowEnabled,omitempty"`
-	BackupRetentionDays            *float64                                      `json:"backupRetentionDays,omitempty"`
-	Cluster                        *FlexibleServer_ClusterObservation            `json:"cluster,omitempty"`
-	CreateMode                     *string                                       `json:"createMode,omitempty"`
-	CustomerManagedKey             *FlexibleServer_CustomerManagedKeyObservation `json:"customerManagedKey,omitempty"`
-	DelegatedSubnetID              *string                                       `json:"delegatedSubnetId,omitempty"`
-	Fqdn                           *string                                       `json:"fqdn,omitempty"`
-	GeoRedundantBackupEnabled      *bool                                         `json:"geoRedundantBackupEnabled,omitempty"`
-	HighAvailability               *FlexibleServer_HighAvailabilityObservation   `json:"highAvailability,omitempty"`
-	ID                             *string                                       `json:"id,omitempty"`
-	Identity                       *FlexibleServer_IdentityObservation           `json:"identity,omitempty"`
-	Location                       *string                                       `json:"location,omitempty"`
-	MaintenanceWindow              *FlexibleServer_MaintenanceWindowObservation  `json:"maintenanceWindow,omitempty"`
-	PointInTimeRestoreTimeInUtc    *string                                       `json:"pointInTimeRestoreTimeInUtc,omitempty"`
-	PrivateDNSZoneID               *string                                       `json:"privateDnsZoneId,omitempty"`
-	PublicNetworkAccessEnabled     *bool                                         `json:"publicNetworkAccessEnabled,omitempty"`
-	ReplicationRole                *string                                       `json:"replicationRole,omitempty"`
-	ResourceGroupName              *string                                       `json:"resourceGroupName,omitempty"`
-	SkuName                        *string                                       `json:"skuName,omitempty"`
-	SourceServerID                 *string                                       `json:"sourceServerId,omitempty"`
-	StorageMb                      *float64                                      `json:"storageMb,omitempty"`
-	StorageTier                    *string                                       `json:"storageTier,omitempty"`
-	Tags                           map[string]*string                            `json:"tags,omitempty"`
-	Version                        *string                                       `json:"version,omitempty"`
-	Zone                           *string                                       `json:"zone,omitempty"`
-}
-
-type FlexibleServer_AuthenticationObservation struct {
-	ActiveDirectoryAuthEnabled *bool   `json:"activeDirectoryAuthEnabled,omitempty"`
-	PasswordAuthEnabled        *bool   `json:"passwordAuthEnabled,omitempty"`
-	TenantID                   *string `json:"tenantId,omitempty"`
-}
-
-type FlexibleServer_ClusterObservation struct {
-	DefaultDatabaseName *string  `json:"defaultDatabaseName,omitempty"`
-	Size                *float64 `json:"size,omitempty"`
-}
-
-type FlexibleServer_CustomerManagedKeyObservation struct {
-	GeoBackupKeyVaultKeyID          *string `json:"geoBackupKeyVaultKeyId,omitempty"`
-	GeoBackupUserAssignedIdentityID *string `json:"geoBackupUserAssignedIdentityId,omitempty"`
-	KeyVaultKeyID                   *string `json:"keyVaultKeyId,omitempty"`
-	PrimaryUserAssignedIdentityID   *string `json:"primaryUserAssignedIdentityId,omitempty"`
-}
-
-type FlexibleServer_HighAvailabilityObservation struct {
-	Mode                    *string `json:"mode,omitempty"`
-	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
-}
-
-type FlexibleServer_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type FlexibleServer_MaintenanceWindowObservation struct {
-	DayOfWeek   *float64 `json:"dayOfWeek,omitempty"`
-	StartHour   *float64 `json:"startHour,omitempty"`
-	StartMinute *float64 `json:"startMinute,omitempty"`
-}
+func (o *FlexibleServer) DeepCopy() *FlexibleServer                { return managed.DeepCopy(o) }
+func (o *FlexibleServer) DeepCopyInto(out *FlexibleServer)         { *out = *o.DeepCopy() }
+func (o *FlexibleServer) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *FlexibleServerList) DeepCopy() *FlexibleServerList        { return managed.DeepCopy(l) }
+func (l *FlexibleServerList) DeepCopyInto(out *FlexibleServerList) { *out = *l.DeepCopy() }
+func (l *FlexibleServerList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *FlexibleServerList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

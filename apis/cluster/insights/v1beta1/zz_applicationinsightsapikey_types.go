@@ -3,74 +3,69 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsAPIKey manages what azurerm calls azurerm_application_insights_api_key. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_api_key.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsAPIKey struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsAPIKeySpec   `json:"spec"`
-	Status ApplicationInsightsAPIKeyStatus `json:"status,omitzero"`
+	cluster.Spec[ApplicationInsightsAPIKeyParameters, ApplicationInsightsAPIKeyInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsAPIKeyObservation]                                       `json:"status,omitzero"`
 }
 
-// ApplicationInsightsAPIKeyList is a list of ApplicationInsightsAPIKey.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsAPIKeyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsAPIKey_Kind           = "ApplicationInsightsAPIKey"
+	ApplicationInsightsAPIKey_GroupKind      = ApplicationInsightsAPIKey_Kind + "." + CRDGroup
+	ApplicationInsightsAPIKey_KindAPIVersion = ApplicationInsightsAPIKey_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsAPIKey `json:"items"`
-}
+var ApplicationInsightsAPIKey_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsAPIKey_Kind)
 
-// ApplicationInsightsAPIKeySpec is the wanted state.
-type ApplicationInsightsAPIKeySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsAPIKeyParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsAPIKeyInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsAPIKeyStatus is the observed state.
-type ApplicationInsightsAPIKeyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsAPIKeyObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsAPIKeyList           managed.List[ApplicationInsightsAPIKey]
+	ApplicationInsightsAPIKeySpec           = cluster.Spec[ApplicationInsightsAPIKeyParameters, ApplicationInsightsAPIKeyInitParameters]
+	ApplicationInsightsAPIKeyStatus         = managed.Status[ApplicationInsightsAPIKeyObservation]
+	ApplicationInsightsAPIKeyInitParameters = ApplicationInsightsAPIKeyParameters
+	ApplicationInsightsAPIKeyObservation    = shared.ApplicationInsightsAPIKeyObservation
+)
 
 type ApplicationInsightsAPIKeyParameters struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. One of "agentconfig", "aggregate", "api", "draft", "extendqueries", "search". Can't change once the resource exists.
-	ReadPermissions []*string `json:"readPermissions,omitempty"`
+	ReadPermissions []string `json:"readPermissions,omitzero"`
 	// Optional. One of "annotations". Can't change once the resource exists.
-	WritePermissions []*string `json:"writePermissions,omitempty"`
+	WritePermissions []string `json:"writePermissions,omitzero"`
 }
 
-type ApplicationInsightsAPIKeyInitParameters struct {
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
-	Name                          *string              `json:"name,omitempty"`
-	ReadPermissions               []*string            `json:"readPermissions,omitempty"`
-	WritePermissions              []*string            `json:"writePermissions,omitempty"`
+func (o *ApplicationInsightsAPIKey) DeepCopy() *ApplicationInsightsAPIKey { return managed.DeepCopy(o) }
+func (o *ApplicationInsightsAPIKey) DeepCopyInto(out *ApplicationInsightsAPIKey) {
+	*out = *o.DeepCopy()
 }
-
-type ApplicationInsightsAPIKeyObservation struct {
-	ApplicationInsightsID *string   `json:"applicationInsightsId,omitempty"`
-	ID                    *string   `json:"id,omitempty"`
-	Name                  *string   `json:"name,omitempty"`
-	ReadPermissions       []*string `json:"readPermissions,omitempty"`
-	WritePermissions      []*string `json:"writePermissions,omitempty"`
+func (o *ApplicationInsightsAPIKey) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *ApplicationInsightsAPIKeyList) DeepCopy() *ApplicationInsightsAPIKeyList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsAPIKeyList) DeepCopyInto(out *ApplicationInsightsAPIKeyList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsAPIKeyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsAPIKeyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,78 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsSmartDetectionRule manages what azurerm calls azurerm_application_insights_smart_detection_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_smart_detection_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsSmartDetectionRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsSmartDetectionRuleSpec   `json:"spec"`
-	Status ApplicationInsightsSmartDetectionRuleStatus `json:"status,omitzero"`
+	cluster.Spec[ApplicationInsightsSmartDetectionRuleParameters, ApplicationInsightsSmartDetectionRuleInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsSmartDetectionRuleObservation]                                                   `json:"status,omitzero"`
 }
 
-// ApplicationInsightsSmartDetectionRuleList is a list of ApplicationInsightsSmartDetectionRule.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsSmartDetectionRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsSmartDetectionRule_Kind           = "ApplicationInsightsSmartDetectionRule"
+	ApplicationInsightsSmartDetectionRule_GroupKind      = ApplicationInsightsSmartDetectionRule_Kind + "." + CRDGroup
+	ApplicationInsightsSmartDetectionRule_KindAPIVersion = ApplicationInsightsSmartDetectionRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsSmartDetectionRule `json:"items"`
-}
+var ApplicationInsightsSmartDetectionRule_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsSmartDetectionRule_Kind)
 
-// ApplicationInsightsSmartDetectionRuleSpec is the wanted state.
-type ApplicationInsightsSmartDetectionRuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsSmartDetectionRuleParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsSmartDetectionRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsSmartDetectionRuleStatus is the observed state.
-type ApplicationInsightsSmartDetectionRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsSmartDetectionRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsSmartDetectionRuleList           managed.List[ApplicationInsightsSmartDetectionRule]
+	ApplicationInsightsSmartDetectionRuleSpec           = cluster.Spec[ApplicationInsightsSmartDetectionRuleParameters, ApplicationInsightsSmartDetectionRuleInitParameters]
+	ApplicationInsightsSmartDetectionRuleStatus         = managed.Status[ApplicationInsightsSmartDetectionRuleObservation]
+	ApplicationInsightsSmartDetectionRuleInitParameters = ApplicationInsightsSmartDetectionRuleParameters
+	ApplicationInsightsSmartDetectionRuleObservation    = shared.ApplicationInsightsSmartDetectionRuleObservation
+)
 
 type ApplicationInsightsSmartDetectionRuleParameters struct {
 	// Optional.
-	AdditionalEmailRecipients []*string `json:"additionalEmailRecipients,omitempty"`
+	AdditionalEmailRecipients []string `json:"additionalEmailRecipients,omitzero"`
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. One of "Abnormal rise in daily data volume", "Abnormal rise in exception volume", "Degradation in dependency duration", "Degradation in server response time", "Degradation in trace severity ratio", "Long dependency duration", "Potential memory leak detected", "Potential security issue detected", "Slow page load time", "Slow server response time". Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to true.
-	SendEmailsToSubscriptionOwners *bool `json:"sendEmailsToSubscriptionOwners,omitempty"`
+	SendEmailsToSubscriptionOwners *bool `json:"sendEmailsToSubscriptionOwners,omitzero"`
 }
 
-type ApplicationInsightsSmartDetectionRuleInitParameters struct {
-	AdditionalEmailRecipients      []*string            `json:"additionalEmailRecipients,omitempty"`
-	ApplicationInsightsID          *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef       *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector  *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
-	Enabled                        *bool                `json:"enabled,omitempty"`
-	Name                           *string              `json:"name,omitempty"`
-	SendEmailsToSubscriptionOwners *bool                `json:"sendEmailsToSubscriptionOwners,omitempty"`
+func (o *ApplicationInsightsSmartDetectionRule) DeepCopy() *ApplicationInsightsSmartDetectionRule {
+	return managed.DeepCopy(o)
 }
-
-type ApplicationInsightsSmartDetectionRuleObservation struct {
-	AdditionalEmailRecipients      []*string `json:"additionalEmailRecipients,omitempty"`
-	ApplicationInsightsID          *string   `json:"applicationInsightsId,omitempty"`
-	Enabled                        *bool     `json:"enabled,omitempty"`
-	ID                             *string   `json:"id,omitempty"`
-	Name                           *string   `json:"name,omitempty"`
-	SendEmailsToSubscriptionOwners *bool     `json:"sendEmailsToSubscriptionOwners,omitempty"`
+func (o *ApplicationInsightsSmartDetectionRule) DeepCopyInto(out *ApplicationInsightsSmartDetectionRule) {
+	*out = *o.DeepCopy()
+}
+func (o *ApplicationInsightsSmartDetectionRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ApplicationInsightsSmartDetectionRuleList) DeepCopy() *ApplicationInsightsSmartDetectionRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsSmartDetectionRuleList) DeepCopyInto(out *ApplicationInsightsSmartDetectionRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsSmartDetectionRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsSmartDetectionRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

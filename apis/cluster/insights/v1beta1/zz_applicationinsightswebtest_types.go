@@ -3,115 +3,93 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsWebTest manages what azurerm calls azurerm_application_insights_web_test. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_web_test.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsWebTest struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsWebTestSpec   `json:"spec"`
-	Status ApplicationInsightsWebTestStatus `json:"status,omitzero"`
+	cluster.Spec[ApplicationInsightsWebTestParameters, ApplicationInsightsWebTestInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsWebTestObservation]                                        `json:"status,omitzero"`
 }
 
-// ApplicationInsightsWebTestList is a list of ApplicationInsightsWebTest.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsWebTestList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsWebTest_Kind           = "ApplicationInsightsWebTest"
+	ApplicationInsightsWebTest_GroupKind      = ApplicationInsightsWebTest_Kind + "." + CRDGroup
+	ApplicationInsightsWebTest_KindAPIVersion = ApplicationInsightsWebTest_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsWebTest `json:"items"`
-}
+var ApplicationInsightsWebTest_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsWebTest_Kind)
 
-// ApplicationInsightsWebTestSpec is the wanted state.
-type ApplicationInsightsWebTestSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsWebTestParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsWebTestInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsWebTestStatus is the observed state.
-type ApplicationInsightsWebTestStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsWebTestObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsWebTestList           managed.List[ApplicationInsightsWebTest]
+	ApplicationInsightsWebTestSpec           = cluster.Spec[ApplicationInsightsWebTestParameters, ApplicationInsightsWebTestInitParameters]
+	ApplicationInsightsWebTestStatus         = managed.Status[ApplicationInsightsWebTestObservation]
+	ApplicationInsightsWebTestInitParameters = ApplicationInsightsWebTestParameters
+	ApplicationInsightsWebTestObservation    = shared.ApplicationInsightsWebTestObservation
+)
 
 type ApplicationInsightsWebTestParameters struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Required.
-	Configuration *string `json:"configuration,omitempty"`
+	Configuration *string `json:"configuration,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to 300.
-	Frequency *float64 `json:"frequency,omitempty"`
+	Frequency *float64 `json:"frequency,omitzero"`
 	// Required.
-	GeoLocations []*string `json:"geoLocations,omitempty"`
+	GeoLocations []string `json:"geoLocations,omitzero"`
 	// Required. One of "multistep", "ping". Can't change once the resource exists.
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	RetryEnabled *bool `json:"retryEnabled,omitempty"`
+	RetryEnabled *bool `json:"retryEnabled,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to 30.
-	Timeout *float64 `json:"timeout,omitempty"`
+	Timeout *float64 `json:"timeout,omitzero"`
 }
 
-type ApplicationInsightsWebTestInitParameters struct {
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
-	Configuration                 *string              `json:"configuration,omitempty"`
-	Description                   *string              `json:"description,omitempty"`
-	Enabled                       *bool                `json:"enabled,omitempty"`
-	Frequency                     *float64             `json:"frequency,omitempty"`
-	GeoLocations                  []*string            `json:"geoLocations,omitempty"`
-	Kind                          *string              `json:"kind,omitempty"`
-	Location                      *string              `json:"location,omitempty"`
-	Name                          *string              `json:"name,omitempty"`
-	ResourceGroupName             *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef          *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector     *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
-	RetryEnabled                  *bool                `json:"retryEnabled,omitempty"`
-	Tags                          map[string]*string   `json:"tags,omitempty"`
-	Timeout                       *float64             `json:"timeout,omitempty"`
+func (o *ApplicationInsightsWebTest) DeepCopy() *ApplicationInsightsWebTest {
+	return managed.DeepCopy(o)
 }
-
-type ApplicationInsightsWebTestObservation struct {
-	ApplicationInsightsID *string            `json:"applicationInsightsId,omitempty"`
-	Configuration         *string            `json:"configuration,omitempty"`
-	Description           *string            `json:"description,omitempty"`
-	Enabled               *bool              `json:"enabled,omitempty"`
-	Frequency             *float64           `json:"frequency,omitempty"`
-	GeoLocations          []*string          `json:"geoLocations,omitempty"`
-	ID                    *string            `json:"id,omitempty"`
-	Kind                  *string            `json:"kind,omitempty"`
-	Location              *string            `json:"location,omitempty"`
-	Name                  *string            `json:"name,omitempty"`
-	ResourceGroupName     *string            `json:"resourceGroupName,omitempty"`
-	RetryEnabled          *bool              `json:"retryEnabled,omitempty"`
-	SyntheticMonitorID    *string            `json:"syntheticMonitorId,omitempty"`
-	Tags                  map[string]*string `json:"tags,omitempty"`
-	Timeout               *float64           `json:"timeout,omitempty"`
+func (o *ApplicationInsightsWebTest) DeepCopyInto(out *ApplicationInsightsWebTest) {
+	*out = *o.DeepCopy()
+}
+func (o *ApplicationInsightsWebTest) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ApplicationInsightsWebTestList) DeepCopy() *ApplicationInsightsWebTestList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsWebTestList) DeepCopyInto(out *ApplicationInsightsWebTestList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsWebTestList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsWebTestList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

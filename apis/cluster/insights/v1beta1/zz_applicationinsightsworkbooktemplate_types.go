@@ -3,123 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsWorkbookTemplate manages what azurerm calls azurerm_application_insights_workbook_template. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_workbook_template.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsWorkbookTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsWorkbookTemplateSpec   `json:"spec"`
-	Status ApplicationInsightsWorkbookTemplateStatus `json:"status,omitzero"`
+	cluster.Spec[ApplicationInsightsWorkbookTemplateParameters, ApplicationInsightsWorkbookTemplateInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsWorkbookTemplateObservation]                                                 `json:"status,omitzero"`
 }
 
-// ApplicationInsightsWorkbookTemplateList is a list of ApplicationInsightsWorkbookTemplate.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsWorkbookTemplateList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsWorkbookTemplate_Kind           = "ApplicationInsightsWorkbookTemplate"
+	ApplicationInsightsWorkbookTemplate_GroupKind      = ApplicationInsightsWorkbookTemplate_Kind + "." + CRDGroup
+	ApplicationInsightsWorkbookTemplate_KindAPIVersion = ApplicationInsightsWorkbookTemplate_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsWorkbookTemplate `json:"items"`
-}
+var ApplicationInsightsWorkbookTemplate_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsWorkbookTemplate_Kind)
 
-// ApplicationInsightsWorkbookTemplateSpec is the wanted state.
-type ApplicationInsightsWorkbookTemplateSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsWorkbookTemplateParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsWorkbookTemplateInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsWorkbookTemplateStatus is the observed state.
-type ApplicationInsightsWorkbookTemplateStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsWorkbookTemplateObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsWorkbookTemplateList                     managed.List[ApplicationInsightsWorkbookTemplate]
+	ApplicationInsightsWorkbookTemplateSpec                     = cluster.Spec[ApplicationInsightsWorkbookTemplateParameters, ApplicationInsightsWorkbookTemplateInitParameters]
+	ApplicationInsightsWorkbookTemplateStatus                   = managed.Status[ApplicationInsightsWorkbookTemplateObservation]
+	ApplicationInsightsWorkbookTemplateParameters_Galleries     = shared.ApplicationInsightsWorkbookTemplateParameters_Galleries
+	ApplicationInsightsWorkbookTemplateInitParameters           = ApplicationInsightsWorkbookTemplateParameters
+	ApplicationInsightsWorkbookTemplateInitParameters_Galleries = shared.ApplicationInsightsWorkbookTemplateInitParameters_Galleries
+	ApplicationInsightsWorkbookTemplateObservation              = shared.ApplicationInsightsWorkbookTemplateObservation
+	ApplicationInsightsWorkbookTemplateObservation_Galleries    = shared.ApplicationInsightsWorkbookTemplateObservation_Galleries
+)
 
 type ApplicationInsightsWorkbookTemplateParameters struct {
 	// Optional.
-	Author *string `json:"author,omitempty"`
+	Author *string `json:"author,omitzero"`
 	// Required.
-	Galleries []ApplicationInsightsWorkbookTemplate_GalleriesParameters `json:"galleries,omitempty"`
+	Galleries []ApplicationInsightsWorkbookTemplateParameters_Galleries `json:"galleries,omitzero"`
 	// Optional.
-	Localized *string `json:"localized,omitempty"`
+	Localized *string `json:"localized,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to 0.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TemplateData *string `json:"templateData,omitempty"`
+	TemplateData *string `json:"templateData,omitzero"`
 }
 
-type ApplicationInsightsWorkbookTemplate_GalleriesParameters struct {
-	// Required.
-	Category *string `json:"category,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. A new resource defaults to 0.
-	Order *float64 `json:"order,omitempty"`
-	// Optional. A new resource defaults to "Azure Monitor".
-	ResourceType *string `json:"resourceType,omitempty"`
-	// Optional. A new resource defaults to "workbook".
-	Type *string `json:"type,omitempty"`
+func (o *ApplicationInsightsWorkbookTemplate) DeepCopy() *ApplicationInsightsWorkbookTemplate {
+	return managed.DeepCopy(o)
 }
-
-type ApplicationInsightsWorkbookTemplateInitParameters struct {
-	Author                    *string                                                       `json:"author,omitempty"`
-	Galleries                 []ApplicationInsightsWorkbookTemplate_GalleriesInitParameters `json:"galleries,omitempty"`
-	Localized                 *string                                                       `json:"localized,omitempty"`
-	Location                  *string                                                       `json:"location,omitempty"`
-	Name                      *string                                                       `json:"name,omitempty"`
-	Priority                  *float64                                                      `json:"priority,omitempty"`
-	ResourceGroupName         *string                                                       `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference                                          `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector                                           `json:"resourceGroupNameSelector,omitempty"`
-	Tags                      map[string]*string                                            `json:"tags,omitempty"`
-	TemplateData              *string                                                       `json:"templateData,omitempty"`
+func (o *ApplicationInsightsWorkbookTemplate) DeepCopyInto(out *ApplicationInsightsWorkbookTemplate) {
+	*out = *o.DeepCopy()
 }
-
-type ApplicationInsightsWorkbookTemplate_GalleriesInitParameters struct {
-	Category     *string  `json:"category,omitempty"`
-	Name         *string  `json:"name,omitempty"`
-	Order        *float64 `json:"order,omitempty"`
-	ResourceType *string  `json:"resourceType,omitempty"`
-	Type         *string  `json:"type,omitempty"`
+func (o *ApplicationInsightsWorkbookTemplate) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type ApplicationInsightsWorkbookTemplateObservation struct {
-	Author            *string                                                    `json:"author,omitempty"`
-	Galleries         []ApplicationInsightsWorkbookTemplate_GalleriesObservation `json:"galleries,omitempty"`
-	ID                *string                                                    `json:"id,omitempty"`
-	Localized         *string                                                    `json:"localized,omitempty"`
-	Location          *string                                                    `json:"location,omitempty"`
-	Name              *string                                                    `json:"name,omitempty"`
-	Priority          *float64                                                   `json:"priority,omitempty"`
-	ResourceGroupName *string                                                    `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                                         `json:"tags,omitempty"`
-	TemplateData      *string                                                    `json:"templateData,omitempty"`
+func (l *ApplicationInsightsWorkbookTemplateList) DeepCopy() *ApplicationInsightsWorkbookTemplateList {
+	return managed.DeepCopy(l)
 }
-
-type ApplicationInsightsWorkbookTemplate_GalleriesObservation struct {
-	Category     *string  `json:"category,omitempty"`
-	Name         *string  `json:"name,omitempty"`
-	Order        *float64 `json:"order,omitempty"`
-	ResourceType *string  `json:"resourceType,omitempty"`
-	Type         *string  `json:"type,omitempty"`
+func (l *ApplicationInsightsWorkbookTemplateList) DeepCopyInto(out *ApplicationInsightsWorkbookTemplateList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsWorkbookTemplateList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsWorkbookTemplateList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

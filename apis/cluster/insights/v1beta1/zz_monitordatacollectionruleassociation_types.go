@@ -3,79 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorDataCollectionRuleAssociation manages what azurerm calls azurerm_monitor_data_collection_rule_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_data_collection_rule_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorDataCollectionRuleAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorDataCollectionRuleAssociationSpec   `json:"spec"`
-	Status MonitorDataCollectionRuleAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorDataCollectionRuleAssociationParameters, MonitorDataCollectionRuleAssociationInitParameters] `json:"spec"`
+	managed.Status[MonitorDataCollectionRuleAssociationObservation]                                                  `json:"status,omitzero"`
 }
 
-// MonitorDataCollectionRuleAssociationList is a list of MonitorDataCollectionRuleAssociation.
-//
-// +kubebuilder:object:root=true
-type MonitorDataCollectionRuleAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorDataCollectionRuleAssociation_Kind           = "MonitorDataCollectionRuleAssociation"
+	MonitorDataCollectionRuleAssociation_GroupKind      = MonitorDataCollectionRuleAssociation_Kind + "." + CRDGroup
+	MonitorDataCollectionRuleAssociation_KindAPIVersion = MonitorDataCollectionRuleAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorDataCollectionRuleAssociation `json:"items"`
-}
+var MonitorDataCollectionRuleAssociation_GroupVersionKind = CRDGroupVersion.WithKind(MonitorDataCollectionRuleAssociation_Kind)
 
-// MonitorDataCollectionRuleAssociationSpec is the wanted state.
-type MonitorDataCollectionRuleAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorDataCollectionRuleAssociationParameters     `json:"forProvider"`
-	InitProvider MonitorDataCollectionRuleAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorDataCollectionRuleAssociationStatus is the observed state.
-type MonitorDataCollectionRuleAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorDataCollectionRuleAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorDataCollectionRuleAssociationList        managed.List[MonitorDataCollectionRuleAssociation]
+	MonitorDataCollectionRuleAssociationSpec        = cluster.Spec[MonitorDataCollectionRuleAssociationParameters, MonitorDataCollectionRuleAssociationInitParameters]
+	MonitorDataCollectionRuleAssociationStatus      = managed.Status[MonitorDataCollectionRuleAssociationObservation]
+	MonitorDataCollectionRuleAssociationObservation = shared.MonitorDataCollectionRuleAssociationObservation
+)
 
 type MonitorDataCollectionRuleAssociationParameters struct {
 	// Optional. Set exactly one of dataCollectionEndpointId, dataCollectionRuleId. A reference takes the ID of a MonitorDataCollectionEndpoint in provider-azure-insights.
-	DataCollectionEndpointID         *string              `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionEndpointIDRef      *reference.Reference `json:"dataCollectionEndpointIdRef,omitempty"`
-	DataCollectionEndpointIDSelector *reference.Selector  `json:"dataCollectionEndpointIdSelector,omitempty"`
+	DataCollectionEndpointID         *string              `json:"dataCollectionEndpointId,omitzero"`
+	DataCollectionEndpointIDRef      *reference.Reference `json:"dataCollectionEndpointIdRef,omitzero"`
+	DataCollectionEndpointIDSelector *reference.Selector  `json:"dataCollectionEndpointIdSelector,omitzero"`
 	// Optional. Set exactly one of dataCollectionEndpointId, dataCollectionRuleId. Needs the annotation crossplane.io/external-name. A reference takes the ID of a MonitorDataCollectionRule in provider-azure-insights.
-	DataCollectionRuleID         *string              `json:"dataCollectionRuleId,omitempty"`
-	DataCollectionRuleIDRef      *reference.Reference `json:"dataCollectionRuleIdRef,omitempty"`
-	DataCollectionRuleIDSelector *reference.Selector  `json:"dataCollectionRuleIdSelector,omitempty"`
+	DataCollectionRuleID         *string              `json:"dataCollectionRuleId,omitzero"`
+	DataCollectionRuleIDRef      *reference.Reference `json:"dataCollectionRuleIdRef,omitzero"`
+	DataCollectionRuleIDSelector *reference.Selector  `json:"dataCollectionRuleIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a LinuxVirtualMachine in provider-azure-compute. Can't change once the resource exists.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 }
 
 type MonitorDataCollectionRuleAssociationInitParameters struct {
-	DataCollectionEndpointID         *string              `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionEndpointIDRef      *reference.Reference `json:"dataCollectionEndpointIdRef,omitempty"`
-	DataCollectionEndpointIDSelector *reference.Selector  `json:"dataCollectionEndpointIdSelector,omitempty"`
-	DataCollectionRuleID             *string              `json:"dataCollectionRuleId,omitempty"`
-	DataCollectionRuleIDRef          *reference.Reference `json:"dataCollectionRuleIdRef,omitempty"`
-	DataCollectionRuleIDSelector     *reference.Selector  `json:"dataCollectionRuleIdSelector,omitempty"`
-	Description                      *string              `json:"description,omitempty"`
+	DataCollectionEndpointID         *string              `json:"dataCollectionEndpointId,omitzero"`
+	DataCollectionEndpointIDRef      *reference.Reference `json:"dataCollectionEndpointIdRef,omitzero"`
+	DataCollectionEndpointIDSelector *reference.Selector  `json:"dataCollectionEndpointIdSelector,omitzero"`
+	DataCollectionRuleID             *string              `json:"dataCollectionRuleId,omitzero"`
+	DataCollectionRuleIDRef          *reference.Reference `json:"dataCollectionRuleIdRef,omitzero"`
+	DataCollectionRuleIDSelector     *reference.Selector  `json:"dataCollectionRuleIdSelector,omitzero"`
+	Description                      *string              `json:"description,omitzero"`
 }
 
-type MonitorDataCollectionRuleAssociationObservation struct {
-	DataCollectionEndpointID *string `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionRuleID     *string `json:"dataCollectionRuleId,omitempty"`
-	Description              *string `json:"description,omitempty"`
-	ID                       *string `json:"id,omitempty"`
-	TargetResourceID         *string `json:"targetResourceId,omitempty"`
+func (o *MonitorDataCollectionRuleAssociation) DeepCopy() *MonitorDataCollectionRuleAssociation {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorDataCollectionRuleAssociation) DeepCopyInto(out *MonitorDataCollectionRuleAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorDataCollectionRuleAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorDataCollectionRuleAssociationList) DeepCopy() *MonitorDataCollectionRuleAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorDataCollectionRuleAssociationList) DeepCopyInto(out *MonitorDataCollectionRuleAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorDataCollectionRuleAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorDataCollectionRuleAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

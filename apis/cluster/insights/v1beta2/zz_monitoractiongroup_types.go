@@ -3,435 +3,193 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorActionGroup manages what azurerm calls azurerm_monitor_action_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_action_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorActionGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorActionGroupSpec   `json:"spec"`
-	Status MonitorActionGroupStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorActionGroupParameters, MonitorActionGroupInitParameters] `json:"spec"`
+	managed.Status[MonitorActionGroupObservation]                                `json:"status,omitzero"`
 }
 
-// MonitorActionGroupList is a list of MonitorActionGroup.
-//
-// +kubebuilder:object:root=true
-type MonitorActionGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorActionGroup_Kind           = "MonitorActionGroup"
+	MonitorActionGroup_GroupKind      = MonitorActionGroup_Kind + "." + CRDGroup
+	MonitorActionGroup_KindAPIVersion = MonitorActionGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorActionGroup `json:"items"`
-}
+var MonitorActionGroup_GroupVersionKind = CRDGroupVersion.WithKind(MonitorActionGroup_Kind)
 
-// MonitorActionGroupSpec is the wanted state.
-type MonitorActionGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorActionGroupParameters     `json:"forProvider"`
-	InitProvider MonitorActionGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorActionGroupStatus is the observed state.
-type MonitorActionGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorActionGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorActionGroupList                                     managed.List[MonitorActionGroup]
+	MonitorActionGroupSpec                                     = cluster.Spec[MonitorActionGroupParameters, MonitorActionGroupInitParameters]
+	MonitorActionGroupStatus                                   = managed.Status[MonitorActionGroupObservation]
+	MonitorActionGroupParameters_ArmRoleReceiver               = shared.MonitorActionGroupParameters_ArmRoleReceiver
+	MonitorActionGroupParameters_AzureAppPushReceiver          = shared.MonitorActionGroupParameters_AzureAppPushReceiver
+	MonitorActionGroupParameters_EmailReceiver                 = shared.MonitorActionGroupParameters_EmailReceiver
+	MonitorActionGroupParameters_EventHubReceiver              = shared.MonitorActionGroupParameters_EventHubReceiver
+	MonitorActionGroupParameters_ItsmReceiver                  = shared.MonitorActionGroupParameters_ItsmReceiver
+	MonitorActionGroupParameters_SMSReceiver                   = shared.MonitorActionGroupParameters_SMSReceiver
+	MonitorActionGroupParameters_VoiceReceiver                 = shared.MonitorActionGroupParameters_VoiceReceiver
+	MonitorActionGroupParameters_WebhookReceiver_AadAuth       = shared.MonitorActionGroupParameters_WebhookReceiver_AadAuth
+	MonitorActionGroupInitParameters_ArmRoleReceiver           = shared.MonitorActionGroupInitParameters_ArmRoleReceiver
+	MonitorActionGroupInitParameters_AutomationRunbookReceiver = MonitorActionGroupParameters_AutomationRunbookReceiver
+	MonitorActionGroupInitParameters_AzureAppPushReceiver      = shared.MonitorActionGroupInitParameters_AzureAppPushReceiver
+	MonitorActionGroupInitParameters_AzureFunctionReceiver     = MonitorActionGroupParameters_AzureFunctionReceiver
+	MonitorActionGroupInitParameters_EmailReceiver             = shared.MonitorActionGroupInitParameters_EmailReceiver
+	MonitorActionGroupInitParameters_EventHubReceiver          = shared.MonitorActionGroupInitParameters_EventHubReceiver
+	MonitorActionGroupInitParameters_ItsmReceiver              = shared.MonitorActionGroupInitParameters_ItsmReceiver
+	MonitorActionGroupInitParameters_LogicAppReceiver          = MonitorActionGroupParameters_LogicAppReceiver
+	MonitorActionGroupInitParameters_SMSReceiver               = shared.MonitorActionGroupInitParameters_SMSReceiver
+	MonitorActionGroupInitParameters_VoiceReceiver             = shared.MonitorActionGroupInitParameters_VoiceReceiver
+	MonitorActionGroupInitParameters_WebhookReceiver           = MonitorActionGroupParameters_WebhookReceiver
+	MonitorActionGroupInitParameters_WebhookReceiver_AadAuth   = shared.MonitorActionGroupInitParameters_WebhookReceiver_AadAuth
+	MonitorActionGroupObservation                              = shared.MonitorActionGroupObservation
+	MonitorActionGroupObservation_ArmRoleReceiver              = shared.MonitorActionGroupObservation_ArmRoleReceiver
+	MonitorActionGroupObservation_AutomationRunbookReceiver    = shared.MonitorActionGroupObservation_AutomationRunbookReceiver
+	MonitorActionGroupObservation_AzureAppPushReceiver         = shared.MonitorActionGroupObservation_AzureAppPushReceiver
+	MonitorActionGroupObservation_AzureFunctionReceiver        = shared.MonitorActionGroupObservation_AzureFunctionReceiver
+	MonitorActionGroupObservation_EmailReceiver                = shared.MonitorActionGroupObservation_EmailReceiver
+	MonitorActionGroupObservation_EventHubReceiver             = shared.MonitorActionGroupObservation_EventHubReceiver
+	MonitorActionGroupObservation_ItsmReceiver                 = shared.MonitorActionGroupObservation_ItsmReceiver
+	MonitorActionGroupObservation_LogicAppReceiver             = shared.MonitorActionGroupObservation_LogicAppReceiver
+	MonitorActionGroupObservation_SMSReceiver                  = shared.MonitorActionGroupObservation_SMSReceiver
+	MonitorActionGroupObservation_VoiceReceiver                = shared.MonitorActionGroupObservation_VoiceReceiver
+	MonitorActionGroupObservation_WebhookReceiver              = shared.MonitorActionGroupObservation_WebhookReceiver
+	MonitorActionGroupObservation_WebhookReceiver_AadAuth      = shared.MonitorActionGroupObservation_WebhookReceiver_AadAuth
+)
 
 type MonitorActionGroupParameters struct {
 	// Optional.
-	ArmRoleReceiver []MonitorActionGroup_ArmRoleReceiverParameters `json:"armRoleReceiver,omitempty"`
+	ArmRoleReceiver []MonitorActionGroupParameters_ArmRoleReceiver `json:"armRoleReceiver,omitzero"`
 	// Optional.
-	AutomationRunbookReceiver []MonitorActionGroup_AutomationRunbookReceiverParameters `json:"automationRunbookReceiver,omitempty"`
+	AutomationRunbookReceiver []MonitorActionGroupParameters_AutomationRunbookReceiver `json:"automationRunbookReceiver,omitzero"`
 	// Optional.
-	AzureAppPushReceiver []MonitorActionGroup_AzureAppPushReceiverParameters `json:"azureAppPushReceiver,omitempty"`
+	AzureAppPushReceiver []MonitorActionGroupParameters_AzureAppPushReceiver `json:"azureAppPushReceiver,omitzero"`
 	// Optional.
-	AzureFunctionReceiver []MonitorActionGroup_AzureFunctionReceiverParameters `json:"azureFunctionReceiver,omitempty"`
+	AzureFunctionReceiver []MonitorActionGroupParameters_AzureFunctionReceiver `json:"azureFunctionReceiver,omitzero"`
 	// Optional.
-	EmailReceiver []MonitorActionGroup_EmailReceiverParameters `json:"emailReceiver,omitempty"`
+	EmailReceiver []MonitorActionGroupParameters_EmailReceiver `json:"emailReceiver,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	EventHubReceiver []MonitorActionGroup_EventHubReceiverParameters `json:"eventHubReceiver,omitempty"`
+	EventHubReceiver []MonitorActionGroupParameters_EventHubReceiver `json:"eventHubReceiver,omitzero"`
 	// Optional.
-	ItsmReceiver []MonitorActionGroup_ItsmReceiverParameters `json:"itsmReceiver,omitempty"`
+	ItsmReceiver []MonitorActionGroupParameters_ItsmReceiver `json:"itsmReceiver,omitzero"`
 	// Optional. A new resource defaults to "global". Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	LogicAppReceiver []MonitorActionGroup_LogicAppReceiverParameters `json:"logicAppReceiver,omitempty"`
+	LogicAppReceiver []MonitorActionGroupParameters_LogicAppReceiver `json:"logicAppReceiver,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	ShortName *string `json:"shortName,omitempty"`
+	ShortName *string `json:"shortName,omitzero"`
 	// Optional.
-	SMSReceiver []MonitorActionGroup_SMSReceiverParameters `json:"smsReceiver,omitempty"`
+	SMSReceiver []MonitorActionGroupParameters_SMSReceiver `json:"smsReceiver,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	VoiceReceiver []MonitorActionGroup_VoiceReceiverParameters `json:"voiceReceiver,omitempty"`
+	VoiceReceiver []MonitorActionGroupParameters_VoiceReceiver `json:"voiceReceiver,omitzero"`
 	// Optional.
-	WebhookReceiver []MonitorActionGroup_WebhookReceiverParameters `json:"webhookReceiver,omitempty"`
+	WebhookReceiver []MonitorActionGroupParameters_WebhookReceiver `json:"webhookReceiver,omitzero"`
 }
 
-type MonitorActionGroup_ArmRoleReceiverParameters struct {
+type MonitorActionGroupParameters_AutomationRunbookReceiver struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	AutomationAccountID *string `json:"automationAccountId,omitzero"`
 	// Required.
-	RoleID *string `json:"roleId,omitempty"`
-	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_AutomationRunbookReceiverParameters struct {
+	IsGlobalRunbook *bool `json:"isGlobalRunbook,omitzero"`
 	// Required.
-	AutomationAccountID *string `json:"automationAccountId,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	IsGlobalRunbook *bool `json:"isGlobalRunbook,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	RunbookName *string `json:"runbookName,omitempty"`
+	RunbookName *string `json:"runbookName,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	ServiceURI *string `json:"serviceUri,omitempty"`
+	ServiceURI *string `json:"serviceUri,omitzero"`
 	// Reads serviceUri from a Secret. Set only one of the two.
-	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 	// Required.
-	WebhookResourceID *string `json:"webhookResourceId,omitempty"`
+	WebhookResourceID *string `json:"webhookResourceId,omitzero"`
 }
 
-type MonitorActionGroup_AzureAppPushReceiverParameters struct {
+type MonitorActionGroupParameters_AzureFunctionReceiver struct {
 	// Required.
-	EmailAddress *string `json:"emailAddress,omitempty"`
+	FunctionAppResourceID *string `json:"functionAppResourceId,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type MonitorActionGroup_AzureFunctionReceiverParameters struct {
-	// Required.
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitempty"`
-	// Required.
-	FunctionName *string `json:"functionName,omitempty"`
+	FunctionName *string `json:"functionName,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	HTTPTriggerURL *string `json:"httpTriggerUrl,omitempty"`
+	HTTPTriggerURL *string `json:"httpTriggerUrl,omitzero"`
 	// Reads httpTriggerUrl from a Secret. Set only one of the two.
-	HTTPTriggerURLSecretRef *xpv2.SecretKeySelector `json:"httpTriggerUrlSecretRef,omitempty"`
+	HTTPTriggerURLSecretRef *xpv2.SecretKeySelector `json:"httpTriggerUrlSecretRef,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_EmailReceiverParameters struct {
-	// Required.
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EventHubReceiverParameters struct {
-	// Deprecated: use eventHubReceiver.eventHubName.
-	EventHubID *string `json:"eventHubId,omitempty"`
-	// Required.
-	EventHubName *string `json:"eventHubName,omitempty"`
-	// Required.
-	EventHubNamespace *string `json:"eventHubNamespace,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
-	// Optional. If unset, Azure chooses.
-	TenantID *string `json:"tenantId,omitempty"`
-	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_ItsmReceiverParameters struct {
-	// Required.
-	ConnectionID *string `json:"connectionId,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Region *string `json:"region,omitempty"`
-	// Required.
-	TicketConfiguration *string `json:"ticketConfiguration,omitempty"`
-	// Required.
-	WorkspaceID *string `json:"workspaceId,omitempty"`
-}
-
-type MonitorActionGroup_LogicAppReceiverParameters struct {
+type MonitorActionGroupParameters_LogicAppReceiver struct {
 	// Required. Sensitive: the status and all messages leave it out.
-	CallbackURL *string `json:"callbackUrl,omitempty"`
+	CallbackURL *string `json:"callbackUrl,omitzero"`
 	// Reads callbackUrl from a Secret. Set only one of the two.
-	CallbackURLSecretRef *xpv2.SecretKeySelector `json:"callbackUrlSecretRef,omitempty"`
+	CallbackURLSecretRef *xpv2.SecretKeySelector `json:"callbackUrlSecretRef,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	ResourceID *string `json:"resourceId,omitempty"`
+	ResourceID *string `json:"resourceId,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_SMSReceiverParameters struct {
-	// Required.
-	CountryCode *string `json:"countryCode,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_VoiceReceiverParameters struct {
-	// Required.
-	CountryCode *string `json:"countryCode,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiverParameters struct {
+type MonitorActionGroupParameters_WebhookReceiver struct {
 	// Optional.
-	AadAuth *MonitorActionGroup_WebhookReceiver_AadAuthParameters `json:"aadAuth,omitempty"`
+	AadAuth *MonitorActionGroupParameters_WebhookReceiver_AadAuth `json:"aadAuth,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	ServiceURI *string `json:"serviceUri,omitempty"`
+	ServiceURI *string `json:"serviceUri,omitzero"`
 	// Reads serviceUri from a Secret. Set only one of the two.
-	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiver_AadAuthParameters struct {
-	// Optional. If unset, Azure chooses.
-	IdentifierURI *string `json:"identifierUri,omitempty"`
-	// Required.
-	ObjectID *string `json:"objectId,omitempty"`
-	// Optional. If unset, Azure chooses.
-	TenantID *string `json:"tenantId,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
 type MonitorActionGroupInitParameters struct {
-	ArmRoleReceiver           []MonitorActionGroup_ArmRoleReceiverInitParameters           `json:"armRoleReceiver,omitempty"`
-	AutomationRunbookReceiver []MonitorActionGroup_AutomationRunbookReceiverInitParameters `json:"automationRunbookReceiver,omitempty"`
-	AzureAppPushReceiver      []MonitorActionGroup_AzureAppPushReceiverInitParameters      `json:"azureAppPushReceiver,omitempty"`
-	AzureFunctionReceiver     []MonitorActionGroup_AzureFunctionReceiverInitParameters     `json:"azureFunctionReceiver,omitempty"`
-	EmailReceiver             []MonitorActionGroup_EmailReceiverInitParameters             `json:"emailReceiver,omitempty"`
-	Enabled                   *bool                                                        `json:"enabled,omitempty"`
-	EventHubReceiver          []MonitorActionGroup_EventHubReceiverInitParameters          `json:"eventHubReceiver,omitempty"`
-	ItsmReceiver              []MonitorActionGroup_ItsmReceiverInitParameters              `json:"itsmReceiver,omitempty"`
-	Location                  *string                                                      `json:"location,omitempty"`
-	LogicAppReceiver          []MonitorActionGroup_LogicAppReceiverInitParameters          `json:"logicAppReceiver,omitempty"`
-	ShortName                 *string                                                      `json:"shortName,omitempty"`
-	SMSReceiver               []MonitorActionGroup_SMSReceiverInitParameters               `json:"smsReceiver,omitempty"`
-	Tags                      map[string]*string                                           `json:"tags,omitempty"`
-	VoiceReceiver             []MonitorActionGroup_VoiceReceiverInitParameters             `json:"voiceReceiver,omitempty"`
-	WebhookReceiver           []MonitorActionGroup_WebhookReceiverInitParameters           `json:"webhookReceiver,omitempty"`
+	ArmRoleReceiver           []MonitorActionGroupInitParameters_ArmRoleReceiver           `json:"armRoleReceiver,omitzero"`
+	AutomationRunbookReceiver []MonitorActionGroupInitParameters_AutomationRunbookReceiver `json:"automationRunbookReceiver,omitzero"`
+	AzureAppPushReceiver      []MonitorActionGroupInitParameters_AzureAppPushReceiver      `json:"azureAppPushReceiver,omitzero"`
+	AzureFunctionReceiver     []MonitorActionGroupInitParameters_AzureFunctionReceiver     `json:"azureFunctionReceiver,omitzero"`
+	EmailReceiver             []MonitorActionGroupInitParameters_EmailReceiver             `json:"emailReceiver,omitzero"`
+	Enabled                   *bool                                                        `json:"enabled,omitzero"`
+	EventHubReceiver          []MonitorActionGroupInitParameters_EventHubReceiver          `json:"eventHubReceiver,omitzero"`
+	ItsmReceiver              []MonitorActionGroupInitParameters_ItsmReceiver              `json:"itsmReceiver,omitzero"`
+	Location                  *string                                                      `json:"location,omitzero"`
+	LogicAppReceiver          []MonitorActionGroupInitParameters_LogicAppReceiver          `json:"logicAppReceiver,omitzero"`
+	ShortName                 *string                                                      `json:"shortName,omitzero"`
+	SMSReceiver               []MonitorActionGroupInitParameters_SMSReceiver               `json:"smsReceiver,omitzero"`
+	Tags                      map[string]string                                            `json:"tags,omitzero"`
+	VoiceReceiver             []MonitorActionGroupInitParameters_VoiceReceiver             `json:"voiceReceiver,omitzero"`
+	WebhookReceiver           []MonitorActionGroupInitParameters_WebhookReceiver           `json:"webhookReceiver,omitzero"`
 }
 
-type MonitorActionGroup_ArmRoleReceiverInitParameters struct {
-	Name                 *string `json:"name,omitempty"`
-	RoleID               *string `json:"roleId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_AutomationRunbookReceiverInitParameters struct {
-	AutomationAccountID  *string                 `json:"automationAccountId,omitempty"`
-	IsGlobalRunbook      *bool                   `json:"isGlobalRunbook,omitempty"`
-	Name                 *string                 `json:"name,omitempty"`
-	RunbookName          *string                 `json:"runbookName,omitempty"`
-	ServiceURI           *string                 `json:"serviceUri,omitempty"`
-	ServiceURISecretRef  *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
-	UseCommonAlertSchema *bool                   `json:"useCommonAlertSchema,omitempty"`
-	WebhookResourceID    *string                 `json:"webhookResourceId,omitempty"`
-}
-
-type MonitorActionGroup_AzureAppPushReceiverInitParameters struct {
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	Name         *string `json:"name,omitempty"`
-}
-
-type MonitorActionGroup_AzureFunctionReceiverInitParameters struct {
-	FunctionAppResourceID   *string                 `json:"functionAppResourceId,omitempty"`
-	FunctionName            *string                 `json:"functionName,omitempty"`
-	HTTPTriggerURL          *string                 `json:"httpTriggerUrl,omitempty"`
-	HTTPTriggerURLSecretRef *xpv2.SecretKeySelector `json:"httpTriggerUrlSecretRef,omitempty"`
-	Name                    *string                 `json:"name,omitempty"`
-	UseCommonAlertSchema    *bool                   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EmailReceiverInitParameters struct {
-	EmailAddress         *string `json:"emailAddress,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EventHubReceiverInitParameters struct {
-	EventHubID           *string `json:"eventHubId,omitempty"`
-	EventHubName         *string `json:"eventHubName,omitempty"`
-	EventHubNamespace    *string `json:"eventHubNamespace,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	SubscriptionID       *string `json:"subscriptionId,omitempty"`
-	TenantID             *string `json:"tenantId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_ItsmReceiverInitParameters struct {
-	ConnectionID        *string `json:"connectionId,omitempty"`
-	Name                *string `json:"name,omitempty"`
-	Region              *string `json:"region,omitempty"`
-	TicketConfiguration *string `json:"ticketConfiguration,omitempty"`
-	WorkspaceID         *string `json:"workspaceId,omitempty"`
-}
-
-type MonitorActionGroup_LogicAppReceiverInitParameters struct {
-	CallbackURL          *string                 `json:"callbackUrl,omitempty"`
-	CallbackURLSecretRef *xpv2.SecretKeySelector `json:"callbackUrlSecretRef,omitempty"`
-	Name                 *string                 `json:"name,omitempty"`
-	ResourceID           *string                 `json:"resourceId,omitempty"`
-	UseCommonAlertSchema *bool                   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_SMSReceiverInitParameters struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_VoiceReceiverInitParameters struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiverInitParameters struct {
-	AadAuth              *MonitorActionGroup_WebhookReceiver_AadAuthInitParameters `json:"aadAuth,omitempty"`
-	Name                 *string                                                   `json:"name,omitempty"`
-	ServiceURI           *string                                                   `json:"serviceUri,omitempty"`
-	ServiceURISecretRef  *xpv2.SecretKeySelector                                   `json:"serviceUriSecretRef,omitempty"`
-	UseCommonAlertSchema *bool                                                     `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiver_AadAuthInitParameters struct {
-	IdentifierURI *string `json:"identifierUri,omitempty"`
-	ObjectID      *string `json:"objectId,omitempty"`
-	TenantID      *string `json:"tenantId,omitempty"`
-}
-
-type MonitorActionGroupObservation struct {
-	ArmRoleReceiver           []MonitorActionGroup_ArmRoleReceiverObservation           `json:"armRoleReceiver,omitempty"`
-	AutomationRunbookReceiver []MonitorActionGroup_AutomationRunbookReceiverObservation `json:"automationRunbookReceiver,omitempty"`
-	AzureAppPushReceiver      []MonitorActionGroup_AzureAppPushReceiverObservation      `json:"azureAppPushReceiver,omitempty"`
-	AzureFunctionReceiver     []MonitorActionGroup_AzureFunctionReceiverObservation     `json:"azureFunctionReceiver,omitempty"`
-	EmailReceiver             []MonitorActionGroup_EmailReceiverObservation             `json:"emailReceiver,omitempty"`
-	Enabled                   *bool                                                     `json:"enabled,omitempty"`
-	EventHubReceiver          []MonitorActionGroup_EventHubReceiverObservation          `json:"eventHubReceiver,omitempty"`
-	ID                        *string                                                   `json:"id,omitempty"`
-	ItsmReceiver              []MonitorActionGroup_ItsmReceiverObservation              `json:"itsmReceiver,omitempty"`
-	Location                  *string                                                   `json:"location,omitempty"`
-	LogicAppReceiver          []MonitorActionGroup_LogicAppReceiverObservation          `json:"logicAppReceiver,omitempty"`
-	ResourceGroupName         *string                                                   `json:"resourceGroupName,omitempty"`
-	ShortName                 *string                                                   `json:"shortName,omitempty"`
-	SMSReceiver               []MonitorActionGroup_SMSReceiverObservation               `json:"smsReceiver,omitempty"`
-	Tags                      map[string]*string                                        `json:"tags,omitempty"`
-	VoiceReceiver             []MonitorActionGroup_VoiceReceiverObservation             `json:"voiceReceiver,omitempty"`
-	WebhookReceiver           []MonitorActionGroup_WebhookReceiverObservation           `json:"webhookReceiver,omitempty"`
-}
-
-type MonitorActionGroup_ArmRoleReceiverObservation struct {
-	Name                 *string `json:"name,omitempty"`
-	RoleID               *string `json:"roleId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_AutomationRunbookReceiverObservation struct {
-	AutomationAccountID  *string `json:"automationAccountId,omitempty"`
-	IsGlobalRunbook      *bool   `json:"isGlobalRunbook,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	RunbookName          *string `json:"runbookName,omitempty"`
-	ServiceURI           *string `json:"serviceUri,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-	WebhookResourceID    *string `json:"webhookResourceId,omitempty"`
-}
-
-type MonitorActionGroup_AzureAppPushReceiverObservation struct {
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	Name         *string `json:"name,omitempty"`
-}
-
-type MonitorActionGroup_AzureFunctionReceiverObservation struct {
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitempty"`
-	FunctionName          *string `json:"functionName,omitempty"`
-	HTTPTriggerURL        *string `json:"httpTriggerUrl,omitempty"`
-	Name                  *string `json:"name,omitempty"`
-	UseCommonAlertSchema  *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EmailReceiverObservation struct {
-	EmailAddress         *string `json:"emailAddress,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EventHubReceiverObservation struct {
-	EventHubID           *string `json:"eventHubId,omitempty"`
-	EventHubName         *string `json:"eventHubName,omitempty"`
-	EventHubNamespace    *string `json:"eventHubNamespace,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	SubscriptionID       *string `json:"subscriptionId,omitempty"`
-	TenantID             *string `json:"tenantId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_ItsmReceiverObservation struct {
-	ConnectionID        *string `json:"connectionId,omitempty"`
-	Name                *string `json:"name,omitempty"`
-	Region              *string `json:"region,omitempty"`
-	TicketConfiguration *string `json:"ticketConfiguration,omitempty"`
-	WorkspaceID         *string `json:"workspaceId,omitempty"`
-}
-
-type MonitorActionGroup_LogicAppReceiverObservation struct {
-	CallbackURL          *string `json:"callbackUrl,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	ResourceID           *string `json:"resourceId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_SMSReceiverObservation struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_VoiceReceiverObservation struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiverObservation struct {
-	AadAuth              *MonitorActionGroup_WebhookReceiver_AadAuthObservation `json:"aadAuth,omitempty"`
-	Name                 *string                                                `json:"name,omitempty"`
-	ServiceURI           *string                                                `json:"serviceUri,omitempty"`
-	UseCommonAlertSchema *bool                                                  `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiver_AadAuthObservation struct {
-	IdentifierURI *string `json:"identifierUri,omitempty"`
-	ObjectID      *string `json:"objectId,omitempty"`
-	TenantID      *string `json:"tenantId,omitempty"`
-}
+func (o *MonitorActionGroup) DeepCopy() *MonitorActionGroup                { return managed.DeepCopy(o) }
+func (o *MonitorActionGroup) DeepCopyInto(out *MonitorActionGroup)         { *out = *o.DeepCopy() }
+func (o *MonitorActionGroup) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *MonitorActionGroupList) DeepCopy() *MonitorActionGroupList        { return managed.DeepCopy(l) }
+func (l *MonitorActionGroupList) DeepCopyInto(out *MonitorActionGroupList) { *out = *l.DeepCopy() }
+func (l *MonitorActionGroupList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *MonitorActionGroupList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

@@ -3,389 +3,172 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorAutoscaleSetting manages what azurerm calls azurerm_monitor_autoscale_setting. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_autoscale_setting.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorAutoscaleSetting struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorAutoscaleSettingSpec   `json:"spec"`
-	Status MonitorAutoscaleSettingStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorAutoscaleSettingParameters, MonitorAutoscaleSettingInitParameters] `json:"spec"`
+	managed.Status[MonitorAutoscaleSettingObservation]                                     `json:"status,omitzero"`
 }
 
-// MonitorAutoscaleSettingList is a list of MonitorAutoscaleSetting.
-//
-// +kubebuilder:object:root=true
-type MonitorAutoscaleSettingList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorAutoscaleSetting_Kind           = "MonitorAutoscaleSetting"
+	MonitorAutoscaleSetting_GroupKind      = MonitorAutoscaleSetting_Kind + "." + CRDGroup
+	MonitorAutoscaleSetting_KindAPIVersion = MonitorAutoscaleSetting_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorAutoscaleSetting `json:"items"`
-}
+var MonitorAutoscaleSetting_GroupVersionKind = CRDGroupVersion.WithKind(MonitorAutoscaleSetting_Kind)
 
-// MonitorAutoscaleSettingSpec is the wanted state.
-type MonitorAutoscaleSettingSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorAutoscaleSettingParameters     `json:"forProvider"`
-	InitProvider MonitorAutoscaleSettingInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorAutoscaleSettingStatus is the observed state.
-type MonitorAutoscaleSettingStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorAutoscaleSettingObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorAutoscaleSettingList                                                 managed.List[MonitorAutoscaleSetting]
+	MonitorAutoscaleSettingSpec                                                 = cluster.Spec[MonitorAutoscaleSettingParameters, MonitorAutoscaleSettingInitParameters]
+	MonitorAutoscaleSettingStatus                                               = managed.Status[MonitorAutoscaleSettingObservation]
+	MonitorAutoscaleSettingParameters_Notification_Email                        = shared.MonitorAutoscaleSettingParameters_Notification_Email
+	MonitorAutoscaleSettingParameters_Predictive                                = shared.MonitorAutoscaleSettingParameters_Predictive
+	MonitorAutoscaleSettingParameters_Profile_Capacity                          = shared.MonitorAutoscaleSettingParameters_Profile_Capacity
+	MonitorAutoscaleSettingParameters_Profile_FixedDate                         = shared.MonitorAutoscaleSettingParameters_Profile_FixedDate
+	MonitorAutoscaleSettingParameters_Profile_Recurrence                        = shared.MonitorAutoscaleSettingParameters_Profile_Recurrence
+	MonitorAutoscaleSettingParameters_Profile_Rule_MetricTrigger_Dimensions     = shared.MonitorAutoscaleSettingParameters_Profile_Rule_MetricTrigger_Dimensions
+	MonitorAutoscaleSettingParameters_Profile_Rule_ScaleAction                  = shared.MonitorAutoscaleSettingParameters_Profile_Rule_ScaleAction
+	MonitorAutoscaleSettingInitParameters                                       = MonitorAutoscaleSettingParameters
+	MonitorAutoscaleSettingInitParameters_Notification                          = MonitorAutoscaleSettingParameters_Notification
+	MonitorAutoscaleSettingInitParameters_Notification_Email                    = shared.MonitorAutoscaleSettingInitParameters_Notification_Email
+	MonitorAutoscaleSettingInitParameters_Notification_Webhook                  = MonitorAutoscaleSettingParameters_Notification_Webhook
+	MonitorAutoscaleSettingInitParameters_Predictive                            = shared.MonitorAutoscaleSettingInitParameters_Predictive
+	MonitorAutoscaleSettingInitParameters_Profile                               = MonitorAutoscaleSettingParameters_Profile
+	MonitorAutoscaleSettingInitParameters_Profile_Capacity                      = shared.MonitorAutoscaleSettingInitParameters_Profile_Capacity
+	MonitorAutoscaleSettingInitParameters_Profile_FixedDate                     = shared.MonitorAutoscaleSettingInitParameters_Profile_FixedDate
+	MonitorAutoscaleSettingInitParameters_Profile_Recurrence                    = shared.MonitorAutoscaleSettingInitParameters_Profile_Recurrence
+	MonitorAutoscaleSettingInitParameters_Profile_Rule                          = MonitorAutoscaleSettingParameters_Profile_Rule
+	MonitorAutoscaleSettingInitParameters_Profile_Rule_MetricTrigger            = MonitorAutoscaleSettingParameters_Profile_Rule_MetricTrigger
+	MonitorAutoscaleSettingInitParameters_Profile_Rule_MetricTrigger_Dimensions = shared.MonitorAutoscaleSettingInitParameters_Profile_Rule_MetricTrigger_Dimensions
+	MonitorAutoscaleSettingInitParameters_Profile_Rule_ScaleAction              = shared.MonitorAutoscaleSettingInitParameters_Profile_Rule_ScaleAction
+	MonitorAutoscaleSettingObservation                                          = shared.MonitorAutoscaleSettingObservation
+	MonitorAutoscaleSettingObservation_Notification                             = shared.MonitorAutoscaleSettingObservation_Notification
+	MonitorAutoscaleSettingObservation_Notification_Email                       = shared.MonitorAutoscaleSettingObservation_Notification_Email
+	MonitorAutoscaleSettingObservation_Notification_Webhook                     = shared.MonitorAutoscaleSettingObservation_Notification_Webhook
+	MonitorAutoscaleSettingObservation_Predictive                               = shared.MonitorAutoscaleSettingObservation_Predictive
+	MonitorAutoscaleSettingObservation_Profile                                  = shared.MonitorAutoscaleSettingObservation_Profile
+	MonitorAutoscaleSettingObservation_Profile_Capacity                         = shared.MonitorAutoscaleSettingObservation_Profile_Capacity
+	MonitorAutoscaleSettingObservation_Profile_FixedDate                        = shared.MonitorAutoscaleSettingObservation_Profile_FixedDate
+	MonitorAutoscaleSettingObservation_Profile_Recurrence                       = shared.MonitorAutoscaleSettingObservation_Profile_Recurrence
+	MonitorAutoscaleSettingObservation_Profile_Rule                             = shared.MonitorAutoscaleSettingObservation_Profile_Rule
+	MonitorAutoscaleSettingObservation_Profile_Rule_MetricTrigger               = shared.MonitorAutoscaleSettingObservation_Profile_Rule_MetricTrigger
+	MonitorAutoscaleSettingObservation_Profile_Rule_MetricTrigger_Dimensions    = shared.MonitorAutoscaleSettingObservation_Profile_Rule_MetricTrigger_Dimensions
+	MonitorAutoscaleSettingObservation_Profile_Rule_ScaleAction                 = shared.MonitorAutoscaleSettingObservation_Profile_Rule_ScaleAction
+)
 
 type MonitorAutoscaleSettingParameters struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Notification *MonitorAutoscaleSetting_NotificationParameters `json:"notification,omitempty"`
+	Notification *MonitorAutoscaleSettingParameters_Notification `json:"notification,omitzero"`
 	// Optional.
-	Predictive *MonitorAutoscaleSetting_PredictiveParameters `json:"predictive,omitempty"`
+	Predictive *MonitorAutoscaleSettingParameters_Predictive `json:"predictive,omitzero"`
 	// Required.
-	Profile []MonitorAutoscaleSetting_ProfileParameters `json:"profile,omitempty"`
+	Profile []MonitorAutoscaleSettingParameters_Profile `json:"profile,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a LinuxVirtualMachineScaleSet in provider-azure-compute. Can't change once the resource exists.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 }
 
-type MonitorAutoscaleSetting_NotificationParameters struct {
+type MonitorAutoscaleSettingParameters_Notification struct {
 	// Optional.
-	Email *MonitorAutoscaleSetting_Notification_EmailParameters `json:"email,omitempty"`
+	Email *MonitorAutoscaleSettingParameters_Notification_Email `json:"email,omitzero"`
 	// Optional.
-	Webhook []MonitorAutoscaleSetting_Notification_WebhookParameters `json:"webhook,omitempty"`
+	Webhook []MonitorAutoscaleSettingParameters_Notification_Webhook `json:"webhook,omitzero"`
 }
 
-type MonitorAutoscaleSetting_Notification_EmailParameters struct {
+type MonitorAutoscaleSettingParameters_Notification_Webhook struct {
 	// Optional.
-	CustomEmails []*string `json:"customEmails,omitempty"`
-	// Optional. A new resource defaults to false.
-	SendToSubscriptionAdministrator *bool `json:"sendToSubscriptionAdministrator,omitempty"`
-	// Optional. A new resource defaults to false.
-	SendToSubscriptionCoAdministrator *bool `json:"sendToSubscriptionCoAdministrator,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Notification_WebhookParameters struct {
-	// Optional.
-	Properties map[string]*string `json:"properties,omitempty"`
+	Properties map[string]string `json:"properties,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	ServiceURI *string `json:"serviceUri,omitempty"`
+	ServiceURI *string `json:"serviceUri,omitzero"`
 	// Reads serviceUri from a Secret. Set only one of the two.
-	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 }
 
-type MonitorAutoscaleSetting_PredictiveParameters struct {
+type MonitorAutoscaleSettingParameters_Profile struct {
+	// Required.
+	Capacity *MonitorAutoscaleSettingParameters_Profile_Capacity `json:"capacity,omitzero"`
 	// Optional.
-	LookAheadTime *string `json:"lookAheadTime,omitempty"`
-	// Required. One of "Enabled", "ForecastOnly".
-	ScaleMode *string `json:"scaleMode,omitempty"`
+	FixedDate *MonitorAutoscaleSettingParameters_Profile_FixedDate `json:"fixedDate,omitzero"`
+	// Required.
+	Name *string `json:"name,omitzero"`
+	// Optional.
+	Recurrence *MonitorAutoscaleSettingParameters_Profile_Recurrence `json:"recurrence,omitzero"`
+	// Optional.
+	Rule []MonitorAutoscaleSettingParameters_Profile_Rule `json:"rule,omitzero"`
 }
 
-type MonitorAutoscaleSetting_ProfileParameters struct {
+type MonitorAutoscaleSettingParameters_Profile_Rule struct {
 	// Required.
-	Capacity *MonitorAutoscaleSetting_Profile_CapacityParameters `json:"capacity,omitempty"`
-	// Optional.
-	FixedDate *MonitorAutoscaleSetting_Profile_FixedDateParameters `json:"fixedDate,omitempty"`
+	MetricTrigger *MonitorAutoscaleSettingParameters_Profile_Rule_MetricTrigger `json:"metricTrigger,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Recurrence *MonitorAutoscaleSetting_Profile_RecurrenceParameters `json:"recurrence,omitempty"`
-	// Optional.
-	Rule []MonitorAutoscaleSetting_Profile_RuleParameters `json:"rule,omitempty"`
+	ScaleAction *MonitorAutoscaleSettingParameters_Profile_Rule_ScaleAction `json:"scaleAction,omitzero"`
 }
 
-type MonitorAutoscaleSetting_Profile_CapacityParameters struct {
-	// Required.
-	Default *float64 `json:"default,omitempty"`
-	// Required.
-	Maximum *float64 `json:"maximum,omitempty"`
-	// Required.
-	Minimum *float64 `json:"minimum,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_FixedDateParameters struct {
-	// Required.
-	End *string `json:"end,omitempty"`
-	// Required.
-	Start *string `json:"start,omitempty"`
-	// Optional. A new resource defaults to "UTC".
-	Timezone *string `json:"timezone,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_RecurrenceParameters struct {
-	// Required. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	Days []*string `json:"days,omitempty"`
-	// Required.
-	Hours []*float64 `json:"hours,omitempty"`
-	// Required.
-	Minutes []*float64 `json:"minutes,omitempty"`
-	// Optional. A new resource defaults to "UTC".
-	Timezone *string `json:"timezone,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_RuleParameters struct {
-	// Required.
-	MetricTrigger *MonitorAutoscaleSetting_Profile_Rule_MetricTriggerParameters `json:"metricTrigger,omitempty"`
-	// Required.
-	ScaleAction *MonitorAutoscaleSetting_Profile_Rule_ScaleActionParameters `json:"scaleAction,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_MetricTriggerParameters struct {
+type MonitorAutoscaleSettingParameters_Profile_Rule_MetricTrigger struct {
 	// Optional.
-	Dimensions []MonitorAutoscaleSetting_Profile_Rule_MetricTrigger_DimensionsParameters `json:"dimensions,omitempty"`
+	Dimensions []MonitorAutoscaleSettingParameters_Profile_Rule_MetricTrigger_Dimensions `json:"dimensions,omitzero"`
 	// Optional.
-	DivideByInstanceCount *bool `json:"divideByInstanceCount,omitempty"`
+	DivideByInstanceCount *bool `json:"divideByInstanceCount,omitzero"`
 	// Required.
-	MetricName *string `json:"metricName,omitempty"`
+	MetricName *string `json:"metricName,omitzero"`
 	// Optional.
-	MetricNamespace *string `json:"metricNamespace,omitempty"`
+	MetricNamespace *string `json:"metricNamespace,omitzero"`
 	// Required. A reference takes the ID of a LinuxVirtualMachineScaleSet in provider-azure-compute.
-	MetricResourceID         *string              `json:"metricResourceId,omitempty"`
-	MetricResourceIDRef      *reference.Reference `json:"metricResourceIdRef,omitempty"`
-	MetricResourceIDSelector *reference.Selector  `json:"metricResourceIdSelector,omitempty"`
+	MetricResourceID         *string              `json:"metricResourceId,omitzero"`
+	MetricResourceIDRef      *reference.Reference `json:"metricResourceIdRef,omitzero"`
+	MetricResourceIDSelector *reference.Selector  `json:"metricResourceIdSelector,omitzero"`
 	// Required. One of "Equals", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required. One of "Average", "Max", "Min", "Sum".
-	Statistic *string `json:"statistic,omitempty"`
+	Statistic *string `json:"statistic,omitzero"`
 	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
+	Threshold *float64 `json:"threshold,omitzero"`
 	// Required. One of "Average", "Count", "Last", "Maximum", "Minimum", "Total".
-	TimeAggregation *string `json:"timeAggregation,omitempty"`
+	TimeAggregation *string `json:"timeAggregation,omitzero"`
 	// Required.
-	TimeGrain *string `json:"timeGrain,omitempty"`
+	TimeGrain *string `json:"timeGrain,omitzero"`
 	// Required.
-	TimeWindow *string `json:"timeWindow,omitempty"`
+	TimeWindow *string `json:"timeWindow,omitzero"`
 }
 
-type MonitorAutoscaleSetting_Profile_Rule_MetricTrigger_DimensionsParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
+func (o *MonitorAutoscaleSetting) DeepCopy() *MonitorAutoscaleSetting        { return managed.DeepCopy(o) }
+func (o *MonitorAutoscaleSetting) DeepCopyInto(out *MonitorAutoscaleSetting) { *out = *o.DeepCopy() }
+func (o *MonitorAutoscaleSetting) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *MonitorAutoscaleSettingList) DeepCopy() *MonitorAutoscaleSettingList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorAutoscaleSetting_Profile_Rule_ScaleActionParameters struct {
-	// Required.
-	Cooldown *string `json:"cooldown,omitempty"`
-	// Required. One of "Decrease", "Increase".
-	Direction *string `json:"direction,omitempty"`
-	// Required. One of "ChangeCount", "ExactCount", "PercentChangeCount", "ServiceAllowedNextValue".
-	Type *string `json:"type,omitempty"`
-	// Required.
-	Value *float64 `json:"value,omitempty"`
+func (l *MonitorAutoscaleSettingList) DeepCopyInto(out *MonitorAutoscaleSettingList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorAutoscaleSettingInitParameters struct {
-	Enabled                   *bool                                               `json:"enabled,omitempty"`
-	Location                  *string                                             `json:"location,omitempty"`
-	Name                      *string                                             `json:"name,omitempty"`
-	Notification              *MonitorAutoscaleSetting_NotificationInitParameters `json:"notification,omitempty"`
-	Predictive                *MonitorAutoscaleSetting_PredictiveInitParameters   `json:"predictive,omitempty"`
-	Profile                   []MonitorAutoscaleSetting_ProfileInitParameters     `json:"profile,omitempty"`
-	ResourceGroupName         *string                                             `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference                                `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector                                 `json:"resourceGroupNameSelector,omitempty"`
-	Tags                      map[string]*string                                  `json:"tags,omitempty"`
-	TargetResourceID          *string                                             `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef       *reference.Reference                                `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector  *reference.Selector                                 `json:"targetResourceIdSelector,omitempty"`
+func (l *MonitorAutoscaleSettingList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorAutoscaleSetting_NotificationInitParameters struct {
-	Email   *MonitorAutoscaleSetting_Notification_EmailInitParameters    `json:"email,omitempty"`
-	Webhook []MonitorAutoscaleSetting_Notification_WebhookInitParameters `json:"webhook,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Notification_EmailInitParameters struct {
-	CustomEmails                      []*string `json:"customEmails,omitempty"`
-	SendToSubscriptionAdministrator   *bool     `json:"sendToSubscriptionAdministrator,omitempty"`
-	SendToSubscriptionCoAdministrator *bool     `json:"sendToSubscriptionCoAdministrator,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Notification_WebhookInitParameters struct {
-	Properties          map[string]*string      `json:"properties,omitempty"`
-	ServiceURI          *string                 `json:"serviceUri,omitempty"`
-	ServiceURISecretRef *xpv2.SecretKeySelector `json:"serviceUriSecretRef,omitempty"`
-}
-
-type MonitorAutoscaleSetting_PredictiveInitParameters struct {
-	LookAheadTime *string `json:"lookAheadTime,omitempty"`
-	ScaleMode     *string `json:"scaleMode,omitempty"`
-}
-
-type MonitorAutoscaleSetting_ProfileInitParameters struct {
-	Capacity   *MonitorAutoscaleSetting_Profile_CapacityInitParameters   `json:"capacity,omitempty"`
-	FixedDate  *MonitorAutoscaleSetting_Profile_FixedDateInitParameters  `json:"fixedDate,omitempty"`
-	Name       *string                                                   `json:"name,omitempty"`
-	Recurrence *MonitorAutoscaleSetting_Profile_RecurrenceInitParameters `json:"recurrence,omitempty"`
-	Rule       []MonitorAutoscaleSetting_Profile_RuleInitParameters      `json:"rule,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_CapacityInitParameters struct {
-	Default *float64 `json:"default,omitempty"`
-	Maximum *float64 `json:"maximum,omitempty"`
-	Minimum *float64 `json:"minimum,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_FixedDateInitParameters struct {
-	End      *string `json:"end,omitempty"`
-	Start    *string `json:"start,omitempty"`
-	Timezone *string `json:"timezone,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_RecurrenceInitParameters struct {
-	Days     []*string  `json:"days,omitempty"`
-	Hours    []*float64 `json:"hours,omitempty"`
-	Minutes  []*float64 `json:"minutes,omitempty"`
-	Timezone *string    `json:"timezone,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_RuleInitParameters struct {
-	MetricTrigger *MonitorAutoscaleSetting_Profile_Rule_MetricTriggerInitParameters `json:"metricTrigger,omitempty"`
-	ScaleAction   *MonitorAutoscaleSetting_Profile_Rule_ScaleActionInitParameters   `json:"scaleAction,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_MetricTriggerInitParameters struct {
-	Dimensions               []MonitorAutoscaleSetting_Profile_Rule_MetricTrigger_DimensionsInitParameters `json:"dimensions,omitempty"`
-	DivideByInstanceCount    *bool                                                                         `json:"divideByInstanceCount,omitempty"`
-	MetricName               *string                                                                       `json:"metricName,omitempty"`
-	MetricNamespace          *string                                                                       `json:"metricNamespace,omitempty"`
-	MetricResourceID         *string                                                                       `json:"metricResourceId,omitempty"`
-	MetricResourceIDRef      *reference.Reference                                                          `json:"metricResourceIdRef,omitempty"`
-	MetricResourceIDSelector *reference.Selector                                                           `json:"metricResourceIdSelector,omitempty"`
-	Operator                 *string                                                                       `json:"operator,omitempty"`
-	Statistic                *string                                                                       `json:"statistic,omitempty"`
-	Threshold                *float64                                                                      `json:"threshold,omitempty"`
-	TimeAggregation          *string                                                                       `json:"timeAggregation,omitempty"`
-	TimeGrain                *string                                                                       `json:"timeGrain,omitempty"`
-	TimeWindow               *string                                                                       `json:"timeWindow,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_MetricTrigger_DimensionsInitParameters struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_ScaleActionInitParameters struct {
-	Cooldown  *string  `json:"cooldown,omitempty"`
-	Direction *string  `json:"direction,omitempty"`
-	Type      *string  `json:"type,omitempty"`
-	Value     *float64 `json:"value,omitempty"`
-}
-
-type MonitorAutoscaleSettingObservation struct {
-	Enabled           *bool                                            `json:"enabled,omitempty"`
-	ID                *string                                          `json:"id,omitempty"`
-	Location          *string                                          `json:"location,omitempty"`
-	Name              *string                                          `json:"name,omitempty"`
-	Notification      *MonitorAutoscaleSetting_NotificationObservation `json:"notification,omitempty"`
-	Predictive        *MonitorAutoscaleSetting_PredictiveObservation   `json:"predictive,omitempty"`
-	Profile           []MonitorAutoscaleSetting_ProfileObservation     `json:"profile,omitempty"`
-	ResourceGroupName *string                                          `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                               `json:"tags,omitempty"`
-	TargetResourceID  *string                                          `json:"targetResourceId,omitempty"`
-}
-
-type MonitorAutoscaleSetting_NotificationObservation struct {
-	Email   *MonitorAutoscaleSetting_Notification_EmailObservation    `json:"email,omitempty"`
-	Webhook []MonitorAutoscaleSetting_Notification_WebhookObservation `json:"webhook,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Notification_EmailObservation struct {
-	CustomEmails                      []*string `json:"customEmails,omitempty"`
-	SendToSubscriptionAdministrator   *bool     `json:"sendToSubscriptionAdministrator,omitempty"`
-	SendToSubscriptionCoAdministrator *bool     `json:"sendToSubscriptionCoAdministrator,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Notification_WebhookObservation struct {
-	Properties map[string]*string `json:"properties,omitempty"`
-	ServiceURI *string            `json:"serviceUri,omitempty"`
-}
-
-type MonitorAutoscaleSetting_PredictiveObservation struct {
-	LookAheadTime *string `json:"lookAheadTime,omitempty"`
-	ScaleMode     *string `json:"scaleMode,omitempty"`
-}
-
-type MonitorAutoscaleSetting_ProfileObservation struct {
-	Capacity   *MonitorAutoscaleSetting_Profile_CapacityObservation   `json:"capacity,omitempty"`
-	FixedDate  *MonitorAutoscaleSetting_Profile_FixedDateObservation  `json:"fixedDate,omitempty"`
-	Name       *string                                                `json:"name,omitempty"`
-	Recurrence *MonitorAutoscaleSetting_Profile_RecurrenceObservation `json:"recurrence,omitempty"`
-	Rule       []MonitorAutoscaleSetting_Profile_RuleObservation      `json:"rule,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_CapacityObservation struct {
-	Default *float64 `json:"default,omitempty"`
-	Maximum *float64 `json:"maximum,omitempty"`
-	Minimum *float64 `json:"minimum,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_FixedDateObservation struct {
-	End      *string `json:"end,omitempty"`
-	Start    *string `json:"start,omitempty"`
-	Timezone *string `json:"timezone,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_RecurrenceObservation struct {
-	Days     []*string  `json:"days,omitempty"`
-	Hours    []*float64 `json:"hours,omitempty"`
-	Minutes  []*float64 `json:"minutes,omitempty"`
-	Timezone *string    `json:"timezone,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_RuleObservation struct {
-	MetricTrigger *MonitorAutoscaleSetting_Profile_Rule_MetricTriggerObservation `json:"metricTrigger,omitempty"`
-	ScaleAction   *MonitorAutoscaleSetting_Profile_Rule_ScaleActionObservation   `json:"scaleAction,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_MetricTriggerObservation struct {
-	Dimensions            []MonitorAutoscaleSetting_Profile_Rule_MetricTrigger_DimensionsObservation `json:"dimensions,omitempty"`
-	DivideByInstanceCount *bool                                                                      `json:"divideByInstanceCount,omitempty"`
-	MetricName            *string                                                                    `json:"metricName,omitempty"`
-	MetricNamespace       *string                                                                    `json:"metricNamespace,omitempty"`
-	MetricResourceID      *string                                                                    `json:"metricResourceId,omitempty"`
-	Operator              *string                                                                    `json:"operator,omitempty"`
-	Statistic             *string                                                                    `json:"statistic,omitempty"`
-	Threshold             *float64                                                                   `json:"threshold,omitempty"`
-	TimeAggregation       *string                                                                    `json:"timeAggregation,omitempty"`
-	TimeGrain             *string                                                                    `json:"timeGrain,omitempty"`
-	TimeWindow            *string                                                                    `json:"timeWindow,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_MetricTrigger_DimensionsObservation struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAutoscaleSetting_Profile_Rule_ScaleActionObservation struct {
-	Cooldown  *string  `json:"cooldown,omitempty"`
-	Direction *string  `json:"direction,omitempty"`
-	Type      *string  `json:"type,omitempty"`
-	Value     *float64 `json:"value,omitempty"`
-}
+func (l *MonitorAutoscaleSettingList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,738 +3,267 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorDataCollectionRule manages what azurerm calls azurerm_monitor_data_collection_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_data_collection_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorDataCollectionRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorDataCollectionRuleSpec   `json:"spec"`
-	Status MonitorDataCollectionRuleStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorDataCollectionRuleParameters, MonitorDataCollectionRuleInitParameters] `json:"spec"`
+	managed.Status[MonitorDataCollectionRuleObservation]                                       `json:"status,omitzero"`
 }
 
-// MonitorDataCollectionRuleList is a list of MonitorDataCollectionRule.
-//
-// +kubebuilder:object:root=true
-type MonitorDataCollectionRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorDataCollectionRule_Kind           = "MonitorDataCollectionRule"
+	MonitorDataCollectionRule_GroupKind      = MonitorDataCollectionRule_Kind + "." + CRDGroup
+	MonitorDataCollectionRule_KindAPIVersion = MonitorDataCollectionRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorDataCollectionRule `json:"items"`
-}
+var MonitorDataCollectionRule_GroupVersionKind = CRDGroupVersion.WithKind(MonitorDataCollectionRule_Kind)
 
-// MonitorDataCollectionRuleSpec is the wanted state.
-type MonitorDataCollectionRuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorDataCollectionRuleParameters     `json:"forProvider"`
-	InitProvider MonitorDataCollectionRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorDataCollectionRuleStatus is the observed state.
-type MonitorDataCollectionRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorDataCollectionRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorDataCollectionRuleList                                                              managed.List[MonitorDataCollectionRule]
+	MonitorDataCollectionRuleSpec                                                              = cluster.Spec[MonitorDataCollectionRuleParameters, MonitorDataCollectionRuleInitParameters]
+	MonitorDataCollectionRuleStatus                                                            = managed.Status[MonitorDataCollectionRuleObservation]
+	MonitorDataCollectionRuleParameters_DataFlow                                               = shared.MonitorDataCollectionRuleParameters_DataFlow
+	MonitorDataCollectionRuleParameters_DataSources                                            = shared.MonitorDataCollectionRuleParameters_DataSources
+	MonitorDataCollectionRuleParameters_DataSources_DataImport                                 = shared.MonitorDataCollectionRuleParameters_DataSources_DataImport
+	MonitorDataCollectionRuleParameters_DataSources_DataImport_EventHubDataSource              = shared.MonitorDataCollectionRuleParameters_DataSources_DataImport_EventHubDataSource
+	MonitorDataCollectionRuleParameters_DataSources_Extension                                  = shared.MonitorDataCollectionRuleParameters_DataSources_Extension
+	MonitorDataCollectionRuleParameters_DataSources_IisLog                                     = shared.MonitorDataCollectionRuleParameters_DataSources_IisLog
+	MonitorDataCollectionRuleParameters_DataSources_LogFile                                    = shared.MonitorDataCollectionRuleParameters_DataSources_LogFile
+	MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings                           = shared.MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings
+	MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings_Text                      = shared.MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings_Text
+	MonitorDataCollectionRuleParameters_DataSources_PerformanceCounter                         = shared.MonitorDataCollectionRuleParameters_DataSources_PerformanceCounter
+	MonitorDataCollectionRuleParameters_DataSources_PlatformTelemetry                          = shared.MonitorDataCollectionRuleParameters_DataSources_PlatformTelemetry
+	MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder                        = shared.MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder
+	MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder_LabelIncludeFilter     = shared.MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder_LabelIncludeFilter
+	MonitorDataCollectionRuleParameters_DataSources_Syslog                                     = shared.MonitorDataCollectionRuleParameters_DataSources_Syslog
+	MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog                            = shared.MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog
+	MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog                         = shared.MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog
+	MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics                       = shared.MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics
+	MonitorDataCollectionRuleParameters_Destinations_MonitorAccount                            = shared.MonitorDataCollectionRuleParameters_Destinations_MonitorAccount
+	MonitorDataCollectionRuleParameters_StreamDeclaration                                      = shared.MonitorDataCollectionRuleParameters_StreamDeclaration
+	MonitorDataCollectionRuleParameters_StreamDeclaration_Column                               = shared.MonitorDataCollectionRuleParameters_StreamDeclaration_Column
+	MonitorDataCollectionRuleInitParameters_DataFlow                                           = shared.MonitorDataCollectionRuleInitParameters_DataFlow
+	MonitorDataCollectionRuleInitParameters_DataSources                                        = shared.MonitorDataCollectionRuleInitParameters_DataSources
+	MonitorDataCollectionRuleInitParameters_DataSources_DataImport                             = shared.MonitorDataCollectionRuleInitParameters_DataSources_DataImport
+	MonitorDataCollectionRuleInitParameters_DataSources_DataImport_EventHubDataSource          = shared.MonitorDataCollectionRuleInitParameters_DataSources_DataImport_EventHubDataSource
+	MonitorDataCollectionRuleInitParameters_DataSources_Extension                              = shared.MonitorDataCollectionRuleInitParameters_DataSources_Extension
+	MonitorDataCollectionRuleInitParameters_DataSources_IisLog                                 = shared.MonitorDataCollectionRuleInitParameters_DataSources_IisLog
+	MonitorDataCollectionRuleInitParameters_DataSources_LogFile                                = shared.MonitorDataCollectionRuleInitParameters_DataSources_LogFile
+	MonitorDataCollectionRuleInitParameters_DataSources_LogFile_Settings                       = shared.MonitorDataCollectionRuleInitParameters_DataSources_LogFile_Settings
+	MonitorDataCollectionRuleInitParameters_DataSources_LogFile_Settings_Text                  = shared.MonitorDataCollectionRuleInitParameters_DataSources_LogFile_Settings_Text
+	MonitorDataCollectionRuleInitParameters_DataSources_PerformanceCounter                     = shared.MonitorDataCollectionRuleInitParameters_DataSources_PerformanceCounter
+	MonitorDataCollectionRuleInitParameters_DataSources_PlatformTelemetry                      = shared.MonitorDataCollectionRuleInitParameters_DataSources_PlatformTelemetry
+	MonitorDataCollectionRuleInitParameters_DataSources_PrometheusForwarder                    = shared.MonitorDataCollectionRuleInitParameters_DataSources_PrometheusForwarder
+	MonitorDataCollectionRuleInitParameters_DataSources_PrometheusForwarder_LabelIncludeFilter = shared.MonitorDataCollectionRuleInitParameters_DataSources_PrometheusForwarder_LabelIncludeFilter
+	MonitorDataCollectionRuleInitParameters_DataSources_Syslog                                 = shared.MonitorDataCollectionRuleInitParameters_DataSources_Syslog
+	MonitorDataCollectionRuleInitParameters_DataSources_WindowsEventLog                        = shared.MonitorDataCollectionRuleInitParameters_DataSources_WindowsEventLog
+	MonitorDataCollectionRuleInitParameters_DataSources_WindowsFirewallLog                     = shared.MonitorDataCollectionRuleInitParameters_DataSources_WindowsFirewallLog
+	MonitorDataCollectionRuleInitParameters_Destinations                                       = MonitorDataCollectionRuleParameters_Destinations
+	MonitorDataCollectionRuleInitParameters_Destinations_AzureMonitorMetrics                   = shared.MonitorDataCollectionRuleInitParameters_Destinations_AzureMonitorMetrics
+	MonitorDataCollectionRuleInitParameters_Destinations_EventHub                              = MonitorDataCollectionRuleParameters_Destinations_EventHub
+	MonitorDataCollectionRuleInitParameters_Destinations_EventHubDirect                        = MonitorDataCollectionRuleParameters_Destinations_EventHubDirect
+	MonitorDataCollectionRuleInitParameters_Destinations_LogAnalytics                          = MonitorDataCollectionRuleParameters_Destinations_LogAnalytics
+	MonitorDataCollectionRuleInitParameters_Destinations_MonitorAccount                        = shared.MonitorDataCollectionRuleInitParameters_Destinations_MonitorAccount
+	MonitorDataCollectionRuleInitParameters_Destinations_StorageBlob                           = MonitorDataCollectionRuleParameters_Destinations_StorageBlob
+	MonitorDataCollectionRuleInitParameters_Destinations_StorageBlobDirect                     = MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect
+	MonitorDataCollectionRuleInitParameters_Destinations_StorageTableDirect                    = MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect
+	MonitorDataCollectionRuleInitParameters_Identity                                           = MonitorDataCollectionRuleParameters_Identity
+	MonitorDataCollectionRuleInitParameters_StreamDeclaration                                  = shared.MonitorDataCollectionRuleInitParameters_StreamDeclaration
+	MonitorDataCollectionRuleInitParameters_StreamDeclaration_Column                           = shared.MonitorDataCollectionRuleInitParameters_StreamDeclaration_Column
+	MonitorDataCollectionRuleObservation                                                       = shared.MonitorDataCollectionRuleObservation
+	MonitorDataCollectionRuleObservation_DataFlow                                              = shared.MonitorDataCollectionRuleObservation_DataFlow
+	MonitorDataCollectionRuleObservation_DataSources                                           = shared.MonitorDataCollectionRuleObservation_DataSources
+	MonitorDataCollectionRuleObservation_DataSources_DataImport                                = shared.MonitorDataCollectionRuleObservation_DataSources_DataImport
+	MonitorDataCollectionRuleObservation_DataSources_DataImport_EventHubDataSource             = shared.MonitorDataCollectionRuleObservation_DataSources_DataImport_EventHubDataSource
+	MonitorDataCollectionRuleObservation_DataSources_Extension                                 = shared.MonitorDataCollectionRuleObservation_DataSources_Extension
+	MonitorDataCollectionRuleObservation_DataSources_IisLog                                    = shared.MonitorDataCollectionRuleObservation_DataSources_IisLog
+	MonitorDataCollectionRuleObservation_DataSources_LogFile                                   = shared.MonitorDataCollectionRuleObservation_DataSources_LogFile
+	MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings                          = shared.MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings
+	MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings_Text                     = shared.MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings_Text
+	MonitorDataCollectionRuleObservation_DataSources_PerformanceCounter                        = shared.MonitorDataCollectionRuleObservation_DataSources_PerformanceCounter
+	MonitorDataCollectionRuleObservation_DataSources_PlatformTelemetry                         = shared.MonitorDataCollectionRuleObservation_DataSources_PlatformTelemetry
+	MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder                       = shared.MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder
+	MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder_LabelIncludeFilter    = shared.MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder_LabelIncludeFilter
+	MonitorDataCollectionRuleObservation_DataSources_Syslog                                    = shared.MonitorDataCollectionRuleObservation_DataSources_Syslog
+	MonitorDataCollectionRuleObservation_DataSources_WindowsEventLog                           = shared.MonitorDataCollectionRuleObservation_DataSources_WindowsEventLog
+	MonitorDataCollectionRuleObservation_DataSources_WindowsFirewallLog                        = shared.MonitorDataCollectionRuleObservation_DataSources_WindowsFirewallLog
+	MonitorDataCollectionRuleObservation_Destinations                                          = shared.MonitorDataCollectionRuleObservation_Destinations
+	MonitorDataCollectionRuleObservation_Destinations_AzureMonitorMetrics                      = shared.MonitorDataCollectionRuleObservation_Destinations_AzureMonitorMetrics
+	MonitorDataCollectionRuleObservation_Destinations_EventHub                                 = shared.MonitorDataCollectionRuleObservation_Destinations_EventHub
+	MonitorDataCollectionRuleObservation_Destinations_EventHubDirect                           = shared.MonitorDataCollectionRuleObservation_Destinations_EventHubDirect
+	MonitorDataCollectionRuleObservation_Destinations_LogAnalytics                             = shared.MonitorDataCollectionRuleObservation_Destinations_LogAnalytics
+	MonitorDataCollectionRuleObservation_Destinations_MonitorAccount                           = shared.MonitorDataCollectionRuleObservation_Destinations_MonitorAccount
+	MonitorDataCollectionRuleObservation_Destinations_StorageBlob                              = shared.MonitorDataCollectionRuleObservation_Destinations_StorageBlob
+	MonitorDataCollectionRuleObservation_Destinations_StorageBlobDirect                        = shared.MonitorDataCollectionRuleObservation_Destinations_StorageBlobDirect
+	MonitorDataCollectionRuleObservation_Destinations_StorageTableDirect                       = shared.MonitorDataCollectionRuleObservation_Destinations_StorageTableDirect
+	MonitorDataCollectionRuleObservation_Identity                                              = shared.MonitorDataCollectionRuleObservation_Identity
+	MonitorDataCollectionRuleObservation_StreamDeclaration                                     = shared.MonitorDataCollectionRuleObservation_StreamDeclaration
+	MonitorDataCollectionRuleObservation_StreamDeclaration_Column                              = shared.MonitorDataCollectionRuleObservation_StreamDeclaration_Column
+)
 
 type MonitorDataCollectionRuleParameters struct {
 	// Optional. A reference takes the ID of a MonitorDataCollectionEndpoint in provider-azure-insights.
-	DataCollectionEndpointID         *string              `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionEndpointIDRef      *reference.Reference `json:"dataCollectionEndpointIdRef,omitempty"`
-	DataCollectionEndpointIDSelector *reference.Selector  `json:"dataCollectionEndpointIdSelector,omitempty"`
+	DataCollectionEndpointID         *string              `json:"dataCollectionEndpointId,omitzero"`
+	DataCollectionEndpointIDRef      *reference.Reference `json:"dataCollectionEndpointIdRef,omitzero"`
+	DataCollectionEndpointIDSelector *reference.Selector  `json:"dataCollectionEndpointIdSelector,omitzero"`
 	// Required.
-	DataFlow []MonitorDataCollectionRule_DataFlowParameters `json:"dataFlow,omitempty"`
+	DataFlow []MonitorDataCollectionRuleParameters_DataFlow `json:"dataFlow,omitzero"`
 	// Optional.
-	DataSources *MonitorDataCollectionRule_DataSourcesParameters `json:"dataSources,omitempty"`
+	DataSources *MonitorDataCollectionRuleParameters_DataSources `json:"dataSources,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Destinations *MonitorDataCollectionRule_DestinationsParameters `json:"destinations,omitempty"`
+	Destinations *MonitorDataCollectionRuleParameters_Destinations `json:"destinations,omitzero"`
 	// Optional.
-	Identity *MonitorDataCollectionRule_IdentityParameters `json:"identity,omitempty"`
+	Identity *MonitorDataCollectionRuleParameters_Identity `json:"identity,omitzero"`
 	// Optional. One of "AgentDirectToStore", "Linux", "Windows", "WorkspaceTransforms".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	StreamDeclaration []MonitorDataCollectionRule_StreamDeclarationParameters `json:"streamDeclaration,omitempty"`
+	StreamDeclaration []MonitorDataCollectionRuleParameters_StreamDeclaration `json:"streamDeclaration,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataFlowParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations struct {
 	// Optional.
-	BuiltInTransform *string `json:"builtInTransform,omitempty"`
-	// Required.
-	Destinations []*string `json:"destinations,omitempty"`
+	AzureMonitorMetrics *MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics `json:"azureMonitorMetrics,omitzero"`
 	// Optional.
-	OutputStream *string `json:"outputStream,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	EventHub *MonitorDataCollectionRuleParameters_Destinations_EventHub `json:"eventHub,omitzero"`
 	// Optional.
-	TransformKql *string `json:"transformKql,omitempty"`
+	EventHubDirect *MonitorDataCollectionRuleParameters_Destinations_EventHubDirect `json:"eventHubDirect,omitzero"`
+	// Optional.
+	LogAnalytics []MonitorDataCollectionRuleParameters_Destinations_LogAnalytics `json:"logAnalytics,omitzero"`
+	// Optional.
+	MonitorAccount []MonitorDataCollectionRuleParameters_Destinations_MonitorAccount `json:"monitorAccount,omitzero"`
+	// Optional.
+	StorageBlob []MonitorDataCollectionRuleParameters_Destinations_StorageBlob `json:"storageBlob,omitzero"`
+	// Optional.
+	StorageBlobDirect []MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect `json:"storageBlobDirect,omitzero"`
+	// Optional.
+	StorageTableDirect []MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect `json:"storageTableDirect,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSourcesParameters struct {
-	// Optional.
-	DataImport *MonitorDataCollectionRule_DataSources_DataImportParameters `json:"dataImport,omitempty"`
-	// Optional.
-	Extension []MonitorDataCollectionRule_DataSources_ExtensionParameters `json:"extension,omitempty"`
-	// Optional.
-	IisLog []MonitorDataCollectionRule_DataSources_IisLogParameters `json:"iisLog,omitempty"`
-	// Optional.
-	LogFile []MonitorDataCollectionRule_DataSources_LogFileParameters `json:"logFile,omitempty"`
-	// Optional.
-	PerformanceCounter []MonitorDataCollectionRule_DataSources_PerformanceCounterParameters `json:"performanceCounter,omitempty"`
-	// Optional.
-	PlatformTelemetry []MonitorDataCollectionRule_DataSources_PlatformTelemetryParameters `json:"platformTelemetry,omitempty"`
-	// Optional.
-	PrometheusForwarder []MonitorDataCollectionRule_DataSources_PrometheusForwarderParameters `json:"prometheusForwarder,omitempty"`
-	// Optional.
-	Syslog []MonitorDataCollectionRule_DataSources_SyslogParameters `json:"syslog,omitempty"`
-	// Optional.
-	WindowsEventLog []MonitorDataCollectionRule_DataSources_WindowsEventLogParameters `json:"windowsEventLog,omitempty"`
-	// Optional.
-	WindowsFirewallLog []MonitorDataCollectionRule_DataSources_WindowsFirewallLogParameters `json:"windowsFirewallLog,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_DataImportParameters struct {
-	// Required.
-	EventHubDataSource []MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceParameters `json:"eventHubDataSource,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceParameters struct {
-	// Optional.
-	ConsumerGroup *string `json:"consumerGroup,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Stream *string `json:"stream,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_ExtensionParameters struct {
-	// Optional.
-	ExtensionJSON *string `json:"extensionJson,omitempty"`
-	// Required.
-	ExtensionName *string `json:"extensionName,omitempty"`
-	// Optional.
-	InputDataSources []*string `json:"inputDataSources,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_IisLogParameters struct {
-	// Optional.
-	LogDirectories []*string `json:"logDirectories,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFileParameters struct {
-	// Required.
-	FilePatterns []*string `json:"filePatterns,omitempty"`
-	// Required. One of "json", "text".
-	Format *string `json:"format,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Settings *MonitorDataCollectionRule_DataSources_LogFile_SettingsParameters `json:"settings,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_SettingsParameters struct {
-	// Required.
-	Text *MonitorDataCollectionRule_DataSources_LogFile_Settings_TextParameters `json:"text,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_Settings_TextParameters struct {
-	// Required. One of "ISO 8601", "M/D/YYYY HH:MM:SS AM/PM", "MMM d hh:mm:ss", "Mon DD, YYYY HH:MM:SS", "YYYY-MM-DD HH:MM:SS", "dd/MMM/yyyy:HH:mm:ss zzz", "ddMMyy HH:mm:ss", "yyMMdd HH:mm:ss", "yyyy-MM-ddTHH:mm:ssK".
-	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PerformanceCounterParameters struct {
-	// Required.
-	CounterSpecifiers []*string `json:"counterSpecifiers,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	SamplingFrequencyInSeconds *float64 `json:"samplingFrequencyInSeconds,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PlatformTelemetryParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarderParameters struct {
-	// Optional.
-	LabelIncludeFilter []MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterParameters `json:"labelIncludeFilter,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Microsoft-PrometheusMetrics".
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterParameters struct {
-	// Required. One of "microsoft_metrics_include_label".
-	Label *string `json:"label,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_SyslogParameters struct {
-	// Required.
-	FacilityNames []*string `json:"facilityNames,omitempty"`
-	// Required. One of "*", "Alert", "Critical", "Debug", "Emergency", "Error", "Info", "Notice", "Warning".
-	LogLevels []*string `json:"logLevels,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsEventLogParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-	// Required.
-	XPathQueries []*string `json:"xPathQueries,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsFirewallLogParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DestinationsParameters struct {
-	// Optional.
-	AzureMonitorMetrics *MonitorDataCollectionRule_Destinations_AzureMonitorMetricsParameters `json:"azureMonitorMetrics,omitempty"`
-	// Optional.
-	EventHub *MonitorDataCollectionRule_Destinations_EventHubParameters `json:"eventHub,omitempty"`
-	// Optional.
-	EventHubDirect *MonitorDataCollectionRule_Destinations_EventHubDirectParameters `json:"eventHubDirect,omitempty"`
-	// Optional.
-	LogAnalytics []MonitorDataCollectionRule_Destinations_LogAnalyticsParameters `json:"logAnalytics,omitempty"`
-	// Optional.
-	MonitorAccount []MonitorDataCollectionRule_Destinations_MonitorAccountParameters `json:"monitorAccount,omitempty"`
-	// Optional.
-	StorageBlob []MonitorDataCollectionRule_Destinations_StorageBlobParameters `json:"storageBlob,omitempty"`
-	// Optional.
-	StorageBlobDirect []MonitorDataCollectionRule_Destinations_StorageBlobDirectParameters `json:"storageBlobDirect,omitempty"`
-	// Optional.
-	StorageTableDirect []MonitorDataCollectionRule_Destinations_StorageTableDirectParameters `json:"storageTableDirect,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_AzureMonitorMetricsParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_EventHub struct {
 	// Required. A reference takes the ID of a EventHub in provider-azure-eventhub.
-	EventHubID         *string              `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.Reference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.Selector  `json:"eventHubIdSelector,omitempty"`
+	EventHubID         *string              `json:"eventHubId,omitzero"`
+	EventHubIDRef      *reference.Reference `json:"eventHubIdRef,omitzero"`
+	EventHubIDSelector *reference.Selector  `json:"eventHubIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_EventHubDirectParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_EventHubDirect struct {
 	// Required. A reference takes the ID of a EventHub in provider-azure-eventhub.
-	EventHubID         *string              `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.Reference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.Selector  `json:"eventHubIdSelector,omitempty"`
+	EventHubID         *string              `json:"eventHubId,omitzero"`
+	EventHubIDRef      *reference.Reference `json:"eventHubIdRef,omitzero"`
+	EventHubIDSelector *reference.Selector  `json:"eventHubIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_LogAnalyticsParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_LogAnalytics struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitempty"`
+	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitzero"`
+	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitzero"`
+	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_MonitorAccountParameters struct {
-	// Required.
-	MonitorAccountID *string `json:"monitorAccountId,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_StorageBlob struct {
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	ContainerName         *string              `json:"containerName,omitempty"`
-	ContainerNameRef      *reference.Reference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector *reference.Selector  `json:"containerNameSelector,omitempty"`
+	ContainerName         *string              `json:"containerName,omitzero"`
+	ContainerNameRef      *reference.Reference `json:"containerNameRef,omitzero"`
+	ContainerNameSelector *reference.Selector  `json:"containerNameSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageBlobDirectParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect struct {
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	ContainerName         *string              `json:"containerName,omitempty"`
-	ContainerNameRef      *reference.Reference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector *reference.Selector  `json:"containerNameSelector,omitempty"`
+	ContainerName         *string              `json:"containerName,omitzero"`
+	ContainerNameRef      *reference.Reference `json:"containerNameRef,omitzero"`
+	ContainerNameSelector *reference.Selector  `json:"containerNameSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageTableDirectParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Required.
-	TableName *string `json:"tableName,omitempty"`
+	TableName *string `json:"tableName,omitzero"`
 }
 
-type MonitorDataCollectionRule_IdentityParameters struct {
+type MonitorDataCollectionRuleParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclarationParameters struct {
-	// Required.
-	Column []MonitorDataCollectionRule_StreamDeclaration_ColumnParameters `json:"column,omitempty"`
-	// Required.
-	StreamName *string `json:"streamName,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclaration_ColumnParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "boolean", "datetime", "dynamic", "int", "long", "real", "string".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type MonitorDataCollectionRuleInitParameters struct {
-	DataCollectionEndpointID         *string                                                     `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionEndpointIDRef      *reference.Reference                                        `json:"dataCollectionEndpointIdRef,omitempty"`
-	DataCollectionEndpointIDSelector *reference.Selector                                         `json:"dataCollectionEndpointIdSelector,omitempty"`
-	DataFlow                         []MonitorDataCollectionRule_DataFlowInitParameters          `json:"dataFlow,omitempty"`
-	DataSources                      *MonitorDataCollectionRule_DataSourcesInitParameters        `json:"dataSources,omitempty"`
-	Description                      *string                                                     `json:"description,omitempty"`
-	Destinations                     *MonitorDataCollectionRule_DestinationsInitParameters       `json:"destinations,omitempty"`
-	Identity                         *MonitorDataCollectionRule_IdentityInitParameters           `json:"identity,omitempty"`
-	Kind                             *string                                                     `json:"kind,omitempty"`
-	Location                         *string                                                     `json:"location,omitempty"`
-	StreamDeclaration                []MonitorDataCollectionRule_StreamDeclarationInitParameters `json:"streamDeclaration,omitempty"`
-	Tags                             map[string]*string                                          `json:"tags,omitempty"`
+	DataCollectionEndpointID         *string                                                     `json:"dataCollectionEndpointId,omitzero"`
+	DataCollectionEndpointIDRef      *reference.Reference                                        `json:"dataCollectionEndpointIdRef,omitzero"`
+	DataCollectionEndpointIDSelector *reference.Selector                                         `json:"dataCollectionEndpointIdSelector,omitzero"`
+	DataFlow                         []MonitorDataCollectionRuleInitParameters_DataFlow          `json:"dataFlow,omitzero"`
+	DataSources                      *MonitorDataCollectionRuleInitParameters_DataSources        `json:"dataSources,omitzero"`
+	Description                      *string                                                     `json:"description,omitzero"`
+	Destinations                     *MonitorDataCollectionRuleInitParameters_Destinations       `json:"destinations,omitzero"`
+	Identity                         *MonitorDataCollectionRuleInitParameters_Identity           `json:"identity,omitzero"`
+	Kind                             *string                                                     `json:"kind,omitzero"`
+	Location                         *string                                                     `json:"location,omitzero"`
+	StreamDeclaration                []MonitorDataCollectionRuleInitParameters_StreamDeclaration `json:"streamDeclaration,omitzero"`
+	Tags                             map[string]string                                           `json:"tags,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataFlowInitParameters struct {
-	BuiltInTransform *string   `json:"builtInTransform,omitempty"`
-	Destinations     []*string `json:"destinations,omitempty"`
-	OutputStream     *string   `json:"outputStream,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-	TransformKql     *string   `json:"transformKql,omitempty"`
+func (o *MonitorDataCollectionRule) DeepCopy() *MonitorDataCollectionRule { return managed.DeepCopy(o) }
+func (o *MonitorDataCollectionRule) DeepCopyInto(out *MonitorDataCollectionRule) {
+	*out = *o.DeepCopy()
 }
-
-type MonitorDataCollectionRule_DataSourcesInitParameters struct {
-	DataImport          *MonitorDataCollectionRule_DataSources_DataImportInitParameters           `json:"dataImport,omitempty"`
-	Extension           []MonitorDataCollectionRule_DataSources_ExtensionInitParameters           `json:"extension,omitempty"`
-	IisLog              []MonitorDataCollectionRule_DataSources_IisLogInitParameters              `json:"iisLog,omitempty"`
-	LogFile             []MonitorDataCollectionRule_DataSources_LogFileInitParameters             `json:"logFile,omitempty"`
-	PerformanceCounter  []MonitorDataCollectionRule_DataSources_PerformanceCounterInitParameters  `json:"performanceCounter,omitempty"`
-	PlatformTelemetry   []MonitorDataCollectionRule_DataSources_PlatformTelemetryInitParameters   `json:"platformTelemetry,omitempty"`
-	PrometheusForwarder []MonitorDataCollectionRule_DataSources_PrometheusForwarderInitParameters `json:"prometheusForwarder,omitempty"`
-	Syslog              []MonitorDataCollectionRule_DataSources_SyslogInitParameters              `json:"syslog,omitempty"`
-	WindowsEventLog     []MonitorDataCollectionRule_DataSources_WindowsEventLogInitParameters     `json:"windowsEventLog,omitempty"`
-	WindowsFirewallLog  []MonitorDataCollectionRule_DataSources_WindowsFirewallLogInitParameters  `json:"windowsFirewallLog,omitempty"`
+func (o *MonitorDataCollectionRule) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *MonitorDataCollectionRuleList) DeepCopy() *MonitorDataCollectionRuleList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorDataCollectionRule_DataSources_DataImportInitParameters struct {
-	EventHubDataSource []MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceInitParameters `json:"eventHubDataSource,omitempty"`
+func (l *MonitorDataCollectionRuleList) DeepCopyInto(out *MonitorDataCollectionRuleList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceInitParameters struct {
-	ConsumerGroup *string `json:"consumerGroup,omitempty"`
-	Name          *string `json:"name,omitempty"`
-	Stream        *string `json:"stream,omitempty"`
+func (l *MonitorDataCollectionRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorDataCollectionRule_DataSources_ExtensionInitParameters struct {
-	ExtensionJSON    *string   `json:"extensionJson,omitempty"`
-	ExtensionName    *string   `json:"extensionName,omitempty"`
-	InputDataSources []*string `json:"inputDataSources,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_IisLogInitParameters struct {
-	LogDirectories []*string `json:"logDirectories,omitempty"`
-	Name           *string   `json:"name,omitempty"`
-	Streams        []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFileInitParameters struct {
-	FilePatterns []*string                                                             `json:"filePatterns,omitempty"`
-	Format       *string                                                               `json:"format,omitempty"`
-	Name         *string                                                               `json:"name,omitempty"`
-	Settings     *MonitorDataCollectionRule_DataSources_LogFile_SettingsInitParameters `json:"settings,omitempty"`
-	Streams      []*string                                                             `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_SettingsInitParameters struct {
-	Text *MonitorDataCollectionRule_DataSources_LogFile_Settings_TextInitParameters `json:"text,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_Settings_TextInitParameters struct {
-	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PerformanceCounterInitParameters struct {
-	CounterSpecifiers          []*string `json:"counterSpecifiers,omitempty"`
-	Name                       *string   `json:"name,omitempty"`
-	SamplingFrequencyInSeconds *float64  `json:"samplingFrequencyInSeconds,omitempty"`
-	Streams                    []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PlatformTelemetryInitParameters struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarderInitParameters struct {
-	LabelIncludeFilter []MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterInitParameters `json:"labelIncludeFilter,omitempty"`
-	Name               *string                                                                                      `json:"name,omitempty"`
-	Streams            []*string                                                                                    `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterInitParameters struct {
-	Label *string `json:"label,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_SyslogInitParameters struct {
-	FacilityNames []*string `json:"facilityNames,omitempty"`
-	LogLevels     []*string `json:"logLevels,omitempty"`
-	Name          *string   `json:"name,omitempty"`
-	Streams       []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsEventLogInitParameters struct {
-	Name         *string   `json:"name,omitempty"`
-	Streams      []*string `json:"streams,omitempty"`
-	XPathQueries []*string `json:"xPathQueries,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsFirewallLogInitParameters struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DestinationsInitParameters struct {
-	AzureMonitorMetrics *MonitorDataCollectionRule_Destinations_AzureMonitorMetricsInitParameters `json:"azureMonitorMetrics,omitempty"`
-	EventHub            *MonitorDataCollectionRule_Destinations_EventHubInitParameters            `json:"eventHub,omitempty"`
-	EventHubDirect      *MonitorDataCollectionRule_Destinations_EventHubDirectInitParameters      `json:"eventHubDirect,omitempty"`
-	LogAnalytics        []MonitorDataCollectionRule_Destinations_LogAnalyticsInitParameters       `json:"logAnalytics,omitempty"`
-	MonitorAccount      []MonitorDataCollectionRule_Destinations_MonitorAccountInitParameters     `json:"monitorAccount,omitempty"`
-	StorageBlob         []MonitorDataCollectionRule_Destinations_StorageBlobInitParameters        `json:"storageBlob,omitempty"`
-	StorageBlobDirect   []MonitorDataCollectionRule_Destinations_StorageBlobDirectInitParameters  `json:"storageBlobDirect,omitempty"`
-	StorageTableDirect  []MonitorDataCollectionRule_Destinations_StorageTableDirectInitParameters `json:"storageTableDirect,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_AzureMonitorMetricsInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubInitParameters struct {
-	EventHubID         *string              `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.Reference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.Selector  `json:"eventHubIdSelector,omitempty"`
-	Name               *string              `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubDirectInitParameters struct {
-	EventHubID         *string              `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.Reference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.Selector  `json:"eventHubIdSelector,omitempty"`
-	Name               *string              `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_LogAnalyticsInitParameters struct {
-	Name                        *string              `json:"name,omitempty"`
-	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_MonitorAccountInitParameters struct {
-	MonitorAccountID *string `json:"monitorAccountId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobInitParameters struct {
-	ContainerName            *string              `json:"containerName,omitempty"`
-	ContainerNameRef         *reference.Reference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector    *reference.Selector  `json:"containerNameSelector,omitempty"`
-	Name                     *string              `json:"name,omitempty"`
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobDirectInitParameters struct {
-	ContainerName            *string              `json:"containerName,omitempty"`
-	ContainerNameRef         *reference.Reference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector    *reference.Selector  `json:"containerNameSelector,omitempty"`
-	Name                     *string              `json:"name,omitempty"`
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageTableDirectInitParameters struct {
-	Name                     *string              `json:"name,omitempty"`
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-	TableName                *string              `json:"tableName,omitempty"`
-}
-
-type MonitorDataCollectionRule_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclarationInitParameters struct {
-	Column     []MonitorDataCollectionRule_StreamDeclaration_ColumnInitParameters `json:"column,omitempty"`
-	StreamName *string                                                            `json:"streamName,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclaration_ColumnInitParameters struct {
-	Name *string `json:"name,omitempty"`
-	Type *string `json:"type,omitempty"`
-}
-
-type MonitorDataCollectionRuleObservation struct {
-	DataCollectionEndpointID *string                                                  `json:"dataCollectionEndpointId,omitempty"`
-	DataFlow                 []MonitorDataCollectionRule_DataFlowObservation          `json:"dataFlow,omitempty"`
-	DataSources              *MonitorDataCollectionRule_DataSourcesObservation        `json:"dataSources,omitempty"`
-	Description              *string                                                  `json:"description,omitempty"`
-	Destinations             *MonitorDataCollectionRule_DestinationsObservation       `json:"destinations,omitempty"`
-	ID                       *string                                                  `json:"id,omitempty"`
-	Identity                 *MonitorDataCollectionRule_IdentityObservation           `json:"identity,omitempty"`
-	ImmutableID              *string                                                  `json:"immutableId,omitempty"`
-	Kind                     *string                                                  `json:"kind,omitempty"`
-	Location                 *string                                                  `json:"location,omitempty"`
-	ResourceGroupName        *string                                                  `json:"resourceGroupName,omitempty"`
-	StreamDeclaration        []MonitorDataCollectionRule_StreamDeclarationObservation `json:"streamDeclaration,omitempty"`
-	Tags                     map[string]*string                                       `json:"tags,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataFlowObservation struct {
-	BuiltInTransform *string   `json:"builtInTransform,omitempty"`
-	Destinations     []*string `json:"destinations,omitempty"`
-	OutputStream     *string   `json:"outputStream,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-	TransformKql     *string   `json:"transformKql,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSourcesObservation struct {
-	DataImport          *MonitorDataCollectionRule_DataSources_DataImportObservation           `json:"dataImport,omitempty"`
-	Extension           []MonitorDataCollectionRule_DataSources_ExtensionObservation           `json:"extension,omitempty"`
-	IisLog              []MonitorDataCollectionRule_DataSources_IisLogObservation              `json:"iisLog,omitempty"`
-	LogFile             []MonitorDataCollectionRule_DataSources_LogFileObservation             `json:"logFile,omitempty"`
-	PerformanceCounter  []MonitorDataCollectionRule_DataSources_PerformanceCounterObservation  `json:"performanceCounter,omitempty"`
-	PlatformTelemetry   []MonitorDataCollectionRule_DataSources_PlatformTelemetryObservation   `json:"platformTelemetry,omitempty"`
-	PrometheusForwarder []MonitorDataCollectionRule_DataSources_PrometheusForwarderObservation `json:"prometheusForwarder,omitempty"`
-	Syslog              []MonitorDataCollectionRule_DataSources_SyslogObservation              `json:"syslog,omitempty"`
-	WindowsEventLog     []MonitorDataCollectionRule_DataSources_WindowsEventLogObservation     `json:"windowsEventLog,omitempty"`
-	WindowsFirewallLog  []MonitorDataCollectionRule_DataSources_WindowsFirewallLogObservation  `json:"windowsFirewallLog,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_DataImportObservation struct {
-	EventHubDataSource []MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceObservation `json:"eventHubDataSource,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceObservation struct {
-	ConsumerGroup *string `json:"consumerGroup,omitempty"`
-	Name          *string `json:"name,omitempty"`
-	Stream        *string `json:"stream,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_ExtensionObservation struct {
-	ExtensionJSON    *string   `json:"extensionJson,omitempty"`
-	ExtensionName    *string   `json:"extensionName,omitempty"`
-	InputDataSources []*string `json:"inputDataSources,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_IisLogObservation struct {
-	LogDirectories []*string `json:"logDirectories,omitempty"`
-	Name           *string   `json:"name,omitempty"`
-	Streams        []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFileObservation struct {
-	FilePatterns []*string                                                          `json:"filePatterns,omitempty"`
-	Format       *string                                                            `json:"format,omitempty"`
-	Name         *string                                                            `json:"name,omitempty"`
-	Settings     *MonitorDataCollectionRule_DataSources_LogFile_SettingsObservation `json:"settings,omitempty"`
-	Streams      []*string                                                          `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_SettingsObservation struct {
-	Text *MonitorDataCollectionRule_DataSources_LogFile_Settings_TextObservation `json:"text,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_Settings_TextObservation struct {
-	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PerformanceCounterObservation struct {
-	CounterSpecifiers          []*string `json:"counterSpecifiers,omitempty"`
-	Name                       *string   `json:"name,omitempty"`
-	SamplingFrequencyInSeconds *float64  `json:"samplingFrequencyInSeconds,omitempty"`
-	Streams                    []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PlatformTelemetryObservation struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarderObservation struct {
-	LabelIncludeFilter []MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterObservation `json:"labelIncludeFilter,omitempty"`
-	Name               *string                                                                                   `json:"name,omitempty"`
-	Streams            []*string                                                                                 `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterObservation struct {
-	Label *string `json:"label,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_SyslogObservation struct {
-	FacilityNames []*string `json:"facilityNames,omitempty"`
-	LogLevels     []*string `json:"logLevels,omitempty"`
-	Name          *string   `json:"name,omitempty"`
-	Streams       []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsEventLogObservation struct {
-	Name         *string   `json:"name,omitempty"`
-	Streams      []*string `json:"streams,omitempty"`
-	XPathQueries []*string `json:"xPathQueries,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsFirewallLogObservation struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DestinationsObservation struct {
-	AzureMonitorMetrics *MonitorDataCollectionRule_Destinations_AzureMonitorMetricsObservation `json:"azureMonitorMetrics,omitempty"`
-	EventHub            *MonitorDataCollectionRule_Destinations_EventHubObservation            `json:"eventHub,omitempty"`
-	EventHubDirect      *MonitorDataCollectionRule_Destinations_EventHubDirectObservation      `json:"eventHubDirect,omitempty"`
-	LogAnalytics        []MonitorDataCollectionRule_Destinations_LogAnalyticsObservation       `json:"logAnalytics,omitempty"`
-	MonitorAccount      []MonitorDataCollectionRule_Destinations_MonitorAccountObservation     `json:"monitorAccount,omitempty"`
-	StorageBlob         []MonitorDataCollectionRule_Destinations_StorageBlobObservation        `json:"storageBlob,omitempty"`
-	StorageBlobDirect   []MonitorDataCollectionRule_Destinations_StorageBlobDirectObservation  `json:"storageBlobDirect,omitempty"`
-	StorageTableDirect  []MonitorDataCollectionRule_Destinations_StorageTableDirectObservation `json:"storageTableDirect,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_AzureMonitorMetricsObservation struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubObservation struct {
-	EventHubID *string `json:"eventHubId,omitempty"`
-	Name       *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubDirectObservation struct {
-	EventHubID *string `json:"eventHubId,omitempty"`
-	Name       *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_LogAnalyticsObservation struct {
-	Name                *string `json:"name,omitempty"`
-	WorkspaceResourceID *string `json:"workspaceResourceId,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_MonitorAccountObservation struct {
-	MonitorAccountID *string `json:"monitorAccountId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobObservation struct {
-	ContainerName    *string `json:"containerName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobDirectObservation struct {
-	ContainerName    *string `json:"containerName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageTableDirectObservation struct {
-	Name             *string `json:"name,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
-	TableName        *string `json:"tableName,omitempty"`
-}
-
-type MonitorDataCollectionRule_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclarationObservation struct {
-	Column     []MonitorDataCollectionRule_StreamDeclaration_ColumnObservation `json:"column,omitempty"`
-	StreamName *string                                                         `json:"streamName,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclaration_ColumnObservation struct {
-	Name *string `json:"name,omitempty"`
-	Type *string `json:"type,omitempty"`
+func (l *MonitorDataCollectionRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

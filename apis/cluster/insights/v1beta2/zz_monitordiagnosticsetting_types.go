@@ -3,245 +3,108 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorDiagnosticSetting manages what azurerm calls azurerm_monitor_diagnostic_setting. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_diagnostic_setting.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorDiagnosticSetting struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorDiagnosticSettingSpec   `json:"spec"`
-	Status MonitorDiagnosticSettingStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorDiagnosticSettingParameters, MonitorDiagnosticSettingInitParameters] `json:"spec"`
+	managed.Status[MonitorDiagnosticSettingObservation]                                      `json:"status,omitzero"`
 }
 
-// MonitorDiagnosticSettingList is a list of MonitorDiagnosticSetting.
-//
-// +kubebuilder:object:root=true
-type MonitorDiagnosticSettingList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorDiagnosticSetting_Kind           = "MonitorDiagnosticSetting"
+	MonitorDiagnosticSetting_GroupKind      = MonitorDiagnosticSetting_Kind + "." + CRDGroup
+	MonitorDiagnosticSetting_KindAPIVersion = MonitorDiagnosticSetting_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorDiagnosticSetting `json:"items"`
-}
+var MonitorDiagnosticSetting_GroupVersionKind = CRDGroupVersion.WithKind(MonitorDiagnosticSetting_Kind)
 
-// MonitorDiagnosticSettingSpec is the wanted state.
-type MonitorDiagnosticSettingSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorDiagnosticSettingParameters     `json:"forProvider"`
-	InitProvider MonitorDiagnosticSettingInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorDiagnosticSettingStatus is the observed state.
-type MonitorDiagnosticSettingStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorDiagnosticSettingObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorDiagnosticSettingList                                      managed.List[MonitorDiagnosticSetting]
+	MonitorDiagnosticSettingSpec                                      = cluster.Spec[MonitorDiagnosticSettingParameters, MonitorDiagnosticSettingInitParameters]
+	MonitorDiagnosticSettingStatus                                    = managed.Status[MonitorDiagnosticSettingObservation]
+	MonitorDiagnosticSettingParameters_EnabledLog                     = shared.MonitorDiagnosticSettingParameters_EnabledLog
+	MonitorDiagnosticSettingParameters_EnabledLog_RetentionPolicy     = shared.MonitorDiagnosticSettingParameters_EnabledLog_RetentionPolicy
+	MonitorDiagnosticSettingParameters_EnabledMetric                  = shared.MonitorDiagnosticSettingParameters_EnabledMetric
+	MonitorDiagnosticSettingParameters_Log                            = shared.MonitorDiagnosticSettingParameters_Log
+	MonitorDiagnosticSettingParameters_Log_RetentionPolicy            = shared.MonitorDiagnosticSettingParameters_Log_RetentionPolicy
+	MonitorDiagnosticSettingParameters_Metric                         = shared.MonitorDiagnosticSettingParameters_Metric
+	MonitorDiagnosticSettingParameters_Metric_RetentionPolicy         = shared.MonitorDiagnosticSettingParameters_Metric_RetentionPolicy
+	MonitorDiagnosticSettingInitParameters                            = MonitorDiagnosticSettingParameters
+	MonitorDiagnosticSettingInitParameters_EnabledLog                 = shared.MonitorDiagnosticSettingInitParameters_EnabledLog
+	MonitorDiagnosticSettingInitParameters_EnabledLog_RetentionPolicy = shared.MonitorDiagnosticSettingInitParameters_EnabledLog_RetentionPolicy
+	MonitorDiagnosticSettingInitParameters_EnabledMetric              = shared.MonitorDiagnosticSettingInitParameters_EnabledMetric
+	MonitorDiagnosticSettingInitParameters_Log                        = shared.MonitorDiagnosticSettingInitParameters_Log
+	MonitorDiagnosticSettingInitParameters_Log_RetentionPolicy        = shared.MonitorDiagnosticSettingInitParameters_Log_RetentionPolicy
+	MonitorDiagnosticSettingInitParameters_Metric                     = shared.MonitorDiagnosticSettingInitParameters_Metric
+	MonitorDiagnosticSettingInitParameters_Metric_RetentionPolicy     = shared.MonitorDiagnosticSettingInitParameters_Metric_RetentionPolicy
+	MonitorDiagnosticSettingObservation                               = shared.MonitorDiagnosticSettingObservation
+	MonitorDiagnosticSettingObservation_EnabledLog                    = shared.MonitorDiagnosticSettingObservation_EnabledLog
+	MonitorDiagnosticSettingObservation_EnabledLog_RetentionPolicy    = shared.MonitorDiagnosticSettingObservation_EnabledLog_RetentionPolicy
+	MonitorDiagnosticSettingObservation_EnabledMetric                 = shared.MonitorDiagnosticSettingObservation_EnabledMetric
+	MonitorDiagnosticSettingObservation_Log                           = shared.MonitorDiagnosticSettingObservation_Log
+	MonitorDiagnosticSettingObservation_Log_RetentionPolicy           = shared.MonitorDiagnosticSettingObservation_Log_RetentionPolicy
+	MonitorDiagnosticSettingObservation_Metric                        = shared.MonitorDiagnosticSettingObservation_Metric
+	MonitorDiagnosticSettingObservation_Metric_RetentionPolicy        = shared.MonitorDiagnosticSettingObservation_Metric_RetentionPolicy
+)
 
 type MonitorDiagnosticSettingParameters struct {
 	// Optional.
-	EnabledLog []MonitorDiagnosticSetting_EnabledLogParameters `json:"enabledLog,omitempty"`
+	EnabledLog []MonitorDiagnosticSettingParameters_EnabledLog `json:"enabledLog,omitzero"`
 	// Optional.
-	EnabledMetric []MonitorDiagnosticSetting_EnabledMetricParameters `json:"enabledMetric,omitempty"`
+	EnabledMetric []MonitorDiagnosticSettingParameters_EnabledMetric `json:"enabledMetric,omitzero"`
 	// Optional.
-	EventhubAuthorizationRuleID *string `json:"eventhubAuthorizationRuleId,omitempty"`
+	EventhubAuthorizationRuleID *string `json:"eventhubAuthorizationRuleId,omitzero"`
 	// Optional.
-	EventhubName *string `json:"eventhubName,omitempty"`
+	EventhubName *string `json:"eventhubName,omitzero"`
 	// Deprecated: use enabledLog.
-	Log []MonitorDiagnosticSetting_LogParameters `json:"log,omitempty"`
+	Log []MonitorDiagnosticSettingParameters_Log `json:"log,omitzero"`
 	// Optional. One of "AzureDiagnostics", "Dedicated". If unset, Azure chooses.
-	LogAnalyticsDestinationType *string `json:"logAnalyticsDestinationType,omitempty"`
+	LogAnalyticsDestinationType *string `json:"logAnalyticsDestinationType,omitzero"`
 	// Optional. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
+	LogAnalyticsWorkspaceID         *string              `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.Reference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Deprecated: use enabledMetric.
-	Metric []MonitorDiagnosticSetting_MetricParameters `json:"metric,omitempty"`
+	Metric []MonitorDiagnosticSettingParameters_Metric `json:"metric,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	PartnerSolutionID *string `json:"partnerSolutionId,omitempty"`
+	PartnerSolutionID *string `json:"partnerSolutionId,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledLogParameters struct {
-	// Optional.
-	Category *string `json:"category,omitempty"`
-	// Optional.
-	CategoryGroup *string `json:"categoryGroup,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
-	RetentionPolicy *MonitorDiagnosticSetting_EnabledLog_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+func (o *MonitorDiagnosticSetting) DeepCopy() *MonitorDiagnosticSetting        { return managed.DeepCopy(o) }
+func (o *MonitorDiagnosticSetting) DeepCopyInto(out *MonitorDiagnosticSetting) { *out = *o.DeepCopy() }
+func (o *MonitorDiagnosticSetting) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *MonitorDiagnosticSettingList) DeepCopy() *MonitorDiagnosticSettingList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorDiagnosticSetting_EnabledLog_RetentionPolicyParameters struct {
-	// Optional.
-	Days *float64 `json:"days,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+func (l *MonitorDiagnosticSettingList) DeepCopyInto(out *MonitorDiagnosticSettingList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorDiagnosticSetting_EnabledMetricParameters struct {
-	// Required.
-	Category *string `json:"category,omitempty"`
+func (l *MonitorDiagnosticSettingList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorDiagnosticSetting_LogParameters struct {
-	// Optional.
-	Category *string `json:"category,omitempty"`
-	// Optional.
-	CategoryGroup *string `json:"categoryGroup,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
-	RetentionPolicy *MonitorDiagnosticSetting_Log_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Log_RetentionPolicyParameters struct {
-	// Optional.
-	Days *float64 `json:"days,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_MetricParameters struct {
-	// Optional.
-	Category *string `json:"category,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
-	RetentionPolicy *MonitorDiagnosticSetting_Metric_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Metric_RetentionPolicyParameters struct {
-	// Optional.
-	Days *float64 `json:"days,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSettingInitParameters struct {
-	EnabledLog                      []MonitorDiagnosticSetting_EnabledLogInitParameters    `json:"enabledLog,omitempty"`
-	EnabledMetric                   []MonitorDiagnosticSetting_EnabledMetricInitParameters `json:"enabledMetric,omitempty"`
-	EventhubAuthorizationRuleID     *string                                                `json:"eventhubAuthorizationRuleId,omitempty"`
-	EventhubName                    *string                                                `json:"eventhubName,omitempty"`
-	Log                             []MonitorDiagnosticSetting_LogInitParameters           `json:"log,omitempty"`
-	LogAnalyticsDestinationType     *string                                                `json:"logAnalyticsDestinationType,omitempty"`
-	LogAnalyticsWorkspaceID         *string                                                `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.Reference                                   `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.Selector                                    `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
-	Metric                          []MonitorDiagnosticSetting_MetricInitParameters        `json:"metric,omitempty"`
-	Name                            *string                                                `json:"name,omitempty"`
-	PartnerSolutionID               *string                                                `json:"partnerSolutionId,omitempty"`
-	StorageAccountID                *string                                                `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef             *reference.Reference                                   `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector        *reference.Selector                                    `json:"storageAccountIdSelector,omitempty"`
-	TargetResourceID                *string                                                `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef             *reference.Reference                                   `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector        *reference.Selector                                    `json:"targetResourceIdSelector,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledLogInitParameters struct {
-	Category        *string                                                            `json:"category,omitempty"`
-	CategoryGroup   *string                                                            `json:"categoryGroup,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_EnabledLog_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledLog_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledMetricInitParameters struct {
-	Category *string `json:"category,omitempty"`
-}
-
-type MonitorDiagnosticSetting_LogInitParameters struct {
-	Category        *string                                                     `json:"category,omitempty"`
-	CategoryGroup   *string                                                     `json:"categoryGroup,omitempty"`
-	Enabled         *bool                                                       `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Log_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Log_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_MetricInitParameters struct {
-	Category        *string                                                        `json:"category,omitempty"`
-	Enabled         *bool                                                          `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Metric_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Metric_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSettingObservation struct {
-	EnabledLog                  []MonitorDiagnosticSetting_EnabledLogObservation    `json:"enabledLog,omitempty"`
-	EnabledMetric               []MonitorDiagnosticSetting_EnabledMetricObservation `json:"enabledMetric,omitempty"`
-	EventhubAuthorizationRuleID *string                                             `json:"eventhubAuthorizationRuleId,omitempty"`
-	EventhubName                *string                                             `json:"eventhubName,omitempty"`
-	ID                          *string                                             `json:"id,omitempty"`
-	Log                         []MonitorDiagnosticSetting_LogObservation           `json:"log,omitempty"`
-	LogAnalyticsDestinationType *string                                             `json:"logAnalyticsDestinationType,omitempty"`
-	LogAnalyticsWorkspaceID     *string                                             `json:"logAnalyticsWorkspaceId,omitempty"`
-	Metric                      []MonitorDiagnosticSetting_MetricObservation        `json:"metric,omitempty"`
-	Name                        *string                                             `json:"name,omitempty"`
-	PartnerSolutionID           *string                                             `json:"partnerSolutionId,omitempty"`
-	StorageAccountID            *string                                             `json:"storageAccountId,omitempty"`
-	TargetResourceID            *string                                             `json:"targetResourceId,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledLogObservation struct {
-	Category        *string                                                         `json:"category,omitempty"`
-	CategoryGroup   *string                                                         `json:"categoryGroup,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_EnabledLog_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledLog_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledMetricObservation struct {
-	Category *string `json:"category,omitempty"`
-}
-
-type MonitorDiagnosticSetting_LogObservation struct {
-	Category        *string                                                  `json:"category,omitempty"`
-	CategoryGroup   *string                                                  `json:"categoryGroup,omitempty"`
-	Enabled         *bool                                                    `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Log_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Log_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_MetricObservation struct {
-	Category        *string                                                     `json:"category,omitempty"`
-	Enabled         *bool                                                       `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Metric_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Metric_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
+func (l *MonitorDiagnosticSettingList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,293 +3,137 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorMetricAlert manages what azurerm calls azurerm_monitor_metric_alert. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_metric_alert.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorMetricAlert struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorMetricAlertSpec   `json:"spec"`
-	Status MonitorMetricAlertStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorMetricAlertParameters, MonitorMetricAlertInitParameters] `json:"spec"`
+	managed.Status[MonitorMetricAlertObservation]                                `json:"status,omitzero"`
 }
 
-// MonitorMetricAlertList is a list of MonitorMetricAlert.
-//
-// +kubebuilder:object:root=true
-type MonitorMetricAlertList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorMetricAlert_Kind           = "MonitorMetricAlert"
+	MonitorMetricAlert_GroupKind      = MonitorMetricAlert_Kind + "." + CRDGroup
+	MonitorMetricAlert_KindAPIVersion = MonitorMetricAlert_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorMetricAlert `json:"items"`
-}
+var MonitorMetricAlert_GroupVersionKind = CRDGroupVersion.WithKind(MonitorMetricAlert_Kind)
 
-// MonitorMetricAlertSpec is the wanted state.
-type MonitorMetricAlertSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorMetricAlertParameters     `json:"forProvider"`
-	InitProvider MonitorMetricAlertInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorMetricAlertStatus is the observed state.
-type MonitorMetricAlertStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorMetricAlertObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorMetricAlertList                                                                  managed.List[MonitorMetricAlert]
+	MonitorMetricAlertSpec                                                                  = cluster.Spec[MonitorMetricAlertParameters, MonitorMetricAlertInitParameters]
+	MonitorMetricAlertStatus                                                                = managed.Status[MonitorMetricAlertObservation]
+	MonitorMetricAlertParameters_Criteria                                                   = shared.MonitorMetricAlertParameters_Criteria
+	MonitorMetricAlertParameters_Criteria_Dimension                                         = shared.MonitorMetricAlertParameters_Criteria_Dimension
+	MonitorMetricAlertParameters_DynamicCriteria                                            = shared.MonitorMetricAlertParameters_DynamicCriteria
+	MonitorMetricAlertParameters_DynamicCriteria_Dimension                                  = shared.MonitorMetricAlertParameters_DynamicCriteria_Dimension
+	MonitorMetricAlertInitParameters_Action                                                 = MonitorMetricAlertParameters_Action
+	MonitorMetricAlertInitParameters_ApplicationInsightsWebTestLocationAvailabilityCriteria = MonitorMetricAlertParameters_ApplicationInsightsWebTestLocationAvailabilityCriteria
+	MonitorMetricAlertInitParameters_Criteria                                               = shared.MonitorMetricAlertInitParameters_Criteria
+	MonitorMetricAlertInitParameters_Criteria_Dimension                                     = shared.MonitorMetricAlertInitParameters_Criteria_Dimension
+	MonitorMetricAlertInitParameters_DynamicCriteria                                        = shared.MonitorMetricAlertInitParameters_DynamicCriteria
+	MonitorMetricAlertInitParameters_DynamicCriteria_Dimension                              = shared.MonitorMetricAlertInitParameters_DynamicCriteria_Dimension
+	MonitorMetricAlertObservation                                                           = shared.MonitorMetricAlertObservation
+	MonitorMetricAlertObservation_Action                                                    = shared.MonitorMetricAlertObservation_Action
+	MonitorMetricAlertObservation_ApplicationInsightsWebTestLocationAvailabilityCriteria    = shared.MonitorMetricAlertObservation_ApplicationInsightsWebTestLocationAvailabilityCriteria
+	MonitorMetricAlertObservation_Criteria                                                  = shared.MonitorMetricAlertObservation_Criteria
+	MonitorMetricAlertObservation_Criteria_Dimension                                        = shared.MonitorMetricAlertObservation_Criteria_Dimension
+	MonitorMetricAlertObservation_DynamicCriteria                                           = shared.MonitorMetricAlertObservation_DynamicCriteria
+	MonitorMetricAlertObservation_DynamicCriteria_Dimension                                 = shared.MonitorMetricAlertObservation_DynamicCriteria_Dimension
+)
 
 type MonitorMetricAlertParameters struct {
 	// Optional.
-	Action []MonitorMetricAlert_ActionParameters `json:"action,omitempty"`
+	Action []MonitorMetricAlertParameters_Action `json:"action,omitzero"`
 	// Optional. Set exactly one of criteria, dynamicCriteria, applicationInsightsWebTestLocationAvailabilityCriteria.
-	ApplicationInsightsWebTestLocationAvailabilityCriteria *MonitorMetricAlert_ApplicationInsightsWebTestLocationAvailabilityCriteriaParameters `json:"applicationInsightsWebTestLocationAvailabilityCriteria,omitempty"`
+	ApplicationInsightsWebTestLocationAvailabilityCriteria *MonitorMetricAlertParameters_ApplicationInsightsWebTestLocationAvailabilityCriteria `json:"applicationInsightsWebTestLocationAvailabilityCriteria,omitzero"`
 	// Optional. A new resource defaults to true.
-	AutoMitigate *bool `json:"autoMitigate,omitempty"`
+	AutoMitigate *bool `json:"autoMitigate,omitzero"`
 	// Optional. Set exactly one of criteria, dynamicCriteria, applicationInsightsWebTestLocationAvailabilityCriteria.
-	Criteria []MonitorMetricAlert_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria []MonitorMetricAlertParameters_Criteria `json:"criteria,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Set exactly one of criteria, dynamicCriteria, applicationInsightsWebTestLocationAvailabilityCriteria.
-	DynamicCriteria *MonitorMetricAlert_DynamicCriteriaParameters `json:"dynamicCriteria,omitempty"`
+	DynamicCriteria *MonitorMetricAlertParameters_DynamicCriteria `json:"dynamicCriteria,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. One of "PT15M", "PT1H", "PT1M", "PT30M", "PT5M". A new resource defaults to "PT1M".
-	Frequency *string `json:"frequency,omitempty"`
+	Frequency *string `json:"frequency,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	Scopes         []*string             `json:"scopes,omitempty"`
-	ScopesRefs     []reference.Reference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.Selector   `json:"scopesSelector,omitempty"`
+	Scopes         []string              `json:"scopes,omitzero"`
+	ScopesRefs     []reference.Reference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.Selector   `json:"scopesSelector,omitzero"`
 	// Optional. A new resource defaults to 3.
-	Severity *float64 `json:"severity,omitempty"`
+	Severity *float64 `json:"severity,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. If unset, Azure chooses.
-	TargetResourceLocation *string `json:"targetResourceLocation,omitempty"`
+	TargetResourceLocation *string `json:"targetResourceLocation,omitzero"`
 	// Optional. If unset, Azure chooses.
-	TargetResourceType *string `json:"targetResourceType,omitempty"`
+	TargetResourceType *string `json:"targetResourceType,omitzero"`
 	// Optional. One of "P1D", "PT12H", "PT15M", "PT1H", "PT1M", "PT30M", "PT5M", "PT6H". A new resource defaults to "PT5M".
-	WindowSize *string `json:"windowSize,omitempty"`
+	WindowSize *string `json:"windowSize,omitzero"`
 }
 
-type MonitorMetricAlert_ActionParameters struct {
+type MonitorMetricAlertParameters_Action struct {
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	ActionGroupID         *string              `json:"actionGroupId,omitempty"`
-	ActionGroupIDRef      *reference.Reference `json:"actionGroupIdRef,omitempty"`
-	ActionGroupIDSelector *reference.Selector  `json:"actionGroupIdSelector,omitempty"`
+	ActionGroupID         *string              `json:"actionGroupId,omitzero"`
+	ActionGroupIDRef      *reference.Reference `json:"actionGroupIdRef,omitzero"`
+	ActionGroupIDSelector *reference.Selector  `json:"actionGroupIdSelector,omitzero"`
 	// Optional.
-	WebhookProperties map[string]*string `json:"webhookProperties,omitempty"`
+	WebhookProperties map[string]string `json:"webhookProperties,omitzero"`
 }
 
-type MonitorMetricAlert_ApplicationInsightsWebTestLocationAvailabilityCriteriaParameters struct {
+type MonitorMetricAlertParameters_ApplicationInsightsWebTestLocationAvailabilityCriteria struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights.
-	ComponentID         *string              `json:"componentId,omitempty"`
-	ComponentIDRef      *reference.Reference `json:"componentIdRef,omitempty"`
-	ComponentIDSelector *reference.Selector  `json:"componentIdSelector,omitempty"`
+	ComponentID         *string              `json:"componentId,omitzero"`
+	ComponentIDRef      *reference.Reference `json:"componentIdRef,omitzero"`
+	ComponentIDSelector *reference.Selector  `json:"componentIdSelector,omitzero"`
 	// Required.
-	FailedLocationCount *float64 `json:"failedLocationCount,omitempty"`
+	FailedLocationCount *float64 `json:"failedLocationCount,omitzero"`
 	// Required.
-	WebTestID *string `json:"webTestId,omitempty"`
-}
-
-type MonitorMetricAlert_CriteriaParameters struct {
-	// Required. One of "Average", "Count", "Maximum", "Minimum", "Total".
-	Aggregation *string `json:"aggregation,omitempty"`
-	// Optional.
-	Dimension []MonitorMetricAlert_Criteria_DimensionParameters `json:"dimension,omitempty"`
-	// Required.
-	MetricName *string `json:"metricName,omitempty"`
-	// Required.
-	MetricNamespace *string `json:"metricNamespace,omitempty"`
-	// Required. One of "Equals", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
-	// Optional. A new resource defaults to false.
-	SkipMetricValidation *bool `json:"skipMetricValidation,omitempty"`
-	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
-}
-
-type MonitorMetricAlert_Criteria_DimensionParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Exclude", "Include", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
-}
-
-type MonitorMetricAlert_DynamicCriteriaParameters struct {
-	// Required. One of "Average", "Count", "Maximum", "Minimum", "Total".
-	Aggregation *string `json:"aggregation,omitempty"`
-	// Required. One of "High", "Low", "Medium".
-	AlertSensitivity *string `json:"alertSensitivity,omitempty"`
-	// Optional.
-	Dimension []MonitorMetricAlert_DynamicCriteria_DimensionParameters `json:"dimension,omitempty"`
-	// Optional. A new resource defaults to 4.
-	EvaluationFailureCount *float64 `json:"evaluationFailureCount,omitempty"`
-	// Optional. A new resource defaults to 4.
-	EvaluationTotalCount *float64 `json:"evaluationTotalCount,omitempty"`
-	// Optional.
-	IgnoreDataBefore *string `json:"ignoreDataBefore,omitempty"`
-	// Required.
-	MetricName *string `json:"metricName,omitempty"`
-	// Required.
-	MetricNamespace *string `json:"metricNamespace,omitempty"`
-	// Required. One of "GreaterOrLessThan", "GreaterThan", "LessThan".
-	Operator *string `json:"operator,omitempty"`
-	// Optional.
-	SkipMetricValidation *bool `json:"skipMetricValidation,omitempty"`
-}
-
-type MonitorMetricAlert_DynamicCriteria_DimensionParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Exclude", "Include", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
+	WebTestID *string `json:"webTestId,omitzero"`
 }
 
 type MonitorMetricAlertInitParameters struct {
-	Action                                                 []MonitorMetricAlert_ActionInitParameters                                                `json:"action,omitempty"`
-	ApplicationInsightsWebTestLocationAvailabilityCriteria *MonitorMetricAlert_ApplicationInsightsWebTestLocationAvailabilityCriteriaInitParameters `json:"applicationInsightsWebTestLocationAvailabilityCriteria,omitempty"`
-	AutoMitigate                                           *bool                                                                                    `json:"autoMitigate,omitempty"`
-	Criteria                                               []MonitorMetricAlert_CriteriaInitParameters                                              `json:"criteria,omitempty"`
-	Description                                            *string                                                                                  `json:"description,omitempty"`
-	DynamicCriteria                                        *MonitorMetricAlert_DynamicCriteriaInitParameters                                        `json:"dynamicCriteria,omitempty"`
-	Enabled                                                *bool                                                                                    `json:"enabled,omitempty"`
-	Frequency                                              *string                                                                                  `json:"frequency,omitempty"`
-	Scopes                                                 []*string                                                                                `json:"scopes,omitempty"`
-	ScopesRefs                                             []reference.Reference                                                                    `json:"scopesRefs,omitempty"`
-	ScopesSelector                                         *reference.Selector                                                                      `json:"scopesSelector,omitempty"`
-	Severity                                               *float64                                                                                 `json:"severity,omitempty"`
-	Tags                                                   map[string]*string                                                                       `json:"tags,omitempty"`
-	TargetResourceLocation                                 *string                                                                                  `json:"targetResourceLocation,omitempty"`
-	TargetResourceType                                     *string                                                                                  `json:"targetResourceType,omitempty"`
-	WindowSize                                             *string                                                                                  `json:"windowSize,omitempty"`
+	Action                                                 []MonitorMetricAlertInitParameters_Action                                                `json:"action,omitzero"`
+	ApplicationInsightsWebTestLocationAvailabilityCriteria *MonitorMetricAlertInitParameters_ApplicationInsightsWebTestLocationAvailabilityCriteria `json:"applicationInsightsWebTestLocationAvailabilityCriteria,omitzero"`
+	AutoMitigate                                           *bool                                                                                    `json:"autoMitigate,omitzero"`
+	Criteria                                               []MonitorMetricAlertInitParameters_Criteria                                              `json:"criteria,omitzero"`
+	Description                                            *string                                                                                  `json:"description,omitzero"`
+	DynamicCriteria                                        *MonitorMetricAlertInitParameters_DynamicCriteria                                        `json:"dynamicCriteria,omitzero"`
+	Enabled                                                *bool                                                                                    `json:"enabled,omitzero"`
+	Frequency                                              *string                                                                                  `json:"frequency,omitzero"`
+	Scopes                                                 []string                                                                                 `json:"scopes,omitzero"`
+	ScopesRefs                                             []reference.Reference                                                                    `json:"scopesRefs,omitzero"`
+	ScopesSelector                                         *reference.Selector                                                                      `json:"scopesSelector,omitzero"`
+	Severity                                               *float64                                                                                 `json:"severity,omitzero"`
+	Tags                                                   map[string]string                                                                        `json:"tags,omitzero"`
+	TargetResourceLocation                                 *string                                                                                  `json:"targetResourceLocation,omitzero"`
+	TargetResourceType                                     *string                                                                                  `json:"targetResourceType,omitzero"`
+	WindowSize                                             *string                                                                                  `json:"windowSize,omitzero"`
 }
 
-type MonitorMetricAlert_ActionInitParameters struct {
-	ActionGroupID         *string              `json:"actionGroupId,omitempty"`
-	ActionGroupIDRef      *reference.Reference `json:"actionGroupIdRef,omitempty"`
-	ActionGroupIDSelector *reference.Selector  `json:"actionGroupIdSelector,omitempty"`
-	WebhookProperties     map[string]*string   `json:"webhookProperties,omitempty"`
-}
-
-type MonitorMetricAlert_ApplicationInsightsWebTestLocationAvailabilityCriteriaInitParameters struct {
-	ComponentID         *string              `json:"componentId,omitempty"`
-	ComponentIDRef      *reference.Reference `json:"componentIdRef,omitempty"`
-	ComponentIDSelector *reference.Selector  `json:"componentIdSelector,omitempty"`
-	FailedLocationCount *float64             `json:"failedLocationCount,omitempty"`
-	WebTestID           *string              `json:"webTestId,omitempty"`
-}
-
-type MonitorMetricAlert_CriteriaInitParameters struct {
-	Aggregation          *string                                               `json:"aggregation,omitempty"`
-	Dimension            []MonitorMetricAlert_Criteria_DimensionInitParameters `json:"dimension,omitempty"`
-	MetricName           *string                                               `json:"metricName,omitempty"`
-	MetricNamespace      *string                                               `json:"metricNamespace,omitempty"`
-	Operator             *string                                               `json:"operator,omitempty"`
-	SkipMetricValidation *bool                                                 `json:"skipMetricValidation,omitempty"`
-	Threshold            *float64                                              `json:"threshold,omitempty"`
-}
-
-type MonitorMetricAlert_Criteria_DimensionInitParameters struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorMetricAlert_DynamicCriteriaInitParameters struct {
-	Aggregation            *string                                                      `json:"aggregation,omitempty"`
-	AlertSensitivity       *string                                                      `json:"alertSensitivity,omitempty"`
-	Dimension              []MonitorMetricAlert_DynamicCriteria_DimensionInitParameters `json:"dimension,omitempty"`
-	EvaluationFailureCount *float64                                                     `json:"evaluationFailureCount,omitempty"`
-	EvaluationTotalCount   *float64                                                     `json:"evaluationTotalCount,omitempty"`
-	IgnoreDataBefore       *string                                                      `json:"ignoreDataBefore,omitempty"`
-	MetricName             *string                                                      `json:"metricName,omitempty"`
-	MetricNamespace        *string                                                      `json:"metricNamespace,omitempty"`
-	Operator               *string                                                      `json:"operator,omitempty"`
-	SkipMetricValidation   *bool                                                        `json:"skipMetricValidation,omitempty"`
-}
-
-type MonitorMetricAlert_DynamicCriteria_DimensionInitParameters struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorMetricAlertObservation struct {
-	Action                                                 []MonitorMetricAlert_ActionObservation                                                `json:"action,omitempty"`
-	ApplicationInsightsWebTestLocationAvailabilityCriteria *MonitorMetricAlert_ApplicationInsightsWebTestLocationAvailabilityCriteriaObservation `json:"applicationInsightsWebTestLocationAvailabilityCriteria,omitempty"`
-	AutoMitigate                                           *bool                                                                                 `json:"autoMitigate,omitempty"`
-	Criteria                                               []MonitorMetricAlert_CriteriaObservation                                              `json:"criteria,omitempty"`
-	Description                                            *string                                                                               `json:"description,omitempty"`
-	DynamicCriteria                                        *MonitorMetricAlert_DynamicCriteriaObservation                                        `json:"dynamicCriteria,omitempty"`
-	Enabled                                                *bool                                                                                 `json:"enabled,omitempty"`
-	Frequency                                              *string                                                                               `json:"frequency,omitempty"`
-	ID                                                     *string                                                                               `json:"id,omitempty"`
-	ResourceGroupName                                      *string                                                                               `json:"resourceGroupName,omitempty"`
-	Scopes                                                 []*string                                                                             `json:"scopes,omitempty"`
-	Severity                                               *float64                                                                              `json:"severity,omitempty"`
-	Tags                                                   map[string]*string                                                                    `json:"tags,omitempty"`
-	TargetResourceLocation                                 *string                                                                               `json:"targetResourceLocation,omitempty"`
-	TargetResourceType                                     *string                                                                               `json:"targetResourceType,omitempty"`
-	WindowSize                                             *string                                                                               `json:"windowSize,omitempty"`
-}
-
-type MonitorMetricAlert_ActionObservation struct {
-	ActionGroupID     *string            `json:"actionGroupId,omitempty"`
-	WebhookProperties map[string]*string `json:"webhookProperties,omitempty"`
-}
-
-type MonitorMetricAlert_ApplicationInsightsWebTestLocationAvailabilityCriteriaObservation struct {
-	ComponentID         *string  `json:"componentId,omitempty"`
-	FailedLocationCount *float64 `json:"failedLocationCount,omitempty"`
-	WebTestID           *string  `json:"webTestId,omitempty"`
-}
-
-type MonitorMetricAlert_CriteriaObservation struct {
-	Aggregation          *string                                            `json:"aggregation,omitempty"`
-	Dimension            []MonitorMetricAlert_Criteria_DimensionObservation `json:"dimension,omitempty"`
-	MetricName           *string                                            `json:"metricName,omitempty"`
-	MetricNamespace      *string                                            `json:"metricNamespace,omitempty"`
-	Operator             *string                                            `json:"operator,omitempty"`
-	SkipMetricValidation *bool                                              `json:"skipMetricValidation,omitempty"`
-	Threshold            *float64                                           `json:"threshold,omitempty"`
-}
-
-type MonitorMetricAlert_Criteria_DimensionObservation struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorMetricAlert_DynamicCriteriaObservation struct {
-	Aggregation            *string                                                   `json:"aggregation,omitempty"`
-	AlertSensitivity       *string                                                   `json:"alertSensitivity,omitempty"`
-	Dimension              []MonitorMetricAlert_DynamicCriteria_DimensionObservation `json:"dimension,omitempty"`
-	EvaluationFailureCount *float64                                                  `json:"evaluationFailureCount,omitempty"`
-	EvaluationTotalCount   *float64                                                  `json:"evaluationTotalCount,omitempty"`
-	IgnoreDataBefore       *string                                                   `json:"ignoreDataBefore,omitempty"`
-	MetricName             *string                                                   `json:"metricName,omitempty"`
-	MetricNamespace        *string                                                   `json:"metricNamespace,omitempty"`
-	Operator               *string                                                   `json:"operator,omitempty"`
-	SkipMetricValidation   *bool                                                     `json:"skipMetricValidation,omitempty"`
-}
-
-type MonitorMetricAlert_DynamicCriteria_DimensionObservation struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
+func (o *MonitorMetricAlert) DeepCopy() *MonitorMetricAlert                { return managed.DeepCopy(o) }
+func (o *MonitorMetricAlert) DeepCopyInto(out *MonitorMetricAlert)         { *out = *o.DeepCopy() }
+func (o *MonitorMetricAlert) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *MonitorMetricAlertList) DeepCopy() *MonitorMetricAlertList        { return managed.DeepCopy(l) }
+func (l *MonitorMetricAlertList) DeepCopyInto(out *MonitorMetricAlertList) { *out = *l.DeepCopy() }
+func (l *MonitorMetricAlertList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *MonitorMetricAlertList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

@@ -3,205 +3,122 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorScheduledQueryRulesAlert manages what azurerm calls azurerm_monitor_scheduled_query_rules_alert. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_scheduled_query_rules_alert.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorScheduledQueryRulesAlert struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorScheduledQueryRulesAlertSpec   `json:"spec"`
-	Status MonitorScheduledQueryRulesAlertStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorScheduledQueryRulesAlertParameters, MonitorScheduledQueryRulesAlertInitParameters] `json:"spec"`
+	managed.Status[MonitorScheduledQueryRulesAlertObservation]                                             `json:"status,omitzero"`
 }
 
-// MonitorScheduledQueryRulesAlertList is a list of MonitorScheduledQueryRulesAlert.
-//
-// +kubebuilder:object:root=true
-type MonitorScheduledQueryRulesAlertList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorScheduledQueryRulesAlert_Kind           = "MonitorScheduledQueryRulesAlert"
+	MonitorScheduledQueryRulesAlert_GroupKind      = MonitorScheduledQueryRulesAlert_Kind + "." + CRDGroup
+	MonitorScheduledQueryRulesAlert_KindAPIVersion = MonitorScheduledQueryRulesAlert_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorScheduledQueryRulesAlert `json:"items"`
-}
+var MonitorScheduledQueryRulesAlert_GroupVersionKind = CRDGroupVersion.WithKind(MonitorScheduledQueryRulesAlert_Kind)
 
-// MonitorScheduledQueryRulesAlertSpec is the wanted state.
-type MonitorScheduledQueryRulesAlertSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorScheduledQueryRulesAlertParameters     `json:"forProvider"`
-	InitProvider MonitorScheduledQueryRulesAlertInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorScheduledQueryRulesAlertStatus is the observed state.
-type MonitorScheduledQueryRulesAlertStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorScheduledQueryRulesAlertObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorScheduledQueryRulesAlertList                                 managed.List[MonitorScheduledQueryRulesAlert]
+	MonitorScheduledQueryRulesAlertSpec                                 = cluster.Spec[MonitorScheduledQueryRulesAlertParameters, MonitorScheduledQueryRulesAlertInitParameters]
+	MonitorScheduledQueryRulesAlertStatus                               = managed.Status[MonitorScheduledQueryRulesAlertObservation]
+	MonitorScheduledQueryRulesAlertParameters_Trigger                   = shared.MonitorScheduledQueryRulesAlertParameters_Trigger
+	MonitorScheduledQueryRulesAlertParameters_Trigger_MetricTrigger     = shared.MonitorScheduledQueryRulesAlertParameters_Trigger_MetricTrigger
+	MonitorScheduledQueryRulesAlertInitParameters                       = MonitorScheduledQueryRulesAlertParameters
+	MonitorScheduledQueryRulesAlertInitParameters_Action                = MonitorScheduledQueryRulesAlertParameters_Action
+	MonitorScheduledQueryRulesAlertInitParameters_Trigger               = shared.MonitorScheduledQueryRulesAlertInitParameters_Trigger
+	MonitorScheduledQueryRulesAlertInitParameters_Trigger_MetricTrigger = shared.MonitorScheduledQueryRulesAlertInitParameters_Trigger_MetricTrigger
+	MonitorScheduledQueryRulesAlertObservation                          = shared.MonitorScheduledQueryRulesAlertObservation
+	MonitorScheduledQueryRulesAlertObservation_Action                   = shared.MonitorScheduledQueryRulesAlertObservation_Action
+	MonitorScheduledQueryRulesAlertObservation_Trigger                  = shared.MonitorScheduledQueryRulesAlertObservation_Trigger
+	MonitorScheduledQueryRulesAlertObservation_Trigger_MetricTrigger    = shared.MonitorScheduledQueryRulesAlertObservation_Trigger_MetricTrigger
+)
 
 type MonitorScheduledQueryRulesAlertParameters struct {
 	// Required.
-	Action *MonitorScheduledQueryRulesAlert_ActionParameters `json:"action,omitempty"`
+	Action *MonitorScheduledQueryRulesAlertParameters_Action `json:"action,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationInsights in provider-azure-insights.
-	AuthorizedResourceIds         []*string             `json:"authorizedResourceIds,omitempty"`
-	AuthorizedResourceIdsRefs     []reference.Reference `json:"authorizedResourceIdsRefs,omitempty"`
-	AuthorizedResourceIdsSelector *reference.Selector   `json:"authorizedResourceIdsSelector,omitempty"`
+	AuthorizedResourceIds         []string              `json:"authorizedResourceIds,omitzero"`
+	AuthorizedResourceIdsRefs     []reference.Reference `json:"authorizedResourceIdsRefs,omitzero"`
+	AuthorizedResourceIdsSelector *reference.Selector   `json:"authorizedResourceIdsSelector,omitzero"`
 	// Optional. A new resource defaults to false. Conflicts with throttling.
-	AutoMitigationEnabled *bool `json:"autoMitigationEnabled,omitempty"`
+	AutoMitigationEnabled *bool `json:"autoMitigationEnabled,omitzero"`
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	DataSourceID         *string              `json:"dataSourceId,omitempty"`
-	DataSourceIDRef      *reference.Reference `json:"dataSourceIdRef,omitempty"`
-	DataSourceIDSelector *reference.Selector  `json:"dataSourceIdSelector,omitempty"`
+	DataSourceID         *string              `json:"dataSourceId,omitzero"`
+	DataSourceIDRef      *reference.Reference `json:"dataSourceIdRef,omitzero"`
+	DataSourceIDSelector *reference.Selector  `json:"dataSourceIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Frequency *float64 `json:"frequency,omitempty"`
+	Frequency *float64 `json:"frequency,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Query *string `json:"query,omitempty"`
+	Query *string `json:"query,omitzero"`
 	// Optional. One of "Number", "ResultCount". A new resource defaults to "ResultCount".
-	QueryType *string `json:"queryType,omitempty"`
+	QueryType *string `json:"queryType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Severity *float64 `json:"severity,omitempty"`
+	Severity *float64 `json:"severity,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Conflicts with autoMitigationEnabled.
-	Throttling *float64 `json:"throttling,omitempty"`
+	Throttling *float64 `json:"throttling,omitzero"`
 	// Required.
-	TimeWindow *float64 `json:"timeWindow,omitempty"`
+	TimeWindow *float64 `json:"timeWindow,omitzero"`
 	// Required.
-	Trigger *MonitorScheduledQueryRulesAlert_TriggerParameters `json:"trigger,omitempty"`
+	Trigger *MonitorScheduledQueryRulesAlertParameters_Trigger `json:"trigger,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_ActionParameters struct {
+type MonitorScheduledQueryRulesAlertParameters_Action struct {
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	ActionGroup         []*string             `json:"actionGroup,omitempty"`
-	ActionGroupRefs     []reference.Reference `json:"actionGroupRefs,omitempty"`
-	ActionGroupSelector *reference.Selector   `json:"actionGroupSelector,omitempty"`
+	ActionGroup         []string              `json:"actionGroup,omitzero"`
+	ActionGroupRefs     []reference.Reference `json:"actionGroupRefs,omitzero"`
+	ActionGroupSelector *reference.Selector   `json:"actionGroupSelector,omitzero"`
 	// Optional.
-	CustomWebhookPayload *string `json:"customWebhookPayload,omitempty"`
+	CustomWebhookPayload *string `json:"customWebhookPayload,omitzero"`
 	// Optional.
-	EmailSubject *string `json:"emailSubject,omitempty"`
+	EmailSubject *string `json:"emailSubject,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_TriggerParameters struct {
-	// Optional.
-	MetricTrigger *MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerParameters `json:"metricTrigger,omitempty"`
-	// Required. One of "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
+func (o *MonitorScheduledQueryRulesAlert) DeepCopy() *MonitorScheduledQueryRulesAlert {
+	return managed.DeepCopy(o)
 }
-
-type MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerParameters struct {
-	// Optional.
-	MetricColumn *string `json:"metricColumn,omitempty"`
-	// Required. One of "Consecutive", "Total".
-	MetricTriggerType *string `json:"metricTriggerType,omitempty"`
-	// Required. One of "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
+func (o *MonitorScheduledQueryRulesAlert) DeepCopyInto(out *MonitorScheduledQueryRulesAlert) {
+	*out = *o.DeepCopy()
 }
-
-type MonitorScheduledQueryRulesAlertInitParameters struct {
-	Action                        *MonitorScheduledQueryRulesAlert_ActionInitParameters  `json:"action,omitempty"`
-	AuthorizedResourceIds         []*string                                              `json:"authorizedResourceIds,omitempty"`
-	AuthorizedResourceIdsRefs     []reference.Reference                                  `json:"authorizedResourceIdsRefs,omitempty"`
-	AuthorizedResourceIdsSelector *reference.Selector                                    `json:"authorizedResourceIdsSelector,omitempty"`
-	AutoMitigationEnabled         *bool                                                  `json:"autoMitigationEnabled,omitempty"`
-	DataSourceID                  *string                                                `json:"dataSourceId,omitempty"`
-	DataSourceIDRef               *reference.Reference                                   `json:"dataSourceIdRef,omitempty"`
-	DataSourceIDSelector          *reference.Selector                                    `json:"dataSourceIdSelector,omitempty"`
-	Description                   *string                                                `json:"description,omitempty"`
-	Enabled                       *bool                                                  `json:"enabled,omitempty"`
-	Frequency                     *float64                                               `json:"frequency,omitempty"`
-	Location                      *string                                                `json:"location,omitempty"`
-	Name                          *string                                                `json:"name,omitempty"`
-	Query                         *string                                                `json:"query,omitempty"`
-	QueryType                     *string                                                `json:"queryType,omitempty"`
-	ResourceGroupName             *string                                                `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef          *reference.Reference                                   `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector     *reference.Selector                                    `json:"resourceGroupNameSelector,omitempty"`
-	Severity                      *float64                                               `json:"severity,omitempty"`
-	Tags                          map[string]*string                                     `json:"tags,omitempty"`
-	Throttling                    *float64                                               `json:"throttling,omitempty"`
-	TimeWindow                    *float64                                               `json:"timeWindow,omitempty"`
-	Trigger                       *MonitorScheduledQueryRulesAlert_TriggerInitParameters `json:"trigger,omitempty"`
+func (o *MonitorScheduledQueryRulesAlert) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type MonitorScheduledQueryRulesAlert_ActionInitParameters struct {
-	ActionGroup          []*string             `json:"actionGroup,omitempty"`
-	ActionGroupRefs      []reference.Reference `json:"actionGroupRefs,omitempty"`
-	ActionGroupSelector  *reference.Selector   `json:"actionGroupSelector,omitempty"`
-	CustomWebhookPayload *string               `json:"customWebhookPayload,omitempty"`
-	EmailSubject         *string               `json:"emailSubject,omitempty"`
+func (l *MonitorScheduledQueryRulesAlertList) DeepCopy() *MonitorScheduledQueryRulesAlertList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorScheduledQueryRulesAlert_TriggerInitParameters struct {
-	MetricTrigger *MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerInitParameters `json:"metricTrigger,omitempty"`
-	Operator      *string                                                              `json:"operator,omitempty"`
-	Threshold     *float64                                                             `json:"threshold,omitempty"`
+func (l *MonitorScheduledQueryRulesAlertList) DeepCopyInto(out *MonitorScheduledQueryRulesAlertList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerInitParameters struct {
-	MetricColumn      *string  `json:"metricColumn,omitempty"`
-	MetricTriggerType *string  `json:"metricTriggerType,omitempty"`
-	Operator          *string  `json:"operator,omitempty"`
-	Threshold         *float64 `json:"threshold,omitempty"`
+func (l *MonitorScheduledQueryRulesAlertList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorScheduledQueryRulesAlertObservation struct {
-	Action                *MonitorScheduledQueryRulesAlert_ActionObservation  `json:"action,omitempty"`
-	AuthorizedResourceIds []*string                                           `json:"authorizedResourceIds,omitempty"`
-	AutoMitigationEnabled *bool                                               `json:"autoMitigationEnabled,omitempty"`
-	DataSourceID          *string                                             `json:"dataSourceId,omitempty"`
-	Description           *string                                             `json:"description,omitempty"`
-	Enabled               *bool                                               `json:"enabled,omitempty"`
-	Frequency             *float64                                            `json:"frequency,omitempty"`
-	ID                    *string                                             `json:"id,omitempty"`
-	Location              *string                                             `json:"location,omitempty"`
-	Name                  *string                                             `json:"name,omitempty"`
-	Query                 *string                                             `json:"query,omitempty"`
-	QueryType             *string                                             `json:"queryType,omitempty"`
-	ResourceGroupName     *string                                             `json:"resourceGroupName,omitempty"`
-	Severity              *float64                                            `json:"severity,omitempty"`
-	Tags                  map[string]*string                                  `json:"tags,omitempty"`
-	Throttling            *float64                                            `json:"throttling,omitempty"`
-	TimeWindow            *float64                                            `json:"timeWindow,omitempty"`
-	Trigger               *MonitorScheduledQueryRulesAlert_TriggerObservation `json:"trigger,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlert_ActionObservation struct {
-	ActionGroup          []*string `json:"actionGroup,omitempty"`
-	CustomWebhookPayload *string   `json:"customWebhookPayload,omitempty"`
-	EmailSubject         *string   `json:"emailSubject,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlert_TriggerObservation struct {
-	MetricTrigger *MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerObservation `json:"metricTrigger,omitempty"`
-	Operator      *string                                                           `json:"operator,omitempty"`
-	Threshold     *float64                                                          `json:"threshold,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerObservation struct {
-	MetricColumn      *string  `json:"metricColumn,omitempty"`
-	MetricTriggerType *string  `json:"metricTriggerType,omitempty"`
-	Operator          *string  `json:"operator,omitempty"`
-	Threshold         *float64 `json:"threshold,omitempty"`
+func (l *MonitorScheduledQueryRulesAlertList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,136 +3,91 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/insights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorScheduledQueryRulesLog manages what azurerm calls azurerm_monitor_scheduled_query_rules_log. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_scheduled_query_rules_log.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorScheduledQueryRulesLog struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorScheduledQueryRulesLogSpec   `json:"spec"`
-	Status MonitorScheduledQueryRulesLogStatus `json:"status,omitzero"`
+	cluster.Spec[MonitorScheduledQueryRulesLogParameters, MonitorScheduledQueryRulesLogInitParameters] `json:"spec"`
+	managed.Status[MonitorScheduledQueryRulesLogObservation]                                           `json:"status,omitzero"`
 }
 
-// MonitorScheduledQueryRulesLogList is a list of MonitorScheduledQueryRulesLog.
-//
-// +kubebuilder:object:root=true
-type MonitorScheduledQueryRulesLogList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorScheduledQueryRulesLog_Kind           = "MonitorScheduledQueryRulesLog"
+	MonitorScheduledQueryRulesLog_GroupKind      = MonitorScheduledQueryRulesLog_Kind + "." + CRDGroup
+	MonitorScheduledQueryRulesLog_KindAPIVersion = MonitorScheduledQueryRulesLog_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorScheduledQueryRulesLog `json:"items"`
-}
+var MonitorScheduledQueryRulesLog_GroupVersionKind = CRDGroupVersion.WithKind(MonitorScheduledQueryRulesLog_Kind)
 
-// MonitorScheduledQueryRulesLogSpec is the wanted state.
-type MonitorScheduledQueryRulesLogSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorScheduledQueryRulesLogParameters     `json:"forProvider"`
-	InitProvider MonitorScheduledQueryRulesLogInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorScheduledQueryRulesLogStatus is the observed state.
-type MonitorScheduledQueryRulesLogStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorScheduledQueryRulesLogObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorScheduledQueryRulesLogList                              managed.List[MonitorScheduledQueryRulesLog]
+	MonitorScheduledQueryRulesLogSpec                              = cluster.Spec[MonitorScheduledQueryRulesLogParameters, MonitorScheduledQueryRulesLogInitParameters]
+	MonitorScheduledQueryRulesLogStatus                            = managed.Status[MonitorScheduledQueryRulesLogObservation]
+	MonitorScheduledQueryRulesLogParameters_Criteria               = shared.MonitorScheduledQueryRulesLogParameters_Criteria
+	MonitorScheduledQueryRulesLogParameters_Criteria_Dimension     = shared.MonitorScheduledQueryRulesLogParameters_Criteria_Dimension
+	MonitorScheduledQueryRulesLogInitParameters                    = MonitorScheduledQueryRulesLogParameters
+	MonitorScheduledQueryRulesLogInitParameters_Criteria           = shared.MonitorScheduledQueryRulesLogInitParameters_Criteria
+	MonitorScheduledQueryRulesLogInitParameters_Criteria_Dimension = shared.MonitorScheduledQueryRulesLogInitParameters_Criteria_Dimension
+	MonitorScheduledQueryRulesLogObservation                       = shared.MonitorScheduledQueryRulesLogObservation
+	MonitorScheduledQueryRulesLogObservation_Criteria              = shared.MonitorScheduledQueryRulesLogObservation_Criteria
+	MonitorScheduledQueryRulesLogObservation_Criteria_Dimension    = shared.MonitorScheduledQueryRulesLogObservation_Criteria_Dimension
+)
 
 type MonitorScheduledQueryRulesLogParameters struct {
 	// Optional.
-	AuthorizedResourceIds []*string `json:"authorizedResourceIds,omitempty"`
+	AuthorizedResourceIds []string `json:"authorizedResourceIds,omitzero"`
 	// Required.
-	Criteria *MonitorScheduledQueryRulesLog_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria *MonitorScheduledQueryRulesLogParameters_Criteria `json:"criteria,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	DataSourceID         *string              `json:"dataSourceId,omitempty"`
-	DataSourceIDRef      *reference.Reference `json:"dataSourceIdRef,omitempty"`
-	DataSourceIDSelector *reference.Selector  `json:"dataSourceIdSelector,omitempty"`
+	DataSourceID         *string              `json:"dataSourceId,omitzero"`
+	DataSourceIDRef      *reference.Reference `json:"dataSourceIdRef,omitzero"`
+	DataSourceIDSelector *reference.Selector  `json:"dataSourceIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type MonitorScheduledQueryRulesLog_CriteriaParameters struct {
-	// Required.
-	Dimension []MonitorScheduledQueryRulesLog_Criteria_DimensionParameters `json:"dimension,omitempty"`
-	// Required.
-	MetricName *string `json:"metricName,omitempty"`
+func (o *MonitorScheduledQueryRulesLog) DeepCopy() *MonitorScheduledQueryRulesLog {
+	return managed.DeepCopy(o)
 }
-
-type MonitorScheduledQueryRulesLog_Criteria_DimensionParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. One of "Include". A new resource defaults to "Include".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Values []*string `json:"values,omitempty"`
+func (o *MonitorScheduledQueryRulesLog) DeepCopyInto(out *MonitorScheduledQueryRulesLog) {
+	*out = *o.DeepCopy()
 }
-
-type MonitorScheduledQueryRulesLogInitParameters struct {
-	AuthorizedResourceIds     []*string                                             `json:"authorizedResourceIds,omitempty"`
-	Criteria                  *MonitorScheduledQueryRulesLog_CriteriaInitParameters `json:"criteria,omitempty"`
-	DataSourceID              *string                                               `json:"dataSourceId,omitempty"`
-	DataSourceIDRef           *reference.Reference                                  `json:"dataSourceIdRef,omitempty"`
-	DataSourceIDSelector      *reference.Selector                                   `json:"dataSourceIdSelector,omitempty"`
-	Description               *string                                               `json:"description,omitempty"`
-	Enabled                   *bool                                                 `json:"enabled,omitempty"`
-	Location                  *string                                               `json:"location,omitempty"`
-	Name                      *string                                               `json:"name,omitempty"`
-	ResourceGroupName         *string                                               `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference                                  `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector                                   `json:"resourceGroupNameSelector,omitempty"`
-	Tags                      map[string]*string                                    `json:"tags,omitempty"`
+func (o *MonitorScheduledQueryRulesLog) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type MonitorScheduledQueryRulesLog_CriteriaInitParameters struct {
-	Dimension  []MonitorScheduledQueryRulesLog_Criteria_DimensionInitParameters `json:"dimension,omitempty"`
-	MetricName *string                                                          `json:"metricName,omitempty"`
+func (l *MonitorScheduledQueryRulesLogList) DeepCopy() *MonitorScheduledQueryRulesLogList {
+	return managed.DeepCopy(l)
 }
-
-type MonitorScheduledQueryRulesLog_Criteria_DimensionInitParameters struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorScheduledQueryRulesLogList) DeepCopyInto(out *MonitorScheduledQueryRulesLogList) {
+	*out = *l.DeepCopy()
 }
-
-type MonitorScheduledQueryRulesLogObservation struct {
-	AuthorizedResourceIds []*string                                          `json:"authorizedResourceIds,omitempty"`
-	Criteria              *MonitorScheduledQueryRulesLog_CriteriaObservation `json:"criteria,omitempty"`
-	DataSourceID          *string                                            `json:"dataSourceId,omitempty"`
-	Description           *string                                            `json:"description,omitempty"`
-	Enabled               *bool                                              `json:"enabled,omitempty"`
-	ID                    *string                                            `json:"id,omitempty"`
-	Location              *string                                            `json:"location,omitempty"`
-	Name                  *string                                            `json:"name,omitempty"`
-	ResourceGroupName     *string                                            `json:"resourceGroupName,omitempty"`
-	Tags                  map[string]*string                                 `json:"tags,omitempty"`
+func (l *MonitorScheduledQueryRulesLogList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type MonitorScheduledQueryRulesLog_CriteriaObservation struct {
-	Dimension  []MonitorScheduledQueryRulesLog_Criteria_DimensionObservation `json:"dimension,omitempty"`
-	MetricName *string                                                       `json:"metricName,omitempty"`
-}
-
-type MonitorScheduledQueryRulesLog_Criteria_DimensionObservation struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+func (l *MonitorScheduledQueryRulesLogList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,90 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccessPolicy manages what azurerm calls azurerm_key_vault_access_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_access_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccessPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccessPolicySpec   `json:"spec"`
-	Status AccessPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[AccessPolicyParameters, AccessPolicyInitParameters] `json:"spec"`
+	managed.Status[AccessPolicyObservation]                          `json:"status,omitzero"`
 }
 
-// AccessPolicyList is a list of AccessPolicy.
-//
-// +kubebuilder:object:root=true
-type AccessPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccessPolicy_Kind           = "AccessPolicy"
+	AccessPolicy_GroupKind      = AccessPolicy_Kind + "." + CRDGroup
+	AccessPolicy_KindAPIVersion = AccessPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccessPolicy `json:"items"`
-}
+var AccessPolicy_GroupVersionKind = CRDGroupVersion.WithKind(AccessPolicy_Kind)
 
-// AccessPolicySpec is the wanted state.
-type AccessPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccessPolicyParameters     `json:"forProvider"`
-	InitProvider AccessPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccessPolicyStatus is the observed state.
-type AccessPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccessPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccessPolicyList           managed.List[AccessPolicy]
+	AccessPolicySpec           = cluster.Spec[AccessPolicyParameters, AccessPolicyInitParameters]
+	AccessPolicyStatus         = managed.Status[AccessPolicyObservation]
+	AccessPolicyInitParameters = AccessPolicyParameters
+	AccessPolicyObservation    = shared.AccessPolicyObservation
+)
 
 type AccessPolicyParameters struct {
 	// Optional. Can't change once the resource exists.
-	ApplicationID *string `json:"applicationId,omitempty"`
+	ApplicationID *string `json:"applicationId,omitzero"`
 	// Optional. One of "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers", "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers", "Purge", "Recover", "Restore", "SetIssuers", "Update".
-	CertificatePermissions []*string `json:"certificatePermissions,omitempty"`
+	CertificatePermissions []string `json:"certificatePermissions,omitzero"`
 	// Optional. One of "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get", "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release", "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update", "Verify", "WrapKey".
-	KeyPermissions []*string `json:"keyPermissions,omitempty"`
+	KeyPermissions []string `json:"keyPermissions,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Optional. One of "Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set".
-	SecretPermissions []*string `json:"secretPermissions,omitempty"`
+	SecretPermissions []string `json:"secretPermissions,omitzero"`
 	// Optional. One of "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS", "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update".
-	StoragePermissions []*string `json:"storagePermissions,omitempty"`
+	StoragePermissions []string `json:"storagePermissions,omitzero"`
 	// Required. Can't change once the resource exists.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type AccessPolicyInitParameters struct {
-	ApplicationID          *string              `json:"applicationId,omitempty"`
-	CertificatePermissions []*string            `json:"certificatePermissions,omitempty"`
-	KeyPermissions         []*string            `json:"keyPermissions,omitempty"`
-	KeyVaultID             *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef          *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector     *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
-	ObjectID               *string              `json:"objectId,omitempty"`
-	SecretPermissions      []*string            `json:"secretPermissions,omitempty"`
-	StoragePermissions     []*string            `json:"storagePermissions,omitempty"`
-	TenantID               *string              `json:"tenantId,omitempty"`
-}
-
-type AccessPolicyObservation struct {
-	ApplicationID          *string   `json:"applicationId,omitempty"`
-	CertificatePermissions []*string `json:"certificatePermissions,omitempty"`
-	ID                     *string   `json:"id,omitempty"`
-	KeyPermissions         []*string `json:"keyPermissions,omitempty"`
-	KeyVaultID             *string   `json:"keyVaultId,omitempty"`
-	ObjectID               *string   `json:"objectId,omitempty"`
-	SecretPermissions      []*string `json:"secretPermissions,omitempty"`
-	StoragePermissions     []*string `json:"storagePermissions,omitempty"`
-	TenantID               *string   `json:"tenantId,omitempty"`
-}
+func (o *AccessPolicy) DeepCopy() *AccessPolicy                { return managed.DeepCopy(o) }
+func (o *AccessPolicy) DeepCopyInto(out *AccessPolicy)         { *out = *o.DeepCopy() }
+func (o *AccessPolicy) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *AccessPolicyList) DeepCopy() *AccessPolicyList        { return managed.DeepCopy(l) }
+func (l *AccessPolicyList) DeepCopyInto(out *AccessPolicyList) { *out = *l.DeepCopy() }
+func (l *AccessPolicyList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *AccessPolicyList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

@@ -3,87 +3,58 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CertificateContacts manages what azurerm calls azurerm_key_vault_certificate_contacts. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_certificate_contacts.html.markdown
-//
-// +kubebuilder:object:root=true
 type CertificateContacts struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CertificateContactsSpec   `json:"spec"`
-	Status CertificateContactsStatus `json:"status,omitzero"`
+	cluster.Spec[CertificateContactsParameters, CertificateContactsInitParameters] `json:"spec"`
+	managed.Status[CertificateContactsObservation]                                 `json:"status,omitzero"`
 }
 
-// CertificateContactsList is a list of CertificateContacts.
-//
-// +kubebuilder:object:root=true
-type CertificateContactsList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	CertificateContacts_Kind           = "CertificateContacts"
+	CertificateContacts_GroupKind      = CertificateContacts_Kind + "." + CRDGroup
+	CertificateContacts_KindAPIVersion = CertificateContacts_GroupKind + "/" + CRDVersion
+)
 
-	Items []CertificateContacts `json:"items"`
-}
+var CertificateContacts_GroupVersionKind = CRDGroupVersion.WithKind(CertificateContacts_Kind)
 
-// CertificateContactsSpec is the wanted state.
-type CertificateContactsSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  CertificateContactsParameters     `json:"forProvider"`
-	InitProvider CertificateContactsInitParameters `json:"initProvider,omitzero"`
-}
-
-// CertificateContactsStatus is the observed state.
-type CertificateContactsStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CertificateContactsObservation `json:"atProvider,omitzero"`
-}
+type (
+	CertificateContactsList                   managed.List[CertificateContacts]
+	CertificateContactsSpec                   = cluster.Spec[CertificateContactsParameters, CertificateContactsInitParameters]
+	CertificateContactsStatus                 = managed.Status[CertificateContactsObservation]
+	CertificateContactsParameters_Contact     = shared.CertificateContactsParameters_Contact
+	CertificateContactsInitParameters         = CertificateContactsParameters
+	CertificateContactsInitParameters_Contact = shared.CertificateContactsInitParameters_Contact
+	CertificateContactsObservation            = shared.CertificateContactsObservation
+	CertificateContactsObservation_Contact    = shared.CertificateContactsObservation_Contact
+)
 
 type CertificateContactsParameters struct {
 	// Required.
-	Contact []CertificateContacts_ContactParameters `json:"contact,omitempty"`
+	Contact []CertificateContactsParameters_Contact `json:"contact,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 }
 
-type CertificateContacts_ContactParameters struct {
-	// Required.
-	Email *string `json:"email,omitempty"`
-	// Optional.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Phone *string `json:"phone,omitempty"`
-}
-
-type CertificateContactsInitParameters struct {
-	Contact            []CertificateContacts_ContactInitParameters `json:"contact,omitempty"`
-	KeyVaultID         *string                                     `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference                        `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector                         `json:"keyVaultIdSelector,omitempty"`
-}
-
-type CertificateContacts_ContactInitParameters struct {
-	Email *string `json:"email,omitempty"`
-	Name  *string `json:"name,omitempty"`
-	Phone *string `json:"phone,omitempty"`
-}
-
-type CertificateContactsObservation struct {
-	Contact    []CertificateContacts_ContactObservation `json:"contact,omitempty"`
-	ID         *string                                  `json:"id,omitempty"`
-	KeyVaultID *string                                  `json:"keyVaultId,omitempty"`
-}
-
-type CertificateContacts_ContactObservation struct {
-	Email *string `json:"email,omitempty"`
-	Name  *string `json:"name,omitempty"`
-	Phone *string `json:"phone,omitempty"`
-}
+func (o *CertificateContacts) DeepCopy() *CertificateContacts                { return managed.DeepCopy(o) }
+func (o *CertificateContacts) DeepCopyInto(out *CertificateContacts)         { *out = *o.DeepCopy() }
+func (o *CertificateContacts) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *CertificateContactsList) DeepCopy() *CertificateContactsList        { return managed.DeepCopy(l) }
+func (l *CertificateContactsList) DeepCopyInto(out *CertificateContactsList) { *out = *l.DeepCopy() }
+func (l *CertificateContactsList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *CertificateContactsList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,88 +3,81 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagedHardwareSecurityModuleKey manages what azurerm calls azurerm_key_vault_managed_hardware_security_module_key. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_managed_hardware_security_module_key.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagedHardwareSecurityModuleKey struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagedHardwareSecurityModuleKeySpec   `json:"spec"`
-	Status ManagedHardwareSecurityModuleKeyStatus `json:"status,omitzero"`
+	cluster.Spec[ManagedHardwareSecurityModuleKeyParameters, ManagedHardwareSecurityModuleKeyInitParameters] `json:"spec"`
+	managed.Status[ManagedHardwareSecurityModuleKeyObservation]                                              `json:"status,omitzero"`
 }
 
-// ManagedHardwareSecurityModuleKeyList is a list of ManagedHardwareSecurityModuleKey.
-//
-// +kubebuilder:object:root=true
-type ManagedHardwareSecurityModuleKeyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagedHardwareSecurityModuleKey_Kind           = "ManagedHardwareSecurityModuleKey"
+	ManagedHardwareSecurityModuleKey_GroupKind      = ManagedHardwareSecurityModuleKey_Kind + "." + CRDGroup
+	ManagedHardwareSecurityModuleKey_KindAPIVersion = ManagedHardwareSecurityModuleKey_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagedHardwareSecurityModuleKey `json:"items"`
-}
+var ManagedHardwareSecurityModuleKey_GroupVersionKind = CRDGroupVersion.WithKind(ManagedHardwareSecurityModuleKey_Kind)
 
-// ManagedHardwareSecurityModuleKeySpec is the wanted state.
-type ManagedHardwareSecurityModuleKeySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagedHardwareSecurityModuleKeyParameters     `json:"forProvider"`
-	InitProvider ManagedHardwareSecurityModuleKeyInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagedHardwareSecurityModuleKeyStatus is the observed state.
-type ManagedHardwareSecurityModuleKeyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagedHardwareSecurityModuleKeyObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagedHardwareSecurityModuleKeyList           managed.List[ManagedHardwareSecurityModuleKey]
+	ManagedHardwareSecurityModuleKeySpec           = cluster.Spec[ManagedHardwareSecurityModuleKeyParameters, ManagedHardwareSecurityModuleKeyInitParameters]
+	ManagedHardwareSecurityModuleKeyStatus         = managed.Status[ManagedHardwareSecurityModuleKeyObservation]
+	ManagedHardwareSecurityModuleKeyInitParameters = shared.ManagedHardwareSecurityModuleKeyInitParameters
+	ManagedHardwareSecurityModuleKeyObservation    = shared.ManagedHardwareSecurityModuleKeyObservation
+)
 
 type ManagedHardwareSecurityModuleKeyParameters struct {
 	// Optional. One of "P-256", "P-256K", "P-384", "P-521". Set exactly one of keySize. Can't change once the resource exists.
-	Curve *string `json:"curve,omitempty"`
+	Curve *string `json:"curve,omitzero"`
 	// Optional.
-	ExpirationDate *string `json:"expirationDate,omitempty"`
+	ExpirationDate *string `json:"expirationDate,omitzero"`
 	// Required. One of "decrypt", "encrypt", "import", "sign", "unwrapKey", "verify", "wrapKey".
-	KeyOpts []*string `json:"keyOpts,omitempty"`
+	KeyOpts []string `json:"keyOpts,omitzero"`
 	// Optional. Set exactly one of curve. Can't change once the resource exists.
-	KeySize *float64 `json:"keySize,omitempty"`
+	KeySize *float64 `json:"keySize,omitzero"`
 	// Required. One of "EC-HSM", "RSA-HSM", "oct-HSM". Can't change once the resource exists.
-	KeyType *string `json:"keyType,omitempty"`
+	KeyType *string `json:"keyType,omitzero"`
 	// Required. A reference takes the ID of a ManagedHardwareSecurityModule in provider-azure-keyvault. Can't change once the resource exists.
-	ManagedHSMID         *string              `json:"managedHsmId,omitempty"`
-	ManagedHSMIDRef      *reference.Reference `json:"managedHsmIdRef,omitempty"`
-	ManagedHSMIDSelector *reference.Selector  `json:"managedHsmIdSelector,omitempty"`
+	ManagedHSMID         *string              `json:"managedHsmId,omitzero"`
+	ManagedHSMIDRef      *reference.Reference `json:"managedHsmIdRef,omitzero"`
+	ManagedHSMIDSelector *reference.Selector  `json:"managedHsmIdSelector,omitzero"`
 	// Optional.
-	NotBeforeDate *string `json:"notBeforeDate,omitempty"`
+	NotBeforeDate *string `json:"notBeforeDate,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type ManagedHardwareSecurityModuleKeyInitParameters struct {
-	Curve          *string            `json:"curve,omitempty"`
-	ExpirationDate *string            `json:"expirationDate,omitempty"`
-	KeyOpts        []*string          `json:"keyOpts,omitempty"`
-	KeySize        *float64           `json:"keySize,omitempty"`
-	KeyType        *string            `json:"keyType,omitempty"`
-	NotBeforeDate  *string            `json:"notBeforeDate,omitempty"`
-	Tags           map[string]*string `json:"tags,omitempty"`
+func (o *ManagedHardwareSecurityModuleKey) DeepCopy() *ManagedHardwareSecurityModuleKey {
+	return managed.DeepCopy(o)
 }
-
-type ManagedHardwareSecurityModuleKeyObservation struct {
-	Curve          *string            `json:"curve,omitempty"`
-	ExpirationDate *string            `json:"expirationDate,omitempty"`
-	ID             *string            `json:"id,omitempty"`
-	KeyOpts        []*string          `json:"keyOpts,omitempty"`
-	KeySize        *float64           `json:"keySize,omitempty"`
-	KeyType        *string            `json:"keyType,omitempty"`
-	ManagedHSMID   *string            `json:"managedHsmId,omitempty"`
-	NotBeforeDate  *string            `json:"notBeforeDate,omitempty"`
-	Tags           map[string]*string `json:"tags,omitempty"`
-	VersionedID    *string            `json:"versionedId,omitempty"`
+func (o *ManagedHardwareSecurityModuleKey) DeepCopyInto(out *ManagedHardwareSecurityModuleKey) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagedHardwareSecurityModuleKey) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagedHardwareSecurityModuleKeyList) DeepCopy() *ManagedHardwareSecurityModuleKeyList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagedHardwareSecurityModuleKeyList) DeepCopyInto(out *ManagedHardwareSecurityModuleKeyList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagedHardwareSecurityModuleKeyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagedHardwareSecurityModuleKeyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,86 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagedStorageAccount manages what azurerm calls azurerm_key_vault_managed_storage_account. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_managed_storage_account.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagedStorageAccount struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagedStorageAccountSpec   `json:"spec"`
-	Status ManagedStorageAccountStatus `json:"status,omitzero"`
+	cluster.Spec[ManagedStorageAccountParameters, ManagedStorageAccountInitParameters] `json:"spec"`
+	managed.Status[ManagedStorageAccountObservation]                                   `json:"status,omitzero"`
 }
 
-// ManagedStorageAccountList is a list of ManagedStorageAccount.
-//
-// +kubebuilder:object:root=true
-type ManagedStorageAccountList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagedStorageAccount_Kind           = "ManagedStorageAccount"
+	ManagedStorageAccount_GroupKind      = ManagedStorageAccount_Kind + "." + CRDGroup
+	ManagedStorageAccount_KindAPIVersion = ManagedStorageAccount_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagedStorageAccount `json:"items"`
-}
+var ManagedStorageAccount_GroupVersionKind = CRDGroupVersion.WithKind(ManagedStorageAccount_Kind)
 
-// ManagedStorageAccountSpec is the wanted state.
-type ManagedStorageAccountSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagedStorageAccountParameters     `json:"forProvider"`
-	InitProvider ManagedStorageAccountInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagedStorageAccountStatus is the observed state.
-type ManagedStorageAccountStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagedStorageAccountObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagedStorageAccountList           managed.List[ManagedStorageAccount]
+	ManagedStorageAccountSpec           = cluster.Spec[ManagedStorageAccountParameters, ManagedStorageAccountInitParameters]
+	ManagedStorageAccountStatus         = managed.Status[ManagedStorageAccountObservation]
+	ManagedStorageAccountInitParameters = ManagedStorageAccountParameters
+	ManagedStorageAccountObservation    = shared.ManagedStorageAccountObservation
+)
 
 type ManagedStorageAccountParameters struct {
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Optional. A new resource defaults to false. Needs regenerationPeriod.
-	RegenerateKeyAutomatically *bool `json:"regenerateKeyAutomatically,omitempty"`
+	RegenerateKeyAutomatically *bool `json:"regenerateKeyAutomatically,omitzero"`
 	// Optional. Needs regenerateKeyAutomatically.
-	RegenerationPeriod *string `json:"regenerationPeriod,omitempty"`
+	RegenerationPeriod *string `json:"regenerationPeriod,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Required. One of "key1", "key2".
-	StorageAccountKey *string `json:"storageAccountKey,omitempty"`
+	StorageAccountKey *string `json:"storageAccountKey,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type ManagedStorageAccountInitParameters struct {
-	KeyVaultID                 *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef              *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector         *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
-	RegenerateKeyAutomatically *bool                `json:"regenerateKeyAutomatically,omitempty"`
-	RegenerationPeriod         *string              `json:"regenerationPeriod,omitempty"`
-	StorageAccountID           *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef        *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector   *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountKey          *string              `json:"storageAccountKey,omitempty"`
-	Tags                       map[string]*string   `json:"tags,omitempty"`
+func (o *ManagedStorageAccount) DeepCopy() *ManagedStorageAccount         { return managed.DeepCopy(o) }
+func (o *ManagedStorageAccount) DeepCopyInto(out *ManagedStorageAccount)  { *out = *o.DeepCopy() }
+func (o *ManagedStorageAccount) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *ManagedStorageAccountList) DeepCopy() *ManagedStorageAccountList { return managed.DeepCopy(l) }
+func (l *ManagedStorageAccountList) DeepCopyInto(out *ManagedStorageAccountList) {
+	*out = *l.DeepCopy()
 }
-
-type ManagedStorageAccountObservation struct {
-	ID                         *string            `json:"id,omitempty"`
-	KeyVaultID                 *string            `json:"keyVaultId,omitempty"`
-	RegenerateKeyAutomatically *bool              `json:"regenerateKeyAutomatically,omitempty"`
-	RegenerationPeriod         *string            `json:"regenerationPeriod,omitempty"`
-	StorageAccountID           *string            `json:"storageAccountId,omitempty"`
-	StorageAccountKey          *string            `json:"storageAccountKey,omitempty"`
-	Tags                       map[string]*string `json:"tags,omitempty"`
-}
+func (l *ManagedStorageAccountList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *ManagedStorageAccountList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

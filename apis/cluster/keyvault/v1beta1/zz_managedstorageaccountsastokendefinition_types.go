@@ -3,79 +3,86 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagedStorageAccountSASTokenDefinition manages what azurerm calls azurerm_key_vault_managed_storage_account_sas_token_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_managed_storage_account_sas_token_definition.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagedStorageAccountSASTokenDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagedStorageAccountSASTokenDefinitionSpec   `json:"spec"`
-	Status ManagedStorageAccountSASTokenDefinitionStatus `json:"status,omitzero"`
+	cluster.Spec[ManagedStorageAccountSASTokenDefinitionParameters, ManagedStorageAccountSASTokenDefinitionInitParameters] `json:"spec"`
+	managed.Status[ManagedStorageAccountSASTokenDefinitionObservation]                                                     `json:"status,omitzero"`
 }
 
-// ManagedStorageAccountSASTokenDefinitionList is a list of ManagedStorageAccountSASTokenDefinition.
-//
-// +kubebuilder:object:root=true
-type ManagedStorageAccountSASTokenDefinitionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagedStorageAccountSASTokenDefinition_Kind           = "ManagedStorageAccountSASTokenDefinition"
+	ManagedStorageAccountSASTokenDefinition_GroupKind      = ManagedStorageAccountSASTokenDefinition_Kind + "." + CRDGroup
+	ManagedStorageAccountSASTokenDefinition_KindAPIVersion = ManagedStorageAccountSASTokenDefinition_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagedStorageAccountSASTokenDefinition `json:"items"`
-}
+var ManagedStorageAccountSASTokenDefinition_GroupVersionKind = CRDGroupVersion.WithKind(ManagedStorageAccountSASTokenDefinition_Kind)
 
-// ManagedStorageAccountSASTokenDefinitionSpec is the wanted state.
-type ManagedStorageAccountSASTokenDefinitionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagedStorageAccountSASTokenDefinitionParameters     `json:"forProvider"`
-	InitProvider ManagedStorageAccountSASTokenDefinitionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagedStorageAccountSASTokenDefinitionStatus is the observed state.
-type ManagedStorageAccountSASTokenDefinitionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagedStorageAccountSASTokenDefinitionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagedStorageAccountSASTokenDefinitionList        managed.List[ManagedStorageAccountSASTokenDefinition]
+	ManagedStorageAccountSASTokenDefinitionSpec        = cluster.Spec[ManagedStorageAccountSASTokenDefinitionParameters, ManagedStorageAccountSASTokenDefinitionInitParameters]
+	ManagedStorageAccountSASTokenDefinitionStatus      = managed.Status[ManagedStorageAccountSASTokenDefinitionObservation]
+	ManagedStorageAccountSASTokenDefinitionObservation = shared.ManagedStorageAccountSASTokenDefinitionObservation
+)
 
 type ManagedStorageAccountSASTokenDefinitionParameters struct {
 	// Required. A reference takes the ID of a ManagedStorageAccount in provider-azure-keyvault.
-	ManagedStorageAccountID         *string              `json:"managedStorageAccountId,omitempty"`
-	ManagedStorageAccountIDRef      *reference.Reference `json:"managedStorageAccountIdRef,omitempty"`
-	ManagedStorageAccountIDSelector *reference.Selector  `json:"managedStorageAccountIdSelector,omitempty"`
+	ManagedStorageAccountID         *string              `json:"managedStorageAccountId,omitzero"`
+	ManagedStorageAccountIDRef      *reference.Reference `json:"managedStorageAccountIdRef,omitzero"`
+	ManagedStorageAccountIDSelector *reference.Selector  `json:"managedStorageAccountIdSelector,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	SasTemplateURI *string `json:"sasTemplateUri,omitempty"`
+	SasTemplateURI *string `json:"sasTemplateUri,omitzero"`
 	// Reads sasTemplateUri from a Secret. Set only one of the two.
-	SasTemplateURISecretRef *xpv2.SecretKeySelector `json:"sasTemplateUriSecretRef,omitempty"`
+	SasTemplateURISecretRef *xpv2.SecretKeySelector `json:"sasTemplateUriSecretRef,omitzero"`
 	// Required. One of "account", "service".
-	SasType *string `json:"sasType,omitempty"`
+	SasType *string `json:"sasType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	ValidityPeriod *string `json:"validityPeriod,omitempty"`
+	ValidityPeriod *string `json:"validityPeriod,omitzero"`
 }
 
 type ManagedStorageAccountSASTokenDefinitionInitParameters struct {
-	SasTemplateURI          *string                 `json:"sasTemplateUri,omitempty"`
-	SasTemplateURISecretRef *xpv2.SecretKeySelector `json:"sasTemplateUriSecretRef,omitempty"`
-	SasType                 *string                 `json:"sasType,omitempty"`
-	Tags                    map[string]*string      `json:"tags,omitempty"`
-	ValidityPeriod          *string                 `json:"validityPeriod,omitempty"`
+	SasTemplateURI *string `json:"sasTemplateUri,omitzero"`
+	// Reads sasTemplateUri from a Secret. Set only one of the two.
+	SasTemplateURISecretRef *xpv2.SecretKeySelector `json:"sasTemplateUriSecretRef,omitzero"`
+	SasType                 *string                 `json:"sasType,omitzero"`
+	Tags                    map[string]string       `json:"tags,omitzero"`
+	ValidityPeriod          *string                 `json:"validityPeriod,omitzero"`
 }
 
-type ManagedStorageAccountSASTokenDefinitionObservation struct {
-	ID                      *string            `json:"id,omitempty"`
-	ManagedStorageAccountID *string            `json:"managedStorageAccountId,omitempty"`
-	SasTemplateURI          *string            `json:"sasTemplateUri,omitempty"`
-	SasType                 *string            `json:"sasType,omitempty"`
-	SecretID                *string            `json:"secretId,omitempty"`
-	Tags                    map[string]*string `json:"tags,omitempty"`
-	ValidityPeriod          *string            `json:"validityPeriod,omitempty"`
+func (o *ManagedStorageAccountSASTokenDefinition) DeepCopy() *ManagedStorageAccountSASTokenDefinition {
+	return managed.DeepCopy(o)
+}
+func (o *ManagedStorageAccountSASTokenDefinition) DeepCopyInto(out *ManagedStorageAccountSASTokenDefinition) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagedStorageAccountSASTokenDefinition) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagedStorageAccountSASTokenDefinitionList) DeepCopy() *ManagedStorageAccountSASTokenDefinitionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagedStorageAccountSASTokenDefinitionList) DeepCopyInto(out *ManagedStorageAccountSASTokenDefinitionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagedStorageAccountSASTokenDefinitionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagedStorageAccountSASTokenDefinitionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

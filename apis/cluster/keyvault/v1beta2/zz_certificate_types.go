@@ -3,295 +3,99 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Certificate manages what azurerm calls azurerm_key_vault_certificate. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_certificate.html.markdown
-//
-// +kubebuilder:object:root=true
 type Certificate struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CertificateSpec   `json:"spec"`
-	Status CertificateStatus `json:"status,omitzero"`
+	cluster.Spec[CertificateParameters, CertificateInitParameters] `json:"spec"`
+	managed.Status[CertificateObservation]                         `json:"status,omitzero"`
 }
 
-// CertificateList is a list of Certificate.
-//
-// +kubebuilder:object:root=true
-type CertificateList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Certificate_Kind           = "Certificate"
+	Certificate_GroupKind      = Certificate_Kind + "." + CRDGroup
+	Certificate_KindAPIVersion = Certificate_GroupKind + "/" + CRDVersion
+)
 
-	Items []Certificate `json:"items"`
-}
+var Certificate_GroupVersionKind = CRDGroupVersion.WithKind(Certificate_Kind)
 
-// CertificateSpec is the wanted state.
-type CertificateSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  CertificateParameters     `json:"forProvider"`
-	InitProvider CertificateInitParameters `json:"initProvider,omitzero"`
-}
-
-// CertificateStatus is the observed state.
-type CertificateStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CertificateObservation `json:"atProvider,omitzero"`
-}
+type (
+	CertificateList                                                                               managed.List[Certificate]
+	CertificateSpec                                                                               = cluster.Spec[CertificateParameters, CertificateInitParameters]
+	CertificateStatus                                                                             = managed.Status[CertificateObservation]
+	CertificateParameters_CertificatePolicy                                                       = shared.CertificateParameters_CertificatePolicy
+	CertificateParameters_CertificatePolicy_IssuerParameters                                      = shared.CertificateParameters_CertificatePolicy_IssuerParameters
+	CertificateParameters_CertificatePolicy_KeyProperties                                         = shared.CertificateParameters_CertificatePolicy_KeyProperties
+	CertificateParameters_CertificatePolicy_LifetimeAction                                        = shared.CertificateParameters_CertificatePolicy_LifetimeAction
+	CertificateParameters_CertificatePolicy_LifetimeAction_Action                                 = shared.CertificateParameters_CertificatePolicy_LifetimeAction_Action
+	CertificateParameters_CertificatePolicy_LifetimeAction_Trigger                                = shared.CertificateParameters_CertificatePolicy_LifetimeAction_Trigger
+	CertificateParameters_CertificatePolicy_SecretProperties                                      = shared.CertificateParameters_CertificatePolicy_SecretProperties
+	CertificateParameters_CertificatePolicy_X509CertificateProperties                             = shared.CertificateParameters_CertificatePolicy_X509CertificateProperties
+	CertificateParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames     = shared.CertificateParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames
+	CertificateInitParameters                                                                     = CertificateParameters
+	CertificateInitParameters_Certificate                                                         = CertificateParameters_Certificate
+	CertificateInitParameters_CertificatePolicy                                                   = shared.CertificateInitParameters_CertificatePolicy
+	CertificateInitParameters_CertificatePolicy_IssuerParameters                                  = shared.CertificateInitParameters_CertificatePolicy_IssuerParameters
+	CertificateInitParameters_CertificatePolicy_KeyProperties                                     = shared.CertificateInitParameters_CertificatePolicy_KeyProperties
+	CertificateInitParameters_CertificatePolicy_LifetimeAction                                    = shared.CertificateInitParameters_CertificatePolicy_LifetimeAction
+	CertificateInitParameters_CertificatePolicy_LifetimeAction_Action                             = shared.CertificateInitParameters_CertificatePolicy_LifetimeAction_Action
+	CertificateInitParameters_CertificatePolicy_LifetimeAction_Trigger                            = shared.CertificateInitParameters_CertificatePolicy_LifetimeAction_Trigger
+	CertificateInitParameters_CertificatePolicy_SecretProperties                                  = shared.CertificateInitParameters_CertificatePolicy_SecretProperties
+	CertificateInitParameters_CertificatePolicy_X509CertificateProperties                         = shared.CertificateInitParameters_CertificatePolicy_X509CertificateProperties
+	CertificateInitParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames = shared.CertificateInitParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames
+	CertificateObservation                                                                        = shared.CertificateObservation
+	CertificateObservation_Certificate                                                            = shared.CertificateObservation_Certificate
+	CertificateObservation_CertificateAttribute                                                   = shared.CertificateObservation_CertificateAttribute
+	CertificateObservation_CertificatePolicy                                                      = shared.CertificateObservation_CertificatePolicy
+	CertificateObservation_CertificatePolicy_IssuerParameters                                     = shared.CertificateObservation_CertificatePolicy_IssuerParameters
+	CertificateObservation_CertificatePolicy_KeyProperties                                        = shared.CertificateObservation_CertificatePolicy_KeyProperties
+	CertificateObservation_CertificatePolicy_LifetimeAction                                       = shared.CertificateObservation_CertificatePolicy_LifetimeAction
+	CertificateObservation_CertificatePolicy_LifetimeAction_Action                                = shared.CertificateObservation_CertificatePolicy_LifetimeAction_Action
+	CertificateObservation_CertificatePolicy_LifetimeAction_Trigger                               = shared.CertificateObservation_CertificatePolicy_LifetimeAction_Trigger
+	CertificateObservation_CertificatePolicy_SecretProperties                                     = shared.CertificateObservation_CertificatePolicy_SecretProperties
+	CertificateObservation_CertificatePolicy_X509CertificateProperties                            = shared.CertificateObservation_CertificatePolicy_X509CertificateProperties
+	CertificateObservation_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames    = shared.CertificateObservation_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames
+)
 
 type CertificateParameters struct {
 	// Optional.
-	Certificate *Certificate_CertificateParameters `json:"certificate,omitempty"`
+	Certificate *CertificateParameters_Certificate `json:"certificate,omitzero"`
 	// Optional. If unset, Azure chooses.
-	CertificatePolicy *Certificate_CertificatePolicyParameters `json:"certificatePolicy,omitempty"`
+	CertificatePolicy *CertificateParameters_CertificatePolicy `json:"certificatePolicy,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Certificate_CertificateParameters struct {
+type CertificateParameters_Certificate struct {
 	// Required. Read from a Secret.
-	ContentsSecretRef *xpv2.SecretKeySelector `json:"contentsSecretRef,omitempty"`
+	ContentsSecretRef *xpv2.SecretKeySelector `json:"contentsSecretRef,omitzero"`
 	// Optional. Read from a Secret.
-	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitempty"`
+	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
 }
 
-type Certificate_CertificatePolicyParameters struct {
-	// Required.
-	IssuerParameters *Certificate_CertificatePolicy_IssuerParametersParameters `json:"issuerParameters,omitempty"`
-	// Required.
-	KeyProperties *Certificate_CertificatePolicy_KeyPropertiesParameters `json:"keyProperties,omitempty"`
-	// Optional.
-	LifetimeAction []Certificate_CertificatePolicy_LifetimeActionParameters `json:"lifetimeAction,omitempty"`
-	// Required.
-	SecretProperties *Certificate_CertificatePolicy_SecretPropertiesParameters `json:"secretProperties,omitempty"`
-	// Optional. If unset, Azure chooses.
-	X509CertificateProperties *Certificate_CertificatePolicy_X509CertificatePropertiesParameters `json:"x509CertificateProperties,omitempty"`
-}
-
-type Certificate_CertificatePolicy_IssuerParametersParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type Certificate_CertificatePolicy_KeyPropertiesParameters struct {
-	// Optional. One of "P-256", "P-256K", "P-384", "P-521". If unset, Azure chooses.
-	Curve *string `json:"curve,omitempty"`
-	// Required.
-	Exportable *bool `json:"exportable,omitempty"`
-	// Optional. If unset, Azure chooses.
-	KeySize *float64 `json:"keySize,omitempty"`
-	// Required. One of "EC", "EC-HSM", "RSA", "RSA-HSM", "oct".
-	KeyType *string `json:"keyType,omitempty"`
-	// Required.
-	ReuseKey *bool `json:"reuseKey,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeActionParameters struct {
-	// Required.
-	Action *Certificate_CertificatePolicy_LifetimeAction_ActionParameters `json:"action,omitempty"`
-	// Required.
-	Trigger *Certificate_CertificatePolicy_LifetimeAction_TriggerParameters `json:"trigger,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_ActionParameters struct {
-	// Required. One of "AutoRenew", "EmailContacts".
-	ActionType *string `json:"actionType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_TriggerParameters struct {
-	// Optional.
-	DaysBeforeExpiry *float64 `json:"daysBeforeExpiry,omitempty"`
-	// Optional.
-	LifetimePercentage *float64 `json:"lifetimePercentage,omitempty"`
-}
-
-type Certificate_CertificatePolicy_SecretPropertiesParameters struct {
-	// Required.
-	ContentType *string `json:"contentType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificatePropertiesParameters struct {
-	// Optional. If unset, Azure chooses.
-	ExtendedKeyUsage []*string `json:"extendedKeyUsage,omitempty"`
-	// Required. One of "cRLSign", "dataEncipherment", "decipherOnly", "digitalSignature", "encipherOnly", "keyAgreement", "keyCertSign", "keyEncipherment", "nonRepudiation".
-	KeyUsage []*string `json:"keyUsage,omitempty"`
-	// Required.
-	Subject *string `json:"subject,omitempty"`
-	// Optional. If unset, Azure chooses.
-	SubjectAlternativeNames *Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesParameters `json:"subjectAlternativeNames,omitempty"`
-	// Required.
-	ValidityInMonths *float64 `json:"validityInMonths,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesParameters struct {
-	// Optional.
-	DNSNames []*string `json:"dnsNames,omitempty"`
-	// Optional.
-	Emails []*string `json:"emails,omitempty"`
-	// Optional.
-	Upns []*string `json:"upns,omitempty"`
-}
-
-type CertificateInitParameters struct {
-	Certificate        *Certificate_CertificateInitParameters       `json:"certificate,omitempty"`
-	CertificatePolicy  *Certificate_CertificatePolicyInitParameters `json:"certificatePolicy,omitempty"`
-	KeyVaultID         *string                                      `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference                         `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector                          `json:"keyVaultIdSelector,omitempty"`
-	Name               *string                                      `json:"name,omitempty"`
-	Tags               map[string]*string                           `json:"tags,omitempty"`
-}
-
-type Certificate_CertificateInitParameters struct {
-	ContentsSecretRef *xpv2.SecretKeySelector `json:"contentsSecretRef,omitempty"`
-	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitempty"`
-}
-
-type Certificate_CertificatePolicyInitParameters struct {
-	IssuerParameters          *Certificate_CertificatePolicy_IssuerParametersInitParameters          `json:"issuerParameters,omitempty"`
-	KeyProperties             *Certificate_CertificatePolicy_KeyPropertiesInitParameters             `json:"keyProperties,omitempty"`
-	LifetimeAction            []Certificate_CertificatePolicy_LifetimeActionInitParameters           `json:"lifetimeAction,omitempty"`
-	SecretProperties          *Certificate_CertificatePolicy_SecretPropertiesInitParameters          `json:"secretProperties,omitempty"`
-	X509CertificateProperties *Certificate_CertificatePolicy_X509CertificatePropertiesInitParameters `json:"x509CertificateProperties,omitempty"`
-}
-
-type Certificate_CertificatePolicy_IssuerParametersInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type Certificate_CertificatePolicy_KeyPropertiesInitParameters struct {
-	Curve      *string  `json:"curve,omitempty"`
-	Exportable *bool    `json:"exportable,omitempty"`
-	KeySize    *float64 `json:"keySize,omitempty"`
-	KeyType    *string  `json:"keyType,omitempty"`
-	ReuseKey   *bool    `json:"reuseKey,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeActionInitParameters struct {
-	Action  *Certificate_CertificatePolicy_LifetimeAction_ActionInitParameters  `json:"action,omitempty"`
-	Trigger *Certificate_CertificatePolicy_LifetimeAction_TriggerInitParameters `json:"trigger,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_ActionInitParameters struct {
-	ActionType *string `json:"actionType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_TriggerInitParameters struct {
-	DaysBeforeExpiry   *float64 `json:"daysBeforeExpiry,omitempty"`
-	LifetimePercentage *float64 `json:"lifetimePercentage,omitempty"`
-}
-
-type Certificate_CertificatePolicy_SecretPropertiesInitParameters struct {
-	ContentType *string `json:"contentType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificatePropertiesInitParameters struct {
-	ExtendedKeyUsage        []*string                                                                                      `json:"extendedKeyUsage,omitempty"`
-	KeyUsage                []*string                                                                                      `json:"keyUsage,omitempty"`
-	Subject                 *string                                                                                        `json:"subject,omitempty"`
-	SubjectAlternativeNames *Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesInitParameters `json:"subjectAlternativeNames,omitempty"`
-	ValidityInMonths        *float64                                                                                       `json:"validityInMonths,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesInitParameters struct {
-	DNSNames []*string `json:"dnsNames,omitempty"`
-	Emails   []*string `json:"emails,omitempty"`
-	Upns     []*string `json:"upns,omitempty"`
-}
-
-type CertificateObservation struct {
-	Certificate                  *Certificate_CertificateObservation           `json:"certificate,omitempty"`
-	CertificateAttribute         []Certificate_CertificateAttributeObservation `json:"certificateAttribute,omitempty"`
-	CertificateData              *string                                       `json:"certificateData,omitempty"`
-	CertificateDataBase64        *string                                       `json:"certificateDataBase64,omitempty"`
-	CertificatePolicy            *Certificate_CertificatePolicyObservation     `json:"certificatePolicy,omitempty"`
-	ID                           *string                                       `json:"id,omitempty"`
-	KeyVaultID                   *string                                       `json:"keyVaultId,omitempty"`
-	Name                         *string                                       `json:"name,omitempty"`
-	ResourceManagerID            *string                                       `json:"resourceManagerId,omitempty"`
-	ResourceManagerVersionlessID *string                                       `json:"resourceManagerVersionlessId,omitempty"`
-	SecretID                     *string                                       `json:"secretId,omitempty"`
-	Tags                         map[string]*string                            `json:"tags,omitempty"`
-	Thumbprint                   *string                                       `json:"thumbprint,omitempty"`
-	Version                      *string                                       `json:"version,omitempty"`
-	VersionlessID                *string                                       `json:"versionlessId,omitempty"`
-	VersionlessSecretID          *string                                       `json:"versionlessSecretId,omitempty"`
-}
-
-type Certificate_CertificateObservation struct {
-	ContentsSecretRef *xpv2.SecretKeySelector `json:"contentsSecretRef,omitempty"`
-	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitempty"`
-}
-
-type Certificate_CertificateAttributeObservation struct {
-	Created       *string `json:"created,omitempty"`
-	Enabled       *bool   `json:"enabled,omitempty"`
-	Expires       *string `json:"expires,omitempty"`
-	NotBefore     *string `json:"notBefore,omitempty"`
-	RecoveryLevel *string `json:"recoveryLevel,omitempty"`
-	Updated       *string `json:"updated,omitempty"`
-}
-
-type Certificate_CertificatePolicyObservation struct {
-	IssuerParameters          *Certificate_CertificatePolicy_IssuerParametersObservation          `json:"issuerParameters,omitempty"`
-	KeyProperties             *Certificate_CertificatePolicy_KeyPropertiesObservation             `json:"keyProperties,omitempty"`
-	LifetimeAction            []Certificate_CertificatePolicy_LifetimeActionObservation           `json:"lifetimeAction,omitempty"`
-	SecretProperties          *Certificate_CertificatePolicy_SecretPropertiesObservation          `json:"secretProperties,omitempty"`
-	X509CertificateProperties *Certificate_CertificatePolicy_X509CertificatePropertiesObservation `json:"x509CertificateProperties,omitempty"`
-}
-
-type Certificate_CertificatePolicy_IssuerParametersObservation struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type Certificate_CertificatePolicy_KeyPropertiesObservation struct {
-	Curve      *string  `json:"curve,omitempty"`
-	Exportable *bool    `json:"exportable,omitempty"`
-	KeySize    *float64 `json:"keySize,omitempty"`
-	KeyType    *string  `json:"keyType,omitempty"`
-	ReuseKey   *bool    `json:"reuseKey,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeActionObservation struct {
-	Action  *Certificate_CertificatePolicy_LifetimeAction_ActionObservation  `json:"action,omitempty"`
-	Trigger *Certificate_CertificatePolicy_LifetimeAction_TriggerObservation `json:"trigger,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_ActionObservation struct {
-	ActionType *string `json:"actionType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_TriggerObservation struct {
-	DaysBeforeExpiry   *float64 `json:"daysBeforeExpiry,omitempty"`
-	LifetimePercentage *float64 `json:"lifetimePercentage,omitempty"`
-}
-
-type Certificate_CertificatePolicy_SecretPropertiesObservation struct {
-	ContentType *string `json:"contentType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificatePropertiesObservation struct {
-	ExtendedKeyUsage        []*string                                                                                   `json:"extendedKeyUsage,omitempty"`
-	KeyUsage                []*string                                                                                   `json:"keyUsage,omitempty"`
-	Subject                 *string                                                                                     `json:"subject,omitempty"`
-	SubjectAlternativeNames *Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesObservation `json:"subjectAlternativeNames,omitempty"`
-	ValidityInMonths        *float64                                                                                    `json:"validityInMonths,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesObservation struct {
-	DNSNames []*string `json:"dnsNames,omitempty"`
-	Emails   []*string `json:"emails,omitempty"`
-	Upns     []*string `json:"upns,omitempty"`
-}
+func (o *Certificate) DeepCopy() *Certificate                { return managed.DeepCopy(o) }
+func (o *Certificate) DeepCopyInto(out *Certificate)         { *out = *o.DeepCopy() }
+func (o *Certificate) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *CertificateList) DeepCopy() *CertificateList        { return managed.DeepCopy(l) }
+func (l *CertificateList) DeepCopyInto(out *CertificateList) { *out = *l.DeepCopy() }
+func (l *CertificateList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *CertificateList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

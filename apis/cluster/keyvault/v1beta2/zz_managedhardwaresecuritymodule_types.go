@@ -3,125 +3,109 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/keyvault/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagedHardwareSecurityModule manages what azurerm calls azurerm_key_vault_managed_hardware_security_module. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_managed_hardware_security_module.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagedHardwareSecurityModule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagedHardwareSecurityModuleSpec   `json:"spec"`
-	Status ManagedHardwareSecurityModuleStatus `json:"status,omitzero"`
+	cluster.Spec[ManagedHardwareSecurityModuleParameters, ManagedHardwareSecurityModuleInitParameters] `json:"spec"`
+	managed.Status[ManagedHardwareSecurityModuleObservation]                                           `json:"status,omitzero"`
 }
 
-// ManagedHardwareSecurityModuleList is a list of ManagedHardwareSecurityModule.
-//
-// +kubebuilder:object:root=true
-type ManagedHardwareSecurityModuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagedHardwareSecurityModule_Kind           = "ManagedHardwareSecurityModule"
+	ManagedHardwareSecurityModule_GroupKind      = ManagedHardwareSecurityModule_Kind + "." + CRDGroup
+	ManagedHardwareSecurityModule_KindAPIVersion = ManagedHardwareSecurityModule_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagedHardwareSecurityModule `json:"items"`
-}
+var ManagedHardwareSecurityModule_GroupVersionKind = CRDGroupVersion.WithKind(ManagedHardwareSecurityModule_Kind)
 
-// ManagedHardwareSecurityModuleSpec is the wanted state.
-type ManagedHardwareSecurityModuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagedHardwareSecurityModuleParameters     `json:"forProvider"`
-	InitProvider ManagedHardwareSecurityModuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagedHardwareSecurityModuleStatus is the observed state.
-type ManagedHardwareSecurityModuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagedHardwareSecurityModuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagedHardwareSecurityModuleList                       managed.List[ManagedHardwareSecurityModule]
+	ManagedHardwareSecurityModuleSpec                       = cluster.Spec[ManagedHardwareSecurityModuleParameters, ManagedHardwareSecurityModuleInitParameters]
+	ManagedHardwareSecurityModuleStatus                     = managed.Status[ManagedHardwareSecurityModuleObservation]
+	ManagedHardwareSecurityModuleParameters_NetworkAcls     = shared.ManagedHardwareSecurityModuleParameters_NetworkAcls
+	ManagedHardwareSecurityModuleInitParameters_NetworkAcls = shared.ManagedHardwareSecurityModuleInitParameters_NetworkAcls
+	ManagedHardwareSecurityModuleObservation                = shared.ManagedHardwareSecurityModuleObservation
+	ManagedHardwareSecurityModuleObservation_NetworkAcls    = shared.ManagedHardwareSecurityModuleObservation_NetworkAcls
+)
 
 type ManagedHardwareSecurityModuleParameters struct {
 	// Required. Can't change once the resource exists.
-	AdminObjectIds []*string `json:"adminObjectIds,omitempty"`
+	AdminObjectIds []string `json:"adminObjectIds,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NetworkAcls *ManagedHardwareSecurityModule_NetworkAclsParameters `json:"networkAcls,omitempty"`
+	NetworkAcls *ManagedHardwareSecurityModuleParameters_NetworkAcls `json:"networkAcls,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	PurgeProtectionEnabled *bool `json:"purgeProtectionEnabled,omitempty"`
+	PurgeProtectionEnabled *bool `json:"purgeProtectionEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Needs securityDomainQuorum. A reference takes the ID of a Certificate in provider-azure-keyvault.
-	SecurityDomainKeyVaultCertificateIds         []*string             `json:"securityDomainKeyVaultCertificateIds,omitempty"`
-	SecurityDomainKeyVaultCertificateIdsRefs     []reference.Reference `json:"securityDomainKeyVaultCertificateIdsRefs,omitempty"`
-	SecurityDomainKeyVaultCertificateIdsSelector *reference.Selector   `json:"securityDomainKeyVaultCertificateIdsSelector,omitempty"`
+	SecurityDomainKeyVaultCertificateIds         []string              `json:"securityDomainKeyVaultCertificateIds,omitzero"`
+	SecurityDomainKeyVaultCertificateIdsRefs     []reference.Reference `json:"securityDomainKeyVaultCertificateIdsRefs,omitzero"`
+	SecurityDomainKeyVaultCertificateIdsSelector *reference.Selector   `json:"securityDomainKeyVaultCertificateIdsSelector,omitzero"`
 	// Optional. Needs securityDomainKeyVaultCertificateIds.
-	SecurityDomainQuorum *float64 `json:"securityDomainQuorum,omitempty"`
+	SecurityDomainQuorum *float64 `json:"securityDomainQuorum,omitzero"`
 	// Required. One of "Standard_B1". Can't change once the resource exists.
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Optional. A new resource defaults to 90. Can't change once the resource exists.
-	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitempty"`
+	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. Can't change once the resource exists.
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type ManagedHardwareSecurityModule_NetworkAclsParameters struct {
-	// Required. One of "AzureServices", "None".
-	Bypass *string `json:"bypass,omitempty"`
-	// Required. One of "Allow", "Deny".
-	DefaultAction *string `json:"defaultAction,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ManagedHardwareSecurityModuleInitParameters struct {
-	AdminObjectIds                               []*string                                                `json:"adminObjectIds,omitempty"`
-	Location                                     *string                                                  `json:"location,omitempty"`
-	NetworkAcls                                  *ManagedHardwareSecurityModule_NetworkAclsInitParameters `json:"networkAcls,omitempty"`
-	PublicNetworkAccessEnabled                   *bool                                                    `json:"publicNetworkAccessEnabled,omitempty"`
-	PurgeProtectionEnabled                       *bool                                                    `json:"purgeProtectionEnabled,omitempty"`
-	SecurityDomainKeyVaultCertificateIds         []*string                                                `json:"securityDomainKeyVaultCertificateIds,omitempty"`
-	SecurityDomainKeyVaultCertificateIdsRefs     []reference.Reference                                    `json:"securityDomainKeyVaultCertificateIdsRefs,omitempty"`
-	SecurityDomainKeyVaultCertificateIdsSelector *reference.Selector                                      `json:"securityDomainKeyVaultCertificateIdsSelector,omitempty"`
-	SecurityDomainQuorum                         *float64                                                 `json:"securityDomainQuorum,omitempty"`
-	SkuName                                      *string                                                  `json:"skuName,omitempty"`
-	SoftDeleteRetentionDays                      *float64                                                 `json:"softDeleteRetentionDays,omitempty"`
-	Tags                                         map[string]*string                                       `json:"tags,omitempty"`
-	TenantID                                     *string                                                  `json:"tenantId,omitempty"`
+	AdminObjectIds                               []string                                                 `json:"adminObjectIds,omitzero"`
+	Location                                     *string                                                  `json:"location,omitzero"`
+	NetworkAcls                                  *ManagedHardwareSecurityModuleInitParameters_NetworkAcls `json:"networkAcls,omitzero"`
+	PublicNetworkAccessEnabled                   *bool                                                    `json:"publicNetworkAccessEnabled,omitzero"`
+	PurgeProtectionEnabled                       *bool                                                    `json:"purgeProtectionEnabled,omitzero"`
+	SecurityDomainKeyVaultCertificateIds         []string                                                 `json:"securityDomainKeyVaultCertificateIds,omitzero"`
+	SecurityDomainKeyVaultCertificateIdsRefs     []reference.Reference                                    `json:"securityDomainKeyVaultCertificateIdsRefs,omitzero"`
+	SecurityDomainKeyVaultCertificateIdsSelector *reference.Selector                                      `json:"securityDomainKeyVaultCertificateIdsSelector,omitzero"`
+	SecurityDomainQuorum                         *float64                                                 `json:"securityDomainQuorum,omitzero"`
+	SkuName                                      *string                                                  `json:"skuName,omitzero"`
+	SoftDeleteRetentionDays                      *float64                                                 `json:"softDeleteRetentionDays,omitzero"`
+	Tags                                         map[string]string                                        `json:"tags,omitzero"`
+	TenantID                                     *string                                                  `json:"tenantId,omitzero"`
 }
 
-type ManagedHardwareSecurityModule_NetworkAclsInitParameters struct {
-	Bypass        *string `json:"bypass,omitempty"`
-	DefaultAction *string `json:"defaultAction,omitempty"`
+func (o *ManagedHardwareSecurityModule) DeepCopy() *ManagedHardwareSecurityModule {
+	return managed.DeepCopy(o)
 }
-
-type ManagedHardwareSecurityModuleObservation struct {
-	AdminObjectIds                       []*string                                             `json:"adminObjectIds,omitempty"`
-	HSMURI                               *string                                               `json:"hsmUri,omitempty"`
-	ID                                   *string                                               `json:"id,omitempty"`
-	Location                             *string                                               `json:"location,omitempty"`
-	NetworkAcls                          *ManagedHardwareSecurityModule_NetworkAclsObservation `json:"networkAcls,omitempty"`
-	PublicNetworkAccessEnabled           *bool                                                 `json:"publicNetworkAccessEnabled,omitempty"`
-	PurgeProtectionEnabled               *bool                                                 `json:"purgeProtectionEnabled,omitempty"`
-	ResourceGroupName                    *string                                               `json:"resourceGroupName,omitempty"`
-	SecurityDomainKeyVaultCertificateIds []*string                                             `json:"securityDomainKeyVaultCertificateIds,omitempty"`
-	SecurityDomainQuorum                 *float64                                              `json:"securityDomainQuorum,omitempty"`
-	SkuName                              *string                                               `json:"skuName,omitempty"`
-	SoftDeleteRetentionDays              *float64                                              `json:"softDeleteRetentionDays,omitempty"`
-	Tags                                 map[string]*string                                    `json:"tags,omitempty"`
-	TenantID                             *string                                               `json:"tenantId,omitempty"`
+func (o *ManagedHardwareSecurityModule) DeepCopyInto(out *ManagedHardwareSecurityModule) {
+	*out = *o.DeepCopy()
 }
-
-type ManagedHardwareSecurityModule_NetworkAclsObservation struct {
-	Bypass        *string `json:"bypass,omitempty"`
-	DefaultAction *string `json:"defaultAction,omitempty"`
+func (o *ManagedHardwareSecurityModule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagedHardwareSecurityModuleList) DeepCopy() *ManagedHardwareSecurityModuleList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagedHardwareSecurityModuleList) DeepCopyInto(out *ManagedHardwareSecurityModuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagedHardwareSecurityModuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagedHardwareSecurityModuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,206 +3,148 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/machinelearningservices/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AIFoundry manages what azurerm calls azurerm_ai_foundry. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/ai_foundry.html.markdown
-//
-// +kubebuilder:object:root=true
 type AIFoundry struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AIFoundrySpec   `json:"spec"`
-	Status AIFoundryStatus `json:"status,omitzero"`
+	cluster.Spec[AIFoundryParameters, AIFoundryInitParameters] `json:"spec"`
+	managed.Status[AIFoundryObservation]                       `json:"status,omitzero"`
 }
 
-// AIFoundryList is a list of AIFoundry.
-//
-// +kubebuilder:object:root=true
-type AIFoundryList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AIFoundry_Kind           = "AIFoundry"
+	AIFoundry_GroupKind      = AIFoundry_Kind + "." + CRDGroup
+	AIFoundry_KindAPIVersion = AIFoundry_GroupKind + "/" + CRDVersion
+)
 
-	Items []AIFoundry `json:"items"`
-}
+var AIFoundry_GroupVersionKind = CRDGroupVersion.WithKind(AIFoundry_Kind)
 
-// AIFoundrySpec is the wanted state.
-type AIFoundrySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  AIFoundryParameters     `json:"forProvider"`
-	InitProvider AIFoundryInitParameters `json:"initProvider,omitzero"`
-}
-
-// AIFoundryStatus is the observed state.
-type AIFoundryStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AIFoundryObservation `json:"atProvider,omitzero"`
-}
+type (
+	AIFoundryList                          managed.List[AIFoundry]
+	AIFoundrySpec                          = cluster.Spec[AIFoundryParameters, AIFoundryInitParameters]
+	AIFoundryStatus                        = managed.Status[AIFoundryObservation]
+	AIFoundryParameters_ManagedNetwork     = shared.AIFoundryParameters_ManagedNetwork
+	AIFoundryInitParameters_Encryption     = AIFoundryParameters_Encryption
+	AIFoundryInitParameters_Identity       = AIFoundryParameters_Identity
+	AIFoundryInitParameters_ManagedNetwork = shared.AIFoundryInitParameters_ManagedNetwork
+	AIFoundryObservation                   = shared.AIFoundryObservation
+	AIFoundryObservation_Encryption        = shared.AIFoundryObservation_Encryption
+	AIFoundryObservation_Identity          = shared.AIFoundryObservation_Identity
+	AIFoundryObservation_ManagedNetwork    = shared.AIFoundryObservation_ManagedNetwork
+)
 
 type AIFoundryParameters struct {
 	// Optional. A reference takes the ID of a ApplicationInsights in provider-azure-insights.
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Registry in provider-azure-containerregistry.
-	ContainerRegistryID         *string              `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string              `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Encryption *AIFoundry_EncryptionParameters `json:"encryption,omitempty"`
+	Encryption *AIFoundryParameters_Encryption `json:"encryption,omitzero"`
 	// Optional.
-	FriendlyName *string `json:"friendlyName,omitempty"`
+	FriendlyName *string `json:"friendlyName,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	HighBusinessImpactEnabled *bool `json:"highBusinessImpactEnabled,omitempty"`
+	HighBusinessImpactEnabled *bool `json:"highBusinessImpactEnabled,omitzero"`
 	// Required.
-	Identity *AIFoundry_IdentityParameters `json:"identity,omitempty"`
+	Identity *AIFoundryParameters_Identity `json:"identity,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ManagedNetwork *AIFoundry_ManagedNetworkParameters `json:"managedNetwork,omitempty"`
+	ManagedNetwork *AIFoundryParameters_ManagedNetwork `json:"managedNetwork,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	PrimaryUserAssignedIdentity         *string              `json:"primaryUserAssignedIdentity,omitempty"`
-	PrimaryUserAssignedIdentityRef      *reference.Reference `json:"primaryUserAssignedIdentityRef,omitempty"`
-	PrimaryUserAssignedIdentitySelector *reference.Selector  `json:"primaryUserAssignedIdentitySelector,omitempty"`
+	PrimaryUserAssignedIdentity         *string              `json:"primaryUserAssignedIdentity,omitzero"`
+	PrimaryUserAssignedIdentityRef      *reference.Reference `json:"primaryUserAssignedIdentityRef,omitzero"`
+	PrimaryUserAssignedIdentitySelector *reference.Selector  `json:"primaryUserAssignedIdentitySelector,omitzero"`
 	// Optional. One of "Disabled", "Enabled". A new resource defaults to "Enabled".
-	PublicNetworkAccess *string `json:"publicNetworkAccess,omitempty"`
+	PublicNetworkAccess *string `json:"publicNetworkAccess,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type AIFoundry_EncryptionParameters struct {
+type AIFoundryParameters_Encryption struct {
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyID         *string              `json:"keyId,omitempty"`
-	KeyIDRef      *reference.Reference `json:"keyIdRef,omitempty"`
-	KeyIDSelector *reference.Selector  `json:"keyIdSelector,omitempty"`
+	KeyID         *string              `json:"keyId,omitzero"`
+	KeyIDRef      *reference.Reference `json:"keyIdRef,omitzero"`
+	KeyIDSelector *reference.Selector  `json:"keyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
-type AIFoundry_IdentityParameters struct {
+type AIFoundryParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
-}
-
-type AIFoundry_ManagedNetworkParameters struct {
-	// Optional. One of "AllowInternetOutbound", "AllowOnlyApprovedOutbound", "Disabled". If unset, Azure chooses.
-	IsolationMode *string `json:"isolationMode,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type AIFoundryInitParameters struct {
-	ApplicationInsightsID               *string                                 `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef            *reference.Reference                    `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector       *reference.Selector                     `json:"applicationInsightsIdSelector,omitempty"`
-	ContainerRegistryID                 *string                                 `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef              *reference.Reference                    `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector         *reference.Selector                     `json:"containerRegistryIdSelector,omitempty"`
-	Description                         *string                                 `json:"description,omitempty"`
-	Encryption                          *AIFoundry_EncryptionInitParameters     `json:"encryption,omitempty"`
-	FriendlyName                        *string                                 `json:"friendlyName,omitempty"`
-	HighBusinessImpactEnabled           *bool                                   `json:"highBusinessImpactEnabled,omitempty"`
-	Identity                            *AIFoundry_IdentityInitParameters       `json:"identity,omitempty"`
-	KeyVaultID                          *string                                 `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef                       *reference.Reference                    `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector                  *reference.Selector                     `json:"keyVaultIdSelector,omitempty"`
-	Location                            *string                                 `json:"location,omitempty"`
-	ManagedNetwork                      *AIFoundry_ManagedNetworkInitParameters `json:"managedNetwork,omitempty"`
-	PrimaryUserAssignedIdentity         *string                                 `json:"primaryUserAssignedIdentity,omitempty"`
-	PrimaryUserAssignedIdentityRef      *reference.Reference                    `json:"primaryUserAssignedIdentityRef,omitempty"`
-	PrimaryUserAssignedIdentitySelector *reference.Selector                     `json:"primaryUserAssignedIdentitySelector,omitempty"`
-	PublicNetworkAccess                 *string                                 `json:"publicNetworkAccess,omitempty"`
-	StorageAccountID                    *string                                 `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef                 *reference.Reference                    `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector            *reference.Selector                     `json:"storageAccountIdSelector,omitempty"`
-	Tags                                map[string]*string                      `json:"tags,omitempty"`
+	ApplicationInsightsID               *string                                 `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef            *reference.Reference                    `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector       *reference.Selector                     `json:"applicationInsightsIdSelector,omitzero"`
+	ContainerRegistryID                 *string                                 `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef              *reference.Reference                    `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector         *reference.Selector                     `json:"containerRegistryIdSelector,omitzero"`
+	Description                         *string                                 `json:"description,omitzero"`
+	Encryption                          *AIFoundryInitParameters_Encryption     `json:"encryption,omitzero"`
+	FriendlyName                        *string                                 `json:"friendlyName,omitzero"`
+	HighBusinessImpactEnabled           *bool                                   `json:"highBusinessImpactEnabled,omitzero"`
+	Identity                            *AIFoundryInitParameters_Identity       `json:"identity,omitzero"`
+	KeyVaultID                          *string                                 `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef                       *reference.Reference                    `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector                  *reference.Selector                     `json:"keyVaultIdSelector,omitzero"`
+	Location                            *string                                 `json:"location,omitzero"`
+	ManagedNetwork                      *AIFoundryInitParameters_ManagedNetwork `json:"managedNetwork,omitzero"`
+	PrimaryUserAssignedIdentity         *string                                 `json:"primaryUserAssignedIdentity,omitzero"`
+	PrimaryUserAssignedIdentityRef      *reference.Reference                    `json:"primaryUserAssignedIdentityRef,omitzero"`
+	PrimaryUserAssignedIdentitySelector *reference.Selector                     `json:"primaryUserAssignedIdentitySelector,omitzero"`
+	PublicNetworkAccess                 *string                                 `json:"publicNetworkAccess,omitzero"`
+	StorageAccountID                    *string                                 `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef                 *reference.Reference                    `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector            *reference.Selector                     `json:"storageAccountIdSelector,omitzero"`
+	Tags                                map[string]string                       `json:"tags,omitzero"`
 }
 
-type AIFoundry_EncryptionInitParameters struct {
-	KeyID                          *string              `json:"keyId,omitempty"`
-	KeyIDRef                       *reference.Reference `json:"keyIdRef,omitempty"`
-	KeyIDSelector                  *reference.Selector  `json:"keyIdSelector,omitempty"`
-	KeyVaultID                     *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef                  *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector             *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
-}
-
-type AIFoundry_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type AIFoundry_ManagedNetworkInitParameters struct {
-	IsolationMode *string `json:"isolationMode,omitempty"`
-}
-
-type AIFoundryObservation struct {
-	ApplicationInsightsID       *string                              `json:"applicationInsightsId,omitempty"`
-	ContainerRegistryID         *string                              `json:"containerRegistryId,omitempty"`
-	Description                 *string                              `json:"description,omitempty"`
-	DiscoveryURL                *string                              `json:"discoveryUrl,omitempty"`
-	Encryption                  *AIFoundry_EncryptionObservation     `json:"encryption,omitempty"`
-	FriendlyName                *string                              `json:"friendlyName,omitempty"`
-	HighBusinessImpactEnabled   *bool                                `json:"highBusinessImpactEnabled,omitempty"`
-	ID                          *string                              `json:"id,omitempty"`
-	Identity                    *AIFoundry_IdentityObservation       `json:"identity,omitempty"`
-	KeyVaultID                  *string                              `json:"keyVaultId,omitempty"`
-	Location                    *string                              `json:"location,omitempty"`
-	ManagedNetwork              *AIFoundry_ManagedNetworkObservation `json:"managedNetwork,omitempty"`
-	PrimaryUserAssignedIdentity *string                              `json:"primaryUserAssignedIdentity,omitempty"`
-	PublicNetworkAccess         *string                              `json:"publicNetworkAccess,omitempty"`
-	ResourceGroupName           *string                              `json:"resourceGroupName,omitempty"`
-	StorageAccountID            *string                              `json:"storageAccountId,omitempty"`
-	Tags                        map[string]*string                   `json:"tags,omitempty"`
-	WorkspaceID                 *string                              `json:"workspaceId,omitempty"`
-}
-
-type AIFoundry_EncryptionObservation struct {
-	KeyID                  *string `json:"keyId,omitempty"`
-	KeyVaultID             *string `json:"keyVaultId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type AIFoundry_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type AIFoundry_ManagedNetworkObservation struct {
-	IsolationMode *string `json:"isolationMode,omitempty"`
-}
+func (o *AIFoundry) DeepCopy() *AIFoundry                { return managed.DeepCopy(o) }
+func (o *AIFoundry) DeepCopyInto(out *AIFoundry)         { *out = *o.DeepCopy() }
+func (o *AIFoundry) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *AIFoundryList) DeepCopy() *AIFoundryList        { return managed.DeepCopy(l) }
+func (l *AIFoundryList) DeepCopyInto(out *AIFoundryList) { *out = *l.DeepCopy() }
+func (l *AIFoundryList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *AIFoundryList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

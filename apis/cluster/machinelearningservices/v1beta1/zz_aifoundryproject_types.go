@@ -3,118 +3,80 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/machinelearningservices/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AIFoundryProject manages what azurerm calls azurerm_ai_foundry_project. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/ai_foundry_project.html.markdown
-//
-// +kubebuilder:object:root=true
 type AIFoundryProject struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AIFoundryProjectSpec   `json:"spec"`
-	Status AIFoundryProjectStatus `json:"status,omitzero"`
+	cluster.Spec[AIFoundryProjectParameters, AIFoundryProjectInitParameters] `json:"spec"`
+	managed.Status[AIFoundryProjectObservation]                              `json:"status,omitzero"`
 }
 
-// AIFoundryProjectList is a list of AIFoundryProject.
-//
-// +kubebuilder:object:root=true
-type AIFoundryProjectList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AIFoundryProject_Kind           = "AIFoundryProject"
+	AIFoundryProject_GroupKind      = AIFoundryProject_Kind + "." + CRDGroup
+	AIFoundryProject_KindAPIVersion = AIFoundryProject_GroupKind + "/" + CRDVersion
+)
 
-	Items []AIFoundryProject `json:"items"`
-}
+var AIFoundryProject_GroupVersionKind = CRDGroupVersion.WithKind(AIFoundryProject_Kind)
 
-// AIFoundryProjectSpec is the wanted state.
-type AIFoundryProjectSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  AIFoundryProjectParameters     `json:"forProvider"`
-	InitProvider AIFoundryProjectInitParameters `json:"initProvider,omitzero"`
-}
-
-// AIFoundryProjectStatus is the observed state.
-type AIFoundryProjectStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AIFoundryProjectObservation `json:"atProvider,omitzero"`
-}
+type (
+	AIFoundryProjectList                    managed.List[AIFoundryProject]
+	AIFoundryProjectSpec                    = cluster.Spec[AIFoundryProjectParameters, AIFoundryProjectInitParameters]
+	AIFoundryProjectStatus                  = managed.Status[AIFoundryProjectObservation]
+	AIFoundryProjectInitParameters          = AIFoundryProjectParameters
+	AIFoundryProjectInitParameters_Identity = AIFoundryProjectParameters_Identity
+	AIFoundryProjectObservation             = shared.AIFoundryProjectObservation
+	AIFoundryProjectObservation_Identity    = shared.AIFoundryProjectObservation_Identity
+)
 
 type AIFoundryProjectParameters struct {
 	// Required. A reference takes the ID of a AIFoundry in provider-azure-machinelearningservices. Can't change once the resource exists.
-	AIServicesHubID         *string              `json:"aiServicesHubId,omitempty"`
-	AIServicesHubIDRef      *reference.Reference `json:"aiServicesHubIdRef,omitempty"`
-	AIServicesHubIDSelector *reference.Selector  `json:"aiServicesHubIdSelector,omitempty"`
+	AIServicesHubID         *string              `json:"aiServicesHubId,omitzero"`
+	AIServicesHubIDRef      *reference.Reference `json:"aiServicesHubIdRef,omitzero"`
+	AIServicesHubIDSelector *reference.Selector  `json:"aiServicesHubIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	FriendlyName *string `json:"friendlyName,omitempty"`
+	FriendlyName *string `json:"friendlyName,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	HighBusinessImpactEnabled *bool `json:"highBusinessImpactEnabled,omitempty"`
+	HighBusinessImpactEnabled *bool `json:"highBusinessImpactEnabled,omitzero"`
 	// Optional.
-	Identity *AIFoundryProject_IdentityParameters `json:"identity,omitempty"`
+	Identity *AIFoundryProjectParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. Needs identity. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	PrimaryUserAssignedIdentity         *string              `json:"primaryUserAssignedIdentity,omitempty"`
-	PrimaryUserAssignedIdentityRef      *reference.Reference `json:"primaryUserAssignedIdentityRef,omitempty"`
-	PrimaryUserAssignedIdentitySelector *reference.Selector  `json:"primaryUserAssignedIdentitySelector,omitempty"`
+	PrimaryUserAssignedIdentity         *string              `json:"primaryUserAssignedIdentity,omitzero"`
+	PrimaryUserAssignedIdentityRef      *reference.Reference `json:"primaryUserAssignedIdentityRef,omitzero"`
+	PrimaryUserAssignedIdentitySelector *reference.Selector  `json:"primaryUserAssignedIdentitySelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type AIFoundryProject_IdentityParameters struct {
+type AIFoundryProjectParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type AIFoundryProjectInitParameters struct {
-	AIServicesHubID                     *string                                  `json:"aiServicesHubId,omitempty"`
-	AIServicesHubIDRef                  *reference.Reference                     `json:"aiServicesHubIdRef,omitempty"`
-	AIServicesHubIDSelector             *reference.Selector                      `json:"aiServicesHubIdSelector,omitempty"`
-	Description                         *string                                  `json:"description,omitempty"`
-	FriendlyName                        *string                                  `json:"friendlyName,omitempty"`
-	HighBusinessImpactEnabled           *bool                                    `json:"highBusinessImpactEnabled,omitempty"`
-	Identity                            *AIFoundryProject_IdentityInitParameters `json:"identity,omitempty"`
-	Location                            *string                                  `json:"location,omitempty"`
-	PrimaryUserAssignedIdentity         *string                                  `json:"primaryUserAssignedIdentity,omitempty"`
-	PrimaryUserAssignedIdentityRef      *reference.Reference                     `json:"primaryUserAssignedIdentityRef,omitempty"`
-	PrimaryUserAssignedIdentitySelector *reference.Selector                      `json:"primaryUserAssignedIdentitySelector,omitempty"`
-	Tags                                map[string]*string                       `json:"tags,omitempty"`
-}
-
-type AIFoundryProject_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type AIFoundryProjectObservation struct {
-	AIServicesHubID             *string                               `json:"aiServicesHubId,omitempty"`
-	Description                 *string                               `json:"description,omitempty"`
-	FriendlyName                *string                               `json:"friendlyName,omitempty"`
-	HighBusinessImpactEnabled   *bool                                 `json:"highBusinessImpactEnabled,omitempty"`
-	ID                          *string                               `json:"id,omitempty"`
-	Identity                    *AIFoundryProject_IdentityObservation `json:"identity,omitempty"`
-	Location                    *string                               `json:"location,omitempty"`
-	PrimaryUserAssignedIdentity *string                               `json:"primaryUserAssignedIdentity,omitempty"`
-	ProjectID                   *string                               `json:"projectId,omitempty"`
-	Tags                        map[string]*string                    `json:"tags,omitempty"`
-}
-
-type AIFoundryProject_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
+func (o *AIFoundryProject) DeepCopy() *AIFoundryProject                { return managed.DeepCopy(o) }
+func (o *AIFoundryProject) DeepCopyInto(out *AIFoundryProject)         { *out = *o.DeepCopy() }
+func (o *AIFoundryProject) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *AIFoundryProjectList) DeepCopy() *AIFoundryProjectList        { return managed.DeepCopy(l) }
+func (l *AIFoundryProjectList) DeepCopyInto(out *AIFoundryProjectList) { *out = *l.DeepCopy() }
+func (l *AIFoundryProjectList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *AIFoundryProjectList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

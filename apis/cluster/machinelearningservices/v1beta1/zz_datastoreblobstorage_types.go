@@ -3,89 +3,81 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/machinelearningservices/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DatastoreBlobStorage manages what azurerm calls azurerm_machine_learning_datastore_blobstorage. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_datastore_blobstorage.html.markdown
-//
-// +kubebuilder:object:root=true
 type DatastoreBlobStorage struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DatastoreBlobStorageSpec   `json:"spec"`
-	Status DatastoreBlobStorageStatus `json:"status,omitzero"`
+	cluster.Spec[DatastoreBlobStorageParameters, DatastoreBlobStorageInitParameters] `json:"spec"`
+	managed.Status[DatastoreBlobStorageObservation]                                  `json:"status,omitzero"`
 }
 
-// DatastoreBlobStorageList is a list of DatastoreBlobStorage.
-//
-// +kubebuilder:object:root=true
-type DatastoreBlobStorageList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DatastoreBlobStorage_Kind           = "DatastoreBlobStorage"
+	DatastoreBlobStorage_GroupKind      = DatastoreBlobStorage_Kind + "." + CRDGroup
+	DatastoreBlobStorage_KindAPIVersion = DatastoreBlobStorage_GroupKind + "/" + CRDVersion
+)
 
-	Items []DatastoreBlobStorage `json:"items"`
-}
+var DatastoreBlobStorage_GroupVersionKind = CRDGroupVersion.WithKind(DatastoreBlobStorage_Kind)
 
-// DatastoreBlobStorageSpec is the wanted state.
-type DatastoreBlobStorageSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DatastoreBlobStorageParameters     `json:"forProvider"`
-	InitProvider DatastoreBlobStorageInitParameters `json:"initProvider,omitzero"`
-}
-
-// DatastoreBlobStorageStatus is the observed state.
-type DatastoreBlobStorageStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DatastoreBlobStorageObservation `json:"atProvider,omitzero"`
-}
+type (
+	DatastoreBlobStorageList        managed.List[DatastoreBlobStorage]
+	DatastoreBlobStorageSpec        = cluster.Spec[DatastoreBlobStorageParameters, DatastoreBlobStorageInitParameters]
+	DatastoreBlobStorageStatus      = managed.Status[DatastoreBlobStorageObservation]
+	DatastoreBlobStorageObservation = shared.DatastoreBlobStorageObservation
+)
 
 type DatastoreBlobStorageParameters struct {
 	// Optional. Read from a Secret.
-	AccountKeySecretRef *xpv2.SecretKeySelector `json:"accountKeySecretRef,omitempty"`
+	AccountKeySecretRef *xpv2.SecretKeySelector `json:"accountKeySecretRef,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to false.
-	IsDefault *bool `json:"isDefault,omitempty"`
+	IsDefault *bool `json:"isDefault,omitzero"`
 	// Optional. One of "None", "WorkspaceSystemAssignedIdentity", "WorkspaceUserAssignedIdentity". A new resource defaults to "None".
-	ServiceDataAuthIdentity *string `json:"serviceDataAuthIdentity,omitempty"`
+	ServiceDataAuthIdentity *string `json:"serviceDataAuthIdentity,omitzero"`
 	// Optional. Read from a Secret.
-	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
+	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitzero"`
 	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
-	StorageContainerID         *string              `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitempty"`
+	StorageContainerID         *string              `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	WorkspaceID         *string              `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string              `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type DatastoreBlobStorageInitParameters struct {
-	AccountKeySecretRef            *xpv2.SecretKeySelector `json:"accountKeySecretRef,omitempty"`
-	Description                    *string                 `json:"description,omitempty"`
-	IsDefault                      *bool                   `json:"isDefault,omitempty"`
-	ServiceDataAuthIdentity        *string                 `json:"serviceDataAuthIdentity,omitempty"`
-	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
-	StorageContainerID             *string                 `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef          *reference.Reference    `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector     *reference.Selector     `json:"storageContainerIdSelector,omitempty"`
-	Tags                           map[string]*string      `json:"tags,omitempty"`
+	AccountKeySecretRef            *xpv2.SecretKeySelector `json:"accountKeySecretRef,omitzero"`
+	Description                    *string                 `json:"description,omitzero"`
+	IsDefault                      *bool                   `json:"isDefault,omitzero"`
+	ServiceDataAuthIdentity        *string                 `json:"serviceDataAuthIdentity,omitzero"`
+	SharedAccessSignatureSecretRef *xpv2.SecretKeySelector `json:"sharedAccessSignatureSecretRef,omitzero"`
+	StorageContainerID             *string                 `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef          *reference.Reference    `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector     *reference.Selector     `json:"storageContainerIdSelector,omitzero"`
+	Tags                           map[string]string       `json:"tags,omitzero"`
 }
 
-type DatastoreBlobStorageObservation struct {
-	Description             *string            `json:"description,omitempty"`
-	ID                      *string            `json:"id,omitempty"`
-	IsDefault               *bool              `json:"isDefault,omitempty"`
-	ServiceDataAuthIdentity *string            `json:"serviceDataAuthIdentity,omitempty"`
-	StorageContainerID      *string            `json:"storageContainerId,omitempty"`
-	Tags                    map[string]*string `json:"tags,omitempty"`
-	WorkspaceID             *string            `json:"workspaceId,omitempty"`
-}
+func (o *DatastoreBlobStorage) DeepCopy() *DatastoreBlobStorage                { return managed.DeepCopy(o) }
+func (o *DatastoreBlobStorage) DeepCopyInto(out *DatastoreBlobStorage)         { *out = *o.DeepCopy() }
+func (o *DatastoreBlobStorage) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *DatastoreBlobStorageList) DeepCopy() *DatastoreBlobStorageList        { return managed.DeepCopy(l) }
+func (l *DatastoreBlobStorageList) DeepCopyInto(out *DatastoreBlobStorageList) { *out = *l.DeepCopy() }
+func (l *DatastoreBlobStorageList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *DatastoreBlobStorageList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

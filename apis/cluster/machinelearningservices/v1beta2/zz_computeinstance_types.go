@@ -3,162 +3,110 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/machinelearningservices/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ComputeInstance manages what azurerm calls azurerm_machine_learning_compute_instance. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_compute_instance.html.markdown
-//
-// +kubebuilder:object:root=true
 type ComputeInstance struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ComputeInstanceSpec   `json:"spec"`
-	Status ComputeInstanceStatus `json:"status,omitzero"`
+	cluster.Spec[ComputeInstanceParameters, ComputeInstanceInitParameters] `json:"spec"`
+	managed.Status[ComputeInstanceObservation]                             `json:"status,omitzero"`
 }
 
-// ComputeInstanceList is a list of ComputeInstance.
-//
-// +kubebuilder:object:root=true
-type ComputeInstanceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ComputeInstance_Kind           = "ComputeInstance"
+	ComputeInstance_GroupKind      = ComputeInstance_Kind + "." + CRDGroup
+	ComputeInstance_KindAPIVersion = ComputeInstance_GroupKind + "/" + CRDVersion
+)
 
-	Items []ComputeInstance `json:"items"`
-}
+var ComputeInstance_GroupVersionKind = CRDGroupVersion.WithKind(ComputeInstance_Kind)
 
-// ComputeInstanceSpec is the wanted state.
-type ComputeInstanceSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ComputeInstanceParameters     `json:"forProvider"`
-	InitProvider ComputeInstanceInitParameters `json:"initProvider,omitzero"`
-}
-
-// ComputeInstanceStatus is the observed state.
-type ComputeInstanceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ComputeInstanceObservation `json:"atProvider,omitzero"`
-}
+type (
+	ComputeInstanceList                        managed.List[ComputeInstance]
+	ComputeInstanceSpec                        = cluster.Spec[ComputeInstanceParameters, ComputeInstanceInitParameters]
+	ComputeInstanceStatus                      = managed.Status[ComputeInstanceObservation]
+	ComputeInstanceParameters_AssignToUser     = shared.ComputeInstanceParameters_AssignToUser
+	ComputeInstanceParameters_SSH              = shared.ComputeInstanceParameters_SSH
+	ComputeInstanceInitParameters_AssignToUser = shared.ComputeInstanceInitParameters_AssignToUser
+	ComputeInstanceInitParameters_Identity     = ComputeInstanceParameters_Identity
+	ComputeInstanceInitParameters_SSH          = shared.ComputeInstanceInitParameters_SSH
+	ComputeInstanceObservation                 = shared.ComputeInstanceObservation
+	ComputeInstanceObservation_AssignToUser    = shared.ComputeInstanceObservation_AssignToUser
+	ComputeInstanceObservation_Identity        = shared.ComputeInstanceObservation_Identity
+	ComputeInstanceObservation_SSH             = shared.ComputeInstanceObservation_SSH
+)
 
 type ComputeInstanceParameters struct {
 	// Optional. Can't change once the resource exists.
-	AssignToUser *ComputeInstance_AssignToUserParameters `json:"assignToUser,omitempty"`
+	AssignToUser *ComputeInstanceParameters_AssignToUser `json:"assignToUser,omitzero"`
 	// Optional. One of "personal". Can't change once the resource exists.
-	AuthorizationType *string `json:"authorizationType,omitempty"`
+	AuthorizationType *string `json:"authorizationType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Identity *ComputeInstance_IdentityParameters `json:"identity,omitempty"`
+	Identity *ComputeInstanceParameters_Identity `json:"identity,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	LocalAuthEnabled *bool `json:"localAuthEnabled,omitempty"`
+	LocalAuthEnabled *bool `json:"localAuthEnabled,omitzero"`
 	// Deprecated: it has no effect, as an instance lies where its workspace does.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	MachineLearningWorkspaceID         *string              `json:"machineLearningWorkspaceId,omitempty"`
-	MachineLearningWorkspaceIDRef      *reference.Reference `json:"machineLearningWorkspaceIdRef,omitempty"`
-	MachineLearningWorkspaceIDSelector *reference.Selector  `json:"machineLearningWorkspaceIdSelector,omitempty"`
+	MachineLearningWorkspaceID         *string              `json:"machineLearningWorkspaceId,omitzero"`
+	MachineLearningWorkspaceIDRef      *reference.Reference `json:"machineLearningWorkspaceIdRef,omitzero"`
+	MachineLearningWorkspaceIDSelector *reference.Selector  `json:"machineLearningWorkspaceIdSelector,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitempty"`
+	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SSH *ComputeInstance_SSHParameters `json:"ssh,omitempty"`
+	SSH *ComputeInstanceParameters_SSH `json:"ssh,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetResourceID         *string              `json:"subnetResourceId,omitempty"`
-	SubnetResourceIDRef      *reference.Reference `json:"subnetResourceIdRef,omitempty"`
-	SubnetResourceIDSelector *reference.Selector  `json:"subnetResourceIdSelector,omitempty"`
+	SubnetResourceID         *string              `json:"subnetResourceId,omitzero"`
+	SubnetResourceIDRef      *reference.Reference `json:"subnetResourceIdRef,omitzero"`
+	SubnetResourceIDSelector *reference.Selector  `json:"subnetResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. Can't change once the resource exists.
-	VirtualMachineSize *string `json:"virtualMachineSize,omitempty"`
+	VirtualMachineSize *string `json:"virtualMachineSize,omitzero"`
 }
 
-type ComputeInstance_AssignToUserParameters struct {
-	// Optional.
-	ObjectID *string `json:"objectId,omitempty"`
-	// Optional.
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type ComputeInstance_IdentityParameters struct {
+type ComputeInstanceParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
-}
-
-type ComputeInstance_SSHParameters struct {
-	// Required.
-	PublicKey *string `json:"publicKey,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type ComputeInstanceInitParameters struct {
-	AssignToUser             *ComputeInstance_AssignToUserInitParameters `json:"assignToUser,omitempty"`
-	AuthorizationType        *string                                     `json:"authorizationType,omitempty"`
-	Description              *string                                     `json:"description,omitempty"`
-	Identity                 *ComputeInstance_IdentityInitParameters     `json:"identity,omitempty"`
-	LocalAuthEnabled         *bool                                       `json:"localAuthEnabled,omitempty"`
-	Location                 *string                                     `json:"location,omitempty"`
-	NodePublicIPEnabled      *bool                                       `json:"nodePublicIpEnabled,omitempty"`
-	SSH                      *ComputeInstance_SSHInitParameters          `json:"ssh,omitempty"`
-	SubnetResourceID         *string                                     `json:"subnetResourceId,omitempty"`
-	SubnetResourceIDRef      *reference.Reference                        `json:"subnetResourceIdRef,omitempty"`
-	SubnetResourceIDSelector *reference.Selector                         `json:"subnetResourceIdSelector,omitempty"`
-	Tags                     map[string]*string                          `json:"tags,omitempty"`
-	VirtualMachineSize       *string                                     `json:"virtualMachineSize,omitempty"`
+	AssignToUser      *ComputeInstanceInitParameters_AssignToUser `json:"assignToUser,omitzero"`
+	AuthorizationType *string                                     `json:"authorizationType,omitzero"`
+	Description       *string                                     `json:"description,omitzero"`
+	Identity          *ComputeInstanceInitParameters_Identity     `json:"identity,omitzero"`
+	LocalAuthEnabled  *bool                                       `json:"localAuthEnabled,omitzero"`
+	// Deprecated: it has no effect, as an instance lies where its workspace does.
+	Location                 *string                            `json:"location,omitzero"`
+	NodePublicIPEnabled      *bool                              `json:"nodePublicIpEnabled,omitzero"`
+	SSH                      *ComputeInstanceInitParameters_SSH `json:"ssh,omitzero"`
+	SubnetResourceID         *string                            `json:"subnetResourceId,omitzero"`
+	SubnetResourceIDRef      *reference.Reference               `json:"subnetResourceIdRef,omitzero"`
+	SubnetResourceIDSelector *reference.Selector                `json:"subnetResourceIdSelector,omitzero"`
+	Tags                     map[string]string                  `json:"tags,omitzero"`
+	VirtualMachineSize       *string                            `json:"virtualMachineSize,omitzero"`
 }
 
-type ComputeInstance_AssignToUserInitParameters struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type ComputeInstance_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type ComputeInstance_SSHInitParameters struct {
-	PublicKey *string `json:"publicKey,omitempty"`
-}
-
-type ComputeInstanceObservation struct {
-	AssignToUser               *ComputeInstance_AssignToUserObservation `json:"assignToUser,omitempty"`
-	AuthorizationType          *string                                  `json:"authorizationType,omitempty"`
-	Description                *string                                  `json:"description,omitempty"`
-	ID                         *string                                  `json:"id,omitempty"`
-	Identity                   *ComputeInstance_IdentityObservation     `json:"identity,omitempty"`
-	LocalAuthEnabled           *bool                                    `json:"localAuthEnabled,omitempty"`
-	Location                   *string                                  `json:"location,omitempty"`
-	MachineLearningWorkspaceID *string                                  `json:"machineLearningWorkspaceId,omitempty"`
-	NodePublicIPEnabled        *bool                                    `json:"nodePublicIpEnabled,omitempty"`
-	SSH                        *ComputeInstance_SSHObservation          `json:"ssh,omitempty"`
-	SubnetResourceID           *string                                  `json:"subnetResourceId,omitempty"`
-	Tags                       map[string]*string                       `json:"tags,omitempty"`
-	VirtualMachineSize         *string                                  `json:"virtualMachineSize,omitempty"`
-}
-
-type ComputeInstance_AssignToUserObservation struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type ComputeInstance_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type ComputeInstance_SSHObservation struct {
-	Port      *float64 `json:"port,omitempty"`
-	PublicKey *string  `json:"publicKey,omitempty"`
-	Username  *string  `json:"username,omitempty"`
-}
+func (o *ComputeInstance) DeepCopy() *ComputeInstance                { return managed.DeepCopy(o) }
+func (o *ComputeInstance) DeepCopyInto(out *ComputeInstance)         { *out = *o.DeepCopy() }
+func (o *ComputeInstance) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *ComputeInstanceList) DeepCopy() *ComputeInstanceList        { return managed.DeepCopy(l) }
+func (l *ComputeInstanceList) DeepCopyInto(out *ComputeInstanceList) { *out = *l.DeepCopy() }
+func (l *ComputeInstanceList) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(l) }
+func (l *ComputeInstanceList) GetItems() []resource.Managed          { return methods.GetItems(l.Items) }

@@ -3,288 +3,190 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/machinelearningservices/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Workspace manages what azurerm calls azurerm_machine_learning_workspace. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_workspace.html.markdown
-//
-// +kubebuilder:object:root=true
 type Workspace struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WorkspaceSpec   `json:"spec"`
-	Status WorkspaceStatus `json:"status,omitzero"`
+	cluster.Spec[WorkspaceParameters, WorkspaceInitParameters] `json:"spec"`
+	managed.Status[WorkspaceObservation]                       `json:"status,omitzero"`
 }
 
-// WorkspaceList is a list of Workspace.
-//
-// +kubebuilder:object:root=true
-type WorkspaceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Workspace_Kind           = "Workspace"
+	Workspace_GroupKind      = Workspace_Kind + "." + CRDGroup
+	Workspace_KindAPIVersion = Workspace_GroupKind + "/" + CRDVersion
+)
 
-	Items []Workspace `json:"items"`
-}
+var Workspace_GroupVersionKind = CRDGroupVersion.WithKind(Workspace_Kind)
 
-// WorkspaceSpec is the wanted state.
-type WorkspaceSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  WorkspaceParameters     `json:"forProvider"`
-	InitProvider WorkspaceInitParameters `json:"initProvider,omitzero"`
-}
-
-// WorkspaceStatus is the observed state.
-type WorkspaceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WorkspaceObservation `json:"atProvider,omitzero"`
-}
+type (
+	WorkspaceList                             managed.List[Workspace]
+	WorkspaceSpec                             = cluster.Spec[WorkspaceParameters, WorkspaceInitParameters]
+	WorkspaceStatus                           = managed.Status[WorkspaceObservation]
+	WorkspaceParameters_FeatureStore          = shared.WorkspaceParameters_FeatureStore
+	WorkspaceParameters_ManagedNetwork        = shared.WorkspaceParameters_ManagedNetwork
+	WorkspaceInitParameters_Encryption        = WorkspaceParameters_Encryption
+	WorkspaceInitParameters_FeatureStore      = shared.WorkspaceInitParameters_FeatureStore
+	WorkspaceInitParameters_Identity          = WorkspaceParameters_Identity
+	WorkspaceInitParameters_ManagedNetwork    = shared.WorkspaceInitParameters_ManagedNetwork
+	WorkspaceInitParameters_ServerlessCompute = WorkspaceParameters_ServerlessCompute
+	WorkspaceObservation                      = shared.WorkspaceObservation
+	WorkspaceObservation_Encryption           = shared.WorkspaceObservation_Encryption
+	WorkspaceObservation_FeatureStore         = shared.WorkspaceObservation_FeatureStore
+	WorkspaceObservation_Identity             = shared.WorkspaceObservation_Identity
+	WorkspaceObservation_ManagedNetwork       = shared.WorkspaceObservation_ManagedNetwork
+	WorkspaceObservation_ServerlessCompute    = shared.WorkspaceObservation_ServerlessCompute
+)
 
 type WorkspaceParameters struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string              `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.Reference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.Selector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryID         *string              `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string              `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.Reference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.Selector  `json:"containerRegistryIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Encryption *Workspace_EncryptionParameters `json:"encryption,omitempty"`
+	Encryption *WorkspaceParameters_Encryption `json:"encryption,omitzero"`
 	// Optional.
-	FeatureStore *Workspace_FeatureStoreParameters `json:"featureStore,omitempty"`
+	FeatureStore *WorkspaceParameters_FeatureStore `json:"featureStore,omitzero"`
 	// Optional.
-	FriendlyName *string `json:"friendlyName,omitempty"`
+	FriendlyName *string `json:"friendlyName,omitzero"`
 	// Optional. Can't change once the resource exists.
-	HighBusinessImpact *bool `json:"highBusinessImpact,omitempty"`
+	HighBusinessImpact *bool `json:"highBusinessImpact,omitzero"`
 	// Required.
-	Identity *Workspace_IdentityParameters `json:"identity,omitempty"`
+	Identity *WorkspaceParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	ImageBuildComputeName *string `json:"imageBuildComputeName,omitempty"`
+	ImageBuildComputeName *string `json:"imageBuildComputeName,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Optional. One of "Default", "FeatureStore". A new resource defaults to "Default".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ManagedNetwork *Workspace_ManagedNetworkParameters `json:"managedNetwork,omitempty"`
+	ManagedNetwork *WorkspaceParameters_ManagedNetwork `json:"managedNetwork,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	PrimaryUserAssignedIdentity         *string              `json:"primaryUserAssignedIdentity,omitempty"`
-	PrimaryUserAssignedIdentityRef      *reference.Reference `json:"primaryUserAssignedIdentityRef,omitempty"`
-	PrimaryUserAssignedIdentitySelector *reference.Selector  `json:"primaryUserAssignedIdentitySelector,omitempty"`
+	PrimaryUserAssignedIdentity         *string              `json:"primaryUserAssignedIdentity,omitzero"`
+	PrimaryUserAssignedIdentityRef      *reference.Reference `json:"primaryUserAssignedIdentityRef,omitzero"`
+	PrimaryUserAssignedIdentitySelector *reference.Selector  `json:"primaryUserAssignedIdentitySelector,omitzero"`
 	// Deprecated: use publicNetworkAccessEnabled.
-	PublicAccessBehindVirtualNetworkEnabled *bool `json:"publicAccessBehindVirtualNetworkEnabled,omitempty"`
+	PublicAccessBehindVirtualNetworkEnabled *bool `json:"publicAccessBehindVirtualNetworkEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	ServerlessCompute *Workspace_ServerlessComputeParameters `json:"serverlessCompute,omitempty"`
+	ServerlessCompute *WorkspaceParameters_ServerlessCompute `json:"serverlessCompute,omitzero"`
 	// Optional. A new resource defaults to false. Needs encryption. Can't change once the resource exists.
-	ServiceSideEncryptionEnabled *bool `json:"serviceSideEncryptionEnabled,omitempty"`
+	ServiceSideEncryptionEnabled *bool `json:"serviceSideEncryptionEnabled,omitzero"`
 	// Optional. One of "Basic". A new resource defaults to "Basic".
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Optional. One of "AccessKey", "Identity". A new resource defaults to "AccessKey".
-	StorageAccountAccessType *string `json:"storageAccountAccessType,omitempty"`
+	StorageAccountAccessType *string `json:"storageAccountAccessType,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to false.
-	V1LegacyModeEnabled *bool `json:"v1LegacyModeEnabled,omitempty"`
+	V1LegacyModeEnabled *bool `json:"v1LegacyModeEnabled,omitzero"`
 }
 
-type Workspace_EncryptionParameters struct {
+type WorkspaceParameters_Encryption struct {
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyID         *string              `json:"keyId,omitempty"`
-	KeyIDRef      *reference.Reference `json:"keyIdRef,omitempty"`
-	KeyIDSelector *reference.Selector  `json:"keyIdSelector,omitempty"`
+	KeyID         *string              `json:"keyId,omitzero"`
+	KeyIDRef      *reference.Reference `json:"keyIdRef,omitzero"`
+	KeyIDSelector *reference.Selector  `json:"keyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
-	KeyVaultID         *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
-type Workspace_FeatureStoreParameters struct {
-	// Optional.
-	ComputerSparkRuntimeVersion *string `json:"computerSparkRuntimeVersion,omitempty"`
-	// Optional.
-	OfflineConnectionName *string `json:"offlineConnectionName,omitempty"`
-	// Optional.
-	OnlineConnectionName *string `json:"onlineConnectionName,omitempty"`
-}
-
-type Workspace_IdentityParameters struct {
+type WorkspaceParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type Workspace_ManagedNetworkParameters struct {
-	// Optional. One of "AllowInternetOutbound", "AllowOnlyApprovedOutbound", "Disabled". If unset, Azure chooses.
-	IsolationMode *string `json:"isolationMode,omitempty"`
-	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	ProvisionOnCreationEnabled *bool `json:"provisionOnCreationEnabled,omitempty"`
-}
-
-type Workspace_ServerlessComputeParameters struct {
+type WorkspaceParameters_ServerlessCompute struct {
 	// Optional. A new resource defaults to false.
-	PublicIPEnabled *bool `json:"publicIpEnabled,omitempty"`
+	PublicIPEnabled *bool `json:"publicIpEnabled,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type WorkspaceInitParameters struct {
-	ApplicationInsightsID                   *string                                    `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef                *reference.Reference                       `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector           *reference.Selector                        `json:"applicationInsightsIdSelector,omitempty"`
-	ContainerRegistryID                     *string                                    `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef                  *reference.Reference                       `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector             *reference.Selector                        `json:"containerRegistryIdSelector,omitempty"`
-	Description                             *string                                    `json:"description,omitempty"`
-	Encryption                              *Workspace_EncryptionInitParameters        `json:"encryption,omitempty"`
-	FeatureStore                            *Workspace_FeatureStoreInitParameters      `json:"featureStore,omitempty"`
-	FriendlyName                            *string                                    `json:"friendlyName,omitempty"`
-	HighBusinessImpact                      *bool                                      `json:"highBusinessImpact,omitempty"`
-	Identity                                *Workspace_IdentityInitParameters          `json:"identity,omitempty"`
-	ImageBuildComputeName                   *string                                    `json:"imageBuildComputeName,omitempty"`
-	KeyVaultID                              *string                                    `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef                           *reference.Reference                       `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector                      *reference.Selector                        `json:"keyVaultIdSelector,omitempty"`
-	Kind                                    *string                                    `json:"kind,omitempty"`
-	Location                                *string                                    `json:"location,omitempty"`
-	ManagedNetwork                          *Workspace_ManagedNetworkInitParameters    `json:"managedNetwork,omitempty"`
-	PrimaryUserAssignedIdentity             *string                                    `json:"primaryUserAssignedIdentity,omitempty"`
-	PrimaryUserAssignedIdentityRef          *reference.Reference                       `json:"primaryUserAssignedIdentityRef,omitempty"`
-	PrimaryUserAssignedIdentitySelector     *reference.Selector                        `json:"primaryUserAssignedIdentitySelector,omitempty"`
-	PublicAccessBehindVirtualNetworkEnabled *bool                                      `json:"publicAccessBehindVirtualNetworkEnabled,omitempty"`
-	PublicNetworkAccessEnabled              *bool                                      `json:"publicNetworkAccessEnabled,omitempty"`
-	ServerlessCompute                       *Workspace_ServerlessComputeInitParameters `json:"serverlessCompute,omitempty"`
-	ServiceSideEncryptionEnabled            *bool                                      `json:"serviceSideEncryptionEnabled,omitempty"`
-	SkuName                                 *string                                    `json:"skuName,omitempty"`
-	StorageAccountAccessType                *string                                    `json:"storageAccountAccessType,omitempty"`
-	StorageAccountID                        *string                                    `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef                     *reference.Reference                       `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector                *reference.Selector                        `json:"storageAccountIdSelector,omitempty"`
-	Tags                                    map[string]*string                         `json:"tags,omitempty"`
-	V1LegacyModeEnabled                     *bool                                      `json:"v1LegacyModeEnabled,omitempty"`
+	ApplicationInsightsID               *string                                 `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef            *reference.Reference                    `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector       *reference.Selector                     `json:"applicationInsightsIdSelector,omitzero"`
+	ContainerRegistryID                 *string                                 `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef              *reference.Reference                    `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector         *reference.Selector                     `json:"containerRegistryIdSelector,omitzero"`
+	Description                         *string                                 `json:"description,omitzero"`
+	Encryption                          *WorkspaceInitParameters_Encryption     `json:"encryption,omitzero"`
+	FeatureStore                        *WorkspaceInitParameters_FeatureStore   `json:"featureStore,omitzero"`
+	FriendlyName                        *string                                 `json:"friendlyName,omitzero"`
+	HighBusinessImpact                  *bool                                   `json:"highBusinessImpact,omitzero"`
+	Identity                            *WorkspaceInitParameters_Identity       `json:"identity,omitzero"`
+	ImageBuildComputeName               *string                                 `json:"imageBuildComputeName,omitzero"`
+	KeyVaultID                          *string                                 `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef                       *reference.Reference                    `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector                  *reference.Selector                     `json:"keyVaultIdSelector,omitzero"`
+	Kind                                *string                                 `json:"kind,omitzero"`
+	Location                            *string                                 `json:"location,omitzero"`
+	ManagedNetwork                      *WorkspaceInitParameters_ManagedNetwork `json:"managedNetwork,omitzero"`
+	PrimaryUserAssignedIdentity         *string                                 `json:"primaryUserAssignedIdentity,omitzero"`
+	PrimaryUserAssignedIdentityRef      *reference.Reference                    `json:"primaryUserAssignedIdentityRef,omitzero"`
+	PrimaryUserAssignedIdentitySelector *reference.Selector                     `json:"primaryUserAssignedIdentitySelector,omitzero"`
+	// Deprecated: use publicNetworkAccessEnabled.
+	PublicAccessBehindVirtualNetworkEnabled *bool                                      `json:"publicAccessBehindVirtualNetworkEnabled,omitzero"`
+	PublicNetworkAccessEnabled              *bool                                      `json:"publicNetworkAccessEnabled,omitzero"`
+	ServerlessCompute                       *WorkspaceInitParameters_ServerlessCompute `json:"serverlessCompute,omitzero"`
+	ServiceSideEncryptionEnabled            *bool                                      `json:"serviceSideEncryptionEnabled,omitzero"`
+	SkuName                                 *string                                    `json:"skuName,omitzero"`
+	StorageAccountAccessType                *string                                    `json:"storageAccountAccessType,omitzero"`
+	StorageAccountID                        *string                                    `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef                     *reference.Reference                       `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector                *reference.Selector                        `json:"storageAccountIdSelector,omitzero"`
+	Tags                                    map[string]string                          `json:"tags,omitzero"`
+	V1LegacyModeEnabled                     *bool                                      `json:"v1LegacyModeEnabled,omitzero"`
 }
 
-type Workspace_EncryptionInitParameters struct {
-	KeyID                          *string              `json:"keyId,omitempty"`
-	KeyIDRef                       *reference.Reference `json:"keyIdRef,omitempty"`
-	KeyIDSelector                  *reference.Selector  `json:"keyIdSelector,omitempty"`
-	KeyVaultID                     *string              `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef                  *reference.Reference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector             *reference.Selector  `json:"keyVaultIdSelector,omitempty"`
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
-}
-
-type Workspace_FeatureStoreInitParameters struct {
-	ComputerSparkRuntimeVersion *string `json:"computerSparkRuntimeVersion,omitempty"`
-	OfflineConnectionName       *string `json:"offlineConnectionName,omitempty"`
-	OnlineConnectionName        *string `json:"onlineConnectionName,omitempty"`
-}
-
-type Workspace_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type Workspace_ManagedNetworkInitParameters struct {
-	IsolationMode              *string `json:"isolationMode,omitempty"`
-	ProvisionOnCreationEnabled *bool   `json:"provisionOnCreationEnabled,omitempty"`
-}
-
-type Workspace_ServerlessComputeInitParameters struct {
-	PublicIPEnabled  *bool                `json:"publicIpEnabled,omitempty"`
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type WorkspaceObservation struct {
-	ApplicationInsightsID                   *string                                 `json:"applicationInsightsId,omitempty"`
-	ContainerRegistryID                     *string                                 `json:"containerRegistryId,omitempty"`
-	Description                             *string                                 `json:"description,omitempty"`
-	DiscoveryURL                            *string                                 `json:"discoveryUrl,omitempty"`
-	Encryption                              *Workspace_EncryptionObservation        `json:"encryption,omitempty"`
-	FeatureStore                            *Workspace_FeatureStoreObservation      `json:"featureStore,omitempty"`
-	FriendlyName                            *string                                 `json:"friendlyName,omitempty"`
-	HighBusinessImpact                      *bool                                   `json:"highBusinessImpact,omitempty"`
-	ID                                      *string                                 `json:"id,omitempty"`
-	Identity                                *Workspace_IdentityObservation          `json:"identity,omitempty"`
-	ImageBuildComputeName                   *string                                 `json:"imageBuildComputeName,omitempty"`
-	KeyVaultID                              *string                                 `json:"keyVaultId,omitempty"`
-	Kind                                    *string                                 `json:"kind,omitempty"`
-	Location                                *string                                 `json:"location,omitempty"`
-	ManagedNetwork                          *Workspace_ManagedNetworkObservation    `json:"managedNetwork,omitempty"`
-	PrimaryUserAssignedIdentity             *string                                 `json:"primaryUserAssignedIdentity,omitempty"`
-	PublicAccessBehindVirtualNetworkEnabled *bool                                   `json:"publicAccessBehindVirtualNetworkEnabled,omitempty"`
-	PublicNetworkAccessEnabled              *bool                                   `json:"publicNetworkAccessEnabled,omitempty"`
-	ResourceGroupName                       *string                                 `json:"resourceGroupName,omitempty"`
-	ServerlessCompute                       *Workspace_ServerlessComputeObservation `json:"serverlessCompute,omitempty"`
-	ServiceSideEncryptionEnabled            *bool                                   `json:"serviceSideEncryptionEnabled,omitempty"`
-	SkuName                                 *string                                 `json:"skuName,omitempty"`
-	StorageAccountAccessType                *string                                 `json:"storageAccountAccessType,omitempty"`
-	StorageAccountID                        *string                                 `json:"storageAccountId,omitempty"`
-	Tags                                    map[string]*string                      `json:"tags,omitempty"`
-	V1LegacyModeEnabled                     *bool                                   `json:"v1LegacyModeEnabled,omitempty"`
-	WorkspaceID                             *string                                 `json:"workspaceId,omitempty"`
-}
-
-type Workspace_EncryptionObservation struct {
-	KeyID                  *string `json:"keyId,omitempty"`
-	KeyVaultID             *string `json:"keyVaultId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type Workspace_FeatureStoreObservation struct {
-	ComputerSparkRuntimeVersion *string `json:"computerSparkRuntimeVersion,omitempty"`
-	OfflineConnectionName       *string `json:"offlineConnectionName,omitempty"`
-	OnlineConnectionName        *string `json:"onlineConnectionName,omitempty"`
-}
-
-type Workspace_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type Workspace_ManagedNetworkObservation struct {
-	IsolationMode              *string `json:"isolationMode,omitempty"`
-	ProvisionOnCreationEnabled *bool   `json:"provisionOnCreationEnabled,omitempty"`
-}
-
-type Workspace_ServerlessComputeObservation struct {
-	PublicIPEnabled *bool   `json:"publicIpEnabled,omitempty"`
-	SubnetID        *string `json:"subnetId,omitempty"`
-}
+func (o *Workspace) DeepCopy() *Workspace                { return managed.DeepCopy(o) }
+func (o *Workspace) DeepCopyInto(out *Workspace)         { *out = *o.DeepCopy() }
+func (o *Workspace) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *WorkspaceList) DeepCopy() *WorkspaceList        { return managed.DeepCopy(l) }
+func (l *WorkspaceList) DeepCopyInto(out *WorkspaceList) { *out = *l.DeepCopy() }
+func (l *WorkspaceList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *WorkspaceList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

@@ -3,81 +3,61 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/managedidentity/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // UserAssignedIdentity manages what azurerm calls azurerm_user_assigned_identity. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/user_assigned_identity.html.markdown
-//
-// +kubebuilder:object:root=true
 type UserAssignedIdentity struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   UserAssignedIdentitySpec   `json:"spec"`
-	Status UserAssignedIdentityStatus `json:"status,omitzero"`
+	cluster.Spec[UserAssignedIdentityParameters, UserAssignedIdentityInitParameters] `json:"spec"`
+	managed.Status[UserAssignedIdentityObservation]                                  `json:"status,omitzero"`
 }
 
-// UserAssignedIdentityList is a list of UserAssignedIdentity.
-//
-// +kubebuilder:object:root=true
-type UserAssignedIdentityList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	UserAssignedIdentity_Kind           = "UserAssignedIdentity"
+	UserAssignedIdentity_GroupKind      = UserAssignedIdentity_Kind + "." + CRDGroup
+	UserAssignedIdentity_KindAPIVersion = UserAssignedIdentity_GroupKind + "/" + CRDVersion
+)
 
-	Items []UserAssignedIdentity `json:"items"`
-}
+var UserAssignedIdentity_GroupVersionKind = CRDGroupVersion.WithKind(UserAssignedIdentity_Kind)
 
-// UserAssignedIdentitySpec is the wanted state.
-type UserAssignedIdentitySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  UserAssignedIdentityParameters     `json:"forProvider"`
-	InitProvider UserAssignedIdentityInitParameters `json:"initProvider,omitzero"`
-}
-
-// UserAssignedIdentityStatus is the observed state.
-type UserAssignedIdentityStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider UserAssignedIdentityObservation `json:"atProvider,omitzero"`
-}
+type (
+	UserAssignedIdentityList           managed.List[UserAssignedIdentity]
+	UserAssignedIdentitySpec           = cluster.Spec[UserAssignedIdentityParameters, UserAssignedIdentityInitParameters]
+	UserAssignedIdentityStatus         = managed.Status[UserAssignedIdentityObservation]
+	UserAssignedIdentityInitParameters = UserAssignedIdentityParameters
+	UserAssignedIdentityObservation    = shared.UserAssignedIdentityObservation
+)
 
 type UserAssignedIdentityParameters struct {
 	// Optional. One of "Regional".
-	IsolationScope *string `json:"isolationScope,omitempty"`
+	IsolationScope *string `json:"isolationScope,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type UserAssignedIdentityInitParameters struct {
-	IsolationScope            *string              `json:"isolationScope,omitempty"`
-	Location                  *string              `json:"location,omitempty"`
-	Name                      *string              `json:"name,omitempty"`
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
-	Tags                      map[string]*string   `json:"tags,omitempty"`
-}
-
-type UserAssignedIdentityObservation struct {
-	ClientID          *string            `json:"clientId,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	IsolationScope    *string            `json:"isolationScope,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	Name              *string            `json:"name,omitempty"`
-	PrincipalID       *string            `json:"principalId,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TenantID          *string            `json:"tenantId,omitempty"`
-}
+func (o *UserAssignedIdentity) DeepCopy() *UserAssignedIdentity                { return managed.DeepCopy(o) }
+func (o *UserAssignedIdentity) DeepCopyInto(out *UserAssignedIdentity)         { *out = *o.DeepCopy() }
+func (o *UserAssignedIdentity) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *UserAssignedIdentityList) DeepCopy() *UserAssignedIdentityList        { return managed.DeepCopy(l) }
+func (l *UserAssignedIdentityList) DeepCopyInto(out *UserAssignedIdentityList) { *out = *l.DeepCopy() }
+func (l *UserAssignedIdentityList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *UserAssignedIdentityList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

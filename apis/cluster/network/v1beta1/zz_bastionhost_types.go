@@ -3,150 +3,116 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BastionHost manages what azurerm calls azurerm_bastion_host. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/bastion_host.html.markdown
-//
-// +kubebuilder:object:root=true
 type BastionHost struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BastionHostSpec   `json:"spec"`
-	Status BastionHostStatus `json:"status,omitzero"`
+	cluster.Spec[BastionHostParameters, BastionHostInitParameters] `json:"spec"`
+	managed.Status[BastionHostObservation]                         `json:"status,omitzero"`
 }
 
-// BastionHostList is a list of BastionHost.
-//
-// +kubebuilder:object:root=true
-type BastionHostList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BastionHost_Kind           = "BastionHost"
+	BastionHost_GroupKind      = BastionHost_Kind + "." + CRDGroup
+	BastionHost_KindAPIVersion = BastionHost_GroupKind + "/" + CRDVersion
+)
 
-	Items []BastionHost `json:"items"`
-}
+var BastionHost_GroupVersionKind = CRDGroupVersion.WithKind(BastionHost_Kind)
 
-// BastionHostSpec is the wanted state.
-type BastionHostSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BastionHostParameters     `json:"forProvider"`
-	InitProvider BastionHostInitParameters `json:"initProvider,omitzero"`
-}
-
-// BastionHostStatus is the observed state.
-type BastionHostStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BastionHostObservation `json:"atProvider,omitzero"`
-}
+type (
+	BastionHostList                           managed.List[BastionHost]
+	BastionHostSpec                           = cluster.Spec[BastionHostParameters, BastionHostInitParameters]
+	BastionHostStatus                         = managed.Status[BastionHostObservation]
+	BastionHostInitParameters_IPConfiguration = BastionHostParameters_IPConfiguration
+	BastionHostObservation                    = shared.BastionHostObservation
+	BastionHostObservation_IPConfiguration    = shared.BastionHostObservation_IPConfiguration
+)
 
 type BastionHostParameters struct {
 	// Optional. A new resource defaults to true.
-	CopyPasteEnabled *bool `json:"copyPasteEnabled,omitempty"`
+	CopyPasteEnabled *bool `json:"copyPasteEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	FileCopyEnabled *bool `json:"fileCopyEnabled,omitempty"`
+	FileCopyEnabled *bool `json:"fileCopyEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	IPConfiguration *BastionHost_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration *BastionHostParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Optional. A new resource defaults to false.
-	IPConnectEnabled *bool `json:"ipConnectEnabled,omitempty"`
+	IPConnectEnabled *bool `json:"ipConnectEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	KerberosEnabled *bool `json:"kerberosEnabled,omitempty"`
+	KerberosEnabled *bool `json:"kerberosEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to 2.
-	ScaleUnits *float64 `json:"scaleUnits,omitempty"`
+	ScaleUnits *float64 `json:"scaleUnits,omitzero"`
 	// Optional. A new resource defaults to false.
-	SessionRecordingEnabled *bool `json:"sessionRecordingEnabled,omitempty"`
+	SessionRecordingEnabled *bool `json:"sessionRecordingEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	ShareableLinkEnabled *bool `json:"shareableLinkEnabled,omitempty"`
+	ShareableLinkEnabled *bool `json:"shareableLinkEnabled,omitzero"`
 	// Optional. One of "Basic", "Developer", "Premium", "Standard". A new resource defaults to "Basic".
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to false.
-	TunnelingEnabled *bool `json:"tunnelingEnabled,omitempty"`
+	TunnelingEnabled *bool `json:"tunnelingEnabled,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type BastionHost_IPConfigurationParameters struct {
+type BastionHostParameters_IPConfiguration struct {
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network. Can't change once the resource exists.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type BastionHostInitParameters struct {
-	CopyPasteEnabled         *bool                                      `json:"copyPasteEnabled,omitempty"`
-	FileCopyEnabled          *bool                                      `json:"fileCopyEnabled,omitempty"`
-	IPConfiguration          *BastionHost_IPConfigurationInitParameters `json:"ipConfiguration,omitempty"`
-	IPConnectEnabled         *bool                                      `json:"ipConnectEnabled,omitempty"`
-	KerberosEnabled          *bool                                      `json:"kerberosEnabled,omitempty"`
-	Location                 *string                                    `json:"location,omitempty"`
-	ScaleUnits               *float64                                   `json:"scaleUnits,omitempty"`
-	SessionRecordingEnabled  *bool                                      `json:"sessionRecordingEnabled,omitempty"`
-	ShareableLinkEnabled     *bool                                      `json:"shareableLinkEnabled,omitempty"`
-	Sku                      *string                                    `json:"sku,omitempty"`
-	Tags                     map[string]*string                         `json:"tags,omitempty"`
-	TunnelingEnabled         *bool                                      `json:"tunnelingEnabled,omitempty"`
-	VirtualNetworkID         *string                                    `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference                       `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector                        `json:"virtualNetworkIdSelector,omitempty"`
-	Zones                    []*string                                  `json:"zones,omitempty"`
+	CopyPasteEnabled         *bool                                      `json:"copyPasteEnabled,omitzero"`
+	FileCopyEnabled          *bool                                      `json:"fileCopyEnabled,omitzero"`
+	IPConfiguration          *BastionHostInitParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
+	IPConnectEnabled         *bool                                      `json:"ipConnectEnabled,omitzero"`
+	KerberosEnabled          *bool                                      `json:"kerberosEnabled,omitzero"`
+	Location                 *string                                    `json:"location,omitzero"`
+	ScaleUnits               *float64                                   `json:"scaleUnits,omitzero"`
+	SessionRecordingEnabled  *bool                                      `json:"sessionRecordingEnabled,omitzero"`
+	ShareableLinkEnabled     *bool                                      `json:"shareableLinkEnabled,omitzero"`
+	Sku                      *string                                    `json:"sku,omitzero"`
+	Tags                     map[string]string                          `json:"tags,omitzero"`
+	TunnelingEnabled         *bool                                      `json:"tunnelingEnabled,omitzero"`
+	VirtualNetworkID         *string                                    `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference                       `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector                        `json:"virtualNetworkIdSelector,omitzero"`
+	Zones                    []string                                   `json:"zones,omitzero"`
 }
 
-type BastionHost_IPConfigurationInitParameters struct {
-	Name                      *string              `json:"name,omitempty"`
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                  *string              `json:"subnetId,omitempty"`
-	SubnetIDRef               *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type BastionHostObservation struct {
-	CopyPasteEnabled        *bool                                   `json:"copyPasteEnabled,omitempty"`
-	DNSName                 *string                                 `json:"dnsName,omitempty"`
-	FileCopyEnabled         *bool                                   `json:"fileCopyEnabled,omitempty"`
-	ID                      *string                                 `json:"id,omitempty"`
-	IPConfiguration         *BastionHost_IPConfigurationObservation `json:"ipConfiguration,omitempty"`
-	IPConnectEnabled        *bool                                   `json:"ipConnectEnabled,omitempty"`
-	KerberosEnabled         *bool                                   `json:"kerberosEnabled,omitempty"`
-	Location                *string                                 `json:"location,omitempty"`
-	PrivateOnlyEnabled      *bool                                   `json:"privateOnlyEnabled,omitempty"`
-	ResourceGroupName       *string                                 `json:"resourceGroupName,omitempty"`
-	ScaleUnits              *float64                                `json:"scaleUnits,omitempty"`
-	SessionRecordingEnabled *bool                                   `json:"sessionRecordingEnabled,omitempty"`
-	ShareableLinkEnabled    *bool                                   `json:"shareableLinkEnabled,omitempty"`
-	Sku                     *string                                 `json:"sku,omitempty"`
-	Tags                    map[string]*string                      `json:"tags,omitempty"`
-	TunnelingEnabled        *bool                                   `json:"tunnelingEnabled,omitempty"`
-	VirtualNetworkID        *string                                 `json:"virtualNetworkId,omitempty"`
-	Zones                   []*string                               `json:"zones,omitempty"`
-}
-
-type BastionHost_IPConfigurationObservation struct {
-	Name              *string `json:"name,omitempty"`
-	PublicIPAddressID *string `json:"publicIpAddressId,omitempty"`
-	SubnetID          *string `json:"subnetId,omitempty"`
-}
+func (o *BastionHost) DeepCopy() *BastionHost                { return managed.DeepCopy(o) }
+func (o *BastionHost) DeepCopyInto(out *BastionHost)         { *out = *o.DeepCopy() }
+func (o *BastionHost) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *BastionHostList) DeepCopy() *BastionHostList        { return managed.DeepCopy(l) }
+func (l *BastionHostList) DeepCopyInto(out *BastionHostList) { *out = *l.DeepCopy() }
+func (l *BastionHostList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *BastionHostList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

@@ -3,85 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSAAAARecord manages what azurerm calls azurerm_dns_aaaa_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_aaaa_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSAAAARecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSAAAARecordSpec   `json:"spec"`
-	Status DNSAAAARecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSAAAARecordParameters, DNSAAAARecordInitParameters] `json:"spec"`
+	managed.Status[DNSAAAARecordObservation]                           `json:"status,omitzero"`
 }
 
-// DNSAAAARecordList is a list of DNSAAAARecord.
-//
-// +kubebuilder:object:root=true
-type DNSAAAARecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSAAAARecord_Kind           = "DNSAAAARecord"
+	DNSAAAARecord_GroupKind      = DNSAAAARecord_Kind + "." + CRDGroup
+	DNSAAAARecord_KindAPIVersion = DNSAAAARecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSAAAARecord `json:"items"`
-}
+var DNSAAAARecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSAAAARecord_Kind)
 
-// DNSAAAARecordSpec is the wanted state.
-type DNSAAAARecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSAAAARecordParameters     `json:"forProvider"`
-	InitProvider DNSAAAARecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSAAAARecordStatus is the observed state.
-type DNSAAAARecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSAAAARecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSAAAARecordList        managed.List[DNSAAAARecord]
+	DNSAAAARecordSpec        = cluster.Spec[DNSAAAARecordParameters, DNSAAAARecordInitParameters]
+	DNSAAAARecordStatus      = managed.Status[DNSAAAARecordObservation]
+	DNSAAAARecordObservation = shared.DNSAAAARecordObservation
+)
 
 type DNSAAAARecordParameters struct {
 	// Optional. Conflicts with targetResourceId.
-	Records []*string `json:"records,omitempty"`
+	Records []string `json:"records,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Conflicts with records. A reference takes the ID of a PublicIP in provider-azure-network.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
 type DNSAAAARecordInitParameters struct {
-	Records                  []*string            `json:"records,omitempty"`
-	Tags                     map[string]*string   `json:"tags,omitempty"`
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
-	TTL                      *float64             `json:"ttl,omitempty"`
+	Records                  []string             `json:"records,omitzero"`
+	Tags                     map[string]string    `json:"tags,omitzero"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
+	TTL                      *float64             `json:"ttl,omitzero"`
 }
 
-type DNSAAAARecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	Records           []*string          `json:"records,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TargetResourceID  *string            `json:"targetResourceId,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
-}
+func (o *DNSAAAARecord) DeepCopy() *DNSAAAARecord                { return managed.DeepCopy(o) }
+func (o *DNSAAAARecord) DeepCopyInto(out *DNSAAAARecord)         { *out = *o.DeepCopy() }
+func (o *DNSAAAARecord) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *DNSAAAARecordList) DeepCopy() *DNSAAAARecordList        { return managed.DeepCopy(l) }
+func (l *DNSAAAARecordList) DeepCopyInto(out *DNSAAAARecordList) { *out = *l.DeepCopy() }
+func (l *DNSAAAARecordList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *DNSAAAARecordList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

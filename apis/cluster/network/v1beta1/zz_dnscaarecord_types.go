@@ -3,98 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSCAARecord manages what azurerm calls azurerm_dns_caa_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_caa_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSCAARecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSCAARecordSpec   `json:"spec"`
-	Status DNSCAARecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSCAARecordParameters, DNSCAARecordInitParameters] `json:"spec"`
+	managed.Status[DNSCAARecordObservation]                          `json:"status,omitzero"`
 }
 
-// DNSCAARecordList is a list of DNSCAARecord.
-//
-// +kubebuilder:object:root=true
-type DNSCAARecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSCAARecord_Kind           = "DNSCAARecord"
+	DNSCAARecord_GroupKind      = DNSCAARecord_Kind + "." + CRDGroup
+	DNSCAARecord_KindAPIVersion = DNSCAARecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSCAARecord `json:"items"`
-}
+var DNSCAARecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSCAARecord_Kind)
 
-// DNSCAARecordSpec is the wanted state.
-type DNSCAARecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSCAARecordParameters     `json:"forProvider"`
-	InitProvider DNSCAARecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSCAARecordStatus is the observed state.
-type DNSCAARecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSCAARecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSCAARecordList                  managed.List[DNSCAARecord]
+	DNSCAARecordSpec                  = cluster.Spec[DNSCAARecordParameters, DNSCAARecordInitParameters]
+	DNSCAARecordStatus                = managed.Status[DNSCAARecordObservation]
+	DNSCAARecordParameters_Record     = shared.DNSCAARecordParameters_Record
+	DNSCAARecordInitParameters        = shared.DNSCAARecordInitParameters
+	DNSCAARecordInitParameters_Record = shared.DNSCAARecordInitParameters_Record
+	DNSCAARecordObservation           = shared.DNSCAARecordObservation
+	DNSCAARecordObservation_Record    = shared.DNSCAARecordObservation_Record
+)
 
 type DNSCAARecordParameters struct {
 	// Required.
-	Record []DNSCAARecord_RecordParameters `json:"record,omitempty"`
+	Record []DNSCAARecordParameters_Record `json:"record,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type DNSCAARecord_RecordParameters struct {
-	// Required.
-	Flags *float64 `json:"flags,omitempty"`
-	// Required. One of "contactemail", "iodef", "issue", "issuewild".
-	Tag *string `json:"tag,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type DNSCAARecordInitParameters struct {
-	Record []DNSCAARecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                  `json:"tags,omitempty"`
-	TTL    *float64                            `json:"ttl,omitempty"`
-}
-
-type DNSCAARecord_RecordInitParameters struct {
-	Flags *float64 `json:"flags,omitempty"`
-	Tag   *string  `json:"tag,omitempty"`
-	Value *string  `json:"value,omitempty"`
-}
-
-type DNSCAARecordObservation struct {
-	Fqdn              *string                          `json:"fqdn,omitempty"`
-	ID                *string                          `json:"id,omitempty"`
-	Record            []DNSCAARecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                          `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string               `json:"tags,omitempty"`
-	TTL               *float64                         `json:"ttl,omitempty"`
-	ZoneName          *string                          `json:"zoneName,omitempty"`
-}
-
-type DNSCAARecord_RecordObservation struct {
-	Flags *float64 `json:"flags,omitempty"`
-	Tag   *string  `json:"tag,omitempty"`
-	Value *string  `json:"value,omitempty"`
-}
+func (o *DNSCAARecord) DeepCopy() *DNSCAARecord                { return managed.DeepCopy(o) }
+func (o *DNSCAARecord) DeepCopyInto(out *DNSCAARecord)         { *out = *o.DeepCopy() }
+func (o *DNSCAARecord) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *DNSCAARecordList) DeepCopy() *DNSCAARecordList        { return managed.DeepCopy(l) }
+func (l *DNSCAARecordList) DeepCopyInto(out *DNSCAARecordList) { *out = *l.DeepCopy() }
+func (l *DNSCAARecordList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *DNSCAARecordList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

@@ -3,85 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSCNAMERecord manages what azurerm calls azurerm_dns_cname_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_cname_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSCNAMERecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSCNAMERecordSpec   `json:"spec"`
-	Status DNSCNAMERecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSCNAMERecordParameters, DNSCNAMERecordInitParameters] `json:"spec"`
+	managed.Status[DNSCNAMERecordObservation]                            `json:"status,omitzero"`
 }
 
-// DNSCNAMERecordList is a list of DNSCNAMERecord.
-//
-// +kubebuilder:object:root=true
-type DNSCNAMERecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSCNAMERecord_Kind           = "DNSCNAMERecord"
+	DNSCNAMERecord_GroupKind      = DNSCNAMERecord_Kind + "." + CRDGroup
+	DNSCNAMERecord_KindAPIVersion = DNSCNAMERecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSCNAMERecord `json:"items"`
-}
+var DNSCNAMERecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSCNAMERecord_Kind)
 
-// DNSCNAMERecordSpec is the wanted state.
-type DNSCNAMERecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSCNAMERecordParameters     `json:"forProvider"`
-	InitProvider DNSCNAMERecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSCNAMERecordStatus is the observed state.
-type DNSCNAMERecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSCNAMERecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSCNAMERecordList        managed.List[DNSCNAMERecord]
+	DNSCNAMERecordSpec        = cluster.Spec[DNSCNAMERecordParameters, DNSCNAMERecordInitParameters]
+	DNSCNAMERecordStatus      = managed.Status[DNSCNAMERecordObservation]
+	DNSCNAMERecordObservation = shared.DNSCNAMERecordObservation
+)
 
 type DNSCNAMERecordParameters struct {
 	// Optional. Set exactly one of record, targetResourceId.
-	Record *string `json:"record,omitempty"`
+	Record *string `json:"record,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Set exactly one of record, targetResourceId. A reference takes the ID of a DNSCNAMERecord in provider-azure-network.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
 type DNSCNAMERecordInitParameters struct {
-	Record                   *string              `json:"record,omitempty"`
-	Tags                     map[string]*string   `json:"tags,omitempty"`
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
-	TTL                      *float64             `json:"ttl,omitempty"`
+	Record                   *string              `json:"record,omitzero"`
+	Tags                     map[string]string    `json:"tags,omitzero"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
+	TTL                      *float64             `json:"ttl,omitzero"`
 }
 
-type DNSCNAMERecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	Record            *string            `json:"record,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TargetResourceID  *string            `json:"targetResourceId,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
-}
+func (o *DNSCNAMERecord) DeepCopy() *DNSCNAMERecord                { return managed.DeepCopy(o) }
+func (o *DNSCNAMERecord) DeepCopyInto(out *DNSCNAMERecord)         { *out = *o.DeepCopy() }
+func (o *DNSCNAMERecord) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *DNSCNAMERecordList) DeepCopy() *DNSCNAMERecordList        { return managed.DeepCopy(l) }
+func (l *DNSCNAMERecordList) DeepCopyInto(out *DNSCNAMERecordList) { *out = *l.DeepCopy() }
+func (l *DNSCNAMERecordList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *DNSCNAMERecordList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

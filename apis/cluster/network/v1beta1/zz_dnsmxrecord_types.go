@@ -3,94 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSMXRecord manages what azurerm calls azurerm_dns_mx_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_mx_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSMXRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSMXRecordSpec   `json:"spec"`
-	Status DNSMXRecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSMXRecordParameters, DNSMXRecordInitParameters] `json:"spec"`
+	managed.Status[DNSMXRecordObservation]                         `json:"status,omitzero"`
 }
 
-// DNSMXRecordList is a list of DNSMXRecord.
-//
-// +kubebuilder:object:root=true
-type DNSMXRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSMXRecord_Kind           = "DNSMXRecord"
+	DNSMXRecord_GroupKind      = DNSMXRecord_Kind + "." + CRDGroup
+	DNSMXRecord_KindAPIVersion = DNSMXRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSMXRecord `json:"items"`
-}
+var DNSMXRecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSMXRecord_Kind)
 
-// DNSMXRecordSpec is the wanted state.
-type DNSMXRecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSMXRecordParameters     `json:"forProvider"`
-	InitProvider DNSMXRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSMXRecordStatus is the observed state.
-type DNSMXRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSMXRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSMXRecordList                  managed.List[DNSMXRecord]
+	DNSMXRecordSpec                  = cluster.Spec[DNSMXRecordParameters, DNSMXRecordInitParameters]
+	DNSMXRecordStatus                = managed.Status[DNSMXRecordObservation]
+	DNSMXRecordParameters_Record     = shared.DNSMXRecordParameters_Record
+	DNSMXRecordInitParameters        = shared.DNSMXRecordInitParameters
+	DNSMXRecordInitParameters_Record = shared.DNSMXRecordInitParameters_Record
+	DNSMXRecordObservation           = shared.DNSMXRecordObservation
+	DNSMXRecordObservation_Record    = shared.DNSMXRecordObservation_Record
+)
 
 type DNSMXRecordParameters struct {
 	// Required.
-	Record []DNSMXRecord_RecordParameters `json:"record,omitempty"`
+	Record []DNSMXRecordParameters_Record `json:"record,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type DNSMXRecord_RecordParameters struct {
-	// Required.
-	Exchange *string `json:"exchange,omitempty"`
-	// Required.
-	Preference *string `json:"preference,omitempty"`
-}
-
-type DNSMXRecordInitParameters struct {
-	Record []DNSMXRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                 `json:"tags,omitempty"`
-	TTL    *float64                           `json:"ttl,omitempty"`
-}
-
-type DNSMXRecord_RecordInitParameters struct {
-	Exchange   *string `json:"exchange,omitempty"`
-	Preference *string `json:"preference,omitempty"`
-}
-
-type DNSMXRecordObservation struct {
-	Fqdn              *string                         `json:"fqdn,omitempty"`
-	ID                *string                         `json:"id,omitempty"`
-	Record            []DNSMXRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                         `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string              `json:"tags,omitempty"`
-	TTL               *float64                        `json:"ttl,omitempty"`
-	ZoneName          *string                         `json:"zoneName,omitempty"`
-}
-
-type DNSMXRecord_RecordObservation struct {
-	Exchange   *string `json:"exchange,omitempty"`
-	Preference *string `json:"preference,omitempty"`
-}
+func (o *DNSMXRecord) DeepCopy() *DNSMXRecord                { return managed.DeepCopy(o) }
+func (o *DNSMXRecord) DeepCopyInto(out *DNSMXRecord)         { *out = *o.DeepCopy() }
+func (o *DNSMXRecord) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *DNSMXRecordList) DeepCopy() *DNSMXRecordList        { return managed.DeepCopy(l) }
+func (l *DNSMXRecordList) DeepCopyInto(out *DNSMXRecordList) { *out = *l.DeepCopy() }
+func (l *DNSMXRecordList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *DNSMXRecordList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

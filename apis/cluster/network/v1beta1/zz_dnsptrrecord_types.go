@@ -3,77 +3,63 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSPTRRecord manages what azurerm calls azurerm_dns_ptr_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_ptr_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSPTRRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSPTRRecordSpec   `json:"spec"`
-	Status DNSPTRRecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSPTRRecordParameters, DNSPTRRecordInitParameters] `json:"spec"`
+	managed.Status[DNSPTRRecordObservation]                          `json:"status,omitzero"`
 }
 
-// DNSPTRRecordList is a list of DNSPTRRecord.
-//
-// +kubebuilder:object:root=true
-type DNSPTRRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSPTRRecord_Kind           = "DNSPTRRecord"
+	DNSPTRRecord_GroupKind      = DNSPTRRecord_Kind + "." + CRDGroup
+	DNSPTRRecord_KindAPIVersion = DNSPTRRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSPTRRecord `json:"items"`
-}
+var DNSPTRRecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSPTRRecord_Kind)
 
-// DNSPTRRecordSpec is the wanted state.
-type DNSPTRRecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSPTRRecordParameters     `json:"forProvider"`
-	InitProvider DNSPTRRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSPTRRecordStatus is the observed state.
-type DNSPTRRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSPTRRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSPTRRecordList           managed.List[DNSPTRRecord]
+	DNSPTRRecordSpec           = cluster.Spec[DNSPTRRecordParameters, DNSPTRRecordInitParameters]
+	DNSPTRRecordStatus         = managed.Status[DNSPTRRecordObservation]
+	DNSPTRRecordInitParameters = shared.DNSPTRRecordInitParameters
+	DNSPTRRecordObservation    = shared.DNSPTRRecordObservation
+)
 
 type DNSPTRRecordParameters struct {
 	// Required.
-	Records []*string `json:"records,omitempty"`
+	Records []string `json:"records,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type DNSPTRRecordInitParameters struct {
-	Records []*string          `json:"records,omitempty"`
-	Tags    map[string]*string `json:"tags,omitempty"`
-	TTL     *float64           `json:"ttl,omitempty"`
-}
-
-type DNSPTRRecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	Records           []*string          `json:"records,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
-}
+func (o *DNSPTRRecord) DeepCopy() *DNSPTRRecord                { return managed.DeepCopy(o) }
+func (o *DNSPTRRecord) DeepCopyInto(out *DNSPTRRecord)         { *out = *o.DeepCopy() }
+func (o *DNSPTRRecord) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *DNSPTRRecordList) DeepCopy() *DNSPTRRecordList        { return managed.DeepCopy(l) }
+func (l *DNSPTRRecordList) DeepCopyInto(out *DNSPTRRecordList) { *out = *l.DeepCopy() }
+func (l *DNSPTRRecordList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *DNSPTRRecordList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

@@ -3,102 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSSRVRecord manages what azurerm calls azurerm_dns_srv_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_srv_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSSRVRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSSRVRecordSpec   `json:"spec"`
-	Status DNSSRVRecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSSRVRecordParameters, DNSSRVRecordInitParameters] `json:"spec"`
+	managed.Status[DNSSRVRecordObservation]                          `json:"status,omitzero"`
 }
 
-// DNSSRVRecordList is a list of DNSSRVRecord.
-//
-// +kubebuilder:object:root=true
-type DNSSRVRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSSRVRecord_Kind           = "DNSSRVRecord"
+	DNSSRVRecord_GroupKind      = DNSSRVRecord_Kind + "." + CRDGroup
+	DNSSRVRecord_KindAPIVersion = DNSSRVRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSSRVRecord `json:"items"`
-}
+var DNSSRVRecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSSRVRecord_Kind)
 
-// DNSSRVRecordSpec is the wanted state.
-type DNSSRVRecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSSRVRecordParameters     `json:"forProvider"`
-	InitProvider DNSSRVRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSSRVRecordStatus is the observed state.
-type DNSSRVRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSSRVRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSSRVRecordList                  managed.List[DNSSRVRecord]
+	DNSSRVRecordSpec                  = cluster.Spec[DNSSRVRecordParameters, DNSSRVRecordInitParameters]
+	DNSSRVRecordStatus                = managed.Status[DNSSRVRecordObservation]
+	DNSSRVRecordParameters_Record     = shared.DNSSRVRecordParameters_Record
+	DNSSRVRecordInitParameters        = shared.DNSSRVRecordInitParameters
+	DNSSRVRecordInitParameters_Record = shared.DNSSRVRecordInitParameters_Record
+	DNSSRVRecordObservation           = shared.DNSSRVRecordObservation
+	DNSSRVRecordObservation_Record    = shared.DNSSRVRecordObservation_Record
+)
 
 type DNSSRVRecordParameters struct {
 	// Required.
-	Record []DNSSRVRecord_RecordParameters `json:"record,omitempty"`
+	Record []DNSSRVRecordParameters_Record `json:"record,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type DNSSRVRecord_RecordParameters struct {
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Required.
-	Target *string `json:"target,omitempty"`
-	// Required.
-	Weight *float64 `json:"weight,omitempty"`
-}
-
-type DNSSRVRecordInitParameters struct {
-	Record []DNSSRVRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                  `json:"tags,omitempty"`
-	TTL    *float64                            `json:"ttl,omitempty"`
-}
-
-type DNSSRVRecord_RecordInitParameters struct {
-	Port     *float64 `json:"port,omitempty"`
-	Priority *float64 `json:"priority,omitempty"`
-	Target   *string  `json:"target,omitempty"`
-	Weight   *float64 `json:"weight,omitempty"`
-}
-
-type DNSSRVRecordObservation struct {
-	Fqdn              *string                          `json:"fqdn,omitempty"`
-	ID                *string                          `json:"id,omitempty"`
-	Record            []DNSSRVRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                          `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string               `json:"tags,omitempty"`
-	TTL               *float64                         `json:"ttl,omitempty"`
-	ZoneName          *string                          `json:"zoneName,omitempty"`
-}
-
-type DNSSRVRecord_RecordObservation struct {
-	Port     *float64 `json:"port,omitempty"`
-	Priority *float64 `json:"priority,omitempty"`
-	Target   *string  `json:"target,omitempty"`
-	Weight   *float64 `json:"weight,omitempty"`
-}
+func (o *DNSSRVRecord) DeepCopy() *DNSSRVRecord                { return managed.DeepCopy(o) }
+func (o *DNSSRVRecord) DeepCopyInto(out *DNSSRVRecord)         { *out = *o.DeepCopy() }
+func (o *DNSSRVRecord) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *DNSSRVRecordList) DeepCopy() *DNSSRVRecordList        { return managed.DeepCopy(l) }
+func (l *DNSSRVRecordList) DeepCopyInto(out *DNSSRVRecordList) { *out = *l.DeepCopy() }
+func (l *DNSSRVRecordList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *DNSSRVRecordList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

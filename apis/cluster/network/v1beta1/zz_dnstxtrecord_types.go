@@ -3,90 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSTXTRecord manages what azurerm calls azurerm_dns_txt_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_txt_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSTXTRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSTXTRecordSpec   `json:"spec"`
-	Status DNSTXTRecordStatus `json:"status,omitzero"`
+	cluster.Spec[DNSTXTRecordParameters, DNSTXTRecordInitParameters] `json:"spec"`
+	managed.Status[DNSTXTRecordObservation]                          `json:"status,omitzero"`
 }
 
-// DNSTXTRecordList is a list of DNSTXTRecord.
-//
-// +kubebuilder:object:root=true
-type DNSTXTRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSTXTRecord_Kind           = "DNSTXTRecord"
+	DNSTXTRecord_GroupKind      = DNSTXTRecord_Kind + "." + CRDGroup
+	DNSTXTRecord_KindAPIVersion = DNSTXTRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSTXTRecord `json:"items"`
-}
+var DNSTXTRecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSTXTRecord_Kind)
 
-// DNSTXTRecordSpec is the wanted state.
-type DNSTXTRecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSTXTRecordParameters     `json:"forProvider"`
-	InitProvider DNSTXTRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSTXTRecordStatus is the observed state.
-type DNSTXTRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSTXTRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSTXTRecordList                  managed.List[DNSTXTRecord]
+	DNSTXTRecordSpec                  = cluster.Spec[DNSTXTRecordParameters, DNSTXTRecordInitParameters]
+	DNSTXTRecordStatus                = managed.Status[DNSTXTRecordObservation]
+	DNSTXTRecordParameters_Record     = shared.DNSTXTRecordParameters_Record
+	DNSTXTRecordInitParameters        = shared.DNSTXTRecordInitParameters
+	DNSTXTRecordInitParameters_Record = shared.DNSTXTRecordInitParameters_Record
+	DNSTXTRecordObservation           = shared.DNSTXTRecordObservation
+	DNSTXTRecordObservation_Record    = shared.DNSTXTRecordObservation_Record
+)
 
 type DNSTXTRecordParameters struct {
 	// Required.
-	Record []DNSTXTRecord_RecordParameters `json:"record,omitempty"`
+	Record []DNSTXTRecordParameters_Record `json:"record,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type DNSTXTRecord_RecordParameters struct {
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type DNSTXTRecordInitParameters struct {
-	Record []DNSTXTRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                  `json:"tags,omitempty"`
-	TTL    *float64                            `json:"ttl,omitempty"`
-}
-
-type DNSTXTRecord_RecordInitParameters struct {
-	Value *string `json:"value,omitempty"`
-}
-
-type DNSTXTRecordObservation struct {
-	Fqdn              *string                          `json:"fqdn,omitempty"`
-	ID                *string                          `json:"id,omitempty"`
-	Record            []DNSTXTRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                          `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string               `json:"tags,omitempty"`
-	TTL               *float64                         `json:"ttl,omitempty"`
-	ZoneName          *string                          `json:"zoneName,omitempty"`
-}
-
-type DNSTXTRecord_RecordObservation struct {
-	Value *string `json:"value,omitempty"`
-}
+func (o *DNSTXTRecord) DeepCopy() *DNSTXTRecord                { return managed.DeepCopy(o) }
+func (o *DNSTXTRecord) DeepCopyInto(out *DNSTXTRecord)         { *out = *o.DeepCopy() }
+func (o *DNSTXTRecord) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *DNSTXTRecordList) DeepCopy() *DNSTXTRecordList        { return managed.DeepCopy(l) }
+func (l *DNSTXTRecordList) DeepCopyInto(out *DNSTXTRecordList) { *out = *l.DeepCopy() }
+func (l *DNSTXTRecordList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *DNSTXTRecordList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

@@ -3,65 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRouteCircuitAuthorization manages what azurerm calls azurerm_express_route_circuit_authorization. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_circuit_authorization.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRouteCircuitAuthorization struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRouteCircuitAuthorizationSpec   `json:"spec"`
-	Status ExpressRouteCircuitAuthorizationStatus `json:"status,omitzero"`
+	cluster.Spec[ExpressRouteCircuitAuthorizationParameters, ExpressRouteCircuitAuthorizationInitParameters] `json:"spec"`
+	managed.Status[ExpressRouteCircuitAuthorizationObservation]                                              `json:"status,omitzero"`
 }
 
-// ExpressRouteCircuitAuthorizationList is a list of ExpressRouteCircuitAuthorization.
-//
-// +kubebuilder:object:root=true
-type ExpressRouteCircuitAuthorizationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRouteCircuitAuthorization_Kind           = "ExpressRouteCircuitAuthorization"
+	ExpressRouteCircuitAuthorization_GroupKind      = ExpressRouteCircuitAuthorization_Kind + "." + CRDGroup
+	ExpressRouteCircuitAuthorization_KindAPIVersion = ExpressRouteCircuitAuthorization_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRouteCircuitAuthorization `json:"items"`
-}
+var ExpressRouteCircuitAuthorization_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRouteCircuitAuthorization_Kind)
 
-// ExpressRouteCircuitAuthorizationSpec is the wanted state.
-type ExpressRouteCircuitAuthorizationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRouteCircuitAuthorizationParameters     `json:"forProvider"`
-	InitProvider ExpressRouteCircuitAuthorizationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRouteCircuitAuthorizationStatus is the observed state.
-type ExpressRouteCircuitAuthorizationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRouteCircuitAuthorizationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRouteCircuitAuthorizationList           managed.List[ExpressRouteCircuitAuthorization]
+	ExpressRouteCircuitAuthorizationSpec           = cluster.Spec[ExpressRouteCircuitAuthorizationParameters, ExpressRouteCircuitAuthorizationInitParameters]
+	ExpressRouteCircuitAuthorizationStatus         = managed.Status[ExpressRouteCircuitAuthorizationObservation]
+	ExpressRouteCircuitAuthorizationInitParameters = shared.ExpressRouteCircuitAuthorizationInitParameters
+	ExpressRouteCircuitAuthorizationObservation    = shared.ExpressRouteCircuitAuthorizationObservation
+)
 
 type ExpressRouteCircuitAuthorizationParameters struct {
 	// Required. A reference takes the external name of a ExpressRouteCircuit in provider-azure-network. Can't change once the resource exists.
-	ExpressRouteCircuitName         *string              `json:"expressRouteCircuitName,omitempty"`
-	ExpressRouteCircuitNameRef      *reference.Reference `json:"expressRouteCircuitNameRef,omitempty"`
-	ExpressRouteCircuitNameSelector *reference.Selector  `json:"expressRouteCircuitNameSelector,omitempty"`
+	ExpressRouteCircuitName         *string              `json:"expressRouteCircuitName,omitzero"`
+	ExpressRouteCircuitNameRef      *reference.Reference `json:"expressRouteCircuitNameRef,omitzero"`
+	ExpressRouteCircuitNameSelector *reference.Selector  `json:"expressRouteCircuitNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 }
 
-type ExpressRouteCircuitAuthorizationInitParameters struct {
+func (o *ExpressRouteCircuitAuthorization) DeepCopy() *ExpressRouteCircuitAuthorization {
+	return managed.DeepCopy(o)
 }
-
-type ExpressRouteCircuitAuthorizationObservation struct {
-	AuthorizationUseStatus  *string `json:"authorizationUseStatus,omitempty"`
-	ExpressRouteCircuitName *string `json:"expressRouteCircuitName,omitempty"`
-	ID                      *string `json:"id,omitempty"`
-	ResourceGroupName       *string `json:"resourceGroupName,omitempty"`
+func (o *ExpressRouteCircuitAuthorization) DeepCopyInto(out *ExpressRouteCircuitAuthorization) {
+	*out = *o.DeepCopy()
+}
+func (o *ExpressRouteCircuitAuthorization) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ExpressRouteCircuitAuthorizationList) DeepCopy() *ExpressRouteCircuitAuthorizationList {
+	return managed.DeepCopy(l)
+}
+func (l *ExpressRouteCircuitAuthorizationList) DeepCopyInto(out *ExpressRouteCircuitAuthorizationList) {
+	*out = *l.DeepCopy()
+}
+func (l *ExpressRouteCircuitAuthorizationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ExpressRouteCircuitAuthorizationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

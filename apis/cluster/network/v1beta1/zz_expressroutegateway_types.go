@@ -3,83 +3,74 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRouteGateway manages what azurerm calls azurerm_express_route_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRouteGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRouteGatewaySpec   `json:"spec"`
-	Status ExpressRouteGatewayStatus `json:"status,omitzero"`
+	cluster.Spec[ExpressRouteGatewayParameters, ExpressRouteGatewayInitParameters] `json:"spec"`
+	managed.Status[ExpressRouteGatewayObservation]                                 `json:"status,omitzero"`
 }
 
-// ExpressRouteGatewayList is a list of ExpressRouteGateway.
-//
-// +kubebuilder:object:root=true
-type ExpressRouteGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRouteGateway_Kind           = "ExpressRouteGateway"
+	ExpressRouteGateway_GroupKind      = ExpressRouteGateway_Kind + "." + CRDGroup
+	ExpressRouteGateway_KindAPIVersion = ExpressRouteGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRouteGateway `json:"items"`
-}
+var ExpressRouteGateway_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRouteGateway_Kind)
 
-// ExpressRouteGatewaySpec is the wanted state.
-type ExpressRouteGatewaySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRouteGatewayParameters     `json:"forProvider"`
-	InitProvider ExpressRouteGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRouteGatewayStatus is the observed state.
-type ExpressRouteGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRouteGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRouteGatewayList        managed.List[ExpressRouteGateway]
+	ExpressRouteGatewaySpec        = cluster.Spec[ExpressRouteGatewayParameters, ExpressRouteGatewayInitParameters]
+	ExpressRouteGatewayStatus      = managed.Status[ExpressRouteGatewayObservation]
+	ExpressRouteGatewayObservation = shared.ExpressRouteGatewayObservation
+)
 
 type ExpressRouteGatewayParameters struct {
 	// Optional. A new resource defaults to false.
-	AllowNonVirtualWanTraffic *bool `json:"allowNonVirtualWanTraffic,omitempty"`
+	AllowNonVirtualWanTraffic *bool `json:"allowNonVirtualWanTraffic,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	ScaleUnits *float64 `json:"scaleUnits,omitempty"`
+	ScaleUnits *float64 `json:"scaleUnits,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
 type ExpressRouteGatewayInitParameters struct {
-	AllowNonVirtualWanTraffic *bool                `json:"allowNonVirtualWanTraffic,omitempty"`
-	Location                  *string              `json:"location,omitempty"`
-	ScaleUnits                *float64             `json:"scaleUnits,omitempty"`
-	Tags                      map[string]*string   `json:"tags,omitempty"`
-	VirtualHubID              *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef           *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector      *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
+	AllowNonVirtualWanTraffic *bool                `json:"allowNonVirtualWanTraffic,omitzero"`
+	Location                  *string              `json:"location,omitzero"`
+	ScaleUnits                *float64             `json:"scaleUnits,omitzero"`
+	Tags                      map[string]string    `json:"tags,omitzero"`
+	VirtualHubID              *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef           *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector      *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
-type ExpressRouteGatewayObservation struct {
-	AllowNonVirtualWanTraffic *bool              `json:"allowNonVirtualWanTraffic,omitempty"`
-	ID                        *string            `json:"id,omitempty"`
-	Location                  *string            `json:"location,omitempty"`
-	ResourceGroupName         *string            `json:"resourceGroupName,omitempty"`
-	ScaleUnits                *float64           `json:"scaleUnits,omitempty"`
-	Tags                      map[string]*string `json:"tags,omitempty"`
-	VirtualHubID              *string            `json:"virtualHubId,omitempty"`
-}
+func (o *ExpressRouteGateway) DeepCopy() *ExpressRouteGateway                { return managed.DeepCopy(o) }
+func (o *ExpressRouteGateway) DeepCopyInto(out *ExpressRouteGateway)         { *out = *o.DeepCopy() }
+func (o *ExpressRouteGateway) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *ExpressRouteGatewayList) DeepCopy() *ExpressRouteGatewayList        { return managed.DeepCopy(l) }
+func (l *ExpressRouteGatewayList) DeepCopyInto(out *ExpressRouteGatewayList) { *out = *l.DeepCopy() }
+func (l *ExpressRouteGatewayList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *ExpressRouteGatewayList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,335 +3,99 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallPolicyRuleCollectionGroup manages what azurerm calls azurerm_firewall_policy_rule_collection_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_policy_rule_collection_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallPolicyRuleCollectionGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallPolicyRuleCollectionGroupSpec   `json:"spec"`
-	Status FirewallPolicyRuleCollectionGroupStatus `json:"status,omitzero"`
+	cluster.Spec[FirewallPolicyRuleCollectionGroupParameters, FirewallPolicyRuleCollectionGroupInitParameters] `json:"spec"`
+	managed.Status[FirewallPolicyRuleCollectionGroupObservation]                                               `json:"status,omitzero"`
 }
 
-// FirewallPolicyRuleCollectionGroupList is a list of FirewallPolicyRuleCollectionGroup.
-//
-// +kubebuilder:object:root=true
-type FirewallPolicyRuleCollectionGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallPolicyRuleCollectionGroup_Kind           = "FirewallPolicyRuleCollectionGroup"
+	FirewallPolicyRuleCollectionGroup_GroupKind      = FirewallPolicyRuleCollectionGroup_Kind + "." + CRDGroup
+	FirewallPolicyRuleCollectionGroup_KindAPIVersion = FirewallPolicyRuleCollectionGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallPolicyRuleCollectionGroup `json:"items"`
-}
+var FirewallPolicyRuleCollectionGroup_GroupVersionKind = CRDGroupVersion.WithKind(FirewallPolicyRuleCollectionGroup_Kind)
 
-// FirewallPolicyRuleCollectionGroupSpec is the wanted state.
-type FirewallPolicyRuleCollectionGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallPolicyRuleCollectionGroupParameters     `json:"forProvider"`
-	InitProvider FirewallPolicyRuleCollectionGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallPolicyRuleCollectionGroupStatus is the observed state.
-type FirewallPolicyRuleCollectionGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallPolicyRuleCollectionGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallPolicyRuleCollectionGroupList                                                      managed.List[FirewallPolicyRuleCollectionGroup]
+	FirewallPolicyRuleCollectionGroupSpec                                                      = cluster.Spec[FirewallPolicyRuleCollectionGroupParameters, FirewallPolicyRuleCollectionGroupInitParameters]
+	FirewallPolicyRuleCollectionGroupStatus                                                    = managed.Status[FirewallPolicyRuleCollectionGroupObservation]
+	FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection                      = shared.FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection
+	FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule                 = shared.FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_HTTPHeaders     = shared.FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_HTTPHeaders
+	FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_Protocols       = shared.FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_Protocols
+	FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection                              = shared.FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection
+	FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection_Rule                         = shared.FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection                          = shared.FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection
+	FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection_Rule                     = shared.FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupInitParameters                                            = shared.FirewallPolicyRuleCollectionGroupInitParameters
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection                  = shared.FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule             = shared.FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule_HTTPHeaders = shared.FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule_HTTPHeaders
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule_Protocols   = shared.FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule_Protocols
+	FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection                          = shared.FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection
+	FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection_Rule                     = shared.FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection                      = shared.FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection
+	FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection_Rule                 = shared.FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupObservation                                               = shared.FirewallPolicyRuleCollectionGroupObservation
+	FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection                     = shared.FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection
+	FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule                = shared.FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_HTTPHeaders    = shared.FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_HTTPHeaders
+	FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_Protocols      = shared.FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_Protocols
+	FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection                             = shared.FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection
+	FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection_Rule                        = shared.FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection                         = shared.FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection
+	FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection_Rule                    = shared.FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection_Rule
+)
 
 type FirewallPolicyRuleCollectionGroupParameters struct {
 	// Optional.
-	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionParameters `json:"applicationRuleCollection,omitempty"`
+	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection `json:"applicationRuleCollection,omitzero"`
 	// Required. A reference takes the ID of a FirewallPolicy in provider-azure-network. Can't change once the resource exists.
-	FirewallPolicyID         *string              `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string              `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Optional.
-	NATRuleCollection []FirewallPolicyRuleCollectionGroup_NATRuleCollectionParameters `json:"natRuleCollection,omitempty"`
+	NATRuleCollection []FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection `json:"natRuleCollection,omitzero"`
 	// Optional.
-	NetworkRuleCollection []FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionParameters `json:"networkRuleCollection,omitempty"`
+	NetworkRuleCollection []FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection `json:"networkRuleCollection,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionParameters struct {
-	// Required. One of "Allow", "Deny".
-	Action *string `json:"action,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Required.
-	Rule []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleParameters `json:"rule,omitempty"`
+func (o *FirewallPolicyRuleCollectionGroup) DeepCopy() *FirewallPolicyRuleCollectionGroup {
+	return managed.DeepCopy(o)
 }
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleParameters struct {
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	// Optional.
-	DestinationFqdnTags []*string `json:"destinationFqdnTags,omitempty"`
-	// Optional.
-	DestinationFqdns []*string `json:"destinationFqdns,omitempty"`
-	// Optional.
-	DestinationUrls []*string `json:"destinationUrls,omitempty"`
-	// Optional.
-	HTTPHeaders []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersParameters `json:"httpHeaders,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Protocols []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsParameters `json:"protocols,omitempty"`
-	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
-	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
-	// Optional.
-	TerminateTLS *bool `json:"terminateTls,omitempty"`
-	// Optional.
-	WebCategories []*string `json:"webCategories,omitempty"`
+func (o *FirewallPolicyRuleCollectionGroup) DeepCopyInto(out *FirewallPolicyRuleCollectionGroup) {
+	*out = *o.DeepCopy()
 }
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
+func (o *FirewallPolicyRuleCollectionGroup) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsParameters struct {
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Required. One of "Http", "Https", "Mssql".
-	Type *string `json:"type,omitempty"`
+func (l *FirewallPolicyRuleCollectionGroupList) DeepCopy() *FirewallPolicyRuleCollectionGroupList {
+	return managed.DeepCopy(l)
 }
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollectionParameters struct {
-	// Required. One of "Dnat".
-	Action *string `json:"action,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Required.
-	Rule []FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleParameters `json:"rule,omitempty"`
+func (l *FirewallPolicyRuleCollectionGroupList) DeepCopyInto(out *FirewallPolicyRuleCollectionGroupList) {
+	*out = *l.DeepCopy()
 }
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleParameters struct {
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DestinationAddress *string `json:"destinationAddress,omitempty"`
-	// Optional.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "TCP", "UDP".
-	Protocols []*string `json:"protocols,omitempty"`
-	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
-	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
-	// Optional.
-	TranslatedAddress *string `json:"translatedAddress,omitempty"`
-	// Optional.
-	TranslatedFqdn *string `json:"translatedFqdn,omitempty"`
-	// Required.
-	TranslatedPort *float64 `json:"translatedPort,omitempty"`
+func (l *FirewallPolicyRuleCollectionGroupList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionParameters struct {
-	// Required. One of "Allow", "Deny".
-	Action *string `json:"action,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Required.
-	Rule []FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleParameters struct {
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	// Optional.
-	DestinationFqdns []*string `json:"destinationFqdns,omitempty"`
-	// Optional.
-	DestinationIPGroups []*string `json:"destinationIpGroups,omitempty"`
-	// Required.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Any", "ICMP", "TCP", "UDP".
-	Protocols []*string `json:"protocols,omitempty"`
-	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
-	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroupInitParameters struct {
-	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionInitParameters `json:"applicationRuleCollection,omitempty"`
-	NATRuleCollection         []FirewallPolicyRuleCollectionGroup_NATRuleCollectionInitParameters         `json:"natRuleCollection,omitempty"`
-	NetworkRuleCollection     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionInitParameters     `json:"networkRuleCollection,omitempty"`
-	Priority                  *float64                                                                    `json:"priority,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionInitParameters struct {
-	Action   *string                                                                          `json:"action,omitempty"`
-	Name     *string                                                                          `json:"name,omitempty"`
-	Priority *float64                                                                         `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleInitParameters struct {
-	Description          *string                                                                                      `json:"description,omitempty"`
-	DestinationAddresses []*string                                                                                    `json:"destinationAddresses,omitempty"`
-	DestinationFqdnTags  []*string                                                                                    `json:"destinationFqdnTags,omitempty"`
-	DestinationFqdns     []*string                                                                                    `json:"destinationFqdns,omitempty"`
-	DestinationUrls      []*string                                                                                    `json:"destinationUrls,omitempty"`
-	HTTPHeaders          []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersInitParameters `json:"httpHeaders,omitempty"`
-	Name                 *string                                                                                      `json:"name,omitempty"`
-	Protocols            []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsInitParameters   `json:"protocols,omitempty"`
-	SourceAddresses      []*string                                                                                    `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string                                                                                    `json:"sourceIpGroups,omitempty"`
-	TerminateTLS         *bool                                                                                        `json:"terminateTls,omitempty"`
-	WebCategories        []*string                                                                                    `json:"webCategories,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsInitParameters struct {
-	Port *float64 `json:"port,omitempty"`
-	Type *string  `json:"type,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollectionInitParameters struct {
-	Action   *string                                                                  `json:"action,omitempty"`
-	Name     *string                                                                  `json:"name,omitempty"`
-	Priority *float64                                                                 `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleInitParameters struct {
-	Description        *string   `json:"description,omitempty"`
-	DestinationAddress *string   `json:"destinationAddress,omitempty"`
-	DestinationPorts   []*string `json:"destinationPorts,omitempty"`
-	Name               *string   `json:"name,omitempty"`
-	Protocols          []*string `json:"protocols,omitempty"`
-	SourceAddresses    []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups     []*string `json:"sourceIpGroups,omitempty"`
-	TranslatedAddress  *string   `json:"translatedAddress,omitempty"`
-	TranslatedFqdn     *string   `json:"translatedFqdn,omitempty"`
-	TranslatedPort     *float64  `json:"translatedPort,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionInitParameters struct {
-	Action   *string                                                                      `json:"action,omitempty"`
-	Name     *string                                                                      `json:"name,omitempty"`
-	Priority *float64                                                                     `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleInitParameters struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationFqdns     []*string `json:"destinationFqdns,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroupObservation struct {
-	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionObservation `json:"applicationRuleCollection,omitempty"`
-	FirewallPolicyID          *string                                                                  `json:"firewallPolicyId,omitempty"`
-	ID                        *string                                                                  `json:"id,omitempty"`
-	NATRuleCollection         []FirewallPolicyRuleCollectionGroup_NATRuleCollectionObservation         `json:"natRuleCollection,omitempty"`
-	NetworkRuleCollection     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionObservation     `json:"networkRuleCollection,omitempty"`
-	Priority                  *float64                                                                 `json:"priority,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionObservation struct {
-	Action   *string                                                                       `json:"action,omitempty"`
-	Name     *string                                                                       `json:"name,omitempty"`
-	Priority *float64                                                                      `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleObservation `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleObservation struct {
-	Description          *string                                                                                   `json:"description,omitempty"`
-	DestinationAddresses []*string                                                                                 `json:"destinationAddresses,omitempty"`
-	DestinationFqdnTags  []*string                                                                                 `json:"destinationFqdnTags,omitempty"`
-	DestinationFqdns     []*string                                                                                 `json:"destinationFqdns,omitempty"`
-	DestinationUrls      []*string                                                                                 `json:"destinationUrls,omitempty"`
-	HTTPHeaders          []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersObservation `json:"httpHeaders,omitempty"`
-	Name                 *string                                                                                   `json:"name,omitempty"`
-	Protocols            []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsObservation   `json:"protocols,omitempty"`
-	SourceAddresses      []*string                                                                                 `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string                                                                                 `json:"sourceIpGroups,omitempty"`
-	TerminateTLS         *bool                                                                                     `json:"terminateTls,omitempty"`
-	WebCategories        []*string                                                                                 `json:"webCategories,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsObservation struct {
-	Port *float64 `json:"port,omitempty"`
-	Type *string  `json:"type,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollectionObservation struct {
-	Action   *string                                                               `json:"action,omitempty"`
-	Name     *string                                                               `json:"name,omitempty"`
-	Priority *float64                                                              `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleObservation `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleObservation struct {
-	Description        *string   `json:"description,omitempty"`
-	DestinationAddress *string   `json:"destinationAddress,omitempty"`
-	DestinationPorts   []*string `json:"destinationPorts,omitempty"`
-	Name               *string   `json:"name,omitempty"`
-	Protocols          []*string `json:"protocols,omitempty"`
-	SourceAddresses    []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups     []*string `json:"sourceIpGroups,omitempty"`
-	TranslatedAddress  *string   `json:"translatedAddress,omitempty"`
-	TranslatedFqdn     *string   `json:"translatedFqdn,omitempty"`
-	TranslatedPort     *float64  `json:"translatedPort,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionObservation struct {
-	Action   *string                                                                   `json:"action,omitempty"`
-	Name     *string                                                                   `json:"name,omitempty"`
-	Priority *float64                                                                  `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleObservation `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleObservation struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationFqdns     []*string `json:"destinationFqdns,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
+func (l *FirewallPolicyRuleCollectionGroupList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,301 +3,99 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontdoorFirewallPolicy manages what azurerm calls azurerm_frontdoor_firewall_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor_firewall_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontdoorFirewallPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontdoorFirewallPolicySpec   `json:"spec"`
-	Status FrontdoorFirewallPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[FrontdoorFirewallPolicyParameters, FrontdoorFirewallPolicyInitParameters] `json:"spec"`
+	managed.Status[FrontdoorFirewallPolicyObservation]                                     `json:"status,omitzero"`
 }
 
-// FrontdoorFirewallPolicyList is a list of FrontdoorFirewallPolicy.
-//
-// +kubebuilder:object:root=true
-type FrontdoorFirewallPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontdoorFirewallPolicy_Kind           = "FrontdoorFirewallPolicy"
+	FrontdoorFirewallPolicy_GroupKind      = FrontdoorFirewallPolicy_Kind + "." + CRDGroup
+	FrontdoorFirewallPolicy_KindAPIVersion = FrontdoorFirewallPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontdoorFirewallPolicy `json:"items"`
-}
+var FrontdoorFirewallPolicy_GroupVersionKind = CRDGroupVersion.WithKind(FrontdoorFirewallPolicy_Kind)
 
-// FrontdoorFirewallPolicySpec is the wanted state.
-type FrontdoorFirewallPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontdoorFirewallPolicyParameters     `json:"forProvider"`
-	InitProvider FrontdoorFirewallPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontdoorFirewallPolicyStatus is the observed state.
-type FrontdoorFirewallPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontdoorFirewallPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontdoorFirewallPolicyList                                               managed.List[FrontdoorFirewallPolicy]
+	FrontdoorFirewallPolicySpec                                               = cluster.Spec[FrontdoorFirewallPolicyParameters, FrontdoorFirewallPolicyInitParameters]
+	FrontdoorFirewallPolicyStatus                                             = managed.Status[FrontdoorFirewallPolicyObservation]
+	FrontdoorFirewallPolicyParameters_CustomRule                              = shared.FrontdoorFirewallPolicyParameters_CustomRule
+	FrontdoorFirewallPolicyParameters_CustomRule_MatchCondition               = shared.FrontdoorFirewallPolicyParameters_CustomRule_MatchCondition
+	FrontdoorFirewallPolicyParameters_ManagedRule                             = shared.FrontdoorFirewallPolicyParameters_ManagedRule
+	FrontdoorFirewallPolicyParameters_ManagedRule_Exclusion                   = shared.FrontdoorFirewallPolicyParameters_ManagedRule_Exclusion
+	FrontdoorFirewallPolicyParameters_ManagedRule_Override                    = shared.FrontdoorFirewallPolicyParameters_ManagedRule_Override
+	FrontdoorFirewallPolicyParameters_ManagedRule_Override_Exclusion          = shared.FrontdoorFirewallPolicyParameters_ManagedRule_Override_Exclusion
+	FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule               = shared.FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule
+	FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule_Exclusion     = shared.FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule_Exclusion
+	FrontdoorFirewallPolicyInitParameters                                     = shared.FrontdoorFirewallPolicyInitParameters
+	FrontdoorFirewallPolicyInitParameters_CustomRule                          = shared.FrontdoorFirewallPolicyInitParameters_CustomRule
+	FrontdoorFirewallPolicyInitParameters_CustomRule_MatchCondition           = shared.FrontdoorFirewallPolicyInitParameters_CustomRule_MatchCondition
+	FrontdoorFirewallPolicyInitParameters_ManagedRule                         = shared.FrontdoorFirewallPolicyInitParameters_ManagedRule
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Exclusion               = shared.FrontdoorFirewallPolicyInitParameters_ManagedRule_Exclusion
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override                = shared.FrontdoorFirewallPolicyInitParameters_ManagedRule_Override
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Exclusion      = shared.FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Exclusion
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Rule           = shared.FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Rule
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Rule_Exclusion = shared.FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Rule_Exclusion
+	FrontdoorFirewallPolicyObservation                                        = shared.FrontdoorFirewallPolicyObservation
+	FrontdoorFirewallPolicyObservation_CustomRule                             = shared.FrontdoorFirewallPolicyObservation_CustomRule
+	FrontdoorFirewallPolicyObservation_CustomRule_MatchCondition              = shared.FrontdoorFirewallPolicyObservation_CustomRule_MatchCondition
+	FrontdoorFirewallPolicyObservation_ManagedRule                            = shared.FrontdoorFirewallPolicyObservation_ManagedRule
+	FrontdoorFirewallPolicyObservation_ManagedRule_Exclusion                  = shared.FrontdoorFirewallPolicyObservation_ManagedRule_Exclusion
+	FrontdoorFirewallPolicyObservation_ManagedRule_Override                   = shared.FrontdoorFirewallPolicyObservation_ManagedRule_Override
+	FrontdoorFirewallPolicyObservation_ManagedRule_Override_Exclusion         = shared.FrontdoorFirewallPolicyObservation_ManagedRule_Override_Exclusion
+	FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule              = shared.FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule
+	FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule_Exclusion    = shared.FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule_Exclusion
+)
 
 type FrontdoorFirewallPolicyParameters struct {
 	// Optional.
-	CustomBlockResponseBody *string `json:"customBlockResponseBody,omitempty"`
+	CustomBlockResponseBody *string `json:"customBlockResponseBody,omitzero"`
 	// Optional.
-	CustomBlockResponseStatusCode *float64 `json:"customBlockResponseStatusCode,omitempty"`
+	CustomBlockResponseStatusCode *float64 `json:"customBlockResponseStatusCode,omitzero"`
 	// Optional.
-	CustomRule []FrontdoorFirewallPolicy_CustomRuleParameters `json:"customRule,omitempty"`
+	CustomRule []FrontdoorFirewallPolicyParameters_CustomRule `json:"customRule,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	ManagedRule []FrontdoorFirewallPolicy_ManagedRuleParameters `json:"managedRule,omitempty"`
+	ManagedRule []FrontdoorFirewallPolicyParameters_ManagedRule `json:"managedRule,omitzero"`
 	// Optional. One of "Detection", "Prevention". A new resource defaults to "Prevention".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional.
-	RedirectURL *string `json:"redirectUrl,omitempty"`
+	RedirectURL *string `json:"redirectUrl,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_CustomRuleParameters struct {
-	// Required. One of "Allow", "Block", "Log", "Redirect".
-	Action *string `json:"action,omitempty"`
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	MatchCondition []FrontdoorFirewallPolicy_CustomRule_MatchConditionParameters `json:"matchCondition,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. A new resource defaults to 1.
-	Priority *float64 `json:"priority,omitempty"`
-	// Optional. A new resource defaults to 1.
-	RateLimitDurationInMinutes *float64 `json:"rateLimitDurationInMinutes,omitempty"`
-	// Optional. A new resource defaults to 10.
-	RateLimitThreshold *float64 `json:"rateLimitThreshold,omitempty"`
-	// Required. One of "MatchRule", "RateLimitRule".
-	Type *string `json:"type,omitempty"`
+func (o *FrontdoorFirewallPolicy) DeepCopy() *FrontdoorFirewallPolicy        { return managed.DeepCopy(o) }
+func (o *FrontdoorFirewallPolicy) DeepCopyInto(out *FrontdoorFirewallPolicy) { *out = *o.DeepCopy() }
+func (o *FrontdoorFirewallPolicy) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *FrontdoorFirewallPolicyList) DeepCopy() *FrontdoorFirewallPolicyList {
+	return managed.DeepCopy(l)
 }
-
-type FrontdoorFirewallPolicy_CustomRule_MatchConditionParameters struct {
-	// Required.
-	MatchValues []*string `json:"matchValues,omitempty"`
-	// Required. One of "Cookies", "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestHeader", "RequestMethod", "RequestUri", "SocketAddr".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Optional. A new resource defaults to false.
-	NegationCondition *bool `json:"negationCondition,omitempty"`
-	// Required. One of "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch", "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan", "LessThanOrEqual", "RegEx".
-	Operator *string `json:"operator,omitempty"`
-	// Optional.
-	Selector *string `json:"selector,omitempty"`
-	// Optional. One of "Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode".
-	Transforms []*string `json:"transforms,omitempty"`
+func (l *FrontdoorFirewallPolicyList) DeepCopyInto(out *FrontdoorFirewallPolicyList) {
+	*out = *l.DeepCopy()
 }
-
-type FrontdoorFirewallPolicy_ManagedRuleParameters struct {
-	// Optional.
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_ExclusionParameters `json:"exclusion,omitempty"`
-	// Optional.
-	Override []FrontdoorFirewallPolicy_ManagedRule_OverrideParameters `json:"override,omitempty"`
-	// Required.
-	Type *string `json:"type,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
+func (l *FrontdoorFirewallPolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type FrontdoorFirewallPolicy_ManagedRule_ExclusionParameters struct {
-	// Required. One of "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Selector *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_OverrideParameters struct {
-	// Optional.
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionParameters `json:"exclusion,omitempty"`
-	// Optional.
-	Rule []FrontdoorFirewallPolicy_ManagedRule_Override_RuleParameters `json:"rule,omitempty"`
-	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionParameters struct {
-	// Required. One of "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Selector *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_RuleParameters struct {
-	// Required. One of "Allow", "Block", "Log", "Redirect".
-	Action *string `json:"action,omitempty"`
-	// Optional. A new resource defaults to false.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionParameters `json:"exclusion,omitempty"`
-	// Required.
-	RuleID *string `json:"ruleId,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionParameters struct {
-	// Required. One of "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
-	// Required.
-	Selector *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicyInitParameters struct {
-	CustomBlockResponseBody       *string                                             `json:"customBlockResponseBody,omitempty"`
-	CustomBlockResponseStatusCode *float64                                            `json:"customBlockResponseStatusCode,omitempty"`
-	CustomRule                    []FrontdoorFirewallPolicy_CustomRuleInitParameters  `json:"customRule,omitempty"`
-	Enabled                       *bool                                               `json:"enabled,omitempty"`
-	ManagedRule                   []FrontdoorFirewallPolicy_ManagedRuleInitParameters `json:"managedRule,omitempty"`
-	Mode                          *string                                             `json:"mode,omitempty"`
-	RedirectURL                   *string                                             `json:"redirectUrl,omitempty"`
-	Tags                          map[string]*string                                  `json:"tags,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_CustomRuleInitParameters struct {
-	Action                     *string                                                           `json:"action,omitempty"`
-	Enabled                    *bool                                                             `json:"enabled,omitempty"`
-	MatchCondition             []FrontdoorFirewallPolicy_CustomRule_MatchConditionInitParameters `json:"matchCondition,omitempty"`
-	Name                       *string                                                           `json:"name,omitempty"`
-	Priority                   *float64                                                          `json:"priority,omitempty"`
-	RateLimitDurationInMinutes *float64                                                          `json:"rateLimitDurationInMinutes,omitempty"`
-	RateLimitThreshold         *float64                                                          `json:"rateLimitThreshold,omitempty"`
-	Type                       *string                                                           `json:"type,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_CustomRule_MatchConditionInitParameters struct {
-	MatchValues       []*string `json:"matchValues,omitempty"`
-	MatchVariable     *string   `json:"matchVariable,omitempty"`
-	NegationCondition *bool     `json:"negationCondition,omitempty"`
-	Operator          *string   `json:"operator,omitempty"`
-	Selector          *string   `json:"selector,omitempty"`
-	Transforms        []*string `json:"transforms,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRuleInitParameters struct {
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_ExclusionInitParameters `json:"exclusion,omitempty"`
-	Override  []FrontdoorFirewallPolicy_ManagedRule_OverrideInitParameters  `json:"override,omitempty"`
-	Type      *string                                                       `json:"type,omitempty"`
-	Version   *string                                                       `json:"version,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_ExclusionInitParameters struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_OverrideInitParameters struct {
-	Exclusion     []FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionInitParameters `json:"exclusion,omitempty"`
-	Rule          []FrontdoorFirewallPolicy_ManagedRule_Override_RuleInitParameters      `json:"rule,omitempty"`
-	RuleGroupName *string                                                                `json:"ruleGroupName,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionInitParameters struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_RuleInitParameters struct {
-	Action    *string                                                                     `json:"action,omitempty"`
-	Enabled   *bool                                                                       `json:"enabled,omitempty"`
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionInitParameters `json:"exclusion,omitempty"`
-	RuleID    *string                                                                     `json:"ruleId,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionInitParameters struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicyObservation struct {
-	CustomBlockResponseBody       *string                                          `json:"customBlockResponseBody,omitempty"`
-	CustomBlockResponseStatusCode *float64                                         `json:"customBlockResponseStatusCode,omitempty"`
-	CustomRule                    []FrontdoorFirewallPolicy_CustomRuleObservation  `json:"customRule,omitempty"`
-	Enabled                       *bool                                            `json:"enabled,omitempty"`
-	FrontendEndpointIds           []*string                                        `json:"frontendEndpointIds,omitempty"`
-	ID                            *string                                          `json:"id,omitempty"`
-	Location                      *string                                          `json:"location,omitempty"`
-	ManagedRule                   []FrontdoorFirewallPolicy_ManagedRuleObservation `json:"managedRule,omitempty"`
-	Mode                          *string                                          `json:"mode,omitempty"`
-	RedirectURL                   *string                                          `json:"redirectUrl,omitempty"`
-	ResourceGroupName             *string                                          `json:"resourceGroupName,omitempty"`
-	Tags                          map[string]*string                               `json:"tags,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_CustomRuleObservation struct {
-	Action                     *string                                                        `json:"action,omitempty"`
-	Enabled                    *bool                                                          `json:"enabled,omitempty"`
-	MatchCondition             []FrontdoorFirewallPolicy_CustomRule_MatchConditionObservation `json:"matchCondition,omitempty"`
-	Name                       *string                                                        `json:"name,omitempty"`
-	Priority                   *float64                                                       `json:"priority,omitempty"`
-	RateLimitDurationInMinutes *float64                                                       `json:"rateLimitDurationInMinutes,omitempty"`
-	RateLimitThreshold         *float64                                                       `json:"rateLimitThreshold,omitempty"`
-	Type                       *string                                                        `json:"type,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_CustomRule_MatchConditionObservation struct {
-	MatchValues       []*string `json:"matchValues,omitempty"`
-	MatchVariable     *string   `json:"matchVariable,omitempty"`
-	NegationCondition *bool     `json:"negationCondition,omitempty"`
-	Operator          *string   `json:"operator,omitempty"`
-	Selector          *string   `json:"selector,omitempty"`
-	Transforms        []*string `json:"transforms,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRuleObservation struct {
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_ExclusionObservation `json:"exclusion,omitempty"`
-	Override  []FrontdoorFirewallPolicy_ManagedRule_OverrideObservation  `json:"override,omitempty"`
-	Type      *string                                                    `json:"type,omitempty"`
-	Version   *string                                                    `json:"version,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_ExclusionObservation struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_OverrideObservation struct {
-	Exclusion     []FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionObservation `json:"exclusion,omitempty"`
-	Rule          []FrontdoorFirewallPolicy_ManagedRule_Override_RuleObservation      `json:"rule,omitempty"`
-	RuleGroupName *string                                                             `json:"ruleGroupName,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionObservation struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_RuleObservation struct {
-	Action    *string                                                                  `json:"action,omitempty"`
-	Enabled   *bool                                                                    `json:"enabled,omitempty"`
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionObservation `json:"exclusion,omitempty"`
-	RuleID    *string                                                                  `json:"ruleId,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionObservation struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
+func (l *FrontdoorFirewallPolicyList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

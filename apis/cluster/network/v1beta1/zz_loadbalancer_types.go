@@ -3,162 +3,118 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancer manages what azurerm calls azurerm_lb. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerSpec   `json:"spec"`
-	Status LoadBalancerStatus `json:"status,omitzero"`
+	cluster.Spec[LoadBalancerParameters, LoadBalancerInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerObservation]                          `json:"status,omitzero"`
 }
 
-// LoadBalancerList is a list of LoadBalancer.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancer_Kind           = "LoadBalancer"
+	LoadBalancer_GroupKind      = LoadBalancer_Kind + "." + CRDGroup
+	LoadBalancer_KindAPIVersion = LoadBalancer_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancer `json:"items"`
-}
+var LoadBalancer_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancer_Kind)
 
-// LoadBalancerSpec is the wanted state.
-type LoadBalancerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerParameters     `json:"forProvider"`
-	InitProvider LoadBalancerInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerStatus is the observed state.
-type LoadBalancerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerList                                   managed.List[LoadBalancer]
+	LoadBalancerSpec                                   = cluster.Spec[LoadBalancerParameters, LoadBalancerInitParameters]
+	LoadBalancerStatus                                 = managed.Status[LoadBalancerObservation]
+	LoadBalancerInitParameters_FrontendIPConfiguration = LoadBalancerParameters_FrontendIPConfiguration
+	LoadBalancerObservation                            = shared.LoadBalancerObservation
+	LoadBalancerObservation_FrontendIPConfiguration    = shared.LoadBalancerObservation_FrontendIPConfiguration
+)
 
 type LoadBalancerParameters struct {
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Optional.
-	FrontendIPConfiguration []LoadBalancer_FrontendIPConfigurationParameters `json:"frontendIpConfiguration,omitempty"`
+	FrontendIPConfiguration []LoadBalancerParameters_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Deprecated: it has no effect, as it counts only in frontendIpConfiguration.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Basic", "Gateway", "Standard". A new resource defaults to "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional. One of "Global", "Regional". A new resource defaults to "Regional". Can't change once the resource exists.
-	SkuTier *string `json:"skuTier,omitempty"`
+	SkuTier *string `json:"skuTier,omitzero"`
 	// Deprecated: it has no effect, as it counts only in frontendIpConfiguration.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type LoadBalancer_FrontendIPConfigurationParameters struct {
+type LoadBalancerParameters_FrontendIPConfiguration struct {
 	// Optional. If unset, Azure chooses.
-	GatewayLoadBalancerFrontendIPConfigurationID *string `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitempty"`
+	GatewayLoadBalancerFrontendIPConfigurationID *string `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. One of "Dynamic", "Static". If unset, Azure chooses.
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Optional. One of "IPv4", "IPv6". If unset, Azure chooses.
-	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitempty"`
+	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a PublicIPPrefix in provider-azure-network.
-	PublicIPPrefixID         *string              `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef      *reference.Reference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector *reference.Selector  `json:"publicIpPrefixIdSelector,omitempty"`
+	PublicIPPrefixID         *string              `json:"publicIpPrefixId,omitzero"`
+	PublicIPPrefixIDRef      *reference.Reference `json:"publicIpPrefixIdRef,omitzero"`
+	PublicIPPrefixIDSelector *reference.Selector  `json:"publicIpPrefixIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 	// Optional.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
 type LoadBalancerInitParameters struct {
-	EdgeZone                  *string                                              `json:"edgeZone,omitempty"`
-	FrontendIPConfiguration   []LoadBalancer_FrontendIPConfigurationInitParameters `json:"frontendIpConfiguration,omitempty"`
-	Location                  *string                                              `json:"location,omitempty"`
-	PublicIPAddressID         *string                                              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference                                 `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector                                  `json:"publicIpAddressIdSelector,omitempty"`
-	Sku                       *string                                              `json:"sku,omitempty"`
-	SkuTier                   *string                                              `json:"skuTier,omitempty"`
-	SubnetID                  *string                                              `json:"subnetId,omitempty"`
-	SubnetIDRef               *reference.Reference                                 `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *reference.Selector                                  `json:"subnetIdSelector,omitempty"`
-	Tags                      map[string]*string                                   `json:"tags,omitempty"`
+	EdgeZone                *string                                              `json:"edgeZone,omitzero"`
+	FrontendIPConfiguration []LoadBalancerInitParameters_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
+	Location                *string                                              `json:"location,omitzero"`
+	// Deprecated: it has no effect, as it counts only in frontendIpConfiguration.
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
+	Sku                       *string              `json:"sku,omitzero"`
+	SkuTier                   *string              `json:"skuTier,omitzero"`
+	// Deprecated: it has no effect, as it counts only in frontendIpConfiguration.
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
+	Tags             map[string]string    `json:"tags,omitzero"`
 }
 
-type LoadBalancer_FrontendIPConfigurationInitParameters struct {
-	GatewayLoadBalancerFrontendIPConfigurationID *string              `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitempty"`
-	Name                                         *string              `json:"name,omitempty"`
-	PrivateIPAddress                             *string              `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation                   *string              `json:"privateIpAddressAllocation,omitempty"`
-	PrivateIPAddressVersion                      *string              `json:"privateIpAddressVersion,omitempty"`
-	PublicIPAddressID                            *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef                         *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector                    *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
-	PublicIPPrefixID                             *string              `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef                          *reference.Reference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector                     *reference.Selector  `json:"publicIpPrefixIdSelector,omitempty"`
-	SubnetID                                     *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                                  *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector                             *reference.Selector  `json:"subnetIdSelector,omitempty"`
-	Zones                                        []*string            `json:"zones,omitempty"`
-}
-
-type LoadBalancerObservation struct {
-	EdgeZone                *string                                           `json:"edgeZone,omitempty"`
-	FrontendIPConfiguration []LoadBalancer_FrontendIPConfigurationObservation `json:"frontendIpConfiguration,omitempty"`
-	ID                      *string                                           `json:"id,omitempty"`
-	Location                *string                                           `json:"location,omitempty"`
-	PrivateIPAddress        *string                                           `json:"privateIpAddress,omitempty"`
-	PrivateIPAddresses      []*string                                         `json:"privateIpAddresses,omitempty"`
-	PublicIPAddressID       *string                                           `json:"publicIpAddressId,omitempty"`
-	ResourceGroupName       *string                                           `json:"resourceGroupName,omitempty"`
-	Sku                     *string                                           `json:"sku,omitempty"`
-	SkuTier                 *string                                           `json:"skuTier,omitempty"`
-	SubnetID                *string                                           `json:"subnetId,omitempty"`
-	Tags                    map[string]*string                                `json:"tags,omitempty"`
-}
-
-type LoadBalancer_FrontendIPConfigurationObservation struct {
-	GatewayLoadBalancerFrontendIPConfigurationID *string   `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitempty"`
-	ID                                           *string   `json:"id,omitempty"`
-	InboundNATRules                              []*string `json:"inboundNatRules,omitempty"`
-	LoadBalancerRules                            []*string `json:"loadBalancerRules,omitempty"`
-	Name                                         *string   `json:"name,omitempty"`
-	OutboundRules                                []*string `json:"outboundRules,omitempty"`
-	PrivateIPAddress                             *string   `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation                   *string   `json:"privateIpAddressAllocation,omitempty"`
-	PrivateIPAddressVersion                      *string   `json:"privateIpAddressVersion,omitempty"`
-	PublicIPAddressID                            *string   `json:"publicIpAddressId,omitempty"`
-	PublicIPPrefixID                             *string   `json:"publicIpPrefixId,omitempty"`
-	SubnetID                                     *string   `json:"subnetId,omitempty"`
-	Zones                                        []*string `json:"zones,omitempty"`
-}
+func (o *LoadBalancer) DeepCopy() *LoadBalancer                { return managed.DeepCopy(o) }
+func (o *LoadBalancer) DeepCopyInto(out *LoadBalancer)         { *out = *o.DeepCopy() }
+func (o *LoadBalancer) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *LoadBalancerList) DeepCopy() *LoadBalancerList        { return managed.DeepCopy(l) }
+func (l *LoadBalancerList) DeepCopyInto(out *LoadBalancerList) { *out = *l.DeepCopy() }
+func (l *LoadBalancerList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *LoadBalancerList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

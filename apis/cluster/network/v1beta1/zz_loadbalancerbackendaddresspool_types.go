@@ -3,104 +3,85 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerBackendAddressPool manages what azurerm calls azurerm_lb_backend_address_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_backend_address_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerBackendAddressPool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerBackendAddressPoolSpec   `json:"spec"`
-	Status LoadBalancerBackendAddressPoolStatus `json:"status,omitzero"`
+	cluster.Spec[LoadBalancerBackendAddressPoolParameters, LoadBalancerBackendAddressPoolInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerBackendAddressPoolObservation]                                            `json:"status,omitzero"`
 }
 
-// LoadBalancerBackendAddressPoolList is a list of LoadBalancerBackendAddressPool.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerBackendAddressPoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerBackendAddressPool_Kind           = "LoadBalancerBackendAddressPool"
+	LoadBalancerBackendAddressPool_GroupKind      = LoadBalancerBackendAddressPool_Kind + "." + CRDGroup
+	LoadBalancerBackendAddressPool_KindAPIVersion = LoadBalancerBackendAddressPool_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerBackendAddressPool `json:"items"`
-}
+var LoadBalancerBackendAddressPool_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerBackendAddressPool_Kind)
 
-// LoadBalancerBackendAddressPoolSpec is the wanted state.
-type LoadBalancerBackendAddressPoolSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerBackendAddressPoolParameters     `json:"forProvider"`
-	InitProvider LoadBalancerBackendAddressPoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerBackendAddressPoolStatus is the observed state.
-type LoadBalancerBackendAddressPoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerBackendAddressPoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerBackendAddressPoolList                           managed.List[LoadBalancerBackendAddressPool]
+	LoadBalancerBackendAddressPoolSpec                           = cluster.Spec[LoadBalancerBackendAddressPoolParameters, LoadBalancerBackendAddressPoolInitParameters]
+	LoadBalancerBackendAddressPoolStatus                         = managed.Status[LoadBalancerBackendAddressPoolObservation]
+	LoadBalancerBackendAddressPoolParameters_TunnelInterface     = shared.LoadBalancerBackendAddressPoolParameters_TunnelInterface
+	LoadBalancerBackendAddressPoolInitParameters_TunnelInterface = shared.LoadBalancerBackendAddressPoolInitParameters_TunnelInterface
+	LoadBalancerBackendAddressPoolObservation                    = shared.LoadBalancerBackendAddressPoolObservation
+	LoadBalancerBackendAddressPoolObservation_TunnelInterface    = shared.LoadBalancerBackendAddressPoolObservation_TunnelInterface
+)
 
 type LoadBalancerBackendAddressPoolParameters struct {
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string              `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string              `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitzero"`
 	// Optional. One of "Automatic", "Manual". Needs virtualNetworkId. Can't change once the resource exists.
-	SynchronousMode *string `json:"synchronousMode,omitempty"`
+	SynchronousMode *string `json:"synchronousMode,omitzero"`
 	// Optional.
-	TunnelInterface []LoadBalancerBackendAddressPool_TunnelInterfaceParameters `json:"tunnelInterface,omitempty"`
+	TunnelInterface []LoadBalancerBackendAddressPoolParameters_TunnelInterface `json:"tunnelInterface,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetwork in provider-azure-network.
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
-}
-
-type LoadBalancerBackendAddressPool_TunnelInterfaceParameters struct {
-	// Required.
-	Identifier *float64 `json:"identifier,omitempty"`
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Required. One of "Native", "None", "VXLAN".
-	Protocol *string `json:"protocol,omitempty"`
-	// Required. One of "External", "Internal", "None".
-	Type *string `json:"type,omitempty"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type LoadBalancerBackendAddressPoolInitParameters struct {
-	SynchronousMode          *string                                                        `json:"synchronousMode,omitempty"`
-	TunnelInterface          []LoadBalancerBackendAddressPool_TunnelInterfaceInitParameters `json:"tunnelInterface,omitempty"`
-	VirtualNetworkID         *string                                                        `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference                                           `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector                                            `json:"virtualNetworkIdSelector,omitempty"`
+	SynchronousMode          *string                                                        `json:"synchronousMode,omitzero"`
+	TunnelInterface          []LoadBalancerBackendAddressPoolInitParameters_TunnelInterface `json:"tunnelInterface,omitzero"`
+	VirtualNetworkID         *string                                                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference                                           `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector                                            `json:"virtualNetworkIdSelector,omitzero"`
 }
 
-type LoadBalancerBackendAddressPool_TunnelInterfaceInitParameters struct {
-	Identifier *float64 `json:"identifier,omitempty"`
-	Port       *float64 `json:"port,omitempty"`
-	Protocol   *string  `json:"protocol,omitempty"`
-	Type       *string  `json:"type,omitempty"`
+func (o *LoadBalancerBackendAddressPool) DeepCopy() *LoadBalancerBackendAddressPool {
+	return managed.DeepCopy(o)
 }
-
-type LoadBalancerBackendAddressPoolObservation struct {
-	BackendIPConfigurations []*string                                                   `json:"backendIpConfigurations,omitempty"`
-	ID                      *string                                                     `json:"id,omitempty"`
-	InboundNATRules         []*string                                                   `json:"inboundNatRules,omitempty"`
-	LoadBalancingRules      []*string                                                   `json:"loadBalancingRules,omitempty"`
-	LoadbalancerID          *string                                                     `json:"loadbalancerId,omitempty"`
-	OutboundRules           []*string                                                   `json:"outboundRules,omitempty"`
-	SynchronousMode         *string                                                     `json:"synchronousMode,omitempty"`
-	TunnelInterface         []LoadBalancerBackendAddressPool_TunnelInterfaceObservation `json:"tunnelInterface,omitempty"`
-	VirtualNetworkID        *string                                                     `json:"virtualNetworkId,omitempty"`
+func (o *LoadBalancerBackendAddressPool) DeepCopyInto(out *LoadBalancerBackendAddressPool) {
+	*out = *o.DeepCopy()
 }
-
-type LoadBalancerBackendAddressPool_TunnelInterfaceObservation struct {
-	Identifier *float64 `json:"identifier,omitempty"`
-	Port       *float64 `json:"port,omitempty"`
-	Protocol   *string  `json:"protocol,omitempty"`
-	Type       *string  `json:"type,omitempty"`
+func (o *LoadBalancerBackendAddressPool) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LoadBalancerBackendAddressPoolList) DeepCopy() *LoadBalancerBackendAddressPoolList {
+	return managed.DeepCopy(l)
+}
+func (l *LoadBalancerBackendAddressPoolList) DeepCopyInto(out *LoadBalancerBackendAddressPoolList) {
+	*out = *l.DeepCopy()
+}
+func (l *LoadBalancerBackendAddressPoolList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LoadBalancerBackendAddressPoolList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

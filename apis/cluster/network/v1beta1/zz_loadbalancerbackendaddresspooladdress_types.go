@@ -3,82 +3,83 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerBackendAddressPoolAddress manages what azurerm calls azurerm_lb_backend_address_pool_address. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_backend_address_pool_address.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerBackendAddressPoolAddress struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerBackendAddressPoolAddressSpec   `json:"spec"`
-	Status LoadBalancerBackendAddressPoolAddressStatus `json:"status,omitzero"`
+	cluster.Spec[LoadBalancerBackendAddressPoolAddressParameters, LoadBalancerBackendAddressPoolAddressInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerBackendAddressPoolAddressObservation]                                                   `json:"status,omitzero"`
 }
 
-// LoadBalancerBackendAddressPoolAddressList is a list of LoadBalancerBackendAddressPoolAddress.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerBackendAddressPoolAddressList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerBackendAddressPoolAddress_Kind           = "LoadBalancerBackendAddressPoolAddress"
+	LoadBalancerBackendAddressPoolAddress_GroupKind      = LoadBalancerBackendAddressPoolAddress_Kind + "." + CRDGroup
+	LoadBalancerBackendAddressPoolAddress_KindAPIVersion = LoadBalancerBackendAddressPoolAddress_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerBackendAddressPoolAddress `json:"items"`
-}
+var LoadBalancerBackendAddressPoolAddress_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerBackendAddressPoolAddress_Kind)
 
-// LoadBalancerBackendAddressPoolAddressSpec is the wanted state.
-type LoadBalancerBackendAddressPoolAddressSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerBackendAddressPoolAddressParameters     `json:"forProvider"`
-	InitProvider LoadBalancerBackendAddressPoolAddressInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerBackendAddressPoolAddressStatus is the observed state.
-type LoadBalancerBackendAddressPoolAddressStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerBackendAddressPoolAddressObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerBackendAddressPoolAddressList                                  managed.List[LoadBalancerBackendAddressPoolAddress]
+	LoadBalancerBackendAddressPoolAddressSpec                                  = cluster.Spec[LoadBalancerBackendAddressPoolAddressParameters, LoadBalancerBackendAddressPoolAddressInitParameters]
+	LoadBalancerBackendAddressPoolAddressStatus                                = managed.Status[LoadBalancerBackendAddressPoolAddressObservation]
+	LoadBalancerBackendAddressPoolAddressObservation                           = shared.LoadBalancerBackendAddressPoolAddressObservation
+	LoadBalancerBackendAddressPoolAddressObservation_InboundNATRulePortMapping = shared.LoadBalancerBackendAddressPoolAddressObservation_InboundNATRulePortMapping
+)
 
 type LoadBalancerBackendAddressPoolAddressParameters struct {
 	// Optional. Conflicts with virtualNetworkId.
-	BackendAddressIPConfigurationID *string `json:"backendAddressIpConfigurationId,omitempty"`
+	BackendAddressIPConfigurationID *string `json:"backendAddressIpConfigurationId,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network. Can't change once the resource exists.
-	BackendAddressPoolID         *string              `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.Reference `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.Selector  `json:"backendAddressPoolIdSelector,omitempty"`
+	BackendAddressPoolID         *string              `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.Reference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.Selector  `json:"backendAddressPoolIdSelector,omitzero"`
 	// Optional.
-	IPAddress *string `json:"ipAddress,omitempty"`
+	IPAddress *string `json:"ipAddress,omitzero"`
 	// Optional. Conflicts with backendAddressIpConfigurationId. A reference takes the ID of a VirtualNetwork in provider-azure-network.
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type LoadBalancerBackendAddressPoolAddressInitParameters struct {
-	BackendAddressIPConfigurationID *string              `json:"backendAddressIpConfigurationId,omitempty"`
-	IPAddress                       *string              `json:"ipAddress,omitempty"`
-	VirtualNetworkID                *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef             *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector        *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	BackendAddressIPConfigurationID *string              `json:"backendAddressIpConfigurationId,omitzero"`
+	IPAddress                       *string              `json:"ipAddress,omitzero"`
+	VirtualNetworkID                *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef             *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector        *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
-type LoadBalancerBackendAddressPoolAddressObservation struct {
-	BackendAddressIPConfigurationID *string                                                                      `json:"backendAddressIpConfigurationId,omitempty"`
-	BackendAddressPoolID            *string                                                                      `json:"backendAddressPoolId,omitempty"`
-	ID                              *string                                                                      `json:"id,omitempty"`
-	InboundNATRulePortMapping       []LoadBalancerBackendAddressPoolAddress_InboundNATRulePortMappingObservation `json:"inboundNatRulePortMapping,omitempty"`
-	IPAddress                       *string                                                                      `json:"ipAddress,omitempty"`
-	VirtualNetworkID                *string                                                                      `json:"virtualNetworkId,omitempty"`
+func (o *LoadBalancerBackendAddressPoolAddress) DeepCopy() *LoadBalancerBackendAddressPoolAddress {
+	return managed.DeepCopy(o)
 }
-
-type LoadBalancerBackendAddressPoolAddress_InboundNATRulePortMappingObservation struct {
-	BackendPort        *float64 `json:"backendPort,omitempty"`
-	FrontendPort       *float64 `json:"frontendPort,omitempty"`
-	InboundNATRuleName *string  `json:"inboundNatRuleName,omitempty"`
+func (o *LoadBalancerBackendAddressPoolAddress) DeepCopyInto(out *LoadBalancerBackendAddressPoolAddress) {
+	*out = *o.DeepCopy()
+}
+func (o *LoadBalancerBackendAddressPoolAddress) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LoadBalancerBackendAddressPoolAddressList) DeepCopy() *LoadBalancerBackendAddressPoolAddressList {
+	return managed.DeepCopy(l)
+}
+func (l *LoadBalancerBackendAddressPoolAddressList) DeepCopyInto(out *LoadBalancerBackendAddressPoolAddressList) {
+	*out = *l.DeepCopy()
+}
+func (l *LoadBalancerBackendAddressPoolAddressList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LoadBalancerBackendAddressPoolAddressList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

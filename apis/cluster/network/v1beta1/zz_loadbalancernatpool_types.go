@@ -3,100 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerNatPool manages what azurerm calls azurerm_lb_nat_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_nat_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerNatPool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerNatPoolSpec   `json:"spec"`
-	Status LoadBalancerNatPoolStatus `json:"status,omitzero"`
+	cluster.Spec[LoadBalancerNatPoolParameters, LoadBalancerNatPoolInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerNatPoolObservation]                                 `json:"status,omitzero"`
 }
 
-// LoadBalancerNatPoolList is a list of LoadBalancerNatPool.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerNatPoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerNatPool_Kind           = "LoadBalancerNatPool"
+	LoadBalancerNatPool_GroupKind      = LoadBalancerNatPool_Kind + "." + CRDGroup
+	LoadBalancerNatPool_KindAPIVersion = LoadBalancerNatPool_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerNatPool `json:"items"`
-}
+var LoadBalancerNatPool_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerNatPool_Kind)
 
-// LoadBalancerNatPoolSpec is the wanted state.
-type LoadBalancerNatPoolSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerNatPoolParameters     `json:"forProvider"`
-	InitProvider LoadBalancerNatPoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerNatPoolStatus is the observed state.
-type LoadBalancerNatPoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerNatPoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerNatPoolList        managed.List[LoadBalancerNatPool]
+	LoadBalancerNatPoolSpec        = cluster.Spec[LoadBalancerNatPoolParameters, LoadBalancerNatPoolInitParameters]
+	LoadBalancerNatPoolStatus      = managed.Status[LoadBalancerNatPoolObservation]
+	LoadBalancerNatPoolObservation = shared.LoadBalancerNatPoolObservation
+)
 
 type LoadBalancerNatPoolParameters struct {
 	// Required.
-	BackendPort *float64 `json:"backendPort,omitempty"`
+	BackendPort *float64 `json:"backendPort,omitzero"`
 	// Optional.
-	FloatingIPEnabled *bool `json:"floatingIpEnabled,omitempty"`
+	FloatingIPEnabled *bool `json:"floatingIpEnabled,omitzero"`
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitzero"`
 	// Required.
-	FrontendPortEnd *float64 `json:"frontendPortEnd,omitempty"`
+	FrontendPortEnd *float64 `json:"frontendPortEnd,omitzero"`
 	// Required.
-	FrontendPortStart *float64 `json:"frontendPortStart,omitempty"`
+	FrontendPortStart *float64 `json:"frontendPortStart,omitzero"`
 	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string              `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string              `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitzero"`
 	// Required. One of "All", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	TCPResetEnabled *bool `json:"tcpResetEnabled,omitempty"`
+	TCPResetEnabled *bool `json:"tcpResetEnabled,omitzero"`
 }
 
 type LoadBalancerNatPoolInitParameters struct {
-	BackendPort                 *float64             `json:"backendPort,omitempty"`
-	FloatingIPEnabled           *bool                `json:"floatingIpEnabled,omitempty"`
-	FrontendIPConfigurationName *string              `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortEnd             *float64             `json:"frontendPortEnd,omitempty"`
-	FrontendPortStart           *float64             `json:"frontendPortStart,omitempty"`
-	IdleTimeoutInMinutes        *float64             `json:"idleTimeoutInMinutes,omitempty"`
-	Protocol                    *string              `json:"protocol,omitempty"`
-	ResourceGroupName           *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef        *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector   *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
-	TCPResetEnabled             *bool                `json:"tcpResetEnabled,omitempty"`
+	BackendPort                 *float64             `json:"backendPort,omitzero"`
+	FloatingIPEnabled           *bool                `json:"floatingIpEnabled,omitzero"`
+	FrontendIPConfigurationName *string              `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPortEnd             *float64             `json:"frontendPortEnd,omitzero"`
+	FrontendPortStart           *float64             `json:"frontendPortStart,omitzero"`
+	IdleTimeoutInMinutes        *float64             `json:"idleTimeoutInMinutes,omitzero"`
+	Protocol                    *string              `json:"protocol,omitzero"`
+	ResourceGroupName           *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef        *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector   *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
+	TCPResetEnabled             *bool                `json:"tcpResetEnabled,omitzero"`
 }
 
-type LoadBalancerNatPoolObservation struct {
-	BackendPort                 *float64 `json:"backendPort,omitempty"`
-	FloatingIPEnabled           *bool    `json:"floatingIpEnabled,omitempty"`
-	FrontendIPConfigurationID   *string  `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string  `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortEnd             *float64 `json:"frontendPortEnd,omitempty"`
-	FrontendPortStart           *float64 `json:"frontendPortStart,omitempty"`
-	ID                          *string  `json:"id,omitempty"`
-	IdleTimeoutInMinutes        *float64 `json:"idleTimeoutInMinutes,omitempty"`
-	LoadbalancerID              *string  `json:"loadbalancerId,omitempty"`
-	Protocol                    *string  `json:"protocol,omitempty"`
-	ResourceGroupName           *string  `json:"resourceGroupName,omitempty"`
-	TCPResetEnabled             *bool    `json:"tcpResetEnabled,omitempty"`
-}
+func (o *LoadBalancerNatPool) DeepCopy() *LoadBalancerNatPool                { return managed.DeepCopy(o) }
+func (o *LoadBalancerNatPool) DeepCopyInto(out *LoadBalancerNatPool)         { *out = *o.DeepCopy() }
+func (o *LoadBalancerNatPool) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *LoadBalancerNatPoolList) DeepCopy() *LoadBalancerNatPoolList        { return managed.DeepCopy(l) }
+func (l *LoadBalancerNatPoolList) DeepCopyInto(out *LoadBalancerNatPoolList) { *out = *l.DeepCopy() }
+func (l *LoadBalancerNatPoolList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *LoadBalancerNatPoolList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,84 +3,65 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerProbe manages what azurerm calls azurerm_lb_probe. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_probe.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerProbe struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerProbeSpec   `json:"spec"`
-	Status LoadBalancerProbeStatus `json:"status,omitzero"`
+	cluster.Spec[LoadBalancerProbeParameters, LoadBalancerProbeInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerProbeObservation]                               `json:"status,omitzero"`
 }
 
-// LoadBalancerProbeList is a list of LoadBalancerProbe.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerProbeList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerProbe_Kind           = "LoadBalancerProbe"
+	LoadBalancerProbe_GroupKind      = LoadBalancerProbe_Kind + "." + CRDGroup
+	LoadBalancerProbe_KindAPIVersion = LoadBalancerProbe_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerProbe `json:"items"`
-}
+var LoadBalancerProbe_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerProbe_Kind)
 
-// LoadBalancerProbeSpec is the wanted state.
-type LoadBalancerProbeSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerProbeParameters     `json:"forProvider"`
-	InitProvider LoadBalancerProbeInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerProbeStatus is the observed state.
-type LoadBalancerProbeStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerProbeObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerProbeList           managed.List[LoadBalancerProbe]
+	LoadBalancerProbeSpec           = cluster.Spec[LoadBalancerProbeParameters, LoadBalancerProbeInitParameters]
+	LoadBalancerProbeStatus         = managed.Status[LoadBalancerProbeObservation]
+	LoadBalancerProbeInitParameters = shared.LoadBalancerProbeInitParameters
+	LoadBalancerProbeObservation    = shared.LoadBalancerProbeObservation
+)
 
 type LoadBalancerProbeParameters struct {
 	// Optional. A new resource defaults to 15.
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
+	IntervalInSeconds *float64 `json:"intervalInSeconds,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string              `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string              `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitzero"`
 	// Optional. A new resource defaults to 2.
-	NumberOfProbes *float64 `json:"numberOfProbes,omitempty"`
+	NumberOfProbes *float64 `json:"numberOfProbes,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Optional. A new resource defaults to 1.
-	ProbeThreshold *float64 `json:"probeThreshold,omitempty"`
+	ProbeThreshold *float64 `json:"probeThreshold,omitzero"`
 	// Optional. One of "Http", "Https", "Tcp". A new resource defaults to "Tcp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	RequestPath *string `json:"requestPath,omitempty"`
+	RequestPath *string `json:"requestPath,omitzero"`
 }
 
-type LoadBalancerProbeInitParameters struct {
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	NumberOfProbes    *float64 `json:"numberOfProbes,omitempty"`
-	Port              *float64 `json:"port,omitempty"`
-	ProbeThreshold    *float64 `json:"probeThreshold,omitempty"`
-	Protocol          *string  `json:"protocol,omitempty"`
-	RequestPath       *string  `json:"requestPath,omitempty"`
-}
-
-type LoadBalancerProbeObservation struct {
-	ID                *string   `json:"id,omitempty"`
-	IntervalInSeconds *float64  `json:"intervalInSeconds,omitempty"`
-	LoadBalancerRules []*string `json:"loadBalancerRules,omitempty"`
-	LoadbalancerID    *string   `json:"loadbalancerId,omitempty"`
-	NumberOfProbes    *float64  `json:"numberOfProbes,omitempty"`
-	Port              *float64  `json:"port,omitempty"`
-	ProbeThreshold    *float64  `json:"probeThreshold,omitempty"`
-	Protocol          *string   `json:"protocol,omitempty"`
-	RequestPath       *string   `json:"requestPath,omitempty"`
-}
+func (o *LoadBalancerProbe) DeepCopy() *LoadBalancerProbe                { return managed.DeepCopy(o) }
+func (o *LoadBalancerProbe) DeepCopyInto(out *LoadBalancerProbe)         { *out = *o.DeepCopy() }
+func (o *LoadBalancerProbe) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *LoadBalancerProbeList) DeepCopy() *LoadBalancerProbeList        { return managed.DeepCopy(l) }
+func (l *LoadBalancerProbeList) DeepCopyInto(out *LoadBalancerProbeList) { *out = *l.DeepCopy() }
+func (l *LoadBalancerProbeList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *LoadBalancerProbeList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

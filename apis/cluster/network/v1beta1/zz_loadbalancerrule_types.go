@@ -3,116 +3,100 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerRule manages what azurerm calls azurerm_lb_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerRuleSpec   `json:"spec"`
-	Status LoadBalancerRuleStatus `json:"status,omitzero"`
+	cluster.Spec[LoadBalancerRuleParameters, LoadBalancerRuleInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerRuleObservation]                              `json:"status,omitzero"`
 }
 
-// LoadBalancerRuleList is a list of LoadBalancerRule.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerRule_Kind           = "LoadBalancerRule"
+	LoadBalancerRule_GroupKind      = LoadBalancerRule_Kind + "." + CRDGroup
+	LoadBalancerRule_KindAPIVersion = LoadBalancerRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerRule `json:"items"`
-}
+var LoadBalancerRule_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerRule_Kind)
 
-// LoadBalancerRuleSpec is the wanted state.
-type LoadBalancerRuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerRuleParameters     `json:"forProvider"`
-	InitProvider LoadBalancerRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerRuleStatus is the observed state.
-type LoadBalancerRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerRuleList        managed.List[LoadBalancerRule]
+	LoadBalancerRuleSpec        = cluster.Spec[LoadBalancerRuleParameters, LoadBalancerRuleInitParameters]
+	LoadBalancerRuleStatus      = managed.Status[LoadBalancerRuleObservation]
+	LoadBalancerRuleObservation = shared.LoadBalancerRuleObservation
+)
 
 type LoadBalancerRuleParameters struct {
 	// Optional. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network.
-	BackendAddressPoolIds         []*string             `json:"backendAddressPoolIds,omitempty"`
-	BackendAddressPoolIdsRefs     []reference.Reference `json:"backendAddressPoolIdsRefs,omitempty"`
-	BackendAddressPoolIdsSelector *reference.Selector   `json:"backendAddressPoolIdsSelector,omitempty"`
+	BackendAddressPoolIds         []string              `json:"backendAddressPoolIds,omitzero"`
+	BackendAddressPoolIdsRefs     []reference.Reference `json:"backendAddressPoolIdsRefs,omitzero"`
+	BackendAddressPoolIdsSelector *reference.Selector   `json:"backendAddressPoolIdsSelector,omitzero"`
 	// Required.
-	BackendPort *float64 `json:"backendPort,omitempty"`
+	BackendPort *float64 `json:"backendPort,omitzero"`
 	// Optional. A new resource defaults to false.
-	DisableOutboundSnat *bool `json:"disableOutboundSnat,omitempty"`
+	DisableOutboundSnat *bool `json:"disableOutboundSnat,omitzero"`
 	// Deprecated: use floatingIpEnabled.
-	EnableFloatingIP *bool `json:"enableFloatingIp,omitempty"`
+	EnableFloatingIP *bool `json:"enableFloatingIp,omitzero"`
 	// Deprecated: use tcpResetEnabled.
-	EnableTCPReset *bool `json:"enableTcpReset,omitempty"`
+	EnableTCPReset *bool `json:"enableTcpReset,omitzero"`
 	// Optional. A new resource defaults to false.
-	FloatingIPEnabled *bool `json:"floatingIpEnabled,omitempty"`
+	FloatingIPEnabled *bool `json:"floatingIpEnabled,omitzero"`
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitzero"`
 	// Required.
-	FrontendPort *float64 `json:"frontendPort,omitempty"`
+	FrontendPort *float64 `json:"frontendPort,omitzero"`
 	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
 	// Optional. A new resource defaults to "Default".
-	LoadDistribution *string `json:"loadDistribution,omitempty"`
+	LoadDistribution *string `json:"loadDistribution,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string              `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string              `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.Reference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.Selector  `json:"loadbalancerIdSelector,omitzero"`
 	// Optional.
-	ProbeID *string `json:"probeId,omitempty"`
+	ProbeID *string `json:"probeId,omitzero"`
 	// Required. One of "All", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to false.
-	TCPResetEnabled *bool `json:"tcpResetEnabled,omitempty"`
+	TCPResetEnabled *bool `json:"tcpResetEnabled,omitzero"`
 }
 
 type LoadBalancerRuleInitParameters struct {
-	BackendAddressPoolIds         []*string             `json:"backendAddressPoolIds,omitempty"`
-	BackendAddressPoolIdsRefs     []reference.Reference `json:"backendAddressPoolIdsRefs,omitempty"`
-	BackendAddressPoolIdsSelector *reference.Selector   `json:"backendAddressPoolIdsSelector,omitempty"`
-	BackendPort                   *float64              `json:"backendPort,omitempty"`
-	DisableOutboundSnat           *bool                 `json:"disableOutboundSnat,omitempty"`
-	EnableFloatingIP              *bool                 `json:"enableFloatingIp,omitempty"`
-	EnableTCPReset                *bool                 `json:"enableTcpReset,omitempty"`
-	FloatingIPEnabled             *bool                 `json:"floatingIpEnabled,omitempty"`
-	FrontendIPConfigurationName   *string               `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPort                  *float64              `json:"frontendPort,omitempty"`
-	IdleTimeoutInMinutes          *float64              `json:"idleTimeoutInMinutes,omitempty"`
-	LoadDistribution              *string               `json:"loadDistribution,omitempty"`
-	ProbeID                       *string               `json:"probeId,omitempty"`
-	Protocol                      *string               `json:"protocol,omitempty"`
-	TCPResetEnabled               *bool                 `json:"tcpResetEnabled,omitempty"`
+	BackendAddressPoolIds         []string              `json:"backendAddressPoolIds,omitzero"`
+	BackendAddressPoolIdsRefs     []reference.Reference `json:"backendAddressPoolIdsRefs,omitzero"`
+	BackendAddressPoolIdsSelector *reference.Selector   `json:"backendAddressPoolIdsSelector,omitzero"`
+	BackendPort                   *float64              `json:"backendPort,omitzero"`
+	DisableOutboundSnat           *bool                 `json:"disableOutboundSnat,omitzero"`
+	// Deprecated: use floatingIpEnabled.
+	EnableFloatingIP *bool `json:"enableFloatingIp,omitzero"`
+	// Deprecated: use tcpResetEnabled.
+	EnableTCPReset              *bool    `json:"enableTcpReset,omitzero"`
+	FloatingIPEnabled           *bool    `json:"floatingIpEnabled,omitzero"`
+	FrontendIPConfigurationName *string  `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPort                *float64 `json:"frontendPort,omitzero"`
+	IdleTimeoutInMinutes        *float64 `json:"idleTimeoutInMinutes,omitzero"`
+	LoadDistribution            *string  `json:"loadDistribution,omitzero"`
+	ProbeID                     *string  `json:"probeId,omitzero"`
+	Protocol                    *string  `json:"protocol,omitzero"`
+	TCPResetEnabled             *bool    `json:"tcpResetEnabled,omitzero"`
 }
 
-type LoadBalancerRuleObservation struct {
-	BackendAddressPoolIds       []*string `json:"backendAddressPoolIds,omitempty"`
-	BackendPort                 *float64  `json:"backendPort,omitempty"`
-	DisableOutboundSnat         *bool     `json:"disableOutboundSnat,omitempty"`
-	EnableFloatingIP            *bool     `json:"enableFloatingIp,omitempty"`
-	EnableTCPReset              *bool     `json:"enableTcpReset,omitempty"`
-	FloatingIPEnabled           *bool     `json:"floatingIpEnabled,omitempty"`
-	FrontendIPConfigurationID   *string   `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string   `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPort                *float64  `json:"frontendPort,omitempty"`
-	ID                          *string   `json:"id,omitempty"`
-	IdleTimeoutInMinutes        *float64  `json:"idleTimeoutInMinutes,omitempty"`
-	LoadDistribution            *string   `json:"loadDistribution,omitempty"`
-	LoadbalancerID              *string   `json:"loadbalancerId,omitempty"`
-	ProbeID                     *string   `json:"probeId,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	TCPResetEnabled             *bool     `json:"tcpResetEnabled,omitempty"`
-}
+func (o *LoadBalancerRule) DeepCopy() *LoadBalancerRule                { return managed.DeepCopy(o) }
+func (o *LoadBalancerRule) DeepCopyInto(out *LoadBalancerRule)         { *out = *o.DeepCopy() }
+func (o *LoadBalancerRule) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *LoadBalancerRuleList) DeepCopy() *LoadBalancerRuleList        { return managed.DeepCopy(l) }
+func (l *LoadBalancerRuleList) DeepCopyInto(out *LoadBalancerRuleList) { *out = *l.DeepCopy() }
+func (l *LoadBalancerRuleList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *LoadBalancerRuleList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

@@ -3,82 +3,63 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerDeployment manages what azurerm calls azurerm_network_manager_deployment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_deployment.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerDeployment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerDeploymentSpec   `json:"spec"`
-	Status ManagerDeploymentStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerDeploymentParameters, ManagerDeploymentInitParameters] `json:"spec"`
+	managed.Status[ManagerDeploymentObservation]                               `json:"status,omitzero"`
 }
 
-// ManagerDeploymentList is a list of ManagerDeployment.
-//
-// +kubebuilder:object:root=true
-type ManagerDeploymentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerDeployment_Kind           = "ManagerDeployment"
+	ManagerDeployment_GroupKind      = ManagerDeployment_Kind + "." + CRDGroup
+	ManagerDeployment_KindAPIVersion = ManagerDeployment_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerDeployment `json:"items"`
-}
+var ManagerDeployment_GroupVersionKind = CRDGroupVersion.WithKind(ManagerDeployment_Kind)
 
-// ManagerDeploymentSpec is the wanted state.
-type ManagerDeploymentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerDeploymentParameters     `json:"forProvider"`
-	InitProvider ManagerDeploymentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerDeploymentStatus is the observed state.
-type ManagerDeploymentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerDeploymentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerDeploymentList           managed.List[ManagerDeployment]
+	ManagerDeploymentSpec           = cluster.Spec[ManagerDeploymentParameters, ManagerDeploymentInitParameters]
+	ManagerDeploymentStatus         = managed.Status[ManagerDeploymentObservation]
+	ManagerDeploymentInitParameters = ManagerDeploymentParameters
+	ManagerDeploymentObservation    = shared.ManagerDeploymentObservation
+)
 
 type ManagerDeploymentParameters struct {
 	// Required. A reference takes the ID of a ManagerConnectivityConfiguration in provider-azure-network.
-	ConfigurationIds         []*string             `json:"configurationIds,omitempty"`
-	ConfigurationIdsRefs     []reference.Reference `json:"configurationIdsRefs,omitempty"`
-	ConfigurationIdsSelector *reference.Selector   `json:"configurationIdsSelector,omitempty"`
+	ConfigurationIds         []string              `json:"configurationIds,omitzero"`
+	ConfigurationIdsRefs     []reference.Reference `json:"configurationIdsRefs,omitzero"`
+	ConfigurationIdsSelector *reference.Selector   `json:"configurationIdsSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string              `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
 	// Required. One of "Connectivity", "Routing", "SecurityAdmin". Can't change once the resource exists.
-	ScopeAccess *string `json:"scopeAccess,omitempty"`
+	ScopeAccess *string `json:"scopeAccess,omitzero"`
 	// Optional.
-	Triggers map[string]*string `json:"triggers,omitempty"`
+	Triggers map[string]string `json:"triggers,omitzero"`
 }
 
-type ManagerDeploymentInitParameters struct {
-	ConfigurationIds         []*string             `json:"configurationIds,omitempty"`
-	ConfigurationIdsRefs     []reference.Reference `json:"configurationIdsRefs,omitempty"`
-	ConfigurationIdsSelector *reference.Selector   `json:"configurationIdsSelector,omitempty"`
-	Location                 *string               `json:"location,omitempty"`
-	NetworkManagerID         *string               `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference  `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector   `json:"networkManagerIdSelector,omitempty"`
-	ScopeAccess              *string               `json:"scopeAccess,omitempty"`
-	Triggers                 map[string]*string    `json:"triggers,omitempty"`
-}
-
-type ManagerDeploymentObservation struct {
-	ConfigurationIds []*string          `json:"configurationIds,omitempty"`
-	ID               *string            `json:"id,omitempty"`
-	Location         *string            `json:"location,omitempty"`
-	NetworkManagerID *string            `json:"networkManagerId,omitempty"`
-	ScopeAccess      *string            `json:"scopeAccess,omitempty"`
-	Triggers         map[string]*string `json:"triggers,omitempty"`
-}
+func (o *ManagerDeployment) DeepCopy() *ManagerDeployment                { return managed.DeepCopy(o) }
+func (o *ManagerDeployment) DeepCopyInto(out *ManagerDeployment)         { *out = *o.DeepCopy() }
+func (o *ManagerDeployment) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *ManagerDeploymentList) DeepCopy() *ManagerDeploymentList        { return managed.DeepCopy(l) }
+func (l *ManagerDeploymentList) DeepCopyInto(out *ManagerDeploymentList) { *out = *l.DeepCopy() }
+func (l *ManagerDeploymentList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *ManagerDeploymentList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

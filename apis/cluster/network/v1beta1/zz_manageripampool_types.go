@@ -3,87 +3,77 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerIpamPool manages what azurerm calls azurerm_network_manager_ipam_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_ipam_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerIpamPool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerIpamPoolSpec   `json:"spec"`
-	Status ManagerIpamPoolStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerIpamPoolParameters, ManagerIpamPoolInitParameters] `json:"spec"`
+	managed.Status[ManagerIpamPoolObservation]                             `json:"status,omitzero"`
 }
 
-// ManagerIpamPoolList is a list of ManagerIpamPool.
-//
-// +kubebuilder:object:root=true
-type ManagerIpamPoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerIpamPool_Kind           = "ManagerIpamPool"
+	ManagerIpamPool_GroupKind      = ManagerIpamPool_Kind + "." + CRDGroup
+	ManagerIpamPool_KindAPIVersion = ManagerIpamPool_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerIpamPool `json:"items"`
-}
+var ManagerIpamPool_GroupVersionKind = CRDGroupVersion.WithKind(ManagerIpamPool_Kind)
 
-// ManagerIpamPoolSpec is the wanted state.
-type ManagerIpamPoolSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerIpamPoolParameters     `json:"forProvider"`
-	InitProvider ManagerIpamPoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerIpamPoolStatus is the observed state.
-type ManagerIpamPoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerIpamPoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerIpamPoolList        managed.List[ManagerIpamPool]
+	ManagerIpamPoolSpec        = cluster.Spec[ManagerIpamPoolParameters, ManagerIpamPoolInitParameters]
+	ManagerIpamPoolStatus      = managed.Status[ManagerIpamPoolObservation]
+	ManagerIpamPoolObservation = shared.ManagerIpamPoolObservation
+)
 
 type ManagerIpamPoolParameters struct {
 	// Required. Can't change once the resource exists.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string              `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
 	// Optional. A reference takes the external name of a ManagerIpamPool in provider-azure-network. Can't change once the resource exists.
-	ParentPoolName         *string              `json:"parentPoolName,omitempty"`
-	ParentPoolNameRef      *reference.Reference `json:"parentPoolNameRef,omitempty"`
-	ParentPoolNameSelector *reference.Selector  `json:"parentPoolNameSelector,omitempty"`
+	ParentPoolName         *string              `json:"parentPoolName,omitzero"`
+	ParentPoolNameRef      *reference.Reference `json:"parentPoolNameRef,omitzero"`
+	ParentPoolNameSelector *reference.Selector  `json:"parentPoolNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type ManagerIpamPoolInitParameters struct {
-	AddressPrefixes        []*string            `json:"addressPrefixes,omitempty"`
-	Description            *string              `json:"description,omitempty"`
-	DisplayName            *string              `json:"displayName,omitempty"`
-	Location               *string              `json:"location,omitempty"`
-	ParentPoolName         *string              `json:"parentPoolName,omitempty"`
-	ParentPoolNameRef      *reference.Reference `json:"parentPoolNameRef,omitempty"`
-	ParentPoolNameSelector *reference.Selector  `json:"parentPoolNameSelector,omitempty"`
-	Tags                   map[string]*string   `json:"tags,omitempty"`
+	AddressPrefixes        []string             `json:"addressPrefixes,omitzero"`
+	Description            *string              `json:"description,omitzero"`
+	DisplayName            *string              `json:"displayName,omitzero"`
+	Location               *string              `json:"location,omitzero"`
+	ParentPoolName         *string              `json:"parentPoolName,omitzero"`
+	ParentPoolNameRef      *reference.Reference `json:"parentPoolNameRef,omitzero"`
+	ParentPoolNameSelector *reference.Selector  `json:"parentPoolNameSelector,omitzero"`
+	Tags                   map[string]string    `json:"tags,omitzero"`
 }
 
-type ManagerIpamPoolObservation struct {
-	AddressPrefixes  []*string          `json:"addressPrefixes,omitempty"`
-	Description      *string            `json:"description,omitempty"`
-	DisplayName      *string            `json:"displayName,omitempty"`
-	ID               *string            `json:"id,omitempty"`
-	Location         *string            `json:"location,omitempty"`
-	NetworkManagerID *string            `json:"networkManagerId,omitempty"`
-	ParentPoolName   *string            `json:"parentPoolName,omitempty"`
-	Tags             map[string]*string `json:"tags,omitempty"`
-}
+func (o *ManagerIpamPool) DeepCopy() *ManagerIpamPool                { return managed.DeepCopy(o) }
+func (o *ManagerIpamPool) DeepCopyInto(out *ManagerIpamPool)         { *out = *o.DeepCopy() }
+func (o *ManagerIpamPool) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *ManagerIpamPoolList) DeepCopy() *ManagerIpamPoolList        { return managed.DeepCopy(l) }
+func (l *ManagerIpamPoolList) DeepCopyInto(out *ManagerIpamPoolList) { *out = *l.DeepCopy() }
+func (l *ManagerIpamPoolList) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(l) }
+func (l *ManagerIpamPoolList) GetItems() []resource.Managed          { return methods.GetItems(l.Items) }

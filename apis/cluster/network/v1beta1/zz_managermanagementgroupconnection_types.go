@@ -3,72 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerManagementGroupConnection manages what azurerm calls azurerm_network_manager_management_group_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_management_group_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerManagementGroupConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerManagementGroupConnectionSpec   `json:"spec"`
-	Status ManagerManagementGroupConnectionStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerManagementGroupConnectionParameters, ManagerManagementGroupConnectionInitParameters] `json:"spec"`
+	managed.Status[ManagerManagementGroupConnectionObservation]                                              `json:"status,omitzero"`
 }
 
-// ManagerManagementGroupConnectionList is a list of ManagerManagementGroupConnection.
-//
-// +kubebuilder:object:root=true
-type ManagerManagementGroupConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerManagementGroupConnection_Kind           = "ManagerManagementGroupConnection"
+	ManagerManagementGroupConnection_GroupKind      = ManagerManagementGroupConnection_Kind + "." + CRDGroup
+	ManagerManagementGroupConnection_KindAPIVersion = ManagerManagementGroupConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerManagementGroupConnection `json:"items"`
-}
+var ManagerManagementGroupConnection_GroupVersionKind = CRDGroupVersion.WithKind(ManagerManagementGroupConnection_Kind)
 
-// ManagerManagementGroupConnectionSpec is the wanted state.
-type ManagerManagementGroupConnectionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerManagementGroupConnectionParameters     `json:"forProvider"`
-	InitProvider ManagerManagementGroupConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerManagementGroupConnectionStatus is the observed state.
-type ManagerManagementGroupConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerManagementGroupConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerManagementGroupConnectionList        managed.List[ManagerManagementGroupConnection]
+	ManagerManagementGroupConnectionSpec        = cluster.Spec[ManagerManagementGroupConnectionParameters, ManagerManagementGroupConnectionInitParameters]
+	ManagerManagementGroupConnectionStatus      = managed.Status[ManagerManagementGroupConnectionObservation]
+	ManagerManagementGroupConnectionObservation = shared.ManagerManagementGroupConnectionObservation
+)
 
 type ManagerManagementGroupConnectionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	ManagementGroupID         *string              `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitempty"`
+	ManagementGroupID         *string              `json:"managementGroupId,omitzero"`
+	ManagementGroupIDRef      *reference.Reference `json:"managementGroupIdRef,omitzero"`
+	ManagementGroupIDSelector *reference.Selector  `json:"managementGroupIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string              `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
 }
 
 type ManagerManagementGroupConnectionInitParameters struct {
-	Description              *string              `json:"description,omitempty"`
-	NetworkManagerID         *string              `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitempty"`
+	Description              *string              `json:"description,omitzero"`
+	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
 }
 
-type ManagerManagementGroupConnectionObservation struct {
-	ConnectionState   *string `json:"connectionState,omitempty"`
-	Description       *string `json:"description,omitempty"`
-	ID                *string `json:"id,omitempty"`
-	ManagementGroupID *string `json:"managementGroupId,omitempty"`
-	NetworkManagerID  *string `json:"networkManagerId,omitempty"`
+func (o *ManagerManagementGroupConnection) DeepCopy() *ManagerManagementGroupConnection {
+	return managed.DeepCopy(o)
+}
+func (o *ManagerManagementGroupConnection) DeepCopyInto(out *ManagerManagementGroupConnection) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerManagementGroupConnection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerManagementGroupConnectionList) DeepCopy() *ManagerManagementGroupConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerManagementGroupConnectionList) DeepCopyInto(out *ManagerManagementGroupConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerManagementGroupConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerManagementGroupConnectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

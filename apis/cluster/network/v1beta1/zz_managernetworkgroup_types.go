@@ -3,67 +3,57 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerNetworkGroup manages what azurerm calls azurerm_network_manager_network_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_network_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerNetworkGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerNetworkGroupSpec   `json:"spec"`
-	Status ManagerNetworkGroupStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerNetworkGroupParameters, ManagerNetworkGroupInitParameters] `json:"spec"`
+	managed.Status[ManagerNetworkGroupObservation]                                 `json:"status,omitzero"`
 }
 
-// ManagerNetworkGroupList is a list of ManagerNetworkGroup.
-//
-// +kubebuilder:object:root=true
-type ManagerNetworkGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerNetworkGroup_Kind           = "ManagerNetworkGroup"
+	ManagerNetworkGroup_GroupKind      = ManagerNetworkGroup_Kind + "." + CRDGroup
+	ManagerNetworkGroup_KindAPIVersion = ManagerNetworkGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerNetworkGroup `json:"items"`
-}
+var ManagerNetworkGroup_GroupVersionKind = CRDGroupVersion.WithKind(ManagerNetworkGroup_Kind)
 
-// ManagerNetworkGroupSpec is the wanted state.
-type ManagerNetworkGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerNetworkGroupParameters     `json:"forProvider"`
-	InitProvider ManagerNetworkGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerNetworkGroupStatus is the observed state.
-type ManagerNetworkGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerNetworkGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerNetworkGroupList           managed.List[ManagerNetworkGroup]
+	ManagerNetworkGroupSpec           = cluster.Spec[ManagerNetworkGroupParameters, ManagerNetworkGroupInitParameters]
+	ManagerNetworkGroupStatus         = managed.Status[ManagerNetworkGroupObservation]
+	ManagerNetworkGroupInitParameters = shared.ManagerNetworkGroupInitParameters
+	ManagerNetworkGroupObservation    = shared.ManagerNetworkGroupObservation
+)
 
 type ManagerNetworkGroupParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. One of "Subnet", "VirtualNetwork". A new resource defaults to "VirtualNetwork".
-	MemberType *string `json:"memberType,omitempty"`
+	MemberType *string `json:"memberType,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string              `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
 }
 
-type ManagerNetworkGroupInitParameters struct {
-	Description *string `json:"description,omitempty"`
-	MemberType  *string `json:"memberType,omitempty"`
-}
-
-type ManagerNetworkGroupObservation struct {
-	Description      *string `json:"description,omitempty"`
-	ID               *string `json:"id,omitempty"`
-	MemberType       *string `json:"memberType,omitempty"`
-	NetworkManagerID *string `json:"networkManagerId,omitempty"`
-}
+func (o *ManagerNetworkGroup) DeepCopy() *ManagerNetworkGroup                { return managed.DeepCopy(o) }
+func (o *ManagerNetworkGroup) DeepCopyInto(out *ManagerNetworkGroup)         { *out = *o.DeepCopy() }
+func (o *ManagerNetworkGroup) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *ManagerNetworkGroupList) DeepCopy() *ManagerNetworkGroupList        { return managed.DeepCopy(l) }
+func (l *ManagerNetworkGroupList) DeepCopyInto(out *ManagerNetworkGroupList) { *out = *l.DeepCopy() }
+func (l *ManagerNetworkGroupList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *ManagerNetworkGroupList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,67 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerRoutingConfiguration manages what azurerm calls azurerm_network_manager_routing_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_routing_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerRoutingConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerRoutingConfigurationSpec   `json:"spec"`
-	Status ManagerRoutingConfigurationStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerRoutingConfigurationParameters, ManagerRoutingConfigurationInitParameters] `json:"spec"`
+	managed.Status[ManagerRoutingConfigurationObservation]                                         `json:"status,omitzero"`
 }
 
-// ManagerRoutingConfigurationList is a list of ManagerRoutingConfiguration.
-//
-// +kubebuilder:object:root=true
-type ManagerRoutingConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerRoutingConfiguration_Kind           = "ManagerRoutingConfiguration"
+	ManagerRoutingConfiguration_GroupKind      = ManagerRoutingConfiguration_Kind + "." + CRDGroup
+	ManagerRoutingConfiguration_KindAPIVersion = ManagerRoutingConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerRoutingConfiguration `json:"items"`
-}
+var ManagerRoutingConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(ManagerRoutingConfiguration_Kind)
 
-// ManagerRoutingConfigurationSpec is the wanted state.
-type ManagerRoutingConfigurationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerRoutingConfigurationParameters     `json:"forProvider"`
-	InitProvider ManagerRoutingConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerRoutingConfigurationStatus is the observed state.
-type ManagerRoutingConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerRoutingConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerRoutingConfigurationList           managed.List[ManagerRoutingConfiguration]
+	ManagerRoutingConfigurationSpec           = cluster.Spec[ManagerRoutingConfigurationParameters, ManagerRoutingConfigurationInitParameters]
+	ManagerRoutingConfigurationStatus         = managed.Status[ManagerRoutingConfigurationObservation]
+	ManagerRoutingConfigurationInitParameters = shared.ManagerRoutingConfigurationInitParameters
+	ManagerRoutingConfigurationObservation    = shared.ManagerRoutingConfigurationObservation
+)
 
 type ManagerRoutingConfigurationParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string              `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string              `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.Reference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.Selector  `json:"networkManagerIdSelector,omitzero"`
 	// Optional. One of "ManagedOnly", "UseExisting". A new resource defaults to "ManagedOnly".
-	RouteTableUsageMode *string `json:"routeTableUsageMode,omitempty"`
+	RouteTableUsageMode *string `json:"routeTableUsageMode,omitzero"`
 }
 
-type ManagerRoutingConfigurationInitParameters struct {
-	Description         *string `json:"description,omitempty"`
-	RouteTableUsageMode *string `json:"routeTableUsageMode,omitempty"`
+func (o *ManagerRoutingConfiguration) DeepCopy() *ManagerRoutingConfiguration {
+	return managed.DeepCopy(o)
 }
-
-type ManagerRoutingConfigurationObservation struct {
-	Description         *string `json:"description,omitempty"`
-	ID                  *string `json:"id,omitempty"`
-	NetworkManagerID    *string `json:"networkManagerId,omitempty"`
-	RouteTableUsageMode *string `json:"routeTableUsageMode,omitempty"`
+func (o *ManagerRoutingConfiguration) DeepCopyInto(out *ManagerRoutingConfiguration) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerRoutingConfiguration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerRoutingConfigurationList) DeepCopy() *ManagerRoutingConfigurationList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerRoutingConfigurationList) DeepCopyInto(out *ManagerRoutingConfigurationList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerRoutingConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerRoutingConfigurationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

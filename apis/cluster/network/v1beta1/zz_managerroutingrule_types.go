@@ -3,105 +3,65 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerRoutingRule manages what azurerm calls azurerm_network_manager_routing_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_routing_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerRoutingRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerRoutingRuleSpec   `json:"spec"`
-	Status ManagerRoutingRuleStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerRoutingRuleParameters, ManagerRoutingRuleInitParameters] `json:"spec"`
+	managed.Status[ManagerRoutingRuleObservation]                                `json:"status,omitzero"`
 }
 
-// ManagerRoutingRuleList is a list of ManagerRoutingRule.
-//
-// +kubebuilder:object:root=true
-type ManagerRoutingRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerRoutingRule_Kind           = "ManagerRoutingRule"
+	ManagerRoutingRule_GroupKind      = ManagerRoutingRule_Kind + "." + CRDGroup
+	ManagerRoutingRule_KindAPIVersion = ManagerRoutingRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerRoutingRule `json:"items"`
-}
+var ManagerRoutingRule_GroupVersionKind = CRDGroupVersion.WithKind(ManagerRoutingRule_Kind)
 
-// ManagerRoutingRuleSpec is the wanted state.
-type ManagerRoutingRuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerRoutingRuleParameters     `json:"forProvider"`
-	InitProvider ManagerRoutingRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerRoutingRuleStatus is the observed state.
-type ManagerRoutingRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerRoutingRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerRoutingRuleList                       managed.List[ManagerRoutingRule]
+	ManagerRoutingRuleSpec                       = cluster.Spec[ManagerRoutingRuleParameters, ManagerRoutingRuleInitParameters]
+	ManagerRoutingRuleStatus                     = managed.Status[ManagerRoutingRuleObservation]
+	ManagerRoutingRuleParameters_Destination     = shared.ManagerRoutingRuleParameters_Destination
+	ManagerRoutingRuleParameters_NextHop         = shared.ManagerRoutingRuleParameters_NextHop
+	ManagerRoutingRuleInitParameters             = shared.ManagerRoutingRuleInitParameters
+	ManagerRoutingRuleInitParameters_Destination = shared.ManagerRoutingRuleInitParameters_Destination
+	ManagerRoutingRuleInitParameters_NextHop     = shared.ManagerRoutingRuleInitParameters_NextHop
+	ManagerRoutingRuleObservation                = shared.ManagerRoutingRuleObservation
+	ManagerRoutingRuleObservation_Destination    = shared.ManagerRoutingRuleObservation_Destination
+	ManagerRoutingRuleObservation_NextHop        = shared.ManagerRoutingRuleObservation_NextHop
+)
 
 type ManagerRoutingRuleParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Destination *ManagerRoutingRule_DestinationParameters `json:"destination,omitempty"`
+	Destination *ManagerRoutingRuleParameters_Destination `json:"destination,omitzero"`
 	// Required.
-	NextHop *ManagerRoutingRule_NextHopParameters `json:"nextHop,omitempty"`
+	NextHop *ManagerRoutingRuleParameters_NextHop `json:"nextHop,omitzero"`
 	// Required. A reference takes the ID of a ManagerRoutingRuleCollection in provider-azure-network. Can't change once the resource exists.
-	RuleCollectionID         *string              `json:"ruleCollectionId,omitempty"`
-	RuleCollectionIDRef      *reference.Reference `json:"ruleCollectionIdRef,omitempty"`
-	RuleCollectionIDSelector *reference.Selector  `json:"ruleCollectionIdSelector,omitempty"`
+	RuleCollectionID         *string              `json:"ruleCollectionId,omitzero"`
+	RuleCollectionIDRef      *reference.Reference `json:"ruleCollectionIdRef,omitzero"`
+	RuleCollectionIDSelector *reference.Selector  `json:"ruleCollectionIdSelector,omitzero"`
 }
 
-type ManagerRoutingRule_DestinationParameters struct {
-	// Required.
-	Address *string `json:"address,omitempty"`
-	// Required. One of "AddressPrefix", "ServiceTag".
-	Type *string `json:"type,omitempty"`
-}
-
-type ManagerRoutingRule_NextHopParameters struct {
-	// Optional.
-	Address *string `json:"address,omitempty"`
-	// Required. One of "Internet", "NoNextHop", "VirtualAppliance", "VirtualNetworkGateway", "VnetLocal".
-	Type *string `json:"type,omitempty"`
-}
-
-type ManagerRoutingRuleInitParameters struct {
-	Description *string                                       `json:"description,omitempty"`
-	Destination *ManagerRoutingRule_DestinationInitParameters `json:"destination,omitempty"`
-	NextHop     *ManagerRoutingRule_NextHopInitParameters     `json:"nextHop,omitempty"`
-}
-
-type ManagerRoutingRule_DestinationInitParameters struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
-}
-
-type ManagerRoutingRule_NextHopInitParameters struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
-}
-
-type ManagerRoutingRuleObservation struct {
-	Description      *string                                    `json:"description,omitempty"`
-	Destination      *ManagerRoutingRule_DestinationObservation `json:"destination,omitempty"`
-	ID               *string                                    `json:"id,omitempty"`
-	NextHop          *ManagerRoutingRule_NextHopObservation     `json:"nextHop,omitempty"`
-	RuleCollectionID *string                                    `json:"ruleCollectionId,omitempty"`
-}
-
-type ManagerRoutingRule_DestinationObservation struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
-}
-
-type ManagerRoutingRule_NextHopObservation struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
-}
+func (o *ManagerRoutingRule) DeepCopy() *ManagerRoutingRule                { return managed.DeepCopy(o) }
+func (o *ManagerRoutingRule) DeepCopyInto(out *ManagerRoutingRule)         { *out = *o.DeepCopy() }
+func (o *ManagerRoutingRule) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *ManagerRoutingRuleList) DeepCopy() *ManagerRoutingRuleList        { return managed.DeepCopy(l) }
+func (l *ManagerRoutingRuleList) DeepCopyInto(out *ManagerRoutingRuleList) { *out = *l.DeepCopy() }
+func (l *ManagerRoutingRuleList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *ManagerRoutingRuleList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

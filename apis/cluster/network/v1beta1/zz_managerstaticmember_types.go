@@ -3,68 +3,62 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerStaticMember manages what azurerm calls azurerm_network_manager_static_member. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_static_member.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerStaticMember struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerStaticMemberSpec   `json:"spec"`
-	Status ManagerStaticMemberStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerStaticMemberParameters, ManagerStaticMemberInitParameters] `json:"spec"`
+	managed.Status[ManagerStaticMemberObservation]                                 `json:"status,omitzero"`
 }
 
-// ManagerStaticMemberList is a list of ManagerStaticMember.
-//
-// +kubebuilder:object:root=true
-type ManagerStaticMemberList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerStaticMember_Kind           = "ManagerStaticMember"
+	ManagerStaticMember_GroupKind      = ManagerStaticMember_Kind + "." + CRDGroup
+	ManagerStaticMember_KindAPIVersion = ManagerStaticMember_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerStaticMember `json:"items"`
-}
+var ManagerStaticMember_GroupVersionKind = CRDGroupVersion.WithKind(ManagerStaticMember_Kind)
 
-// ManagerStaticMemberSpec is the wanted state.
-type ManagerStaticMemberSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerStaticMemberParameters     `json:"forProvider"`
-	InitProvider ManagerStaticMemberInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerStaticMemberStatus is the observed state.
-type ManagerStaticMemberStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerStaticMemberObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerStaticMemberList        managed.List[ManagerStaticMember]
+	ManagerStaticMemberSpec        = cluster.Spec[ManagerStaticMemberParameters, ManagerStaticMemberInitParameters]
+	ManagerStaticMemberStatus      = managed.Status[ManagerStaticMemberObservation]
+	ManagerStaticMemberObservation = shared.ManagerStaticMemberObservation
+)
 
 type ManagerStaticMemberParameters struct {
 	// Required. A reference takes the ID of a ManagerNetworkGroup in provider-azure-network. Can't change once the resource exists.
-	NetworkGroupID         *string              `json:"networkGroupId,omitempty"`
-	NetworkGroupIDRef      *reference.Reference `json:"networkGroupIdRef,omitempty"`
-	NetworkGroupIDSelector *reference.Selector  `json:"networkGroupIdSelector,omitempty"`
+	NetworkGroupID         *string              `json:"networkGroupId,omitzero"`
+	NetworkGroupIDRef      *reference.Reference `json:"networkGroupIdRef,omitzero"`
+	NetworkGroupIDSelector *reference.Selector  `json:"networkGroupIdSelector,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	TargetVirtualNetworkID         *string              `json:"targetVirtualNetworkId,omitempty"`
-	TargetVirtualNetworkIDRef      *reference.Reference `json:"targetVirtualNetworkIdRef,omitempty"`
-	TargetVirtualNetworkIDSelector *reference.Selector  `json:"targetVirtualNetworkIdSelector,omitempty"`
+	TargetVirtualNetworkID         *string              `json:"targetVirtualNetworkId,omitzero"`
+	TargetVirtualNetworkIDRef      *reference.Reference `json:"targetVirtualNetworkIdRef,omitzero"`
+	TargetVirtualNetworkIDSelector *reference.Selector  `json:"targetVirtualNetworkIdSelector,omitzero"`
 }
 
 type ManagerStaticMemberInitParameters struct {
-	TargetVirtualNetworkID         *string              `json:"targetVirtualNetworkId,omitempty"`
-	TargetVirtualNetworkIDRef      *reference.Reference `json:"targetVirtualNetworkIdRef,omitempty"`
-	TargetVirtualNetworkIDSelector *reference.Selector  `json:"targetVirtualNetworkIdSelector,omitempty"`
+	TargetVirtualNetworkID         *string              `json:"targetVirtualNetworkId,omitzero"`
+	TargetVirtualNetworkIDRef      *reference.Reference `json:"targetVirtualNetworkIdRef,omitzero"`
+	TargetVirtualNetworkIDSelector *reference.Selector  `json:"targetVirtualNetworkIdSelector,omitzero"`
 }
 
-type ManagerStaticMemberObservation struct {
-	ID                     *string `json:"id,omitempty"`
-	NetworkGroupID         *string `json:"networkGroupId,omitempty"`
-	Region                 *string `json:"region,omitempty"`
-	TargetVirtualNetworkID *string `json:"targetVirtualNetworkId,omitempty"`
-}
+func (o *ManagerStaticMember) DeepCopy() *ManagerStaticMember                { return managed.DeepCopy(o) }
+func (o *ManagerStaticMember) DeepCopyInto(out *ManagerStaticMember)         { *out = *o.DeepCopy() }
+func (o *ManagerStaticMember) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *ManagerStaticMemberList) DeepCopy() *ManagerStaticMemberList        { return managed.DeepCopy(l) }
+func (l *ManagerStaticMemberList) DeepCopyInto(out *ManagerStaticMemberList) { *out = *l.DeepCopy() }
+func (l *ManagerStaticMemberList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *ManagerStaticMemberList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

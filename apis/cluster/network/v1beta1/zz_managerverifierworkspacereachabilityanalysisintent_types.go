@@ -3,104 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerVerifierWorkspaceReachabilityAnalysisIntent manages what azurerm calls azurerm_network_manager_verifier_workspace_reachability_analysis_intent. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_verifier_workspace_reachability_analysis_intent.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerVerifierWorkspaceReachabilityAnalysisIntent struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerVerifierWorkspaceReachabilityAnalysisIntentSpec   `json:"spec"`
-	Status ManagerVerifierWorkspaceReachabilityAnalysisIntentStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters, ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters] `json:"spec"`
+	managed.Status[ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation]                                                                `json:"status,omitzero"`
 }
 
-// ManagerVerifierWorkspaceReachabilityAnalysisIntentList is a list of ManagerVerifierWorkspaceReachabilityAnalysisIntent.
-//
-// +kubebuilder:object:root=true
-type ManagerVerifierWorkspaceReachabilityAnalysisIntentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerVerifierWorkspaceReachabilityAnalysisIntent_Kind           = "ManagerVerifierWorkspaceReachabilityAnalysisIntent"
+	ManagerVerifierWorkspaceReachabilityAnalysisIntent_GroupKind      = ManagerVerifierWorkspaceReachabilityAnalysisIntent_Kind + "." + CRDGroup
+	ManagerVerifierWorkspaceReachabilityAnalysisIntent_KindAPIVersion = ManagerVerifierWorkspaceReachabilityAnalysisIntent_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerVerifierWorkspaceReachabilityAnalysisIntent `json:"items"`
-}
+var ManagerVerifierWorkspaceReachabilityAnalysisIntent_GroupVersionKind = CRDGroupVersion.WithKind(ManagerVerifierWorkspaceReachabilityAnalysisIntent_Kind)
 
-// ManagerVerifierWorkspaceReachabilityAnalysisIntentSpec is the wanted state.
-type ManagerVerifierWorkspaceReachabilityAnalysisIntentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters     `json:"forProvider"`
-	InitProvider ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerVerifierWorkspaceReachabilityAnalysisIntentStatus is the observed state.
-type ManagerVerifierWorkspaceReachabilityAnalysisIntentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentList                     managed.List[ManagerVerifierWorkspaceReachabilityAnalysisIntent]
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentSpec                     = cluster.Spec[ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters, ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters]
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentStatus                   = managed.Status[ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation]
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters_IPTraffic     = shared.ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters_IPTraffic
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters           = shared.ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters_IPTraffic = shared.ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters_IPTraffic
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation              = shared.ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation
+	ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation_IPTraffic    = shared.ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation_IPTraffic
+)
 
 type ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters struct {
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. Can't change once the resource exists.
-	DestinationResourceID *string `json:"destinationResourceId,omitempty"`
+	DestinationResourceID *string `json:"destinationResourceId,omitzero"`
 	// Required. Can't change once the resource exists.
-	IPTraffic *ManagerVerifierWorkspaceReachabilityAnalysisIntent_IPTrafficParameters `json:"ipTraffic,omitempty"`
+	IPTraffic *ManagerVerifierWorkspaceReachabilityAnalysisIntentParameters_IPTraffic `json:"ipTraffic,omitzero"`
 	// Required. Can't change once the resource exists.
-	SourceResourceID *string `json:"sourceResourceId,omitempty"`
+	SourceResourceID *string `json:"sourceResourceId,omitzero"`
 	// Required. A reference takes the ID of a ManagerVerifierWorkspace in provider-azure-network. Can't change once the resource exists.
-	VerifierWorkspaceID         *string              `json:"verifierWorkspaceId,omitempty"`
-	VerifierWorkspaceIDRef      *reference.Reference `json:"verifierWorkspaceIdRef,omitempty"`
-	VerifierWorkspaceIDSelector *reference.Selector  `json:"verifierWorkspaceIdSelector,omitempty"`
+	VerifierWorkspaceID         *string              `json:"verifierWorkspaceId,omitzero"`
+	VerifierWorkspaceIDRef      *reference.Reference `json:"verifierWorkspaceIdRef,omitzero"`
+	VerifierWorkspaceIDSelector *reference.Selector  `json:"verifierWorkspaceIdSelector,omitzero"`
 }
 
-type ManagerVerifierWorkspaceReachabilityAnalysisIntent_IPTrafficParameters struct {
-	// Required. Can't change once the resource exists.
-	DestinationIps []*string `json:"destinationIps,omitempty"`
-	// Required. Can't change once the resource exists.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
-	// Required. One of "Any", "ICMP", "TCP", "UDP". Can't change once the resource exists.
-	Protocols []*string `json:"protocols,omitempty"`
-	// Required. Can't change once the resource exists.
-	SourceIps []*string `json:"sourceIps,omitempty"`
-	// Required. Can't change once the resource exists.
-	SourcePorts []*string `json:"sourcePorts,omitempty"`
+func (o *ManagerVerifierWorkspaceReachabilityAnalysisIntent) DeepCopy() *ManagerVerifierWorkspaceReachabilityAnalysisIntent {
+	return managed.DeepCopy(o)
 }
-
-type ManagerVerifierWorkspaceReachabilityAnalysisIntentInitParameters struct {
-	Description           *string                                                                     `json:"description,omitempty"`
-	DestinationResourceID *string                                                                     `json:"destinationResourceId,omitempty"`
-	IPTraffic             *ManagerVerifierWorkspaceReachabilityAnalysisIntent_IPTrafficInitParameters `json:"ipTraffic,omitempty"`
-	SourceResourceID      *string                                                                     `json:"sourceResourceId,omitempty"`
+func (o *ManagerVerifierWorkspaceReachabilityAnalysisIntent) DeepCopyInto(out *ManagerVerifierWorkspaceReachabilityAnalysisIntent) {
+	*out = *o.DeepCopy()
 }
-
-type ManagerVerifierWorkspaceReachabilityAnalysisIntent_IPTrafficInitParameters struct {
-	DestinationIps   []*string `json:"destinationIps,omitempty"`
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
-	Protocols        []*string `json:"protocols,omitempty"`
-	SourceIps        []*string `json:"sourceIps,omitempty"`
-	SourcePorts      []*string `json:"sourcePorts,omitempty"`
+func (o *ManagerVerifierWorkspaceReachabilityAnalysisIntent) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type ManagerVerifierWorkspaceReachabilityAnalysisIntentObservation struct {
-	Description           *string                                                                  `json:"description,omitempty"`
-	DestinationResourceID *string                                                                  `json:"destinationResourceId,omitempty"`
-	ID                    *string                                                                  `json:"id,omitempty"`
-	IPTraffic             *ManagerVerifierWorkspaceReachabilityAnalysisIntent_IPTrafficObservation `json:"ipTraffic,omitempty"`
-	SourceResourceID      *string                                                                  `json:"sourceResourceId,omitempty"`
-	VerifierWorkspaceID   *string                                                                  `json:"verifierWorkspaceId,omitempty"`
+func (l *ManagerVerifierWorkspaceReachabilityAnalysisIntentList) DeepCopy() *ManagerVerifierWorkspaceReachabilityAnalysisIntentList {
+	return managed.DeepCopy(l)
 }
-
-type ManagerVerifierWorkspaceReachabilityAnalysisIntent_IPTrafficObservation struct {
-	DestinationIps   []*string `json:"destinationIps,omitempty"`
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
-	Protocols        []*string `json:"protocols,omitempty"`
-	SourceIps        []*string `json:"sourceIps,omitempty"`
-	SourcePorts      []*string `json:"sourcePorts,omitempty"`
+func (l *ManagerVerifierWorkspaceReachabilityAnalysisIntentList) DeepCopyInto(out *ManagerVerifierWorkspaceReachabilityAnalysisIntentList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerVerifierWorkspaceReachabilityAnalysisIntentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerVerifierWorkspaceReachabilityAnalysisIntentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,80 +3,63 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NATGateway manages what azurerm calls azurerm_nat_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/nat_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type NATGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NATGatewaySpec   `json:"spec"`
-	Status NATGatewayStatus `json:"status,omitzero"`
+	cluster.Spec[NATGatewayParameters, NATGatewayInitParameters] `json:"spec"`
+	managed.Status[NATGatewayObservation]                        `json:"status,omitzero"`
 }
 
-// NATGatewayList is a list of NATGateway.
-//
-// +kubebuilder:object:root=true
-type NATGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NATGateway_Kind           = "NATGateway"
+	NATGateway_GroupKind      = NATGateway_Kind + "." + CRDGroup
+	NATGateway_KindAPIVersion = NATGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []NATGateway `json:"items"`
-}
+var NATGateway_GroupVersionKind = CRDGroupVersion.WithKind(NATGateway_Kind)
 
-// NATGatewaySpec is the wanted state.
-type NATGatewaySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NATGatewayParameters     `json:"forProvider"`
-	InitProvider NATGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// NATGatewayStatus is the observed state.
-type NATGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NATGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	NATGatewayList           managed.List[NATGateway]
+	NATGatewaySpec           = cluster.Spec[NATGatewayParameters, NATGatewayInitParameters]
+	NATGatewayStatus         = managed.Status[NATGatewayObservation]
+	NATGatewayInitParameters = shared.NATGatewayInitParameters
+	NATGatewayObservation    = shared.NATGatewayObservation
+)
 
 type NATGatewayParameters struct {
 	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Standard", "StandardV2". A new resource defaults to "Standard". Can't change once the resource exists.
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type NATGatewayInitParameters struct {
-	IdleTimeoutInMinutes *float64           `json:"idleTimeoutInMinutes,omitempty"`
-	Location             *string            `json:"location,omitempty"`
-	SkuName              *string            `json:"skuName,omitempty"`
-	Tags                 map[string]*string `json:"tags,omitempty"`
-	Zones                []*string          `json:"zones,omitempty"`
-}
-
-type NATGatewayObservation struct {
-	ID                   *string            `json:"id,omitempty"`
-	IdleTimeoutInMinutes *float64           `json:"idleTimeoutInMinutes,omitempty"`
-	Location             *string            `json:"location,omitempty"`
-	ResourceGroupName    *string            `json:"resourceGroupName,omitempty"`
-	ResourceGUID         *string            `json:"resourceGuid,omitempty"`
-	SkuName              *string            `json:"skuName,omitempty"`
-	Tags                 map[string]*string `json:"tags,omitempty"`
-	Zones                []*string          `json:"zones,omitempty"`
-}
+func (o *NATGateway) DeepCopy() *NATGateway                { return managed.DeepCopy(o) }
+func (o *NATGateway) DeepCopyInto(out *NATGateway)         { *out = *o.DeepCopy() }
+func (o *NATGateway) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(o) }
+func (l *NATGatewayList) DeepCopy() *NATGatewayList        { return managed.DeepCopy(l) }
+func (l *NATGatewayList) DeepCopyInto(out *NATGatewayList) { *out = *l.DeepCopy() }
+func (l *NATGatewayList) DeepCopyObject() runtime.Object   { return methods.DeepCopyObject(l) }
+func (l *NATGatewayList) GetItems() []resource.Managed     { return methods.GetItems(l.Items) }

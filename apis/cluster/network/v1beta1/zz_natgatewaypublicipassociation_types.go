@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NATGatewayPublicIPAssociation manages what azurerm calls azurerm_nat_gateway_public_ip_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/nat_gateway_public_ip_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NATGatewayPublicIPAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NATGatewayPublicIPAssociationSpec   `json:"spec"`
-	Status NATGatewayPublicIPAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[NATGatewayPublicIPAssociationParameters, NATGatewayPublicIPAssociationInitParameters] `json:"spec"`
+	managed.Status[NATGatewayPublicIPAssociationObservation]                                           `json:"status,omitzero"`
 }
 
-// NATGatewayPublicIPAssociationList is a list of NATGatewayPublicIPAssociation.
-//
-// +kubebuilder:object:root=true
-type NATGatewayPublicIPAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NATGatewayPublicIPAssociation_Kind           = "NATGatewayPublicIPAssociation"
+	NATGatewayPublicIPAssociation_GroupKind      = NATGatewayPublicIPAssociation_Kind + "." + CRDGroup
+	NATGatewayPublicIPAssociation_KindAPIVersion = NATGatewayPublicIPAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NATGatewayPublicIPAssociation `json:"items"`
-}
+var NATGatewayPublicIPAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NATGatewayPublicIPAssociation_Kind)
 
-// NATGatewayPublicIPAssociationSpec is the wanted state.
-type NATGatewayPublicIPAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NATGatewayPublicIPAssociationParameters     `json:"forProvider"`
-	InitProvider NATGatewayPublicIPAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NATGatewayPublicIPAssociationStatus is the observed state.
-type NATGatewayPublicIPAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NATGatewayPublicIPAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NATGatewayPublicIPAssociationList           managed.List[NATGatewayPublicIPAssociation]
+	NATGatewayPublicIPAssociationSpec           = cluster.Spec[NATGatewayPublicIPAssociationParameters, NATGatewayPublicIPAssociationInitParameters]
+	NATGatewayPublicIPAssociationStatus         = managed.Status[NATGatewayPublicIPAssociationObservation]
+	NATGatewayPublicIPAssociationInitParameters = NATGatewayPublicIPAssociationParameters
+	NATGatewayPublicIPAssociationObservation    = shared.NATGatewayPublicIPAssociationObservation
+)
 
 type NATGatewayPublicIPAssociationParameters struct {
 	// Required. A reference takes the ID of a NATGateway in provider-azure-network. Can't change once the resource exists.
-	NATGatewayID         *string              `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitempty"`
+	NATGatewayID         *string              `json:"natGatewayId,omitzero"`
+	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitzero"`
+	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitzero"`
 	// Required. A reference takes the ID of a PublicIP in provider-azure-network. Can't change once the resource exists.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 }
 
-type NATGatewayPublicIPAssociationInitParameters struct {
-	NATGatewayID              *string              `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef           *reference.Reference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector      *reference.Selector  `json:"natGatewayIdSelector,omitempty"`
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+func (o *NATGatewayPublicIPAssociation) DeepCopy() *NATGatewayPublicIPAssociation {
+	return managed.DeepCopy(o)
 }
-
-type NATGatewayPublicIPAssociationObservation struct {
-	ID                *string `json:"id,omitempty"`
-	NATGatewayID      *string `json:"natGatewayId,omitempty"`
-	PublicIPAddressID *string `json:"publicIpAddressId,omitempty"`
+func (o *NATGatewayPublicIPAssociation) DeepCopyInto(out *NATGatewayPublicIPAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NATGatewayPublicIPAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NATGatewayPublicIPAssociationList) DeepCopy() *NATGatewayPublicIPAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NATGatewayPublicIPAssociationList) DeepCopyInto(out *NATGatewayPublicIPAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NATGatewayPublicIPAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NATGatewayPublicIPAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NATGatewayPublicIPPrefixAssociation manages what azurerm calls azurerm_nat_gateway_public_ip_prefix_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/nat_gateway_public_ip_prefix_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NATGatewayPublicIPPrefixAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NATGatewayPublicIPPrefixAssociationSpec   `json:"spec"`
-	Status NATGatewayPublicIPPrefixAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[NATGatewayPublicIPPrefixAssociationParameters, NATGatewayPublicIPPrefixAssociationInitParameters] `json:"spec"`
+	managed.Status[NATGatewayPublicIPPrefixAssociationObservation]                                                 `json:"status,omitzero"`
 }
 
-// NATGatewayPublicIPPrefixAssociationList is a list of NATGatewayPublicIPPrefixAssociation.
-//
-// +kubebuilder:object:root=true
-type NATGatewayPublicIPPrefixAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NATGatewayPublicIPPrefixAssociation_Kind           = "NATGatewayPublicIPPrefixAssociation"
+	NATGatewayPublicIPPrefixAssociation_GroupKind      = NATGatewayPublicIPPrefixAssociation_Kind + "." + CRDGroup
+	NATGatewayPublicIPPrefixAssociation_KindAPIVersion = NATGatewayPublicIPPrefixAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NATGatewayPublicIPPrefixAssociation `json:"items"`
-}
+var NATGatewayPublicIPPrefixAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NATGatewayPublicIPPrefixAssociation_Kind)
 
-// NATGatewayPublicIPPrefixAssociationSpec is the wanted state.
-type NATGatewayPublicIPPrefixAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NATGatewayPublicIPPrefixAssociationParameters     `json:"forProvider"`
-	InitProvider NATGatewayPublicIPPrefixAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NATGatewayPublicIPPrefixAssociationStatus is the observed state.
-type NATGatewayPublicIPPrefixAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NATGatewayPublicIPPrefixAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NATGatewayPublicIPPrefixAssociationList           managed.List[NATGatewayPublicIPPrefixAssociation]
+	NATGatewayPublicIPPrefixAssociationSpec           = cluster.Spec[NATGatewayPublicIPPrefixAssociationParameters, NATGatewayPublicIPPrefixAssociationInitParameters]
+	NATGatewayPublicIPPrefixAssociationStatus         = managed.Status[NATGatewayPublicIPPrefixAssociationObservation]
+	NATGatewayPublicIPPrefixAssociationInitParameters = NATGatewayPublicIPPrefixAssociationParameters
+	NATGatewayPublicIPPrefixAssociationObservation    = shared.NATGatewayPublicIPPrefixAssociationObservation
+)
 
 type NATGatewayPublicIPPrefixAssociationParameters struct {
 	// Required. A reference takes the ID of a NATGateway in provider-azure-network. Can't change once the resource exists.
-	NATGatewayID         *string              `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitempty"`
+	NATGatewayID         *string              `json:"natGatewayId,omitzero"`
+	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitzero"`
+	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitzero"`
 	// Required. A reference takes the ID of a PublicIPPrefix in provider-azure-network. Can't change once the resource exists.
-	PublicIPPrefixID         *string              `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef      *reference.Reference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector *reference.Selector  `json:"publicIpPrefixIdSelector,omitempty"`
+	PublicIPPrefixID         *string              `json:"publicIpPrefixId,omitzero"`
+	PublicIPPrefixIDRef      *reference.Reference `json:"publicIpPrefixIdRef,omitzero"`
+	PublicIPPrefixIDSelector *reference.Selector  `json:"publicIpPrefixIdSelector,omitzero"`
 }
 
-type NATGatewayPublicIPPrefixAssociationInitParameters struct {
-	NATGatewayID             *string              `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef          *reference.Reference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector     *reference.Selector  `json:"natGatewayIdSelector,omitempty"`
-	PublicIPPrefixID         *string              `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef      *reference.Reference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector *reference.Selector  `json:"publicIpPrefixIdSelector,omitempty"`
+func (o *NATGatewayPublicIPPrefixAssociation) DeepCopy() *NATGatewayPublicIPPrefixAssociation {
+	return managed.DeepCopy(o)
 }
-
-type NATGatewayPublicIPPrefixAssociationObservation struct {
-	ID               *string `json:"id,omitempty"`
-	NATGatewayID     *string `json:"natGatewayId,omitempty"`
-	PublicIPPrefixID *string `json:"publicIpPrefixId,omitempty"`
+func (o *NATGatewayPublicIPPrefixAssociation) DeepCopyInto(out *NATGatewayPublicIPPrefixAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NATGatewayPublicIPPrefixAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) DeepCopy() *NATGatewayPublicIPPrefixAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) DeepCopyInto(out *NATGatewayPublicIPPrefixAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

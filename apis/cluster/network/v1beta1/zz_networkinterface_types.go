@@ -3,162 +3,118 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NetworkInterface manages what azurerm calls azurerm_network_interface. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface.html.markdown
-//
-// +kubebuilder:object:root=true
 type NetworkInterface struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NetworkInterfaceSpec   `json:"spec"`
-	Status NetworkInterfaceStatus `json:"status,omitzero"`
+	cluster.Spec[NetworkInterfaceParameters, NetworkInterfaceInitParameters] `json:"spec"`
+	managed.Status[NetworkInterfaceObservation]                              `json:"status,omitzero"`
 }
 
-// NetworkInterfaceList is a list of NetworkInterface.
-//
-// +kubebuilder:object:root=true
-type NetworkInterfaceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NetworkInterface_Kind           = "NetworkInterface"
+	NetworkInterface_GroupKind      = NetworkInterface_Kind + "." + CRDGroup
+	NetworkInterface_KindAPIVersion = NetworkInterface_GroupKind + "/" + CRDVersion
+)
 
-	Items []NetworkInterface `json:"items"`
-}
+var NetworkInterface_GroupVersionKind = CRDGroupVersion.WithKind(NetworkInterface_Kind)
 
-// NetworkInterfaceSpec is the wanted state.
-type NetworkInterfaceSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NetworkInterfaceParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceInitParameters `json:"initProvider,omitzero"`
-}
-
-// NetworkInterfaceStatus is the observed state.
-type NetworkInterfaceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NetworkInterfaceObservation `json:"atProvider,omitzero"`
-}
+type (
+	NetworkInterfaceList                           managed.List[NetworkInterface]
+	NetworkInterfaceSpec                           = cluster.Spec[NetworkInterfaceParameters, NetworkInterfaceInitParameters]
+	NetworkInterfaceStatus                         = managed.Status[NetworkInterfaceObservation]
+	NetworkInterfaceInitParameters_IPConfiguration = NetworkInterfaceParameters_IPConfiguration
+	NetworkInterfaceObservation                    = shared.NetworkInterfaceObservation
+	NetworkInterfaceObservation_IPConfiguration    = shared.NetworkInterfaceObservation_IPConfiguration
+)
 
 type NetworkInterfaceParameters struct {
 	// Optional. A new resource defaults to false.
-	AcceleratedNetworkingEnabled *bool `json:"acceleratedNetworkingEnabled,omitempty"`
+	AcceleratedNetworkingEnabled *bool `json:"acceleratedNetworkingEnabled,omitzero"`
 	// Optional. One of "AcceleratedConnections", "Floating", "MaxConnections", "None". Needs auxiliarySku.
-	AuxiliaryMode *string `json:"auxiliaryMode,omitempty"`
+	AuxiliaryMode *string `json:"auxiliaryMode,omitzero"`
 	// Optional. One of "A1", "A2", "A4", "A8", "None". Needs auxiliaryMode.
-	AuxiliarySku *string `json:"auxiliarySku,omitempty"`
+	AuxiliarySku *string `json:"auxiliarySku,omitzero"`
 	// Optional.
-	DNSServers []*string `json:"dnsServers,omitempty"`
+	DNSServers []string `json:"dnsServers,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Deprecated: use acceleratedNetworkingEnabled.
-	EnableAcceleratedNetworking *bool `json:"enableAcceleratedNetworking,omitempty"`
+	EnableAcceleratedNetworking *bool `json:"enableAcceleratedNetworking,omitzero"`
 	// Deprecated: use ipForwardingEnabled.
-	EnableIPForwarding *bool `json:"enableIpForwarding,omitempty"`
+	EnableIPForwarding *bool `json:"enableIpForwarding,omitzero"`
 	// Optional.
-	InternalDNSNameLabel *string `json:"internalDnsNameLabel,omitempty"`
+	InternalDNSNameLabel *string `json:"internalDnsNameLabel,omitzero"`
 	// Required.
-	IPConfiguration []NetworkInterface_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []NetworkInterfaceParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Optional. A new resource defaults to false.
-	IPForwardingEnabled *bool `json:"ipForwardingEnabled,omitempty"`
+	IPForwardingEnabled *bool `json:"ipForwardingEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type NetworkInterface_IPConfigurationParameters struct {
+type NetworkInterfaceParameters_IPConfiguration struct {
 	// Optional. If unset, Azure chooses.
-	GatewayLoadBalancerFrontendIPConfigurationID *string `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitempty"`
+	GatewayLoadBalancerFrontendIPConfigurationID *string `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Primary *bool `json:"primary,omitempty"`
+	Primary *bool `json:"primary,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Required. One of "Dynamic", "Static".
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Optional. One of "IPv4", "IPv6". A new resource defaults to "IPv4".
-	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitempty"`
+	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type NetworkInterfaceInitParameters struct {
-	AcceleratedNetworkingEnabled *bool                                            `json:"acceleratedNetworkingEnabled,omitempty"`
-	AuxiliaryMode                *string                                          `json:"auxiliaryMode,omitempty"`
-	AuxiliarySku                 *string                                          `json:"auxiliarySku,omitempty"`
-	DNSServers                   []*string                                        `json:"dnsServers,omitempty"`
-	EdgeZone                     *string                                          `json:"edgeZone,omitempty"`
-	EnableAcceleratedNetworking  *bool                                            `json:"enableAcceleratedNetworking,omitempty"`
-	EnableIPForwarding           *bool                                            `json:"enableIpForwarding,omitempty"`
-	InternalDNSNameLabel         *string                                          `json:"internalDnsNameLabel,omitempty"`
-	IPConfiguration              []NetworkInterface_IPConfigurationInitParameters `json:"ipConfiguration,omitempty"`
-	IPForwardingEnabled          *bool                                            `json:"ipForwardingEnabled,omitempty"`
-	Location                     *string                                          `json:"location,omitempty"`
-	Tags                         map[string]*string                               `json:"tags,omitempty"`
+	AcceleratedNetworkingEnabled *bool    `json:"acceleratedNetworkingEnabled,omitzero"`
+	AuxiliaryMode                *string  `json:"auxiliaryMode,omitzero"`
+	AuxiliarySku                 *string  `json:"auxiliarySku,omitzero"`
+	DNSServers                   []string `json:"dnsServers,omitzero"`
+	EdgeZone                     *string  `json:"edgeZone,omitzero"`
+	// Deprecated: use acceleratedNetworkingEnabled.
+	EnableAcceleratedNetworking *bool `json:"enableAcceleratedNetworking,omitzero"`
+	// Deprecated: use ipForwardingEnabled.
+	EnableIPForwarding   *bool                                            `json:"enableIpForwarding,omitzero"`
+	InternalDNSNameLabel *string                                          `json:"internalDnsNameLabel,omitzero"`
+	IPConfiguration      []NetworkInterfaceInitParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
+	IPForwardingEnabled  *bool                                            `json:"ipForwardingEnabled,omitzero"`
+	Location             *string                                          `json:"location,omitzero"`
+	Tags                 map[string]string                                `json:"tags,omitzero"`
 }
 
-type NetworkInterface_IPConfigurationInitParameters struct {
-	GatewayLoadBalancerFrontendIPConfigurationID *string              `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitempty"`
-	Name                                         *string              `json:"name,omitempty"`
-	Primary                                      *bool                `json:"primary,omitempty"`
-	PrivateIPAddress                             *string              `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation                   *string              `json:"privateIpAddressAllocation,omitempty"`
-	PrivateIPAddressVersion                      *string              `json:"privateIpAddressVersion,omitempty"`
-	PublicIPAddressID                            *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef                         *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector                    *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                                     *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                                  *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector                             *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type NetworkInterfaceObservation struct {
-	AcceleratedNetworkingEnabled *bool                                         `json:"acceleratedNetworkingEnabled,omitempty"`
-	AppliedDNSServers            []*string                                     `json:"appliedDnsServers,omitempty"`
-	AuxiliaryMode                *string                                       `json:"auxiliaryMode,omitempty"`
-	AuxiliarySku                 *string                                       `json:"auxiliarySku,omitempty"`
-	DNSServers                   []*string                                     `json:"dnsServers,omitempty"`
-	EdgeZone                     *string                                       `json:"edgeZone,omitempty"`
-	EnableAcceleratedNetworking  *bool                                         `json:"enableAcceleratedNetworking,omitempty"`
-	EnableIPForwarding           *bool                                         `json:"enableIpForwarding,omitempty"`
-	ID                           *string                                       `json:"id,omitempty"`
-	InternalDNSNameLabel         *string                                       `json:"internalDnsNameLabel,omitempty"`
-	InternalDomainNameSuffix     *string                                       `json:"internalDomainNameSuffix,omitempty"`
-	IPConfiguration              []NetworkInterface_IPConfigurationObservation `json:"ipConfiguration,omitempty"`
-	IPForwardingEnabled          *bool                                         `json:"ipForwardingEnabled,omitempty"`
-	Location                     *string                                       `json:"location,omitempty"`
-	MacAddress                   *string                                       `json:"macAddress,omitempty"`
-	PrivateIPAddress             *string                                       `json:"privateIpAddress,omitempty"`
-	PrivateIPAddresses           []*string                                     `json:"privateIpAddresses,omitempty"`
-	ResourceGroupName            *string                                       `json:"resourceGroupName,omitempty"`
-	Tags                         map[string]*string                            `json:"tags,omitempty"`
-	VirtualMachineID             *string                                       `json:"virtualMachineId,omitempty"`
-}
-
-type NetworkInterface_IPConfigurationObservation struct {
-	GatewayLoadBalancerFrontendIPConfigurationID *string `json:"gatewayLoadBalancerFrontendIpConfigurationId,omitempty"`
-	Name                                         *string `json:"name,omitempty"`
-	Primary                                      *bool   `json:"primary,omitempty"`
-	PrivateIPAddress                             *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation                   *string `json:"privateIpAddressAllocation,omitempty"`
-	PrivateIPAddressVersion                      *string `json:"privateIpAddressVersion,omitempty"`
-	PublicIPAddressID                            *string `json:"publicIpAddressId,omitempty"`
-	SubnetID                                     *string `json:"subnetId,omitempty"`
-}
+func (o *NetworkInterface) DeepCopy() *NetworkInterface                { return managed.DeepCopy(o) }
+func (o *NetworkInterface) DeepCopyInto(out *NetworkInterface)         { *out = *o.DeepCopy() }
+func (o *NetworkInterface) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *NetworkInterfaceList) DeepCopy() *NetworkInterfaceList        { return managed.DeepCopy(l) }
+func (l *NetworkInterfaceList) DeepCopyInto(out *NetworkInterfaceList) { *out = *l.DeepCopy() }
+func (l *NetworkInterfaceList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *NetworkInterfaceList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

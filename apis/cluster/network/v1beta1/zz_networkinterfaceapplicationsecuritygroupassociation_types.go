@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NetworkInterfaceApplicationSecurityGroupAssociation manages what azurerm calls azurerm_network_interface_application_security_group_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_application_security_group_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NetworkInterfaceApplicationSecurityGroupAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NetworkInterfaceApplicationSecurityGroupAssociationSpec   `json:"spec"`
-	Status NetworkInterfaceApplicationSecurityGroupAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[NetworkInterfaceApplicationSecurityGroupAssociationParameters, NetworkInterfaceApplicationSecurityGroupAssociationInitParameters] `json:"spec"`
+	managed.Status[NetworkInterfaceApplicationSecurityGroupAssociationObservation]                                                                 `json:"status,omitzero"`
 }
 
-// NetworkInterfaceApplicationSecurityGroupAssociationList is a list of NetworkInterfaceApplicationSecurityGroupAssociation.
-//
-// +kubebuilder:object:root=true
-type NetworkInterfaceApplicationSecurityGroupAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NetworkInterfaceApplicationSecurityGroupAssociation_Kind           = "NetworkInterfaceApplicationSecurityGroupAssociation"
+	NetworkInterfaceApplicationSecurityGroupAssociation_GroupKind      = NetworkInterfaceApplicationSecurityGroupAssociation_Kind + "." + CRDGroup
+	NetworkInterfaceApplicationSecurityGroupAssociation_KindAPIVersion = NetworkInterfaceApplicationSecurityGroupAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NetworkInterfaceApplicationSecurityGroupAssociation `json:"items"`
-}
+var NetworkInterfaceApplicationSecurityGroupAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NetworkInterfaceApplicationSecurityGroupAssociation_Kind)
 
-// NetworkInterfaceApplicationSecurityGroupAssociationSpec is the wanted state.
-type NetworkInterfaceApplicationSecurityGroupAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NetworkInterfaceApplicationSecurityGroupAssociationParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceApplicationSecurityGroupAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NetworkInterfaceApplicationSecurityGroupAssociationStatus is the observed state.
-type NetworkInterfaceApplicationSecurityGroupAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NetworkInterfaceApplicationSecurityGroupAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NetworkInterfaceApplicationSecurityGroupAssociationList           managed.List[NetworkInterfaceApplicationSecurityGroupAssociation]
+	NetworkInterfaceApplicationSecurityGroupAssociationSpec           = cluster.Spec[NetworkInterfaceApplicationSecurityGroupAssociationParameters, NetworkInterfaceApplicationSecurityGroupAssociationInitParameters]
+	NetworkInterfaceApplicationSecurityGroupAssociationStatus         = managed.Status[NetworkInterfaceApplicationSecurityGroupAssociationObservation]
+	NetworkInterfaceApplicationSecurityGroupAssociationInitParameters = NetworkInterfaceApplicationSecurityGroupAssociationParameters
+	NetworkInterfaceApplicationSecurityGroupAssociationObservation    = shared.NetworkInterfaceApplicationSecurityGroupAssociationObservation
+)
 
 type NetworkInterfaceApplicationSecurityGroupAssociationParameters struct {
 	// Required. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network. Can't change once the resource exists.
-	ApplicationSecurityGroupID         *string              `json:"applicationSecurityGroupId,omitempty"`
-	ApplicationSecurityGroupIDRef      *reference.Reference `json:"applicationSecurityGroupIdRef,omitempty"`
-	ApplicationSecurityGroupIDSelector *reference.Selector  `json:"applicationSecurityGroupIdSelector,omitempty"`
+	ApplicationSecurityGroupID         *string              `json:"applicationSecurityGroupId,omitzero"`
+	ApplicationSecurityGroupIDRef      *reference.Reference `json:"applicationSecurityGroupIdRef,omitzero"`
+	ApplicationSecurityGroupIDSelector *reference.Selector  `json:"applicationSecurityGroupIdSelector,omitzero"`
 	// Required. A reference takes the ID of a NetworkInterface in provider-azure-network. Can't change once the resource exists.
-	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
+	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitzero"`
+	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitzero"`
+	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitzero"`
 }
 
-type NetworkInterfaceApplicationSecurityGroupAssociationInitParameters struct {
-	ApplicationSecurityGroupID         *string              `json:"applicationSecurityGroupId,omitempty"`
-	ApplicationSecurityGroupIDRef      *reference.Reference `json:"applicationSecurityGroupIdRef,omitempty"`
-	ApplicationSecurityGroupIDSelector *reference.Selector  `json:"applicationSecurityGroupIdSelector,omitempty"`
-	NetworkInterfaceID                 *string              `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef              *reference.Reference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector         *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
+func (o *NetworkInterfaceApplicationSecurityGroupAssociation) DeepCopy() *NetworkInterfaceApplicationSecurityGroupAssociation {
+	return managed.DeepCopy(o)
 }
-
-type NetworkInterfaceApplicationSecurityGroupAssociationObservation struct {
-	ApplicationSecurityGroupID *string `json:"applicationSecurityGroupId,omitempty"`
-	ID                         *string `json:"id,omitempty"`
-	NetworkInterfaceID         *string `json:"networkInterfaceId,omitempty"`
+func (o *NetworkInterfaceApplicationSecurityGroupAssociation) DeepCopyInto(out *NetworkInterfaceApplicationSecurityGroupAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NetworkInterfaceApplicationSecurityGroupAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NetworkInterfaceApplicationSecurityGroupAssociationList) DeepCopy() *NetworkInterfaceApplicationSecurityGroupAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NetworkInterfaceApplicationSecurityGroupAssociationList) DeepCopyInto(out *NetworkInterfaceApplicationSecurityGroupAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NetworkInterfaceApplicationSecurityGroupAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NetworkInterfaceApplicationSecurityGroupAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NetworkInterfaceGatewayBackendAddressPoolAssociation manages what azurerm calls azurerm_network_interface_application_gateway_backend_address_pool_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_application_gateway_backend_address_pool_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NetworkInterfaceGatewayBackendAddressPoolAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NetworkInterfaceGatewayBackendAddressPoolAssociationSpec   `json:"spec"`
-	Status NetworkInterfaceGatewayBackendAddressPoolAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[NetworkInterfaceGatewayBackendAddressPoolAssociationParameters, NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters] `json:"spec"`
+	managed.Status[NetworkInterfaceGatewayBackendAddressPoolAssociationObservation]                                                                  `json:"status,omitzero"`
 }
 
-// NetworkInterfaceGatewayBackendAddressPoolAssociationList is a list of NetworkInterfaceGatewayBackendAddressPoolAssociation.
-//
-// +kubebuilder:object:root=true
-type NetworkInterfaceGatewayBackendAddressPoolAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NetworkInterfaceGatewayBackendAddressPoolAssociation_Kind           = "NetworkInterfaceGatewayBackendAddressPoolAssociation"
+	NetworkInterfaceGatewayBackendAddressPoolAssociation_GroupKind      = NetworkInterfaceGatewayBackendAddressPoolAssociation_Kind + "." + CRDGroup
+	NetworkInterfaceGatewayBackendAddressPoolAssociation_KindAPIVersion = NetworkInterfaceGatewayBackendAddressPoolAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NetworkInterfaceGatewayBackendAddressPoolAssociation `json:"items"`
-}
+var NetworkInterfaceGatewayBackendAddressPoolAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NetworkInterfaceGatewayBackendAddressPoolAssociation_Kind)
 
-// NetworkInterfaceGatewayBackendAddressPoolAssociationSpec is the wanted state.
-type NetworkInterfaceGatewayBackendAddressPoolAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NetworkInterfaceGatewayBackendAddressPoolAssociationParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NetworkInterfaceGatewayBackendAddressPoolAssociationStatus is the observed state.
-type NetworkInterfaceGatewayBackendAddressPoolAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NetworkInterfaceGatewayBackendAddressPoolAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NetworkInterfaceGatewayBackendAddressPoolAssociationList           managed.List[NetworkInterfaceGatewayBackendAddressPoolAssociation]
+	NetworkInterfaceGatewayBackendAddressPoolAssociationSpec           = cluster.Spec[NetworkInterfaceGatewayBackendAddressPoolAssociationParameters, NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters]
+	NetworkInterfaceGatewayBackendAddressPoolAssociationStatus         = managed.Status[NetworkInterfaceGatewayBackendAddressPoolAssociationObservation]
+	NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters = NetworkInterfaceGatewayBackendAddressPoolAssociationParameters
+	NetworkInterfaceGatewayBackendAddressPoolAssociationObservation    = shared.NetworkInterfaceGatewayBackendAddressPoolAssociationObservation
+)
 
 type NetworkInterfaceGatewayBackendAddressPoolAssociationParameters struct {
 	// Required. Can't change once the resource exists.
-	BackendAddressPoolID *string `json:"backendAddressPoolId,omitempty"`
+	BackendAddressPoolID *string `json:"backendAddressPoolId,omitzero"`
 	// Required. Can't change once the resource exists.
-	IPConfigurationName *string `json:"ipConfigurationName,omitempty"`
+	IPConfigurationName *string `json:"ipConfigurationName,omitzero"`
 	// Required. A reference takes the ID of a NetworkInterface in provider-azure-network. Can't change once the resource exists.
-	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
+	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitzero"`
+	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitzero"`
+	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitzero"`
 }
 
-type NetworkInterfaceGatewayBackendAddressPoolAssociationInitParameters struct {
-	BackendAddressPoolID       *string              `json:"backendAddressPoolId,omitempty"`
-	IPConfigurationName        *string              `json:"ipConfigurationName,omitempty"`
-	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
+func (o *NetworkInterfaceGatewayBackendAddressPoolAssociation) DeepCopy() *NetworkInterfaceGatewayBackendAddressPoolAssociation {
+	return managed.DeepCopy(o)
 }
-
-type NetworkInterfaceGatewayBackendAddressPoolAssociationObservation struct {
-	BackendAddressPoolID *string `json:"backendAddressPoolId,omitempty"`
-	ID                   *string `json:"id,omitempty"`
-	IPConfigurationName  *string `json:"ipConfigurationName,omitempty"`
-	NetworkInterfaceID   *string `json:"networkInterfaceId,omitempty"`
+func (o *NetworkInterfaceGatewayBackendAddressPoolAssociation) DeepCopyInto(out *NetworkInterfaceGatewayBackendAddressPoolAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NetworkInterfaceGatewayBackendAddressPoolAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NetworkInterfaceGatewayBackendAddressPoolAssociationList) DeepCopy() *NetworkInterfaceGatewayBackendAddressPoolAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NetworkInterfaceGatewayBackendAddressPoolAssociationList) DeepCopyInto(out *NetworkInterfaceGatewayBackendAddressPoolAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NetworkInterfaceGatewayBackendAddressPoolAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NetworkInterfaceGatewayBackendAddressPoolAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

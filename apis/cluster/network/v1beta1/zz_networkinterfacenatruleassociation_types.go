@@ -3,74 +3,73 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NetworkInterfaceNatRuleAssociation manages what azurerm calls azurerm_network_interface_nat_rule_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_nat_rule_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NetworkInterfaceNatRuleAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NetworkInterfaceNatRuleAssociationSpec   `json:"spec"`
-	Status NetworkInterfaceNatRuleAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[NetworkInterfaceNatRuleAssociationParameters, NetworkInterfaceNatRuleAssociationInitParameters] `json:"spec"`
+	managed.Status[NetworkInterfaceNatRuleAssociationObservation]                                                `json:"status,omitzero"`
 }
 
-// NetworkInterfaceNatRuleAssociationList is a list of NetworkInterfaceNatRuleAssociation.
-//
-// +kubebuilder:object:root=true
-type NetworkInterfaceNatRuleAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NetworkInterfaceNatRuleAssociation_Kind           = "NetworkInterfaceNatRuleAssociation"
+	NetworkInterfaceNatRuleAssociation_GroupKind      = NetworkInterfaceNatRuleAssociation_Kind + "." + CRDGroup
+	NetworkInterfaceNatRuleAssociation_KindAPIVersion = NetworkInterfaceNatRuleAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NetworkInterfaceNatRuleAssociation `json:"items"`
-}
+var NetworkInterfaceNatRuleAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NetworkInterfaceNatRuleAssociation_Kind)
 
-// NetworkInterfaceNatRuleAssociationSpec is the wanted state.
-type NetworkInterfaceNatRuleAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  NetworkInterfaceNatRuleAssociationParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceNatRuleAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NetworkInterfaceNatRuleAssociationStatus is the observed state.
-type NetworkInterfaceNatRuleAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NetworkInterfaceNatRuleAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NetworkInterfaceNatRuleAssociationList           managed.List[NetworkInterfaceNatRuleAssociation]
+	NetworkInterfaceNatRuleAssociationSpec           = cluster.Spec[NetworkInterfaceNatRuleAssociationParameters, NetworkInterfaceNatRuleAssociationInitParameters]
+	NetworkInterfaceNatRuleAssociationStatus         = managed.Status[NetworkInterfaceNatRuleAssociationObservation]
+	NetworkInterfaceNatRuleAssociationInitParameters = NetworkInterfaceNatRuleAssociationParameters
+	NetworkInterfaceNatRuleAssociationObservation    = shared.NetworkInterfaceNatRuleAssociationObservation
+)
 
 type NetworkInterfaceNatRuleAssociationParameters struct {
 	// Required. Can't change once the resource exists.
-	IPConfigurationName *string `json:"ipConfigurationName,omitempty"`
+	IPConfigurationName *string `json:"ipConfigurationName,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancerNatRule in provider-azure-network. Can't change once the resource exists.
-	NATRuleID         *string              `json:"natRuleId,omitempty"`
-	NATRuleIDRef      *reference.Reference `json:"natRuleIdRef,omitempty"`
-	NATRuleIDSelector *reference.Selector  `json:"natRuleIdSelector,omitempty"`
+	NATRuleID         *string              `json:"natRuleId,omitzero"`
+	NATRuleIDRef      *reference.Reference `json:"natRuleIdRef,omitzero"`
+	NATRuleIDSelector *reference.Selector  `json:"natRuleIdSelector,omitzero"`
 	// Required. A reference takes the ID of a NetworkInterface in provider-azure-network. Can't change once the resource exists.
-	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
+	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitzero"`
+	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitzero"`
+	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitzero"`
 }
 
-type NetworkInterfaceNatRuleAssociationInitParameters struct {
-	IPConfigurationName        *string              `json:"ipConfigurationName,omitempty"`
-	NATRuleID                  *string              `json:"natRuleId,omitempty"`
-	NATRuleIDRef               *reference.Reference `json:"natRuleIdRef,omitempty"`
-	NATRuleIDSelector          *reference.Selector  `json:"natRuleIdSelector,omitempty"`
-	NetworkInterfaceID         *string              `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.Reference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.Selector  `json:"networkInterfaceIdSelector,omitempty"`
+func (o *NetworkInterfaceNatRuleAssociation) DeepCopy() *NetworkInterfaceNatRuleAssociation {
+	return managed.DeepCopy(o)
 }
-
-type NetworkInterfaceNatRuleAssociationObservation struct {
-	ID                  *string `json:"id,omitempty"`
-	IPConfigurationName *string `json:"ipConfigurationName,omitempty"`
-	NATRuleID           *string `json:"natRuleId,omitempty"`
-	NetworkInterfaceID  *string `json:"networkInterfaceId,omitempty"`
+func (o *NetworkInterfaceNatRuleAssociation) DeepCopyInto(out *NetworkInterfaceNatRuleAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NetworkInterfaceNatRuleAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NetworkInterfaceNatRuleAssociationList) DeepCopy() *NetworkInterfaceNatRuleAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NetworkInterfaceNatRuleAssociationList) DeepCopyInto(out *NetworkInterfaceNatRuleAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NetworkInterfaceNatRuleAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NetworkInterfaceNatRuleAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,82 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSARecord manages what azurerm calls azurerm_private_dns_a_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_a_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSARecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSARecordSpec   `json:"spec"`
-	Status PrivateDNSARecordStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateDNSARecordParameters, PrivateDNSARecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSARecordObservation]                               `json:"status,omitzero"`
 }
 
-// PrivateDNSARecordList is a list of PrivateDNSARecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSARecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSARecord_Kind           = "PrivateDNSARecord"
+	PrivateDNSARecord_GroupKind      = PrivateDNSARecord_Kind + "." + CRDGroup
+	PrivateDNSARecord_KindAPIVersion = PrivateDNSARecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSARecord `json:"items"`
-}
+var PrivateDNSARecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSARecord_Kind)
 
-// PrivateDNSARecordSpec is the wanted state.
-type PrivateDNSARecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSARecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSARecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSARecordStatus is the observed state.
-type PrivateDNSARecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSARecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSARecordList           managed.List[PrivateDNSARecord]
+	PrivateDNSARecordSpec           = cluster.Spec[PrivateDNSARecordParameters, PrivateDNSARecordInitParameters]
+	PrivateDNSARecordStatus         = managed.Status[PrivateDNSARecordObservation]
+	PrivateDNSARecordInitParameters = shared.PrivateDNSARecordInitParameters
+	PrivateDNSARecordObservation    = shared.PrivateDNSARecordObservation
+)
 
 type PrivateDNSARecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Records []*string `json:"records,omitempty"`
+	Records []string `json:"records,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type PrivateDNSARecordInitParameters struct {
-	Records []*string          `json:"records,omitempty"`
-	Tags    map[string]*string `json:"tags,omitempty"`
-	TTL     *float64           `json:"ttl,omitempty"`
-}
-
-type PrivateDNSARecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	PrivateDNSZoneID  *string            `json:"privateDnsZoneId,omitempty"`
-	Records           []*string          `json:"records,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
-}
+func (o *PrivateDNSARecord) DeepCopy() *PrivateDNSARecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSARecord) DeepCopyInto(out *PrivateDNSARecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSARecord) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSARecordList) DeepCopy() *PrivateDNSARecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSARecordList) DeepCopyInto(out *PrivateDNSARecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSARecordList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSARecordList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

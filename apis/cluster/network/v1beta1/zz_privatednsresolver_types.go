@@ -3,75 +3,68 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSResolver manages what azurerm calls azurerm_private_dns_resolver. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_resolver.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSResolver struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSResolverSpec   `json:"spec"`
-	Status PrivateDNSResolverStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateDNSResolverParameters, PrivateDNSResolverInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSResolverObservation]                                `json:"status,omitzero"`
 }
 
-// PrivateDNSResolverList is a list of PrivateDNSResolver.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSResolverList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSResolver_Kind           = "PrivateDNSResolver"
+	PrivateDNSResolver_GroupKind      = PrivateDNSResolver_Kind + "." + CRDGroup
+	PrivateDNSResolver_KindAPIVersion = PrivateDNSResolver_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSResolver `json:"items"`
-}
+var PrivateDNSResolver_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSResolver_Kind)
 
-// PrivateDNSResolverSpec is the wanted state.
-type PrivateDNSResolverSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSResolverParameters     `json:"forProvider"`
-	InitProvider PrivateDNSResolverInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSResolverStatus is the observed state.
-type PrivateDNSResolverStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSResolverObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSResolverList        managed.List[PrivateDNSResolver]
+	PrivateDNSResolverSpec        = cluster.Spec[PrivateDNSResolverParameters, PrivateDNSResolverInitParameters]
+	PrivateDNSResolverStatus      = managed.Status[PrivateDNSResolverObservation]
+	PrivateDNSResolverObservation = shared.PrivateDNSResolverObservation
+)
 
 type PrivateDNSResolverParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type PrivateDNSResolverInitParameters struct {
-	Location                 *string              `json:"location,omitempty"`
-	Tags                     map[string]*string   `json:"tags,omitempty"`
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	Location                 *string              `json:"location,omitzero"`
+	Tags                     map[string]string    `json:"tags,omitzero"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
-type PrivateDNSResolverObservation struct {
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	VirtualNetworkID  *string            `json:"virtualNetworkId,omitempty"`
-}
+func (o *PrivateDNSResolver) DeepCopy() *PrivateDNSResolver                { return managed.DeepCopy(o) }
+func (o *PrivateDNSResolver) DeepCopyInto(out *PrivateDNSResolver)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSResolver) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSResolverList) DeepCopy() *PrivateDNSResolverList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSResolverList) DeepCopyInto(out *PrivateDNSResolverList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSResolverList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSResolverList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

@@ -3,71 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSResolverVirtualNetworkLink manages what azurerm calls azurerm_private_dns_resolver_virtual_network_link. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_resolver_virtual_network_link.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSResolverVirtualNetworkLink struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSResolverVirtualNetworkLinkSpec   `json:"spec"`
-	Status PrivateDNSResolverVirtualNetworkLinkStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateDNSResolverVirtualNetworkLinkParameters, PrivateDNSResolverVirtualNetworkLinkInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSResolverVirtualNetworkLinkObservation]                                                  `json:"status,omitzero"`
 }
 
-// PrivateDNSResolverVirtualNetworkLinkList is a list of PrivateDNSResolverVirtualNetworkLink.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSResolverVirtualNetworkLinkList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSResolverVirtualNetworkLink_Kind           = "PrivateDNSResolverVirtualNetworkLink"
+	PrivateDNSResolverVirtualNetworkLink_GroupKind      = PrivateDNSResolverVirtualNetworkLink_Kind + "." + CRDGroup
+	PrivateDNSResolverVirtualNetworkLink_KindAPIVersion = PrivateDNSResolverVirtualNetworkLink_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSResolverVirtualNetworkLink `json:"items"`
-}
+var PrivateDNSResolverVirtualNetworkLink_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSResolverVirtualNetworkLink_Kind)
 
-// PrivateDNSResolverVirtualNetworkLinkSpec is the wanted state.
-type PrivateDNSResolverVirtualNetworkLinkSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSResolverVirtualNetworkLinkParameters     `json:"forProvider"`
-	InitProvider PrivateDNSResolverVirtualNetworkLinkInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSResolverVirtualNetworkLinkStatus is the observed state.
-type PrivateDNSResolverVirtualNetworkLinkStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSResolverVirtualNetworkLinkObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSResolverVirtualNetworkLinkList        managed.List[PrivateDNSResolverVirtualNetworkLink]
+	PrivateDNSResolverVirtualNetworkLinkSpec        = cluster.Spec[PrivateDNSResolverVirtualNetworkLinkParameters, PrivateDNSResolverVirtualNetworkLinkInitParameters]
+	PrivateDNSResolverVirtualNetworkLinkStatus      = managed.Status[PrivateDNSResolverVirtualNetworkLinkObservation]
+	PrivateDNSResolverVirtualNetworkLinkObservation = shared.PrivateDNSResolverVirtualNetworkLinkObservation
+)
 
 type PrivateDNSResolverVirtualNetworkLinkParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSResolverDNSForwardingRuleset in provider-azure-network. Can't change once the resource exists.
-	DNSForwardingRulesetID         *string              `json:"dnsForwardingRulesetId,omitempty"`
-	DNSForwardingRulesetIDRef      *reference.Reference `json:"dnsForwardingRulesetIdRef,omitempty"`
-	DNSForwardingRulesetIDSelector *reference.Selector  `json:"dnsForwardingRulesetIdSelector,omitempty"`
+	DNSForwardingRulesetID         *string              `json:"dnsForwardingRulesetId,omitzero"`
+	DNSForwardingRulesetIDRef      *reference.Reference `json:"dnsForwardingRulesetIdRef,omitzero"`
+	DNSForwardingRulesetIDSelector *reference.Selector  `json:"dnsForwardingRulesetIdSelector,omitzero"`
 	// Optional.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type PrivateDNSResolverVirtualNetworkLinkInitParameters struct {
-	Metadata                 map[string]*string   `json:"metadata,omitempty"`
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	Metadata                 map[string]string    `json:"metadata,omitzero"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
-type PrivateDNSResolverVirtualNetworkLinkObservation struct {
-	DNSForwardingRulesetID *string            `json:"dnsForwardingRulesetId,omitempty"`
-	ID                     *string            `json:"id,omitempty"`
-	Metadata               map[string]*string `json:"metadata,omitempty"`
-	VirtualNetworkID       *string            `json:"virtualNetworkId,omitempty"`
+func (o *PrivateDNSResolverVirtualNetworkLink) DeepCopy() *PrivateDNSResolverVirtualNetworkLink {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateDNSResolverVirtualNetworkLink) DeepCopyInto(out *PrivateDNSResolverVirtualNetworkLink) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateDNSResolverVirtualNetworkLink) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateDNSResolverVirtualNetworkLinkList) DeepCopy() *PrivateDNSResolverVirtualNetworkLinkList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateDNSResolverVirtualNetworkLinkList) DeepCopyInto(out *PrivateDNSResolverVirtualNetworkLinkList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSResolverVirtualNetworkLinkList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateDNSResolverVirtualNetworkLinkList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,107 +3,70 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSSRVRecord manages what azurerm calls azurerm_private_dns_srv_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_srv_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSSRVRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSSRVRecordSpec   `json:"spec"`
-	Status PrivateDNSSRVRecordStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateDNSSRVRecordParameters, PrivateDNSSRVRecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSSRVRecordObservation]                                 `json:"status,omitzero"`
 }
 
-// PrivateDNSSRVRecordList is a list of PrivateDNSSRVRecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSSRVRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSSRVRecord_Kind           = "PrivateDNSSRVRecord"
+	PrivateDNSSRVRecord_GroupKind      = PrivateDNSSRVRecord_Kind + "." + CRDGroup
+	PrivateDNSSRVRecord_KindAPIVersion = PrivateDNSSRVRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSSRVRecord `json:"items"`
-}
+var PrivateDNSSRVRecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSSRVRecord_Kind)
 
-// PrivateDNSSRVRecordSpec is the wanted state.
-type PrivateDNSSRVRecordSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSSRVRecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSSRVRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSSRVRecordStatus is the observed state.
-type PrivateDNSSRVRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSSRVRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSSRVRecordList                  managed.List[PrivateDNSSRVRecord]
+	PrivateDNSSRVRecordSpec                  = cluster.Spec[PrivateDNSSRVRecordParameters, PrivateDNSSRVRecordInitParameters]
+	PrivateDNSSRVRecordStatus                = managed.Status[PrivateDNSSRVRecordObservation]
+	PrivateDNSSRVRecordParameters_Record     = shared.PrivateDNSSRVRecordParameters_Record
+	PrivateDNSSRVRecordInitParameters        = shared.PrivateDNSSRVRecordInitParameters
+	PrivateDNSSRVRecordInitParameters_Record = shared.PrivateDNSSRVRecordInitParameters_Record
+	PrivateDNSSRVRecordObservation           = shared.PrivateDNSSRVRecordObservation
+	PrivateDNSSRVRecordObservation_Record    = shared.PrivateDNSSRVRecordObservation_Record
+)
 
 type PrivateDNSSRVRecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string              `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.Reference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.Selector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Record []PrivateDNSSRVRecord_RecordParameters `json:"record,omitempty"`
+	Record []PrivateDNSSRVRecordParameters_Record `json:"record,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string              `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string              `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.Reference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.Selector  `json:"zoneNameSelector,omitzero"`
 }
 
-type PrivateDNSSRVRecord_RecordParameters struct {
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Required.
-	Target *string `json:"target,omitempty"`
-	// Required.
-	Weight *float64 `json:"weight,omitempty"`
-}
-
-type PrivateDNSSRVRecordInitParameters struct {
-	Record []PrivateDNSSRVRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                         `json:"tags,omitempty"`
-	TTL    *float64                                   `json:"ttl,omitempty"`
-}
-
-type PrivateDNSSRVRecord_RecordInitParameters struct {
-	Port     *float64 `json:"port,omitempty"`
-	Priority *float64 `json:"priority,omitempty"`
-	Target   *string  `json:"target,omitempty"`
-	Weight   *float64 `json:"weight,omitempty"`
-}
-
-type PrivateDNSSRVRecordObservation struct {
-	Fqdn              *string                                 `json:"fqdn,omitempty"`
-	ID                *string                                 `json:"id,omitempty"`
-	PrivateDNSZoneID  *string                                 `json:"privateDnsZoneId,omitempty"`
-	Record            []PrivateDNSSRVRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                                 `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                      `json:"tags,omitempty"`
-	TTL               *float64                                `json:"ttl,omitempty"`
-	ZoneName          *string                                 `json:"zoneName,omitempty"`
-}
-
-type PrivateDNSSRVRecord_RecordObservation struct {
-	Port     *float64 `json:"port,omitempty"`
-	Priority *float64 `json:"priority,omitempty"`
-	Target   *string  `json:"target,omitempty"`
-	Weight   *float64 `json:"weight,omitempty"`
-}
+func (o *PrivateDNSSRVRecord) DeepCopy() *PrivateDNSSRVRecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSSRVRecord) DeepCopyInto(out *PrivateDNSSRVRecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSSRVRecord) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSSRVRecordList) DeepCopy() *PrivateDNSSRVRecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSSRVRecordList) DeepCopyInto(out *PrivateDNSSRVRecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSSRVRecordList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSSRVRecordList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

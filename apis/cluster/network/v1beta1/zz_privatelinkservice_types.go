@@ -3,133 +3,103 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateLinkService manages what azurerm calls azurerm_private_link_service. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_link_service.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateLinkService struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateLinkServiceSpec   `json:"spec"`
-	Status PrivateLinkServiceStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateLinkServiceParameters, PrivateLinkServiceInitParameters] `json:"spec"`
+	managed.Status[PrivateLinkServiceObservation]                                `json:"status,omitzero"`
 }
 
-// PrivateLinkServiceList is a list of PrivateLinkService.
-//
-// +kubebuilder:object:root=true
-type PrivateLinkServiceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateLinkService_Kind           = "PrivateLinkService"
+	PrivateLinkService_GroupKind      = PrivateLinkService_Kind + "." + CRDGroup
+	PrivateLinkService_KindAPIVersion = PrivateLinkService_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateLinkService `json:"items"`
-}
+var PrivateLinkService_GroupVersionKind = CRDGroupVersion.WithKind(PrivateLinkService_Kind)
 
-// PrivateLinkServiceSpec is the wanted state.
-type PrivateLinkServiceSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateLinkServiceParameters     `json:"forProvider"`
-	InitProvider PrivateLinkServiceInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateLinkServiceStatus is the observed state.
-type PrivateLinkServiceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateLinkServiceObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateLinkServiceList                              managed.List[PrivateLinkService]
+	PrivateLinkServiceSpec                              = cluster.Spec[PrivateLinkServiceParameters, PrivateLinkServiceInitParameters]
+	PrivateLinkServiceStatus                            = managed.Status[PrivateLinkServiceObservation]
+	PrivateLinkServiceInitParameters_NATIPConfiguration = PrivateLinkServiceParameters_NATIPConfiguration
+	PrivateLinkServiceObservation                       = shared.PrivateLinkServiceObservation
+	PrivateLinkServiceObservation_NATIPConfiguration    = shared.PrivateLinkServiceObservation_NATIPConfiguration
+)
 
 type PrivateLinkServiceParameters struct {
 	// Optional.
-	AutoApprovalSubscriptionIds []*string `json:"autoApprovalSubscriptionIds,omitempty"`
+	AutoApprovalSubscriptionIds []string `json:"autoApprovalSubscriptionIds,omitzero"`
 	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress.
-	DestinationIPAddress *string `json:"destinationIpAddress,omitempty"`
+	DestinationIPAddress *string `json:"destinationIpAddress,omitzero"`
 	// Deprecated: use proxyProtocolEnabled.
-	EnableProxyProtocol *bool `json:"enableProxyProtocol,omitempty"`
+	EnableProxyProtocol *bool `json:"enableProxyProtocol,omitzero"`
 	// Optional.
-	Fqdns []*string `json:"fqdns,omitempty"`
+	Fqdns []string `json:"fqdns,omitzero"`
 	// Optional. Set exactly one of loadBalancerFrontendIpConfigurationIds, destinationIpAddress. Can't change once the resource exists.
-	LoadBalancerFrontendIPConfigurationIds []*string `json:"loadBalancerFrontendIpConfigurationIds,omitempty"`
+	LoadBalancerFrontendIPConfigurationIds []string `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required.
-	NATIPConfiguration []PrivateLinkService_NATIPConfigurationParameters `json:"natIpConfiguration,omitempty"`
+	NATIPConfiguration []PrivateLinkServiceParameters_NATIPConfiguration `json:"natIpConfiguration,omitzero"`
 	// Optional. A new resource defaults to false.
-	ProxyProtocolEnabled *bool `json:"proxyProtocolEnabled,omitempty"`
+	ProxyProtocolEnabled *bool `json:"proxyProtocolEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	VisibilitySubscriptionIds []*string `json:"visibilitySubscriptionIds,omitempty"`
+	VisibilitySubscriptionIds []string `json:"visibilitySubscriptionIds,omitzero"`
 }
 
-type PrivateLinkService_NATIPConfigurationParameters struct {
+type PrivateLinkServiceParameters_NATIPConfiguration struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Primary *bool `json:"primary,omitempty"`
+	Primary *bool `json:"primary,omitzero"`
 	// Optional.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. One of "IPv4". A new resource defaults to "IPv4".
-	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitempty"`
+	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type PrivateLinkServiceInitParameters struct {
-	AutoApprovalSubscriptionIds            []*string                                             `json:"autoApprovalSubscriptionIds,omitempty"`
-	DestinationIPAddress                   *string                                               `json:"destinationIpAddress,omitempty"`
-	EnableProxyProtocol                    *bool                                                 `json:"enableProxyProtocol,omitempty"`
-	Fqdns                                  []*string                                             `json:"fqdns,omitempty"`
-	LoadBalancerFrontendIPConfigurationIds []*string                                             `json:"loadBalancerFrontendIpConfigurationIds,omitempty"`
-	Location                               *string                                               `json:"location,omitempty"`
-	NATIPConfiguration                     []PrivateLinkService_NATIPConfigurationInitParameters `json:"natIpConfiguration,omitempty"`
-	ProxyProtocolEnabled                   *bool                                                 `json:"proxyProtocolEnabled,omitempty"`
-	Tags                                   map[string]*string                                    `json:"tags,omitempty"`
-	VisibilitySubscriptionIds              []*string                                             `json:"visibilitySubscriptionIds,omitempty"`
+	AutoApprovalSubscriptionIds []string `json:"autoApprovalSubscriptionIds,omitzero"`
+	DestinationIPAddress        *string  `json:"destinationIpAddress,omitzero"`
+	// Deprecated: use proxyProtocolEnabled.
+	EnableProxyProtocol                    *bool                                                 `json:"enableProxyProtocol,omitzero"`
+	Fqdns                                  []string                                              `json:"fqdns,omitzero"`
+	LoadBalancerFrontendIPConfigurationIds []string                                              `json:"loadBalancerFrontendIpConfigurationIds,omitzero"`
+	Location                               *string                                               `json:"location,omitzero"`
+	NATIPConfiguration                     []PrivateLinkServiceInitParameters_NATIPConfiguration `json:"natIpConfiguration,omitzero"`
+	ProxyProtocolEnabled                   *bool                                                 `json:"proxyProtocolEnabled,omitzero"`
+	Tags                                   map[string]string                                     `json:"tags,omitzero"`
+	VisibilitySubscriptionIds              []string                                              `json:"visibilitySubscriptionIds,omitzero"`
 }
 
-type PrivateLinkService_NATIPConfigurationInitParameters struct {
-	Name                    *string              `json:"name,omitempty"`
-	Primary                 *bool                `json:"primary,omitempty"`
-	PrivateIPAddress        *string              `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressVersion *string              `json:"privateIpAddressVersion,omitempty"`
-	SubnetID                *string              `json:"subnetId,omitempty"`
-	SubnetIDRef             *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector        *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type PrivateLinkServiceObservation struct {
-	Alias                                  *string                                            `json:"alias,omitempty"`
-	AutoApprovalSubscriptionIds            []*string                                          `json:"autoApprovalSubscriptionIds,omitempty"`
-	DestinationIPAddress                   *string                                            `json:"destinationIpAddress,omitempty"`
-	EnableProxyProtocol                    *bool                                              `json:"enableProxyProtocol,omitempty"`
-	Fqdns                                  []*string                                          `json:"fqdns,omitempty"`
-	ID                                     *string                                            `json:"id,omitempty"`
-	LoadBalancerFrontendIPConfigurationIds []*string                                          `json:"loadBalancerFrontendIpConfigurationIds,omitempty"`
-	Location                               *string                                            `json:"location,omitempty"`
-	NATIPConfiguration                     []PrivateLinkService_NATIPConfigurationObservation `json:"natIpConfiguration,omitempty"`
-	ProxyProtocolEnabled                   *bool                                              `json:"proxyProtocolEnabled,omitempty"`
-	ResourceGroupName                      *string                                            `json:"resourceGroupName,omitempty"`
-	Tags                                   map[string]*string                                 `json:"tags,omitempty"`
-	VisibilitySubscriptionIds              []*string                                          `json:"visibilitySubscriptionIds,omitempty"`
-}
-
-type PrivateLinkService_NATIPConfigurationObservation struct {
-	Name                    *string `json:"name,omitempty"`
-	Primary                 *bool   `json:"primary,omitempty"`
-	PrivateIPAddress        *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressVersion *string `json:"privateIpAddressVersion,omitempty"`
-	SubnetID                *string `json:"subnetId,omitempty"`
-}
+func (o *PrivateLinkService) DeepCopy() *PrivateLinkService                { return managed.DeepCopy(o) }
+func (o *PrivateLinkService) DeepCopyInto(out *PrivateLinkService)         { *out = *o.DeepCopy() }
+func (o *PrivateLinkService) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *PrivateLinkServiceList) DeepCopy() *PrivateLinkServiceList        { return managed.DeepCopy(l) }
+func (l *PrivateLinkServiceList) DeepCopyInto(out *PrivateLinkServiceList) { *out = *l.DeepCopy() }
+func (l *PrivateLinkServiceList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *PrivateLinkServiceList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

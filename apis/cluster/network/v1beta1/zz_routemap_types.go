@@ -3,151 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RouteMap manages what azurerm calls azurerm_route_map. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route_map.html.markdown
-//
-// +kubebuilder:object:root=true
 type RouteMap struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteMapSpec   `json:"spec"`
-	Status RouteMapStatus `json:"status,omitzero"`
+	cluster.Spec[RouteMapParameters, RouteMapInitParameters] `json:"spec"`
+	managed.Status[RouteMapObservation]                      `json:"status,omitzero"`
 }
 
-// RouteMapList is a list of RouteMap.
-//
-// +kubebuilder:object:root=true
-type RouteMapList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RouteMap_Kind           = "RouteMap"
+	RouteMap_GroupKind      = RouteMap_Kind + "." + CRDGroup
+	RouteMap_KindAPIVersion = RouteMap_GroupKind + "/" + CRDVersion
+)
 
-	Items []RouteMap `json:"items"`
-}
+var RouteMap_GroupVersionKind = CRDGroupVersion.WithKind(RouteMap_Kind)
 
-// RouteMapSpec is the wanted state.
-type RouteMapSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteMapParameters     `json:"forProvider"`
-	InitProvider RouteMapInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteMapStatus is the observed state.
-type RouteMapStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteMapObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteMapList                                 managed.List[RouteMap]
+	RouteMapSpec                                 = cluster.Spec[RouteMapParameters, RouteMapInitParameters]
+	RouteMapStatus                               = managed.Status[RouteMapObservation]
+	RouteMapParameters_Rule                      = shared.RouteMapParameters_Rule
+	RouteMapParameters_Rule_Action               = shared.RouteMapParameters_Rule_Action
+	RouteMapParameters_Rule_Action_Parameter     = shared.RouteMapParameters_Rule_Action_Parameter
+	RouteMapParameters_Rule_MatchCriterion       = shared.RouteMapParameters_Rule_MatchCriterion
+	RouteMapInitParameters                       = shared.RouteMapInitParameters
+	RouteMapInitParameters_Rule                  = shared.RouteMapInitParameters_Rule
+	RouteMapInitParameters_Rule_Action           = shared.RouteMapInitParameters_Rule_Action
+	RouteMapInitParameters_Rule_Action_Parameter = shared.RouteMapInitParameters_Rule_Action_Parameter
+	RouteMapInitParameters_Rule_MatchCriterion   = shared.RouteMapInitParameters_Rule_MatchCriterion
+	RouteMapObservation                          = shared.RouteMapObservation
+	RouteMapObservation_Rule                     = shared.RouteMapObservation_Rule
+	RouteMapObservation_Rule_Action              = shared.RouteMapObservation_Rule_Action
+	RouteMapObservation_Rule_Action_Parameter    = shared.RouteMapObservation_Rule_Action_Parameter
+	RouteMapObservation_Rule_MatchCriterion      = shared.RouteMapObservation_Rule_MatchCriterion
+)
 
 type RouteMapParameters struct {
 	// Optional.
-	Rule []RouteMap_RuleParameters `json:"rule,omitempty"`
+	Rule []RouteMapParameters_Rule `json:"rule,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
-type RouteMap_RuleParameters struct {
-	// Optional.
-	Action []RouteMap_Rule_ActionParameters `json:"action,omitempty"`
-	// Optional.
-	MatchCriterion []RouteMap_Rule_MatchCriterionParameters `json:"matchCriterion,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. One of "Continue", "Terminate", "Unknown". A new resource defaults to "Unknown".
-	NextStepIfMatched *string `json:"nextStepIfMatched,omitempty"`
-}
-
-type RouteMap_Rule_ActionParameters struct {
-	// Optional.
-	Parameter []RouteMap_Rule_Action_ParameterParameters `json:"parameter,omitempty"`
-	// Required. One of "Add", "Drop", "Remove", "Replace", "Unknown".
-	Type *string `json:"type,omitempty"`
-}
-
-type RouteMap_Rule_Action_ParameterParameters struct {
-	// Optional.
-	AsPath []*string `json:"asPath,omitempty"`
-	// Optional.
-	Community []*string `json:"community,omitempty"`
-	// Optional.
-	RoutePrefix []*string `json:"routePrefix,omitempty"`
-}
-
-type RouteMap_Rule_MatchCriterionParameters struct {
-	// Optional.
-	AsPath []*string `json:"asPath,omitempty"`
-	// Optional.
-	Community []*string `json:"community,omitempty"`
-	// Required. One of "Contains", "Equals", "NotContains", "NotEquals", "Unknown".
-	MatchCondition *string `json:"matchCondition,omitempty"`
-	// Optional.
-	RoutePrefix []*string `json:"routePrefix,omitempty"`
-}
-
-type RouteMapInitParameters struct {
-	Rule []RouteMap_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type RouteMap_RuleInitParameters struct {
-	Action            []RouteMap_Rule_ActionInitParameters         `json:"action,omitempty"`
-	MatchCriterion    []RouteMap_Rule_MatchCriterionInitParameters `json:"matchCriterion,omitempty"`
-	Name              *string                                      `json:"name,omitempty"`
-	NextStepIfMatched *string                                      `json:"nextStepIfMatched,omitempty"`
-}
-
-type RouteMap_Rule_ActionInitParameters struct {
-	Parameter []RouteMap_Rule_Action_ParameterInitParameters `json:"parameter,omitempty"`
-	Type      *string                                        `json:"type,omitempty"`
-}
-
-type RouteMap_Rule_Action_ParameterInitParameters struct {
-	AsPath      []*string `json:"asPath,omitempty"`
-	Community   []*string `json:"community,omitempty"`
-	RoutePrefix []*string `json:"routePrefix,omitempty"`
-}
-
-type RouteMap_Rule_MatchCriterionInitParameters struct {
-	AsPath         []*string `json:"asPath,omitempty"`
-	Community      []*string `json:"community,omitempty"`
-	MatchCondition *string   `json:"matchCondition,omitempty"`
-	RoutePrefix    []*string `json:"routePrefix,omitempty"`
-}
-
-type RouteMapObservation struct {
-	ID           *string                    `json:"id,omitempty"`
-	Rule         []RouteMap_RuleObservation `json:"rule,omitempty"`
-	VirtualHubID *string                    `json:"virtualHubId,omitempty"`
-}
-
-type RouteMap_RuleObservation struct {
-	Action            []RouteMap_Rule_ActionObservation         `json:"action,omitempty"`
-	MatchCriterion    []RouteMap_Rule_MatchCriterionObservation `json:"matchCriterion,omitempty"`
-	Name              *string                                   `json:"name,omitempty"`
-	NextStepIfMatched *string                                   `json:"nextStepIfMatched,omitempty"`
-}
-
-type RouteMap_Rule_ActionObservation struct {
-	Parameter []RouteMap_Rule_Action_ParameterObservation `json:"parameter,omitempty"`
-	Type      *string                                     `json:"type,omitempty"`
-}
-
-type RouteMap_Rule_Action_ParameterObservation struct {
-	AsPath      []*string `json:"asPath,omitempty"`
-	Community   []*string `json:"community,omitempty"`
-	RoutePrefix []*string `json:"routePrefix,omitempty"`
-}
-
-type RouteMap_Rule_MatchCriterionObservation struct {
-	AsPath         []*string `json:"asPath,omitempty"`
-	Community      []*string `json:"community,omitempty"`
-	MatchCondition *string   `json:"matchCondition,omitempty"`
-	RoutePrefix    []*string `json:"routePrefix,omitempty"`
-}
+func (o *RouteMap) DeepCopy() *RouteMap                { return managed.DeepCopy(o) }
+func (o *RouteMap) DeepCopyInto(out *RouteMap)         { *out = *o.DeepCopy() }
+func (o *RouteMap) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *RouteMapList) DeepCopy() *RouteMapList        { return managed.DeepCopy(l) }
+func (l *RouteMapList) DeepCopyInto(out *RouteMapList) { *out = *l.DeepCopy() }
+func (l *RouteMapList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *RouteMapList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,98 +3,84 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RouteServer manages what azurerm calls azurerm_route_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type RouteServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteServerSpec   `json:"spec"`
-	Status RouteServerStatus `json:"status,omitzero"`
+	cluster.Spec[RouteServerParameters, RouteServerInitParameters] `json:"spec"`
+	managed.Status[RouteServerObservation]                         `json:"status,omitzero"`
 }
 
-// RouteServerList is a list of RouteServer.
-//
-// +kubebuilder:object:root=true
-type RouteServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RouteServer_Kind           = "RouteServer"
+	RouteServer_GroupKind      = RouteServer_Kind + "." + CRDGroup
+	RouteServer_KindAPIVersion = RouteServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []RouteServer `json:"items"`
-}
+var RouteServer_GroupVersionKind = CRDGroupVersion.WithKind(RouteServer_Kind)
 
-// RouteServerSpec is the wanted state.
-type RouteServerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteServerParameters     `json:"forProvider"`
-	InitProvider RouteServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteServerStatus is the observed state.
-type RouteServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteServerList        managed.List[RouteServer]
+	RouteServerSpec        = cluster.Spec[RouteServerParameters, RouteServerInitParameters]
+	RouteServerStatus      = managed.Status[RouteServerObservation]
+	RouteServerObservation = shared.RouteServerObservation
+)
 
 type RouteServerParameters struct {
 	// Optional. A new resource defaults to false.
-	BranchToBranchTrafficEnabled *bool `json:"branchToBranchTrafficEnabled,omitempty"`
+	BranchToBranchTrafficEnabled *bool `json:"branchToBranchTrafficEnabled,omitzero"`
 	// Optional. One of "ASPath", "ExpressRoute", "VpnGateway". A new resource defaults to "ExpressRoute".
-	HubRoutingPreference *string `json:"hubRoutingPreference,omitempty"`
+	HubRoutingPreference *string `json:"hubRoutingPreference,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a PublicIP in provider-azure-network. Can't change once the resource exists.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type RouteServerInitParameters struct {
-	BranchToBranchTrafficEnabled *bool                `json:"branchToBranchTrafficEnabled,omitempty"`
-	HubRoutingPreference         *string              `json:"hubRoutingPreference,omitempty"`
-	Location                     *string              `json:"location,omitempty"`
-	PublicIPAddressID            *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef         *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector    *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
-	Sku                          *string              `json:"sku,omitempty"`
-	SubnetID                     *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                  *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector             *reference.Selector  `json:"subnetIdSelector,omitempty"`
-	Tags                         map[string]*string   `json:"tags,omitempty"`
+	BranchToBranchTrafficEnabled *bool                `json:"branchToBranchTrafficEnabled,omitzero"`
+	HubRoutingPreference         *string              `json:"hubRoutingPreference,omitzero"`
+	Location                     *string              `json:"location,omitzero"`
+	PublicIPAddressID            *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef         *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector    *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
+	Sku                          *string              `json:"sku,omitzero"`
+	SubnetID                     *string              `json:"subnetId,omitzero"`
+	SubnetIDRef                  *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector             *reference.Selector  `json:"subnetIdSelector,omitzero"`
+	Tags                         map[string]string    `json:"tags,omitzero"`
 }
 
-type RouteServerObservation struct {
-	BranchToBranchTrafficEnabled *bool              `json:"branchToBranchTrafficEnabled,omitempty"`
-	HubRoutingPreference         *string            `json:"hubRoutingPreference,omitempty"`
-	ID                           *string            `json:"id,omitempty"`
-	Location                     *string            `json:"location,omitempty"`
-	PublicIPAddressID            *string            `json:"publicIpAddressId,omitempty"`
-	ResourceGroupName            *string            `json:"resourceGroupName,omitempty"`
-	RoutingState                 *string            `json:"routingState,omitempty"`
-	Sku                          *string            `json:"sku,omitempty"`
-	SubnetID                     *string            `json:"subnetId,omitempty"`
-	Tags                         map[string]*string `json:"tags,omitempty"`
-	VirtualRouterAsn             *float64           `json:"virtualRouterAsn,omitempty"`
-	VirtualRouterIps             []*string          `json:"virtualRouterIps,omitempty"`
-}
+func (o *RouteServer) DeepCopy() *RouteServer                { return managed.DeepCopy(o) }
+func (o *RouteServer) DeepCopyInto(out *RouteServer)         { *out = *o.DeepCopy() }
+func (o *RouteServer) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *RouteServerList) DeepCopy() *RouteServerList        { return managed.DeepCopy(l) }
+func (l *RouteServerList) DeepCopyInto(out *RouteServerList) { *out = *l.DeepCopy() }
+func (l *RouteServerList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *RouteServerList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

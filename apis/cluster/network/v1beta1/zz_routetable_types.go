@@ -3,105 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RouteTable manages what azurerm calls azurerm_route_table. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route_table.html.markdown
-//
-// +kubebuilder:object:root=true
 type RouteTable struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteTableSpec   `json:"spec"`
-	Status RouteTableStatus `json:"status,omitzero"`
+	cluster.Spec[RouteTableParameters, RouteTableInitParameters] `json:"spec"`
+	managed.Status[RouteTableObservation]                        `json:"status,omitzero"`
 }
 
-// RouteTableList is a list of RouteTable.
-//
-// +kubebuilder:object:root=true
-type RouteTableList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RouteTable_Kind           = "RouteTable"
+	RouteTable_GroupKind      = RouteTable_Kind + "." + CRDGroup
+	RouteTable_KindAPIVersion = RouteTable_GroupKind + "/" + CRDVersion
+)
 
-	Items []RouteTable `json:"items"`
-}
+var RouteTable_GroupVersionKind = CRDGroupVersion.WithKind(RouteTable_Kind)
 
-// RouteTableSpec is the wanted state.
-type RouteTableSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteTableParameters     `json:"forProvider"`
-	InitProvider RouteTableInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteTableStatus is the observed state.
-type RouteTableStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteTableObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteTableList                 managed.List[RouteTable]
+	RouteTableSpec                 = cluster.Spec[RouteTableParameters, RouteTableInitParameters]
+	RouteTableStatus               = managed.Status[RouteTableObservation]
+	RouteTableParameters_Route     = shared.RouteTableParameters_Route
+	RouteTableInitParameters       = shared.RouteTableInitParameters
+	RouteTableInitParameters_Route = shared.RouteTableInitParameters_Route
+	RouteTableObservation          = shared.RouteTableObservation
+	RouteTableObservation_Route    = shared.RouteTableObservation_Route
+)
 
 type RouteTableParameters struct {
 	// Optional. A new resource defaults to true.
-	BGPRoutePropagationEnabled *bool `json:"bgpRoutePropagationEnabled,omitempty"`
+	BGPRoutePropagationEnabled *bool `json:"bgpRoutePropagationEnabled,omitzero"`
 	// Deprecated: use bgpRoutePropagationEnabled.
-	DisableBGPRoutePropagation *bool `json:"disableBgpRoutePropagation,omitempty"`
+	DisableBGPRoutePropagation *bool `json:"disableBgpRoutePropagation,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Route []RouteTable_RouteParameters `json:"route,omitempty"`
+	Route []RouteTableParameters_Route `json:"route,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type RouteTable_RouteParameters struct {
-	// Required.
-	AddressPrefix *string `json:"addressPrefix,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitempty"`
-	// Required. One of "Internet", "None", "VirtualAppliance", "VirtualNetworkGateway", "VnetLocal".
-	NextHopType *string `json:"nextHopType,omitempty"`
-}
-
-type RouteTableInitParameters struct {
-	BGPRoutePropagationEnabled *bool                            `json:"bgpRoutePropagationEnabled,omitempty"`
-	DisableBGPRoutePropagation *bool                            `json:"disableBgpRoutePropagation,omitempty"`
-	Location                   *string                          `json:"location,omitempty"`
-	Route                      []RouteTable_RouteInitParameters `json:"route,omitempty"`
-	Tags                       map[string]*string               `json:"tags,omitempty"`
-}
-
-type RouteTable_RouteInitParameters struct {
-	AddressPrefix      *string `json:"addressPrefix,omitempty"`
-	Name               *string `json:"name,omitempty"`
-	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitempty"`
-	NextHopType        *string `json:"nextHopType,omitempty"`
-}
-
-type RouteTableObservation struct {
-	BGPRoutePropagationEnabled *bool                         `json:"bgpRoutePropagationEnabled,omitempty"`
-	DisableBGPRoutePropagation *bool                         `json:"disableBgpRoutePropagation,omitempty"`
-	ID                         *string                       `json:"id,omitempty"`
-	Location                   *string                       `json:"location,omitempty"`
-	ResourceGroupName          *string                       `json:"resourceGroupName,omitempty"`
-	Route                      []RouteTable_RouteObservation `json:"route,omitempty"`
-	Subnets                    []*string                     `json:"subnets,omitempty"`
-	Tags                       map[string]*string            `json:"tags,omitempty"`
-}
-
-type RouteTable_RouteObservation struct {
-	AddressPrefix      *string `json:"addressPrefix,omitempty"`
-	Name               *string `json:"name,omitempty"`
-	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitempty"`
-	NextHopType        *string `json:"nextHopType,omitempty"`
-}
+func (o *RouteTable) DeepCopy() *RouteTable                { return managed.DeepCopy(o) }
+func (o *RouteTable) DeepCopyInto(out *RouteTable)         { *out = *o.DeepCopy() }
+func (o *RouteTable) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(o) }
+func (l *RouteTableList) DeepCopy() *RouteTableList        { return managed.DeepCopy(l) }
+func (l *RouteTableList) DeepCopyInto(out *RouteTableList) { *out = *l.DeepCopy() }
+func (l *RouteTableList) DeepCopyObject() runtime.Object   { return methods.DeepCopyObject(l) }
+func (l *RouteTableList) GetItems() []resource.Managed     { return methods.GetItems(l.Items) }

@@ -3,144 +3,62 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityGroup manages what azurerm calls azurerm_network_security_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityGroupSpec   `json:"spec"`
-	Status SecurityGroupStatus `json:"status,omitzero"`
+	cluster.Spec[SecurityGroupParameters, SecurityGroupInitParameters] `json:"spec"`
+	managed.Status[SecurityGroupObservation]                           `json:"status,omitzero"`
 }
 
-// SecurityGroupList is a list of SecurityGroup.
-//
-// +kubebuilder:object:root=true
-type SecurityGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityGroup_Kind           = "SecurityGroup"
+	SecurityGroup_GroupKind      = SecurityGroup_Kind + "." + CRDGroup
+	SecurityGroup_KindAPIVersion = SecurityGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityGroup `json:"items"`
-}
+var SecurityGroup_GroupVersionKind = CRDGroupVersion.WithKind(SecurityGroup_Kind)
 
-// SecurityGroupSpec is the wanted state.
-type SecurityGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityGroupParameters     `json:"forProvider"`
-	InitProvider SecurityGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityGroupStatus is the observed state.
-type SecurityGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityGroupList                        managed.List[SecurityGroup]
+	SecurityGroupSpec                        = cluster.Spec[SecurityGroupParameters, SecurityGroupInitParameters]
+	SecurityGroupStatus                      = managed.Status[SecurityGroupObservation]
+	SecurityGroupParameters_SecurityRule     = shared.SecurityGroupParameters_SecurityRule
+	SecurityGroupInitParameters              = shared.SecurityGroupInitParameters
+	SecurityGroupInitParameters_SecurityRule = shared.SecurityGroupInitParameters_SecurityRule
+	SecurityGroupObservation                 = shared.SecurityGroupObservation
+	SecurityGroupObservation_SecurityRule    = shared.SecurityGroupObservation_SecurityRule
+)
 
 type SecurityGroupParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SecurityRule []SecurityGroup_SecurityRuleParameters `json:"securityRule,omitempty"`
+	SecurityRule []SecurityGroupParameters_SecurityRule `json:"securityRule,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type SecurityGroup_SecurityRuleParameters struct {
-	// Required. One of "Allow", "Deny".
-	Access *string `json:"access,omitempty"`
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitempty"`
-	// Optional.
-	DestinationAddressPrefixes []*string `json:"destinationAddressPrefixes,omitempty"`
-	// Optional.
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	// Optional.
-	DestinationPortRange *string `json:"destinationPortRange,omitempty"`
-	// Optional.
-	DestinationPortRanges []*string `json:"destinationPortRanges,omitempty"`
-	// Required. One of "Inbound", "Outbound".
-	Direction *string `json:"direction,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Required. One of "*", "Ah", "Esp", "Icmp", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional.
-	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitempty"`
-	// Optional.
-	SourceAddressPrefixes []*string `json:"sourceAddressPrefixes,omitempty"`
-	// Optional.
-	SourceApplicationSecurityGroupIds []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	// Optional.
-	SourcePortRange *string `json:"sourcePortRange,omitempty"`
-	// Optional.
-	SourcePortRanges []*string `json:"sourcePortRanges,omitempty"`
-}
-
-type SecurityGroupInitParameters struct {
-	Location     *string                                    `json:"location,omitempty"`
-	SecurityRule []SecurityGroup_SecurityRuleInitParameters `json:"securityRule,omitempty"`
-	Tags         map[string]*string                         `json:"tags,omitempty"`
-}
-
-type SecurityGroup_SecurityRuleInitParameters struct {
-	Access                                 *string   `json:"access,omitempty"`
-	Description                            *string   `json:"description,omitempty"`
-	DestinationAddressPrefix               *string   `json:"destinationAddressPrefix,omitempty"`
-	DestinationAddressPrefixes             []*string `json:"destinationAddressPrefixes,omitempty"`
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	DestinationPortRange                   *string   `json:"destinationPortRange,omitempty"`
-	DestinationPortRanges                  []*string `json:"destinationPortRanges,omitempty"`
-	Direction                              *string   `json:"direction,omitempty"`
-	Name                                   *string   `json:"name,omitempty"`
-	Priority                               *float64  `json:"priority,omitempty"`
-	Protocol                               *string   `json:"protocol,omitempty"`
-	SourceAddressPrefix                    *string   `json:"sourceAddressPrefix,omitempty"`
-	SourceAddressPrefixes                  []*string `json:"sourceAddressPrefixes,omitempty"`
-	SourceApplicationSecurityGroupIds      []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	SourcePortRange                        *string   `json:"sourcePortRange,omitempty"`
-	SourcePortRanges                       []*string `json:"sourcePortRanges,omitempty"`
-}
-
-type SecurityGroupObservation struct {
-	ID                *string                                 `json:"id,omitempty"`
-	Location          *string                                 `json:"location,omitempty"`
-	ResourceGroupName *string                                 `json:"resourceGroupName,omitempty"`
-	SecurityRule      []SecurityGroup_SecurityRuleObservation `json:"securityRule,omitempty"`
-	Tags              map[string]*string                      `json:"tags,omitempty"`
-}
-
-type SecurityGroup_SecurityRuleObservation struct {
-	Access                                 *string   `json:"access,omitempty"`
-	Description                            *string   `json:"description,omitempty"`
-	DestinationAddressPrefix               *string   `json:"destinationAddressPrefix,omitempty"`
-	DestinationAddressPrefixes             []*string `json:"destinationAddressPrefixes,omitempty"`
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	DestinationPortRange                   *string   `json:"destinationPortRange,omitempty"`
-	DestinationPortRanges                  []*string `json:"destinationPortRanges,omitempty"`
-	Direction                              *string   `json:"direction,omitempty"`
-	Name                                   *string   `json:"name,omitempty"`
-	Priority                               *float64  `json:"priority,omitempty"`
-	Protocol                               *string   `json:"protocol,omitempty"`
-	SourceAddressPrefix                    *string   `json:"sourceAddressPrefix,omitempty"`
-	SourceAddressPrefixes                  []*string `json:"sourceAddressPrefixes,omitempty"`
-	SourceApplicationSecurityGroupIds      []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	SourcePortRange                        *string   `json:"sourcePortRange,omitempty"`
-	SourcePortRanges                       []*string `json:"sourcePortRanges,omitempty"`
-}
+func (o *SecurityGroup) DeepCopy() *SecurityGroup                { return managed.DeepCopy(o) }
+func (o *SecurityGroup) DeepCopyInto(out *SecurityGroup)         { *out = *o.DeepCopy() }
+func (o *SecurityGroup) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *SecurityGroupList) DeepCopy() *SecurityGroupList        { return managed.DeepCopy(l) }
+func (l *SecurityGroupList) DeepCopyInto(out *SecurityGroupList) { *out = *l.DeepCopy() }
+func (l *SecurityGroupList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *SecurityGroupList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

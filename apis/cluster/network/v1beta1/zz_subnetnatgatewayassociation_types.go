@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubnetNATGatewayAssociation manages what azurerm calls azurerm_subnet_nat_gateway_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subnet_nat_gateway_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubnetNATGatewayAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubnetNATGatewayAssociationSpec   `json:"spec"`
-	Status SubnetNATGatewayAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[SubnetNATGatewayAssociationParameters, SubnetNATGatewayAssociationInitParameters] `json:"spec"`
+	managed.Status[SubnetNATGatewayAssociationObservation]                                         `json:"status,omitzero"`
 }
 
-// SubnetNATGatewayAssociationList is a list of SubnetNATGatewayAssociation.
-//
-// +kubebuilder:object:root=true
-type SubnetNATGatewayAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubnetNATGatewayAssociation_Kind           = "SubnetNATGatewayAssociation"
+	SubnetNATGatewayAssociation_GroupKind      = SubnetNATGatewayAssociation_Kind + "." + CRDGroup
+	SubnetNATGatewayAssociation_KindAPIVersion = SubnetNATGatewayAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubnetNATGatewayAssociation `json:"items"`
-}
+var SubnetNATGatewayAssociation_GroupVersionKind = CRDGroupVersion.WithKind(SubnetNATGatewayAssociation_Kind)
 
-// SubnetNATGatewayAssociationSpec is the wanted state.
-type SubnetNATGatewayAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubnetNATGatewayAssociationParameters     `json:"forProvider"`
-	InitProvider SubnetNATGatewayAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubnetNATGatewayAssociationStatus is the observed state.
-type SubnetNATGatewayAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubnetNATGatewayAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubnetNATGatewayAssociationList           managed.List[SubnetNATGatewayAssociation]
+	SubnetNATGatewayAssociationSpec           = cluster.Spec[SubnetNATGatewayAssociationParameters, SubnetNATGatewayAssociationInitParameters]
+	SubnetNATGatewayAssociationStatus         = managed.Status[SubnetNATGatewayAssociationObservation]
+	SubnetNATGatewayAssociationInitParameters = SubnetNATGatewayAssociationParameters
+	SubnetNATGatewayAssociationObservation    = shared.SubnetNATGatewayAssociationObservation
+)
 
 type SubnetNATGatewayAssociationParameters struct {
 	// Required. A reference takes the ID of a NATGateway in provider-azure-network. Can't change once the resource exists.
-	NATGatewayID         *string              `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitempty"`
+	NATGatewayID         *string              `json:"natGatewayId,omitzero"`
+	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitzero"`
+	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type SubnetNATGatewayAssociationInitParameters struct {
-	NATGatewayID         *string              `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef      *reference.Reference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector *reference.Selector  `json:"natGatewayIdSelector,omitempty"`
-	SubnetID             *string              `json:"subnetId,omitempty"`
-	SubnetIDRef          *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector     *reference.Selector  `json:"subnetIdSelector,omitempty"`
+func (o *SubnetNATGatewayAssociation) DeepCopy() *SubnetNATGatewayAssociation {
+	return managed.DeepCopy(o)
 }
-
-type SubnetNATGatewayAssociationObservation struct {
-	ID           *string `json:"id,omitempty"`
-	NATGatewayID *string `json:"natGatewayId,omitempty"`
-	SubnetID     *string `json:"subnetId,omitempty"`
+func (o *SubnetNATGatewayAssociation) DeepCopyInto(out *SubnetNATGatewayAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *SubnetNATGatewayAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SubnetNATGatewayAssociationList) DeepCopy() *SubnetNATGatewayAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *SubnetNATGatewayAssociationList) DeepCopyInto(out *SubnetNATGatewayAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *SubnetNATGatewayAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SubnetNATGatewayAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubnetNetworkSecurityGroupAssociation manages what azurerm calls azurerm_subnet_network_security_group_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subnet_network_security_group_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubnetNetworkSecurityGroupAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubnetNetworkSecurityGroupAssociationSpec   `json:"spec"`
-	Status SubnetNetworkSecurityGroupAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[SubnetNetworkSecurityGroupAssociationParameters, SubnetNetworkSecurityGroupAssociationInitParameters] `json:"spec"`
+	managed.Status[SubnetNetworkSecurityGroupAssociationObservation]                                                   `json:"status,omitzero"`
 }
 
-// SubnetNetworkSecurityGroupAssociationList is a list of SubnetNetworkSecurityGroupAssociation.
-//
-// +kubebuilder:object:root=true
-type SubnetNetworkSecurityGroupAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubnetNetworkSecurityGroupAssociation_Kind           = "SubnetNetworkSecurityGroupAssociation"
+	SubnetNetworkSecurityGroupAssociation_GroupKind      = SubnetNetworkSecurityGroupAssociation_Kind + "." + CRDGroup
+	SubnetNetworkSecurityGroupAssociation_KindAPIVersion = SubnetNetworkSecurityGroupAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubnetNetworkSecurityGroupAssociation `json:"items"`
-}
+var SubnetNetworkSecurityGroupAssociation_GroupVersionKind = CRDGroupVersion.WithKind(SubnetNetworkSecurityGroupAssociation_Kind)
 
-// SubnetNetworkSecurityGroupAssociationSpec is the wanted state.
-type SubnetNetworkSecurityGroupAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubnetNetworkSecurityGroupAssociationParameters     `json:"forProvider"`
-	InitProvider SubnetNetworkSecurityGroupAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubnetNetworkSecurityGroupAssociationStatus is the observed state.
-type SubnetNetworkSecurityGroupAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubnetNetworkSecurityGroupAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubnetNetworkSecurityGroupAssociationList           managed.List[SubnetNetworkSecurityGroupAssociation]
+	SubnetNetworkSecurityGroupAssociationSpec           = cluster.Spec[SubnetNetworkSecurityGroupAssociationParameters, SubnetNetworkSecurityGroupAssociationInitParameters]
+	SubnetNetworkSecurityGroupAssociationStatus         = managed.Status[SubnetNetworkSecurityGroupAssociationObservation]
+	SubnetNetworkSecurityGroupAssociationInitParameters = SubnetNetworkSecurityGroupAssociationParameters
+	SubnetNetworkSecurityGroupAssociationObservation    = shared.SubnetNetworkSecurityGroupAssociationObservation
+)
 
 type SubnetNetworkSecurityGroupAssociationParameters struct {
 	// Required. A reference takes the ID of a SecurityGroup in provider-azure-network. Can't change once the resource exists.
-	NetworkSecurityGroupID         *string              `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *reference.Reference `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *reference.Selector  `json:"networkSecurityGroupIdSelector,omitempty"`
+	NetworkSecurityGroupID         *string              `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef      *reference.Reference `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector *reference.Selector  `json:"networkSecurityGroupIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type SubnetNetworkSecurityGroupAssociationInitParameters struct {
-	NetworkSecurityGroupID         *string              `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *reference.Reference `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *reference.Selector  `json:"networkSecurityGroupIdSelector,omitempty"`
-	SubnetID                       *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                    *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector               *reference.Selector  `json:"subnetIdSelector,omitempty"`
+func (o *SubnetNetworkSecurityGroupAssociation) DeepCopy() *SubnetNetworkSecurityGroupAssociation {
+	return managed.DeepCopy(o)
 }
-
-type SubnetNetworkSecurityGroupAssociationObservation struct {
-	ID                     *string `json:"id,omitempty"`
-	NetworkSecurityGroupID *string `json:"networkSecurityGroupId,omitempty"`
-	SubnetID               *string `json:"subnetId,omitempty"`
+func (o *SubnetNetworkSecurityGroupAssociation) DeepCopyInto(out *SubnetNetworkSecurityGroupAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *SubnetNetworkSecurityGroupAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SubnetNetworkSecurityGroupAssociationList) DeepCopy() *SubnetNetworkSecurityGroupAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *SubnetNetworkSecurityGroupAssociationList) DeepCopyInto(out *SubnetNetworkSecurityGroupAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *SubnetNetworkSecurityGroupAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SubnetNetworkSecurityGroupAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

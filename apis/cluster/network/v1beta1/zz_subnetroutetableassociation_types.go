@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubnetRouteTableAssociation manages what azurerm calls azurerm_subnet_route_table_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subnet_route_table_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubnetRouteTableAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubnetRouteTableAssociationSpec   `json:"spec"`
-	Status SubnetRouteTableAssociationStatus `json:"status,omitzero"`
+	cluster.Spec[SubnetRouteTableAssociationParameters, SubnetRouteTableAssociationInitParameters] `json:"spec"`
+	managed.Status[SubnetRouteTableAssociationObservation]                                         `json:"status,omitzero"`
 }
 
-// SubnetRouteTableAssociationList is a list of SubnetRouteTableAssociation.
-//
-// +kubebuilder:object:root=true
-type SubnetRouteTableAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubnetRouteTableAssociation_Kind           = "SubnetRouteTableAssociation"
+	SubnetRouteTableAssociation_GroupKind      = SubnetRouteTableAssociation_Kind + "." + CRDGroup
+	SubnetRouteTableAssociation_KindAPIVersion = SubnetRouteTableAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubnetRouteTableAssociation `json:"items"`
-}
+var SubnetRouteTableAssociation_GroupVersionKind = CRDGroupVersion.WithKind(SubnetRouteTableAssociation_Kind)
 
-// SubnetRouteTableAssociationSpec is the wanted state.
-type SubnetRouteTableAssociationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubnetRouteTableAssociationParameters     `json:"forProvider"`
-	InitProvider SubnetRouteTableAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubnetRouteTableAssociationStatus is the observed state.
-type SubnetRouteTableAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubnetRouteTableAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubnetRouteTableAssociationList           managed.List[SubnetRouteTableAssociation]
+	SubnetRouteTableAssociationSpec           = cluster.Spec[SubnetRouteTableAssociationParameters, SubnetRouteTableAssociationInitParameters]
+	SubnetRouteTableAssociationStatus         = managed.Status[SubnetRouteTableAssociationObservation]
+	SubnetRouteTableAssociationInitParameters = SubnetRouteTableAssociationParameters
+	SubnetRouteTableAssociationObservation    = shared.SubnetRouteTableAssociationObservation
+)
 
 type SubnetRouteTableAssociationParameters struct {
 	// Required. A reference takes the ID of a RouteTable in provider-azure-network. Can't change once the resource exists.
-	RouteTableID         *string              `json:"routeTableId,omitempty"`
-	RouteTableIDRef      *reference.Reference `json:"routeTableIdRef,omitempty"`
-	RouteTableIDSelector *reference.Selector  `json:"routeTableIdSelector,omitempty"`
+	RouteTableID         *string              `json:"routeTableId,omitzero"`
+	RouteTableIDRef      *reference.Reference `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector *reference.Selector  `json:"routeTableIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type SubnetRouteTableAssociationInitParameters struct {
-	RouteTableID         *string              `json:"routeTableId,omitempty"`
-	RouteTableIDRef      *reference.Reference `json:"routeTableIdRef,omitempty"`
-	RouteTableIDSelector *reference.Selector  `json:"routeTableIdSelector,omitempty"`
-	SubnetID             *string              `json:"subnetId,omitempty"`
-	SubnetIDRef          *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector     *reference.Selector  `json:"subnetIdSelector,omitempty"`
+func (o *SubnetRouteTableAssociation) DeepCopy() *SubnetRouteTableAssociation {
+	return managed.DeepCopy(o)
 }
-
-type SubnetRouteTableAssociationObservation struct {
-	ID           *string `json:"id,omitempty"`
-	RouteTableID *string `json:"routeTableId,omitempty"`
-	SubnetID     *string `json:"subnetId,omitempty"`
+func (o *SubnetRouteTableAssociation) DeepCopyInto(out *SubnetRouteTableAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *SubnetRouteTableAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SubnetRouteTableAssociationList) DeepCopy() *SubnetRouteTableAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *SubnetRouteTableAssociationList) DeepCopyInto(out *SubnetRouteTableAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *SubnetRouteTableAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SubnetRouteTableAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

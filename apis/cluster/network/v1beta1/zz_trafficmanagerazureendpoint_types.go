@@ -3,133 +3,103 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerAzureEndpoint manages what azurerm calls azurerm_traffic_manager_azure_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_azure_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerAzureEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerAzureEndpointSpec   `json:"spec"`
-	Status TrafficManagerAzureEndpointStatus `json:"status,omitzero"`
+	cluster.Spec[TrafficManagerAzureEndpointParameters, TrafficManagerAzureEndpointInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerAzureEndpointObservation]                                         `json:"status,omitzero"`
 }
 
-// TrafficManagerAzureEndpointList is a list of TrafficManagerAzureEndpoint.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerAzureEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerAzureEndpoint_Kind           = "TrafficManagerAzureEndpoint"
+	TrafficManagerAzureEndpoint_GroupKind      = TrafficManagerAzureEndpoint_Kind + "." + CRDGroup
+	TrafficManagerAzureEndpoint_KindAPIVersion = TrafficManagerAzureEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerAzureEndpoint `json:"items"`
-}
+var TrafficManagerAzureEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerAzureEndpoint_Kind)
 
-// TrafficManagerAzureEndpointSpec is the wanted state.
-type TrafficManagerAzureEndpointSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerAzureEndpointParameters     `json:"forProvider"`
-	InitProvider TrafficManagerAzureEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerAzureEndpointStatus is the observed state.
-type TrafficManagerAzureEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerAzureEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerAzureEndpointList                        managed.List[TrafficManagerAzureEndpoint]
+	TrafficManagerAzureEndpointSpec                        = cluster.Spec[TrafficManagerAzureEndpointParameters, TrafficManagerAzureEndpointInitParameters]
+	TrafficManagerAzureEndpointStatus                      = managed.Status[TrafficManagerAzureEndpointObservation]
+	TrafficManagerAzureEndpointParameters_CustomHeader     = shared.TrafficManagerAzureEndpointParameters_CustomHeader
+	TrafficManagerAzureEndpointParameters_Subnet           = shared.TrafficManagerAzureEndpointParameters_Subnet
+	TrafficManagerAzureEndpointInitParameters_CustomHeader = shared.TrafficManagerAzureEndpointInitParameters_CustomHeader
+	TrafficManagerAzureEndpointInitParameters_Subnet       = shared.TrafficManagerAzureEndpointInitParameters_Subnet
+	TrafficManagerAzureEndpointObservation                 = shared.TrafficManagerAzureEndpointObservation
+	TrafficManagerAzureEndpointObservation_CustomHeader    = shared.TrafficManagerAzureEndpointObservation_CustomHeader
+	TrafficManagerAzureEndpointObservation_Subnet          = shared.TrafficManagerAzureEndpointObservation_Subnet
+)
 
 type TrafficManagerAzureEndpointParameters struct {
 	// Optional. A new resource defaults to false.
-	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitempty"`
+	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitzero"`
 	// Optional.
-	CustomHeader []TrafficManagerAzureEndpoint_CustomHeaderParameters `json:"customHeader,omitempty"`
+	CustomHeader []TrafficManagerAzureEndpointParameters_CustomHeader `json:"customHeader,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	GeoMappings []*string `json:"geoMappings,omitempty"`
+	GeoMappings []string `json:"geoMappings,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the ID of a TrafficManagerProfile in provider-azure-network. Can't change once the resource exists.
-	ProfileID         *string              `json:"profileId,omitempty"`
-	ProfileIDRef      *reference.Reference `json:"profileIdRef,omitempty"`
-	ProfileIDSelector *reference.Selector  `json:"profileIdSelector,omitempty"`
+	ProfileID         *string              `json:"profileId,omitzero"`
+	ProfileIDRef      *reference.Reference `json:"profileIdRef,omitzero"`
+	ProfileIDSelector *reference.Selector  `json:"profileIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Subnet []TrafficManagerAzureEndpoint_SubnetParameters `json:"subnet,omitempty"`
+	Subnet []TrafficManagerAzureEndpointParameters_Subnet `json:"subnet,omitzero"`
 	// Required. A reference takes the ID of a PublicIP in provider-azure-network.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Weight *float64 `json:"weight,omitempty"`
-}
-
-type TrafficManagerAzureEndpoint_CustomHeaderParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerAzureEndpoint_SubnetParameters struct {
-	// Required.
-	First *string `json:"first,omitempty"`
-	// Optional.
-	Last *string `json:"last,omitempty"`
-	// Optional.
-	Scope *float64 `json:"scope,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
 type TrafficManagerAzureEndpointInitParameters struct {
-	AlwaysServeEnabled       *bool                                                    `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader             []TrafficManagerAzureEndpoint_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	Enabled                  *bool                                                    `json:"enabled,omitempty"`
-	GeoMappings              []*string                                                `json:"geoMappings,omitempty"`
-	Priority                 *float64                                                 `json:"priority,omitempty"`
-	Subnet                   []TrafficManagerAzureEndpoint_SubnetInitParameters       `json:"subnet,omitempty"`
-	TargetResourceID         *string                                                  `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference                                     `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector                                      `json:"targetResourceIdSelector,omitempty"`
-	Weight                   *float64                                                 `json:"weight,omitempty"`
+	AlwaysServeEnabled       *bool                                                    `json:"alwaysServeEnabled,omitzero"`
+	CustomHeader             []TrafficManagerAzureEndpointInitParameters_CustomHeader `json:"customHeader,omitzero"`
+	Enabled                  *bool                                                    `json:"enabled,omitzero"`
+	GeoMappings              []string                                                 `json:"geoMappings,omitzero"`
+	Priority                 *float64                                                 `json:"priority,omitzero"`
+	Subnet                   []TrafficManagerAzureEndpointInitParameters_Subnet       `json:"subnet,omitzero"`
+	TargetResourceID         *string                                                  `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference                                     `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector                                      `json:"targetResourceIdSelector,omitzero"`
+	Weight                   *float64                                                 `json:"weight,omitzero"`
 }
 
-type TrafficManagerAzureEndpoint_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (o *TrafficManagerAzureEndpoint) DeepCopy() *TrafficManagerAzureEndpoint {
+	return managed.DeepCopy(o)
 }
-
-type TrafficManagerAzureEndpoint_SubnetInitParameters struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+func (o *TrafficManagerAzureEndpoint) DeepCopyInto(out *TrafficManagerAzureEndpoint) {
+	*out = *o.DeepCopy()
 }
-
-type TrafficManagerAzureEndpointObservation struct {
-	AlwaysServeEnabled *bool                                                 `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader       []TrafficManagerAzureEndpoint_CustomHeaderObservation `json:"customHeader,omitempty"`
-	Enabled            *bool                                                 `json:"enabled,omitempty"`
-	GeoMappings        []*string                                             `json:"geoMappings,omitempty"`
-	ID                 *string                                               `json:"id,omitempty"`
-	Priority           *float64                                              `json:"priority,omitempty"`
-	ProfileID          *string                                               `json:"profileId,omitempty"`
-	Subnet             []TrafficManagerAzureEndpoint_SubnetObservation       `json:"subnet,omitempty"`
-	TargetResourceID   *string                                               `json:"targetResourceId,omitempty"`
-	Weight             *float64                                              `json:"weight,omitempty"`
+func (o *TrafficManagerAzureEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type TrafficManagerAzureEndpoint_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (l *TrafficManagerAzureEndpointList) DeepCopy() *TrafficManagerAzureEndpointList {
+	return managed.DeepCopy(l)
 }
-
-type TrafficManagerAzureEndpoint_SubnetObservation struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+func (l *TrafficManagerAzureEndpointList) DeepCopyInto(out *TrafficManagerAzureEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *TrafficManagerAzureEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *TrafficManagerAzureEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

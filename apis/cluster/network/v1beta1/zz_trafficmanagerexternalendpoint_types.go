@@ -3,133 +3,91 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerExternalEndpoint manages what azurerm calls azurerm_traffic_manager_external_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_external_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerExternalEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerExternalEndpointSpec   `json:"spec"`
-	Status TrafficManagerExternalEndpointStatus `json:"status,omitzero"`
+	cluster.Spec[TrafficManagerExternalEndpointParameters, TrafficManagerExternalEndpointInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerExternalEndpointObservation]                                            `json:"status,omitzero"`
 }
 
-// TrafficManagerExternalEndpointList is a list of TrafficManagerExternalEndpoint.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerExternalEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerExternalEndpoint_Kind           = "TrafficManagerExternalEndpoint"
+	TrafficManagerExternalEndpoint_GroupKind      = TrafficManagerExternalEndpoint_Kind + "." + CRDGroup
+	TrafficManagerExternalEndpoint_KindAPIVersion = TrafficManagerExternalEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerExternalEndpoint `json:"items"`
-}
+var TrafficManagerExternalEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerExternalEndpoint_Kind)
 
-// TrafficManagerExternalEndpointSpec is the wanted state.
-type TrafficManagerExternalEndpointSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerExternalEndpointParameters     `json:"forProvider"`
-	InitProvider TrafficManagerExternalEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerExternalEndpointStatus is the observed state.
-type TrafficManagerExternalEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerExternalEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerExternalEndpointList                        managed.List[TrafficManagerExternalEndpoint]
+	TrafficManagerExternalEndpointSpec                        = cluster.Spec[TrafficManagerExternalEndpointParameters, TrafficManagerExternalEndpointInitParameters]
+	TrafficManagerExternalEndpointStatus                      = managed.Status[TrafficManagerExternalEndpointObservation]
+	TrafficManagerExternalEndpointParameters_CustomHeader     = shared.TrafficManagerExternalEndpointParameters_CustomHeader
+	TrafficManagerExternalEndpointParameters_Subnet           = shared.TrafficManagerExternalEndpointParameters_Subnet
+	TrafficManagerExternalEndpointInitParameters              = shared.TrafficManagerExternalEndpointInitParameters
+	TrafficManagerExternalEndpointInitParameters_CustomHeader = shared.TrafficManagerExternalEndpointInitParameters_CustomHeader
+	TrafficManagerExternalEndpointInitParameters_Subnet       = shared.TrafficManagerExternalEndpointInitParameters_Subnet
+	TrafficManagerExternalEndpointObservation                 = shared.TrafficManagerExternalEndpointObservation
+	TrafficManagerExternalEndpointObservation_CustomHeader    = shared.TrafficManagerExternalEndpointObservation_CustomHeader
+	TrafficManagerExternalEndpointObservation_Subnet          = shared.TrafficManagerExternalEndpointObservation_Subnet
+)
 
 type TrafficManagerExternalEndpointParameters struct {
 	// Optional. A new resource defaults to false.
-	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitempty"`
+	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitzero"`
 	// Optional.
-	CustomHeader []TrafficManagerExternalEndpoint_CustomHeaderParameters `json:"customHeader,omitempty"`
+	CustomHeader []TrafficManagerExternalEndpointParameters_CustomHeader `json:"customHeader,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EndpointLocation *string `json:"endpointLocation,omitempty"`
+	EndpointLocation *string `json:"endpointLocation,omitzero"`
 	// Optional.
-	GeoMappings []*string `json:"geoMappings,omitempty"`
+	GeoMappings []string `json:"geoMappings,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the ID of a TrafficManagerProfile in provider-azure-network. Can't change once the resource exists.
-	ProfileID         *string              `json:"profileId,omitempty"`
-	ProfileIDRef      *reference.Reference `json:"profileIdRef,omitempty"`
-	ProfileIDSelector *reference.Selector  `json:"profileIdSelector,omitempty"`
+	ProfileID         *string              `json:"profileId,omitzero"`
+	ProfileIDRef      *reference.Reference `json:"profileIdRef,omitzero"`
+	ProfileIDSelector *reference.Selector  `json:"profileIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Subnet []TrafficManagerExternalEndpoint_SubnetParameters `json:"subnet,omitempty"`
+	Subnet []TrafficManagerExternalEndpointParameters_Subnet `json:"subnet,omitzero"`
 	// Required.
-	Target *string `json:"target,omitempty"`
+	Target *string `json:"target,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Weight *float64 `json:"weight,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
-type TrafficManagerExternalEndpoint_CustomHeaderParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
+func (o *TrafficManagerExternalEndpoint) DeepCopy() *TrafficManagerExternalEndpoint {
+	return managed.DeepCopy(o)
 }
-
-type TrafficManagerExternalEndpoint_SubnetParameters struct {
-	// Required.
-	First *string `json:"first,omitempty"`
-	// Optional.
-	Last *string `json:"last,omitempty"`
-	// Optional.
-	Scope *float64 `json:"scope,omitempty"`
+func (o *TrafficManagerExternalEndpoint) DeepCopyInto(out *TrafficManagerExternalEndpoint) {
+	*out = *o.DeepCopy()
 }
-
-type TrafficManagerExternalEndpointInitParameters struct {
-	AlwaysServeEnabled *bool                                                       `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader       []TrafficManagerExternalEndpoint_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	Enabled            *bool                                                       `json:"enabled,omitempty"`
-	EndpointLocation   *string                                                     `json:"endpointLocation,omitempty"`
-	GeoMappings        []*string                                                   `json:"geoMappings,omitempty"`
-	Priority           *float64                                                    `json:"priority,omitempty"`
-	Subnet             []TrafficManagerExternalEndpoint_SubnetInitParameters       `json:"subnet,omitempty"`
-	Target             *string                                                     `json:"target,omitempty"`
-	Weight             *float64                                                    `json:"weight,omitempty"`
+func (o *TrafficManagerExternalEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type TrafficManagerExternalEndpoint_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (l *TrafficManagerExternalEndpointList) DeepCopy() *TrafficManagerExternalEndpointList {
+	return managed.DeepCopy(l)
 }
-
-type TrafficManagerExternalEndpoint_SubnetInitParameters struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+func (l *TrafficManagerExternalEndpointList) DeepCopyInto(out *TrafficManagerExternalEndpointList) {
+	*out = *l.DeepCopy()
 }
-
-type TrafficManagerExternalEndpointObservation struct {
-	AlwaysServeEnabled *bool                                                    `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader       []TrafficManagerExternalEndpoint_CustomHeaderObservation `json:"customHeader,omitempty"`
-	Enabled            *bool                                                    `json:"enabled,omitempty"`
-	EndpointLocation   *string                                                  `json:"endpointLocation,omitempty"`
-	GeoMappings        []*string                                                `json:"geoMappings,omitempty"`
-	ID                 *string                                                  `json:"id,omitempty"`
-	Priority           *float64                                                 `json:"priority,omitempty"`
-	ProfileID          *string                                                  `json:"profileId,omitempty"`
-	Subnet             []TrafficManagerExternalEndpoint_SubnetObservation       `json:"subnet,omitempty"`
-	Target             *string                                                  `json:"target,omitempty"`
-	Weight             *float64                                                 `json:"weight,omitempty"`
+func (l *TrafficManagerExternalEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type TrafficManagerExternalEndpoint_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerExternalEndpoint_SubnetObservation struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+func (l *TrafficManagerExternalEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,145 +3,112 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerNestedEndpoint manages what azurerm calls azurerm_traffic_manager_nested_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_nested_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerNestedEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerNestedEndpointSpec   `json:"spec"`
-	Status TrafficManagerNestedEndpointStatus `json:"status,omitzero"`
+	cluster.Spec[TrafficManagerNestedEndpointParameters, TrafficManagerNestedEndpointInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerNestedEndpointObservation]                                          `json:"status,omitzero"`
 }
 
-// TrafficManagerNestedEndpointList is a list of TrafficManagerNestedEndpoint.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerNestedEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerNestedEndpoint_Kind           = "TrafficManagerNestedEndpoint"
+	TrafficManagerNestedEndpoint_GroupKind      = TrafficManagerNestedEndpoint_Kind + "." + CRDGroup
+	TrafficManagerNestedEndpoint_KindAPIVersion = TrafficManagerNestedEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerNestedEndpoint `json:"items"`
-}
+var TrafficManagerNestedEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerNestedEndpoint_Kind)
 
-// TrafficManagerNestedEndpointSpec is the wanted state.
-type TrafficManagerNestedEndpointSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerNestedEndpointParameters     `json:"forProvider"`
-	InitProvider TrafficManagerNestedEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerNestedEndpointStatus is the observed state.
-type TrafficManagerNestedEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerNestedEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerNestedEndpointList                        managed.List[TrafficManagerNestedEndpoint]
+	TrafficManagerNestedEndpointSpec                        = cluster.Spec[TrafficManagerNestedEndpointParameters, TrafficManagerNestedEndpointInitParameters]
+	TrafficManagerNestedEndpointStatus                      = managed.Status[TrafficManagerNestedEndpointObservation]
+	TrafficManagerNestedEndpointParameters_CustomHeader     = shared.TrafficManagerNestedEndpointParameters_CustomHeader
+	TrafficManagerNestedEndpointParameters_Subnet           = shared.TrafficManagerNestedEndpointParameters_Subnet
+	TrafficManagerNestedEndpointInitParameters_CustomHeader = shared.TrafficManagerNestedEndpointInitParameters_CustomHeader
+	TrafficManagerNestedEndpointInitParameters_Subnet       = shared.TrafficManagerNestedEndpointInitParameters_Subnet
+	TrafficManagerNestedEndpointObservation                 = shared.TrafficManagerNestedEndpointObservation
+	TrafficManagerNestedEndpointObservation_CustomHeader    = shared.TrafficManagerNestedEndpointObservation_CustomHeader
+	TrafficManagerNestedEndpointObservation_Subnet          = shared.TrafficManagerNestedEndpointObservation_Subnet
+)
 
 type TrafficManagerNestedEndpointParameters struct {
 	// Optional.
-	CustomHeader []TrafficManagerNestedEndpoint_CustomHeaderParameters `json:"customHeader,omitempty"`
+	CustomHeader []TrafficManagerNestedEndpointParameters_CustomHeader `json:"customHeader,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EndpointLocation *string `json:"endpointLocation,omitempty"`
+	EndpointLocation *string `json:"endpointLocation,omitzero"`
 	// Optional.
-	GeoMappings []*string `json:"geoMappings,omitempty"`
+	GeoMappings []string `json:"geoMappings,omitzero"`
 	// Required.
-	MinimumChildEndpoints *float64 `json:"minimumChildEndpoints,omitempty"`
+	MinimumChildEndpoints *float64 `json:"minimumChildEndpoints,omitzero"`
 	// Optional.
-	MinimumRequiredChildEndpointsIPv4 *float64 `json:"minimumRequiredChildEndpointsIpv4,omitempty"`
+	MinimumRequiredChildEndpointsIPv4 *float64 `json:"minimumRequiredChildEndpointsIpv4,omitzero"`
 	// Optional.
-	MinimumRequiredChildEndpointsIPv6 *float64 `json:"minimumRequiredChildEndpointsIpv6,omitempty"`
+	MinimumRequiredChildEndpointsIPv6 *float64 `json:"minimumRequiredChildEndpointsIpv6,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the ID of a TrafficManagerProfile in provider-azure-network. Can't change once the resource exists.
-	ProfileID         *string              `json:"profileId,omitempty"`
-	ProfileIDRef      *reference.Reference `json:"profileIdRef,omitempty"`
-	ProfileIDSelector *reference.Selector  `json:"profileIdSelector,omitempty"`
+	ProfileID         *string              `json:"profileId,omitzero"`
+	ProfileIDRef      *reference.Reference `json:"profileIdRef,omitzero"`
+	ProfileIDSelector *reference.Selector  `json:"profileIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Subnet []TrafficManagerNestedEndpoint_SubnetParameters `json:"subnet,omitempty"`
+	Subnet []TrafficManagerNestedEndpointParameters_Subnet `json:"subnet,omitzero"`
 	// Required. A reference takes the ID of a TrafficManagerProfile in provider-azure-network.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Weight *float64 `json:"weight,omitempty"`
-}
-
-type TrafficManagerNestedEndpoint_CustomHeaderParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerNestedEndpoint_SubnetParameters struct {
-	// Required.
-	First *string `json:"first,omitempty"`
-	// Optional.
-	Last *string `json:"last,omitempty"`
-	// Optional.
-	Scope *float64 `json:"scope,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
 type TrafficManagerNestedEndpointInitParameters struct {
-	CustomHeader                      []TrafficManagerNestedEndpoint_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	Enabled                           *bool                                                     `json:"enabled,omitempty"`
-	EndpointLocation                  *string                                                   `json:"endpointLocation,omitempty"`
-	GeoMappings                       []*string                                                 `json:"geoMappings,omitempty"`
-	MinimumChildEndpoints             *float64                                                  `json:"minimumChildEndpoints,omitempty"`
-	MinimumRequiredChildEndpointsIPv4 *float64                                                  `json:"minimumRequiredChildEndpointsIpv4,omitempty"`
-	MinimumRequiredChildEndpointsIPv6 *float64                                                  `json:"minimumRequiredChildEndpointsIpv6,omitempty"`
-	Priority                          *float64                                                  `json:"priority,omitempty"`
-	Subnet                            []TrafficManagerNestedEndpoint_SubnetInitParameters       `json:"subnet,omitempty"`
-	TargetResourceID                  *string                                                   `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef               *reference.Reference                                      `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector          *reference.Selector                                       `json:"targetResourceIdSelector,omitempty"`
-	Weight                            *float64                                                  `json:"weight,omitempty"`
+	CustomHeader                      []TrafficManagerNestedEndpointInitParameters_CustomHeader `json:"customHeader,omitzero"`
+	Enabled                           *bool                                                     `json:"enabled,omitzero"`
+	EndpointLocation                  *string                                                   `json:"endpointLocation,omitzero"`
+	GeoMappings                       []string                                                  `json:"geoMappings,omitzero"`
+	MinimumChildEndpoints             *float64                                                  `json:"minimumChildEndpoints,omitzero"`
+	MinimumRequiredChildEndpointsIPv4 *float64                                                  `json:"minimumRequiredChildEndpointsIpv4,omitzero"`
+	MinimumRequiredChildEndpointsIPv6 *float64                                                  `json:"minimumRequiredChildEndpointsIpv6,omitzero"`
+	Priority                          *float64                                                  `json:"priority,omitzero"`
+	Subnet                            []TrafficManagerNestedEndpointInitParameters_Subnet       `json:"subnet,omitzero"`
+	TargetResourceID                  *string                                                   `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef               *reference.Reference                                      `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector          *reference.Selector                                       `json:"targetResourceIdSelector,omitzero"`
+	Weight                            *float64                                                  `json:"weight,omitzero"`
 }
 
-type TrafficManagerNestedEndpoint_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (o *TrafficManagerNestedEndpoint) DeepCopy() *TrafficManagerNestedEndpoint {
+	return managed.DeepCopy(o)
 }
-
-type TrafficManagerNestedEndpoint_SubnetInitParameters struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+func (o *TrafficManagerNestedEndpoint) DeepCopyInto(out *TrafficManagerNestedEndpoint) {
+	*out = *o.DeepCopy()
 }
-
-type TrafficManagerNestedEndpointObservation struct {
-	CustomHeader                      []TrafficManagerNestedEndpoint_CustomHeaderObservation `json:"customHeader,omitempty"`
-	Enabled                           *bool                                                  `json:"enabled,omitempty"`
-	EndpointLocation                  *string                                                `json:"endpointLocation,omitempty"`
-	GeoMappings                       []*string                                              `json:"geoMappings,omitempty"`
-	ID                                *string                                                `json:"id,omitempty"`
-	MinimumChildEndpoints             *float64                                               `json:"minimumChildEndpoints,omitempty"`
-	MinimumRequiredChildEndpointsIPv4 *float64                                               `json:"minimumRequiredChildEndpointsIpv4,omitempty"`
-	MinimumRequiredChildEndpointsIPv6 *float64                                               `json:"minimumRequiredChildEndpointsIpv6,omitempty"`
-	Priority                          *float64                                               `json:"priority,omitempty"`
-	ProfileID                         *string                                                `json:"profileId,omitempty"`
-	Subnet                            []TrafficManagerNestedEndpoint_SubnetObservation       `json:"subnet,omitempty"`
-	TargetResourceID                  *string                                                `json:"targetResourceId,omitempty"`
-	Weight                            *float64                                               `json:"weight,omitempty"`
+func (o *TrafficManagerNestedEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type TrafficManagerNestedEndpoint_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (l *TrafficManagerNestedEndpointList) DeepCopy() *TrafficManagerNestedEndpointList {
+	return managed.DeepCopy(l)
 }
-
-type TrafficManagerNestedEndpoint_SubnetObservation struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+func (l *TrafficManagerNestedEndpointList) DeepCopyInto(out *TrafficManagerNestedEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *TrafficManagerNestedEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *TrafficManagerNestedEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,119 +3,89 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHub manages what azurerm calls azurerm_virtual_hub. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHub struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubSpec   `json:"spec"`
-	Status VirtualHubStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualHubParameters, VirtualHubInitParameters] `json:"spec"`
+	managed.Status[VirtualHubObservation]                        `json:"status,omitzero"`
 }
 
-// VirtualHubList is a list of VirtualHub.
-//
-// +kubebuilder:object:root=true
-type VirtualHubList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHub_Kind           = "VirtualHub"
+	VirtualHub_GroupKind      = VirtualHub_Kind + "." + CRDGroup
+	VirtualHub_KindAPIVersion = VirtualHub_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHub `json:"items"`
-}
+var VirtualHub_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHub_Kind)
 
-// VirtualHubSpec is the wanted state.
-type VirtualHubSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubParameters     `json:"forProvider"`
-	InitProvider VirtualHubInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubStatus is the observed state.
-type VirtualHubStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubList                 managed.List[VirtualHub]
+	VirtualHubSpec                 = cluster.Spec[VirtualHubParameters, VirtualHubInitParameters]
+	VirtualHubStatus               = managed.Status[VirtualHubObservation]
+	VirtualHubParameters_Route     = shared.VirtualHubParameters_Route
+	VirtualHubInitParameters_Route = shared.VirtualHubInitParameters_Route
+	VirtualHubObservation          = shared.VirtualHubObservation
+	VirtualHubObservation_Route    = shared.VirtualHubObservation_Route
+)
 
 type VirtualHubParameters struct {
 	// Optional. Can't change once the resource exists.
-	AddressPrefix *string `json:"addressPrefix,omitempty"`
+	AddressPrefix *string `json:"addressPrefix,omitzero"`
 	// Optional. A new resource defaults to false.
-	BranchToBranchTrafficEnabled *bool `json:"branchToBranchTrafficEnabled,omitempty"`
+	BranchToBranchTrafficEnabled *bool `json:"branchToBranchTrafficEnabled,omitzero"`
 	// Optional. One of "ASPath", "ExpressRoute", "VpnGateway". A new resource defaults to "ExpressRoute".
-	HubRoutingPreference *string `json:"hubRoutingPreference,omitempty"`
+	HubRoutingPreference *string `json:"hubRoutingPreference,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Route []VirtualHub_RouteParameters `json:"route,omitempty"`
+	Route []VirtualHubParameters_Route `json:"route,omitzero"`
 	// Optional. One of "Basic", "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to 2.
-	VirtualRouterAutoScaleMinCapacity *float64 `json:"virtualRouterAutoScaleMinCapacity,omitempty"`
+	VirtualRouterAutoScaleMinCapacity *float64 `json:"virtualRouterAutoScaleMinCapacity,omitzero"`
 	// Optional. A reference takes the ID of a VirtualWAN in provider-azure-network. Can't change once the resource exists.
-	VirtualWanID         *string              `json:"virtualWanId,omitempty"`
-	VirtualWanIDRef      *reference.Reference `json:"virtualWanIdRef,omitempty"`
-	VirtualWanIDSelector *reference.Selector  `json:"virtualWanIdSelector,omitempty"`
-}
-
-type VirtualHub_RouteParameters struct {
-	// Required.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-	// Required.
-	NextHopIPAddress *string `json:"nextHopIpAddress,omitempty"`
+	VirtualWanID         *string              `json:"virtualWanId,omitzero"`
+	VirtualWanIDRef      *reference.Reference `json:"virtualWanIdRef,omitzero"`
+	VirtualWanIDSelector *reference.Selector  `json:"virtualWanIdSelector,omitzero"`
 }
 
 type VirtualHubInitParameters struct {
-	AddressPrefix                     *string                          `json:"addressPrefix,omitempty"`
-	BranchToBranchTrafficEnabled      *bool                            `json:"branchToBranchTrafficEnabled,omitempty"`
-	HubRoutingPreference              *string                          `json:"hubRoutingPreference,omitempty"`
-	Location                          *string                          `json:"location,omitempty"`
-	Route                             []VirtualHub_RouteInitParameters `json:"route,omitempty"`
-	Sku                               *string                          `json:"sku,omitempty"`
-	Tags                              map[string]*string               `json:"tags,omitempty"`
-	VirtualRouterAutoScaleMinCapacity *float64                         `json:"virtualRouterAutoScaleMinCapacity,omitempty"`
-	VirtualWanID                      *string                          `json:"virtualWanId,omitempty"`
-	VirtualWanIDRef                   *reference.Reference             `json:"virtualWanIdRef,omitempty"`
-	VirtualWanIDSelector              *reference.Selector              `json:"virtualWanIdSelector,omitempty"`
+	AddressPrefix                     *string                          `json:"addressPrefix,omitzero"`
+	BranchToBranchTrafficEnabled      *bool                            `json:"branchToBranchTrafficEnabled,omitzero"`
+	HubRoutingPreference              *string                          `json:"hubRoutingPreference,omitzero"`
+	Location                          *string                          `json:"location,omitzero"`
+	Route                             []VirtualHubInitParameters_Route `json:"route,omitzero"`
+	Sku                               *string                          `json:"sku,omitzero"`
+	Tags                              map[string]string                `json:"tags,omitzero"`
+	VirtualRouterAutoScaleMinCapacity *float64                         `json:"virtualRouterAutoScaleMinCapacity,omitzero"`
+	VirtualWanID                      *string                          `json:"virtualWanId,omitzero"`
+	VirtualWanIDRef                   *reference.Reference             `json:"virtualWanIdRef,omitzero"`
+	VirtualWanIDSelector              *reference.Selector              `json:"virtualWanIdSelector,omitzero"`
 }
 
-type VirtualHub_RouteInitParameters struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	NextHopIPAddress *string   `json:"nextHopIpAddress,omitempty"`
-}
-
-type VirtualHubObservation struct {
-	AddressPrefix                     *string                       `json:"addressPrefix,omitempty"`
-	BranchToBranchTrafficEnabled      *bool                         `json:"branchToBranchTrafficEnabled,omitempty"`
-	DefaultRouteTableID               *string                       `json:"defaultRouteTableId,omitempty"`
-	HubRoutingPreference              *string                       `json:"hubRoutingPreference,omitempty"`
-	ID                                *string                       `json:"id,omitempty"`
-	Location                          *string                       `json:"location,omitempty"`
-	ResourceGroupName                 *string                       `json:"resourceGroupName,omitempty"`
-	Route                             []VirtualHub_RouteObservation `json:"route,omitempty"`
-	Sku                               *string                       `json:"sku,omitempty"`
-	Tags                              map[string]*string            `json:"tags,omitempty"`
-	VirtualRouterAsn                  *float64                      `json:"virtualRouterAsn,omitempty"`
-	VirtualRouterAutoScaleMinCapacity *float64                      `json:"virtualRouterAutoScaleMinCapacity,omitempty"`
-	VirtualRouterIps                  []*string                     `json:"virtualRouterIps,omitempty"`
-	VirtualWanID                      *string                       `json:"virtualWanId,omitempty"`
-}
-
-type VirtualHub_RouteObservation struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	NextHopIPAddress *string   `json:"nextHopIpAddress,omitempty"`
-}
+func (o *VirtualHub) DeepCopy() *VirtualHub                { return managed.DeepCopy(o) }
+func (o *VirtualHub) DeepCopyInto(out *VirtualHub)         { *out = *o.DeepCopy() }
+func (o *VirtualHub) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(o) }
+func (l *VirtualHubList) DeepCopy() *VirtualHubList        { return managed.DeepCopy(l) }
+func (l *VirtualHubList) DeepCopyInto(out *VirtualHubList) { *out = *l.DeepCopy() }
+func (l *VirtualHubList) DeepCopyObject() runtime.Object   { return methods.DeepCopyObject(l) }
+func (l *VirtualHubList) GetItems() []resource.Managed     { return methods.GetItems(l.Items) }

@@ -3,100 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubRouteTable manages what azurerm calls azurerm_virtual_hub_route_table. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_route_table.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubRouteTable struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubRouteTableSpec   `json:"spec"`
-	Status VirtualHubRouteTableStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualHubRouteTableParameters, VirtualHubRouteTableInitParameters] `json:"spec"`
+	managed.Status[VirtualHubRouteTableObservation]                                  `json:"status,omitzero"`
 }
 
-// VirtualHubRouteTableList is a list of VirtualHubRouteTable.
-//
-// +kubebuilder:object:root=true
-type VirtualHubRouteTableList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubRouteTable_Kind           = "VirtualHubRouteTable"
+	VirtualHubRouteTable_GroupKind      = VirtualHubRouteTable_Kind + "." + CRDGroup
+	VirtualHubRouteTable_KindAPIVersion = VirtualHubRouteTable_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubRouteTable `json:"items"`
-}
+var VirtualHubRouteTable_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubRouteTable_Kind)
 
-// VirtualHubRouteTableSpec is the wanted state.
-type VirtualHubRouteTableSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubRouteTableParameters     `json:"forProvider"`
-	InitProvider VirtualHubRouteTableInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubRouteTableStatus is the observed state.
-type VirtualHubRouteTableStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubRouteTableObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubRouteTableList                 managed.List[VirtualHubRouteTable]
+	VirtualHubRouteTableSpec                 = cluster.Spec[VirtualHubRouteTableParameters, VirtualHubRouteTableInitParameters]
+	VirtualHubRouteTableStatus               = managed.Status[VirtualHubRouteTableObservation]
+	VirtualHubRouteTableInitParameters_Route = VirtualHubRouteTableParameters_Route
+	VirtualHubRouteTableObservation          = shared.VirtualHubRouteTableObservation
+	VirtualHubRouteTableObservation_Route    = shared.VirtualHubRouteTableObservation_Route
+)
 
 type VirtualHubRouteTableParameters struct {
 	// Optional.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Route []VirtualHubRouteTable_RouteParameters `json:"route,omitempty"`
+	Route []VirtualHubRouteTableParameters_Route `json:"route,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
-type VirtualHubRouteTable_RouteParameters struct {
+type VirtualHubRouteTableParameters_Route struct {
 	// Required.
-	Destinations []*string `json:"destinations,omitempty"`
+	Destinations []string `json:"destinations,omitzero"`
 	// Required. One of "CIDR", "ResourceId", "Service".
-	DestinationsType *string `json:"destinationsType,omitempty"`
+	DestinationsType *string `json:"destinationsType,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a VirtualHubConnection in provider-azure-network.
-	NextHop         *string              `json:"nextHop,omitempty"`
-	NextHopRef      *reference.Reference `json:"nextHopRef,omitempty"`
-	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitempty"`
+	NextHop         *string              `json:"nextHop,omitzero"`
+	NextHopRef      *reference.Reference `json:"nextHopRef,omitzero"`
+	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitzero"`
 	// Optional. One of "ResourceId". A new resource defaults to "ResourceId".
-	NextHopType *string `json:"nextHopType,omitempty"`
+	NextHopType *string `json:"nextHopType,omitzero"`
 }
 
 type VirtualHubRouteTableInitParameters struct {
-	Labels []*string                                  `json:"labels,omitempty"`
-	Route  []VirtualHubRouteTable_RouteInitParameters `json:"route,omitempty"`
+	Labels []string                                   `json:"labels,omitzero"`
+	Route  []VirtualHubRouteTableInitParameters_Route `json:"route,omitzero"`
 }
 
-type VirtualHubRouteTable_RouteInitParameters struct {
-	Destinations     []*string            `json:"destinations,omitempty"`
-	DestinationsType *string              `json:"destinationsType,omitempty"`
-	Name             *string              `json:"name,omitempty"`
-	NextHop          *string              `json:"nextHop,omitempty"`
-	NextHopRef       *reference.Reference `json:"nextHopRef,omitempty"`
-	NextHopSelector  *reference.Selector  `json:"nextHopSelector,omitempty"`
-	NextHopType      *string              `json:"nextHopType,omitempty"`
-}
-
-type VirtualHubRouteTableObservation struct {
-	ID           *string                                 `json:"id,omitempty"`
-	Labels       []*string                               `json:"labels,omitempty"`
-	Route        []VirtualHubRouteTable_RouteObservation `json:"route,omitempty"`
-	VirtualHubID *string                                 `json:"virtualHubId,omitempty"`
-}
-
-type VirtualHubRouteTable_RouteObservation struct {
-	Destinations     []*string `json:"destinations,omitempty"`
-	DestinationsType *string   `json:"destinationsType,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	NextHop          *string   `json:"nextHop,omitempty"`
-	NextHopType      *string   `json:"nextHopType,omitempty"`
-}
+func (o *VirtualHubRouteTable) DeepCopy() *VirtualHubRouteTable                { return managed.DeepCopy(o) }
+func (o *VirtualHubRouteTable) DeepCopyInto(out *VirtualHubRouteTable)         { *out = *o.DeepCopy() }
+func (o *VirtualHubRouteTable) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *VirtualHubRouteTableList) DeepCopy() *VirtualHubRouteTableList        { return managed.DeepCopy(l) }
+func (l *VirtualHubRouteTableList) DeepCopyInto(out *VirtualHubRouteTableList) { *out = *l.DeepCopy() }
+func (l *VirtualHubRouteTableList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *VirtualHubRouteTableList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,79 +3,81 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubRouteTableRoute manages what azurerm calls azurerm_virtual_hub_route_table_route. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_route_table_route.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubRouteTableRoute struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubRouteTableRouteSpec   `json:"spec"`
-	Status VirtualHubRouteTableRouteStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualHubRouteTableRouteParameters, VirtualHubRouteTableRouteInitParameters] `json:"spec"`
+	managed.Status[VirtualHubRouteTableRouteObservation]                                       `json:"status,omitzero"`
 }
 
-// VirtualHubRouteTableRouteList is a list of VirtualHubRouteTableRoute.
-//
-// +kubebuilder:object:root=true
-type VirtualHubRouteTableRouteList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubRouteTableRoute_Kind           = "VirtualHubRouteTableRoute"
+	VirtualHubRouteTableRoute_GroupKind      = VirtualHubRouteTableRoute_Kind + "." + CRDGroup
+	VirtualHubRouteTableRoute_KindAPIVersion = VirtualHubRouteTableRoute_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubRouteTableRoute `json:"items"`
-}
+var VirtualHubRouteTableRoute_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubRouteTableRoute_Kind)
 
-// VirtualHubRouteTableRouteSpec is the wanted state.
-type VirtualHubRouteTableRouteSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubRouteTableRouteParameters     `json:"forProvider"`
-	InitProvider VirtualHubRouteTableRouteInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubRouteTableRouteStatus is the observed state.
-type VirtualHubRouteTableRouteStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubRouteTableRouteObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubRouteTableRouteList        managed.List[VirtualHubRouteTableRoute]
+	VirtualHubRouteTableRouteSpec        = cluster.Spec[VirtualHubRouteTableRouteParameters, VirtualHubRouteTableRouteInitParameters]
+	VirtualHubRouteTableRouteStatus      = managed.Status[VirtualHubRouteTableRouteObservation]
+	VirtualHubRouteTableRouteObservation = shared.VirtualHubRouteTableRouteObservation
+)
 
 type VirtualHubRouteTableRouteParameters struct {
 	// Required.
-	Destinations []*string `json:"destinations,omitempty"`
+	Destinations []string `json:"destinations,omitzero"`
 	// Required. One of "CIDR", "ResourceId", "Service".
-	DestinationsType *string `json:"destinationsType,omitempty"`
+	DestinationsType *string `json:"destinationsType,omitzero"`
 	// Required. A reference takes the ID of a VirtualHubConnection in provider-azure-network.
-	NextHop         *string              `json:"nextHop,omitempty"`
-	NextHopRef      *reference.Reference `json:"nextHopRef,omitempty"`
-	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitempty"`
+	NextHop         *string              `json:"nextHop,omitzero"`
+	NextHopRef      *reference.Reference `json:"nextHopRef,omitzero"`
+	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitzero"`
 	// Optional. One of "ResourceId". A new resource defaults to "ResourceId".
-	NextHopType *string `json:"nextHopType,omitempty"`
+	NextHopType *string `json:"nextHopType,omitzero"`
 	// Required. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network. Can't change once the resource exists.
-	RouteTableID         *string              `json:"routeTableId,omitempty"`
-	RouteTableIDRef      *reference.Reference `json:"routeTableIdRef,omitempty"`
-	RouteTableIDSelector *reference.Selector  `json:"routeTableIdSelector,omitempty"`
+	RouteTableID         *string              `json:"routeTableId,omitzero"`
+	RouteTableIDRef      *reference.Reference `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector *reference.Selector  `json:"routeTableIdSelector,omitzero"`
 }
 
 type VirtualHubRouteTableRouteInitParameters struct {
-	Destinations     []*string            `json:"destinations,omitempty"`
-	DestinationsType *string              `json:"destinationsType,omitempty"`
-	NextHop          *string              `json:"nextHop,omitempty"`
-	NextHopRef       *reference.Reference `json:"nextHopRef,omitempty"`
-	NextHopSelector  *reference.Selector  `json:"nextHopSelector,omitempty"`
-	NextHopType      *string              `json:"nextHopType,omitempty"`
+	Destinations     []string             `json:"destinations,omitzero"`
+	DestinationsType *string              `json:"destinationsType,omitzero"`
+	NextHop          *string              `json:"nextHop,omitzero"`
+	NextHopRef       *reference.Reference `json:"nextHopRef,omitzero"`
+	NextHopSelector  *reference.Selector  `json:"nextHopSelector,omitzero"`
+	NextHopType      *string              `json:"nextHopType,omitzero"`
 }
 
-type VirtualHubRouteTableRouteObservation struct {
-	Destinations     []*string `json:"destinations,omitempty"`
-	DestinationsType *string   `json:"destinationsType,omitempty"`
-	ID               *string   `json:"id,omitempty"`
-	NextHop          *string   `json:"nextHop,omitempty"`
-	NextHopType      *string   `json:"nextHopType,omitempty"`
-	RouteTableID     *string   `json:"routeTableId,omitempty"`
+func (o *VirtualHubRouteTableRoute) DeepCopy() *VirtualHubRouteTableRoute { return managed.DeepCopy(o) }
+func (o *VirtualHubRouteTableRoute) DeepCopyInto(out *VirtualHubRouteTableRoute) {
+	*out = *o.DeepCopy()
+}
+func (o *VirtualHubRouteTableRoute) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *VirtualHubRouteTableRouteList) DeepCopy() *VirtualHubRouteTableRouteList {
+	return managed.DeepCopy(l)
+}
+func (l *VirtualHubRouteTableRouteList) DeepCopyInto(out *VirtualHubRouteTableRouteList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualHubRouteTableRouteList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualHubRouteTableRouteList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,88 +3,77 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubRoutingIntent manages what azurerm calls azurerm_virtual_hub_routing_intent. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_routing_intent.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubRoutingIntent struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubRoutingIntentSpec   `json:"spec"`
-	Status VirtualHubRoutingIntentStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualHubRoutingIntentParameters, VirtualHubRoutingIntentInitParameters] `json:"spec"`
+	managed.Status[VirtualHubRoutingIntentObservation]                                     `json:"status,omitzero"`
 }
 
-// VirtualHubRoutingIntentList is a list of VirtualHubRoutingIntent.
-//
-// +kubebuilder:object:root=true
-type VirtualHubRoutingIntentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubRoutingIntent_Kind           = "VirtualHubRoutingIntent"
+	VirtualHubRoutingIntent_GroupKind      = VirtualHubRoutingIntent_Kind + "." + CRDGroup
+	VirtualHubRoutingIntent_KindAPIVersion = VirtualHubRoutingIntent_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubRoutingIntent `json:"items"`
-}
+var VirtualHubRoutingIntent_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubRoutingIntent_Kind)
 
-// VirtualHubRoutingIntentSpec is the wanted state.
-type VirtualHubRoutingIntentSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubRoutingIntentParameters     `json:"forProvider"`
-	InitProvider VirtualHubRoutingIntentInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubRoutingIntentStatus is the observed state.
-type VirtualHubRoutingIntentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubRoutingIntentObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubRoutingIntentList                         managed.List[VirtualHubRoutingIntent]
+	VirtualHubRoutingIntentSpec                         = cluster.Spec[VirtualHubRoutingIntentParameters, VirtualHubRoutingIntentInitParameters]
+	VirtualHubRoutingIntentStatus                       = managed.Status[VirtualHubRoutingIntentObservation]
+	VirtualHubRoutingIntentInitParameters_RoutingPolicy = VirtualHubRoutingIntentParameters_RoutingPolicy
+	VirtualHubRoutingIntentObservation                  = shared.VirtualHubRoutingIntentObservation
+	VirtualHubRoutingIntentObservation_RoutingPolicy    = shared.VirtualHubRoutingIntentObservation_RoutingPolicy
+)
 
 type VirtualHubRoutingIntentParameters struct {
 	// Required.
-	RoutingPolicy []VirtualHubRoutingIntent_RoutingPolicyParameters `json:"routingPolicy,omitempty"`
+	RoutingPolicy []VirtualHubRoutingIntentParameters_RoutingPolicy `json:"routingPolicy,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
-type VirtualHubRoutingIntent_RoutingPolicyParameters struct {
+type VirtualHubRoutingIntentParameters_RoutingPolicy struct {
 	// Required. One of "Internet", "PrivateTraffic".
-	Destinations []*string `json:"destinations,omitempty"`
+	Destinations []string `json:"destinations,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Firewall in provider-azure-network.
-	NextHop         *string              `json:"nextHop,omitempty"`
-	NextHopRef      *reference.Reference `json:"nextHopRef,omitempty"`
-	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitempty"`
+	NextHop         *string              `json:"nextHop,omitzero"`
+	NextHopRef      *reference.Reference `json:"nextHopRef,omitzero"`
+	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitzero"`
 }
 
 type VirtualHubRoutingIntentInitParameters struct {
-	RoutingPolicy []VirtualHubRoutingIntent_RoutingPolicyInitParameters `json:"routingPolicy,omitempty"`
+	RoutingPolicy []VirtualHubRoutingIntentInitParameters_RoutingPolicy `json:"routingPolicy,omitzero"`
 }
 
-type VirtualHubRoutingIntent_RoutingPolicyInitParameters struct {
-	Destinations    []*string            `json:"destinations,omitempty"`
-	Name            *string              `json:"name,omitempty"`
-	NextHop         *string              `json:"nextHop,omitempty"`
-	NextHopRef      *reference.Reference `json:"nextHopRef,omitempty"`
-	NextHopSelector *reference.Selector  `json:"nextHopSelector,omitempty"`
+func (o *VirtualHubRoutingIntent) DeepCopy() *VirtualHubRoutingIntent        { return managed.DeepCopy(o) }
+func (o *VirtualHubRoutingIntent) DeepCopyInto(out *VirtualHubRoutingIntent) { *out = *o.DeepCopy() }
+func (o *VirtualHubRoutingIntent) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *VirtualHubRoutingIntentList) DeepCopy() *VirtualHubRoutingIntentList {
+	return managed.DeepCopy(l)
 }
-
-type VirtualHubRoutingIntentObservation struct {
-	ID            *string                                            `json:"id,omitempty"`
-	RoutingPolicy []VirtualHubRoutingIntent_RoutingPolicyObservation `json:"routingPolicy,omitempty"`
-	VirtualHubID  *string                                            `json:"virtualHubId,omitempty"`
+func (l *VirtualHubRoutingIntentList) DeepCopyInto(out *VirtualHubRoutingIntentList) {
+	*out = *l.DeepCopy()
 }
-
-type VirtualHubRoutingIntent_RoutingPolicyObservation struct {
-	Destinations []*string `json:"destinations,omitempty"`
-	Name         *string   `json:"name,omitempty"`
-	NextHop      *string   `json:"nextHop,omitempty"`
+func (l *VirtualHubRoutingIntentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
+func (l *VirtualHubRoutingIntentList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

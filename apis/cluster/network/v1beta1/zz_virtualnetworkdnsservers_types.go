@@ -3,66 +3,63 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetworkDNSServers manages what azurerm calls azurerm_virtual_network_dns_servers. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network_dns_servers.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetworkDNSServers struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkDNSServersSpec   `json:"spec"`
-	Status VirtualNetworkDNSServersStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualNetworkDNSServersParameters, VirtualNetworkDNSServersInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkDNSServersObservation]                                      `json:"status,omitzero"`
 }
 
-// VirtualNetworkDNSServersList is a list of VirtualNetworkDNSServers.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkDNSServersList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetworkDNSServers_Kind           = "VirtualNetworkDNSServers"
+	VirtualNetworkDNSServers_GroupKind      = VirtualNetworkDNSServers_Kind + "." + CRDGroup
+	VirtualNetworkDNSServers_KindAPIVersion = VirtualNetworkDNSServers_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetworkDNSServers `json:"items"`
-}
+var VirtualNetworkDNSServers_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetworkDNSServers_Kind)
 
-// VirtualNetworkDNSServersSpec is the wanted state.
-type VirtualNetworkDNSServersSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkDNSServersParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkDNSServersInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkDNSServersStatus is the observed state.
-type VirtualNetworkDNSServersStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkDNSServersObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkDNSServersList           managed.List[VirtualNetworkDNSServers]
+	VirtualNetworkDNSServersSpec           = cluster.Spec[VirtualNetworkDNSServersParameters, VirtualNetworkDNSServersInitParameters]
+	VirtualNetworkDNSServersStatus         = managed.Status[VirtualNetworkDNSServersObservation]
+	VirtualNetworkDNSServersInitParameters = VirtualNetworkDNSServersParameters
+	VirtualNetworkDNSServersObservation    = shared.VirtualNetworkDNSServersObservation
+)
 
 type VirtualNetworkDNSServersParameters struct {
 	// Optional.
-	DNSServers []*string `json:"dnsServers,omitempty"`
+	DNSServers []string `json:"dnsServers,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string              `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
-type VirtualNetworkDNSServersInitParameters struct {
-	DNSServers               []*string            `json:"dnsServers,omitempty"`
-	VirtualNetworkID         *string              `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.Reference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.Selector  `json:"virtualNetworkIdSelector,omitempty"`
+func (o *VirtualNetworkDNSServers) DeepCopy() *VirtualNetworkDNSServers        { return managed.DeepCopy(o) }
+func (o *VirtualNetworkDNSServers) DeepCopyInto(out *VirtualNetworkDNSServers) { *out = *o.DeepCopy() }
+func (o *VirtualNetworkDNSServers) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *VirtualNetworkDNSServersList) DeepCopy() *VirtualNetworkDNSServersList {
+	return managed.DeepCopy(l)
 }
-
-type VirtualNetworkDNSServersObservation struct {
-	DNSServers       []*string `json:"dnsServers,omitempty"`
-	ID               *string   `json:"id,omitempty"`
-	VirtualNetworkID *string   `json:"virtualNetworkId,omitempty"`
+func (l *VirtualNetworkDNSServersList) DeepCopyInto(out *VirtualNetworkDNSServersList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualNetworkDNSServersList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualNetworkDNSServersList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,121 +3,97 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetworkGatewayNATRule manages what azurerm calls azurerm_virtual_network_gateway_nat_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network_gateway_nat_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetworkGatewayNATRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkGatewayNATRuleSpec   `json:"spec"`
-	Status VirtualNetworkGatewayNATRuleStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualNetworkGatewayNATRuleParameters, VirtualNetworkGatewayNATRuleInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkGatewayNATRuleObservation]                                          `json:"status,omitzero"`
 }
 
-// VirtualNetworkGatewayNATRuleList is a list of VirtualNetworkGatewayNATRule.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkGatewayNATRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetworkGatewayNATRule_Kind           = "VirtualNetworkGatewayNATRule"
+	VirtualNetworkGatewayNATRule_GroupKind      = VirtualNetworkGatewayNATRule_Kind + "." + CRDGroup
+	VirtualNetworkGatewayNATRule_KindAPIVersion = VirtualNetworkGatewayNATRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetworkGatewayNATRule `json:"items"`
-}
+var VirtualNetworkGatewayNATRule_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetworkGatewayNATRule_Kind)
 
-// VirtualNetworkGatewayNATRuleSpec is the wanted state.
-type VirtualNetworkGatewayNATRuleSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkGatewayNATRuleParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkGatewayNATRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkGatewayNATRuleStatus is the observed state.
-type VirtualNetworkGatewayNATRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkGatewayNATRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkGatewayNATRuleList                           managed.List[VirtualNetworkGatewayNATRule]
+	VirtualNetworkGatewayNATRuleSpec                           = cluster.Spec[VirtualNetworkGatewayNATRuleParameters, VirtualNetworkGatewayNATRuleInitParameters]
+	VirtualNetworkGatewayNATRuleStatus                         = managed.Status[VirtualNetworkGatewayNATRuleObservation]
+	VirtualNetworkGatewayNATRuleParameters_ExternalMapping     = shared.VirtualNetworkGatewayNATRuleParameters_ExternalMapping
+	VirtualNetworkGatewayNATRuleParameters_InternalMapping     = shared.VirtualNetworkGatewayNATRuleParameters_InternalMapping
+	VirtualNetworkGatewayNATRuleInitParameters_ExternalMapping = shared.VirtualNetworkGatewayNATRuleInitParameters_ExternalMapping
+	VirtualNetworkGatewayNATRuleInitParameters_InternalMapping = shared.VirtualNetworkGatewayNATRuleInitParameters_InternalMapping
+	VirtualNetworkGatewayNATRuleObservation                    = shared.VirtualNetworkGatewayNATRuleObservation
+	VirtualNetworkGatewayNATRuleObservation_ExternalMapping    = shared.VirtualNetworkGatewayNATRuleObservation_ExternalMapping
+	VirtualNetworkGatewayNATRuleObservation_InternalMapping    = shared.VirtualNetworkGatewayNATRuleObservation_InternalMapping
+)
 
 type VirtualNetworkGatewayNATRuleParameters struct {
 	// Required.
-	ExternalMapping []VirtualNetworkGatewayNATRule_ExternalMappingParameters `json:"externalMapping,omitempty"`
+	ExternalMapping []VirtualNetworkGatewayNATRuleParameters_ExternalMapping `json:"externalMapping,omitzero"`
 	// Required.
-	InternalMapping []VirtualNetworkGatewayNATRule_InternalMappingParameters `json:"internalMapping,omitempty"`
+	InternalMapping []VirtualNetworkGatewayNATRuleParameters_InternalMapping `json:"internalMapping,omitzero"`
 	// Optional.
-	IPConfigurationID *string `json:"ipConfigurationId,omitempty"`
+	IPConfigurationID *string `json:"ipConfigurationId,omitzero"`
 	// Optional. One of "EgressSnat", "IngressSnat". A new resource defaults to "EgressSnat". Can't change once the resource exists.
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Static". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetworkGateway in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkGatewayID         *string              `json:"virtualNetworkGatewayId,omitempty"`
-	VirtualNetworkGatewayIDRef      *reference.Reference `json:"virtualNetworkGatewayIdRef,omitempty"`
-	VirtualNetworkGatewayIDSelector *reference.Selector  `json:"virtualNetworkGatewayIdSelector,omitempty"`
-}
-
-type VirtualNetworkGatewayNATRule_ExternalMappingParameters struct {
-	// Required.
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	// Optional.
-	PortRange *string `json:"portRange,omitempty"`
-}
-
-type VirtualNetworkGatewayNATRule_InternalMappingParameters struct {
-	// Required.
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	// Optional.
-	PortRange *string `json:"portRange,omitempty"`
+	VirtualNetworkGatewayID         *string              `json:"virtualNetworkGatewayId,omitzero"`
+	VirtualNetworkGatewayIDRef      *reference.Reference `json:"virtualNetworkGatewayIdRef,omitzero"`
+	VirtualNetworkGatewayIDSelector *reference.Selector  `json:"virtualNetworkGatewayIdSelector,omitzero"`
 }
 
 type VirtualNetworkGatewayNATRuleInitParameters struct {
-	ExternalMapping           []VirtualNetworkGatewayNATRule_ExternalMappingInitParameters `json:"externalMapping,omitempty"`
-	InternalMapping           []VirtualNetworkGatewayNATRule_InternalMappingInitParameters `json:"internalMapping,omitempty"`
-	IPConfigurationID         *string                                                      `json:"ipConfigurationId,omitempty"`
-	Mode                      *string                                                      `json:"mode,omitempty"`
-	ResourceGroupName         *string                                                      `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference                                         `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector                                          `json:"resourceGroupNameSelector,omitempty"`
-	Type                      *string                                                      `json:"type,omitempty"`
+	ExternalMapping           []VirtualNetworkGatewayNATRuleInitParameters_ExternalMapping `json:"externalMapping,omitzero"`
+	InternalMapping           []VirtualNetworkGatewayNATRuleInitParameters_InternalMapping `json:"internalMapping,omitzero"`
+	IPConfigurationID         *string                                                      `json:"ipConfigurationId,omitzero"`
+	Mode                      *string                                                      `json:"mode,omitzero"`
+	ResourceGroupName         *string                                                      `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference                                         `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector                                          `json:"resourceGroupNameSelector,omitzero"`
+	Type                      *string                                                      `json:"type,omitzero"`
 }
 
-type VirtualNetworkGatewayNATRule_ExternalMappingInitParameters struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+func (o *VirtualNetworkGatewayNATRule) DeepCopy() *VirtualNetworkGatewayNATRule {
+	return managed.DeepCopy(o)
 }
-
-type VirtualNetworkGatewayNATRule_InternalMappingInitParameters struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+func (o *VirtualNetworkGatewayNATRule) DeepCopyInto(out *VirtualNetworkGatewayNATRule) {
+	*out = *o.DeepCopy()
 }
-
-type VirtualNetworkGatewayNATRuleObservation struct {
-	ExternalMapping         []VirtualNetworkGatewayNATRule_ExternalMappingObservation `json:"externalMapping,omitempty"`
-	ID                      *string                                                   `json:"id,omitempty"`
-	InternalMapping         []VirtualNetworkGatewayNATRule_InternalMappingObservation `json:"internalMapping,omitempty"`
-	IPConfigurationID       *string                                                   `json:"ipConfigurationId,omitempty"`
-	Mode                    *string                                                   `json:"mode,omitempty"`
-	ResourceGroupName       *string                                                   `json:"resourceGroupName,omitempty"`
-	Type                    *string                                                   `json:"type,omitempty"`
-	VirtualNetworkGatewayID *string                                                   `json:"virtualNetworkGatewayId,omitempty"`
+func (o *VirtualNetworkGatewayNATRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type VirtualNetworkGatewayNATRule_ExternalMappingObservation struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+func (l *VirtualNetworkGatewayNATRuleList) DeepCopy() *VirtualNetworkGatewayNATRuleList {
+	return managed.DeepCopy(l)
 }
-
-type VirtualNetworkGatewayNATRule_InternalMappingObservation struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+func (l *VirtualNetworkGatewayNATRuleList) DeepCopyInto(out *VirtualNetworkGatewayNATRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualNetworkGatewayNATRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualNetworkGatewayNATRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

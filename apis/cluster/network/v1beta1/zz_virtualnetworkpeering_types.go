@@ -3,108 +3,95 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetworkPeering manages what azurerm calls azurerm_virtual_network_peering. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network_peering.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetworkPeering struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkPeeringSpec   `json:"spec"`
-	Status VirtualNetworkPeeringStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualNetworkPeeringParameters, VirtualNetworkPeeringInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkPeeringObservation]                                   `json:"status,omitzero"`
 }
 
-// VirtualNetworkPeeringList is a list of VirtualNetworkPeering.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkPeeringList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetworkPeering_Kind           = "VirtualNetworkPeering"
+	VirtualNetworkPeering_GroupKind      = VirtualNetworkPeering_Kind + "." + CRDGroup
+	VirtualNetworkPeering_KindAPIVersion = VirtualNetworkPeering_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetworkPeering `json:"items"`
-}
+var VirtualNetworkPeering_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetworkPeering_Kind)
 
-// VirtualNetworkPeeringSpec is the wanted state.
-type VirtualNetworkPeeringSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkPeeringParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkPeeringInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkPeeringStatus is the observed state.
-type VirtualNetworkPeeringStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkPeeringObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkPeeringList        managed.List[VirtualNetworkPeering]
+	VirtualNetworkPeeringSpec        = cluster.Spec[VirtualNetworkPeeringParameters, VirtualNetworkPeeringInitParameters]
+	VirtualNetworkPeeringStatus      = managed.Status[VirtualNetworkPeeringObservation]
+	VirtualNetworkPeeringObservation = shared.VirtualNetworkPeeringObservation
+)
 
 type VirtualNetworkPeeringParameters struct {
 	// Optional. A new resource defaults to false.
-	AllowForwardedTraffic *bool `json:"allowForwardedTraffic,omitempty"`
+	AllowForwardedTraffic *bool `json:"allowForwardedTraffic,omitzero"`
 	// Optional. A new resource defaults to false.
-	AllowGatewayTransit *bool `json:"allowGatewayTransit,omitempty"`
+	AllowGatewayTransit *bool `json:"allowGatewayTransit,omitzero"`
 	// Optional. A new resource defaults to true.
-	AllowVirtualNetworkAccess *bool `json:"allowVirtualNetworkAccess,omitempty"`
+	AllowVirtualNetworkAccess *bool `json:"allowVirtualNetworkAccess,omitzero"`
 	// Optional.
-	LocalSubnetNames []*string `json:"localSubnetNames,omitempty"`
+	LocalSubnetNames []string `json:"localSubnetNames,omitzero"`
 	// Optional. Can't change once the resource exists.
-	OnlyIPv6PeeringEnabled *bool `json:"onlyIpv6PeeringEnabled,omitempty"`
+	OnlyIPv6PeeringEnabled *bool `json:"onlyIpv6PeeringEnabled,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	PeerCompleteVirtualNetworksEnabled *bool `json:"peerCompleteVirtualNetworksEnabled,omitempty"`
+	PeerCompleteVirtualNetworksEnabled *bool `json:"peerCompleteVirtualNetworksEnabled,omitzero"`
 	// Optional.
-	RemoteSubnetNames []*string `json:"remoteSubnetNames,omitempty"`
+	RemoteSubnetNames []string `json:"remoteSubnetNames,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	RemoteVirtualNetworkID         *string              `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef      *reference.Reference `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector *reference.Selector  `json:"remoteVirtualNetworkIdSelector,omitempty"`
+	RemoteVirtualNetworkID         *string              `json:"remoteVirtualNetworkId,omitzero"`
+	RemoteVirtualNetworkIDRef      *reference.Reference `json:"remoteVirtualNetworkIdRef,omitzero"`
+	RemoteVirtualNetworkIDSelector *reference.Selector  `json:"remoteVirtualNetworkIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Triggers map[string]*string `json:"triggers,omitempty"`
+	Triggers map[string]string `json:"triggers,omitzero"`
 	// Optional. A new resource defaults to false.
-	UseRemoteGateways *bool `json:"useRemoteGateways,omitempty"`
+	UseRemoteGateways *bool `json:"useRemoteGateways,omitzero"`
 	// Required. A reference takes the external name of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkName         *string              `json:"virtualNetworkName,omitempty"`
-	VirtualNetworkNameRef      *reference.Reference `json:"virtualNetworkNameRef,omitempty"`
-	VirtualNetworkNameSelector *reference.Selector  `json:"virtualNetworkNameSelector,omitempty"`
+	VirtualNetworkName         *string              `json:"virtualNetworkName,omitzero"`
+	VirtualNetworkNameRef      *reference.Reference `json:"virtualNetworkNameRef,omitzero"`
+	VirtualNetworkNameSelector *reference.Selector  `json:"virtualNetworkNameSelector,omitzero"`
 }
 
 type VirtualNetworkPeeringInitParameters struct {
-	AllowForwardedTraffic              *bool                `json:"allowForwardedTraffic,omitempty"`
-	AllowGatewayTransit                *bool                `json:"allowGatewayTransit,omitempty"`
-	AllowVirtualNetworkAccess          *bool                `json:"allowVirtualNetworkAccess,omitempty"`
-	LocalSubnetNames                   []*string            `json:"localSubnetNames,omitempty"`
-	OnlyIPv6PeeringEnabled             *bool                `json:"onlyIpv6PeeringEnabled,omitempty"`
-	PeerCompleteVirtualNetworksEnabled *bool                `json:"peerCompleteVirtualNetworksEnabled,omitempty"`
-	RemoteSubnetNames                  []*string            `json:"remoteSubnetNames,omitempty"`
-	RemoteVirtualNetworkID             *string              `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef          *reference.Reference `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector     *reference.Selector  `json:"remoteVirtualNetworkIdSelector,omitempty"`
-	Triggers                           map[string]*string   `json:"triggers,omitempty"`
-	UseRemoteGateways                  *bool                `json:"useRemoteGateways,omitempty"`
+	AllowForwardedTraffic              *bool                `json:"allowForwardedTraffic,omitzero"`
+	AllowGatewayTransit                *bool                `json:"allowGatewayTransit,omitzero"`
+	AllowVirtualNetworkAccess          *bool                `json:"allowVirtualNetworkAccess,omitzero"`
+	LocalSubnetNames                   []string             `json:"localSubnetNames,omitzero"`
+	OnlyIPv6PeeringEnabled             *bool                `json:"onlyIpv6PeeringEnabled,omitzero"`
+	PeerCompleteVirtualNetworksEnabled *bool                `json:"peerCompleteVirtualNetworksEnabled,omitzero"`
+	RemoteSubnetNames                  []string             `json:"remoteSubnetNames,omitzero"`
+	RemoteVirtualNetworkID             *string              `json:"remoteVirtualNetworkId,omitzero"`
+	RemoteVirtualNetworkIDRef          *reference.Reference `json:"remoteVirtualNetworkIdRef,omitzero"`
+	RemoteVirtualNetworkIDSelector     *reference.Selector  `json:"remoteVirtualNetworkIdSelector,omitzero"`
+	Triggers                           map[string]string    `json:"triggers,omitzero"`
+	UseRemoteGateways                  *bool                `json:"useRemoteGateways,omitzero"`
 }
 
-type VirtualNetworkPeeringObservation struct {
-	AllowForwardedTraffic              *bool              `json:"allowForwardedTraffic,omitempty"`
-	AllowGatewayTransit                *bool              `json:"allowGatewayTransit,omitempty"`
-	AllowVirtualNetworkAccess          *bool              `json:"allowVirtualNetworkAccess,omitempty"`
-	ID                                 *string            `json:"id,omitempty"`
-	LocalSubnetNames                   []*string          `json:"localSubnetNames,omitempty"`
-	OnlyIPv6PeeringEnabled             *bool              `json:"onlyIpv6PeeringEnabled,omitempty"`
-	PeerCompleteVirtualNetworksEnabled *bool              `json:"peerCompleteVirtualNetworksEnabled,omitempty"`
-	RemoteSubnetNames                  []*string          `json:"remoteSubnetNames,omitempty"`
-	RemoteVirtualNetworkID             *string            `json:"remoteVirtualNetworkId,omitempty"`
-	ResourceGroupName                  *string            `json:"resourceGroupName,omitempty"`
-	Triggers                           map[string]*string `json:"triggers,omitempty"`
-	UseRemoteGateways                  *bool              `json:"useRemoteGateways,omitempty"`
-	VirtualNetworkName                 *string            `json:"virtualNetworkName,omitempty"`
+func (o *VirtualNetworkPeering) DeepCopy() *VirtualNetworkPeering         { return managed.DeepCopy(o) }
+func (o *VirtualNetworkPeering) DeepCopyInto(out *VirtualNetworkPeering)  { *out = *o.DeepCopy() }
+func (o *VirtualNetworkPeering) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *VirtualNetworkPeeringList) DeepCopy() *VirtualNetworkPeeringList { return managed.DeepCopy(l) }
+func (l *VirtualNetworkPeeringList) DeepCopyInto(out *VirtualNetworkPeeringList) {
+	*out = *l.DeepCopy()
 }
+func (l *VirtualNetworkPeeringList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *VirtualNetworkPeeringList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,92 +3,76 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VPNServerConfigurationPolicyGroup manages what azurerm calls azurerm_vpn_server_configuration_policy_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/vpn_server_configuration_policy_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type VPNServerConfigurationPolicyGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VPNServerConfigurationPolicyGroupSpec   `json:"spec"`
-	Status VPNServerConfigurationPolicyGroupStatus `json:"status,omitzero"`
+	cluster.Spec[VPNServerConfigurationPolicyGroupParameters, VPNServerConfigurationPolicyGroupInitParameters] `json:"spec"`
+	managed.Status[VPNServerConfigurationPolicyGroupObservation]                                               `json:"status,omitzero"`
 }
 
-// VPNServerConfigurationPolicyGroupList is a list of VPNServerConfigurationPolicyGroup.
-//
-// +kubebuilder:object:root=true
-type VPNServerConfigurationPolicyGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VPNServerConfigurationPolicyGroup_Kind           = "VPNServerConfigurationPolicyGroup"
+	VPNServerConfigurationPolicyGroup_GroupKind      = VPNServerConfigurationPolicyGroup_Kind + "." + CRDGroup
+	VPNServerConfigurationPolicyGroup_KindAPIVersion = VPNServerConfigurationPolicyGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []VPNServerConfigurationPolicyGroup `json:"items"`
-}
+var VPNServerConfigurationPolicyGroup_GroupVersionKind = CRDGroupVersion.WithKind(VPNServerConfigurationPolicyGroup_Kind)
 
-// VPNServerConfigurationPolicyGroupSpec is the wanted state.
-type VPNServerConfigurationPolicyGroupSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VPNServerConfigurationPolicyGroupParameters     `json:"forProvider"`
-	InitProvider VPNServerConfigurationPolicyGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// VPNServerConfigurationPolicyGroupStatus is the observed state.
-type VPNServerConfigurationPolicyGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VPNServerConfigurationPolicyGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	VPNServerConfigurationPolicyGroupList                  managed.List[VPNServerConfigurationPolicyGroup]
+	VPNServerConfigurationPolicyGroupSpec                  = cluster.Spec[VPNServerConfigurationPolicyGroupParameters, VPNServerConfigurationPolicyGroupInitParameters]
+	VPNServerConfigurationPolicyGroupStatus                = managed.Status[VPNServerConfigurationPolicyGroupObservation]
+	VPNServerConfigurationPolicyGroupParameters_Policy     = shared.VPNServerConfigurationPolicyGroupParameters_Policy
+	VPNServerConfigurationPolicyGroupInitParameters        = shared.VPNServerConfigurationPolicyGroupInitParameters
+	VPNServerConfigurationPolicyGroupInitParameters_Policy = shared.VPNServerConfigurationPolicyGroupInitParameters_Policy
+	VPNServerConfigurationPolicyGroupObservation           = shared.VPNServerConfigurationPolicyGroupObservation
+	VPNServerConfigurationPolicyGroupObservation_Policy    = shared.VPNServerConfigurationPolicyGroupObservation_Policy
+)
 
 type VPNServerConfigurationPolicyGroupParameters struct {
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	IsDefault *bool `json:"isDefault,omitempty"`
+	IsDefault *bool `json:"isDefault,omitzero"`
 	// Required.
-	Policy []VPNServerConfigurationPolicyGroup_PolicyParameters `json:"policy,omitempty"`
+	Policy []VPNServerConfigurationPolicyGroupParameters_Policy `json:"policy,omitzero"`
 	// Optional. A new resource defaults to 0.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the ID of a VPNServerConfiguration in provider-azure-network. Can't change once the resource exists.
-	VPNServerConfigurationID         *string              `json:"vpnServerConfigurationId,omitempty"`
-	VPNServerConfigurationIDRef      *reference.Reference `json:"vpnServerConfigurationIdRef,omitempty"`
-	VPNServerConfigurationIDSelector *reference.Selector  `json:"vpnServerConfigurationIdSelector,omitempty"`
+	VPNServerConfigurationID         *string              `json:"vpnServerConfigurationId,omitzero"`
+	VPNServerConfigurationIDRef      *reference.Reference `json:"vpnServerConfigurationIdRef,omitzero"`
+	VPNServerConfigurationIDSelector *reference.Selector  `json:"vpnServerConfigurationIdSelector,omitzero"`
 }
 
-type VPNServerConfigurationPolicyGroup_PolicyParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "AADGroupId", "CertificateGroupId", "RadiusAzureGroupId".
-	Type *string `json:"type,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
+func (o *VPNServerConfigurationPolicyGroup) DeepCopy() *VPNServerConfigurationPolicyGroup {
+	return managed.DeepCopy(o)
 }
-
-type VPNServerConfigurationPolicyGroupInitParameters struct {
-	IsDefault *bool                                                    `json:"isDefault,omitempty"`
-	Policy    []VPNServerConfigurationPolicyGroup_PolicyInitParameters `json:"policy,omitempty"`
-	Priority  *float64                                                 `json:"priority,omitempty"`
+func (o *VPNServerConfigurationPolicyGroup) DeepCopyInto(out *VPNServerConfigurationPolicyGroup) {
+	*out = *o.DeepCopy()
 }
-
-type VPNServerConfigurationPolicyGroup_PolicyInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Type  *string `json:"type,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (o *VPNServerConfigurationPolicyGroup) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type VPNServerConfigurationPolicyGroupObservation struct {
-	ID                       *string                                               `json:"id,omitempty"`
-	IsDefault                *bool                                                 `json:"isDefault,omitempty"`
-	Policy                   []VPNServerConfigurationPolicyGroup_PolicyObservation `json:"policy,omitempty"`
-	Priority                 *float64                                              `json:"priority,omitempty"`
-	VPNServerConfigurationID *string                                               `json:"vpnServerConfigurationId,omitempty"`
+func (l *VPNServerConfigurationPolicyGroupList) DeepCopy() *VPNServerConfigurationPolicyGroupList {
+	return managed.DeepCopy(l)
 }
-
-type VPNServerConfigurationPolicyGroup_PolicyObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Type  *string `json:"type,omitempty"`
-	Value *string `json:"value,omitempty"`
+func (l *VPNServerConfigurationPolicyGroupList) DeepCopyInto(out *VPNServerConfigurationPolicyGroupList) {
+	*out = *l.DeepCopy()
+}
+func (l *VPNServerConfigurationPolicyGroupList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VPNServerConfigurationPolicyGroupList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

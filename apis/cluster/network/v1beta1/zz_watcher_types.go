@@ -3,67 +3,57 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Watcher manages what azurerm calls azurerm_network_watcher. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_watcher.html.markdown
-//
-// +kubebuilder:object:root=true
 type Watcher struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WatcherSpec   `json:"spec"`
-	Status WatcherStatus `json:"status,omitzero"`
+	cluster.Spec[WatcherParameters, WatcherInitParameters] `json:"spec"`
+	managed.Status[WatcherObservation]                     `json:"status,omitzero"`
 }
 
-// WatcherList is a list of Watcher.
-//
-// +kubebuilder:object:root=true
-type WatcherList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Watcher_Kind           = "Watcher"
+	Watcher_GroupKind      = Watcher_Kind + "." + CRDGroup
+	Watcher_KindAPIVersion = Watcher_GroupKind + "/" + CRDVersion
+)
 
-	Items []Watcher `json:"items"`
-}
+var Watcher_GroupVersionKind = CRDGroupVersion.WithKind(Watcher_Kind)
 
-// WatcherSpec is the wanted state.
-type WatcherSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  WatcherParameters     `json:"forProvider"`
-	InitProvider WatcherInitParameters `json:"initProvider,omitzero"`
-}
-
-// WatcherStatus is the observed state.
-type WatcherStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WatcherObservation `json:"atProvider,omitzero"`
-}
+type (
+	WatcherList           managed.List[Watcher]
+	WatcherSpec           = cluster.Spec[WatcherParameters, WatcherInitParameters]
+	WatcherStatus         = managed.Status[WatcherObservation]
+	WatcherInitParameters = shared.WatcherInitParameters
+	WatcherObservation    = shared.WatcherObservation
+)
 
 type WatcherParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type WatcherInitParameters struct {
-	Location *string            `json:"location,omitempty"`
-	Tags     map[string]*string `json:"tags,omitempty"`
-}
-
-type WatcherObservation struct {
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-}
+func (o *Watcher) DeepCopy() *Watcher                 { return managed.DeepCopy(o) }
+func (o *Watcher) DeepCopyInto(out *Watcher)          { *out = *o.DeepCopy() }
+func (o *Watcher) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *WatcherList) DeepCopy() *WatcherList         { return managed.DeepCopy(l) }
+func (l *WatcherList) DeepCopyInto(out *WatcherList)  { *out = *l.DeepCopy() }
+func (l *WatcherList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *WatcherList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,1421 +3,441 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationGateway manages what azurerm calls azurerm_application_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationGatewaySpec   `json:"spec"`
-	Status ApplicationGatewayStatus `json:"status,omitzero"`
+	cluster.Spec[ApplicationGatewayParameters, ApplicationGatewayInitParameters] `json:"spec"`
+	managed.Status[ApplicationGatewayObservation]                                `json:"status,omitzero"`
 }
 
-// ApplicationGatewayList is a list of ApplicationGateway.
-//
-// +kubebuilder:object:root=true
-type ApplicationGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationGateway_Kind           = "ApplicationGateway"
+	ApplicationGateway_GroupKind      = ApplicationGateway_Kind + "." + CRDGroup
+	ApplicationGateway_KindAPIVersion = ApplicationGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationGateway `json:"items"`
-}
+var ApplicationGateway_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationGateway_Kind)
 
-// ApplicationGatewaySpec is the wanted state.
-type ApplicationGatewaySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationGatewayParameters     `json:"forProvider"`
-	InitProvider ApplicationGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationGatewayStatus is the observed state.
-type ApplicationGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationGatewayList                                                                  managed.List[ApplicationGateway]
+	ApplicationGatewaySpec                                                                  = cluster.Spec[ApplicationGatewayParameters, ApplicationGatewayInitParameters]
+	ApplicationGatewayStatus                                                                = managed.Status[ApplicationGatewayObservation]
+	ApplicationGatewayParameters_AutoscaleConfiguration                                     = shared.ApplicationGatewayParameters_AutoscaleConfiguration
+	ApplicationGatewayParameters_Backend                                                    = shared.ApplicationGatewayParameters_Backend
+	ApplicationGatewayParameters_BackendAddressPool                                         = shared.ApplicationGatewayParameters_BackendAddressPool
+	ApplicationGatewayParameters_BackendHTTPSettings                                        = shared.ApplicationGatewayParameters_BackendHTTPSettings
+	ApplicationGatewayParameters_BackendHTTPSettings_AuthenticationCertificate              = shared.ApplicationGatewayParameters_BackendHTTPSettings_AuthenticationCertificate
+	ApplicationGatewayParameters_BackendHTTPSettings_ConnectionDraining                     = shared.ApplicationGatewayParameters_BackendHTTPSettings_ConnectionDraining
+	ApplicationGatewayParameters_CustomErrorConfiguration                                   = shared.ApplicationGatewayParameters_CustomErrorConfiguration
+	ApplicationGatewayParameters_FrontendPort                                               = shared.ApplicationGatewayParameters_FrontendPort
+	ApplicationGatewayParameters_Global                                                     = shared.ApplicationGatewayParameters_Global
+	ApplicationGatewayParameters_HTTPListener_CustomErrorConfiguration                      = shared.ApplicationGatewayParameters_HTTPListener_CustomErrorConfiguration
+	ApplicationGatewayParameters_Listener                                                   = shared.ApplicationGatewayParameters_Listener
+	ApplicationGatewayParameters_Probe                                                      = shared.ApplicationGatewayParameters_Probe
+	ApplicationGatewayParameters_Probe_Match                                                = shared.ApplicationGatewayParameters_Probe_Match
+	ApplicationGatewayParameters_RedirectConfiguration                                      = shared.ApplicationGatewayParameters_RedirectConfiguration
+	ApplicationGatewayParameters_RequestRoutingRule                                         = shared.ApplicationGatewayParameters_RequestRoutingRule
+	ApplicationGatewayParameters_RewriteRuleSet                                             = shared.ApplicationGatewayParameters_RewriteRuleSet
+	ApplicationGatewayParameters_RewriteRuleSet_RewriteRule                                 = shared.ApplicationGatewayParameters_RewriteRuleSet_RewriteRule
+	ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_Condition                       = shared.ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_Condition
+	ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration      = shared.ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration
+	ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration     = shared.ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration
+	ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_URL                             = shared.ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_URL
+	ApplicationGatewayParameters_RoutingRule                                                = shared.ApplicationGatewayParameters_RoutingRule
+	ApplicationGatewayParameters_Sku                                                        = shared.ApplicationGatewayParameters_Sku
+	ApplicationGatewayParameters_SSLPolicy                                                  = shared.ApplicationGatewayParameters_SSLPolicy
+	ApplicationGatewayParameters_SSLProfile                                                 = shared.ApplicationGatewayParameters_SSLProfile
+	ApplicationGatewayParameters_SSLProfile_SSLPolicy                                       = shared.ApplicationGatewayParameters_SSLProfile_SSLPolicy
+	ApplicationGatewayParameters_WafConfiguration                                           = shared.ApplicationGatewayParameters_WafConfiguration
+	ApplicationGatewayParameters_WafConfiguration_DisabledRuleGroup                         = shared.ApplicationGatewayParameters_WafConfiguration_DisabledRuleGroup
+	ApplicationGatewayParameters_WafConfiguration_Exclusion                                 = shared.ApplicationGatewayParameters_WafConfiguration_Exclusion
+	ApplicationGatewayInitParameters_AuthenticationCertificate                              = ApplicationGatewayParameters_AuthenticationCertificate
+	ApplicationGatewayInitParameters_AutoscaleConfiguration                                 = shared.ApplicationGatewayInitParameters_AutoscaleConfiguration
+	ApplicationGatewayInitParameters_Backend                                                = shared.ApplicationGatewayInitParameters_Backend
+	ApplicationGatewayInitParameters_BackendAddressPool                                     = shared.ApplicationGatewayInitParameters_BackendAddressPool
+	ApplicationGatewayInitParameters_BackendHTTPSettings                                    = shared.ApplicationGatewayInitParameters_BackendHTTPSettings
+	ApplicationGatewayInitParameters_BackendHTTPSettings_AuthenticationCertificate          = shared.ApplicationGatewayInitParameters_BackendHTTPSettings_AuthenticationCertificate
+	ApplicationGatewayInitParameters_BackendHTTPSettings_ConnectionDraining                 = shared.ApplicationGatewayInitParameters_BackendHTTPSettings_ConnectionDraining
+	ApplicationGatewayInitParameters_CustomErrorConfiguration                               = shared.ApplicationGatewayInitParameters_CustomErrorConfiguration
+	ApplicationGatewayInitParameters_FrontendIPConfiguration                                = ApplicationGatewayParameters_FrontendIPConfiguration
+	ApplicationGatewayInitParameters_FrontendPort                                           = shared.ApplicationGatewayInitParameters_FrontendPort
+	ApplicationGatewayInitParameters_GatewayIPConfiguration                                 = ApplicationGatewayParameters_GatewayIPConfiguration
+	ApplicationGatewayInitParameters_Global                                                 = shared.ApplicationGatewayInitParameters_Global
+	ApplicationGatewayInitParameters_HTTPListener                                           = ApplicationGatewayParameters_HTTPListener
+	ApplicationGatewayInitParameters_HTTPListener_CustomErrorConfiguration                  = shared.ApplicationGatewayInitParameters_HTTPListener_CustomErrorConfiguration
+	ApplicationGatewayInitParameters_Identity                                               = ApplicationGatewayParameters_Identity
+	ApplicationGatewayInitParameters_Listener                                               = shared.ApplicationGatewayInitParameters_Listener
+	ApplicationGatewayInitParameters_PrivateLinkConfiguration                               = ApplicationGatewayParameters_PrivateLinkConfiguration
+	ApplicationGatewayInitParameters_PrivateLinkConfiguration_IPConfiguration               = ApplicationGatewayParameters_PrivateLinkConfiguration_IPConfiguration
+	ApplicationGatewayInitParameters_Probe                                                  = shared.ApplicationGatewayInitParameters_Probe
+	ApplicationGatewayInitParameters_Probe_Match                                            = shared.ApplicationGatewayInitParameters_Probe_Match
+	ApplicationGatewayInitParameters_RedirectConfiguration                                  = shared.ApplicationGatewayInitParameters_RedirectConfiguration
+	ApplicationGatewayInitParameters_RequestRoutingRule                                     = shared.ApplicationGatewayInitParameters_RequestRoutingRule
+	ApplicationGatewayInitParameters_RewriteRuleSet                                         = shared.ApplicationGatewayInitParameters_RewriteRuleSet
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule                             = shared.ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_Condition                   = shared.ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_Condition
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration  = shared.ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration = shared.ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_URL                         = shared.ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_URL
+	ApplicationGatewayInitParameters_RoutingRule                                            = shared.ApplicationGatewayInitParameters_RoutingRule
+	ApplicationGatewayInitParameters_Sku                                                    = shared.ApplicationGatewayInitParameters_Sku
+	ApplicationGatewayInitParameters_SSLCertificate                                         = ApplicationGatewayParameters_SSLCertificate
+	ApplicationGatewayInitParameters_SSLPolicy                                              = shared.ApplicationGatewayInitParameters_SSLPolicy
+	ApplicationGatewayInitParameters_SSLProfile                                             = shared.ApplicationGatewayInitParameters_SSLProfile
+	ApplicationGatewayInitParameters_SSLProfile_SSLPolicy                                   = shared.ApplicationGatewayInitParameters_SSLProfile_SSLPolicy
+	ApplicationGatewayInitParameters_TrustedClientCertificate                               = ApplicationGatewayParameters_TrustedClientCertificate
+	ApplicationGatewayInitParameters_TrustedRootCertificate                                 = ApplicationGatewayParameters_TrustedRootCertificate
+	ApplicationGatewayInitParameters_URLPathMap                                             = ApplicationGatewayParameters_URLPathMap
+	ApplicationGatewayInitParameters_URLPathMap_PathRule                                    = ApplicationGatewayParameters_URLPathMap_PathRule
+	ApplicationGatewayInitParameters_WafConfiguration                                       = shared.ApplicationGatewayInitParameters_WafConfiguration
+	ApplicationGatewayInitParameters_WafConfiguration_DisabledRuleGroup                     = shared.ApplicationGatewayInitParameters_WafConfiguration_DisabledRuleGroup
+	ApplicationGatewayInitParameters_WafConfiguration_Exclusion                             = shared.ApplicationGatewayInitParameters_WafConfiguration_Exclusion
+	ApplicationGatewayObservation                                                           = shared.ApplicationGatewayObservation
+	ApplicationGatewayObservation_AuthenticationCertificate                                 = shared.ApplicationGatewayObservation_AuthenticationCertificate
+	ApplicationGatewayObservation_AutoscaleConfiguration                                    = shared.ApplicationGatewayObservation_AutoscaleConfiguration
+	ApplicationGatewayObservation_Backend                                                   = shared.ApplicationGatewayObservation_Backend
+	ApplicationGatewayObservation_BackendAddressPool                                        = shared.ApplicationGatewayObservation_BackendAddressPool
+	ApplicationGatewayObservation_BackendHTTPSettings                                       = shared.ApplicationGatewayObservation_BackendHTTPSettings
+	ApplicationGatewayObservation_BackendHTTPSettings_AuthenticationCertificate             = shared.ApplicationGatewayObservation_BackendHTTPSettings_AuthenticationCertificate
+	ApplicationGatewayObservation_BackendHTTPSettings_ConnectionDraining                    = shared.ApplicationGatewayObservation_BackendHTTPSettings_ConnectionDraining
+	ApplicationGatewayObservation_CustomErrorConfiguration                                  = shared.ApplicationGatewayObservation_CustomErrorConfiguration
+	ApplicationGatewayObservation_FrontendIPConfiguration                                   = shared.ApplicationGatewayObservation_FrontendIPConfiguration
+	ApplicationGatewayObservation_FrontendPort                                              = shared.ApplicationGatewayObservation_FrontendPort
+	ApplicationGatewayObservation_GatewayIPConfiguration                                    = shared.ApplicationGatewayObservation_GatewayIPConfiguration
+	ApplicationGatewayObservation_Global                                                    = shared.ApplicationGatewayObservation_Global
+	ApplicationGatewayObservation_HTTPListener                                              = shared.ApplicationGatewayObservation_HTTPListener
+	ApplicationGatewayObservation_HTTPListener_CustomErrorConfiguration                     = shared.ApplicationGatewayObservation_HTTPListener_CustomErrorConfiguration
+	ApplicationGatewayObservation_Identity                                                  = shared.ApplicationGatewayObservation_Identity
+	ApplicationGatewayObservation_Listener                                                  = shared.ApplicationGatewayObservation_Listener
+	ApplicationGatewayObservation_PrivateEndpointConnection                                 = shared.ApplicationGatewayObservation_PrivateEndpointConnection
+	ApplicationGatewayObservation_PrivateLinkConfiguration                                  = shared.ApplicationGatewayObservation_PrivateLinkConfiguration
+	ApplicationGatewayObservation_PrivateLinkConfiguration_IPConfiguration                  = shared.ApplicationGatewayObservation_PrivateLinkConfiguration_IPConfiguration
+	ApplicationGatewayObservation_Probe                                                     = shared.ApplicationGatewayObservation_Probe
+	ApplicationGatewayObservation_Probe_Match                                               = shared.ApplicationGatewayObservation_Probe_Match
+	ApplicationGatewayObservation_RedirectConfiguration                                     = shared.ApplicationGatewayObservation_RedirectConfiguration
+	ApplicationGatewayObservation_RequestRoutingRule                                        = shared.ApplicationGatewayObservation_RequestRoutingRule
+	ApplicationGatewayObservation_RewriteRuleSet                                            = shared.ApplicationGatewayObservation_RewriteRuleSet
+	ApplicationGatewayObservation_RewriteRuleSet_RewriteRule                                = shared.ApplicationGatewayObservation_RewriteRuleSet_RewriteRule
+	ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_Condition                      = shared.ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_Condition
+	ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration     = shared.ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration
+	ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration    = shared.ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration
+	ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_URL                            = shared.ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_URL
+	ApplicationGatewayObservation_RoutingRule                                               = shared.ApplicationGatewayObservation_RoutingRule
+	ApplicationGatewayObservation_Sku                                                       = shared.ApplicationGatewayObservation_Sku
+	ApplicationGatewayObservation_SSLCertificate                                            = shared.ApplicationGatewayObservation_SSLCertificate
+	ApplicationGatewayObservation_SSLPolicy                                                 = shared.ApplicationGatewayObservation_SSLPolicy
+	ApplicationGatewayObservation_SSLProfile                                                = shared.ApplicationGatewayObservation_SSLProfile
+	ApplicationGatewayObservation_SSLProfile_SSLPolicy                                      = shared.ApplicationGatewayObservation_SSLProfile_SSLPolicy
+	ApplicationGatewayObservation_TrustedClientCertificate                                  = shared.ApplicationGatewayObservation_TrustedClientCertificate
+	ApplicationGatewayObservation_TrustedRootCertificate                                    = shared.ApplicationGatewayObservation_TrustedRootCertificate
+	ApplicationGatewayObservation_URLPathMap                                                = shared.ApplicationGatewayObservation_URLPathMap
+	ApplicationGatewayObservation_URLPathMap_PathRule                                       = shared.ApplicationGatewayObservation_URLPathMap_PathRule
+	ApplicationGatewayObservation_WafConfiguration                                          = shared.ApplicationGatewayObservation_WafConfiguration
+	ApplicationGatewayObservation_WafConfiguration_DisabledRuleGroup                        = shared.ApplicationGatewayObservation_WafConfiguration_DisabledRuleGroup
+	ApplicationGatewayObservation_WafConfiguration_Exclusion                                = shared.ApplicationGatewayObservation_WafConfiguration_Exclusion
+)
 
 type ApplicationGatewayParameters struct {
 	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates.
-	AuthenticationCertificate []ApplicationGateway_AuthenticationCertificateParameters `json:"authenticationCertificate,omitempty"`
+	AuthenticationCertificate []ApplicationGatewayParameters_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
 	// Optional.
-	AutoscaleConfiguration *ApplicationGateway_AutoscaleConfigurationParameters `json:"autoscaleConfiguration,omitempty"`
+	AutoscaleConfiguration *ApplicationGatewayParameters_AutoscaleConfiguration `json:"autoscaleConfiguration,omitzero"`
 	// Optional.
-	Backend []ApplicationGateway_BackendParameters `json:"backend,omitempty"`
+	Backend []ApplicationGatewayParameters_Backend `json:"backend,omitzero"`
 	// Required.
-	BackendAddressPool []ApplicationGateway_BackendAddressPoolParameters `json:"backendAddressPool,omitempty"`
+	BackendAddressPool []ApplicationGatewayParameters_BackendAddressPool `json:"backendAddressPool,omitzero"`
 	// Optional.
-	BackendHTTPSettings []ApplicationGateway_BackendHTTPSettingsParameters `json:"backendHttpSettings,omitempty"`
+	BackendHTTPSettings []ApplicationGatewayParameters_BackendHTTPSettings `json:"backendHttpSettings,omitzero"`
 	// Optional.
-	CustomErrorConfiguration []ApplicationGateway_CustomErrorConfigurationParameters `json:"customErrorConfiguration,omitempty"`
+	CustomErrorConfiguration []ApplicationGatewayParameters_CustomErrorConfiguration `json:"customErrorConfiguration,omitzero"`
 	// Deprecated: use http2Enabled.
-	EnableHttp2 *bool `json:"enableHttp2,omitempty"`
+	EnableHttp2 *bool `json:"enableHttp2,omitzero"`
 	// Optional.
-	FipsEnabled *bool `json:"fipsEnabled,omitempty"`
+	FipsEnabled *bool `json:"fipsEnabled,omitzero"`
 	// Optional. A reference takes the ID of a WebApplicationFirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string              `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string              `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Optional.
-	ForceFirewallPolicyAssociation *bool `json:"forceFirewallPolicyAssociation,omitempty"`
+	ForceFirewallPolicyAssociation *bool `json:"forceFirewallPolicyAssociation,omitzero"`
 	// Required.
-	FrontendIPConfiguration []ApplicationGateway_FrontendIPConfigurationParameters `json:"frontendIpConfiguration,omitempty"`
+	FrontendIPConfiguration []ApplicationGatewayParameters_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
 	// Required.
-	FrontendPort []ApplicationGateway_FrontendPortParameters `json:"frontendPort,omitempty"`
+	FrontendPort []ApplicationGatewayParameters_FrontendPort `json:"frontendPort,omitzero"`
 	// Required.
-	GatewayIPConfiguration []ApplicationGateway_GatewayIPConfigurationParameters `json:"gatewayIpConfiguration,omitempty"`
+	GatewayIPConfiguration []ApplicationGatewayParameters_GatewayIPConfiguration `json:"gatewayIpConfiguration,omitzero"`
 	// Optional.
-	Global *ApplicationGateway_GlobalParameters `json:"global,omitempty"`
+	Global *ApplicationGatewayParameters_Global `json:"global,omitzero"`
 	// Optional. A new resource defaults to false.
-	Http2Enabled *bool `json:"http2Enabled,omitempty"`
+	Http2Enabled *bool `json:"http2Enabled,omitzero"`
 	// Optional.
-	HTTPListener []ApplicationGateway_HTTPListenerParameters `json:"httpListener,omitempty"`
+	HTTPListener []ApplicationGatewayParameters_HTTPListener `json:"httpListener,omitzero"`
 	// Optional.
-	Identity *ApplicationGateway_IdentityParameters `json:"identity,omitempty"`
+	Identity *ApplicationGatewayParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	Listener []ApplicationGateway_ListenerParameters `json:"listener,omitempty"`
+	Listener []ApplicationGatewayParameters_Listener `json:"listener,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateLinkConfiguration []ApplicationGateway_PrivateLinkConfigurationParameters `json:"privateLinkConfiguration,omitempty"`
+	PrivateLinkConfiguration []ApplicationGatewayParameters_PrivateLinkConfiguration `json:"privateLinkConfiguration,omitzero"`
 	// Optional.
-	Probe []ApplicationGateway_ProbeParameters `json:"probe,omitempty"`
+	Probe []ApplicationGatewayParameters_Probe `json:"probe,omitzero"`
 	// Optional.
-	RedirectConfiguration []ApplicationGateway_RedirectConfigurationParameters `json:"redirectConfiguration,omitempty"`
+	RedirectConfiguration []ApplicationGatewayParameters_RedirectConfiguration `json:"redirectConfiguration,omitzero"`
 	// Optional.
-	RequestRoutingRule []ApplicationGateway_RequestRoutingRuleParameters `json:"requestRoutingRule,omitempty"`
+	RequestRoutingRule []ApplicationGatewayParameters_RequestRoutingRule `json:"requestRoutingRule,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	RewriteRuleSet []ApplicationGateway_RewriteRuleSetParameters `json:"rewriteRuleSet,omitempty"`
+	RewriteRuleSet []ApplicationGatewayParameters_RewriteRuleSet `json:"rewriteRuleSet,omitzero"`
 	// Optional.
-	RoutingRule []ApplicationGateway_RoutingRuleParameters `json:"routingRule,omitempty"`
+	RoutingRule []ApplicationGatewayParameters_RoutingRule `json:"routingRule,omitzero"`
 	// Required.
-	Sku *ApplicationGateway_SkuParameters `json:"sku,omitempty"`
+	Sku *ApplicationGatewayParameters_Sku `json:"sku,omitzero"`
 	// Optional.
-	SSLCertificate []ApplicationGateway_SSLCertificateParameters `json:"sslCertificate,omitempty"`
+	SSLCertificate []ApplicationGatewayParameters_SSLCertificate `json:"sslCertificate,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SSLPolicy *ApplicationGateway_SSLPolicyParameters `json:"sslPolicy,omitempty"`
+	SSLPolicy *ApplicationGatewayParameters_SSLPolicy `json:"sslPolicy,omitzero"`
 	// Optional.
-	SSLProfile []ApplicationGateway_SSLProfileParameters `json:"sslProfile,omitempty"`
+	SSLProfile []ApplicationGatewayParameters_SSLProfile `json:"sslProfile,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TrustedClientCertificate []ApplicationGateway_TrustedClientCertificateParameters `json:"trustedClientCertificate,omitempty"`
+	TrustedClientCertificate []ApplicationGatewayParameters_TrustedClientCertificate `json:"trustedClientCertificate,omitzero"`
 	// Optional.
-	TrustedRootCertificate []ApplicationGateway_TrustedRootCertificateParameters `json:"trustedRootCertificate,omitempty"`
+	TrustedRootCertificate []ApplicationGatewayParameters_TrustedRootCertificate `json:"trustedRootCertificate,omitzero"`
 	// Optional.
-	URLPathMap []ApplicationGateway_URLPathMapParameters `json:"urlPathMap,omitempty"`
+	URLPathMap []ApplicationGatewayParameters_URLPathMap `json:"urlPathMap,omitzero"`
 	// Optional.
-	WafConfiguration *ApplicationGateway_WafConfigurationParameters `json:"wafConfiguration,omitempty"`
+	WafConfiguration *ApplicationGatewayParameters_WafConfiguration `json:"wafConfiguration,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type ApplicationGateway_AuthenticationCertificateParameters struct {
+type ApplicationGatewayParameters_AuthenticationCertificate struct {
 	// Optional. Read from a Secret.
-	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_AutoscaleConfigurationParameters struct {
-	// Optional.
-	MaxCapacity *float64 `json:"maxCapacity,omitempty"`
-	// Required.
-	MinCapacity *float64 `json:"minCapacity,omitempty"`
-}
-
-type ApplicationGateway_BackendParameters struct {
-	// Optional. A new resource defaults to false.
-	ClientIPPreservationEnabled *bool `json:"clientIpPreservationEnabled,omitempty"`
-	// Optional.
-	HostName *string `json:"hostName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Optional.
-	ProbeName *string `json:"probeName,omitempty"`
-	// Required. One of "Tcp", "Tls".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional. A new resource defaults to 30.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
-	// Optional.
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendAddressPoolParameters struct {
-	// Optional.
-	Fqdns []*string `json:"fqdns,omitempty"`
-	// Optional.
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettingsParameters struct {
-	// Optional.
-	AffinityCookieName *string `json:"affinityCookieName,omitempty"`
-	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates. No resource is created while it asks for a restriction.
-	AuthenticationCertificate []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateParameters `json:"authenticationCertificate,omitempty"`
-	// Optional. A new resource defaults to true.
-	CertificateChainValidationEnabled *bool `json:"certificateChainValidationEnabled,omitempty"`
-	// Optional.
-	ConnectionDraining *ApplicationGateway_BackendHTTPSettings_ConnectionDrainingParameters `json:"connectionDraining,omitempty"`
-	// Required. One of "Disabled", "Enabled".
-	CookieBasedAffinity *string `json:"cookieBasedAffinity,omitempty"`
-	// Optional. A new resource defaults to false.
-	DedicatedBackendConnectionEnabled *bool `json:"dedicatedBackendConnectionEnabled,omitempty"`
-	// Optional.
-	HostName *string `json:"hostName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Path *string `json:"path,omitempty"`
-	// Optional. A new resource defaults to false.
-	PickHostNameFromBackendAddress *bool `json:"pickHostNameFromBackendAddress,omitempty"`
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Optional.
-	ProbeName *string `json:"probeName,omitempty"`
-	// Required. One of "Http", "Https".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional. A new resource defaults to 30.
-	RequestTimeout *float64 `json:"requestTimeout,omitempty"`
-	// Optional.
-	SniName *string `json:"sniName,omitempty"`
-	// Optional. A new resource defaults to true.
-	SniValidationEnabled *bool `json:"sniValidationEnabled,omitempty"`
-	// Optional.
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateParameters struct {
-	// Optional.
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_ConnectionDrainingParameters struct {
-	// Required.
-	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitempty"`
-	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type ApplicationGateway_CustomErrorConfigurationParameters struct {
-	// Required.
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	// Required. One of "HttpStatus400", "HttpStatus403", "HttpStatus404", "HttpStatus405", "HttpStatus408", "HttpStatus500", "HttpStatus502", "HttpStatus503", "HttpStatus504".
-	StatusCode *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_FrontendIPConfigurationParameters struct {
+type ApplicationGatewayParameters_FrontendIPConfiguration struct {
 	// Tells the items apart under server-side apply.
-	Index *string `json:"index,omitempty"`
+	Index *string `json:"index,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Dynamic".
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Optional.
-	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitempty"`
+	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type ApplicationGateway_FrontendPortParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-}
-
-type ApplicationGateway_GatewayIPConfigurationParameters struct {
+type ApplicationGatewayParameters_GatewayIPConfiguration struct {
 	// Tells the items apart under server-side apply.
-	Index *string `json:"index,omitempty"`
+	Index *string `json:"index,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type ApplicationGateway_GlobalParameters struct {
-	// Required.
-	RequestBufferingEnabled *bool `json:"requestBufferingEnabled,omitempty"`
-	// Required.
-	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitempty"`
-}
-
-type ApplicationGateway_HTTPListenerParameters struct {
+type ApplicationGatewayParameters_HTTPListener struct {
 	// Optional.
-	CustomErrorConfiguration []ApplicationGateway_HTTPListener_CustomErrorConfigurationParameters `json:"customErrorConfiguration,omitempty"`
+	CustomErrorConfiguration []ApplicationGatewayParameters_HTTPListener_CustomErrorConfiguration `json:"customErrorConfiguration,omitzero"`
 	// Optional. A reference takes the ID of a WebApplicationFirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string              `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string              `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitzero"`
 	// Required.
-	FrontendPortName *string `json:"frontendPortName,omitempty"`
+	FrontendPortName *string `json:"frontendPortName,omitzero"`
 	// Optional.
-	HostName *string `json:"hostName,omitempty"`
+	HostName *string `json:"hostName,omitzero"`
 	// Optional.
-	HostNames []*string `json:"hostNames,omitempty"`
+	HostNames []string `json:"hostNames,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Http", "Https".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	RequireSni *bool `json:"requireSni,omitempty"`
+	RequireSni *bool `json:"requireSni,omitzero"`
 	// Optional.
-	SSLCertificateName *string `json:"sslCertificateName,omitempty"`
+	SSLCertificateName *string `json:"sslCertificateName,omitzero"`
 	// Optional.
-	SSLProfileName *string `json:"sslProfileName,omitempty"`
+	SSLProfileName *string `json:"sslProfileName,omitzero"`
 }
 
-type ApplicationGateway_HTTPListener_CustomErrorConfigurationParameters struct {
-	// Required.
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	// Required. One of "HttpStatus400", "HttpStatus403", "HttpStatus404", "HttpStatus405", "HttpStatus408", "HttpStatus500", "HttpStatus502", "HttpStatus503", "HttpStatus504".
-	StatusCode *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_IdentityParameters struct {
+type ApplicationGatewayParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ApplicationGateway_ListenerParameters struct {
+type ApplicationGatewayParameters_PrivateLinkConfiguration struct {
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	IPConfiguration []ApplicationGatewayParameters_PrivateLinkConfiguration_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Required.
-	FrontendPortName *string `json:"frontendPortName,omitempty"`
-	// Optional.
-	HostNames []*string `json:"hostNames,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Tcp", "Tls".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional.
-	SSLCertificateName *string `json:"sslCertificateName,omitempty"`
-	// Optional.
-	SSLProfileName *string `json:"sslProfileName,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_PrivateLinkConfigurationParameters struct {
+type ApplicationGatewayParameters_PrivateLinkConfiguration_IPConfiguration struct {
 	// Required.
-	IPConfiguration []ApplicationGateway_PrivateLinkConfiguration_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfiguration_IPConfigurationParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Primary *bool `json:"primary,omitempty"`
+	Primary *bool `json:"primary,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Required. One of "Dynamic", "Static".
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type ApplicationGateway_ProbeParameters struct {
-	// Optional.
-	Host *string `json:"host,omitempty"`
-	// Required.
-	Interval *float64 `json:"interval,omitempty"`
-	// Optional.
-	Match *ApplicationGateway_Probe_MatchParameters `json:"match,omitempty"`
-	// Optional. A new resource defaults to 0.
-	MinimumServers *float64 `json:"minimumServers,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Path *string `json:"path,omitempty"`
-	// Optional. A new resource defaults to false.
-	PickHostNameFromBackendHTTPSettings *bool `json:"pickHostNameFromBackendHttpSettings,omitempty"`
-	// Optional.
-	Port *float64 `json:"port,omitempty"`
-	// Required. One of "Http", "Https", "Tcp", "Tls".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional. A new resource defaults to false.
-	ProxyProtocolHeaderEnabled *bool `json:"proxyProtocolHeaderEnabled,omitempty"`
-	// Required.
-	Timeout *float64 `json:"timeout,omitempty"`
-	// Required.
-	UnhealthyThreshold *float64 `json:"unhealthyThreshold,omitempty"`
-}
-
-type ApplicationGateway_Probe_MatchParameters struct {
-	// Optional.
-	Body *string `json:"body,omitempty"`
-	// Required.
-	StatusCode []*string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_RedirectConfigurationParameters struct {
-	// Optional. A new resource defaults to false.
-	IncludePath *bool `json:"includePath,omitempty"`
-	// Optional. A new resource defaults to false.
-	IncludeQueryString *bool `json:"includeQueryString,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Found", "Permanent", "SeeOther", "Temporary".
-	RedirectType *string `json:"redirectType,omitempty"`
-	// Optional.
-	TargetListenerName *string `json:"targetListenerName,omitempty"`
-	// Optional.
-	TargetURL *string `json:"targetUrl,omitempty"`
-}
-
-type ApplicationGateway_RequestRoutingRuleParameters struct {
-	// Optional.
-	BackendAddressPoolName *string `json:"backendAddressPoolName,omitempty"`
-	// Optional.
-	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitempty"`
-	// Required.
-	HTTPListenerName *string `json:"httpListenerName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	Priority *float64 `json:"priority,omitempty"`
-	// Optional.
-	RedirectConfigurationName *string `json:"redirectConfigurationName,omitempty"`
-	// Optional.
-	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitempty"`
-	// Required. One of "Basic", "PathBasedRouting".
-	RuleType *string `json:"ruleType,omitempty"`
-	// Optional.
-	URLPathMapName *string `json:"urlPathMapName,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSetParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	RewriteRule []ApplicationGateway_RewriteRuleSet_RewriteRuleParameters `json:"rewriteRule,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRuleParameters struct {
-	// Optional.
-	Condition []ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionParameters `json:"condition,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	RequestHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationParameters `json:"requestHeaderConfiguration,omitempty"`
-	// Optional.
-	ResponseHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationParameters `json:"responseHeaderConfiguration,omitempty"`
-	// Required.
-	RuleSequence *float64 `json:"ruleSequence,omitempty"`
-	// Optional.
-	URL *ApplicationGateway_RewriteRuleSet_RewriteRule_URLParameters `json:"url,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionParameters struct {
-	// Optional. A new resource defaults to false.
-	IgnoreCase *bool `json:"ignoreCase,omitempty"`
-	// Optional. A new resource defaults to false.
-	Negate *bool `json:"negate,omitempty"`
-	// Required.
-	Pattern *string `json:"pattern,omitempty"`
-	// Required.
-	Variable *string `json:"variable,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationParameters struct {
-	// Required.
-	HeaderName *string `json:"headerName,omitempty"`
-	// Required.
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationParameters struct {
-	// Required.
-	HeaderName *string `json:"headerName,omitempty"`
-	// Required.
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_URLParameters struct {
-	// Optional. One of "path_only", "query_string_only".
-	Components *string `json:"components,omitempty"`
-	// Optional.
-	Path *string `json:"path,omitempty"`
-	// Optional.
-	QueryString *string `json:"queryString,omitempty"`
-	// Optional. A new resource defaults to false.
-	Reroute *bool `json:"reroute,omitempty"`
-}
-
-type ApplicationGateway_RoutingRuleParameters struct {
-	// Required.
-	BackendAddressPoolName *string `json:"backendAddressPoolName,omitempty"`
-	// Required.
-	BackendName *string `json:"backendName,omitempty"`
-	// Required.
-	ListenerName *string `json:"listenerName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-}
-
-type ApplicationGateway_SkuParameters struct {
-	// Optional.
-	Capacity *float64 `json:"capacity,omitempty"`
-	// Required. One of "Basic", "Standard_Large", "Standard_Medium", "Standard_Small", "Standard_v2", "WAF_Large", "WAF_Medium", "WAF_v2".
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Basic", "Standard", "Standard_v2", "WAF", "WAF_v2".
-	Tier *string `json:"tier,omitempty"`
-}
-
-type ApplicationGateway_SSLCertificateParameters struct {
+type ApplicationGatewayParameters_SSLCertificate struct {
 	// Optional. Read from a Secret.
-	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
-	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitempty"`
+	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. Read from a Secret.
-	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitempty"`
+	PasswordSecretRef *xpv2.SecretKeySelector `json:"passwordSecretRef,omitzero"`
 }
 
-type ApplicationGateway_SSLPolicyParameters struct {
-	// Optional.
-	CipherSuites []*string `json:"cipherSuites,omitempty"`
-	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	DisabledProtocols []*string `json:"disabledProtocols,omitempty"`
-	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	MinProtocolVersion *string `json:"minProtocolVersion,omitempty"`
-	// Optional.
-	PolicyName *string `json:"policyName,omitempty"`
-	// Optional. One of "Custom", "CustomV2", "Predefined".
-	PolicyType *string `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_SSLProfileParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	SSLPolicy *ApplicationGateway_SSLProfile_SSLPolicyParameters `json:"sslPolicy,omitempty"`
-	// Optional.
-	TrustedClientCertificateNames []*string `json:"trustedClientCertificateNames,omitempty"`
-	// Deprecated: use sslProfile.verifyClientCertificateIssuerDn.
-	VerifyClientCertIssuerDn *bool `json:"verifyClientCertIssuerDn,omitempty"`
-	// Optional. A new resource defaults to false.
-	VerifyClientCertificateIssuerDn *bool `json:"verifyClientCertificateIssuerDn,omitempty"`
-	// Optional. One of "OCSP".
-	VerifyClientCertificateRevocation *string `json:"verifyClientCertificateRevocation,omitempty"`
-}
-
-type ApplicationGateway_SSLProfile_SSLPolicyParameters struct {
-	// Optional.
-	CipherSuites []*string `json:"cipherSuites,omitempty"`
-	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	DisabledProtocols []*string `json:"disabledProtocols,omitempty"`
-	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	MinProtocolVersion *string `json:"minProtocolVersion,omitempty"`
-	// Optional.
-	PolicyName *string `json:"policyName,omitempty"`
-	// Optional. One of "Custom", "CustomV2", "Predefined".
-	PolicyType *string `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_TrustedClientCertificateParameters struct {
+type ApplicationGatewayParameters_TrustedClientCertificate struct {
 	// Required. Read from a Secret.
-	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_TrustedRootCertificateParameters struct {
+type ApplicationGatewayParameters_TrustedRootCertificate struct {
 	// Optional. Read from a Secret.
-	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
-	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitempty"`
+	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_URLPathMapParameters struct {
+type ApplicationGatewayParameters_URLPathMap struct {
 	// Optional.
-	DefaultBackendAddressPoolName *string `json:"defaultBackendAddressPoolName,omitempty"`
+	DefaultBackendAddressPoolName *string `json:"defaultBackendAddressPoolName,omitzero"`
 	// Optional.
-	DefaultBackendHTTPSettingsName *string `json:"defaultBackendHttpSettingsName,omitempty"`
+	DefaultBackendHTTPSettingsName *string `json:"defaultBackendHttpSettingsName,omitzero"`
 	// Optional.
-	DefaultRedirectConfigurationName *string `json:"defaultRedirectConfigurationName,omitempty"`
+	DefaultRedirectConfigurationName *string `json:"defaultRedirectConfigurationName,omitzero"`
 	// Optional.
-	DefaultRewriteRuleSetName *string `json:"defaultRewriteRuleSetName,omitempty"`
+	DefaultRewriteRuleSetName *string `json:"defaultRewriteRuleSetName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	PathRule []ApplicationGateway_URLPathMap_PathRuleParameters `json:"pathRule,omitempty"`
+	PathRule []ApplicationGatewayParameters_URLPathMap_PathRule `json:"pathRule,omitzero"`
 }
 
-type ApplicationGateway_URLPathMap_PathRuleParameters struct {
+type ApplicationGatewayParameters_URLPathMap_PathRule struct {
 	// Optional.
-	BackendAddressPoolName *string `json:"backendAddressPoolName,omitempty"`
+	BackendAddressPoolName *string `json:"backendAddressPoolName,omitzero"`
 	// Optional.
-	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitempty"`
+	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitzero"`
 	// Optional. A reference takes the ID of a WebApplicationFirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string              `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string              `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.Reference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.Selector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Paths []*string `json:"paths,omitempty"`
+	Paths []string `json:"paths,omitzero"`
 	// Optional.
-	RedirectConfigurationName *string `json:"redirectConfigurationName,omitempty"`
+	RedirectConfigurationName *string `json:"redirectConfigurationName,omitzero"`
 	// Optional.
-	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitempty"`
-}
-
-type ApplicationGateway_WafConfigurationParameters struct {
-	// Optional.
-	DisabledRuleGroup []ApplicationGateway_WafConfiguration_DisabledRuleGroupParameters `json:"disabledRuleGroup,omitempty"`
-	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	Exclusion []ApplicationGateway_WafConfiguration_ExclusionParameters `json:"exclusion,omitempty"`
-	// Optional. A new resource defaults to 100.
-	FileUploadLimitMb *float64 `json:"fileUploadLimitMb,omitempty"`
-	// Required. One of "Detection", "Prevention".
-	FirewallMode *string `json:"firewallMode,omitempty"`
-	// Optional. A new resource defaults to 128.
-	MaxRequestBodySizeKb *float64 `json:"maxRequestBodySizeKb,omitempty"`
-	// Optional. A new resource defaults to true.
-	RequestBodyCheck *bool `json:"requestBodyCheck,omitempty"`
-	// Optional. One of "Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP". A new resource defaults to "OWASP".
-	RuleSetType *string `json:"ruleSetType,omitempty"`
-	// Required. One of "0.1", "1.0", "1.1", "2.1", "2.2", "2.2.9", "3.0", "3.1", "3.2".
-	RuleSetVersion *string `json:"ruleSetVersion,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_DisabledRuleGroupParameters struct {
-	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
-	// Optional.
-	Rules []*float64 `json:"rules,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_ExclusionParameters struct {
-	// Required. One of "RequestArgKeys", "RequestArgNames", "RequestArgValues", "RequestCookieKeys", "RequestCookieNames", "RequestCookieValues", "RequestHeaderKeys", "RequestHeaderNames", "RequestHeaderValues".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Optional.
-	Selector *string `json:"selector,omitempty"`
-	// Optional. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitzero"`
 }
 
 type ApplicationGatewayInitParameters struct {
-	AuthenticationCertificate      []ApplicationGateway_AuthenticationCertificateInitParameters `json:"authenticationCertificate,omitempty"`
-	AutoscaleConfiguration         *ApplicationGateway_AutoscaleConfigurationInitParameters     `json:"autoscaleConfiguration,omitempty"`
-	Backend                        []ApplicationGateway_BackendInitParameters                   `json:"backend,omitempty"`
-	BackendAddressPool             []ApplicationGateway_BackendAddressPoolInitParameters        `json:"backendAddressPool,omitempty"`
-	BackendHTTPSettings            []ApplicationGateway_BackendHTTPSettingsInitParameters       `json:"backendHttpSettings,omitempty"`
-	CustomErrorConfiguration       []ApplicationGateway_CustomErrorConfigurationInitParameters  `json:"customErrorConfiguration,omitempty"`
-	EnableHttp2                    *bool                                                        `json:"enableHttp2,omitempty"`
-	FipsEnabled                    *bool                                                        `json:"fipsEnabled,omitempty"`
-	FirewallPolicyID               *string                                                      `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef            *reference.Reference                                         `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector       *reference.Selector                                          `json:"firewallPolicyIdSelector,omitempty"`
-	ForceFirewallPolicyAssociation *bool                                                        `json:"forceFirewallPolicyAssociation,omitempty"`
-	FrontendIPConfiguration        []ApplicationGateway_FrontendIPConfigurationInitParameters   `json:"frontendIpConfiguration,omitempty"`
-	FrontendPort                   []ApplicationGateway_FrontendPortInitParameters              `json:"frontendPort,omitempty"`
-	GatewayIPConfiguration         []ApplicationGateway_GatewayIPConfigurationInitParameters    `json:"gatewayIpConfiguration,omitempty"`
-	Global                         *ApplicationGateway_GlobalInitParameters                     `json:"global,omitempty"`
-	Http2Enabled                   *bool                                                        `json:"http2Enabled,omitempty"`
-	HTTPListener                   []ApplicationGateway_HTTPListenerInitParameters              `json:"httpListener,omitempty"`
-	Identity                       *ApplicationGateway_IdentityInitParameters                   `json:"identity,omitempty"`
-	Listener                       []ApplicationGateway_ListenerInitParameters                  `json:"listener,omitempty"`
-	Location                       *string                                                      `json:"location,omitempty"`
-	PrivateLinkConfiguration       []ApplicationGateway_PrivateLinkConfigurationInitParameters  `json:"privateLinkConfiguration,omitempty"`
-	Probe                          []ApplicationGateway_ProbeInitParameters                     `json:"probe,omitempty"`
-	RedirectConfiguration          []ApplicationGateway_RedirectConfigurationInitParameters     `json:"redirectConfiguration,omitempty"`
-	RequestRoutingRule             []ApplicationGateway_RequestRoutingRuleInitParameters        `json:"requestRoutingRule,omitempty"`
-	RewriteRuleSet                 []ApplicationGateway_RewriteRuleSetInitParameters            `json:"rewriteRuleSet,omitempty"`
-	RoutingRule                    []ApplicationGateway_RoutingRuleInitParameters               `json:"routingRule,omitempty"`
-	Sku                            *ApplicationGateway_SkuInitParameters                        `json:"sku,omitempty"`
-	SSLCertificate                 []ApplicationGateway_SSLCertificateInitParameters            `json:"sslCertificate,omitempty"`
-	SSLPolicy                      *ApplicationGateway_SSLPolicyInitParameters                  `json:"sslPolicy,omitempty"`
-	SSLProfile                     []ApplicationGateway_SSLProfileInitParameters                `json:"sslProfile,omitempty"`
-	Tags                           map[string]*string                                           `json:"tags,omitempty"`
-	TrustedClientCertificate       []ApplicationGateway_TrustedClientCertificateInitParameters  `json:"trustedClientCertificate,omitempty"`
-	TrustedRootCertificate         []ApplicationGateway_TrustedRootCertificateInitParameters    `json:"trustedRootCertificate,omitempty"`
-	URLPathMap                     []ApplicationGateway_URLPathMapInitParameters                `json:"urlPathMap,omitempty"`
-	WafConfiguration               *ApplicationGateway_WafConfigurationInitParameters           `json:"wafConfiguration,omitempty"`
-	Zones                          []*string                                                    `json:"zones,omitempty"`
-}
-
-type ApplicationGateway_AuthenticationCertificateInitParameters struct {
-	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
-	Name          *string                 `json:"name,omitempty"`
-}
-
-type ApplicationGateway_AutoscaleConfigurationInitParameters struct {
-	MaxCapacity *float64 `json:"maxCapacity,omitempty"`
-	MinCapacity *float64 `json:"minCapacity,omitempty"`
-}
-
-type ApplicationGateway_BackendInitParameters struct {
-	ClientIPPreservationEnabled *bool     `json:"clientIpPreservationEnabled,omitempty"`
-	HostName                    *string   `json:"hostName,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Port                        *float64  `json:"port,omitempty"`
-	ProbeName                   *string   `json:"probeName,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	TimeoutInSeconds            *float64  `json:"timeoutInSeconds,omitempty"`
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendAddressPoolInitParameters struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettingsInitParameters struct {
-	AffinityCookieName                *string                                                                          `json:"affinityCookieName,omitempty"`
-	AuthenticationCertificate         []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateInitParameters `json:"authenticationCertificate,omitempty"`
-	CertificateChainValidationEnabled *bool                                                                            `json:"certificateChainValidationEnabled,omitempty"`
-	ConnectionDraining                *ApplicationGateway_BackendHTTPSettings_ConnectionDrainingInitParameters         `json:"connectionDraining,omitempty"`
-	CookieBasedAffinity               *string                                                                          `json:"cookieBasedAffinity,omitempty"`
-	DedicatedBackendConnectionEnabled *bool                                                                            `json:"dedicatedBackendConnectionEnabled,omitempty"`
-	HostName                          *string                                                                          `json:"hostName,omitempty"`
-	Name                              *string                                                                          `json:"name,omitempty"`
-	Path                              *string                                                                          `json:"path,omitempty"`
-	PickHostNameFromBackendAddress    *bool                                                                            `json:"pickHostNameFromBackendAddress,omitempty"`
-	Port                              *float64                                                                         `json:"port,omitempty"`
-	ProbeName                         *string                                                                          `json:"probeName,omitempty"`
-	Protocol                          *string                                                                          `json:"protocol,omitempty"`
-	RequestTimeout                    *float64                                                                         `json:"requestTimeout,omitempty"`
-	SniName                           *string                                                                          `json:"sniName,omitempty"`
-	SniValidationEnabled              *bool                                                                            `json:"sniValidationEnabled,omitempty"`
-	TrustedRootCertificateNames       []*string                                                                        `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_ConnectionDrainingInitParameters struct {
-	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitempty"`
-	Enabled         *bool    `json:"enabled,omitempty"`
-}
-
-type ApplicationGateway_CustomErrorConfigurationInitParameters struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_FrontendIPConfigurationInitParameters struct {
-	Index                        *string              `json:"index,omitempty"`
-	Name                         *string              `json:"name,omitempty"`
-	PrivateIPAddress             *string              `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation   *string              `json:"privateIpAddressAllocation,omitempty"`
-	PrivateLinkConfigurationName *string              `json:"privateLinkConfigurationName,omitempty"`
-	PublicIPAddressID            *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef         *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector    *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                     *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                  *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector             *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ApplicationGateway_FrontendPortInitParameters struct {
-	Name *string  `json:"name,omitempty"`
-	Port *float64 `json:"port,omitempty"`
-}
-
-type ApplicationGateway_GatewayIPConfigurationInitParameters struct {
-	Index            *string              `json:"index,omitempty"`
-	Name             *string              `json:"name,omitempty"`
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ApplicationGateway_GlobalInitParameters struct {
-	RequestBufferingEnabled  *bool `json:"requestBufferingEnabled,omitempty"`
-	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitempty"`
-}
-
-type ApplicationGateway_HTTPListenerInitParameters struct {
-	CustomErrorConfiguration    []ApplicationGateway_HTTPListener_CustomErrorConfigurationInitParameters `json:"customErrorConfiguration,omitempty"`
-	FirewallPolicyID            *string                                                                  `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef         *reference.Reference                                                     `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector    *reference.Selector                                                      `json:"firewallPolicyIdSelector,omitempty"`
-	FrontendIPConfigurationName *string                                                                  `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortName            *string                                                                  `json:"frontendPortName,omitempty"`
-	HostName                    *string                                                                  `json:"hostName,omitempty"`
-	HostNames                   []*string                                                                `json:"hostNames,omitempty"`
-	Name                        *string                                                                  `json:"name,omitempty"`
-	Protocol                    *string                                                                  `json:"protocol,omitempty"`
-	RequireSni                  *bool                                                                    `json:"requireSni,omitempty"`
-	SSLCertificateName          *string                                                                  `json:"sslCertificateName,omitempty"`
-	SSLProfileName              *string                                                                  `json:"sslProfileName,omitempty"`
-}
-
-type ApplicationGateway_HTTPListener_CustomErrorConfigurationInitParameters struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type ApplicationGateway_ListenerInitParameters struct {
-	FrontendIPConfigurationName *string   `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortName            *string   `json:"frontendPortName,omitempty"`
-	HostNames                   []*string `json:"hostNames,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	SSLCertificateName          *string   `json:"sslCertificateName,omitempty"`
-	SSLProfileName              *string   `json:"sslProfileName,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfigurationInitParameters struct {
-	IPConfiguration []ApplicationGateway_PrivateLinkConfiguration_IPConfigurationInitParameters `json:"ipConfiguration,omitempty"`
-	Name            *string                                                                     `json:"name,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfiguration_IPConfigurationInitParameters struct {
-	Name                       *string              `json:"name,omitempty"`
-	Primary                    *bool                `json:"primary,omitempty"`
-	PrivateIPAddress           *string              `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation *string              `json:"privateIpAddressAllocation,omitempty"`
-	SubnetID                   *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ApplicationGateway_ProbeInitParameters struct {
-	Host                                *string                                       `json:"host,omitempty"`
-	Interval                            *float64                                      `json:"interval,omitempty"`
-	Match                               *ApplicationGateway_Probe_MatchInitParameters `json:"match,omitempty"`
-	MinimumServers                      *float64                                      `json:"minimumServers,omitempty"`
-	Name                                *string                                       `json:"name,omitempty"`
-	Path                                *string                                       `json:"path,omitempty"`
-	PickHostNameFromBackendHTTPSettings *bool                                         `json:"pickHostNameFromBackendHttpSettings,omitempty"`
-	Port                                *float64                                      `json:"port,omitempty"`
-	Protocol                            *string                                       `json:"protocol,omitempty"`
-	ProxyProtocolHeaderEnabled          *bool                                         `json:"proxyProtocolHeaderEnabled,omitempty"`
-	Timeout                             *float64                                      `json:"timeout,omitempty"`
-	UnhealthyThreshold                  *float64                                      `json:"unhealthyThreshold,omitempty"`
-}
-
-type ApplicationGateway_Probe_MatchInitParameters struct {
-	Body       *string   `json:"body,omitempty"`
-	StatusCode []*string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_RedirectConfigurationInitParameters struct {
-	IncludePath        *bool   `json:"includePath,omitempty"`
-	IncludeQueryString *bool   `json:"includeQueryString,omitempty"`
-	Name               *string `json:"name,omitempty"`
-	RedirectType       *string `json:"redirectType,omitempty"`
-	TargetListenerName *string `json:"targetListenerName,omitempty"`
-	TargetURL          *string `json:"targetUrl,omitempty"`
-}
-
-type ApplicationGateway_RequestRoutingRuleInitParameters struct {
-	BackendAddressPoolName    *string  `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsName   *string  `json:"backendHttpSettingsName,omitempty"`
-	HTTPListenerName          *string  `json:"httpListenerName,omitempty"`
-	Name                      *string  `json:"name,omitempty"`
-	Priority                  *float64 `json:"priority,omitempty"`
-	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetName        *string  `json:"rewriteRuleSetName,omitempty"`
-	RuleType                  *string  `json:"ruleType,omitempty"`
-	URLPathMapName            *string  `json:"urlPathMapName,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSetInitParameters struct {
-	Name        *string                                                       `json:"name,omitempty"`
-	RewriteRule []ApplicationGateway_RewriteRuleSet_RewriteRuleInitParameters `json:"rewriteRule,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRuleInitParameters struct {
-	Condition                   []ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionInitParameters                   `json:"condition,omitempty"`
-	Name                        *string                                                                                   `json:"name,omitempty"`
-	RequestHeaderConfiguration  []ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationInitParameters  `json:"requestHeaderConfiguration,omitempty"`
-	ResponseHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationInitParameters `json:"responseHeaderConfiguration,omitempty"`
-	RuleSequence                *float64                                                                                  `json:"ruleSequence,omitempty"`
-	URL                         *ApplicationGateway_RewriteRuleSet_RewriteRule_URLInitParameters                          `json:"url,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionInitParameters struct {
-	IgnoreCase *bool   `json:"ignoreCase,omitempty"`
-	Negate     *bool   `json:"negate,omitempty"`
-	Pattern    *string `json:"pattern,omitempty"`
-	Variable   *string `json:"variable,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationInitParameters struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationInitParameters struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_URLInitParameters struct {
-	Components  *string `json:"components,omitempty"`
-	Path        *string `json:"path,omitempty"`
-	QueryString *string `json:"queryString,omitempty"`
-	Reroute     *bool   `json:"reroute,omitempty"`
-}
-
-type ApplicationGateway_RoutingRuleInitParameters struct {
-	BackendAddressPoolName *string  `json:"backendAddressPoolName,omitempty"`
-	BackendName            *string  `json:"backendName,omitempty"`
-	ListenerName           *string  `json:"listenerName,omitempty"`
-	Name                   *string  `json:"name,omitempty"`
-	Priority               *float64 `json:"priority,omitempty"`
-}
-
-type ApplicationGateway_SkuInitParameters struct {
-	Capacity *float64 `json:"capacity,omitempty"`
-	Name     *string  `json:"name,omitempty"`
-	Tier     *string  `json:"tier,omitempty"`
-}
-
-type ApplicationGateway_SSLCertificateInitParameters struct {
-	DataSecretRef            *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
-	KeyVaultSecretID         *string                 `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.Reference    `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.Selector     `json:"keyVaultSecretIdSelector,omitempty"`
-	Name                     *string                 `json:"name,omitempty"`
-	PasswordSecretRef        *xpv2.SecretKeySelector `json:"passwordSecretRef,omitempty"`
-}
-
-type ApplicationGateway_SSLPolicyInitParameters struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_SSLProfileInitParameters struct {
-	Name                              *string                                                `json:"name,omitempty"`
-	SSLPolicy                         *ApplicationGateway_SSLProfile_SSLPolicyInitParameters `json:"sslPolicy,omitempty"`
-	TrustedClientCertificateNames     []*string                                              `json:"trustedClientCertificateNames,omitempty"`
-	VerifyClientCertIssuerDn          *bool                                                  `json:"verifyClientCertIssuerDn,omitempty"`
-	VerifyClientCertificateIssuerDn   *bool                                                  `json:"verifyClientCertificateIssuerDn,omitempty"`
-	VerifyClientCertificateRevocation *string                                                `json:"verifyClientCertificateRevocation,omitempty"`
-}
-
-type ApplicationGateway_SSLProfile_SSLPolicyInitParameters struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_TrustedClientCertificateInitParameters struct {
-	DataSecretRef *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
-	Name          *string                 `json:"name,omitempty"`
-}
-
-type ApplicationGateway_TrustedRootCertificateInitParameters struct {
-	DataSecretRef            *xpv2.SecretKeySelector `json:"dataSecretRef,omitempty"`
-	KeyVaultSecretID         *string                 `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.Reference    `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.Selector     `json:"keyVaultSecretIdSelector,omitempty"`
-	Name                     *string                 `json:"name,omitempty"`
-}
-
-type ApplicationGateway_URLPathMapInitParameters struct {
-	DefaultBackendAddressPoolName    *string                                                `json:"defaultBackendAddressPoolName,omitempty"`
-	DefaultBackendHTTPSettingsName   *string                                                `json:"defaultBackendHttpSettingsName,omitempty"`
-	DefaultRedirectConfigurationName *string                                                `json:"defaultRedirectConfigurationName,omitempty"`
-	DefaultRewriteRuleSetName        *string                                                `json:"defaultRewriteRuleSetName,omitempty"`
-	Name                             *string                                                `json:"name,omitempty"`
-	PathRule                         []ApplicationGateway_URLPathMap_PathRuleInitParameters `json:"pathRule,omitempty"`
-}
-
-type ApplicationGateway_URLPathMap_PathRuleInitParameters struct {
-	BackendAddressPoolName    *string              `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsName   *string              `json:"backendHttpSettingsName,omitempty"`
-	FirewallPolicyID          *string              `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef       *reference.Reference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector  *reference.Selector  `json:"firewallPolicyIdSelector,omitempty"`
-	Name                      *string              `json:"name,omitempty"`
-	Paths                     []*string            `json:"paths,omitempty"`
-	RedirectConfigurationName *string              `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetName        *string              `json:"rewriteRuleSetName,omitempty"`
-}
-
-type ApplicationGateway_WafConfigurationInitParameters struct {
-	DisabledRuleGroup    []ApplicationGateway_WafConfiguration_DisabledRuleGroupInitParameters `json:"disabledRuleGroup,omitempty"`
-	Enabled              *bool                                                                 `json:"enabled,omitempty"`
-	Exclusion            []ApplicationGateway_WafConfiguration_ExclusionInitParameters         `json:"exclusion,omitempty"`
-	FileUploadLimitMb    *float64                                                              `json:"fileUploadLimitMb,omitempty"`
-	FirewallMode         *string                                                               `json:"firewallMode,omitempty"`
-	MaxRequestBodySizeKb *float64                                                              `json:"maxRequestBodySizeKb,omitempty"`
-	RequestBodyCheck     *bool                                                                 `json:"requestBodyCheck,omitempty"`
-	RuleSetType          *string                                                               `json:"ruleSetType,omitempty"`
-	RuleSetVersion       *string                                                               `json:"ruleSetVersion,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_DisabledRuleGroupInitParameters struct {
-	RuleGroupName *string    `json:"ruleGroupName,omitempty"`
-	Rules         []*float64 `json:"rules,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_ExclusionInitParameters struct {
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
-}
-
-type ApplicationGatewayObservation struct {
-	AuthenticationCertificate      []ApplicationGateway_AuthenticationCertificateObservation `json:"authenticationCertificate,omitempty"`
-	AutoscaleConfiguration         *ApplicationGateway_AutoscaleConfigurationObservation     `json:"autoscaleConfiguration,omitempty"`
-	Backend                        []ApplicationGateway_BackendObservation                   `json:"backend,omitempty"`
-	BackendAddressPool             []ApplicationGateway_BackendAddressPoolObservation        `json:"backendAddressPool,omitempty"`
-	BackendHTTPSettings            []ApplicationGateway_BackendHTTPSettingsObservation       `json:"backendHttpSettings,omitempty"`
-	CustomErrorConfiguration       []ApplicationGateway_CustomErrorConfigurationObservation  `json:"customErrorConfiguration,omitempty"`
-	EnableHttp2                    *bool                                                     `json:"enableHttp2,omitempty"`
-	FipsEnabled                    *bool                                                     `json:"fipsEnabled,omitempty"`
-	FirewallPolicyID               *string                                                   `json:"firewallPolicyId,omitempty"`
-	ForceFirewallPolicyAssociation *bool                                                     `json:"forceFirewallPolicyAssociation,omitempty"`
-	FrontendIPConfiguration        []ApplicationGateway_FrontendIPConfigurationObservation   `json:"frontendIpConfiguration,omitempty"`
-	FrontendPort                   []ApplicationGateway_FrontendPortObservation              `json:"frontendPort,omitempty"`
-	GatewayIPConfiguration         []ApplicationGateway_GatewayIPConfigurationObservation    `json:"gatewayIpConfiguration,omitempty"`
-	Global                         *ApplicationGateway_GlobalObservation                     `json:"global,omitempty"`
-	Http2Enabled                   *bool                                                     `json:"http2Enabled,omitempty"`
-	HTTPListener                   []ApplicationGateway_HTTPListenerObservation              `json:"httpListener,omitempty"`
-	ID                             *string                                                   `json:"id,omitempty"`
-	Identity                       *ApplicationGateway_IdentityObservation                   `json:"identity,omitempty"`
-	Listener                       []ApplicationGateway_ListenerObservation                  `json:"listener,omitempty"`
-	Location                       *string                                                   `json:"location,omitempty"`
-	PrivateEndpointConnection      []ApplicationGateway_PrivateEndpointConnectionObservation `json:"privateEndpointConnection,omitempty"`
-	PrivateLinkConfiguration       []ApplicationGateway_PrivateLinkConfigurationObservation  `json:"privateLinkConfiguration,omitempty"`
-	Probe                          []ApplicationGateway_ProbeObservation                     `json:"probe,omitempty"`
-	RedirectConfiguration          []ApplicationGateway_RedirectConfigurationObservation     `json:"redirectConfiguration,omitempty"`
-	RequestRoutingRule             []ApplicationGateway_RequestRoutingRuleObservation        `json:"requestRoutingRule,omitempty"`
-	ResourceGroupName              *string                                                   `json:"resourceGroupName,omitempty"`
-	RewriteRuleSet                 []ApplicationGateway_RewriteRuleSetObservation            `json:"rewriteRuleSet,omitempty"`
-	RoutingRule                    []ApplicationGateway_RoutingRuleObservation               `json:"routingRule,omitempty"`
-	Sku                            *ApplicationGateway_SkuObservation                        `json:"sku,omitempty"`
-	SSLCertificate                 []ApplicationGateway_SSLCertificateObservation            `json:"sslCertificate,omitempty"`
-	SSLPolicy                      *ApplicationGateway_SSLPolicyObservation                  `json:"sslPolicy,omitempty"`
-	SSLProfile                     []ApplicationGateway_SSLProfileObservation                `json:"sslProfile,omitempty"`
-	Tags                           map[string]*string                                        `json:"tags,omitempty"`
-	TrustedClientCertificate       []ApplicationGateway_TrustedClientCertificateObservation  `json:"trustedClientCertificate,omitempty"`
-	TrustedRootCertificate         []ApplicationGateway_TrustedRootCertificateObservation    `json:"trustedRootCertificate,omitempty"`
-	URLPathMap                     []ApplicationGateway_URLPathMapObservation                `json:"urlPathMap,omitempty"`
-	WafConfiguration               *ApplicationGateway_WafConfigurationObservation           `json:"wafConfiguration,omitempty"`
-	Zones                          []*string                                                 `json:"zones,omitempty"`
-}
-
-type ApplicationGateway_AuthenticationCertificateObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_AutoscaleConfigurationObservation struct {
-	MaxCapacity *float64 `json:"maxCapacity,omitempty"`
-	MinCapacity *float64 `json:"minCapacity,omitempty"`
-}
-
-type ApplicationGateway_BackendObservation struct {
-	ClientIPPreservationEnabled *bool     `json:"clientIpPreservationEnabled,omitempty"`
-	HostName                    *string   `json:"hostName,omitempty"`
-	ID                          *string   `json:"id,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Port                        *float64  `json:"port,omitempty"`
-	ProbeID                     *string   `json:"probeId,omitempty"`
-	ProbeName                   *string   `json:"probeName,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	TimeoutInSeconds            *float64  `json:"timeoutInSeconds,omitempty"`
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendAddressPoolObservation struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	ID          *string   `json:"id,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettingsObservation struct {
-	AffinityCookieName                *string                                                                       `json:"affinityCookieName,omitempty"`
-	AuthenticationCertificate         []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateObservation `json:"authenticationCertificate,omitempty"`
-	CertificateChainValidationEnabled *bool                                                                         `json:"certificateChainValidationEnabled,omitempty"`
-	ConnectionDraining                *ApplicationGateway_BackendHTTPSettings_ConnectionDrainingObservation         `json:"connectionDraining,omitempty"`
-	CookieBasedAffinity               *string                                                                       `json:"cookieBasedAffinity,omitempty"`
-	DedicatedBackendConnectionEnabled *bool                                                                         `json:"dedicatedBackendConnectionEnabled,omitempty"`
-	HostName                          *string                                                                       `json:"hostName,omitempty"`
-	ID                                *string                                                                       `json:"id,omitempty"`
-	Name                              *string                                                                       `json:"name,omitempty"`
-	Path                              *string                                                                       `json:"path,omitempty"`
-	PickHostNameFromBackendAddress    *bool                                                                         `json:"pickHostNameFromBackendAddress,omitempty"`
-	Port                              *float64                                                                      `json:"port,omitempty"`
-	ProbeID                           *string                                                                       `json:"probeId,omitempty"`
-	ProbeName                         *string                                                                       `json:"probeName,omitempty"`
-	Protocol                          *string                                                                       `json:"protocol,omitempty"`
-	RequestTimeout                    *float64                                                                      `json:"requestTimeout,omitempty"`
-	SniName                           *string                                                                       `json:"sniName,omitempty"`
-	SniValidationEnabled              *bool                                                                         `json:"sniValidationEnabled,omitempty"`
-	TrustedRootCertificateNames       []*string                                                                     `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_ConnectionDrainingObservation struct {
-	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitempty"`
-	Enabled         *bool    `json:"enabled,omitempty"`
-}
-
-type ApplicationGateway_CustomErrorConfigurationObservation struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	ID                 *string `json:"id,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_FrontendIPConfigurationObservation struct {
-	ID                           *string `json:"id,omitempty"`
-	Index                        *string `json:"index,omitempty"`
-	Name                         *string `json:"name,omitempty"`
-	PrivateIPAddress             *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation   *string `json:"privateIpAddressAllocation,omitempty"`
-	PrivateLinkConfigurationID   *string `json:"privateLinkConfigurationId,omitempty"`
-	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitempty"`
-	PublicIPAddressID            *string `json:"publicIpAddressId,omitempty"`
-	SubnetID                     *string `json:"subnetId,omitempty"`
-}
-
-type ApplicationGateway_FrontendPortObservation struct {
-	ID   *string  `json:"id,omitempty"`
-	Name *string  `json:"name,omitempty"`
-	Port *float64 `json:"port,omitempty"`
-}
-
-type ApplicationGateway_GatewayIPConfigurationObservation struct {
-	ID       *string `json:"id,omitempty"`
-	Index    *string `json:"index,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	SubnetID *string `json:"subnetId,omitempty"`
-}
-
-type ApplicationGateway_GlobalObservation struct {
-	RequestBufferingEnabled  *bool `json:"requestBufferingEnabled,omitempty"`
-	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitempty"`
-}
-
-type ApplicationGateway_HTTPListenerObservation struct {
-	CustomErrorConfiguration    []ApplicationGateway_HTTPListener_CustomErrorConfigurationObservation `json:"customErrorConfiguration,omitempty"`
-	FirewallPolicyID            *string                                                               `json:"firewallPolicyId,omitempty"`
-	FrontendIPConfigurationID   *string                                                               `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string                                                               `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortID              *string                                                               `json:"frontendPortId,omitempty"`
-	FrontendPortName            *string                                                               `json:"frontendPortName,omitempty"`
-	HostName                    *string                                                               `json:"hostName,omitempty"`
-	HostNames                   []*string                                                             `json:"hostNames,omitempty"`
-	ID                          *string                                                               `json:"id,omitempty"`
-	Name                        *string                                                               `json:"name,omitempty"`
-	Protocol                    *string                                                               `json:"protocol,omitempty"`
-	RequireSni                  *bool                                                                 `json:"requireSni,omitempty"`
-	SSLCertificateID            *string                                                               `json:"sslCertificateId,omitempty"`
-	SSLCertificateName          *string                                                               `json:"sslCertificateName,omitempty"`
-	SSLProfileID                *string                                                               `json:"sslProfileId,omitempty"`
-	SSLProfileName              *string                                                               `json:"sslProfileName,omitempty"`
-}
-
-type ApplicationGateway_HTTPListener_CustomErrorConfigurationObservation struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	ID                 *string `json:"id,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type ApplicationGateway_ListenerObservation struct {
-	FrontendIPConfigurationID   *string   `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string   `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortID              *string   `json:"frontendPortId,omitempty"`
-	FrontendPortName            *string   `json:"frontendPortName,omitempty"`
-	HostNames                   []*string `json:"hostNames,omitempty"`
-	ID                          *string   `json:"id,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	SSLCertificateID            *string   `json:"sslCertificateId,omitempty"`
-	SSLCertificateName          *string   `json:"sslCertificateName,omitempty"`
-	SSLProfileID                *string   `json:"sslProfileId,omitempty"`
-	SSLProfileName              *string   `json:"sslProfileName,omitempty"`
-}
-
-type ApplicationGateway_PrivateEndpointConnectionObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfigurationObservation struct {
-	ID              *string                                                                  `json:"id,omitempty"`
-	IPConfiguration []ApplicationGateway_PrivateLinkConfiguration_IPConfigurationObservation `json:"ipConfiguration,omitempty"`
-	Name            *string                                                                  `json:"name,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfiguration_IPConfigurationObservation struct {
-	Name                       *string `json:"name,omitempty"`
-	Primary                    *bool   `json:"primary,omitempty"`
-	PrivateIPAddress           *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
-	SubnetID                   *string `json:"subnetId,omitempty"`
-}
-
-type ApplicationGateway_ProbeObservation struct {
-	Host                                *string                                    `json:"host,omitempty"`
-	ID                                  *string                                    `json:"id,omitempty"`
-	Interval                            *float64                                   `json:"interval,omitempty"`
-	Match                               *ApplicationGateway_Probe_MatchObservation `json:"match,omitempty"`
-	MinimumServers                      *float64                                   `json:"minimumServers,omitempty"`
-	Name                                *string                                    `json:"name,omitempty"`
-	Path                                *string                                    `json:"path,omitempty"`
-	PickHostNameFromBackendHTTPSettings *bool                                      `json:"pickHostNameFromBackendHttpSettings,omitempty"`
-	Port                                *float64                                   `json:"port,omitempty"`
-	Protocol                            *string                                    `json:"protocol,omitempty"`
-	ProxyProtocolHeaderEnabled          *bool                                      `json:"proxyProtocolHeaderEnabled,omitempty"`
-	Timeout                             *float64                                   `json:"timeout,omitempty"`
-	UnhealthyThreshold                  *float64                                   `json:"unhealthyThreshold,omitempty"`
-}
-
-type ApplicationGateway_Probe_MatchObservation struct {
-	Body       *string   `json:"body,omitempty"`
-	StatusCode []*string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_RedirectConfigurationObservation struct {
-	ID                 *string `json:"id,omitempty"`
-	IncludePath        *bool   `json:"includePath,omitempty"`
-	IncludeQueryString *bool   `json:"includeQueryString,omitempty"`
-	Name               *string `json:"name,omitempty"`
-	RedirectType       *string `json:"redirectType,omitempty"`
-	TargetListenerID   *string `json:"targetListenerId,omitempty"`
-	TargetListenerName *string `json:"targetListenerName,omitempty"`
-	TargetURL          *string `json:"targetUrl,omitempty"`
-}
-
-type ApplicationGateway_RequestRoutingRuleObservation struct {
-	BackendAddressPoolID      *string  `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolName    *string  `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsID     *string  `json:"backendHttpSettingsId,omitempty"`
-	BackendHTTPSettingsName   *string  `json:"backendHttpSettingsName,omitempty"`
-	HTTPListenerID            *string  `json:"httpListenerId,omitempty"`
-	HTTPListenerName          *string  `json:"httpListenerName,omitempty"`
-	ID                        *string  `json:"id,omitempty"`
-	Name                      *string  `json:"name,omitempty"`
-	Priority                  *float64 `json:"priority,omitempty"`
-	RedirectConfigurationID   *string  `json:"redirectConfigurationId,omitempty"`
-	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetID          *string  `json:"rewriteRuleSetId,omitempty"`
-	RewriteRuleSetName        *string  `json:"rewriteRuleSetName,omitempty"`
-	RuleType                  *string  `json:"ruleType,omitempty"`
-	URLPathMapID              *string  `json:"urlPathMapId,omitempty"`
-	URLPathMapName            *string  `json:"urlPathMapName,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSetObservation struct {
-	ID          *string                                                    `json:"id,omitempty"`
-	Name        *string                                                    `json:"name,omitempty"`
-	RewriteRule []ApplicationGateway_RewriteRuleSet_RewriteRuleObservation `json:"rewriteRule,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRuleObservation struct {
-	Condition                   []ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionObservation                   `json:"condition,omitempty"`
-	Name                        *string                                                                                `json:"name,omitempty"`
-	RequestHeaderConfiguration  []ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationObservation  `json:"requestHeaderConfiguration,omitempty"`
-	ResponseHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationObservation `json:"responseHeaderConfiguration,omitempty"`
-	RuleSequence                *float64                                                                               `json:"ruleSequence,omitempty"`
-	URL                         *ApplicationGateway_RewriteRuleSet_RewriteRule_URLObservation                          `json:"url,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionObservation struct {
-	IgnoreCase *bool   `json:"ignoreCase,omitempty"`
-	Negate     *bool   `json:"negate,omitempty"`
-	Pattern    *string `json:"pattern,omitempty"`
-	Variable   *string `json:"variable,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationObservation struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationObservation struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_URLObservation struct {
-	Components  *string `json:"components,omitempty"`
-	Path        *string `json:"path,omitempty"`
-	QueryString *string `json:"queryString,omitempty"`
-	Reroute     *bool   `json:"reroute,omitempty"`
-}
-
-type ApplicationGateway_RoutingRuleObservation struct {
-	BackendAddressPoolID   *string  `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolName *string  `json:"backendAddressPoolName,omitempty"`
-	BackendID              *string  `json:"backendId,omitempty"`
-	BackendName            *string  `json:"backendName,omitempty"`
-	ID                     *string  `json:"id,omitempty"`
-	ListenerID             *string  `json:"listenerId,omitempty"`
-	ListenerName           *string  `json:"listenerName,omitempty"`
-	Name                   *string  `json:"name,omitempty"`
-	Priority               *float64 `json:"priority,omitempty"`
-}
-
-type ApplicationGateway_SkuObservation struct {
-	Capacity *float64 `json:"capacity,omitempty"`
-	Name     *string  `json:"name,omitempty"`
-	Tier     *string  `json:"tier,omitempty"`
-}
-
-type ApplicationGateway_SSLCertificateObservation struct {
-	ID               *string `json:"id,omitempty"`
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	PublicCertData   *string `json:"publicCertData,omitempty"`
-}
-
-type ApplicationGateway_SSLPolicyObservation struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_SSLProfileObservation struct {
-	ID                                *string                                             `json:"id,omitempty"`
-	Name                              *string                                             `json:"name,omitempty"`
-	SSLPolicy                         *ApplicationGateway_SSLProfile_SSLPolicyObservation `json:"sslPolicy,omitempty"`
-	TrustedClientCertificateNames     []*string                                           `json:"trustedClientCertificateNames,omitempty"`
-	VerifyClientCertIssuerDn          *bool                                               `json:"verifyClientCertIssuerDn,omitempty"`
-	VerifyClientCertificateIssuerDn   *bool                                               `json:"verifyClientCertificateIssuerDn,omitempty"`
-	VerifyClientCertificateRevocation *string                                             `json:"verifyClientCertificateRevocation,omitempty"`
-}
-
-type ApplicationGateway_SSLProfile_SSLPolicyObservation struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_TrustedClientCertificateObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_TrustedRootCertificateObservation struct {
-	ID               *string `json:"id,omitempty"`
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_URLPathMapObservation struct {
-	DefaultBackendAddressPoolID      *string                                             `json:"defaultBackendAddressPoolId,omitempty"`
-	DefaultBackendAddressPoolName    *string                                             `json:"defaultBackendAddressPoolName,omitempty"`
-	DefaultBackendHTTPSettingsID     *string                                             `json:"defaultBackendHttpSettingsId,omitempty"`
-	DefaultBackendHTTPSettingsName   *string                                             `json:"defaultBackendHttpSettingsName,omitempty"`
-	DefaultRedirectConfigurationID   *string                                             `json:"defaultRedirectConfigurationId,omitempty"`
-	DefaultRedirectConfigurationName *string                                             `json:"defaultRedirectConfigurationName,omitempty"`
-	DefaultRewriteRuleSetID          *string                                             `json:"defaultRewriteRuleSetId,omitempty"`
-	DefaultRewriteRuleSetName        *string                                             `json:"defaultRewriteRuleSetName,omitempty"`
-	ID                               *string                                             `json:"id,omitempty"`
-	Name                             *string                                             `json:"name,omitempty"`
-	PathRule                         []ApplicationGateway_URLPathMap_PathRuleObservation `json:"pathRule,omitempty"`
-}
-
-type ApplicationGateway_URLPathMap_PathRuleObservation struct {
-	BackendAddressPoolID      *string   `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolName    *string   `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsID     *string   `json:"backendHttpSettingsId,omitempty"`
-	BackendHTTPSettingsName   *string   `json:"backendHttpSettingsName,omitempty"`
-	FirewallPolicyID          *string   `json:"firewallPolicyId,omitempty"`
-	ID                        *string   `json:"id,omitempty"`
-	Name                      *string   `json:"name,omitempty"`
-	Paths                     []*string `json:"paths,omitempty"`
-	RedirectConfigurationID   *string   `json:"redirectConfigurationId,omitempty"`
-	RedirectConfigurationName *string   `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetID          *string   `json:"rewriteRuleSetId,omitempty"`
-	RewriteRuleSetName        *string   `json:"rewriteRuleSetName,omitempty"`
-}
-
-type ApplicationGateway_WafConfigurationObservation struct {
-	DisabledRuleGroup    []ApplicationGateway_WafConfiguration_DisabledRuleGroupObservation `json:"disabledRuleGroup,omitempty"`
-	Enabled              *bool                                                              `json:"enabled,omitempty"`
-	Exclusion            []ApplicationGateway_WafConfiguration_ExclusionObservation         `json:"exclusion,omitempty"`
-	FileUploadLimitMb    *float64                                                           `json:"fileUploadLimitMb,omitempty"`
-	FirewallMode         *string                                                            `json:"firewallMode,omitempty"`
-	MaxRequestBodySizeKb *float64                                                           `json:"maxRequestBodySizeKb,omitempty"`
-	RequestBodyCheck     *bool                                                              `json:"requestBodyCheck,omitempty"`
-	RuleSetType          *string                                                            `json:"ruleSetType,omitempty"`
-	RuleSetVersion       *string                                                            `json:"ruleSetVersion,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_DisabledRuleGroupObservation struct {
-	RuleGroupName *string    `json:"ruleGroupName,omitempty"`
-	Rules         []*float64 `json:"rules,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_ExclusionObservation struct {
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
-}
+	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates.
+	AuthenticationCertificate []ApplicationGatewayInitParameters_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
+	AutoscaleConfiguration    *ApplicationGatewayInitParameters_AutoscaleConfiguration     `json:"autoscaleConfiguration,omitzero"`
+	Backend                   []ApplicationGatewayInitParameters_Backend                   `json:"backend,omitzero"`
+	BackendAddressPool        []ApplicationGatewayInitParameters_BackendAddressPool        `json:"backendAddressPool,omitzero"`
+	BackendHTTPSettings       []ApplicationGatewayInitParameters_BackendHTTPSettings       `json:"backendHttpSettings,omitzero"`
+	CustomErrorConfiguration  []ApplicationGatewayInitParameters_CustomErrorConfiguration  `json:"customErrorConfiguration,omitzero"`
+	// Deprecated: use http2Enabled.
+	EnableHttp2                    *bool                                                       `json:"enableHttp2,omitzero"`
+	FipsEnabled                    *bool                                                       `json:"fipsEnabled,omitzero"`
+	FirewallPolicyID               *string                                                     `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef            *reference.Reference                                        `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector       *reference.Selector                                         `json:"firewallPolicyIdSelector,omitzero"`
+	ForceFirewallPolicyAssociation *bool                                                       `json:"forceFirewallPolicyAssociation,omitzero"`
+	FrontendIPConfiguration        []ApplicationGatewayInitParameters_FrontendIPConfiguration  `json:"frontendIpConfiguration,omitzero"`
+	FrontendPort                   []ApplicationGatewayInitParameters_FrontendPort             `json:"frontendPort,omitzero"`
+	GatewayIPConfiguration         []ApplicationGatewayInitParameters_GatewayIPConfiguration   `json:"gatewayIpConfiguration,omitzero"`
+	Global                         *ApplicationGatewayInitParameters_Global                    `json:"global,omitzero"`
+	Http2Enabled                   *bool                                                       `json:"http2Enabled,omitzero"`
+	HTTPListener                   []ApplicationGatewayInitParameters_HTTPListener             `json:"httpListener,omitzero"`
+	Identity                       *ApplicationGatewayInitParameters_Identity                  `json:"identity,omitzero"`
+	Listener                       []ApplicationGatewayInitParameters_Listener                 `json:"listener,omitzero"`
+	Location                       *string                                                     `json:"location,omitzero"`
+	PrivateLinkConfiguration       []ApplicationGatewayInitParameters_PrivateLinkConfiguration `json:"privateLinkConfiguration,omitzero"`
+	Probe                          []ApplicationGatewayInitParameters_Probe                    `json:"probe,omitzero"`
+	RedirectConfiguration          []ApplicationGatewayInitParameters_RedirectConfiguration    `json:"redirectConfiguration,omitzero"`
+	RequestRoutingRule             []ApplicationGatewayInitParameters_RequestRoutingRule       `json:"requestRoutingRule,omitzero"`
+	RewriteRuleSet                 []ApplicationGatewayInitParameters_RewriteRuleSet           `json:"rewriteRuleSet,omitzero"`
+	RoutingRule                    []ApplicationGatewayInitParameters_RoutingRule              `json:"routingRule,omitzero"`
+	Sku                            *ApplicationGatewayInitParameters_Sku                       `json:"sku,omitzero"`
+	SSLCertificate                 []ApplicationGatewayInitParameters_SSLCertificate           `json:"sslCertificate,omitzero"`
+	SSLPolicy                      *ApplicationGatewayInitParameters_SSLPolicy                 `json:"sslPolicy,omitzero"`
+	SSLProfile                     []ApplicationGatewayInitParameters_SSLProfile               `json:"sslProfile,omitzero"`
+	Tags                           map[string]string                                           `json:"tags,omitzero"`
+	TrustedClientCertificate       []ApplicationGatewayInitParameters_TrustedClientCertificate `json:"trustedClientCertificate,omitzero"`
+	TrustedRootCertificate         []ApplicationGatewayInitParameters_TrustedRootCertificate   `json:"trustedRootCertificate,omitzero"`
+	URLPathMap                     []ApplicationGatewayInitParameters_URLPathMap               `json:"urlPathMap,omitzero"`
+	WafConfiguration               *ApplicationGatewayInitParameters_WafConfiguration          `json:"wafConfiguration,omitzero"`
+	Zones                          []string                                                    `json:"zones,omitzero"`
+}
+
+func (o *ApplicationGateway) DeepCopy() *ApplicationGateway                { return managed.DeepCopy(o) }
+func (o *ApplicationGateway) DeepCopyInto(out *ApplicationGateway)         { *out = *o.DeepCopy() }
+func (o *ApplicationGateway) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *ApplicationGatewayList) DeepCopy() *ApplicationGatewayList        { return managed.DeepCopy(l) }
+func (l *ApplicationGatewayList) DeepCopyInto(out *ApplicationGatewayList) { *out = *l.DeepCopy() }
+func (l *ApplicationGatewayList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *ApplicationGatewayList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

@@ -3,113 +3,60 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSZone manages what azurerm calls azurerm_dns_zone. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_zone.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSZone struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSZoneSpec   `json:"spec"`
-	Status DNSZoneStatus `json:"status,omitzero"`
+	cluster.Spec[DNSZoneParameters, DNSZoneInitParameters] `json:"spec"`
+	managed.Status[DNSZoneObservation]                     `json:"status,omitzero"`
 }
 
-// DNSZoneList is a list of DNSZone.
-//
-// +kubebuilder:object:root=true
-type DNSZoneList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSZone_Kind           = "DNSZone"
+	DNSZone_GroupKind      = DNSZone_Kind + "." + CRDGroup
+	DNSZone_KindAPIVersion = DNSZone_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSZone `json:"items"`
-}
+var DNSZone_GroupVersionKind = CRDGroupVersion.WithKind(DNSZone_Kind)
 
-// DNSZoneSpec is the wanted state.
-type DNSZoneSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSZoneParameters     `json:"forProvider"`
-	InitProvider DNSZoneInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSZoneStatus is the observed state.
-type DNSZoneStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSZoneObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSZoneList                     managed.List[DNSZone]
+	DNSZoneSpec                     = cluster.Spec[DNSZoneParameters, DNSZoneInitParameters]
+	DNSZoneStatus                   = managed.Status[DNSZoneObservation]
+	DNSZoneParameters_SoaRecord     = shared.DNSZoneParameters_SoaRecord
+	DNSZoneInitParameters           = shared.DNSZoneInitParameters
+	DNSZoneInitParameters_SoaRecord = shared.DNSZoneInitParameters_SoaRecord
+	DNSZoneObservation              = shared.DNSZoneObservation
+	DNSZoneObservation_SoaRecord    = shared.DNSZoneObservation_SoaRecord
+)
 
 type DNSZoneParameters struct {
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SoaRecord *DNSZone_SoaRecordParameters `json:"soaRecord,omitempty"`
+	SoaRecord *DNSZoneParameters_SoaRecord `json:"soaRecord,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type DNSZone_SoaRecordParameters struct {
-	// Required.
-	Email *string `json:"email,omitempty"`
-	// Optional. A new resource defaults to 2419200.
-	ExpireTime *float64 `json:"expireTime,omitempty"`
-	// Optional. A new resource defaults to 300.
-	MinimumTTL *float64 `json:"minimumTtl,omitempty"`
-	// Optional. A new resource defaults to 3600.
-	RefreshTime *float64 `json:"refreshTime,omitempty"`
-	// Optional. A new resource defaults to 300.
-	RetryTime *float64 `json:"retryTime,omitempty"`
-	// Optional. A new resource defaults to 1.
-	SerialNumber *float64 `json:"serialNumber,omitempty"`
-	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-	// Optional. A new resource defaults to 3600.
-	TTL *float64 `json:"ttl,omitempty"`
-}
-
-type DNSZoneInitParameters struct {
-	SoaRecord *DNSZone_SoaRecordInitParameters `json:"soaRecord,omitempty"`
-	Tags      map[string]*string               `json:"tags,omitempty"`
-}
-
-type DNSZone_SoaRecordInitParameters struct {
-	Email        *string            `json:"email,omitempty"`
-	ExpireTime   *float64           `json:"expireTime,omitempty"`
-	MinimumTTL   *float64           `json:"minimumTtl,omitempty"`
-	RefreshTime  *float64           `json:"refreshTime,omitempty"`
-	RetryTime    *float64           `json:"retryTime,omitempty"`
-	SerialNumber *float64           `json:"serialNumber,omitempty"`
-	Tags         map[string]*string `json:"tags,omitempty"`
-	TTL          *float64           `json:"ttl,omitempty"`
-}
-
-type DNSZoneObservation struct {
-	ID                    *string                       `json:"id,omitempty"`
-	MaxNumberOfRecordSets *float64                      `json:"maxNumberOfRecordSets,omitempty"`
-	NameServers           []*string                     `json:"nameServers,omitempty"`
-	NumberOfRecordSets    *float64                      `json:"numberOfRecordSets,omitempty"`
-	ResourceGroupName     *string                       `json:"resourceGroupName,omitempty"`
-	SoaRecord             *DNSZone_SoaRecordObservation `json:"soaRecord,omitempty"`
-	Tags                  map[string]*string            `json:"tags,omitempty"`
-}
-
-type DNSZone_SoaRecordObservation struct {
-	Email        *string            `json:"email,omitempty"`
-	ExpireTime   *float64           `json:"expireTime,omitempty"`
-	Fqdn         *string            `json:"fqdn,omitempty"`
-	HostName     *string            `json:"hostName,omitempty"`
-	MinimumTTL   *float64           `json:"minimumTtl,omitempty"`
-	RefreshTime  *float64           `json:"refreshTime,omitempty"`
-	RetryTime    *float64           `json:"retryTime,omitempty"`
-	SerialNumber *float64           `json:"serialNumber,omitempty"`
-	Tags         map[string]*string `json:"tags,omitempty"`
-	TTL          *float64           `json:"ttl,omitempty"`
-}
+func (o *DNSZone) DeepCopy() *DNSZone                 { return managed.DeepCopy(o) }
+func (o *DNSZone) DeepCopyInto(out *DNSZone)          { *out = *o.DeepCopy() }
+func (o *DNSZone) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *DNSZoneList) DeepCopy() *DNSZoneList         { return managed.DeepCopy(l) }
+func (l *DNSZoneList) DeepCopyInto(out *DNSZoneList)  { *out = *l.DeepCopy() }
+func (l *DNSZoneList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *DNSZoneList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,156 +3,126 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRouteConnection manages what azurerm calls azurerm_express_route_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRouteConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRouteConnectionSpec   `json:"spec"`
-	Status ExpressRouteConnectionStatus `json:"status,omitzero"`
+	cluster.Spec[ExpressRouteConnectionParameters, ExpressRouteConnectionInitParameters] `json:"spec"`
+	managed.Status[ExpressRouteConnectionObservation]                                    `json:"status,omitzero"`
 }
 
-// ExpressRouteConnectionList is a list of ExpressRouteConnection.
-//
-// +kubebuilder:object:root=true
-type ExpressRouteConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRouteConnection_Kind           = "ExpressRouteConnection"
+	ExpressRouteConnection_GroupKind      = ExpressRouteConnection_Kind + "." + CRDGroup
+	ExpressRouteConnection_KindAPIVersion = ExpressRouteConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRouteConnection `json:"items"`
-}
+var ExpressRouteConnection_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRouteConnection_Kind)
 
-// ExpressRouteConnectionSpec is the wanted state.
-type ExpressRouteConnectionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRouteConnectionParameters     `json:"forProvider"`
-	InitProvider ExpressRouteConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRouteConnectionStatus is the observed state.
-type ExpressRouteConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRouteConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRouteConnectionList                                        managed.List[ExpressRouteConnection]
+	ExpressRouteConnectionSpec                                        = cluster.Spec[ExpressRouteConnectionParameters, ExpressRouteConnectionInitParameters]
+	ExpressRouteConnectionStatus                                      = managed.Status[ExpressRouteConnectionObservation]
+	ExpressRouteConnectionInitParameters_Routing                      = ExpressRouteConnectionParameters_Routing
+	ExpressRouteConnectionInitParameters_Routing_PropagatedRouteTable = ExpressRouteConnectionParameters_Routing_PropagatedRouteTable
+	ExpressRouteConnectionObservation                                 = shared.ExpressRouteConnectionObservation
+	ExpressRouteConnectionObservation_Routing                         = shared.ExpressRouteConnectionObservation_Routing
+	ExpressRouteConnectionObservation_Routing_PropagatedRouteTable    = shared.ExpressRouteConnectionObservation_Routing_PropagatedRouteTable
+)
 
 type ExpressRouteConnectionParameters struct {
 	// Optional. Sensitive: the status and all messages leave it out.
-	AuthorizationKey *string `json:"authorizationKey,omitempty"`
+	AuthorizationKey *string `json:"authorizationKey,omitzero"`
 	// Reads authorizationKey from a Secret. Set only one of the two.
-	AuthorizationKeySecretRef *xpv2.SecretKeySelector `json:"authorizationKeySecretRef,omitempty"`
+	AuthorizationKeySecretRef *xpv2.SecretKeySelector `json:"authorizationKeySecretRef,omitzero"`
 	// Deprecated: use internetSecurityEnabled.
-	EnableInternetSecurity *bool `json:"enableInternetSecurity,omitempty"`
+	EnableInternetSecurity *bool `json:"enableInternetSecurity,omitzero"`
 	// Required. A reference takes the ID of a ExpressRouteCircuitPeering in provider-azure-network. Can't change once the resource exists.
-	ExpressRouteCircuitPeeringID         *string              `json:"expressRouteCircuitPeeringId,omitempty"`
-	ExpressRouteCircuitPeeringIDRef      *reference.Reference `json:"expressRouteCircuitPeeringIdRef,omitempty"`
-	ExpressRouteCircuitPeeringIDSelector *reference.Selector  `json:"expressRouteCircuitPeeringIdSelector,omitempty"`
+	ExpressRouteCircuitPeeringID         *string              `json:"expressRouteCircuitPeeringId,omitzero"`
+	ExpressRouteCircuitPeeringIDRef      *reference.Reference `json:"expressRouteCircuitPeeringIdRef,omitzero"`
+	ExpressRouteCircuitPeeringIDSelector *reference.Selector  `json:"expressRouteCircuitPeeringIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	ExpressRouteGatewayBypassEnabled *bool `json:"expressRouteGatewayBypassEnabled,omitempty"`
+	ExpressRouteGatewayBypassEnabled *bool `json:"expressRouteGatewayBypassEnabled,omitzero"`
 	// Required. A reference takes the ID of a ExpressRouteGateway in provider-azure-network. Can't change once the resource exists.
-	ExpressRouteGatewayID         *string              `json:"expressRouteGatewayId,omitempty"`
-	ExpressRouteGatewayIDRef      *reference.Reference `json:"expressRouteGatewayIdRef,omitempty"`
-	ExpressRouteGatewayIDSelector *reference.Selector  `json:"expressRouteGatewayIdSelector,omitempty"`
+	ExpressRouteGatewayID         *string              `json:"expressRouteGatewayId,omitzero"`
+	ExpressRouteGatewayIDRef      *reference.Reference `json:"expressRouteGatewayIdRef,omitzero"`
+	ExpressRouteGatewayIDSelector *reference.Selector  `json:"expressRouteGatewayIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitempty"`
+	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitzero"`
 	// Deprecated: it has no effect, as Azure does not support it on this resource.
-	PrivateLinkFastPathEnabled *bool `json:"privateLinkFastPathEnabled,omitempty"`
+	PrivateLinkFastPathEnabled *bool `json:"privateLinkFastPathEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Routing *ExpressRouteConnection_RoutingParameters `json:"routing,omitempty"`
+	Routing *ExpressRouteConnectionParameters_Routing `json:"routing,omitzero"`
 	// Optional. A new resource defaults to 0.
-	RoutingWeight *float64 `json:"routingWeight,omitempty"`
+	RoutingWeight *float64 `json:"routingWeight,omitzero"`
 }
 
-type ExpressRouteConnection_RoutingParameters struct {
+type ExpressRouteConnectionParameters_Routing struct {
 	// Optional. If unset, Azure chooses. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	AssociatedRouteTableID         *string              `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef      *reference.Reference `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector *reference.Selector  `json:"associatedRouteTableIdSelector,omitempty"`
+	AssociatedRouteTableID         *string              `json:"associatedRouteTableId,omitzero"`
+	AssociatedRouteTableIDRef      *reference.Reference `json:"associatedRouteTableIdRef,omitzero"`
+	AssociatedRouteTableIDSelector *reference.Selector  `json:"associatedRouteTableIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	InboundRouteMapID         *string              `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef      *reference.Reference `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector *reference.Selector  `json:"inboundRouteMapIdSelector,omitempty"`
+	InboundRouteMapID         *string              `json:"inboundRouteMapId,omitzero"`
+	InboundRouteMapIDRef      *reference.Reference `json:"inboundRouteMapIdRef,omitzero"`
+	InboundRouteMapIDSelector *reference.Selector  `json:"inboundRouteMapIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	OutboundRouteMapID         *string              `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef      *reference.Reference `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector *reference.Selector  `json:"outboundRouteMapIdSelector,omitempty"`
+	OutboundRouteMapID         *string              `json:"outboundRouteMapId,omitzero"`
+	OutboundRouteMapIDRef      *reference.Reference `json:"outboundRouteMapIdRef,omitzero"`
+	OutboundRouteMapIDSelector *reference.Selector  `json:"outboundRouteMapIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PropagatedRouteTable *ExpressRouteConnection_Routing_PropagatedRouteTableParameters `json:"propagatedRouteTable,omitempty"`
+	PropagatedRouteTable *ExpressRouteConnectionParameters_Routing_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 }
 
-type ExpressRouteConnection_Routing_PropagatedRouteTableParameters struct {
+type ExpressRouteConnectionParameters_Routing_PropagatedRouteTable struct {
 	// Optional. If unset, Azure chooses.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	RouteTableIds         []*string             `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.Reference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.Selector   `json:"routeTableIdsSelector,omitempty"`
+	RouteTableIds         []string              `json:"routeTableIds,omitzero"`
+	RouteTableIdsRefs     []reference.Reference `json:"routeTableIdsRefs,omitzero"`
+	RouteTableIdsSelector *reference.Selector   `json:"routeTableIdsSelector,omitzero"`
 }
 
 type ExpressRouteConnectionInitParameters struct {
-	AuthorizationKey                     *string                                       `json:"authorizationKey,omitempty"`
-	AuthorizationKeySecretRef            *xpv2.SecretKeySelector                       `json:"authorizationKeySecretRef,omitempty"`
-	EnableInternetSecurity               *bool                                         `json:"enableInternetSecurity,omitempty"`
-	ExpressRouteCircuitPeeringID         *string                                       `json:"expressRouteCircuitPeeringId,omitempty"`
-	ExpressRouteCircuitPeeringIDRef      *reference.Reference                          `json:"expressRouteCircuitPeeringIdRef,omitempty"`
-	ExpressRouteCircuitPeeringIDSelector *reference.Selector                           `json:"expressRouteCircuitPeeringIdSelector,omitempty"`
-	ExpressRouteGatewayBypassEnabled     *bool                                         `json:"expressRouteGatewayBypassEnabled,omitempty"`
-	InternetSecurityEnabled              *bool                                         `json:"internetSecurityEnabled,omitempty"`
-	PrivateLinkFastPathEnabled           *bool                                         `json:"privateLinkFastPathEnabled,omitempty"`
-	Routing                              *ExpressRouteConnection_RoutingInitParameters `json:"routing,omitempty"`
-	RoutingWeight                        *float64                                      `json:"routingWeight,omitempty"`
+	AuthorizationKey *string `json:"authorizationKey,omitzero"`
+	// Reads authorizationKey from a Secret. Set only one of the two.
+	AuthorizationKeySecretRef *xpv2.SecretKeySelector `json:"authorizationKeySecretRef,omitzero"`
+	// Deprecated: use internetSecurityEnabled.
+	EnableInternetSecurity               *bool                `json:"enableInternetSecurity,omitzero"`
+	ExpressRouteCircuitPeeringID         *string              `json:"expressRouteCircuitPeeringId,omitzero"`
+	ExpressRouteCircuitPeeringIDRef      *reference.Reference `json:"expressRouteCircuitPeeringIdRef,omitzero"`
+	ExpressRouteCircuitPeeringIDSelector *reference.Selector  `json:"expressRouteCircuitPeeringIdSelector,omitzero"`
+	ExpressRouteGatewayBypassEnabled     *bool                `json:"expressRouteGatewayBypassEnabled,omitzero"`
+	InternetSecurityEnabled              *bool                `json:"internetSecurityEnabled,omitzero"`
+	// Deprecated: it has no effect, as Azure does not support it on this resource.
+	PrivateLinkFastPathEnabled *bool                                         `json:"privateLinkFastPathEnabled,omitzero"`
+	Routing                    *ExpressRouteConnectionInitParameters_Routing `json:"routing,omitzero"`
+	RoutingWeight              *float64                                      `json:"routingWeight,omitzero"`
 }
 
-type ExpressRouteConnection_RoutingInitParameters struct {
-	AssociatedRouteTableID         *string                                                            `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef      *reference.Reference                                               `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector *reference.Selector                                                `json:"associatedRouteTableIdSelector,omitempty"`
-	InboundRouteMapID              *string                                                            `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef           *reference.Reference                                               `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector      *reference.Selector                                                `json:"inboundRouteMapIdSelector,omitempty"`
-	OutboundRouteMapID             *string                                                            `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef          *reference.Reference                                               `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector     *reference.Selector                                                `json:"outboundRouteMapIdSelector,omitempty"`
-	PropagatedRouteTable           *ExpressRouteConnection_Routing_PropagatedRouteTableInitParameters `json:"propagatedRouteTable,omitempty"`
+func (o *ExpressRouteConnection) DeepCopy() *ExpressRouteConnection        { return managed.DeepCopy(o) }
+func (o *ExpressRouteConnection) DeepCopyInto(out *ExpressRouteConnection) { *out = *o.DeepCopy() }
+func (o *ExpressRouteConnection) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *ExpressRouteConnectionList) DeepCopy() *ExpressRouteConnectionList {
+	return managed.DeepCopy(l)
 }
-
-type ExpressRouteConnection_Routing_PropagatedRouteTableInitParameters struct {
-	Labels                []*string             `json:"labels,omitempty"`
-	RouteTableIds         []*string             `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.Reference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.Selector   `json:"routeTableIdsSelector,omitempty"`
+func (l *ExpressRouteConnectionList) DeepCopyInto(out *ExpressRouteConnectionList) {
+	*out = *l.DeepCopy()
 }
-
-type ExpressRouteConnectionObservation struct {
-	AuthorizationKey                 *string                                    `json:"authorizationKey,omitempty"`
-	EnableInternetSecurity           *bool                                      `json:"enableInternetSecurity,omitempty"`
-	ExpressRouteCircuitPeeringID     *string                                    `json:"expressRouteCircuitPeeringId,omitempty"`
-	ExpressRouteGatewayBypassEnabled *bool                                      `json:"expressRouteGatewayBypassEnabled,omitempty"`
-	ExpressRouteGatewayID            *string                                    `json:"expressRouteGatewayId,omitempty"`
-	ID                               *string                                    `json:"id,omitempty"`
-	InternetSecurityEnabled          *bool                                      `json:"internetSecurityEnabled,omitempty"`
-	PrivateLinkFastPathEnabled       *bool                                      `json:"privateLinkFastPathEnabled,omitempty"`
-	Routing                          *ExpressRouteConnection_RoutingObservation `json:"routing,omitempty"`
-	RoutingWeight                    *float64                                   `json:"routingWeight,omitempty"`
+func (l *ExpressRouteConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type ExpressRouteConnection_RoutingObservation struct {
-	AssociatedRouteTableID *string                                                         `json:"associatedRouteTableId,omitempty"`
-	InboundRouteMapID      *string                                                         `json:"inboundRouteMapId,omitempty"`
-	OutboundRouteMapID     *string                                                         `json:"outboundRouteMapId,omitempty"`
-	PropagatedRouteTable   *ExpressRouteConnection_Routing_PropagatedRouteTableObservation `json:"propagatedRouteTable,omitempty"`
-}
-
-type ExpressRouteConnection_Routing_PropagatedRouteTableObservation struct {
-	Labels        []*string `json:"labels,omitempty"`
-	RouteTableIds []*string `json:"routeTableIds,omitempty"`
-}
+func (l *ExpressRouteConnectionList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

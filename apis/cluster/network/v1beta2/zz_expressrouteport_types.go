@@ -3,191 +3,99 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRoutePort manages what azurerm calls azurerm_express_route_port. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_port.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRoutePort struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRoutePortSpec   `json:"spec"`
-	Status ExpressRoutePortStatus `json:"status,omitzero"`
+	cluster.Spec[ExpressRoutePortParameters, ExpressRoutePortInitParameters] `json:"spec"`
+	managed.Status[ExpressRoutePortObservation]                              `json:"status,omitzero"`
 }
 
-// ExpressRoutePortList is a list of ExpressRoutePort.
-//
-// +kubebuilder:object:root=true
-type ExpressRoutePortList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRoutePort_Kind           = "ExpressRoutePort"
+	ExpressRoutePort_GroupKind      = ExpressRoutePort_Kind + "." + CRDGroup
+	ExpressRoutePort_KindAPIVersion = ExpressRoutePort_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRoutePort `json:"items"`
-}
+var ExpressRoutePort_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRoutePort_Kind)
 
-// ExpressRoutePortSpec is the wanted state.
-type ExpressRoutePortSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRoutePortParameters     `json:"forProvider"`
-	InitProvider ExpressRoutePortInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRoutePortStatus is the observed state.
-type ExpressRoutePortStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRoutePortObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRoutePortList                    managed.List[ExpressRoutePort]
+	ExpressRoutePortSpec                    = cluster.Spec[ExpressRoutePortParameters, ExpressRoutePortInitParameters]
+	ExpressRoutePortStatus                  = managed.Status[ExpressRoutePortObservation]
+	ExpressRoutePortParameters_Link1        = shared.ExpressRoutePortParameters_Link1
+	ExpressRoutePortParameters_Link2        = shared.ExpressRoutePortParameters_Link2
+	ExpressRoutePortInitParameters_Identity = ExpressRoutePortParameters_Identity
+	ExpressRoutePortInitParameters_Link1    = shared.ExpressRoutePortInitParameters_Link1
+	ExpressRoutePortInitParameters_Link2    = shared.ExpressRoutePortInitParameters_Link2
+	ExpressRoutePortObservation             = shared.ExpressRoutePortObservation
+	ExpressRoutePortObservation_Identity    = shared.ExpressRoutePortObservation_Identity
+	ExpressRoutePortObservation_Link1       = shared.ExpressRoutePortObservation_Link1
+	ExpressRoutePortObservation_Link2       = shared.ExpressRoutePortObservation_Link2
+)
 
 type ExpressRoutePortParameters struct {
 	// Required. Can't change once the resource exists.
-	BandwidthInGbps *float64 `json:"bandwidthInGbps,omitempty"`
+	BandwidthInGbps *float64 `json:"bandwidthInGbps,omitzero"`
 	// Optional. One of "MeteredData", "UnlimitedData". A new resource defaults to "MeteredData".
-	BillingType *string `json:"billingType,omitempty"`
+	BillingType *string `json:"billingType,omitzero"`
 	// Required. One of "Dot1Q", "QinQ". Can't change once the resource exists.
-	Encapsulation *string `json:"encapsulation,omitempty"`
+	Encapsulation *string `json:"encapsulation,omitzero"`
 	// Optional.
-	Identity *ExpressRoutePort_IdentityParameters `json:"identity,omitempty"`
+	Identity *ExpressRoutePortParameters_Identity `json:"identity,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Link1 *ExpressRoutePort_Link1Parameters `json:"link1,omitempty"`
+	Link1 *ExpressRoutePortParameters_Link1 `json:"link1,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Link2 *ExpressRoutePort_Link2Parameters `json:"link2,omitempty"`
+	Link2 *ExpressRoutePortParameters_Link2 `json:"link2,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	PeeringLocation *string `json:"peeringLocation,omitempty"`
+	PeeringLocation *string `json:"peeringLocation,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type ExpressRoutePort_IdentityParameters struct {
+type ExpressRoutePortParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
-}
-
-type ExpressRoutePort_Link1Parameters struct {
-	// Optional. A new resource defaults to false.
-	AdminEnabled *bool `json:"adminEnabled,omitempty"`
-	// Optional.
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitempty"`
-	// Optional. One of "GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256". A new resource defaults to "GcmAes128".
-	MacsecCipher *string `json:"macsecCipher,omitempty"`
-	// Optional.
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitempty"`
-	// Optional. A new resource defaults to false.
-	MacsecSciEnabled *bool `json:"macsecSciEnabled,omitempty"`
-}
-
-type ExpressRoutePort_Link2Parameters struct {
-	// Optional. A new resource defaults to false.
-	AdminEnabled *bool `json:"adminEnabled,omitempty"`
-	// Optional.
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitempty"`
-	// Optional. One of "GcmAes128", "GcmAes256", "GcmAesXpn128", "GcmAesXpn256". A new resource defaults to "GcmAes128".
-	MacsecCipher *string `json:"macsecCipher,omitempty"`
-	// Optional.
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitempty"`
-	// Optional. A new resource defaults to false.
-	MacsecSciEnabled *bool `json:"macsecSciEnabled,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type ExpressRoutePortInitParameters struct {
-	BandwidthInGbps *float64                                 `json:"bandwidthInGbps,omitempty"`
-	BillingType     *string                                  `json:"billingType,omitempty"`
-	Encapsulation   *string                                  `json:"encapsulation,omitempty"`
-	Identity        *ExpressRoutePort_IdentityInitParameters `json:"identity,omitempty"`
-	Link1           *ExpressRoutePort_Link1InitParameters    `json:"link1,omitempty"`
-	Link2           *ExpressRoutePort_Link2InitParameters    `json:"link2,omitempty"`
-	Location        *string                                  `json:"location,omitempty"`
-	PeeringLocation *string                                  `json:"peeringLocation,omitempty"`
-	Tags            map[string]*string                       `json:"tags,omitempty"`
+	BandwidthInGbps *float64                                 `json:"bandwidthInGbps,omitzero"`
+	BillingType     *string                                  `json:"billingType,omitzero"`
+	Encapsulation   *string                                  `json:"encapsulation,omitzero"`
+	Identity        *ExpressRoutePortInitParameters_Identity `json:"identity,omitzero"`
+	Link1           *ExpressRoutePortInitParameters_Link1    `json:"link1,omitzero"`
+	Link2           *ExpressRoutePortInitParameters_Link2    `json:"link2,omitzero"`
+	Location        *string                                  `json:"location,omitzero"`
+	PeeringLocation *string                                  `json:"peeringLocation,omitzero"`
+	Tags            map[string]string                        `json:"tags,omitzero"`
 }
 
-type ExpressRoutePort_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type ExpressRoutePort_Link1InitParameters struct {
-	AdminEnabled              *bool   `json:"adminEnabled,omitempty"`
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitempty"`
-	MacsecCipher              *string `json:"macsecCipher,omitempty"`
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitempty"`
-	MacsecSciEnabled          *bool   `json:"macsecSciEnabled,omitempty"`
-}
-
-type ExpressRoutePort_Link2InitParameters struct {
-	AdminEnabled              *bool   `json:"adminEnabled,omitempty"`
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitempty"`
-	MacsecCipher              *string `json:"macsecCipher,omitempty"`
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitempty"`
-	MacsecSciEnabled          *bool   `json:"macsecSciEnabled,omitempty"`
-}
-
-type ExpressRoutePortObservation struct {
-	BandwidthInGbps   *float64                              `json:"bandwidthInGbps,omitempty"`
-	BillingType       *string                               `json:"billingType,omitempty"`
-	Encapsulation     *string                               `json:"encapsulation,omitempty"`
-	Ethertype         *string                               `json:"ethertype,omitempty"`
-	GUID              *string                               `json:"guid,omitempty"`
-	ID                *string                               `json:"id,omitempty"`
-	Identity          *ExpressRoutePort_IdentityObservation `json:"identity,omitempty"`
-	Link1             *ExpressRoutePort_Link1Observation    `json:"link1,omitempty"`
-	Link2             *ExpressRoutePort_Link2Observation    `json:"link2,omitempty"`
-	Location          *string                               `json:"location,omitempty"`
-	Mtu               *string                               `json:"mtu,omitempty"`
-	PeeringLocation   *string                               `json:"peeringLocation,omitempty"`
-	ResourceGroupName *string                               `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                    `json:"tags,omitempty"`
-}
-
-type ExpressRoutePort_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type ExpressRoutePort_Link1Observation struct {
-	AdminEnabled              *bool   `json:"adminEnabled,omitempty"`
-	ConnectorType             *string `json:"connectorType,omitempty"`
-	ID                        *string `json:"id,omitempty"`
-	InterfaceName             *string `json:"interfaceName,omitempty"`
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitempty"`
-	MacsecCipher              *string `json:"macsecCipher,omitempty"`
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitempty"`
-	MacsecSciEnabled          *bool   `json:"macsecSciEnabled,omitempty"`
-	PatchPanelID              *string `json:"patchPanelId,omitempty"`
-	RackID                    *string `json:"rackId,omitempty"`
-	RouterName                *string `json:"routerName,omitempty"`
-}
-
-type ExpressRoutePort_Link2Observation struct {
-	AdminEnabled              *bool   `json:"adminEnabled,omitempty"`
-	ConnectorType             *string `json:"connectorType,omitempty"`
-	ID                        *string `json:"id,omitempty"`
-	InterfaceName             *string `json:"interfaceName,omitempty"`
-	MacsecCakKeyvaultSecretID *string `json:"macsecCakKeyvaultSecretId,omitempty"`
-	MacsecCipher              *string `json:"macsecCipher,omitempty"`
-	MacsecCknKeyvaultSecretID *string `json:"macsecCknKeyvaultSecretId,omitempty"`
-	MacsecSciEnabled          *bool   `json:"macsecSciEnabled,omitempty"`
-	PatchPanelID              *string `json:"patchPanelId,omitempty"`
-	RackID                    *string `json:"rackId,omitempty"`
-	RouterName                *string `json:"routerName,omitempty"`
-}
+func (o *ExpressRoutePort) DeepCopy() *ExpressRoutePort                { return managed.DeepCopy(o) }
+func (o *ExpressRoutePort) DeepCopyInto(out *ExpressRoutePort)         { *out = *o.DeepCopy() }
+func (o *ExpressRoutePort) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ExpressRoutePortList) DeepCopy() *ExpressRoutePortList        { return managed.DeepCopy(l) }
+func (l *ExpressRoutePortList) DeepCopyInto(out *ExpressRoutePortList) { *out = *l.DeepCopy() }
+func (l *ExpressRoutePortList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *ExpressRoutePortList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

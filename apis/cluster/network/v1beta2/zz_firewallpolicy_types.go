@@ -3,366 +3,162 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallPolicy manages what azurerm calls azurerm_firewall_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallPolicySpec   `json:"spec"`
-	Status FirewallPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[FirewallPolicyParameters, FirewallPolicyInitParameters] `json:"spec"`
+	managed.Status[FirewallPolicyObservation]                            `json:"status,omitzero"`
 }
 
-// FirewallPolicyList is a list of FirewallPolicy.
-//
-// +kubebuilder:object:root=true
-type FirewallPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallPolicy_Kind           = "FirewallPolicy"
+	FirewallPolicy_GroupKind      = FirewallPolicy_Kind + "." + CRDGroup
+	FirewallPolicy_KindAPIVersion = FirewallPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallPolicy `json:"items"`
-}
+var FirewallPolicy_GroupVersionKind = CRDGroupVersion.WithKind(FirewallPolicy_Kind)
 
-// FirewallPolicySpec is the wanted state.
-type FirewallPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallPolicyParameters     `json:"forProvider"`
-	InitProvider FirewallPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallPolicyStatus is the observed state.
-type FirewallPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallPolicyList                                                 managed.List[FirewallPolicy]
+	FirewallPolicySpec                                                 = cluster.Spec[FirewallPolicyParameters, FirewallPolicyInitParameters]
+	FirewallPolicyStatus                                               = managed.Status[FirewallPolicyObservation]
+	FirewallPolicyParameters_DNS                                       = shared.FirewallPolicyParameters_DNS
+	FirewallPolicyParameters_ExplicitProxy                             = shared.FirewallPolicyParameters_ExplicitProxy
+	FirewallPolicyParameters_IntrusionDetection                        = shared.FirewallPolicyParameters_IntrusionDetection
+	FirewallPolicyParameters_IntrusionDetection_SignatureOverrides     = shared.FirewallPolicyParameters_IntrusionDetection_SignatureOverrides
+	FirewallPolicyParameters_IntrusionDetection_TrafficBypass          = shared.FirewallPolicyParameters_IntrusionDetection_TrafficBypass
+	FirewallPolicyParameters_ThreatIntelligenceAllowlist               = shared.FirewallPolicyParameters_ThreatIntelligenceAllowlist
+	FirewallPolicyParameters_TLSCertificate                            = shared.FirewallPolicyParameters_TLSCertificate
+	FirewallPolicyInitParameters_DNS                                   = shared.FirewallPolicyInitParameters_DNS
+	FirewallPolicyInitParameters_ExplicitProxy                         = shared.FirewallPolicyInitParameters_ExplicitProxy
+	FirewallPolicyInitParameters_Identity                              = FirewallPolicyParameters_Identity
+	FirewallPolicyInitParameters_Insights                              = FirewallPolicyParameters_Insights
+	FirewallPolicyInitParameters_Insights_LogAnalyticsWorkspace        = FirewallPolicyParameters_Insights_LogAnalyticsWorkspace
+	FirewallPolicyInitParameters_IntrusionDetection                    = shared.FirewallPolicyInitParameters_IntrusionDetection
+	FirewallPolicyInitParameters_IntrusionDetection_SignatureOverrides = shared.FirewallPolicyInitParameters_IntrusionDetection_SignatureOverrides
+	FirewallPolicyInitParameters_IntrusionDetection_TrafficBypass      = shared.FirewallPolicyInitParameters_IntrusionDetection_TrafficBypass
+	FirewallPolicyInitParameters_ThreatIntelligenceAllowlist           = shared.FirewallPolicyInitParameters_ThreatIntelligenceAllowlist
+	FirewallPolicyInitParameters_TLSCertificate                        = shared.FirewallPolicyInitParameters_TLSCertificate
+	FirewallPolicyObservation                                          = shared.FirewallPolicyObservation
+	FirewallPolicyObservation_DNS                                      = shared.FirewallPolicyObservation_DNS
+	FirewallPolicyObservation_ExplicitProxy                            = shared.FirewallPolicyObservation_ExplicitProxy
+	FirewallPolicyObservation_Identity                                 = shared.FirewallPolicyObservation_Identity
+	FirewallPolicyObservation_Insights                                 = shared.FirewallPolicyObservation_Insights
+	FirewallPolicyObservation_Insights_LogAnalyticsWorkspace           = shared.FirewallPolicyObservation_Insights_LogAnalyticsWorkspace
+	FirewallPolicyObservation_IntrusionDetection                       = shared.FirewallPolicyObservation_IntrusionDetection
+	FirewallPolicyObservation_IntrusionDetection_SignatureOverrides    = shared.FirewallPolicyObservation_IntrusionDetection_SignatureOverrides
+	FirewallPolicyObservation_IntrusionDetection_TrafficBypass         = shared.FirewallPolicyObservation_IntrusionDetection_TrafficBypass
+	FirewallPolicyObservation_ThreatIntelligenceAllowlist              = shared.FirewallPolicyObservation_ThreatIntelligenceAllowlist
+	FirewallPolicyObservation_TLSCertificate                           = shared.FirewallPolicyObservation_TLSCertificate
+)
 
 type FirewallPolicyParameters struct {
 	// Optional.
-	AutoLearnPrivateRangesEnabled *bool `json:"autoLearnPrivateRangesEnabled,omitempty"`
+	AutoLearnPrivateRangesEnabled *bool `json:"autoLearnPrivateRangesEnabled,omitzero"`
 	// Optional. A reference takes the ID of a FirewallPolicy in provider-azure-network.
-	BasePolicyID         *string              `json:"basePolicyId,omitempty"`
-	BasePolicyIDRef      *reference.Reference `json:"basePolicyIdRef,omitempty"`
-	BasePolicyIDSelector *reference.Selector  `json:"basePolicyIdSelector,omitempty"`
+	BasePolicyID         *string              `json:"basePolicyId,omitzero"`
+	BasePolicyIDRef      *reference.Reference `json:"basePolicyIdRef,omitzero"`
+	BasePolicyIDSelector *reference.Selector  `json:"basePolicyIdSelector,omitzero"`
 	// Optional.
-	DNS *FirewallPolicy_DNSParameters `json:"dns,omitempty"`
+	DNS *FirewallPolicyParameters_DNS `json:"dns,omitzero"`
 	// Optional.
-	ExplicitProxy *FirewallPolicy_ExplicitProxyParameters `json:"explicitProxy,omitempty"`
+	ExplicitProxy *FirewallPolicyParameters_ExplicitProxy `json:"explicitProxy,omitzero"`
 	// Optional.
-	Identity *FirewallPolicy_IdentityParameters `json:"identity,omitempty"`
+	Identity *FirewallPolicyParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	Insights *FirewallPolicy_InsightsParameters `json:"insights,omitempty"`
+	Insights *FirewallPolicyParameters_Insights `json:"insights,omitzero"`
 	// Optional.
-	IntrusionDetection *FirewallPolicy_IntrusionDetectionParameters `json:"intrusionDetection,omitempty"`
+	IntrusionDetection *FirewallPolicyParameters_IntrusionDetection `json:"intrusionDetection,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateIPRanges []*string `json:"privateIpRanges,omitempty"`
+	PrivateIPRanges []string `json:"privateIpRanges,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Basic", "Premium", "Standard". A new resource defaults to "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	SQLRedirectAllowed *bool `json:"sqlRedirectAllowed,omitempty"`
+	SQLRedirectAllowed *bool `json:"sqlRedirectAllowed,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	ThreatIntelligenceAllowlist *FirewallPolicy_ThreatIntelligenceAllowlistParameters `json:"threatIntelligenceAllowlist,omitempty"`
+	ThreatIntelligenceAllowlist *FirewallPolicyParameters_ThreatIntelligenceAllowlist `json:"threatIntelligenceAllowlist,omitzero"`
 	// Optional. One of "Alert", "Deny", "Off". A new resource defaults to "Alert".
-	ThreatIntelligenceMode *string `json:"threatIntelligenceMode,omitempty"`
+	ThreatIntelligenceMode *string `json:"threatIntelligenceMode,omitzero"`
 	// Optional.
-	TLSCertificate *FirewallPolicy_TLSCertificateParameters `json:"tlsCertificate,omitempty"`
+	TLSCertificate *FirewallPolicyParameters_TLSCertificate `json:"tlsCertificate,omitzero"`
 }
 
-type FirewallPolicy_DNSParameters struct {
-	// Optional. A new resource defaults to false.
-	ProxyEnabled *bool `json:"proxyEnabled,omitempty"`
-	// Optional.
-	Servers []*string `json:"servers,omitempty"`
-}
-
-type FirewallPolicy_ExplicitProxyParameters struct {
-	// Optional.
-	EnablePacFile *bool `json:"enablePacFile,omitempty"`
-	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	HTTPPort *float64 `json:"httpPort,omitempty"`
-	// Optional.
-	HTTPSPort *float64 `json:"httpsPort,omitempty"`
-	// Optional.
-	PacFile *string `json:"pacFile,omitempty"`
-	// Optional.
-	PacFilePort *float64 `json:"pacFilePort,omitempty"`
-}
-
-type FirewallPolicy_IdentityParameters struct {
+type FirewallPolicyParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type FirewallPolicy_InsightsParameters struct {
+type FirewallPolicyParameters_Insights struct {
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	DefaultLogAnalyticsWorkspaceID         *string              `json:"defaultLogAnalyticsWorkspaceId,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDRef      *reference.Reference `json:"defaultLogAnalyticsWorkspaceIdRef,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"defaultLogAnalyticsWorkspaceIdSelector,omitempty"`
+	DefaultLogAnalyticsWorkspaceID         *string              `json:"defaultLogAnalyticsWorkspaceId,omitzero"`
+	DefaultLogAnalyticsWorkspaceIDRef      *reference.Reference `json:"defaultLogAnalyticsWorkspaceIdRef,omitzero"`
+	DefaultLogAnalyticsWorkspaceIDSelector *reference.Selector  `json:"defaultLogAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	LogAnalyticsWorkspace []FirewallPolicy_Insights_LogAnalyticsWorkspaceParameters `json:"logAnalyticsWorkspace,omitempty"`
+	LogAnalyticsWorkspace []FirewallPolicyParameters_Insights_LogAnalyticsWorkspace `json:"logAnalyticsWorkspace,omitzero"`
 	// Optional.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 }
 
-type FirewallPolicy_Insights_LogAnalyticsWorkspaceParameters struct {
+type FirewallPolicyParameters_Insights_LogAnalyticsWorkspace struct {
 	// Required.
-	FirewallLocation *string `json:"firewallLocation,omitempty"`
+	FirewallLocation *string `json:"firewallLocation,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	ID         *string              `json:"id,omitempty"`
-	IDRef      *reference.Reference `json:"idRef,omitempty"`
-	IDSelector *reference.Selector  `json:"idSelector,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetectionParameters struct {
-	// Optional. One of "Alert", "Deny", "Off".
-	Mode *string `json:"mode,omitempty"`
-	// Optional.
-	PrivateRanges []*string `json:"privateRanges,omitempty"`
-	// Optional.
-	SignatureOverrides []FirewallPolicy_IntrusionDetection_SignatureOverridesParameters `json:"signatureOverrides,omitempty"`
-	// Optional.
-	TrafficBypass []FirewallPolicy_IntrusionDetection_TrafficBypassParameters `json:"trafficBypass,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_SignatureOverridesParameters struct {
-	// Optional.
-	ID *string `json:"id,omitempty"`
-	// Optional. One of "Alert", "Deny", "Off".
-	State *string `json:"state,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_TrafficBypassParameters struct {
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	// Optional.
-	DestinationIPGroups []*string `json:"destinationIpGroups,omitempty"`
-	// Optional.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "ANY", "ICMP", "TCP", "UDP".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
-	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
-}
-
-type FirewallPolicy_ThreatIntelligenceAllowlistParameters struct {
-	// Optional.
-	Fqdns []*string `json:"fqdns,omitempty"`
-	// Optional.
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-}
-
-type FirewallPolicy_TLSCertificateParameters struct {
-	// Required.
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
 }
 
 type FirewallPolicyInitParameters struct {
-	AutoLearnPrivateRangesEnabled *bool                                                     `json:"autoLearnPrivateRangesEnabled,omitempty"`
-	BasePolicyID                  *string                                                   `json:"basePolicyId,omitempty"`
-	BasePolicyIDRef               *reference.Reference                                      `json:"basePolicyIdRef,omitempty"`
-	BasePolicyIDSelector          *reference.Selector                                       `json:"basePolicyIdSelector,omitempty"`
-	DNS                           *FirewallPolicy_DNSInitParameters                         `json:"dns,omitempty"`
-	ExplicitProxy                 *FirewallPolicy_ExplicitProxyInitParameters               `json:"explicitProxy,omitempty"`
-	Identity                      *FirewallPolicy_IdentityInitParameters                    `json:"identity,omitempty"`
-	Insights                      *FirewallPolicy_InsightsInitParameters                    `json:"insights,omitempty"`
-	IntrusionDetection            *FirewallPolicy_IntrusionDetectionInitParameters          `json:"intrusionDetection,omitempty"`
-	Location                      *string                                                   `json:"location,omitempty"`
-	PrivateIPRanges               []*string                                                 `json:"privateIpRanges,omitempty"`
-	Sku                           *string                                                   `json:"sku,omitempty"`
-	SQLRedirectAllowed            *bool                                                     `json:"sqlRedirectAllowed,omitempty"`
-	Tags                          map[string]*string                                        `json:"tags,omitempty"`
-	ThreatIntelligenceAllowlist   *FirewallPolicy_ThreatIntelligenceAllowlistInitParameters `json:"threatIntelligenceAllowlist,omitempty"`
-	ThreatIntelligenceMode        *string                                                   `json:"threatIntelligenceMode,omitempty"`
-	TLSCertificate                *FirewallPolicy_TLSCertificateInitParameters              `json:"tlsCertificate,omitempty"`
+	AutoLearnPrivateRangesEnabled *bool                                                     `json:"autoLearnPrivateRangesEnabled,omitzero"`
+	BasePolicyID                  *string                                                   `json:"basePolicyId,omitzero"`
+	BasePolicyIDRef               *reference.Reference                                      `json:"basePolicyIdRef,omitzero"`
+	BasePolicyIDSelector          *reference.Selector                                       `json:"basePolicyIdSelector,omitzero"`
+	DNS                           *FirewallPolicyInitParameters_DNS                         `json:"dns,omitzero"`
+	ExplicitProxy                 *FirewallPolicyInitParameters_ExplicitProxy               `json:"explicitProxy,omitzero"`
+	Identity                      *FirewallPolicyInitParameters_Identity                    `json:"identity,omitzero"`
+	Insights                      *FirewallPolicyInitParameters_Insights                    `json:"insights,omitzero"`
+	IntrusionDetection            *FirewallPolicyInitParameters_IntrusionDetection          `json:"intrusionDetection,omitzero"`
+	Location                      *string                                                   `json:"location,omitzero"`
+	PrivateIPRanges               []string                                                  `json:"privateIpRanges,omitzero"`
+	Sku                           *string                                                   `json:"sku,omitzero"`
+	SQLRedirectAllowed            *bool                                                     `json:"sqlRedirectAllowed,omitzero"`
+	Tags                          map[string]string                                         `json:"tags,omitzero"`
+	ThreatIntelligenceAllowlist   *FirewallPolicyInitParameters_ThreatIntelligenceAllowlist `json:"threatIntelligenceAllowlist,omitzero"`
+	ThreatIntelligenceMode        *string                                                   `json:"threatIntelligenceMode,omitzero"`
+	TLSCertificate                *FirewallPolicyInitParameters_TLSCertificate              `json:"tlsCertificate,omitzero"`
 }
 
-type FirewallPolicy_DNSInitParameters struct {
-	ProxyEnabled *bool     `json:"proxyEnabled,omitempty"`
-	Servers      []*string `json:"servers,omitempty"`
-}
-
-type FirewallPolicy_ExplicitProxyInitParameters struct {
-	EnablePacFile *bool    `json:"enablePacFile,omitempty"`
-	Enabled       *bool    `json:"enabled,omitempty"`
-	HTTPPort      *float64 `json:"httpPort,omitempty"`
-	HTTPSPort     *float64 `json:"httpsPort,omitempty"`
-	PacFile       *string  `json:"pacFile,omitempty"`
-	PacFilePort   *float64 `json:"pacFilePort,omitempty"`
-}
-
-type FirewallPolicy_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type FirewallPolicy_InsightsInitParameters struct {
-	DefaultLogAnalyticsWorkspaceID         *string                                                       `json:"defaultLogAnalyticsWorkspaceId,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDRef      *reference.Reference                                          `json:"defaultLogAnalyticsWorkspaceIdRef,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDSelector *reference.Selector                                           `json:"defaultLogAnalyticsWorkspaceIdSelector,omitempty"`
-	Enabled                                *bool                                                         `json:"enabled,omitempty"`
-	LogAnalyticsWorkspace                  []FirewallPolicy_Insights_LogAnalyticsWorkspaceInitParameters `json:"logAnalyticsWorkspace,omitempty"`
-	RetentionInDays                        *float64                                                      `json:"retentionInDays,omitempty"`
-}
-
-type FirewallPolicy_Insights_LogAnalyticsWorkspaceInitParameters struct {
-	FirewallLocation *string              `json:"firewallLocation,omitempty"`
-	ID               *string              `json:"id,omitempty"`
-	IDRef            *reference.Reference `json:"idRef,omitempty"`
-	IDSelector       *reference.Selector  `json:"idSelector,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetectionInitParameters struct {
-	Mode               *string                                                              `json:"mode,omitempty"`
-	PrivateRanges      []*string                                                            `json:"privateRanges,omitempty"`
-	SignatureOverrides []FirewallPolicy_IntrusionDetection_SignatureOverridesInitParameters `json:"signatureOverrides,omitempty"`
-	TrafficBypass      []FirewallPolicy_IntrusionDetection_TrafficBypassInitParameters      `json:"trafficBypass,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_SignatureOverridesInitParameters struct {
-	ID    *string `json:"id,omitempty"`
-	State *string `json:"state,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_TrafficBypassInitParameters struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocol             *string   `json:"protocol,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
-}
-
-type FirewallPolicy_ThreatIntelligenceAllowlistInitParameters struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-}
-
-type FirewallPolicy_TLSCertificateInitParameters struct {
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-}
-
-type FirewallPolicyObservation struct {
-	AutoLearnPrivateRangesEnabled *bool                                                  `json:"autoLearnPrivateRangesEnabled,omitempty"`
-	BasePolicyID                  *string                                                `json:"basePolicyId,omitempty"`
-	ChildPolicies                 []*string                                              `json:"childPolicies,omitempty"`
-	DNS                           *FirewallPolicy_DNSObservation                         `json:"dns,omitempty"`
-	ExplicitProxy                 *FirewallPolicy_ExplicitProxyObservation               `json:"explicitProxy,omitempty"`
-	Firewalls                     []*string                                              `json:"firewalls,omitempty"`
-	ID                            *string                                                `json:"id,omitempty"`
-	Identity                      *FirewallPolicy_IdentityObservation                    `json:"identity,omitempty"`
-	Insights                      *FirewallPolicy_InsightsObservation                    `json:"insights,omitempty"`
-	IntrusionDetection            *FirewallPolicy_IntrusionDetectionObservation          `json:"intrusionDetection,omitempty"`
-	Location                      *string                                                `json:"location,omitempty"`
-	PrivateIPRanges               []*string                                              `json:"privateIpRanges,omitempty"`
-	ResourceGroupName             *string                                                `json:"resourceGroupName,omitempty"`
-	RuleCollectionGroups          []*string                                              `json:"ruleCollectionGroups,omitempty"`
-	Sku                           *string                                                `json:"sku,omitempty"`
-	SQLRedirectAllowed            *bool                                                  `json:"sqlRedirectAllowed,omitempty"`
-	Tags                          map[string]*string                                     `json:"tags,omitempty"`
-	ThreatIntelligenceAllowlist   *FirewallPolicy_ThreatIntelligenceAllowlistObservation `json:"threatIntelligenceAllowlist,omitempty"`
-	ThreatIntelligenceMode        *string                                                `json:"threatIntelligenceMode,omitempty"`
-	TLSCertificate                *FirewallPolicy_TLSCertificateObservation              `json:"tlsCertificate,omitempty"`
-}
-
-type FirewallPolicy_DNSObservation struct {
-	ProxyEnabled *bool     `json:"proxyEnabled,omitempty"`
-	Servers      []*string `json:"servers,omitempty"`
-}
-
-type FirewallPolicy_ExplicitProxyObservation struct {
-	EnablePacFile *bool    `json:"enablePacFile,omitempty"`
-	Enabled       *bool    `json:"enabled,omitempty"`
-	HTTPPort      *float64 `json:"httpPort,omitempty"`
-	HTTPSPort     *float64 `json:"httpsPort,omitempty"`
-	PacFile       *string  `json:"pacFile,omitempty"`
-	PacFilePort   *float64 `json:"pacFilePort,omitempty"`
-}
-
-type FirewallPolicy_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type FirewallPolicy_InsightsObservation struct {
-	DefaultLogAnalyticsWorkspaceID *string                                                    `json:"defaultLogAnalyticsWorkspaceId,omitempty"`
-	Enabled                        *bool                                                      `json:"enabled,omitempty"`
-	LogAnalyticsWorkspace          []FirewallPolicy_Insights_LogAnalyticsWorkspaceObservation `json:"logAnalyticsWorkspace,omitempty"`
-	RetentionInDays                *float64                                                   `json:"retentionInDays,omitempty"`
-}
-
-type FirewallPolicy_Insights_LogAnalyticsWorkspaceObservation struct {
-	FirewallLocation *string `json:"firewallLocation,omitempty"`
-	ID               *string `json:"id,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetectionObservation struct {
-	Mode               *string                                                           `json:"mode,omitempty"`
-	PrivateRanges      []*string                                                         `json:"privateRanges,omitempty"`
-	SignatureOverrides []FirewallPolicy_IntrusionDetection_SignatureOverridesObservation `json:"signatureOverrides,omitempty"`
-	TrafficBypass      []FirewallPolicy_IntrusionDetection_TrafficBypassObservation      `json:"trafficBypass,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_SignatureOverridesObservation struct {
-	ID    *string `json:"id,omitempty"`
-	State *string `json:"state,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_TrafficBypassObservation struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocol             *string   `json:"protocol,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
-}
-
-type FirewallPolicy_ThreatIntelligenceAllowlistObservation struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-}
-
-type FirewallPolicy_TLSCertificateObservation struct {
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-}
+func (o *FirewallPolicy) DeepCopy() *FirewallPolicy                { return managed.DeepCopy(o) }
+func (o *FirewallPolicy) DeepCopyInto(out *FirewallPolicy)         { *out = *o.DeepCopy() }
+func (o *FirewallPolicy) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *FirewallPolicyList) DeepCopy() *FirewallPolicyList        { return managed.DeepCopy(l) }
+func (l *FirewallPolicyList) DeepCopyInto(out *FirewallPolicyList) { *out = *l.DeepCopy() }
+func (l *FirewallPolicyList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *FirewallPolicyList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

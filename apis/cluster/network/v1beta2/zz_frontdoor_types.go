@@ -3,393 +3,99 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontDoor manages what azurerm calls azurerm_frontdoor. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontDoor struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontDoorSpec   `json:"spec"`
-	Status FrontDoorStatus `json:"status,omitzero"`
+	cluster.Spec[FrontDoorParameters, FrontDoorInitParameters] `json:"spec"`
+	managed.Status[FrontDoorObservation]                       `json:"status,omitzero"`
 }
 
-// FrontDoorList is a list of FrontDoor.
-//
-// +kubebuilder:object:root=true
-type FrontDoorList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontDoor_Kind           = "FrontDoor"
+	FrontDoor_GroupKind      = FrontDoor_Kind + "." + CRDGroup
+	FrontDoor_KindAPIVersion = FrontDoor_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontDoor `json:"items"`
-}
+var FrontDoor_GroupVersionKind = CRDGroupVersion.WithKind(FrontDoor_Kind)
 
-// FrontDoorSpec is the wanted state.
-type FrontDoorSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontDoorParameters     `json:"forProvider"`
-	InitProvider FrontDoorInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontDoorStatus is the observed state.
-type FrontDoorStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontDoorObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontDoorList                                               managed.List[FrontDoor]
+	FrontDoorSpec                                               = cluster.Spec[FrontDoorParameters, FrontDoorInitParameters]
+	FrontDoorStatus                                             = managed.Status[FrontDoorObservation]
+	FrontDoorParameters_BackendPool                             = shared.FrontDoorParameters_BackendPool
+	FrontDoorParameters_BackendPool_Backend                     = shared.FrontDoorParameters_BackendPool_Backend
+	FrontDoorParameters_BackendPoolHealthProbe                  = shared.FrontDoorParameters_BackendPoolHealthProbe
+	FrontDoorParameters_BackendPoolLoadBalancing                = shared.FrontDoorParameters_BackendPoolLoadBalancing
+	FrontDoorParameters_BackendPoolSettings                     = shared.FrontDoorParameters_BackendPoolSettings
+	FrontDoorParameters_FrontendEndpoint                        = shared.FrontDoorParameters_FrontendEndpoint
+	FrontDoorParameters_RoutingRule                             = shared.FrontDoorParameters_RoutingRule
+	FrontDoorParameters_RoutingRule_ForwardingConfiguration     = shared.FrontDoorParameters_RoutingRule_ForwardingConfiguration
+	FrontDoorParameters_RoutingRule_RedirectConfiguration       = shared.FrontDoorParameters_RoutingRule_RedirectConfiguration
+	FrontDoorInitParameters                                     = shared.FrontDoorInitParameters
+	FrontDoorInitParameters_BackendPool                         = shared.FrontDoorInitParameters_BackendPool
+	FrontDoorInitParameters_BackendPool_Backend                 = shared.FrontDoorInitParameters_BackendPool_Backend
+	FrontDoorInitParameters_BackendPoolHealthProbe              = shared.FrontDoorInitParameters_BackendPoolHealthProbe
+	FrontDoorInitParameters_BackendPoolLoadBalancing            = shared.FrontDoorInitParameters_BackendPoolLoadBalancing
+	FrontDoorInitParameters_BackendPoolSettings                 = shared.FrontDoorInitParameters_BackendPoolSettings
+	FrontDoorInitParameters_FrontendEndpoint                    = shared.FrontDoorInitParameters_FrontendEndpoint
+	FrontDoorInitParameters_RoutingRule                         = shared.FrontDoorInitParameters_RoutingRule
+	FrontDoorInitParameters_RoutingRule_ForwardingConfiguration = shared.FrontDoorInitParameters_RoutingRule_ForwardingConfiguration
+	FrontDoorInitParameters_RoutingRule_RedirectConfiguration   = shared.FrontDoorInitParameters_RoutingRule_RedirectConfiguration
+	FrontDoorObservation                                        = shared.FrontDoorObservation
+	FrontDoorObservation_BackendPool                            = shared.FrontDoorObservation_BackendPool
+	FrontDoorObservation_BackendPool_Backend                    = shared.FrontDoorObservation_BackendPool_Backend
+	FrontDoorObservation_BackendPoolHealthProbe                 = shared.FrontDoorObservation_BackendPoolHealthProbe
+	FrontDoorObservation_BackendPoolLoadBalancing               = shared.FrontDoorObservation_BackendPoolLoadBalancing
+	FrontDoorObservation_BackendPoolSettings                    = shared.FrontDoorObservation_BackendPoolSettings
+	FrontDoorObservation_ExplicitResourceOrder                  = shared.FrontDoorObservation_ExplicitResourceOrder
+	FrontDoorObservation_FrontendEndpoint                       = shared.FrontDoorObservation_FrontendEndpoint
+	FrontDoorObservation_RoutingRule                            = shared.FrontDoorObservation_RoutingRule
+	FrontDoorObservation_RoutingRule_ForwardingConfiguration    = shared.FrontDoorObservation_RoutingRule_ForwardingConfiguration
+	FrontDoorObservation_RoutingRule_RedirectConfiguration      = shared.FrontDoorObservation_RoutingRule_RedirectConfiguration
+)
 
 type FrontDoorParameters struct {
 	// Required.
-	BackendPool []FrontDoor_BackendPoolParameters `json:"backendPool,omitempty"`
+	BackendPool []FrontDoorParameters_BackendPool `json:"backendPool,omitzero"`
 	// Required.
-	BackendPoolHealthProbe []FrontDoor_BackendPoolHealthProbeParameters `json:"backendPoolHealthProbe,omitempty"`
+	BackendPoolHealthProbe []FrontDoorParameters_BackendPoolHealthProbe `json:"backendPoolHealthProbe,omitzero"`
 	// Required.
-	BackendPoolLoadBalancing []FrontDoor_BackendPoolLoadBalancingParameters `json:"backendPoolLoadBalancing,omitempty"`
+	BackendPoolLoadBalancing []FrontDoorParameters_BackendPoolLoadBalancing `json:"backendPoolLoadBalancing,omitzero"`
 	// Optional.
-	BackendPoolSettings []FrontDoor_BackendPoolSettingsParameters `json:"backendPoolSettings,omitempty"`
+	BackendPoolSettings []FrontDoorParameters_BackendPoolSettings `json:"backendPoolSettings,omitzero"`
 	// Optional.
-	FriendlyName *string `json:"friendlyName,omitempty"`
+	FriendlyName *string `json:"friendlyName,omitzero"`
 	// Required.
-	FrontendEndpoint []FrontDoor_FrontendEndpointParameters `json:"frontendEndpoint,omitempty"`
+	FrontendEndpoint []FrontDoorParameters_FrontendEndpoint `json:"frontendEndpoint,omitzero"`
 	// Optional. A new resource defaults to true.
-	LoadBalancerEnabled *bool `json:"loadBalancerEnabled,omitempty"`
+	LoadBalancerEnabled *bool `json:"loadBalancerEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	RoutingRule []FrontDoor_RoutingRuleParameters `json:"routingRule,omitempty"`
+	RoutingRule []FrontDoorParameters_RoutingRule `json:"routingRule,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type FrontDoor_BackendPoolParameters struct {
-	// Required.
-	Backend []FrontDoor_BackendPool_BackendParameters `json:"backend,omitempty"`
-	// Required.
-	HealthProbeName *string `json:"healthProbeName,omitempty"`
-	// Required.
-	LoadBalancingName *string `json:"loadBalancingName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type FrontDoor_BackendPool_BackendParameters struct {
-	// Required.
-	Address *string `json:"address,omitempty"`
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Required.
-	HostHeader *string `json:"hostHeader,omitempty"`
-	// Required.
-	HTTPPort *float64 `json:"httpPort,omitempty"`
-	// Required.
-	HTTPSPort *float64 `json:"httpsPort,omitempty"`
-	// Optional. A new resource defaults to 1.
-	Priority *float64 `json:"priority,omitempty"`
-	// Optional. A new resource defaults to 50.
-	Weight *float64 `json:"weight,omitempty"`
-}
-
-type FrontDoor_BackendPoolHealthProbeParameters struct {
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional. A new resource defaults to 120.
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. A new resource defaults to "/".
-	Path *string `json:"path,omitempty"`
-	// Optional. One of "GET", "HEAD". A new resource defaults to "GET".
-	ProbeMethod *string `json:"probeMethod,omitempty"`
-	// Optional. One of "Http", "Https". A new resource defaults to "Http".
-	Protocol *string `json:"protocol,omitempty"`
-}
-
-type FrontDoor_BackendPoolLoadBalancingParameters struct {
-	// Optional. A new resource defaults to 0.
-	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. A new resource defaults to 4.
-	SampleSize *float64 `json:"sampleSize,omitempty"`
-	// Optional. A new resource defaults to 2.
-	SuccessfulSamplesRequired *float64 `json:"successfulSamplesRequired,omitempty"`
-}
-
-type FrontDoor_BackendPoolSettingsParameters struct {
-	// Optional. A new resource defaults to 60.
-	BackendPoolsSendReceiveTimeoutSeconds *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitempty"`
-	// Required.
-	EnforceBackendPoolsCertificateNameCheck *bool `json:"enforceBackendPoolsCertificateNameCheck,omitempty"`
-}
-
-type FrontDoor_FrontendEndpointParameters struct {
-	// Required.
-	HostName *string `json:"hostName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. A new resource defaults to false.
-	SessionAffinityEnabled *bool `json:"sessionAffinityEnabled,omitempty"`
-	// Optional. A new resource defaults to 0.
-	SessionAffinityTTLSeconds *float64 `json:"sessionAffinityTtlSeconds,omitempty"`
-	// Optional.
-	WebApplicationFirewallPolicyLinkID *string `json:"webApplicationFirewallPolicyLinkId,omitempty"`
-}
-
-type FrontDoor_RoutingRuleParameters struct {
-	// Required. One of "Http", "Https".
-	AcceptedProtocols []*string `json:"acceptedProtocols,omitempty"`
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	ForwardingConfiguration *FrontDoor_RoutingRule_ForwardingConfigurationParameters `json:"forwardingConfiguration,omitempty"`
-	// Required.
-	FrontendEndpoints []*string `json:"frontendEndpoints,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PatternsToMatch []*string `json:"patternsToMatch,omitempty"`
-	// Optional.
-	RedirectConfiguration *FrontDoor_RoutingRule_RedirectConfigurationParameters `json:"redirectConfiguration,omitempty"`
-}
-
-type FrontDoor_RoutingRule_ForwardingConfigurationParameters struct {
-	// Required.
-	BackendPoolName *string `json:"backendPoolName,omitempty"`
-	// Optional.
-	CacheDuration *string `json:"cacheDuration,omitempty"`
-	// Optional. A new resource defaults to false.
-	CacheEnabled *bool `json:"cacheEnabled,omitempty"`
-	// Optional. One of "StripAll", "StripAllExcept", "StripNone", "StripOnly". A new resource defaults to "StripAll".
-	CacheQueryParameterStripDirective *string `json:"cacheQueryParameterStripDirective,omitempty"`
-	// Optional.
-	CacheQueryParameters []*string `json:"cacheQueryParameters,omitempty"`
-	// Optional. A new resource defaults to false.
-	CacheUseDynamicCompression *bool `json:"cacheUseDynamicCompression,omitempty"`
-	// Optional.
-	CustomForwardingPath *string `json:"customForwardingPath,omitempty"`
-	// Optional. One of "HttpOnly", "HttpsOnly", "MatchRequest". A new resource defaults to "HttpsOnly".
-	ForwardingProtocol *string `json:"forwardingProtocol,omitempty"`
-}
-
-type FrontDoor_RoutingRule_RedirectConfigurationParameters struct {
-	// Optional.
-	CustomFragment *string `json:"customFragment,omitempty"`
-	// Optional.
-	CustomHost *string `json:"customHost,omitempty"`
-	// Optional.
-	CustomPath *string `json:"customPath,omitempty"`
-	// Optional.
-	CustomQueryString *string `json:"customQueryString,omitempty"`
-	// Required. One of "HttpOnly", "HttpsOnly", "MatchRequest".
-	RedirectProtocol *string `json:"redirectProtocol,omitempty"`
-	// Required. One of "Found", "Moved", "PermanentRedirect", "TemporaryRedirect".
-	RedirectType *string `json:"redirectType,omitempty"`
-}
-
-type FrontDoorInitParameters struct {
-	BackendPool              []FrontDoor_BackendPoolInitParameters              `json:"backendPool,omitempty"`
-	BackendPoolHealthProbe   []FrontDoor_BackendPoolHealthProbeInitParameters   `json:"backendPoolHealthProbe,omitempty"`
-	BackendPoolLoadBalancing []FrontDoor_BackendPoolLoadBalancingInitParameters `json:"backendPoolLoadBalancing,omitempty"`
-	BackendPoolSettings      []FrontDoor_BackendPoolSettingsInitParameters      `json:"backendPoolSettings,omitempty"`
-	FriendlyName             *string                                            `json:"friendlyName,omitempty"`
-	FrontendEndpoint         []FrontDoor_FrontendEndpointInitParameters         `json:"frontendEndpoint,omitempty"`
-	LoadBalancerEnabled      *bool                                              `json:"loadBalancerEnabled,omitempty"`
-	RoutingRule              []FrontDoor_RoutingRuleInitParameters              `json:"routingRule,omitempty"`
-	Tags                     map[string]*string                                 `json:"tags,omitempty"`
-}
-
-type FrontDoor_BackendPoolInitParameters struct {
-	Backend           []FrontDoor_BackendPool_BackendInitParameters `json:"backend,omitempty"`
-	HealthProbeName   *string                                       `json:"healthProbeName,omitempty"`
-	LoadBalancingName *string                                       `json:"loadBalancingName,omitempty"`
-	Name              *string                                       `json:"name,omitempty"`
-}
-
-type FrontDoor_BackendPool_BackendInitParameters struct {
-	Address    *string  `json:"address,omitempty"`
-	Enabled    *bool    `json:"enabled,omitempty"`
-	HostHeader *string  `json:"hostHeader,omitempty"`
-	HTTPPort   *float64 `json:"httpPort,omitempty"`
-	HTTPSPort  *float64 `json:"httpsPort,omitempty"`
-	Priority   *float64 `json:"priority,omitempty"`
-	Weight     *float64 `json:"weight,omitempty"`
-}
-
-type FrontDoor_BackendPoolHealthProbeInitParameters struct {
-	Enabled           *bool    `json:"enabled,omitempty"`
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	Name              *string  `json:"name,omitempty"`
-	Path              *string  `json:"path,omitempty"`
-	ProbeMethod       *string  `json:"probeMethod,omitempty"`
-	Protocol          *string  `json:"protocol,omitempty"`
-}
-
-type FrontDoor_BackendPoolLoadBalancingInitParameters struct {
-	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitempty"`
-	Name                          *string  `json:"name,omitempty"`
-	SampleSize                    *float64 `json:"sampleSize,omitempty"`
-	SuccessfulSamplesRequired     *float64 `json:"successfulSamplesRequired,omitempty"`
-}
-
-type FrontDoor_BackendPoolSettingsInitParameters struct {
-	BackendPoolsSendReceiveTimeoutSeconds   *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitempty"`
-	EnforceBackendPoolsCertificateNameCheck *bool    `json:"enforceBackendPoolsCertificateNameCheck,omitempty"`
-}
-
-type FrontDoor_FrontendEndpointInitParameters struct {
-	HostName                           *string  `json:"hostName,omitempty"`
-	Name                               *string  `json:"name,omitempty"`
-	SessionAffinityEnabled             *bool    `json:"sessionAffinityEnabled,omitempty"`
-	SessionAffinityTTLSeconds          *float64 `json:"sessionAffinityTtlSeconds,omitempty"`
-	WebApplicationFirewallPolicyLinkID *string  `json:"webApplicationFirewallPolicyLinkId,omitempty"`
-}
-
-type FrontDoor_RoutingRuleInitParameters struct {
-	AcceptedProtocols       []*string                                                    `json:"acceptedProtocols,omitempty"`
-	Enabled                 *bool                                                        `json:"enabled,omitempty"`
-	ForwardingConfiguration *FrontDoor_RoutingRule_ForwardingConfigurationInitParameters `json:"forwardingConfiguration,omitempty"`
-	FrontendEndpoints       []*string                                                    `json:"frontendEndpoints,omitempty"`
-	Name                    *string                                                      `json:"name,omitempty"`
-	PatternsToMatch         []*string                                                    `json:"patternsToMatch,omitempty"`
-	RedirectConfiguration   *FrontDoor_RoutingRule_RedirectConfigurationInitParameters   `json:"redirectConfiguration,omitempty"`
-}
-
-type FrontDoor_RoutingRule_ForwardingConfigurationInitParameters struct {
-	BackendPoolName                   *string   `json:"backendPoolName,omitempty"`
-	CacheDuration                     *string   `json:"cacheDuration,omitempty"`
-	CacheEnabled                      *bool     `json:"cacheEnabled,omitempty"`
-	CacheQueryParameterStripDirective *string   `json:"cacheQueryParameterStripDirective,omitempty"`
-	CacheQueryParameters              []*string `json:"cacheQueryParameters,omitempty"`
-	CacheUseDynamicCompression        *bool     `json:"cacheUseDynamicCompression,omitempty"`
-	CustomForwardingPath              *string   `json:"customForwardingPath,omitempty"`
-	ForwardingProtocol                *string   `json:"forwardingProtocol,omitempty"`
-}
-
-type FrontDoor_RoutingRule_RedirectConfigurationInitParameters struct {
-	CustomFragment    *string `json:"customFragment,omitempty"`
-	CustomHost        *string `json:"customHost,omitempty"`
-	CustomPath        *string `json:"customPath,omitempty"`
-	CustomQueryString *string `json:"customQueryString,omitempty"`
-	RedirectProtocol  *string `json:"redirectProtocol,omitempty"`
-	RedirectType      *string `json:"redirectType,omitempty"`
-}
-
-type FrontDoorObservation struct {
-	BackendPool                      []FrontDoor_BackendPoolObservation              `json:"backendPool,omitempty"`
-	BackendPoolHealthProbe           []FrontDoor_BackendPoolHealthProbeObservation   `json:"backendPoolHealthProbe,omitempty"`
-	BackendPoolHealthProbes          map[string]*string                              `json:"backendPoolHealthProbes,omitempty"`
-	BackendPoolLoadBalancing         []FrontDoor_BackendPoolLoadBalancingObservation `json:"backendPoolLoadBalancing,omitempty"`
-	BackendPoolLoadBalancingSettings map[string]*string                              `json:"backendPoolLoadBalancingSettings,omitempty"`
-	BackendPoolSettings              []FrontDoor_BackendPoolSettingsObservation      `json:"backendPoolSettings,omitempty"`
-	BackendPools                     map[string]*string                              `json:"backendPools,omitempty"`
-	Cname                            *string                                         `json:"cname,omitempty"`
-	ExplicitResourceOrder            []FrontDoor_ExplicitResourceOrderObservation    `json:"explicitResourceOrder,omitempty"`
-	FriendlyName                     *string                                         `json:"friendlyName,omitempty"`
-	FrontendEndpoint                 []FrontDoor_FrontendEndpointObservation         `json:"frontendEndpoint,omitempty"`
-	FrontendEndpoints                map[string]*string                              `json:"frontendEndpoints,omitempty"`
-	HeaderFrontdoorID                *string                                         `json:"headerFrontdoorId,omitempty"`
-	ID                               *string                                         `json:"id,omitempty"`
-	LoadBalancerEnabled              *bool                                           `json:"loadBalancerEnabled,omitempty"`
-	ResourceGroupName                *string                                         `json:"resourceGroupName,omitempty"`
-	RoutingRule                      []FrontDoor_RoutingRuleObservation              `json:"routingRule,omitempty"`
-	RoutingRules                     map[string]*string                              `json:"routingRules,omitempty"`
-	Tags                             map[string]*string                              `json:"tags,omitempty"`
-}
-
-type FrontDoor_BackendPoolObservation struct {
-	Backend           []FrontDoor_BackendPool_BackendObservation `json:"backend,omitempty"`
-	HealthProbeName   *string                                    `json:"healthProbeName,omitempty"`
-	ID                *string                                    `json:"id,omitempty"`
-	LoadBalancingName *string                                    `json:"loadBalancingName,omitempty"`
-	Name              *string                                    `json:"name,omitempty"`
-}
-
-type FrontDoor_BackendPool_BackendObservation struct {
-	Address    *string  `json:"address,omitempty"`
-	Enabled    *bool    `json:"enabled,omitempty"`
-	HostHeader *string  `json:"hostHeader,omitempty"`
-	HTTPPort   *float64 `json:"httpPort,omitempty"`
-	HTTPSPort  *float64 `json:"httpsPort,omitempty"`
-	Priority   *float64 `json:"priority,omitempty"`
-	Weight     *float64 `json:"weight,omitempty"`
-}
-
-type FrontDoor_BackendPoolHealthProbeObservation struct {
-	Enabled           *bool    `json:"enabled,omitempty"`
-	ID                *string  `json:"id,omitempty"`
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	Name              *string  `json:"name,omitempty"`
-	Path              *string  `json:"path,omitempty"`
-	ProbeMethod       *string  `json:"probeMethod,omitempty"`
-	Protocol          *string  `json:"protocol,omitempty"`
-}
-
-type FrontDoor_BackendPoolLoadBalancingObservation struct {
-	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitempty"`
-	ID                            *string  `json:"id,omitempty"`
-	Name                          *string  `json:"name,omitempty"`
-	SampleSize                    *float64 `json:"sampleSize,omitempty"`
-	SuccessfulSamplesRequired     *float64 `json:"successfulSamplesRequired,omitempty"`
-}
-
-type FrontDoor_BackendPoolSettingsObservation struct {
-	BackendPoolsSendReceiveTimeoutSeconds   *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitempty"`
-	EnforceBackendPoolsCertificateNameCheck *bool    `json:"enforceBackendPoolsCertificateNameCheck,omitempty"`
-}
-
-type FrontDoor_ExplicitResourceOrderObservation struct {
-	BackendPoolHealthProbeIds   []*string `json:"backendPoolHealthProbeIds,omitempty"`
-	BackendPoolIds              []*string `json:"backendPoolIds,omitempty"`
-	BackendPoolLoadBalancingIds []*string `json:"backendPoolLoadBalancingIds,omitempty"`
-	FrontendEndpointIds         []*string `json:"frontendEndpointIds,omitempty"`
-	RoutingRuleIds              []*string `json:"routingRuleIds,omitempty"`
-}
-
-type FrontDoor_FrontendEndpointObservation struct {
-	HostName                           *string  `json:"hostName,omitempty"`
-	ID                                 *string  `json:"id,omitempty"`
-	Name                               *string  `json:"name,omitempty"`
-	SessionAffinityEnabled             *bool    `json:"sessionAffinityEnabled,omitempty"`
-	SessionAffinityTTLSeconds          *float64 `json:"sessionAffinityTtlSeconds,omitempty"`
-	WebApplicationFirewallPolicyLinkID *string  `json:"webApplicationFirewallPolicyLinkId,omitempty"`
-}
-
-type FrontDoor_RoutingRuleObservation struct {
-	AcceptedProtocols       []*string                                                 `json:"acceptedProtocols,omitempty"`
-	Enabled                 *bool                                                     `json:"enabled,omitempty"`
-	ForwardingConfiguration *FrontDoor_RoutingRule_ForwardingConfigurationObservation `json:"forwardingConfiguration,omitempty"`
-	FrontendEndpoints       []*string                                                 `json:"frontendEndpoints,omitempty"`
-	ID                      *string                                                   `json:"id,omitempty"`
-	Name                    *string                                                   `json:"name,omitempty"`
-	PatternsToMatch         []*string                                                 `json:"patternsToMatch,omitempty"`
-	RedirectConfiguration   *FrontDoor_RoutingRule_RedirectConfigurationObservation   `json:"redirectConfiguration,omitempty"`
-}
-
-type FrontDoor_RoutingRule_ForwardingConfigurationObservation struct {
-	BackendPoolName                   *string   `json:"backendPoolName,omitempty"`
-	CacheDuration                     *string   `json:"cacheDuration,omitempty"`
-	CacheEnabled                      *bool     `json:"cacheEnabled,omitempty"`
-	CacheQueryParameterStripDirective *string   `json:"cacheQueryParameterStripDirective,omitempty"`
-	CacheQueryParameters              []*string `json:"cacheQueryParameters,omitempty"`
-	CacheUseDynamicCompression        *bool     `json:"cacheUseDynamicCompression,omitempty"`
-	CustomForwardingPath              *string   `json:"customForwardingPath,omitempty"`
-	ForwardingProtocol                *string   `json:"forwardingProtocol,omitempty"`
-}
-
-type FrontDoor_RoutingRule_RedirectConfigurationObservation struct {
-	CustomFragment    *string `json:"customFragment,omitempty"`
-	CustomHost        *string `json:"customHost,omitempty"`
-	CustomPath        *string `json:"customPath,omitempty"`
-	CustomQueryString *string `json:"customQueryString,omitempty"`
-	RedirectProtocol  *string `json:"redirectProtocol,omitempty"`
-	RedirectType      *string `json:"redirectType,omitempty"`
-}
+func (o *FrontDoor) DeepCopy() *FrontDoor                { return managed.DeepCopy(o) }
+func (o *FrontDoor) DeepCopyInto(out *FrontDoor)         { *out = *o.DeepCopy() }
+func (o *FrontDoor) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *FrontDoorList) DeepCopy() *FrontDoorList        { return managed.DeepCopy(l) }
+func (l *FrontDoorList) DeepCopyInto(out *FrontDoorList) { *out = *l.DeepCopy() }
+func (l *FrontDoorList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *FrontDoorList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

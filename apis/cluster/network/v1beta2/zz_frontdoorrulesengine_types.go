@@ -3,190 +3,76 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontdoorRulesEngine manages what azurerm calls azurerm_frontdoor_rules_engine. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor_rules_engine.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontdoorRulesEngine struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontdoorRulesEngineSpec   `json:"spec"`
-	Status FrontdoorRulesEngineStatus `json:"status,omitzero"`
+	cluster.Spec[FrontdoorRulesEngineParameters, FrontdoorRulesEngineInitParameters] `json:"spec"`
+	managed.Status[FrontdoorRulesEngineObservation]                                  `json:"status,omitzero"`
 }
 
-// FrontdoorRulesEngineList is a list of FrontdoorRulesEngine.
-//
-// +kubebuilder:object:root=true
-type FrontdoorRulesEngineList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontdoorRulesEngine_Kind           = "FrontdoorRulesEngine"
+	FrontdoorRulesEngine_GroupKind      = FrontdoorRulesEngine_Kind + "." + CRDGroup
+	FrontdoorRulesEngine_KindAPIVersion = FrontdoorRulesEngine_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontdoorRulesEngine `json:"items"`
-}
+var FrontdoorRulesEngine_GroupVersionKind = CRDGroupVersion.WithKind(FrontdoorRulesEngine_Kind)
 
-// FrontdoorRulesEngineSpec is the wanted state.
-type FrontdoorRulesEngineSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontdoorRulesEngineParameters     `json:"forProvider"`
-	InitProvider FrontdoorRulesEngineInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontdoorRulesEngineStatus is the observed state.
-type FrontdoorRulesEngineStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontdoorRulesEngineObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontdoorRulesEngineList                                      managed.List[FrontdoorRulesEngine]
+	FrontdoorRulesEngineSpec                                      = cluster.Spec[FrontdoorRulesEngineParameters, FrontdoorRulesEngineInitParameters]
+	FrontdoorRulesEngineStatus                                    = managed.Status[FrontdoorRulesEngineObservation]
+	FrontdoorRulesEngineParameters_Rule                           = shared.FrontdoorRulesEngineParameters_Rule
+	FrontdoorRulesEngineParameters_Rule_Action                    = shared.FrontdoorRulesEngineParameters_Rule_Action
+	FrontdoorRulesEngineParameters_Rule_Action_RequestHeader      = shared.FrontdoorRulesEngineParameters_Rule_Action_RequestHeader
+	FrontdoorRulesEngineParameters_Rule_Action_ResponseHeader     = shared.FrontdoorRulesEngineParameters_Rule_Action_ResponseHeader
+	FrontdoorRulesEngineParameters_Rule_MatchCondition            = shared.FrontdoorRulesEngineParameters_Rule_MatchCondition
+	FrontdoorRulesEngineInitParameters                            = shared.FrontdoorRulesEngineInitParameters
+	FrontdoorRulesEngineInitParameters_Rule                       = shared.FrontdoorRulesEngineInitParameters_Rule
+	FrontdoorRulesEngineInitParameters_Rule_Action                = shared.FrontdoorRulesEngineInitParameters_Rule_Action
+	FrontdoorRulesEngineInitParameters_Rule_Action_RequestHeader  = shared.FrontdoorRulesEngineInitParameters_Rule_Action_RequestHeader
+	FrontdoorRulesEngineInitParameters_Rule_Action_ResponseHeader = shared.FrontdoorRulesEngineInitParameters_Rule_Action_ResponseHeader
+	FrontdoorRulesEngineInitParameters_Rule_MatchCondition        = shared.FrontdoorRulesEngineInitParameters_Rule_MatchCondition
+	FrontdoorRulesEngineObservation                               = shared.FrontdoorRulesEngineObservation
+	FrontdoorRulesEngineObservation_Rule                          = shared.FrontdoorRulesEngineObservation_Rule
+	FrontdoorRulesEngineObservation_Rule_Action                   = shared.FrontdoorRulesEngineObservation_Rule_Action
+	FrontdoorRulesEngineObservation_Rule_Action_RequestHeader     = shared.FrontdoorRulesEngineObservation_Rule_Action_RequestHeader
+	FrontdoorRulesEngineObservation_Rule_Action_ResponseHeader    = shared.FrontdoorRulesEngineObservation_Rule_Action_ResponseHeader
+	FrontdoorRulesEngineObservation_Rule_MatchCondition           = shared.FrontdoorRulesEngineObservation_Rule_MatchCondition
+)
 
 type FrontdoorRulesEngineParameters struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a FrontDoor in provider-azure-network. Can't change once the resource exists.
-	FrontdoorName         *string              `json:"frontdoorName,omitempty"`
-	FrontdoorNameRef      *reference.Reference `json:"frontdoorNameRef,omitempty"`
-	FrontdoorNameSelector *reference.Selector  `json:"frontdoorNameSelector,omitempty"`
+	FrontdoorName         *string              `json:"frontdoorName,omitzero"`
+	FrontdoorNameRef      *reference.Reference `json:"frontdoorNameRef,omitzero"`
+	FrontdoorNameSelector *reference.Selector  `json:"frontdoorNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Rule []FrontdoorRulesEngine_RuleParameters `json:"rule,omitempty"`
+	Rule []FrontdoorRulesEngineParameters_Rule `json:"rule,omitzero"`
 }
 
-type FrontdoorRulesEngine_RuleParameters struct {
-	// Optional.
-	Action *FrontdoorRulesEngine_Rule_ActionParameters `json:"action,omitempty"`
-	// Optional.
-	MatchCondition []FrontdoorRulesEngine_Rule_MatchConditionParameters `json:"matchCondition,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_ActionParameters struct {
-	// Optional.
-	RequestHeader []FrontdoorRulesEngine_Rule_Action_RequestHeaderParameters `json:"requestHeader,omitempty"`
-	// Optional.
-	ResponseHeader []FrontdoorRulesEngine_Rule_Action_ResponseHeaderParameters `json:"responseHeader,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_RequestHeaderParameters struct {
-	// Optional. One of "Append", "Delete", "Overwrite".
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	// Optional.
-	HeaderName *string `json:"headerName,omitempty"`
-	// Optional.
-	Value *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_ResponseHeaderParameters struct {
-	// Optional. One of "Append", "Delete", "Overwrite".
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	// Optional.
-	HeaderName *string `json:"headerName,omitempty"`
-	// Optional.
-	Value *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_MatchConditionParameters struct {
-	// Optional. A new resource defaults to false.
-	NegateCondition *bool `json:"negateCondition,omitempty"`
-	// Required. One of "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch", "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
-	// Optional.
-	Selector *string `json:"selector,omitempty"`
-	// Optional. One of "Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode".
-	Transform []*string `json:"transform,omitempty"`
-	// Optional.
-	Value []*string `json:"value,omitempty"`
-	// Optional. One of "IsMobile", "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestFilename", "RequestFilenameExtension", "RequestHeader", "RequestMethod", "RequestPath", "RequestScheme", "RequestUri".
-	Variable *string `json:"variable,omitempty"`
-}
-
-type FrontdoorRulesEngineInitParameters struct {
-	Enabled *bool                                     `json:"enabled,omitempty"`
-	Rule    []FrontdoorRulesEngine_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FrontdoorRulesEngine_RuleInitParameters struct {
-	Action         *FrontdoorRulesEngine_Rule_ActionInitParameters          `json:"action,omitempty"`
-	MatchCondition []FrontdoorRulesEngine_Rule_MatchConditionInitParameters `json:"matchCondition,omitempty"`
-	Name           *string                                                  `json:"name,omitempty"`
-	Priority       *float64                                                 `json:"priority,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_ActionInitParameters struct {
-	RequestHeader  []FrontdoorRulesEngine_Rule_Action_RequestHeaderInitParameters  `json:"requestHeader,omitempty"`
-	ResponseHeader []FrontdoorRulesEngine_Rule_Action_ResponseHeaderInitParameters `json:"responseHeader,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_RequestHeaderInitParameters struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_ResponseHeaderInitParameters struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_MatchConditionInitParameters struct {
-	NegateCondition *bool     `json:"negateCondition,omitempty"`
-	Operator        *string   `json:"operator,omitempty"`
-	Selector        *string   `json:"selector,omitempty"`
-	Transform       []*string `json:"transform,omitempty"`
-	Value           []*string `json:"value,omitempty"`
-	Variable        *string   `json:"variable,omitempty"`
-}
-
-type FrontdoorRulesEngineObservation struct {
-	Enabled           *bool                                  `json:"enabled,omitempty"`
-	FrontdoorName     *string                                `json:"frontdoorName,omitempty"`
-	ID                *string                                `json:"id,omitempty"`
-	Location          *string                                `json:"location,omitempty"`
-	ResourceGroupName *string                                `json:"resourceGroupName,omitempty"`
-	Rule              []FrontdoorRulesEngine_RuleObservation `json:"rule,omitempty"`
-}
-
-type FrontdoorRulesEngine_RuleObservation struct {
-	Action         *FrontdoorRulesEngine_Rule_ActionObservation          `json:"action,omitempty"`
-	MatchCondition []FrontdoorRulesEngine_Rule_MatchConditionObservation `json:"matchCondition,omitempty"`
-	Name           *string                                               `json:"name,omitempty"`
-	Priority       *float64                                              `json:"priority,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_ActionObservation struct {
-	RequestHeader  []FrontdoorRulesEngine_Rule_Action_RequestHeaderObservation  `json:"requestHeader,omitempty"`
-	ResponseHeader []FrontdoorRulesEngine_Rule_Action_ResponseHeaderObservation `json:"responseHeader,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_RequestHeaderObservation struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_ResponseHeaderObservation struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_MatchConditionObservation struct {
-	NegateCondition *bool     `json:"negateCondition,omitempty"`
-	Operator        *string   `json:"operator,omitempty"`
-	Selector        *string   `json:"selector,omitempty"`
-	Transform       []*string `json:"transform,omitempty"`
-	Value           []*string `json:"value,omitempty"`
-	Variable        *string   `json:"variable,omitempty"`
-}
+func (o *FrontdoorRulesEngine) DeepCopy() *FrontdoorRulesEngine                { return managed.DeepCopy(o) }
+func (o *FrontdoorRulesEngine) DeepCopyInto(out *FrontdoorRulesEngine)         { *out = *o.DeepCopy() }
+func (o *FrontdoorRulesEngine) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *FrontdoorRulesEngineList) DeepCopy() *FrontdoorRulesEngineList        { return managed.DeepCopy(l) }
+func (l *FrontdoorRulesEngineList) DeepCopyInto(out *FrontdoorRulesEngineList) { *out = *l.DeepCopy() }
+func (l *FrontdoorRulesEngineList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *FrontdoorRulesEngineList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

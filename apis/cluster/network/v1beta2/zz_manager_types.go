@@ -3,103 +3,67 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Manager manages what azurerm calls azurerm_network_manager. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager.html.markdown
-//
-// +kubebuilder:object:root=true
 type Manager struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerSpec   `json:"spec"`
-	Status ManagerStatus `json:"status,omitzero"`
+	cluster.Spec[ManagerParameters, ManagerInitParameters] `json:"spec"`
+	managed.Status[ManagerObservation]                     `json:"status,omitzero"`
 }
 
-// ManagerList is a list of Manager.
-//
-// +kubebuilder:object:root=true
-type ManagerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Manager_Kind           = "Manager"
+	Manager_GroupKind      = Manager_Kind + "." + CRDGroup
+	Manager_KindAPIVersion = Manager_GroupKind + "/" + CRDVersion
+)
 
-	Items []Manager `json:"items"`
-}
+var Manager_GroupVersionKind = CRDGroupVersion.WithKind(Manager_Kind)
 
-// ManagerSpec is the wanted state.
-type ManagerSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerParameters     `json:"forProvider"`
-	InitProvider ManagerInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerStatus is the observed state.
-type ManagerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerList                          managed.List[Manager]
+	ManagerSpec                          = cluster.Spec[ManagerParameters, ManagerInitParameters]
+	ManagerStatus                        = managed.Status[ManagerObservation]
+	ManagerParameters_Scope              = shared.ManagerParameters_Scope
+	ManagerInitParameters                = shared.ManagerInitParameters
+	ManagerInitParameters_Scope          = shared.ManagerInitParameters_Scope
+	ManagerObservation                   = shared.ManagerObservation
+	ManagerObservation_CrossTenantScopes = shared.ManagerObservation_CrossTenantScopes
+	ManagerObservation_Scope             = shared.ManagerObservation_Scope
+)
 
 type ManagerParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Scope *Manager_ScopeParameters `json:"scope,omitempty"`
+	Scope *ManagerParameters_Scope `json:"scope,omitzero"`
 	// Optional. One of "Connectivity", "Routing", "SecurityAdmin".
-	ScopeAccesses []*string `json:"scopeAccesses,omitempty"`
+	ScopeAccesses []string `json:"scopeAccesses,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Manager_ScopeParameters struct {
-	// Optional.
-	ManagementGroupIds []*string `json:"managementGroupIds,omitempty"`
-	// Optional.
-	SubscriptionIds []*string `json:"subscriptionIds,omitempty"`
-}
-
-type ManagerInitParameters struct {
-	Description   *string                      `json:"description,omitempty"`
-	Location      *string                      `json:"location,omitempty"`
-	Scope         *Manager_ScopeInitParameters `json:"scope,omitempty"`
-	ScopeAccesses []*string                    `json:"scopeAccesses,omitempty"`
-	Tags          map[string]*string           `json:"tags,omitempty"`
-}
-
-type Manager_ScopeInitParameters struct {
-	ManagementGroupIds []*string `json:"managementGroupIds,omitempty"`
-	SubscriptionIds    []*string `json:"subscriptionIds,omitempty"`
-}
-
-type ManagerObservation struct {
-	CrossTenantScopes []Manager_CrossTenantScopesObservation `json:"crossTenantScopes,omitempty"`
-	Description       *string                                `json:"description,omitempty"`
-	ID                *string                                `json:"id,omitempty"`
-	Location          *string                                `json:"location,omitempty"`
-	ResourceGroupName *string                                `json:"resourceGroupName,omitempty"`
-	Scope             *Manager_ScopeObservation              `json:"scope,omitempty"`
-	ScopeAccesses     []*string                              `json:"scopeAccesses,omitempty"`
-	Tags              map[string]*string                     `json:"tags,omitempty"`
-}
-
-type Manager_CrossTenantScopesObservation struct {
-	ManagementGroups []*string `json:"managementGroups,omitempty"`
-	Subscriptions    []*string `json:"subscriptions,omitempty"`
-	TenantID         *string   `json:"tenantId,omitempty"`
-}
-
-type Manager_ScopeObservation struct {
-	ManagementGroupIds []*string `json:"managementGroupIds,omitempty"`
-	SubscriptionIds    []*string `json:"subscriptionIds,omitempty"`
-}
+func (o *Manager) DeepCopy() *Manager                 { return managed.DeepCopy(o) }
+func (o *Manager) DeepCopyInto(out *Manager)          { *out = *o.DeepCopy() }
+func (o *Manager) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *ManagerList) DeepCopy() *ManagerList         { return managed.DeepCopy(l) }
+func (l *ManagerList) DeepCopyInto(out *ManagerList)  { *out = *l.DeepCopy() }
+func (l *ManagerList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *ManagerList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

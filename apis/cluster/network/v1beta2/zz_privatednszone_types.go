@@ -3,111 +3,60 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSZone manages what azurerm calls azurerm_private_dns_zone. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_zone.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSZone struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSZoneSpec   `json:"spec"`
-	Status PrivateDNSZoneStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateDNSZoneParameters, PrivateDNSZoneInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSZoneObservation]                            `json:"status,omitzero"`
 }
 
-// PrivateDNSZoneList is a list of PrivateDNSZone.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSZoneList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSZone_Kind           = "PrivateDNSZone"
+	PrivateDNSZone_GroupKind      = PrivateDNSZone_Kind + "." + CRDGroup
+	PrivateDNSZone_KindAPIVersion = PrivateDNSZone_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSZone `json:"items"`
-}
+var PrivateDNSZone_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSZone_Kind)
 
-// PrivateDNSZoneSpec is the wanted state.
-type PrivateDNSZoneSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSZoneParameters     `json:"forProvider"`
-	InitProvider PrivateDNSZoneInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSZoneStatus is the observed state.
-type PrivateDNSZoneStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSZoneObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSZoneList                     managed.List[PrivateDNSZone]
+	PrivateDNSZoneSpec                     = cluster.Spec[PrivateDNSZoneParameters, PrivateDNSZoneInitParameters]
+	PrivateDNSZoneStatus                   = managed.Status[PrivateDNSZoneObservation]
+	PrivateDNSZoneParameters_SoaRecord     = shared.PrivateDNSZoneParameters_SoaRecord
+	PrivateDNSZoneInitParameters           = shared.PrivateDNSZoneInitParameters
+	PrivateDNSZoneInitParameters_SoaRecord = shared.PrivateDNSZoneInitParameters_SoaRecord
+	PrivateDNSZoneObservation              = shared.PrivateDNSZoneObservation
+	PrivateDNSZoneObservation_SoaRecord    = shared.PrivateDNSZoneObservation_SoaRecord
+)
 
 type PrivateDNSZoneParameters struct {
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	SoaRecord *PrivateDNSZone_SoaRecordParameters `json:"soaRecord,omitempty"`
+	SoaRecord *PrivateDNSZoneParameters_SoaRecord `json:"soaRecord,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type PrivateDNSZone_SoaRecordParameters struct {
-	// Required.
-	Email *string `json:"email,omitempty"`
-	// Optional. A new resource defaults to 2419200.
-	ExpireTime *float64 `json:"expireTime,omitempty"`
-	// Optional. A new resource defaults to 10.
-	MinimumTTL *float64 `json:"minimumTtl,omitempty"`
-	// Optional. A new resource defaults to 3600.
-	RefreshTime *float64 `json:"refreshTime,omitempty"`
-	// Optional. A new resource defaults to 300.
-	RetryTime *float64 `json:"retryTime,omitempty"`
-	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-	// Optional. A new resource defaults to 3600.
-	TTL *float64 `json:"ttl,omitempty"`
-}
-
-type PrivateDNSZoneInitParameters struct {
-	SoaRecord *PrivateDNSZone_SoaRecordInitParameters `json:"soaRecord,omitempty"`
-	Tags      map[string]*string                      `json:"tags,omitempty"`
-}
-
-type PrivateDNSZone_SoaRecordInitParameters struct {
-	Email       *string            `json:"email,omitempty"`
-	ExpireTime  *float64           `json:"expireTime,omitempty"`
-	MinimumTTL  *float64           `json:"minimumTtl,omitempty"`
-	RefreshTime *float64           `json:"refreshTime,omitempty"`
-	RetryTime   *float64           `json:"retryTime,omitempty"`
-	Tags        map[string]*string `json:"tags,omitempty"`
-	TTL         *float64           `json:"ttl,omitempty"`
-}
-
-type PrivateDNSZoneObservation struct {
-	ID                                             *string                              `json:"id,omitempty"`
-	MaxNumberOfRecordSets                          *float64                             `json:"maxNumberOfRecordSets,omitempty"`
-	MaxNumberOfVirtualNetworkLinks                 *float64                             `json:"maxNumberOfVirtualNetworkLinks,omitempty"`
-	MaxNumberOfVirtualNetworkLinksWithRegistration *float64                             `json:"maxNumberOfVirtualNetworkLinksWithRegistration,omitempty"`
-	NumberOfRecordSets                             *float64                             `json:"numberOfRecordSets,omitempty"`
-	ResourceGroupName                              *string                              `json:"resourceGroupName,omitempty"`
-	SoaRecord                                      *PrivateDNSZone_SoaRecordObservation `json:"soaRecord,omitempty"`
-	Tags                                           map[string]*string                   `json:"tags,omitempty"`
-}
-
-type PrivateDNSZone_SoaRecordObservation struct {
-	Email        *string            `json:"email,omitempty"`
-	ExpireTime   *float64           `json:"expireTime,omitempty"`
-	Fqdn         *string            `json:"fqdn,omitempty"`
-	HostName     *string            `json:"hostName,omitempty"`
-	MinimumTTL   *float64           `json:"minimumTtl,omitempty"`
-	RefreshTime  *float64           `json:"refreshTime,omitempty"`
-	RetryTime    *float64           `json:"retryTime,omitempty"`
-	SerialNumber *float64           `json:"serialNumber,omitempty"`
-	Tags         map[string]*string `json:"tags,omitempty"`
-	TTL          *float64           `json:"ttl,omitempty"`
-}
+func (o *PrivateDNSZone) DeepCopy() *PrivateDNSZone                { return managed.DeepCopy(o) }
+func (o *PrivateDNSZone) DeepCopyInto(out *PrivateDNSZone)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSZone) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSZoneList) DeepCopy() *PrivateDNSZoneList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSZoneList) DeepCopyInto(out *PrivateDNSZoneList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSZoneList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSZoneList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

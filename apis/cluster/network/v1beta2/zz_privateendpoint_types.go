@@ -3,208 +3,120 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateEndpoint manages what azurerm calls azurerm_private_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateEndpointSpec   `json:"spec"`
-	Status PrivateEndpointStatus `json:"status,omitzero"`
+	cluster.Spec[PrivateEndpointParameters, PrivateEndpointInitParameters] `json:"spec"`
+	managed.Status[PrivateEndpointObservation]                             `json:"status,omitzero"`
 }
 
-// PrivateEndpointList is a list of PrivateEndpoint.
-//
-// +kubebuilder:object:root=true
-type PrivateEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateEndpoint_Kind           = "PrivateEndpoint"
+	PrivateEndpoint_GroupKind      = PrivateEndpoint_Kind + "." + CRDGroup
+	PrivateEndpoint_KindAPIVersion = PrivateEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateEndpoint `json:"items"`
-}
+var PrivateEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(PrivateEndpoint_Kind)
 
-// PrivateEndpointSpec is the wanted state.
-type PrivateEndpointSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateEndpointParameters     `json:"forProvider"`
-	InitProvider PrivateEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateEndpointStatus is the observed state.
-type PrivateEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateEndpointList                                         managed.List[PrivateEndpoint]
+	PrivateEndpointSpec                                         = cluster.Spec[PrivateEndpointParameters, PrivateEndpointInitParameters]
+	PrivateEndpointStatus                                       = managed.Status[PrivateEndpointObservation]
+	PrivateEndpointParameters_IPConfiguration                   = shared.PrivateEndpointParameters_IPConfiguration
+	PrivateEndpointInitParameters_IPConfiguration               = shared.PrivateEndpointInitParameters_IPConfiguration
+	PrivateEndpointInitParameters_PrivateDNSZoneGroup           = PrivateEndpointParameters_PrivateDNSZoneGroup
+	PrivateEndpointInitParameters_PrivateServiceConnection      = PrivateEndpointParameters_PrivateServiceConnection
+	PrivateEndpointObservation                                  = shared.PrivateEndpointObservation
+	PrivateEndpointObservation_CustomDNSConfigs                 = shared.PrivateEndpointObservation_CustomDNSConfigs
+	PrivateEndpointObservation_IPConfiguration                  = shared.PrivateEndpointObservation_IPConfiguration
+	PrivateEndpointObservation_NetworkInterface                 = shared.PrivateEndpointObservation_NetworkInterface
+	PrivateEndpointObservation_PrivateDNSZoneConfigs            = shared.PrivateEndpointObservation_PrivateDNSZoneConfigs
+	PrivateEndpointObservation_PrivateDNSZoneConfigs_RecordSets = shared.PrivateEndpointObservation_PrivateDNSZoneConfigs_RecordSets
+	PrivateEndpointObservation_PrivateDNSZoneGroup              = shared.PrivateEndpointObservation_PrivateDNSZoneGroup
+	PrivateEndpointObservation_PrivateServiceConnection         = shared.PrivateEndpointObservation_PrivateServiceConnection
+)
 
 type PrivateEndpointParameters struct {
 	// Optional. Can't change once the resource exists.
-	CustomNetworkInterfaceName *string `json:"customNetworkInterfaceName,omitempty"`
+	CustomNetworkInterfaceName *string `json:"customNetworkInterfaceName,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Optional.
-	IPConfiguration []PrivateEndpoint_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []PrivateEndpointParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateDNSZoneGroup *PrivateEndpoint_PrivateDNSZoneGroupParameters `json:"privateDnsZoneGroup,omitempty"`
+	PrivateDNSZoneGroup *PrivateEndpointParameters_PrivateDNSZoneGroup `json:"privateDnsZoneGroup,omitzero"`
 	// Required.
-	PrivateServiceConnection *PrivateEndpoint_PrivateServiceConnectionParameters `json:"privateServiceConnection,omitempty"`
+	PrivateServiceConnection *PrivateEndpointParameters_PrivateServiceConnection `json:"privateServiceConnection,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type PrivateEndpoint_IPConfigurationParameters struct {
-	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	MemberName *string `json:"memberName,omitempty"`
-	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
-	// Required. Can't change once the resource exists.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
-	// Optional. Can't change once the resource exists.
-	SubresourceName *string `json:"subresourceName,omitempty"`
-}
-
-type PrivateEndpoint_PrivateDNSZoneGroupParameters struct {
+type PrivateEndpointParameters_PrivateDNSZoneGroup struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network.
-	PrivateDNSZoneIds         []*string             `json:"privateDnsZoneIds,omitempty"`
-	PrivateDNSZoneIdsRefs     []reference.Reference `json:"privateDnsZoneIdsRefs,omitempty"`
-	PrivateDNSZoneIdsSelector *reference.Selector   `json:"privateDnsZoneIdsSelector,omitempty"`
+	PrivateDNSZoneIds         []string              `json:"privateDnsZoneIds,omitzero"`
+	PrivateDNSZoneIdsRefs     []reference.Reference `json:"privateDnsZoneIdsRefs,omitzero"`
+	PrivateDNSZoneIdsSelector *reference.Selector   `json:"privateDnsZoneIdsSelector,omitzero"`
 }
 
-type PrivateEndpoint_PrivateServiceConnectionParameters struct {
+type PrivateEndpointParameters_PrivateServiceConnection struct {
 	// Required. Can't change once the resource exists.
-	IsManualConnection *bool `json:"isManualConnection,omitempty"`
+	IsManualConnection *bool `json:"isManualConnection,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. Set exactly one of privateServiceConnection.privateConnectionResourceAlias, privateServiceConnection.privateConnectionResourceId. Can't change once the resource exists.
-	PrivateConnectionResourceAlias *string `json:"privateConnectionResourceAlias,omitempty"`
+	PrivateConnectionResourceAlias *string `json:"privateConnectionResourceAlias,omitzero"`
 	// Optional. Set exactly one of privateServiceConnection.privateConnectionResourceAlias, privateServiceConnection.privateConnectionResourceId. A reference takes the ID of a PrivateLinkService in provider-azure-network. Can't change once the resource exists.
-	PrivateConnectionResourceID         *string              `json:"privateConnectionResourceId,omitempty"`
-	PrivateConnectionResourceIDRef      *reference.Reference `json:"privateConnectionResourceIdRef,omitempty"`
-	PrivateConnectionResourceIDSelector *reference.Selector  `json:"privateConnectionResourceIdSelector,omitempty"`
+	PrivateConnectionResourceID         *string              `json:"privateConnectionResourceId,omitzero"`
+	PrivateConnectionResourceIDRef      *reference.Reference `json:"privateConnectionResourceIdRef,omitzero"`
+	PrivateConnectionResourceIDSelector *reference.Selector  `json:"privateConnectionResourceIdSelector,omitzero"`
 	// Optional.
-	RequestMessage *string `json:"requestMessage,omitempty"`
+	RequestMessage *string `json:"requestMessage,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SubresourceNames []*string `json:"subresourceNames,omitempty"`
+	SubresourceNames []string `json:"subresourceNames,omitzero"`
 }
 
 type PrivateEndpointInitParameters struct {
-	CustomNetworkInterfaceName *string                                                 `json:"customNetworkInterfaceName,omitempty"`
-	EdgeZone                   *string                                                 `json:"edgeZone,omitempty"`
-	IPConfiguration            []PrivateEndpoint_IPConfigurationInitParameters         `json:"ipConfiguration,omitempty"`
-	Location                   *string                                                 `json:"location,omitempty"`
-	PrivateDNSZoneGroup        *PrivateEndpoint_PrivateDNSZoneGroupInitParameters      `json:"privateDnsZoneGroup,omitempty"`
-	PrivateServiceConnection   *PrivateEndpoint_PrivateServiceConnectionInitParameters `json:"privateServiceConnection,omitempty"`
-	SubnetID                   *string                                                 `json:"subnetId,omitempty"`
-	SubnetIDRef                *reference.Reference                                    `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *reference.Selector                                     `json:"subnetIdSelector,omitempty"`
-	Tags                       map[string]*string                                      `json:"tags,omitempty"`
+	CustomNetworkInterfaceName *string                                                 `json:"customNetworkInterfaceName,omitzero"`
+	EdgeZone                   *string                                                 `json:"edgeZone,omitzero"`
+	IPConfiguration            []PrivateEndpointInitParameters_IPConfiguration         `json:"ipConfiguration,omitzero"`
+	Location                   *string                                                 `json:"location,omitzero"`
+	PrivateDNSZoneGroup        *PrivateEndpointInitParameters_PrivateDNSZoneGroup      `json:"privateDnsZoneGroup,omitzero"`
+	PrivateServiceConnection   *PrivateEndpointInitParameters_PrivateServiceConnection `json:"privateServiceConnection,omitzero"`
+	SubnetID                   *string                                                 `json:"subnetId,omitzero"`
+	SubnetIDRef                *reference.Reference                                    `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector           *reference.Selector                                     `json:"subnetIdSelector,omitzero"`
+	Tags                       map[string]string                                       `json:"tags,omitzero"`
 }
 
-type PrivateEndpoint_IPConfigurationInitParameters struct {
-	MemberName       *string `json:"memberName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
-	SubresourceName  *string `json:"subresourceName,omitempty"`
-}
-
-type PrivateEndpoint_PrivateDNSZoneGroupInitParameters struct {
-	Name                      *string               `json:"name,omitempty"`
-	PrivateDNSZoneIds         []*string             `json:"privateDnsZoneIds,omitempty"`
-	PrivateDNSZoneIdsRefs     []reference.Reference `json:"privateDnsZoneIdsRefs,omitempty"`
-	PrivateDNSZoneIdsSelector *reference.Selector   `json:"privateDnsZoneIdsSelector,omitempty"`
-}
-
-type PrivateEndpoint_PrivateServiceConnectionInitParameters struct {
-	IsManualConnection                  *bool                `json:"isManualConnection,omitempty"`
-	Name                                *string              `json:"name,omitempty"`
-	PrivateConnectionResourceAlias      *string              `json:"privateConnectionResourceAlias,omitempty"`
-	PrivateConnectionResourceID         *string              `json:"privateConnectionResourceId,omitempty"`
-	PrivateConnectionResourceIDRef      *reference.Reference `json:"privateConnectionResourceIdRef,omitempty"`
-	PrivateConnectionResourceIDSelector *reference.Selector  `json:"privateConnectionResourceIdSelector,omitempty"`
-	RequestMessage                      *string              `json:"requestMessage,omitempty"`
-	SubresourceNames                    []*string            `json:"subresourceNames,omitempty"`
-}
-
-type PrivateEndpointObservation struct {
-	CustomDNSConfigs           []PrivateEndpoint_CustomDNSConfigsObservation        `json:"customDnsConfigs,omitempty"`
-	CustomNetworkInterfaceName *string                                              `json:"customNetworkInterfaceName,omitempty"`
-	EdgeZone                   *string                                              `json:"edgeZone,omitempty"`
-	ID                         *string                                              `json:"id,omitempty"`
-	IPConfiguration            []PrivateEndpoint_IPConfigurationObservation         `json:"ipConfiguration,omitempty"`
-	Location                   *string                                              `json:"location,omitempty"`
-	NetworkInterface           []PrivateEndpoint_NetworkInterfaceObservation        `json:"networkInterface,omitempty"`
-	PrivateDNSZoneConfigs      []PrivateEndpoint_PrivateDNSZoneConfigsObservation   `json:"privateDnsZoneConfigs,omitempty"`
-	PrivateDNSZoneGroup        *PrivateEndpoint_PrivateDNSZoneGroupObservation      `json:"privateDnsZoneGroup,omitempty"`
-	PrivateServiceConnection   *PrivateEndpoint_PrivateServiceConnectionObservation `json:"privateServiceConnection,omitempty"`
-	ResourceGroupName          *string                                              `json:"resourceGroupName,omitempty"`
-	SubnetID                   *string                                              `json:"subnetId,omitempty"`
-	Tags                       map[string]*string                                   `json:"tags,omitempty"`
-}
-
-type PrivateEndpoint_CustomDNSConfigsObservation struct {
-	Fqdn        *string   `json:"fqdn,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-}
-
-type PrivateEndpoint_IPConfigurationObservation struct {
-	MemberName       *string `json:"memberName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
-	SubresourceName  *string `json:"subresourceName,omitempty"`
-}
-
-type PrivateEndpoint_NetworkInterfaceObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
-}
-
-type PrivateEndpoint_PrivateDNSZoneConfigsObservation struct {
-	ID               *string                                                       `json:"id,omitempty"`
-	Name             *string                                                       `json:"name,omitempty"`
-	PrivateDNSZoneID *string                                                       `json:"privateDnsZoneId,omitempty"`
-	RecordSets       []PrivateEndpoint_PrivateDNSZoneConfigs_RecordSetsObservation `json:"recordSets,omitempty"`
-}
-
-type PrivateEndpoint_PrivateDNSZoneConfigs_RecordSetsObservation struct {
-	Fqdn        *string   `json:"fqdn,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-	TTL         *float64  `json:"ttl,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type PrivateEndpoint_PrivateDNSZoneGroupObservation struct {
-	ID                *string   `json:"id,omitempty"`
-	Name              *string   `json:"name,omitempty"`
-	PrivateDNSZoneIds []*string `json:"privateDnsZoneIds,omitempty"`
-}
-
-type PrivateEndpoint_PrivateServiceConnectionObservation struct {
-	IsManualConnection             *bool     `json:"isManualConnection,omitempty"`
-	Name                           *string   `json:"name,omitempty"`
-	PrivateConnectionResourceAlias *string   `json:"privateConnectionResourceAlias,omitempty"`
-	PrivateConnectionResourceID    *string   `json:"privateConnectionResourceId,omitempty"`
-	PrivateIPAddress               *string   `json:"privateIpAddress,omitempty"`
-	RequestMessage                 *string   `json:"requestMessage,omitempty"`
-	SubresourceNames               []*string `json:"subresourceNames,omitempty"`
-}
+func (o *PrivateEndpoint) DeepCopy() *PrivateEndpoint                { return managed.DeepCopy(o) }
+func (o *PrivateEndpoint) DeepCopyInto(out *PrivateEndpoint)         { *out = *o.DeepCopy() }
+func (o *PrivateEndpoint) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *PrivateEndpointList) DeepCopy() *PrivateEndpointList        { return managed.DeepCopy(l) }
+func (l *PrivateEndpointList) DeepCopyInto(out *PrivateEndpointList) { *out = *l.DeepCopy() }
+func (l *PrivateEndpointList) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(l) }
+func (l *PrivateEndpointList) GetItems() []resource.Managed          { return methods.GetItems(l.Items) }

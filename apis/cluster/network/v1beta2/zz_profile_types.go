@@ -3,110 +3,84 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Profile manages what azurerm calls azurerm_network_profile. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_profile.html.markdown
-//
-// +kubebuilder:object:root=true
 type Profile struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ProfileSpec   `json:"spec"`
-	Status ProfileStatus `json:"status,omitzero"`
+	cluster.Spec[ProfileParameters, ProfileInitParameters] `json:"spec"`
+	managed.Status[ProfileObservation]                     `json:"status,omitzero"`
 }
 
-// ProfileList is a list of Profile.
-//
-// +kubebuilder:object:root=true
-type ProfileList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Profile_Kind           = "Profile"
+	Profile_GroupKind      = Profile_Kind + "." + CRDGroup
+	Profile_KindAPIVersion = Profile_GroupKind + "/" + CRDVersion
+)
 
-	Items []Profile `json:"items"`
-}
+var Profile_GroupVersionKind = CRDGroupVersion.WithKind(Profile_Kind)
 
-// ProfileSpec is the wanted state.
-type ProfileSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ProfileParameters     `json:"forProvider"`
-	InitProvider ProfileInitParameters `json:"initProvider,omitzero"`
-}
-
-// ProfileStatus is the observed state.
-type ProfileStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ProfileObservation `json:"atProvider,omitzero"`
-}
+type (
+	ProfileList                                                     managed.List[Profile]
+	ProfileSpec                                                     = cluster.Spec[ProfileParameters, ProfileInitParameters]
+	ProfileStatus                                                   = managed.Status[ProfileObservation]
+	ProfileInitParameters_ContainerNetworkInterface                 = ProfileParameters_ContainerNetworkInterface
+	ProfileInitParameters_ContainerNetworkInterface_IPConfiguration = ProfileParameters_ContainerNetworkInterface_IPConfiguration
+	ProfileObservation                                              = shared.ProfileObservation
+	ProfileObservation_ContainerNetworkInterface                    = shared.ProfileObservation_ContainerNetworkInterface
+	ProfileObservation_ContainerNetworkInterface_IPConfiguration    = shared.ProfileObservation_ContainerNetworkInterface_IPConfiguration
+)
 
 type ProfileParameters struct {
 	// Required.
-	ContainerNetworkInterface *Profile_ContainerNetworkInterfaceParameters `json:"containerNetworkInterface,omitempty"`
+	ContainerNetworkInterface *ProfileParameters_ContainerNetworkInterface `json:"containerNetworkInterface,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Profile_ContainerNetworkInterfaceParameters struct {
+type ProfileParameters_ContainerNetworkInterface struct {
 	// Required.
-	IPConfiguration []Profile_ContainerNetworkInterface_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []ProfileParameters_ContainerNetworkInterface_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type Profile_ContainerNetworkInterface_IPConfigurationParameters struct {
+type ProfileParameters_ContainerNetworkInterface_IPConfiguration struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
 type ProfileInitParameters struct {
-	ContainerNetworkInterface *Profile_ContainerNetworkInterfaceInitParameters `json:"containerNetworkInterface,omitempty"`
-	Location                  *string                                          `json:"location,omitempty"`
-	Tags                      map[string]*string                               `json:"tags,omitempty"`
+	ContainerNetworkInterface *ProfileInitParameters_ContainerNetworkInterface `json:"containerNetworkInterface,omitzero"`
+	Location                  *string                                          `json:"location,omitzero"`
+	Tags                      map[string]string                                `json:"tags,omitzero"`
 }
 
-type Profile_ContainerNetworkInterfaceInitParameters struct {
-	IPConfiguration []Profile_ContainerNetworkInterface_IPConfigurationInitParameters `json:"ipConfiguration,omitempty"`
-	Name            *string                                                           `json:"name,omitempty"`
-}
-
-type Profile_ContainerNetworkInterface_IPConfigurationInitParameters struct {
-	Name             *string              `json:"name,omitempty"`
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ProfileObservation struct {
-	ContainerNetworkInterface    *Profile_ContainerNetworkInterfaceObservation `json:"containerNetworkInterface,omitempty"`
-	ContainerNetworkInterfaceIds []*string                                     `json:"containerNetworkInterfaceIds,omitempty"`
-	ID                           *string                                       `json:"id,omitempty"`
-	Location                     *string                                       `json:"location,omitempty"`
-	ResourceGroupName            *string                                       `json:"resourceGroupName,omitempty"`
-	Tags                         map[string]*string                            `json:"tags,omitempty"`
-}
-
-type Profile_ContainerNetworkInterfaceObservation struct {
-	IPConfiguration []Profile_ContainerNetworkInterface_IPConfigurationObservation `json:"ipConfiguration,omitempty"`
-	Name            *string                                                        `json:"name,omitempty"`
-}
-
-type Profile_ContainerNetworkInterface_IPConfigurationObservation struct {
-	Name     *string `json:"name,omitempty"`
-	SubnetID *string `json:"subnetId,omitempty"`
-}
+func (o *Profile) DeepCopy() *Profile                 { return managed.DeepCopy(o) }
+func (o *Profile) DeepCopyInto(out *Profile)          { *out = *o.DeepCopy() }
+func (o *Profile) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *ProfileList) DeepCopy() *ProfileList         { return managed.DeepCopy(l) }
+func (l *ProfileList) DeepCopyInto(out *ProfileList)  { *out = *l.DeepCopy() }
+func (l *ProfileList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *ProfileList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

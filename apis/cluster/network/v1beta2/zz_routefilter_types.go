@@ -3,96 +3,62 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RouteFilter manages what azurerm calls azurerm_route_filter. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route_filter.html.markdown
-//
-// +kubebuilder:object:root=true
 type RouteFilter struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteFilterSpec   `json:"spec"`
-	Status RouteFilterStatus `json:"status,omitzero"`
+	cluster.Spec[RouteFilterParameters, RouteFilterInitParameters] `json:"spec"`
+	managed.Status[RouteFilterObservation]                         `json:"status,omitzero"`
 }
 
-// RouteFilterList is a list of RouteFilter.
-//
-// +kubebuilder:object:root=true
-type RouteFilterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RouteFilter_Kind           = "RouteFilter"
+	RouteFilter_GroupKind      = RouteFilter_Kind + "." + CRDGroup
+	RouteFilter_KindAPIVersion = RouteFilter_GroupKind + "/" + CRDVersion
+)
 
-	Items []RouteFilter `json:"items"`
-}
+var RouteFilter_GroupVersionKind = CRDGroupVersion.WithKind(RouteFilter_Kind)
 
-// RouteFilterSpec is the wanted state.
-type RouteFilterSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteFilterParameters     `json:"forProvider"`
-	InitProvider RouteFilterInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteFilterStatus is the observed state.
-type RouteFilterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteFilterObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteFilterList                managed.List[RouteFilter]
+	RouteFilterSpec                = cluster.Spec[RouteFilterParameters, RouteFilterInitParameters]
+	RouteFilterStatus              = managed.Status[RouteFilterObservation]
+	RouteFilterParameters_Rule     = shared.RouteFilterParameters_Rule
+	RouteFilterInitParameters      = shared.RouteFilterInitParameters
+	RouteFilterInitParameters_Rule = shared.RouteFilterInitParameters_Rule
+	RouteFilterObservation         = shared.RouteFilterObservation
+	RouteFilterObservation_Rule    = shared.RouteFilterObservation_Rule
+)
 
 type RouteFilterParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Rule *RouteFilter_RuleParameters `json:"rule,omitempty"`
+	Rule *RouteFilterParameters_Rule `json:"rule,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type RouteFilter_RuleParameters struct {
-	// Required. One of "Allow".
-	Access *string `json:"access,omitempty"`
-	// Required.
-	Communities []*string `json:"communities,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "Community".
-	RuleType *string `json:"ruleType,omitempty"`
-}
-
-type RouteFilterInitParameters struct {
-	Location *string                         `json:"location,omitempty"`
-	Rule     *RouteFilter_RuleInitParameters `json:"rule,omitempty"`
-	Tags     map[string]*string              `json:"tags,omitempty"`
-}
-
-type RouteFilter_RuleInitParameters struct {
-	Access      *string   `json:"access,omitempty"`
-	Communities []*string `json:"communities,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-	RuleType    *string   `json:"ruleType,omitempty"`
-}
-
-type RouteFilterObservation struct {
-	ID                *string                      `json:"id,omitempty"`
-	Location          *string                      `json:"location,omitempty"`
-	ResourceGroupName *string                      `json:"resourceGroupName,omitempty"`
-	Rule              *RouteFilter_RuleObservation `json:"rule,omitempty"`
-	Tags              map[string]*string           `json:"tags,omitempty"`
-}
-
-type RouteFilter_RuleObservation struct {
-	Access      *string   `json:"access,omitempty"`
-	Communities []*string `json:"communities,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-	RuleType    *string   `json:"ruleType,omitempty"`
-}
+func (o *RouteFilter) DeepCopy() *RouteFilter                { return managed.DeepCopy(o) }
+func (o *RouteFilter) DeepCopyInto(out *RouteFilter)         { *out = *o.DeepCopy() }
+func (o *RouteFilter) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *RouteFilterList) DeepCopy() *RouteFilterList        { return managed.DeepCopy(l) }
+func (l *RouteFilterList) DeepCopyInto(out *RouteFilterList) { *out = *l.DeepCopy() }
+func (l *RouteFilterList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *RouteFilterList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

@@ -3,195 +3,126 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Subnet manages what azurerm calls azurerm_subnet. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subnet.html.markdown
-//
-// +kubebuilder:object:root=true
 type Subnet struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubnetSpec   `json:"spec"`
-	Status SubnetStatus `json:"status,omitzero"`
+	cluster.Spec[SubnetParameters, SubnetInitParameters] `json:"spec"`
+	managed.Status[SubnetObservation]                    `json:"status,omitzero"`
 }
 
-// SubnetList is a list of Subnet.
-//
-// +kubebuilder:object:root=true
-type SubnetList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Subnet_Kind           = "Subnet"
+	Subnet_GroupKind      = Subnet_Kind + "." + CRDGroup
+	Subnet_KindAPIVersion = Subnet_GroupKind + "/" + CRDVersion
+)
 
-	Items []Subnet `json:"items"`
-}
+var Subnet_GroupVersionKind = CRDGroupVersion.WithKind(Subnet_Kind)
 
-// SubnetSpec is the wanted state.
-type SubnetSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubnetParameters     `json:"forProvider"`
-	InitProvider SubnetInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubnetStatus is the observed state.
-type SubnetStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubnetObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubnetList                                        managed.List[Subnet]
+	SubnetSpec                                        = cluster.Spec[SubnetParameters, SubnetInitParameters]
+	SubnetStatus                                      = managed.Status[SubnetObservation]
+	SubnetParameters_Delegation                       = shared.SubnetParameters_Delegation
+	SubnetParameters_Delegation_ServiceDelegation     = shared.SubnetParameters_Delegation_ServiceDelegation
+	SubnetParameters_ServiceEndpoint                  = shared.SubnetParameters_ServiceEndpoint
+	SubnetInitParameters_Delegation                   = shared.SubnetInitParameters_Delegation
+	SubnetInitParameters_Delegation_ServiceDelegation = shared.SubnetInitParameters_Delegation_ServiceDelegation
+	SubnetInitParameters_IPAddressPool                = SubnetParameters_IPAddressPool
+	SubnetInitParameters_ServiceEndpoint              = shared.SubnetInitParameters_ServiceEndpoint
+	SubnetObservation                                 = shared.SubnetObservation
+	SubnetObservation_Delegation                      = shared.SubnetObservation_Delegation
+	SubnetObservation_Delegation_ServiceDelegation    = shared.SubnetObservation_Delegation_ServiceDelegation
+	SubnetObservation_IPAddressPool                   = shared.SubnetObservation_IPAddressPool
+	SubnetObservation_ServiceEndpoint                 = shared.SubnetObservation_ServiceEndpoint
+)
 
 type SubnetParameters struct {
 	// Optional. Set exactly one of addressPrefixes, ipAddressPool.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 	// Optional. A new resource defaults to true.
-	DefaultOutboundAccessEnabled *bool `json:"defaultOutboundAccessEnabled,omitempty"`
+	DefaultOutboundAccessEnabled *bool `json:"defaultOutboundAccessEnabled,omitzero"`
 	// Optional.
-	Delegation []Subnet_DelegationParameters `json:"delegation,omitempty"`
+	Delegation []SubnetParameters_Delegation `json:"delegation,omitzero"`
 	// Deprecated: use privateEndpointNetworkPolicies.
-	EnforcePrivateLinkEndpointNetworkPolicies *bool `json:"enforcePrivateLinkEndpointNetworkPolicies,omitempty"`
+	EnforcePrivateLinkEndpointNetworkPolicies *bool `json:"enforcePrivateLinkEndpointNetworkPolicies,omitzero"`
 	// Deprecated: use privateLinkServiceNetworkPoliciesEnabled.
-	EnforcePrivateLinkServiceNetworkPolicies *bool `json:"enforcePrivateLinkServiceNetworkPolicies,omitempty"`
+	EnforcePrivateLinkServiceNetworkPolicies *bool `json:"enforcePrivateLinkServiceNetworkPolicies,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, ipAddressPool.
-	IPAddressPool *Subnet_IPAddressPoolParameters `json:"ipAddressPool,omitempty"`
+	IPAddressPool *SubnetParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "NetworkSecurityGroupEnabled", "RouteTableEnabled". A new resource defaults to "Disabled".
-	PrivateEndpointNetworkPolicies *string `json:"privateEndpointNetworkPolicies,omitempty"`
+	PrivateEndpointNetworkPolicies *string `json:"privateEndpointNetworkPolicies,omitzero"`
 	// Deprecated: use privateEndpointNetworkPolicies.
-	PrivateEndpointNetworkPoliciesEnabled *bool `json:"privateEndpointNetworkPoliciesEnabled,omitempty"`
+	PrivateEndpointNetworkPoliciesEnabled *bool `json:"privateEndpointNetworkPoliciesEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	PrivateLinkServiceNetworkPoliciesEnabled *bool `json:"privateLinkServiceNetworkPoliciesEnabled,omitempty"`
+	PrivateLinkServiceNetworkPoliciesEnabled *bool `json:"privateLinkServiceNetworkPoliciesEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	ServiceEndpoint []Subnet_ServiceEndpointParameters `json:"serviceEndpoint,omitempty"`
+	ServiceEndpoint []SubnetParameters_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
 	// Optional. A reference takes the ID of a SubnetServiceEndpointStoragePolicy in provider-azure-network.
-	ServiceEndpointPolicyIds         []*string             `json:"serviceEndpointPolicyIds,omitempty"`
-	ServiceEndpointPolicyIdsRefs     []reference.Reference `json:"serviceEndpointPolicyIdsRefs,omitempty"`
-	ServiceEndpointPolicyIdsSelector *reference.Selector   `json:"serviceEndpointPolicyIdsSelector,omitempty"`
+	ServiceEndpointPolicyIds         []string              `json:"serviceEndpointPolicyIds,omitzero"`
+	ServiceEndpointPolicyIdsRefs     []reference.Reference `json:"serviceEndpointPolicyIdsRefs,omitzero"`
+	ServiceEndpointPolicyIdsSelector *reference.Selector   `json:"serviceEndpointPolicyIdsSelector,omitzero"`
 	// Deprecated: use serviceEndpoint.
-	ServiceEndpoints []*string `json:"serviceEndpoints,omitempty"`
+	ServiceEndpoints []string `json:"serviceEndpoints,omitzero"`
 	// Optional. One of "Tenant".
-	SharingScope *string `json:"sharingScope,omitempty"`
+	SharingScope *string `json:"sharingScope,omitzero"`
 	// Required. A reference takes the external name of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkName         *string              `json:"virtualNetworkName,omitempty"`
-	VirtualNetworkNameRef      *reference.Reference `json:"virtualNetworkNameRef,omitempty"`
-	VirtualNetworkNameSelector *reference.Selector  `json:"virtualNetworkNameSelector,omitempty"`
+	VirtualNetworkName         *string              `json:"virtualNetworkName,omitzero"`
+	VirtualNetworkNameRef      *reference.Reference `json:"virtualNetworkNameRef,omitzero"`
+	VirtualNetworkNameSelector *reference.Selector  `json:"virtualNetworkNameSelector,omitzero"`
 }
 
-type Subnet_DelegationParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	ServiceDelegation *Subnet_Delegation_ServiceDelegationParameters `json:"serviceDelegation,omitempty"`
-}
-
-type Subnet_Delegation_ServiceDelegationParameters struct {
-	// Optional. One of "Microsoft.Network/networkinterfaces/*", "Microsoft.Network/publicIPAddresses/join/action", "Microsoft.Network/publicIPAddresses/read", "Microsoft.Network/virtualNetworks/read", "Microsoft.Network/virtualNetworks/subnets/action", "Microsoft.Network/virtualNetworks/subnets/join/action", "Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action", "Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action".
-	Actions []*string `json:"actions,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type Subnet_IPAddressPoolParameters struct {
+type SubnetParameters_IPAddressPool struct {
 	// Required. A reference takes the ID of a ManagerIpamPool in provider-azure-network.
-	ID         *string              `json:"id,omitempty"`
-	IDRef      *reference.Reference `json:"idRef,omitempty"`
-	IDSelector *reference.Selector  `json:"idSelector,omitempty"`
+	ID         *string              `json:"id,omitzero"`
+	IDRef      *reference.Reference `json:"idRef,omitzero"`
+	IDSelector *reference.Selector  `json:"idSelector,omitzero"`
 	// Required.
-	NumberOfIPAddresses *string `json:"numberOfIpAddresses,omitempty"`
-}
-
-type Subnet_ServiceEndpointParameters struct {
-	// Optional.
-	NetworkIdentifier *string `json:"networkIdentifier,omitempty"`
-	// Required. One of "Microsoft.AzureActiveDirectory", "Microsoft.AzureCosmosDB", "Microsoft.CognitiveServices", "Microsoft.ContainerRegistry", "Microsoft.EventHub", "Microsoft.KeyVault", "Microsoft.ServiceBus", "Microsoft.Sql", "Microsoft.Storage", "Microsoft.Storage.Global", "Microsoft.Web".
-	Service *string `json:"service,omitempty"`
+	NumberOfIPAddresses *string `json:"numberOfIpAddresses,omitzero"`
 }
 
 type SubnetInitParameters struct {
-	AddressPrefixes                           []*string                              `json:"addressPrefixes,omitempty"`
-	DefaultOutboundAccessEnabled              *bool                                  `json:"defaultOutboundAccessEnabled,omitempty"`
-	Delegation                                []Subnet_DelegationInitParameters      `json:"delegation,omitempty"`
-	EnforcePrivateLinkEndpointNetworkPolicies *bool                                  `json:"enforcePrivateLinkEndpointNetworkPolicies,omitempty"`
-	EnforcePrivateLinkServiceNetworkPolicies  *bool                                  `json:"enforcePrivateLinkServiceNetworkPolicies,omitempty"`
-	IPAddressPool                             *Subnet_IPAddressPoolInitParameters    `json:"ipAddressPool,omitempty"`
-	PrivateEndpointNetworkPolicies            *string                                `json:"privateEndpointNetworkPolicies,omitempty"`
-	PrivateEndpointNetworkPoliciesEnabled     *bool                                  `json:"privateEndpointNetworkPoliciesEnabled,omitempty"`
-	PrivateLinkServiceNetworkPoliciesEnabled  *bool                                  `json:"privateLinkServiceNetworkPoliciesEnabled,omitempty"`
-	ServiceEndpoint                           []Subnet_ServiceEndpointInitParameters `json:"serviceEndpoint,omitempty"`
-	ServiceEndpointPolicyIds                  []*string                              `json:"serviceEndpointPolicyIds,omitempty"`
-	ServiceEndpointPolicyIdsRefs              []reference.Reference                  `json:"serviceEndpointPolicyIdsRefs,omitempty"`
-	ServiceEndpointPolicyIdsSelector          *reference.Selector                    `json:"serviceEndpointPolicyIdsSelector,omitempty"`
-	ServiceEndpoints                          []*string                              `json:"serviceEndpoints,omitempty"`
-	SharingScope                              *string                                `json:"sharingScope,omitempty"`
+	AddressPrefixes              []string                          `json:"addressPrefixes,omitzero"`
+	DefaultOutboundAccessEnabled *bool                             `json:"defaultOutboundAccessEnabled,omitzero"`
+	Delegation                   []SubnetInitParameters_Delegation `json:"delegation,omitzero"`
+	// Deprecated: use privateEndpointNetworkPolicies.
+	EnforcePrivateLinkEndpointNetworkPolicies *bool `json:"enforcePrivateLinkEndpointNetworkPolicies,omitzero"`
+	// Deprecated: use privateLinkServiceNetworkPoliciesEnabled.
+	EnforcePrivateLinkServiceNetworkPolicies *bool                               `json:"enforcePrivateLinkServiceNetworkPolicies,omitzero"`
+	IPAddressPool                            *SubnetInitParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
+	PrivateEndpointNetworkPolicies           *string                             `json:"privateEndpointNetworkPolicies,omitzero"`
+	// Deprecated: use privateEndpointNetworkPolicies.
+	PrivateEndpointNetworkPoliciesEnabled    *bool                                  `json:"privateEndpointNetworkPoliciesEnabled,omitzero"`
+	PrivateLinkServiceNetworkPoliciesEnabled *bool                                  `json:"privateLinkServiceNetworkPoliciesEnabled,omitzero"`
+	ServiceEndpoint                          []SubnetInitParameters_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
+	ServiceEndpointPolicyIds                 []string                               `json:"serviceEndpointPolicyIds,omitzero"`
+	ServiceEndpointPolicyIdsRefs             []reference.Reference                  `json:"serviceEndpointPolicyIdsRefs,omitzero"`
+	ServiceEndpointPolicyIdsSelector         *reference.Selector                    `json:"serviceEndpointPolicyIdsSelector,omitzero"`
+	// Deprecated: use serviceEndpoint.
+	ServiceEndpoints []string `json:"serviceEndpoints,omitzero"`
+	SharingScope     *string  `json:"sharingScope,omitzero"`
 }
 
-type Subnet_DelegationInitParameters struct {
-	Name              *string                                            `json:"name,omitempty"`
-	ServiceDelegation *Subnet_Delegation_ServiceDelegationInitParameters `json:"serviceDelegation,omitempty"`
-}
-
-type Subnet_Delegation_ServiceDelegationInitParameters struct {
-	Actions []*string `json:"actions,omitempty"`
-	Name    *string   `json:"name,omitempty"`
-}
-
-type Subnet_IPAddressPoolInitParameters struct {
-	ID                  *string              `json:"id,omitempty"`
-	IDRef               *reference.Reference `json:"idRef,omitempty"`
-	IDSelector          *reference.Selector  `json:"idSelector,omitempty"`
-	NumberOfIPAddresses *string              `json:"numberOfIpAddresses,omitempty"`
-}
-
-type Subnet_ServiceEndpointInitParameters struct {
-	NetworkIdentifier *string `json:"networkIdentifier,omitempty"`
-	Service           *string `json:"service,omitempty"`
-}
-
-type SubnetObservation struct {
-	AddressPrefixes                           []*string                           `json:"addressPrefixes,omitempty"`
-	DefaultOutboundAccessEnabled              *bool                               `json:"defaultOutboundAccessEnabled,omitempty"`
-	Delegation                                []Subnet_DelegationObservation      `json:"delegation,omitempty"`
-	EnforcePrivateLinkEndpointNetworkPolicies *bool                               `json:"enforcePrivateLinkEndpointNetworkPolicies,omitempty"`
-	EnforcePrivateLinkServiceNetworkPolicies  *bool                               `json:"enforcePrivateLinkServiceNetworkPolicies,omitempty"`
-	ID                                        *string                             `json:"id,omitempty"`
-	IPAddressPool                             *Subnet_IPAddressPoolObservation    `json:"ipAddressPool,omitempty"`
-	NetworkSecurityGroupID                    *string                             `json:"networkSecurityGroupId,omitempty"`
-	PrivateEndpointNetworkPolicies            *string                             `json:"privateEndpointNetworkPolicies,omitempty"`
-	PrivateEndpointNetworkPoliciesEnabled     *bool                               `json:"privateEndpointNetworkPoliciesEnabled,omitempty"`
-	PrivateLinkServiceNetworkPoliciesEnabled  *bool                               `json:"privateLinkServiceNetworkPoliciesEnabled,omitempty"`
-	ResourceGroupName                         *string                             `json:"resourceGroupName,omitempty"`
-	RouteTableID                              *string                             `json:"routeTableId,omitempty"`
-	ServiceEndpoint                           []Subnet_ServiceEndpointObservation `json:"serviceEndpoint,omitempty"`
-	ServiceEndpointPolicyIds                  []*string                           `json:"serviceEndpointPolicyIds,omitempty"`
-	ServiceEndpoints                          []*string                           `json:"serviceEndpoints,omitempty"`
-	SharingScope                              *string                             `json:"sharingScope,omitempty"`
-	VirtualNetworkName                        *string                             `json:"virtualNetworkName,omitempty"`
-}
-
-type Subnet_DelegationObservation struct {
-	Name              *string                                         `json:"name,omitempty"`
-	ServiceDelegation *Subnet_Delegation_ServiceDelegationObservation `json:"serviceDelegation,omitempty"`
-}
-
-type Subnet_Delegation_ServiceDelegationObservation struct {
-	Actions []*string `json:"actions,omitempty"`
-	Name    *string   `json:"name,omitempty"`
-}
-
-type Subnet_IPAddressPoolObservation struct {
-	AllocatedIPAddressPrefixes []*string `json:"allocatedIpAddressPrefixes,omitempty"`
-	ID                         *string   `json:"id,omitempty"`
-	NumberOfIPAddresses        *string   `json:"numberOfIpAddresses,omitempty"`
-}
-
-type Subnet_ServiceEndpointObservation struct {
-	NetworkIdentifier *string `json:"networkIdentifier,omitempty"`
-	Service           *string `json:"service,omitempty"`
-}
+func (o *Subnet) DeepCopy() *Subnet                  { return managed.DeepCopy(o) }
+func (o *Subnet) DeepCopyInto(out *Subnet)           { *out = *o.DeepCopy() }
+func (o *Subnet) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *SubnetList) DeepCopy() *SubnetList          { return managed.DeepCopy(l) }
+func (l *SubnetList) DeepCopyInto(out *SubnetList)   { *out = *l.DeepCopy() }
+func (l *SubnetList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *SubnetList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,163 +3,78 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerProfile manages what azurerm calls azurerm_traffic_manager_profile. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_profile.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerProfile struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerProfileSpec   `json:"spec"`
-	Status TrafficManagerProfileStatus `json:"status,omitzero"`
+	cluster.Spec[TrafficManagerProfileParameters, TrafficManagerProfileInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerProfileObservation]                                   `json:"status,omitzero"`
 }
 
-// TrafficManagerProfileList is a list of TrafficManagerProfile.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerProfileList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerProfile_Kind           = "TrafficManagerProfile"
+	TrafficManagerProfile_GroupKind      = TrafficManagerProfile_Kind + "." + CRDGroup
+	TrafficManagerProfile_KindAPIVersion = TrafficManagerProfile_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerProfile `json:"items"`
-}
+var TrafficManagerProfile_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerProfile_Kind)
 
-// TrafficManagerProfileSpec is the wanted state.
-type TrafficManagerProfileSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerProfileParameters     `json:"forProvider"`
-	InitProvider TrafficManagerProfileInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerProfileStatus is the observed state.
-type TrafficManagerProfileStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerProfileObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerProfileList                                      managed.List[TrafficManagerProfile]
+	TrafficManagerProfileSpec                                      = cluster.Spec[TrafficManagerProfileParameters, TrafficManagerProfileInitParameters]
+	TrafficManagerProfileStatus                                    = managed.Status[TrafficManagerProfileObservation]
+	TrafficManagerProfileParameters_DNSConfig                      = shared.TrafficManagerProfileParameters_DNSConfig
+	TrafficManagerProfileParameters_MonitorConfig                  = shared.TrafficManagerProfileParameters_MonitorConfig
+	TrafficManagerProfileParameters_MonitorConfig_CustomHeader     = shared.TrafficManagerProfileParameters_MonitorConfig_CustomHeader
+	TrafficManagerProfileInitParameters                            = shared.TrafficManagerProfileInitParameters
+	TrafficManagerProfileInitParameters_DNSConfig                  = shared.TrafficManagerProfileInitParameters_DNSConfig
+	TrafficManagerProfileInitParameters_MonitorConfig              = shared.TrafficManagerProfileInitParameters_MonitorConfig
+	TrafficManagerProfileInitParameters_MonitorConfig_CustomHeader = shared.TrafficManagerProfileInitParameters_MonitorConfig_CustomHeader
+	TrafficManagerProfileObservation                               = shared.TrafficManagerProfileObservation
+	TrafficManagerProfileObservation_DNSConfig                     = shared.TrafficManagerProfileObservation_DNSConfig
+	TrafficManagerProfileObservation_MonitorConfig                 = shared.TrafficManagerProfileObservation_MonitorConfig
+	TrafficManagerProfileObservation_MonitorConfig_CustomHeader    = shared.TrafficManagerProfileObservation_MonitorConfig_CustomHeader
+)
 
 type TrafficManagerProfileParameters struct {
 	// Required.
-	DNSConfig *TrafficManagerProfile_DNSConfigParameters `json:"dnsConfig,omitempty"`
+	DNSConfig *TrafficManagerProfileParameters_DNSConfig `json:"dnsConfig,omitzero"`
 	// Optional.
-	MaxReturn *float64 `json:"maxReturn,omitempty"`
+	MaxReturn *float64 `json:"maxReturn,omitzero"`
 	// Required.
-	MonitorConfig *TrafficManagerProfile_MonitorConfigParameters `json:"monitorConfig,omitempty"`
+	MonitorConfig *TrafficManagerProfileParameters_MonitorConfig `json:"monitorConfig,omitzero"`
 	// Optional. One of "Disabled", "Enabled". A new resource defaults to "Enabled".
-	ProfileStatus *string `json:"profileStatus,omitempty"`
+	ProfileStatus *string `json:"profileStatus,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. One of "Geographic", "MultiValue", "Performance", "Priority", "Subnet", "Weighted".
-	TrafficRoutingMethod *string `json:"trafficRoutingMethod,omitempty"`
+	TrafficRoutingMethod *string `json:"trafficRoutingMethod,omitzero"`
 	// Optional.
-	TrafficViewEnabled *bool `json:"trafficViewEnabled,omitempty"`
+	TrafficViewEnabled *bool `json:"trafficViewEnabled,omitzero"`
 }
 
-type TrafficManagerProfile_DNSConfigParameters struct {
-	// Required. Can't change once the resource exists.
-	RelativeName *string `json:"relativeName,omitempty"`
-	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+func (o *TrafficManagerProfile) DeepCopy() *TrafficManagerProfile         { return managed.DeepCopy(o) }
+func (o *TrafficManagerProfile) DeepCopyInto(out *TrafficManagerProfile)  { *out = *o.DeepCopy() }
+func (o *TrafficManagerProfile) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *TrafficManagerProfileList) DeepCopy() *TrafficManagerProfileList { return managed.DeepCopy(l) }
+func (l *TrafficManagerProfileList) DeepCopyInto(out *TrafficManagerProfileList) {
+	*out = *l.DeepCopy()
 }
-
-type TrafficManagerProfile_MonitorConfigParameters struct {
-	// Optional.
-	CustomHeader []TrafficManagerProfile_MonitorConfig_CustomHeaderParameters `json:"customHeader,omitempty"`
-	// Optional.
-	ExpectedStatusCodeRanges []*string `json:"expectedStatusCodeRanges,omitempty"`
-	// Optional. A new resource defaults to 30.
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	// Optional.
-	Path *string `json:"path,omitempty"`
-	// Required.
-	Port *float64 `json:"port,omitempty"`
-	// Required. One of "HTTP", "HTTPS", "TCP".
-	Protocol *string `json:"protocol,omitempty"`
-	// Optional. A new resource defaults to 10.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
-	// Optional. A new resource defaults to 3.
-	ToleratedNumberOfFailures *float64 `json:"toleratedNumberOfFailures,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfig_CustomHeaderParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerProfileInitParameters struct {
-	DNSConfig            *TrafficManagerProfile_DNSConfigInitParameters     `json:"dnsConfig,omitempty"`
-	MaxReturn            *float64                                           `json:"maxReturn,omitempty"`
-	MonitorConfig        *TrafficManagerProfile_MonitorConfigInitParameters `json:"monitorConfig,omitempty"`
-	ProfileStatus        *string                                            `json:"profileStatus,omitempty"`
-	Tags                 map[string]*string                                 `json:"tags,omitempty"`
-	TrafficRoutingMethod *string                                            `json:"trafficRoutingMethod,omitempty"`
-	TrafficViewEnabled   *bool                                              `json:"trafficViewEnabled,omitempty"`
-}
-
-type TrafficManagerProfile_DNSConfigInitParameters struct {
-	RelativeName *string  `json:"relativeName,omitempty"`
-	TTL          *float64 `json:"ttl,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfigInitParameters struct {
-	CustomHeader              []TrafficManagerProfile_MonitorConfig_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	ExpectedStatusCodeRanges  []*string                                                        `json:"expectedStatusCodeRanges,omitempty"`
-	IntervalInSeconds         *float64                                                         `json:"intervalInSeconds,omitempty"`
-	Path                      *string                                                          `json:"path,omitempty"`
-	Port                      *float64                                                         `json:"port,omitempty"`
-	Protocol                  *string                                                          `json:"protocol,omitempty"`
-	TimeoutInSeconds          *float64                                                         `json:"timeoutInSeconds,omitempty"`
-	ToleratedNumberOfFailures *float64                                                         `json:"toleratedNumberOfFailures,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfig_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerProfileObservation struct {
-	DNSConfig            *TrafficManagerProfile_DNSConfigObservation     `json:"dnsConfig,omitempty"`
-	Fqdn                 *string                                         `json:"fqdn,omitempty"`
-	ID                   *string                                         `json:"id,omitempty"`
-	MaxReturn            *float64                                        `json:"maxReturn,omitempty"`
-	MonitorConfig        *TrafficManagerProfile_MonitorConfigObservation `json:"monitorConfig,omitempty"`
-	ProfileStatus        *string                                         `json:"profileStatus,omitempty"`
-	ResourceGroupName    *string                                         `json:"resourceGroupName,omitempty"`
-	Tags                 map[string]*string                              `json:"tags,omitempty"`
-	TrafficRoutingMethod *string                                         `json:"trafficRoutingMethod,omitempty"`
-	TrafficViewEnabled   *bool                                           `json:"trafficViewEnabled,omitempty"`
-}
-
-type TrafficManagerProfile_DNSConfigObservation struct {
-	RelativeName *string  `json:"relativeName,omitempty"`
-	TTL          *float64 `json:"ttl,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfigObservation struct {
-	CustomHeader              []TrafficManagerProfile_MonitorConfig_CustomHeaderObservation `json:"customHeader,omitempty"`
-	ExpectedStatusCodeRanges  []*string                                                     `json:"expectedStatusCodeRanges,omitempty"`
-	IntervalInSeconds         *float64                                                      `json:"intervalInSeconds,omitempty"`
-	Path                      *string                                                       `json:"path,omitempty"`
-	Port                      *float64                                                      `json:"port,omitempty"`
-	Protocol                  *string                                                       `json:"protocol,omitempty"`
-	TimeoutInSeconds          *float64                                                      `json:"timeoutInSeconds,omitempty"`
-	ToleratedNumberOfFailures *float64                                                      `json:"toleratedNumberOfFailures,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfig_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
+func (l *TrafficManagerProfileList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *TrafficManagerProfileList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,166 +3,107 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubConnection manages what azurerm calls azurerm_virtual_hub_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubConnectionSpec   `json:"spec"`
-	Status VirtualHubConnectionStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualHubConnectionParameters, VirtualHubConnectionInitParameters] `json:"spec"`
+	managed.Status[VirtualHubConnectionObservation]                                  `json:"status,omitzero"`
 }
 
-// VirtualHubConnectionList is a list of VirtualHubConnection.
-//
-// +kubebuilder:object:root=true
-type VirtualHubConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubConnection_Kind           = "VirtualHubConnection"
+	VirtualHubConnection_GroupKind      = VirtualHubConnection_Kind + "." + CRDGroup
+	VirtualHubConnection_KindAPIVersion = VirtualHubConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubConnection `json:"items"`
-}
+var VirtualHubConnection_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubConnection_Kind)
 
-// VirtualHubConnectionSpec is the wanted state.
-type VirtualHubConnectionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubConnectionParameters     `json:"forProvider"`
-	InitProvider VirtualHubConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubConnectionStatus is the observed state.
-type VirtualHubConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubConnectionList                                        managed.List[VirtualHubConnection]
+	VirtualHubConnectionSpec                                        = cluster.Spec[VirtualHubConnectionParameters, VirtualHubConnectionInitParameters]
+	VirtualHubConnectionStatus                                      = managed.Status[VirtualHubConnectionObservation]
+	VirtualHubConnectionParameters_Routing_StaticVnetRoute          = shared.VirtualHubConnectionParameters_Routing_StaticVnetRoute
+	VirtualHubConnectionInitParameters_Routing                      = VirtualHubConnectionParameters_Routing
+	VirtualHubConnectionInitParameters_Routing_PropagatedRouteTable = VirtualHubConnectionParameters_Routing_PropagatedRouteTable
+	VirtualHubConnectionInitParameters_Routing_StaticVnetRoute      = shared.VirtualHubConnectionInitParameters_Routing_StaticVnetRoute
+	VirtualHubConnectionObservation                                 = shared.VirtualHubConnectionObservation
+	VirtualHubConnectionObservation_Routing                         = shared.VirtualHubConnectionObservation_Routing
+	VirtualHubConnectionObservation_Routing_PropagatedRouteTable    = shared.VirtualHubConnectionObservation_Routing_PropagatedRouteTable
+	VirtualHubConnectionObservation_Routing_StaticVnetRoute         = shared.VirtualHubConnectionObservation_Routing_StaticVnetRoute
+)
 
 type VirtualHubConnectionParameters struct {
 	// Optional. A new resource defaults to false.
-	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitempty"`
+	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	RemoteVirtualNetworkID         *string              `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef      *reference.Reference `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector *reference.Selector  `json:"remoteVirtualNetworkIdSelector,omitempty"`
+	RemoteVirtualNetworkID         *string              `json:"remoteVirtualNetworkId,omitzero"`
+	RemoteVirtualNetworkIDRef      *reference.Reference `json:"remoteVirtualNetworkIdRef,omitzero"`
+	RemoteVirtualNetworkIDSelector *reference.Selector  `json:"remoteVirtualNetworkIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Routing *VirtualHubConnection_RoutingParameters `json:"routing,omitempty"`
+	Routing *VirtualHubConnectionParameters_Routing `json:"routing,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
-type VirtualHubConnection_RoutingParameters struct {
+type VirtualHubConnectionParameters_Routing struct {
 	// Optional. If unset, Azure chooses. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	AssociatedRouteTableID         *string              `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef      *reference.Reference `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector *reference.Selector  `json:"associatedRouteTableIdSelector,omitempty"`
+	AssociatedRouteTableID         *string              `json:"associatedRouteTableId,omitzero"`
+	AssociatedRouteTableIDRef      *reference.Reference `json:"associatedRouteTableIdRef,omitzero"`
+	AssociatedRouteTableIDSelector *reference.Selector  `json:"associatedRouteTableIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	InboundRouteMapID         *string              `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef      *reference.Reference `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector *reference.Selector  `json:"inboundRouteMapIdSelector,omitempty"`
+	InboundRouteMapID         *string              `json:"inboundRouteMapId,omitzero"`
+	InboundRouteMapIDRef      *reference.Reference `json:"inboundRouteMapIdRef,omitzero"`
+	InboundRouteMapIDSelector *reference.Selector  `json:"inboundRouteMapIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	OutboundRouteMapID         *string              `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef      *reference.Reference `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector *reference.Selector  `json:"outboundRouteMapIdSelector,omitempty"`
+	OutboundRouteMapID         *string              `json:"outboundRouteMapId,omitzero"`
+	OutboundRouteMapIDRef      *reference.Reference `json:"outboundRouteMapIdRef,omitzero"`
+	OutboundRouteMapIDSelector *reference.Selector  `json:"outboundRouteMapIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PropagatedRouteTable *VirtualHubConnection_Routing_PropagatedRouteTableParameters `json:"propagatedRouteTable,omitempty"`
+	PropagatedRouteTable *VirtualHubConnectionParameters_Routing_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 	// Optional. One of "Contains", "Equal". A new resource defaults to "Contains". Can't change once the resource exists.
-	StaticVnetLocalRouteOverrideCriteria *string `json:"staticVnetLocalRouteOverrideCriteria,omitempty"`
+	StaticVnetLocalRouteOverrideCriteria *string `json:"staticVnetLocalRouteOverrideCriteria,omitzero"`
 	// Optional. A new resource defaults to true.
-	StaticVnetPropagateStaticRoutesEnabled *bool `json:"staticVnetPropagateStaticRoutesEnabled,omitempty"`
+	StaticVnetPropagateStaticRoutesEnabled *bool `json:"staticVnetPropagateStaticRoutesEnabled,omitzero"`
 	// Optional.
-	StaticVnetRoute []VirtualHubConnection_Routing_StaticVnetRouteParameters `json:"staticVnetRoute,omitempty"`
+	StaticVnetRoute []VirtualHubConnectionParameters_Routing_StaticVnetRoute `json:"staticVnetRoute,omitzero"`
 }
 
-type VirtualHubConnection_Routing_PropagatedRouteTableParameters struct {
+type VirtualHubConnectionParameters_Routing_PropagatedRouteTable struct {
 	// Optional. If unset, Azure chooses.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	RouteTableIds         []*string             `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.Reference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.Selector   `json:"routeTableIdsSelector,omitempty"`
-}
-
-type VirtualHubConnection_Routing_StaticVnetRouteParameters struct {
-	// Optional.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-	// Optional.
-	Name *string `json:"name,omitempty"`
-	// Optional.
-	NextHopIPAddress *string `json:"nextHopIpAddress,omitempty"`
+	RouteTableIds         []string              `json:"routeTableIds,omitzero"`
+	RouteTableIdsRefs     []reference.Reference `json:"routeTableIdsRefs,omitzero"`
+	RouteTableIdsSelector *reference.Selector   `json:"routeTableIdsSelector,omitzero"`
 }
 
 type VirtualHubConnectionInitParameters struct {
-	InternetSecurityEnabled        *bool                                       `json:"internetSecurityEnabled,omitempty"`
-	RemoteVirtualNetworkID         *string                                     `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef      *reference.Reference                        `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector *reference.Selector                         `json:"remoteVirtualNetworkIdSelector,omitempty"`
-	Routing                        *VirtualHubConnection_RoutingInitParameters `json:"routing,omitempty"`
+	InternetSecurityEnabled        *bool                                       `json:"internetSecurityEnabled,omitzero"`
+	RemoteVirtualNetworkID         *string                                     `json:"remoteVirtualNetworkId,omitzero"`
+	RemoteVirtualNetworkIDRef      *reference.Reference                        `json:"remoteVirtualNetworkIdRef,omitzero"`
+	RemoteVirtualNetworkIDSelector *reference.Selector                         `json:"remoteVirtualNetworkIdSelector,omitzero"`
+	Routing                        *VirtualHubConnectionInitParameters_Routing `json:"routing,omitzero"`
 }
 
-type VirtualHubConnection_RoutingInitParameters struct {
-	AssociatedRouteTableID                 *string                                                          `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef              *reference.Reference                                             `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector         *reference.Selector                                              `json:"associatedRouteTableIdSelector,omitempty"`
-	InboundRouteMapID                      *string                                                          `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef                   *reference.Reference                                             `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector              *reference.Selector                                              `json:"inboundRouteMapIdSelector,omitempty"`
-	OutboundRouteMapID                     *string                                                          `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef                  *reference.Reference                                             `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector             *reference.Selector                                              `json:"outboundRouteMapIdSelector,omitempty"`
-	PropagatedRouteTable                   *VirtualHubConnection_Routing_PropagatedRouteTableInitParameters `json:"propagatedRouteTable,omitempty"`
-	StaticVnetLocalRouteOverrideCriteria   *string                                                          `json:"staticVnetLocalRouteOverrideCriteria,omitempty"`
-	StaticVnetPropagateStaticRoutesEnabled *bool                                                            `json:"staticVnetPropagateStaticRoutesEnabled,omitempty"`
-	StaticVnetRoute                        []VirtualHubConnection_Routing_StaticVnetRouteInitParameters     `json:"staticVnetRoute,omitempty"`
-}
-
-type VirtualHubConnection_Routing_PropagatedRouteTableInitParameters struct {
-	Labels                []*string             `json:"labels,omitempty"`
-	RouteTableIds         []*string             `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.Reference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.Selector   `json:"routeTableIdsSelector,omitempty"`
-}
-
-type VirtualHubConnection_Routing_StaticVnetRouteInitParameters struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	NextHopIPAddress *string   `json:"nextHopIpAddress,omitempty"`
-}
-
-type VirtualHubConnectionObservation struct {
-	ID                      *string                                  `json:"id,omitempty"`
-	InternetSecurityEnabled *bool                                    `json:"internetSecurityEnabled,omitempty"`
-	RemoteVirtualNetworkID  *string                                  `json:"remoteVirtualNetworkId,omitempty"`
-	Routing                 *VirtualHubConnection_RoutingObservation `json:"routing,omitempty"`
-	VirtualHubID            *string                                  `json:"virtualHubId,omitempty"`
-}
-
-type VirtualHubConnection_RoutingObservation struct {
-	AssociatedRouteTableID                 *string                                                       `json:"associatedRouteTableId,omitempty"`
-	InboundRouteMapID                      *string                                                       `json:"inboundRouteMapId,omitempty"`
-	OutboundRouteMapID                     *string                                                       `json:"outboundRouteMapId,omitempty"`
-	PropagatedRouteTable                   *VirtualHubConnection_Routing_PropagatedRouteTableObservation `json:"propagatedRouteTable,omitempty"`
-	StaticVnetLocalRouteOverrideCriteria   *string                                                       `json:"staticVnetLocalRouteOverrideCriteria,omitempty"`
-	StaticVnetPropagateStaticRoutesEnabled *bool                                                         `json:"staticVnetPropagateStaticRoutesEnabled,omitempty"`
-	StaticVnetRoute                        []VirtualHubConnection_Routing_StaticVnetRouteObservation     `json:"staticVnetRoute,omitempty"`
-}
-
-type VirtualHubConnection_Routing_PropagatedRouteTableObservation struct {
-	Labels        []*string `json:"labels,omitempty"`
-	RouteTableIds []*string `json:"routeTableIds,omitempty"`
-}
-
-type VirtualHubConnection_Routing_StaticVnetRouteObservation struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	NextHopIPAddress *string   `json:"nextHopIpAddress,omitempty"`
-}
+func (o *VirtualHubConnection) DeepCopy() *VirtualHubConnection                { return managed.DeepCopy(o) }
+func (o *VirtualHubConnection) DeepCopyInto(out *VirtualHubConnection)         { *out = *o.DeepCopy() }
+func (o *VirtualHubConnection) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *VirtualHubConnectionList) DeepCopy() *VirtualHubConnectionList        { return managed.DeepCopy(l) }
+func (l *VirtualHubConnectionList) DeepCopyInto(out *VirtualHubConnectionList) { *out = *l.DeepCopy() }
+func (l *VirtualHubConnectionList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *VirtualHubConnectionList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

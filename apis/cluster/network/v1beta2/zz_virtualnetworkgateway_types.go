@@ -3,467 +3,221 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetworkGateway manages what azurerm calls azurerm_virtual_network_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetworkGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkGatewaySpec   `json:"spec"`
-	Status VirtualNetworkGatewayStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualNetworkGatewayParameters, VirtualNetworkGatewayInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkGatewayObservation]                                   `json:"status,omitzero"`
 }
 
-// VirtualNetworkGatewayList is a list of VirtualNetworkGateway.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetworkGateway_Kind           = "VirtualNetworkGateway"
+	VirtualNetworkGateway_GroupKind      = VirtualNetworkGateway_Kind + "." + CRDGroup
+	VirtualNetworkGateway_KindAPIVersion = VirtualNetworkGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetworkGateway `json:"items"`
-}
+var VirtualNetworkGateway_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetworkGateway_Kind)
 
-// VirtualNetworkGatewaySpec is the wanted state.
-type VirtualNetworkGatewaySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkGatewayParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkGatewayStatus is the observed state.
-type VirtualNetworkGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkGatewayList                                                                        managed.List[VirtualNetworkGateway]
+	VirtualNetworkGatewaySpec                                                                        = cluster.Spec[VirtualNetworkGatewayParameters, VirtualNetworkGatewayInitParameters]
+	VirtualNetworkGatewayStatus                                                                      = managed.Status[VirtualNetworkGatewayObservation]
+	VirtualNetworkGatewayParameters_BGPSettings                                                      = shared.VirtualNetworkGatewayParameters_BGPSettings
+	VirtualNetworkGatewayParameters_BGPSettings_PeeringAddresses                                     = shared.VirtualNetworkGatewayParameters_BGPSettings_PeeringAddresses
+	VirtualNetworkGatewayParameters_CustomRoute                                                      = shared.VirtualNetworkGatewayParameters_CustomRoute
+	VirtualNetworkGatewayParameters_PolicyGroup                                                      = shared.VirtualNetworkGatewayParameters_PolicyGroup
+	VirtualNetworkGatewayParameters_PolicyGroup_PolicyMember                                         = shared.VirtualNetworkGatewayParameters_PolicyGroup_PolicyMember
+	VirtualNetworkGatewayParameters_VPNClientConfiguration_IpsecPolicy                               = shared.VirtualNetworkGatewayParameters_VPNClientConfiguration_IpsecPolicy
+	VirtualNetworkGatewayParameters_VPNClientConfiguration_RevokedCertificate                        = shared.VirtualNetworkGatewayParameters_VPNClientConfiguration_RevokedCertificate
+	VirtualNetworkGatewayParameters_VPNClientConfiguration_RootCertificate                           = shared.VirtualNetworkGatewayParameters_VPNClientConfiguration_RootCertificate
+	VirtualNetworkGatewayParameters_VPNClientConfiguration_VirtualNetworkGatewayClientConnection     = shared.VirtualNetworkGatewayParameters_VPNClientConfiguration_VirtualNetworkGatewayClientConnection
+	VirtualNetworkGatewayInitParameters_BGPSettings                                                  = shared.VirtualNetworkGatewayInitParameters_BGPSettings
+	VirtualNetworkGatewayInitParameters_BGPSettings_PeeringAddresses                                 = shared.VirtualNetworkGatewayInitParameters_BGPSettings_PeeringAddresses
+	VirtualNetworkGatewayInitParameters_CustomRoute                                                  = shared.VirtualNetworkGatewayInitParameters_CustomRoute
+	VirtualNetworkGatewayInitParameters_IPConfiguration                                              = VirtualNetworkGatewayParameters_IPConfiguration
+	VirtualNetworkGatewayInitParameters_PolicyGroup                                                  = shared.VirtualNetworkGatewayInitParameters_PolicyGroup
+	VirtualNetworkGatewayInitParameters_PolicyGroup_PolicyMember                                     = shared.VirtualNetworkGatewayInitParameters_PolicyGroup_PolicyMember
+	VirtualNetworkGatewayInitParameters_VPNClientConfiguration                                       = VirtualNetworkGatewayParameters_VPNClientConfiguration
+	VirtualNetworkGatewayInitParameters_VPNClientConfiguration_IpsecPolicy                           = shared.VirtualNetworkGatewayInitParameters_VPNClientConfiguration_IpsecPolicy
+	VirtualNetworkGatewayInitParameters_VPNClientConfiguration_RadiusServer                          = VirtualNetworkGatewayParameters_VPNClientConfiguration_RadiusServer
+	VirtualNetworkGatewayInitParameters_VPNClientConfiguration_RevokedCertificate                    = shared.VirtualNetworkGatewayInitParameters_VPNClientConfiguration_RevokedCertificate
+	VirtualNetworkGatewayInitParameters_VPNClientConfiguration_RootCertificate                       = shared.VirtualNetworkGatewayInitParameters_VPNClientConfiguration_RootCertificate
+	VirtualNetworkGatewayInitParameters_VPNClientConfiguration_VirtualNetworkGatewayClientConnection = shared.VirtualNetworkGatewayInitParameters_VPNClientConfiguration_VirtualNetworkGatewayClientConnection
+	VirtualNetworkGatewayObservation                                                                 = shared.VirtualNetworkGatewayObservation
+	VirtualNetworkGatewayObservation_BGPSettings                                                     = shared.VirtualNetworkGatewayObservation_BGPSettings
+	VirtualNetworkGatewayObservation_BGPSettings_PeeringAddresses                                    = shared.VirtualNetworkGatewayObservation_BGPSettings_PeeringAddresses
+	VirtualNetworkGatewayObservation_CustomRoute                                                     = shared.VirtualNetworkGatewayObservation_CustomRoute
+	VirtualNetworkGatewayObservation_IPConfiguration                                                 = shared.VirtualNetworkGatewayObservation_IPConfiguration
+	VirtualNetworkGatewayObservation_PolicyGroup                                                     = shared.VirtualNetworkGatewayObservation_PolicyGroup
+	VirtualNetworkGatewayObservation_PolicyGroup_PolicyMember                                        = shared.VirtualNetworkGatewayObservation_PolicyGroup_PolicyMember
+	VirtualNetworkGatewayObservation_VPNClientConfiguration                                          = shared.VirtualNetworkGatewayObservation_VPNClientConfiguration
+	VirtualNetworkGatewayObservation_VPNClientConfiguration_IpsecPolicy                              = shared.VirtualNetworkGatewayObservation_VPNClientConfiguration_IpsecPolicy
+	VirtualNetworkGatewayObservation_VPNClientConfiguration_RadiusServer                             = shared.VirtualNetworkGatewayObservation_VPNClientConfiguration_RadiusServer
+	VirtualNetworkGatewayObservation_VPNClientConfiguration_RevokedCertificate                       = shared.VirtualNetworkGatewayObservation_VPNClientConfiguration_RevokedCertificate
+	VirtualNetworkGatewayObservation_VPNClientConfiguration_RootCertificate                          = shared.VirtualNetworkGatewayObservation_VPNClientConfiguration_RootCertificate
+	VirtualNetworkGatewayObservation_VPNClientConfiguration_VirtualNetworkGatewayClientConnection    = shared.VirtualNetworkGatewayObservation_VPNClientConfiguration_VirtualNetworkGatewayClientConnection
+)
 
 type VirtualNetworkGatewayParameters struct {
 	// Optional. If unset, Azure chooses.
-	ActiveActive *bool `json:"activeActive,omitempty"`
+	ActiveActive *bool `json:"activeActive,omitzero"`
 	// Optional. A new resource defaults to false.
-	BGPEnabled *bool `json:"bgpEnabled,omitempty"`
+	BGPEnabled *bool `json:"bgpEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	BGPRouteTranslationForNATEnabled *bool `json:"bgpRouteTranslationForNatEnabled,omitempty"`
+	BGPRouteTranslationForNATEnabled *bool `json:"bgpRouteTranslationForNatEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BGPSettings *VirtualNetworkGateway_BGPSettingsParameters `json:"bgpSettings,omitempty"`
+	BGPSettings *VirtualNetworkGatewayParameters_BGPSettings `json:"bgpSettings,omitzero"`
 	// Optional.
-	CustomRoute *VirtualNetworkGateway_CustomRouteParameters `json:"customRoute,omitempty"`
+	CustomRoute *VirtualNetworkGatewayParameters_CustomRoute `json:"customRoute,omitzero"`
 	// Optional. A reference takes the ID of a LocalNetworkGateway in provider-azure-network.
-	DefaultLocalNetworkGatewayID         *string              `json:"defaultLocalNetworkGatewayId,omitempty"`
-	DefaultLocalNetworkGatewayIDRef      *reference.Reference `json:"defaultLocalNetworkGatewayIdRef,omitempty"`
-	DefaultLocalNetworkGatewayIDSelector *reference.Selector  `json:"defaultLocalNetworkGatewayIdSelector,omitempty"`
+	DefaultLocalNetworkGatewayID         *string              `json:"defaultLocalNetworkGatewayId,omitzero"`
+	DefaultLocalNetworkGatewayIDRef      *reference.Reference `json:"defaultLocalNetworkGatewayIdRef,omitzero"`
+	DefaultLocalNetworkGatewayIDSelector *reference.Selector  `json:"defaultLocalNetworkGatewayIdSelector,omitzero"`
 	// Optional.
-	DNSForwardingEnabled *bool `json:"dnsForwardingEnabled,omitempty"`
+	DNSForwardingEnabled *bool `json:"dnsForwardingEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Deprecated: use bgpEnabled.
-	EnableBGP *bool `json:"enableBgp,omitempty"`
+	EnableBGP *bool `json:"enableBgp,omitzero"`
 	// Optional. One of "Generation1", "Generation2", "None". If unset, Azure chooses. Can't change once the resource exists.
-	Generation *string `json:"generation,omitempty"`
+	Generation *string `json:"generation,omitzero"`
 	// Required. Can't change once the resource exists.
-	IPConfiguration []VirtualNetworkGateway_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []VirtualNetworkGatewayParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Optional. A new resource defaults to true.
-	IPSecReplayProtectionEnabled *bool `json:"ipSecReplayProtectionEnabled,omitempty"`
+	IPSecReplayProtectionEnabled *bool `json:"ipSecReplayProtectionEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses. Needs maximumScaleUnit, minimumScaleUnit.
-	MaximumScaleUnit *float64 `json:"maximumScaleUnit,omitempty"`
+	MaximumScaleUnit *float64 `json:"maximumScaleUnit,omitzero"`
 	// Optional. If unset, Azure chooses. Needs maximumScaleUnit, minimumScaleUnit.
-	MinimumScaleUnit *float64 `json:"minimumScaleUnit,omitempty"`
+	MinimumScaleUnit *float64 `json:"minimumScaleUnit,omitzero"`
 	// Optional.
-	PolicyGroup []VirtualNetworkGateway_PolicyGroupParameters `json:"policyGroup,omitempty"`
+	PolicyGroup []VirtualNetworkGatewayParameters_PolicyGroup `json:"policyGroup,omitzero"`
 	// Optional. Can't change once the resource exists.
-	PrivateIPAddressEnabled *bool `json:"privateIpAddressEnabled,omitempty"`
+	PrivateIPAddressEnabled *bool `json:"privateIpAddressEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	RemoteVnetTrafficEnabled *bool `json:"remoteVnetTrafficEnabled,omitempty"`
+	RemoteVnetTrafficEnabled *bool `json:"remoteVnetTrafficEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. One of "ExpressRoute", "Vpn". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Optional. A new resource defaults to false.
-	VirtualWanTrafficEnabled *bool `json:"virtualWanTrafficEnabled,omitempty"`
+	VirtualWanTrafficEnabled *bool `json:"virtualWanTrafficEnabled,omitzero"`
 	// Optional.
-	VPNClientConfiguration *VirtualNetworkGateway_VPNClientConfigurationParameters `json:"vpnClientConfiguration,omitempty"`
+	VPNClientConfiguration *VirtualNetworkGatewayParameters_VPNClientConfiguration `json:"vpnClientConfiguration,omitzero"`
 	// Optional. One of "PolicyBased", "RouteBased". A new resource defaults to "RouteBased". Can't change once the resource exists.
-	VPNType *string `json:"vpnType,omitempty"`
+	VPNType *string `json:"vpnType,omitzero"`
 }
 
-type VirtualNetworkGateway_BGPSettingsParameters struct {
-	// Optional.
-	Asn *float64 `json:"asn,omitempty"`
-	// Optional.
-	PeerWeight *float64 `json:"peerWeight,omitempty"`
-	// Optional. If unset, Azure chooses.
-	PeeringAddresses []VirtualNetworkGateway_BGPSettings_PeeringAddressesParameters `json:"peeringAddresses,omitempty"`
-}
-
-type VirtualNetworkGateway_BGPSettings_PeeringAddressesParameters struct {
-	// Optional.
-	ApipaAddresses []*string `json:"apipaAddresses,omitempty"`
-	// Optional. If unset, Azure chooses.
-	IPConfigurationName *string `json:"ipConfigurationName,omitempty"`
-}
-
-type VirtualNetworkGateway_CustomRouteParameters struct {
-	// Optional.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-}
-
-type VirtualNetworkGateway_IPConfigurationParameters struct {
+type VirtualNetworkGatewayParameters_IPConfiguration struct {
 	// Optional. A new resource defaults to "vnetGatewayConfig".
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Dynamic".
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string              `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.Reference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.Selector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string              `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string              `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.Selector  `json:"subnetIdSelector,omitzero"`
 }
 
-type VirtualNetworkGateway_PolicyGroupParameters struct {
-	// Optional. A new resource defaults to false.
-	IsDefault *bool `json:"isDefault,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PolicyMember []VirtualNetworkGateway_PolicyGroup_PolicyMemberParameters `json:"policyMember,omitempty"`
-	// Optional. A new resource defaults to 0.
-	Priority *float64 `json:"priority,omitempty"`
-}
-
-type VirtualNetworkGateway_PolicyGroup_PolicyMemberParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "AADGroupId", "CertificateGroupId", "RadiusAzureGroupId".
-	Type *string `json:"type,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfigurationParameters struct {
+type VirtualNetworkGatewayParameters_VPNClientConfiguration struct {
 	// Optional. Needs vpnClientConfiguration.aadIssuer, vpnClientConfiguration.aadTenant.
-	AadAudience *string `json:"aadAudience,omitempty"`
+	AadAudience *string `json:"aadAudience,omitzero"`
 	// Optional. Needs vpnClientConfiguration.aadAudience, vpnClientConfiguration.aadTenant.
-	AadIssuer *string `json:"aadIssuer,omitempty"`
+	AadIssuer *string `json:"aadIssuer,omitzero"`
 	// Optional. Needs vpnClientConfiguration.aadAudience, vpnClientConfiguration.aadIssuer.
-	AadTenant *string `json:"aadTenant,omitempty"`
+	AadTenant *string `json:"aadTenant,omitzero"`
 	// Required.
-	AddressSpace []*string `json:"addressSpace,omitempty"`
+	AddressSpace []string `json:"addressSpace,omitzero"`
 	// Optional.
-	IpsecPolicy *VirtualNetworkGateway_VPNClientConfiguration_IpsecPolicyParameters `json:"ipsecPolicy,omitempty"`
+	IpsecPolicy *VirtualNetworkGatewayParameters_VPNClientConfiguration_IpsecPolicy `json:"ipsecPolicy,omitzero"`
 	// Optional.
-	RadiusServer []VirtualNetworkGateway_VPNClientConfiguration_RadiusServerParameters `json:"radiusServer,omitempty"`
+	RadiusServer []VirtualNetworkGatewayParameters_VPNClientConfiguration_RadiusServer `json:"radiusServer,omitzero"`
 	// Optional. Needs vpnClientConfiguration.radiusServerSecretSecretRef.
-	RadiusServerAddress *string `json:"radiusServerAddress,omitempty"`
+	RadiusServerAddress *string `json:"radiusServerAddress,omitzero"`
 	// Optional. Read from a Secret. Needs vpnClientConfiguration.radiusServerAddress.
-	RadiusServerSecretSecretRef *xpv2.SecretKeySelector `json:"radiusServerSecretSecretRef,omitempty"`
+	RadiusServerSecretSecretRef *xpv2.SecretKeySelector `json:"radiusServerSecretSecretRef,omitzero"`
 	// Optional.
-	RevokedCertificate []VirtualNetworkGateway_VPNClientConfiguration_RevokedCertificateParameters `json:"revokedCertificate,omitempty"`
+	RevokedCertificate []VirtualNetworkGatewayParameters_VPNClientConfiguration_RevokedCertificate `json:"revokedCertificate,omitzero"`
 	// Optional.
-	RootCertificate []VirtualNetworkGateway_VPNClientConfiguration_RootCertificateParameters `json:"rootCertificate,omitempty"`
+	RootCertificate []VirtualNetworkGatewayParameters_VPNClientConfiguration_RootCertificate `json:"rootCertificate,omitzero"`
 	// Optional.
-	VirtualNetworkGatewayClientConnection []VirtualNetworkGateway_VPNClientConfiguration_VirtualNetworkGatewayClientConnectionParameters `json:"virtualNetworkGatewayClientConnection,omitempty"`
+	VirtualNetworkGatewayClientConnection []VirtualNetworkGatewayParameters_VPNClientConfiguration_VirtualNetworkGatewayClientConnection `json:"virtualNetworkGatewayClientConnection,omitzero"`
 	// Optional. One of "AAD", "Certificate", "Radius". If unset, Azure chooses.
-	VPNAuthTypes []*string `json:"vpnAuthTypes,omitempty"`
+	VPNAuthTypes []string `json:"vpnAuthTypes,omitzero"`
 	// Optional. One of "IkeV2", "OpenVPN", "SSTP". If unset, Azure chooses.
-	VPNClientProtocols []*string `json:"vpnClientProtocols,omitempty"`
+	VPNClientProtocols []string `json:"vpnClientProtocols,omitzero"`
 }
 
-type VirtualNetworkGateway_VPNClientConfiguration_IpsecPolicyParameters struct {
-	// Required. One of "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256", "ECP384", "None".
-	DhGroup *string `json:"dhGroup,omitempty"`
-	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256".
-	IkeEncryption *string `json:"ikeEncryption,omitempty"`
-	// Required. One of "GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384".
-	IkeIntegrity *string `json:"ikeIntegrity,omitempty"`
-	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192", "GCMAES256", "None".
-	IpsecEncryption *string `json:"ipsecEncryption,omitempty"`
-	// Required. One of "GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256".
-	IpsecIntegrity *string `json:"ipsecIntegrity,omitempty"`
-	// Required. One of "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24", "PFSMM".
-	PfsGroup *string `json:"pfsGroup,omitempty"`
+type VirtualNetworkGatewayParameters_VPNClientConfiguration_RadiusServer struct {
 	// Required.
-	SaDataSizeInKilobytes *float64 `json:"saDataSizeInKilobytes,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Required.
-	SaLifetimeInSeconds *float64 `json:"saLifetimeInSeconds,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RadiusServerParameters struct {
-	// Required.
-	Address *string `json:"address,omitempty"`
-	// Required.
-	Score *float64 `json:"score,omitempty"`
+	Score *float64 `json:"score,omitzero"`
 	// Required. Read from a Secret.
-	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RevokedCertificateParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RootCertificateParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_VirtualNetworkGatewayClientConnectionParameters struct {
-	// Required.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PolicyGroupNames []*string `json:"policyGroupNames,omitempty"`
+	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitzero"`
 }
 
 type VirtualNetworkGatewayInitParameters struct {
-	ActiveActive                         *bool                                                       `json:"activeActive,omitempty"`
-	BGPEnabled                           *bool                                                       `json:"bgpEnabled,omitempty"`
-	BGPRouteTranslationForNATEnabled     *bool                                                       `json:"bgpRouteTranslationForNatEnabled,omitempty"`
-	BGPSettings                          *VirtualNetworkGateway_BGPSettingsInitParameters            `json:"bgpSettings,omitempty"`
-	CustomRoute                          *VirtualNetworkGateway_CustomRouteInitParameters            `json:"customRoute,omitempty"`
-	DefaultLocalNetworkGatewayID         *string                                                     `json:"defaultLocalNetworkGatewayId,omitempty"`
-	DefaultLocalNetworkGatewayIDRef      *reference.Reference                                        `json:"defaultLocalNetworkGatewayIdRef,omitempty"`
-	DefaultLocalNetworkGatewayIDSelector *reference.Selector                                         `json:"defaultLocalNetworkGatewayIdSelector,omitempty"`
-	DNSForwardingEnabled                 *bool                                                       `json:"dnsForwardingEnabled,omitempty"`
-	EdgeZone                             *string                                                     `json:"edgeZone,omitempty"`
-	EnableBGP                            *bool                                                       `json:"enableBgp,omitempty"`
-	Generation                           *string                                                     `json:"generation,omitempty"`
-	IPConfiguration                      []VirtualNetworkGateway_IPConfigurationInitParameters       `json:"ipConfiguration,omitempty"`
-	IPSecReplayProtectionEnabled         *bool                                                       `json:"ipSecReplayProtectionEnabled,omitempty"`
-	Location                             *string                                                     `json:"location,omitempty"`
-	MaximumScaleUnit                     *float64                                                    `json:"maximumScaleUnit,omitempty"`
-	MinimumScaleUnit                     *float64                                                    `json:"minimumScaleUnit,omitempty"`
-	PolicyGroup                          []VirtualNetworkGateway_PolicyGroupInitParameters           `json:"policyGroup,omitempty"`
-	PrivateIPAddressEnabled              *bool                                                       `json:"privateIpAddressEnabled,omitempty"`
-	RemoteVnetTrafficEnabled             *bool                                                       `json:"remoteVnetTrafficEnabled,omitempty"`
-	Sku                                  *string                                                     `json:"sku,omitempty"`
-	Tags                                 map[string]*string                                          `json:"tags,omitempty"`
-	Type                                 *string                                                     `json:"type,omitempty"`
-	VirtualWanTrafficEnabled             *bool                                                       `json:"virtualWanTrafficEnabled,omitempty"`
-	VPNClientConfiguration               *VirtualNetworkGateway_VPNClientConfigurationInitParameters `json:"vpnClientConfiguration,omitempty"`
-	VPNType                              *string                                                     `json:"vpnType,omitempty"`
+	ActiveActive                         *bool                                            `json:"activeActive,omitzero"`
+	BGPEnabled                           *bool                                            `json:"bgpEnabled,omitzero"`
+	BGPRouteTranslationForNATEnabled     *bool                                            `json:"bgpRouteTranslationForNatEnabled,omitzero"`
+	BGPSettings                          *VirtualNetworkGatewayInitParameters_BGPSettings `json:"bgpSettings,omitzero"`
+	CustomRoute                          *VirtualNetworkGatewayInitParameters_CustomRoute `json:"customRoute,omitzero"`
+	DefaultLocalNetworkGatewayID         *string                                          `json:"defaultLocalNetworkGatewayId,omitzero"`
+	DefaultLocalNetworkGatewayIDRef      *reference.Reference                             `json:"defaultLocalNetworkGatewayIdRef,omitzero"`
+	DefaultLocalNetworkGatewayIDSelector *reference.Selector                              `json:"defaultLocalNetworkGatewayIdSelector,omitzero"`
+	DNSForwardingEnabled                 *bool                                            `json:"dnsForwardingEnabled,omitzero"`
+	EdgeZone                             *string                                          `json:"edgeZone,omitzero"`
+	// Deprecated: use bgpEnabled.
+	EnableBGP                    *bool                                                       `json:"enableBgp,omitzero"`
+	Generation                   *string                                                     `json:"generation,omitzero"`
+	IPConfiguration              []VirtualNetworkGatewayInitParameters_IPConfiguration       `json:"ipConfiguration,omitzero"`
+	IPSecReplayProtectionEnabled *bool                                                       `json:"ipSecReplayProtectionEnabled,omitzero"`
+	Location                     *string                                                     `json:"location,omitzero"`
+	MaximumScaleUnit             *float64                                                    `json:"maximumScaleUnit,omitzero"`
+	MinimumScaleUnit             *float64                                                    `json:"minimumScaleUnit,omitzero"`
+	PolicyGroup                  []VirtualNetworkGatewayInitParameters_PolicyGroup           `json:"policyGroup,omitzero"`
+	PrivateIPAddressEnabled      *bool                                                       `json:"privateIpAddressEnabled,omitzero"`
+	RemoteVnetTrafficEnabled     *bool                                                       `json:"remoteVnetTrafficEnabled,omitzero"`
+	Sku                          *string                                                     `json:"sku,omitzero"`
+	Tags                         map[string]string                                           `json:"tags,omitzero"`
+	Type                         *string                                                     `json:"type,omitzero"`
+	VirtualWanTrafficEnabled     *bool                                                       `json:"virtualWanTrafficEnabled,omitzero"`
+	VPNClientConfiguration       *VirtualNetworkGatewayInitParameters_VPNClientConfiguration `json:"vpnClientConfiguration,omitzero"`
+	VPNType                      *string                                                     `json:"vpnType,omitzero"`
 }
 
-type VirtualNetworkGateway_BGPSettingsInitParameters struct {
-	Asn              *float64                                                           `json:"asn,omitempty"`
-	PeerWeight       *float64                                                           `json:"peerWeight,omitempty"`
-	PeeringAddresses []VirtualNetworkGateway_BGPSettings_PeeringAddressesInitParameters `json:"peeringAddresses,omitempty"`
+func (o *VirtualNetworkGateway) DeepCopy() *VirtualNetworkGateway         { return managed.DeepCopy(o) }
+func (o *VirtualNetworkGateway) DeepCopyInto(out *VirtualNetworkGateway)  { *out = *o.DeepCopy() }
+func (o *VirtualNetworkGateway) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *VirtualNetworkGatewayList) DeepCopy() *VirtualNetworkGatewayList { return managed.DeepCopy(l) }
+func (l *VirtualNetworkGatewayList) DeepCopyInto(out *VirtualNetworkGatewayList) {
+	*out = *l.DeepCopy()
 }
-
-type VirtualNetworkGateway_BGPSettings_PeeringAddressesInitParameters struct {
-	ApipaAddresses      []*string `json:"apipaAddresses,omitempty"`
-	IPConfigurationName *string   `json:"ipConfigurationName,omitempty"`
-}
-
-type VirtualNetworkGateway_CustomRouteInitParameters struct {
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-}
-
-type VirtualNetworkGateway_IPConfigurationInitParameters struct {
-	Name                       *string              `json:"name,omitempty"`
-	PrivateIPAddressAllocation *string              `json:"privateIpAddressAllocation,omitempty"`
-	PublicIPAddressID          *string              `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef       *reference.Reference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector  *reference.Selector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                   *string              `json:"subnetId,omitempty"`
-	SubnetIDRef                *reference.Reference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *reference.Selector  `json:"subnetIdSelector,omitempty"`
-}
-
-type VirtualNetworkGateway_PolicyGroupInitParameters struct {
-	IsDefault    *bool                                                          `json:"isDefault,omitempty"`
-	Name         *string                                                        `json:"name,omitempty"`
-	PolicyMember []VirtualNetworkGateway_PolicyGroup_PolicyMemberInitParameters `json:"policyMember,omitempty"`
-	Priority     *float64                                                       `json:"priority,omitempty"`
-}
-
-type VirtualNetworkGateway_PolicyGroup_PolicyMemberInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Type  *string `json:"type,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfigurationInitParameters struct {
-	AadAudience                           *string                                                                                            `json:"aadAudience,omitempty"`
-	AadIssuer                             *string                                                                                            `json:"aadIssuer,omitempty"`
-	AadTenant                             *string                                                                                            `json:"aadTenant,omitempty"`
-	AddressSpace                          []*string                                                                                          `json:"addressSpace,omitempty"`
-	IpsecPolicy                           *VirtualNetworkGateway_VPNClientConfiguration_IpsecPolicyInitParameters                            `json:"ipsecPolicy,omitempty"`
-	RadiusServer                          []VirtualNetworkGateway_VPNClientConfiguration_RadiusServerInitParameters                          `json:"radiusServer,omitempty"`
-	RadiusServerAddress                   *string                                                                                            `json:"radiusServerAddress,omitempty"`
-	RadiusServerSecretSecretRef           *xpv2.SecretKeySelector                                                                            `json:"radiusServerSecretSecretRef,omitempty"`
-	RevokedCertificate                    []VirtualNetworkGateway_VPNClientConfiguration_RevokedCertificateInitParameters                    `json:"revokedCertificate,omitempty"`
-	RootCertificate                       []VirtualNetworkGateway_VPNClientConfiguration_RootCertificateInitParameters                       `json:"rootCertificate,omitempty"`
-	VirtualNetworkGatewayClientConnection []VirtualNetworkGateway_VPNClientConfiguration_VirtualNetworkGatewayClientConnectionInitParameters `json:"virtualNetworkGatewayClientConnection,omitempty"`
-	VPNAuthTypes                          []*string                                                                                          `json:"vpnAuthTypes,omitempty"`
-	VPNClientProtocols                    []*string                                                                                          `json:"vpnClientProtocols,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_IpsecPolicyInitParameters struct {
-	DhGroup               *string  `json:"dhGroup,omitempty"`
-	IkeEncryption         *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity          *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption       *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity        *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup              *string  `json:"pfsGroup,omitempty"`
-	SaDataSizeInKilobytes *float64 `json:"saDataSizeInKilobytes,omitempty"`
-	SaLifetimeInSeconds   *float64 `json:"saLifetimeInSeconds,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RadiusServerInitParameters struct {
-	Address         *string                 `json:"address,omitempty"`
-	Score           *float64                `json:"score,omitempty"`
-	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RevokedCertificateInitParameters struct {
-	Name       *string `json:"name,omitempty"`
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RootCertificateInitParameters struct {
-	Name           *string `json:"name,omitempty"`
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_VirtualNetworkGatewayClientConnectionInitParameters struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	PolicyGroupNames []*string `json:"policyGroupNames,omitempty"`
-}
-
-type VirtualNetworkGatewayObservation struct {
-	ActiveActive                     *bool                                                    `json:"activeActive,omitempty"`
-	BGPEnabled                       *bool                                                    `json:"bgpEnabled,omitempty"`
-	BGPRouteTranslationForNATEnabled *bool                                                    `json:"bgpRouteTranslationForNatEnabled,omitempty"`
-	BGPSettings                      *VirtualNetworkGateway_BGPSettingsObservation            `json:"bgpSettings,omitempty"`
-	CustomRoute                      *VirtualNetworkGateway_CustomRouteObservation            `json:"customRoute,omitempty"`
-	DefaultLocalNetworkGatewayID     *string                                                  `json:"defaultLocalNetworkGatewayId,omitempty"`
-	DNSForwardingEnabled             *bool                                                    `json:"dnsForwardingEnabled,omitempty"`
-	EdgeZone                         *string                                                  `json:"edgeZone,omitempty"`
-	EnableBGP                        *bool                                                    `json:"enableBgp,omitempty"`
-	Generation                       *string                                                  `json:"generation,omitempty"`
-	ID                               *string                                                  `json:"id,omitempty"`
-	IPConfiguration                  []VirtualNetworkGateway_IPConfigurationObservation       `json:"ipConfiguration,omitempty"`
-	IPSecReplayProtectionEnabled     *bool                                                    `json:"ipSecReplayProtectionEnabled,omitempty"`
-	Location                         *string                                                  `json:"location,omitempty"`
-	MaximumScaleUnit                 *float64                                                 `json:"maximumScaleUnit,omitempty"`
-	MinimumScaleUnit                 *float64                                                 `json:"minimumScaleUnit,omitempty"`
-	PolicyGroup                      []VirtualNetworkGateway_PolicyGroupObservation           `json:"policyGroup,omitempty"`
-	PrivateIPAddressEnabled          *bool                                                    `json:"privateIpAddressEnabled,omitempty"`
-	RemoteVnetTrafficEnabled         *bool                                                    `json:"remoteVnetTrafficEnabled,omitempty"`
-	ResourceGroupName                *string                                                  `json:"resourceGroupName,omitempty"`
-	Sku                              *string                                                  `json:"sku,omitempty"`
-	Tags                             map[string]*string                                       `json:"tags,omitempty"`
-	Type                             *string                                                  `json:"type,omitempty"`
-	VirtualWanTrafficEnabled         *bool                                                    `json:"virtualWanTrafficEnabled,omitempty"`
-	VPNClientConfiguration           *VirtualNetworkGateway_VPNClientConfigurationObservation `json:"vpnClientConfiguration,omitempty"`
-	VPNType                          *string                                                  `json:"vpnType,omitempty"`
-}
-
-type VirtualNetworkGateway_BGPSettingsObservation struct {
-	Asn              *float64                                                        `json:"asn,omitempty"`
-	PeerWeight       *float64                                                        `json:"peerWeight,omitempty"`
-	PeeringAddresses []VirtualNetworkGateway_BGPSettings_PeeringAddressesObservation `json:"peeringAddresses,omitempty"`
-}
-
-type VirtualNetworkGateway_BGPSettings_PeeringAddressesObservation struct {
-	ApipaAddresses      []*string `json:"apipaAddresses,omitempty"`
-	DefaultAddresses    []*string `json:"defaultAddresses,omitempty"`
-	IPConfigurationName *string   `json:"ipConfigurationName,omitempty"`
-	TunnelIPAddresses   []*string `json:"tunnelIpAddresses,omitempty"`
-}
-
-type VirtualNetworkGateway_CustomRouteObservation struct {
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-}
-
-type VirtualNetworkGateway_IPConfigurationObservation struct {
-	Name                       *string `json:"name,omitempty"`
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
-	PublicIPAddressID          *string `json:"publicIpAddressId,omitempty"`
-	SubnetID                   *string `json:"subnetId,omitempty"`
-}
-
-type VirtualNetworkGateway_PolicyGroupObservation struct {
-	IsDefault    *bool                                                       `json:"isDefault,omitempty"`
-	Name         *string                                                     `json:"name,omitempty"`
-	PolicyMember []VirtualNetworkGateway_PolicyGroup_PolicyMemberObservation `json:"policyMember,omitempty"`
-	Priority     *float64                                                    `json:"priority,omitempty"`
-}
-
-type VirtualNetworkGateway_PolicyGroup_PolicyMemberObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Type  *string `json:"type,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfigurationObservation struct {
-	AadAudience                           *string                                                                                         `json:"aadAudience,omitempty"`
-	AadIssuer                             *string                                                                                         `json:"aadIssuer,omitempty"`
-	AadTenant                             *string                                                                                         `json:"aadTenant,omitempty"`
-	AddressSpace                          []*string                                                                                       `json:"addressSpace,omitempty"`
-	IpsecPolicy                           *VirtualNetworkGateway_VPNClientConfiguration_IpsecPolicyObservation                            `json:"ipsecPolicy,omitempty"`
-	RadiusServer                          []VirtualNetworkGateway_VPNClientConfiguration_RadiusServerObservation                          `json:"radiusServer,omitempty"`
-	RadiusServerAddress                   *string                                                                                         `json:"radiusServerAddress,omitempty"`
-	RevokedCertificate                    []VirtualNetworkGateway_VPNClientConfiguration_RevokedCertificateObservation                    `json:"revokedCertificate,omitempty"`
-	RootCertificate                       []VirtualNetworkGateway_VPNClientConfiguration_RootCertificateObservation                       `json:"rootCertificate,omitempty"`
-	VirtualNetworkGatewayClientConnection []VirtualNetworkGateway_VPNClientConfiguration_VirtualNetworkGatewayClientConnectionObservation `json:"virtualNetworkGatewayClientConnection,omitempty"`
-	VPNAuthTypes                          []*string                                                                                       `json:"vpnAuthTypes,omitempty"`
-	VPNClientProtocols                    []*string                                                                                       `json:"vpnClientProtocols,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_IpsecPolicyObservation struct {
-	DhGroup               *string  `json:"dhGroup,omitempty"`
-	IkeEncryption         *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity          *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption       *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity        *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup              *string  `json:"pfsGroup,omitempty"`
-	SaDataSizeInKilobytes *float64 `json:"saDataSizeInKilobytes,omitempty"`
-	SaLifetimeInSeconds   *float64 `json:"saLifetimeInSeconds,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RadiusServerObservation struct {
-	Address *string  `json:"address,omitempty"`
-	Score   *float64 `json:"score,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RevokedCertificateObservation struct {
-	Name       *string `json:"name,omitempty"`
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_RootCertificateObservation struct {
-	Name           *string `json:"name,omitempty"`
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
-
-type VirtualNetworkGateway_VPNClientConfiguration_VirtualNetworkGatewayClientConnectionObservation struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	PolicyGroupNames []*string `json:"policyGroupNames,omitempty"`
-}
+func (l *VirtualNetworkGatewayList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *VirtualNetworkGatewayList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,252 +3,176 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetworkGatewayConnection manages what azurerm calls azurerm_virtual_network_gateway_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network_gateway_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetworkGatewayConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkGatewayConnectionSpec   `json:"spec"`
-	Status VirtualNetworkGatewayConnectionStatus `json:"status,omitzero"`
+	cluster.Spec[VirtualNetworkGatewayConnectionParameters, VirtualNetworkGatewayConnectionInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkGatewayConnectionObservation]                                             `json:"status,omitzero"`
 }
 
-// VirtualNetworkGatewayConnectionList is a list of VirtualNetworkGatewayConnection.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkGatewayConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetworkGatewayConnection_Kind           = "VirtualNetworkGatewayConnection"
+	VirtualNetworkGatewayConnection_GroupKind      = VirtualNetworkGatewayConnection_Kind + "." + CRDGroup
+	VirtualNetworkGatewayConnection_KindAPIVersion = VirtualNetworkGatewayConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetworkGatewayConnection `json:"items"`
-}
+var VirtualNetworkGatewayConnection_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetworkGatewayConnection_Kind)
 
-// VirtualNetworkGatewayConnectionSpec is the wanted state.
-type VirtualNetworkGatewayConnectionSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkGatewayConnectionParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkGatewayConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkGatewayConnectionStatus is the observed state.
-type VirtualNetworkGatewayConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkGatewayConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkGatewayConnectionList                                 managed.List[VirtualNetworkGatewayConnection]
+	VirtualNetworkGatewayConnectionSpec                                 = cluster.Spec[VirtualNetworkGatewayConnectionParameters, VirtualNetworkGatewayConnectionInitParameters]
+	VirtualNetworkGatewayConnectionStatus                               = managed.Status[VirtualNetworkGatewayConnectionObservation]
+	VirtualNetworkGatewayConnectionParameters_CustomBGPAddresses        = shared.VirtualNetworkGatewayConnectionParameters_CustomBGPAddresses
+	VirtualNetworkGatewayConnectionParameters_IpsecPolicy               = shared.VirtualNetworkGatewayConnectionParameters_IpsecPolicy
+	VirtualNetworkGatewayConnectionParameters_TrafficSelectorPolicy     = shared.VirtualNetworkGatewayConnectionParameters_TrafficSelectorPolicy
+	VirtualNetworkGatewayConnectionInitParameters_CustomBGPAddresses    = shared.VirtualNetworkGatewayConnectionInitParameters_CustomBGPAddresses
+	VirtualNetworkGatewayConnectionInitParameters_IpsecPolicy           = shared.VirtualNetworkGatewayConnectionInitParameters_IpsecPolicy
+	VirtualNetworkGatewayConnectionInitParameters_TrafficSelectorPolicy = shared.VirtualNetworkGatewayConnectionInitParameters_TrafficSelectorPolicy
+	VirtualNetworkGatewayConnectionObservation                          = shared.VirtualNetworkGatewayConnectionObservation
+	VirtualNetworkGatewayConnectionObservation_CustomBGPAddresses       = shared.VirtualNetworkGatewayConnectionObservation_CustomBGPAddresses
+	VirtualNetworkGatewayConnectionObservation_IpsecPolicy              = shared.VirtualNetworkGatewayConnectionObservation_IpsecPolicy
+	VirtualNetworkGatewayConnectionObservation_TrafficSelectorPolicy    = shared.VirtualNetworkGatewayConnectionObservation_TrafficSelectorPolicy
+)
 
 type VirtualNetworkGatewayConnectionParameters struct {
 	// Optional. Read from a Secret.
-	AuthorizationKeySecretRef *xpv2.SecretKeySelector `json:"authorizationKeySecretRef,omitempty"`
+	AuthorizationKeySecretRef *xpv2.SecretKeySelector `json:"authorizationKeySecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
-	BGPEnabled *bool `json:"bgpEnabled,omitempty"`
+	BGPEnabled *bool `json:"bgpEnabled,omitzero"`
 	// Optional. One of "Default", "InitiatorOnly", "ResponderOnly". A new resource defaults to "Default". Can't change once the resource exists.
-	ConnectionMode *string `json:"connectionMode,omitempty"`
+	ConnectionMode *string `json:"connectionMode,omitzero"`
 	// Optional. One of "IKEv1", "IKEv2". If unset, Azure chooses. Can't change once the resource exists.
-	ConnectionProtocol *string `json:"connectionProtocol,omitempty"`
+	ConnectionProtocol *string `json:"connectionProtocol,omitzero"`
 	// Optional.
-	CustomBGPAddresses *VirtualNetworkGatewayConnection_CustomBGPAddressesParameters `json:"customBgpAddresses,omitempty"`
+	CustomBGPAddresses *VirtualNetworkGatewayConnectionParameters_CustomBGPAddresses `json:"customBgpAddresses,omitzero"`
 	// Optional. Can't change once the resource exists.
-	DpdTimeoutSeconds *float64 `json:"dpdTimeoutSeconds,omitempty"`
+	DpdTimeoutSeconds *float64 `json:"dpdTimeoutSeconds,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetworkGatewayNATRule in provider-azure-network.
-	EgressNATRuleIds         []*string             `json:"egressNatRuleIds,omitempty"`
-	EgressNATRuleIdsRefs     []reference.Reference `json:"egressNatRuleIdsRefs,omitempty"`
-	EgressNATRuleIdsSelector *reference.Selector   `json:"egressNatRuleIdsSelector,omitempty"`
+	EgressNATRuleIds         []string              `json:"egressNatRuleIds,omitzero"`
+	EgressNATRuleIdsRefs     []reference.Reference `json:"egressNatRuleIdsRefs,omitzero"`
+	EgressNATRuleIdsSelector *reference.Selector   `json:"egressNatRuleIdsSelector,omitzero"`
 	// Deprecated: use bgpEnabled.
-	EnableBGP *bool `json:"enableBgp,omitempty"`
+	EnableBGP *bool `json:"enableBgp,omitzero"`
 	// Optional. A reference takes the ID of a ExpressRouteCircuit in provider-azure-network. Can't change once the resource exists.
-	ExpressRouteCircuitID         *string              `json:"expressRouteCircuitId,omitempty"`
-	ExpressRouteCircuitIDRef      *reference.Reference `json:"expressRouteCircuitIdRef,omitempty"`
-	ExpressRouteCircuitIDSelector *reference.Selector  `json:"expressRouteCircuitIdSelector,omitempty"`
+	ExpressRouteCircuitID         *string              `json:"expressRouteCircuitId,omitzero"`
+	ExpressRouteCircuitIDRef      *reference.Reference `json:"expressRouteCircuitIdRef,omitzero"`
+	ExpressRouteCircuitIDSelector *reference.Selector  `json:"expressRouteCircuitIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ExpressRouteGatewayBypass *bool `json:"expressRouteGatewayBypass,omitempty"`
+	ExpressRouteGatewayBypass *bool `json:"expressRouteGatewayBypass,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetworkGatewayNATRule in provider-azure-network.
-	IngressNATRuleIds         []*string             `json:"ingressNatRuleIds,omitempty"`
-	IngressNATRuleIdsRefs     []reference.Reference `json:"ingressNatRuleIdsRefs,omitempty"`
-	IngressNATRuleIdsSelector *reference.Selector   `json:"ingressNatRuleIdsSelector,omitempty"`
+	IngressNATRuleIds         []string              `json:"ingressNatRuleIds,omitzero"`
+	IngressNATRuleIdsRefs     []reference.Reference `json:"ingressNatRuleIdsRefs,omitzero"`
+	IngressNATRuleIdsSelector *reference.Selector   `json:"ingressNatRuleIdsSelector,omitzero"`
 	// Optional.
-	IpsecPolicy *VirtualNetworkGatewayConnection_IpsecPolicyParameters `json:"ipsecPolicy,omitempty"`
+	IpsecPolicy *VirtualNetworkGatewayConnectionParameters_IpsecPolicy `json:"ipsecPolicy,omitzero"`
 	// Optional. Can't change once the resource exists.
-	LocalAzureIPAddressEnabled *bool `json:"localAzureIpAddressEnabled,omitempty"`
+	LocalAzureIPAddressEnabled *bool `json:"localAzureIpAddressEnabled,omitzero"`
 	// Optional. A reference takes the ID of a LocalNetworkGateway in provider-azure-network.
-	LocalNetworkGatewayID         *string              `json:"localNetworkGatewayId,omitempty"`
-	LocalNetworkGatewayIDRef      *reference.Reference `json:"localNetworkGatewayIdRef,omitempty"`
-	LocalNetworkGatewayIDSelector *reference.Selector  `json:"localNetworkGatewayIdSelector,omitempty"`
+	LocalNetworkGatewayID         *string              `json:"localNetworkGatewayId,omitzero"`
+	LocalNetworkGatewayIDRef      *reference.Reference `json:"localNetworkGatewayIdRef,omitzero"`
+	LocalNetworkGatewayIDSelector *reference.Selector  `json:"localNetworkGatewayIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetworkGateway in provider-azure-network. Can't change once the resource exists.
-	PeerVirtualNetworkGatewayID         *string              `json:"peerVirtualNetworkGatewayId,omitempty"`
-	PeerVirtualNetworkGatewayIDRef      *reference.Reference `json:"peerVirtualNetworkGatewayIdRef,omitempty"`
-	PeerVirtualNetworkGatewayIDSelector *reference.Selector  `json:"peerVirtualNetworkGatewayIdSelector,omitempty"`
+	PeerVirtualNetworkGatewayID         *string              `json:"peerVirtualNetworkGatewayId,omitzero"`
+	PeerVirtualNetworkGatewayIDRef      *reference.Reference `json:"peerVirtualNetworkGatewayIdRef,omitzero"`
+	PeerVirtualNetworkGatewayIDSelector *reference.Selector  `json:"peerVirtualNetworkGatewayIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	PrivateLinkFastPathEnabled *bool `json:"privateLinkFastPathEnabled,omitempty"`
+	PrivateLinkFastPathEnabled *bool `json:"privateLinkFastPathEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RoutingWeight *float64 `json:"routingWeight,omitempty"`
+	RoutingWeight *float64 `json:"routingWeight,omitzero"`
 	// Optional. If unset, Azure chooses. Read from a Secret.
-	SharedKeySecretRef *xpv2.SecretKeySelector `json:"sharedKeySecretRef,omitempty"`
+	SharedKeySecretRef *xpv2.SecretKeySelector `json:"sharedKeySecretRef,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TrafficSelectorPolicy []VirtualNetworkGatewayConnection_TrafficSelectorPolicyParameters `json:"trafficSelectorPolicy,omitempty"`
+	TrafficSelectorPolicy []VirtualNetworkGatewayConnectionParameters_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
 	// Required. One of "ExpressRoute", "IPsec", "Vnet2Vnet". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Optional. If unset, Azure chooses.
-	UsePolicyBasedTrafficSelectors *bool `json:"usePolicyBasedTrafficSelectors,omitempty"`
+	UsePolicyBasedTrafficSelectors *bool `json:"usePolicyBasedTrafficSelectors,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetworkGateway in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkGatewayID         *string              `json:"virtualNetworkGatewayId,omitempty"`
-	VirtualNetworkGatewayIDRef      *reference.Reference `json:"virtualNetworkGatewayIdRef,omitempty"`
-	VirtualNetworkGatewayIDSelector *reference.Selector  `json:"virtualNetworkGatewayIdSelector,omitempty"`
-}
-
-type VirtualNetworkGatewayConnection_CustomBGPAddressesParameters struct {
-	// Required.
-	Primary *string `json:"primary,omitempty"`
-	// Optional.
-	Secondary *string `json:"secondary,omitempty"`
-}
-
-type VirtualNetworkGatewayConnection_IpsecPolicyParameters struct {
-	// Required. One of "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256", "ECP384", "None".
-	DhGroup *string `json:"dhGroup,omitempty"`
-	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256".
-	IkeEncryption *string `json:"ikeEncryption,omitempty"`
-	// Required. One of "GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384".
-	IkeIntegrity *string `json:"ikeIntegrity,omitempty"`
-	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192", "GCMAES256", "None".
-	IpsecEncryption *string `json:"ipsecEncryption,omitempty"`
-	// Required. One of "GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256".
-	IpsecIntegrity *string `json:"ipsecIntegrity,omitempty"`
-	// Required. One of "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24", "PFSMM".
-	PfsGroup *string `json:"pfsGroup,omitempty"`
-	// Optional. If unset, Azure chooses.
-	SaDatasize *float64 `json:"saDatasize,omitempty"`
-	// Optional. If unset, Azure chooses.
-	SaLifetime *float64 `json:"saLifetime,omitempty"`
-}
-
-type VirtualNetworkGatewayConnection_TrafficSelectorPolicyParameters struct {
-	// Required.
-	LocalAddressCidrs []*string `json:"localAddressCidrs,omitempty"`
-	// Required.
-	RemoteAddressCidrs []*string `json:"remoteAddressCidrs,omitempty"`
+	VirtualNetworkGatewayID         *string              `json:"virtualNetworkGatewayId,omitzero"`
+	VirtualNetworkGatewayIDRef      *reference.Reference `json:"virtualNetworkGatewayIdRef,omitzero"`
+	VirtualNetworkGatewayIDSelector *reference.Selector  `json:"virtualNetworkGatewayIdSelector,omitzero"`
 }
 
 type VirtualNetworkGatewayConnectionInitParameters struct {
-	AuthorizationKeySecretRef           *xpv2.SecretKeySelector                                               `json:"authorizationKeySecretRef,omitempty"`
-	BGPEnabled                          *bool                                                                 `json:"bgpEnabled,omitempty"`
-	ConnectionMode                      *string                                                               `json:"connectionMode,omitempty"`
-	ConnectionProtocol                  *string                                                               `json:"connectionProtocol,omitempty"`
-	CustomBGPAddresses                  *VirtualNetworkGatewayConnection_CustomBGPAddressesInitParameters     `json:"customBgpAddresses,omitempty"`
-	DpdTimeoutSeconds                   *float64                                                              `json:"dpdTimeoutSeconds,omitempty"`
-	EgressNATRuleIds                    []*string                                                             `json:"egressNatRuleIds,omitempty"`
-	EgressNATRuleIdsRefs                []reference.Reference                                                 `json:"egressNatRuleIdsRefs,omitempty"`
-	EgressNATRuleIdsSelector            *reference.Selector                                                   `json:"egressNatRuleIdsSelector,omitempty"`
-	EnableBGP                           *bool                                                                 `json:"enableBgp,omitempty"`
-	ExpressRouteCircuitID               *string                                                               `json:"expressRouteCircuitId,omitempty"`
-	ExpressRouteCircuitIDRef            *reference.Reference                                                  `json:"expressRouteCircuitIdRef,omitempty"`
-	ExpressRouteCircuitIDSelector       *reference.Selector                                                   `json:"expressRouteCircuitIdSelector,omitempty"`
-	ExpressRouteGatewayBypass           *bool                                                                 `json:"expressRouteGatewayBypass,omitempty"`
-	IngressNATRuleIds                   []*string                                                             `json:"ingressNatRuleIds,omitempty"`
-	IngressNATRuleIdsRefs               []reference.Reference                                                 `json:"ingressNatRuleIdsRefs,omitempty"`
-	IngressNATRuleIdsSelector           *reference.Selector                                                   `json:"ingressNatRuleIdsSelector,omitempty"`
-	IpsecPolicy                         *VirtualNetworkGatewayConnection_IpsecPolicyInitParameters            `json:"ipsecPolicy,omitempty"`
-	LocalAzureIPAddressEnabled          *bool                                                                 `json:"localAzureIpAddressEnabled,omitempty"`
-	LocalNetworkGatewayID               *string                                                               `json:"localNetworkGatewayId,omitempty"`
-	LocalNetworkGatewayIDRef            *reference.Reference                                                  `json:"localNetworkGatewayIdRef,omitempty"`
-	LocalNetworkGatewayIDSelector       *reference.Selector                                                   `json:"localNetworkGatewayIdSelector,omitempty"`
-	Location                            *string                                                               `json:"location,omitempty"`
-	PeerVirtualNetworkGatewayID         *string                                                               `json:"peerVirtualNetworkGatewayId,omitempty"`
-	PeerVirtualNetworkGatewayIDRef      *reference.Reference                                                  `json:"peerVirtualNetworkGatewayIdRef,omitempty"`
-	PeerVirtualNetworkGatewayIDSelector *reference.Selector                                                   `json:"peerVirtualNetworkGatewayIdSelector,omitempty"`
-	PrivateLinkFastPathEnabled          *bool                                                                 `json:"privateLinkFastPathEnabled,omitempty"`
-	RoutingWeight                       *float64                                                              `json:"routingWeight,omitempty"`
-	SharedKeySecretRef                  *xpv2.SecretKeySelector                                               `json:"sharedKeySecretRef,omitempty"`
-	Tags                                map[string]*string                                                    `json:"tags,omitempty"`
-	TrafficSelectorPolicy               []VirtualNetworkGatewayConnection_TrafficSelectorPolicyInitParameters `json:"trafficSelectorPolicy,omitempty"`
-	Type                                *string                                                               `json:"type,omitempty"`
-	UsePolicyBasedTrafficSelectors      *bool                                                                 `json:"usePolicyBasedTrafficSelectors,omitempty"`
-	VirtualNetworkGatewayID             *string                                                               `json:"virtualNetworkGatewayId,omitempty"`
-	VirtualNetworkGatewayIDRef          *reference.Reference                                                  `json:"virtualNetworkGatewayIdRef,omitempty"`
-	VirtualNetworkGatewayIDSelector     *reference.Selector                                                   `json:"virtualNetworkGatewayIdSelector,omitempty"`
+	AuthorizationKeySecretRef *xpv2.SecretKeySelector                                           `json:"authorizationKeySecretRef,omitzero"`
+	BGPEnabled                *bool                                                             `json:"bgpEnabled,omitzero"`
+	ConnectionMode            *string                                                           `json:"connectionMode,omitzero"`
+	ConnectionProtocol        *string                                                           `json:"connectionProtocol,omitzero"`
+	CustomBGPAddresses        *VirtualNetworkGatewayConnectionInitParameters_CustomBGPAddresses `json:"customBgpAddresses,omitzero"`
+	DpdTimeoutSeconds         *float64                                                          `json:"dpdTimeoutSeconds,omitzero"`
+	EgressNATRuleIds          []string                                                          `json:"egressNatRuleIds,omitzero"`
+	EgressNATRuleIdsRefs      []reference.Reference                                             `json:"egressNatRuleIdsRefs,omitzero"`
+	EgressNATRuleIdsSelector  *reference.Selector                                               `json:"egressNatRuleIdsSelector,omitzero"`
+	// Deprecated: use bgpEnabled.
+	EnableBGP                           *bool                                                                 `json:"enableBgp,omitzero"`
+	ExpressRouteCircuitID               *string                                                               `json:"expressRouteCircuitId,omitzero"`
+	ExpressRouteCircuitIDRef            *reference.Reference                                                  `json:"expressRouteCircuitIdRef,omitzero"`
+	ExpressRouteCircuitIDSelector       *reference.Selector                                                   `json:"expressRouteCircuitIdSelector,omitzero"`
+	ExpressRouteGatewayBypass           *bool                                                                 `json:"expressRouteGatewayBypass,omitzero"`
+	IngressNATRuleIds                   []string                                                              `json:"ingressNatRuleIds,omitzero"`
+	IngressNATRuleIdsRefs               []reference.Reference                                                 `json:"ingressNatRuleIdsRefs,omitzero"`
+	IngressNATRuleIdsSelector           *reference.Selector                                                   `json:"ingressNatRuleIdsSelector,omitzero"`
+	IpsecPolicy                         *VirtualNetworkGatewayConnectionInitParameters_IpsecPolicy            `json:"ipsecPolicy,omitzero"`
+	LocalAzureIPAddressEnabled          *bool                                                                 `json:"localAzureIpAddressEnabled,omitzero"`
+	LocalNetworkGatewayID               *string                                                               `json:"localNetworkGatewayId,omitzero"`
+	LocalNetworkGatewayIDRef            *reference.Reference                                                  `json:"localNetworkGatewayIdRef,omitzero"`
+	LocalNetworkGatewayIDSelector       *reference.Selector                                                   `json:"localNetworkGatewayIdSelector,omitzero"`
+	Location                            *string                                                               `json:"location,omitzero"`
+	PeerVirtualNetworkGatewayID         *string                                                               `json:"peerVirtualNetworkGatewayId,omitzero"`
+	PeerVirtualNetworkGatewayIDRef      *reference.Reference                                                  `json:"peerVirtualNetworkGatewayIdRef,omitzero"`
+	PeerVirtualNetworkGatewayIDSelector *reference.Selector                                                   `json:"peerVirtualNetworkGatewayIdSelector,omitzero"`
+	PrivateLinkFastPathEnabled          *bool                                                                 `json:"privateLinkFastPathEnabled,omitzero"`
+	RoutingWeight                       *float64                                                              `json:"routingWeight,omitzero"`
+	SharedKeySecretRef                  *xpv2.SecretKeySelector                                               `json:"sharedKeySecretRef,omitzero"`
+	Tags                                map[string]string                                                     `json:"tags,omitzero"`
+	TrafficSelectorPolicy               []VirtualNetworkGatewayConnectionInitParameters_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
+	Type                                *string                                                               `json:"type,omitzero"`
+	UsePolicyBasedTrafficSelectors      *bool                                                                 `json:"usePolicyBasedTrafficSelectors,omitzero"`
+	VirtualNetworkGatewayID             *string                                                               `json:"virtualNetworkGatewayId,omitzero"`
+	VirtualNetworkGatewayIDRef          *reference.Reference                                                  `json:"virtualNetworkGatewayIdRef,omitzero"`
+	VirtualNetworkGatewayIDSelector     *reference.Selector                                                   `json:"virtualNetworkGatewayIdSelector,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_CustomBGPAddressesInitParameters struct {
-	Primary   *string `json:"primary,omitempty"`
-	Secondary *string `json:"secondary,omitempty"`
+func (o *VirtualNetworkGatewayConnection) DeepCopy() *VirtualNetworkGatewayConnection {
+	return managed.DeepCopy(o)
 }
-
-type VirtualNetworkGatewayConnection_IpsecPolicyInitParameters struct {
-	DhGroup         *string  `json:"dhGroup,omitempty"`
-	IkeEncryption   *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity    *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity  *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup        *string  `json:"pfsGroup,omitempty"`
-	SaDatasize      *float64 `json:"saDatasize,omitempty"`
-	SaLifetime      *float64 `json:"saLifetime,omitempty"`
+func (o *VirtualNetworkGatewayConnection) DeepCopyInto(out *VirtualNetworkGatewayConnection) {
+	*out = *o.DeepCopy()
 }
-
-type VirtualNetworkGatewayConnection_TrafficSelectorPolicyInitParameters struct {
-	LocalAddressCidrs  []*string `json:"localAddressCidrs,omitempty"`
-	RemoteAddressCidrs []*string `json:"remoteAddressCidrs,omitempty"`
+func (o *VirtualNetworkGatewayConnection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type VirtualNetworkGatewayConnectionObservation struct {
-	BGPEnabled                     *bool                                                              `json:"bgpEnabled,omitempty"`
-	ConnectionMode                 *string                                                            `json:"connectionMode,omitempty"`
-	ConnectionProtocol             *string                                                            `json:"connectionProtocol,omitempty"`
-	CustomBGPAddresses             *VirtualNetworkGatewayConnection_CustomBGPAddressesObservation     `json:"customBgpAddresses,omitempty"`
-	DpdTimeoutSeconds              *float64                                                           `json:"dpdTimeoutSeconds,omitempty"`
-	EgressNATRuleIds               []*string                                                          `json:"egressNatRuleIds,omitempty"`
-	EnableBGP                      *bool                                                              `json:"enableBgp,omitempty"`
-	ExpressRouteCircuitID          *string                                                            `json:"expressRouteCircuitId,omitempty"`
-	ExpressRouteGatewayBypass      *bool                                                              `json:"expressRouteGatewayBypass,omitempty"`
-	ID                             *string                                                            `json:"id,omitempty"`
-	IngressNATRuleIds              []*string                                                          `json:"ingressNatRuleIds,omitempty"`
-	IpsecPolicy                    *VirtualNetworkGatewayConnection_IpsecPolicyObservation            `json:"ipsecPolicy,omitempty"`
-	LocalAzureIPAddressEnabled     *bool                                                              `json:"localAzureIpAddressEnabled,omitempty"`
-	LocalNetworkGatewayID          *string                                                            `json:"localNetworkGatewayId,omitempty"`
-	Location                       *string                                                            `json:"location,omitempty"`
-	PeerVirtualNetworkGatewayID    *string                                                            `json:"peerVirtualNetworkGatewayId,omitempty"`
-	PrivateLinkFastPathEnabled     *bool                                                              `json:"privateLinkFastPathEnabled,omitempty"`
-	ResourceGroupName              *string                                                            `json:"resourceGroupName,omitempty"`
-	RoutingWeight                  *float64                                                           `json:"routingWeight,omitempty"`
-	Tags                           map[string]*string                                                 `json:"tags,omitempty"`
-	TrafficSelectorPolicy          []VirtualNetworkGatewayConnection_TrafficSelectorPolicyObservation `json:"trafficSelectorPolicy,omitempty"`
-	Type                           *string                                                            `json:"type,omitempty"`
-	UsePolicyBasedTrafficSelectors *bool                                                              `json:"usePolicyBasedTrafficSelectors,omitempty"`
-	VirtualNetworkGatewayID        *string                                                            `json:"virtualNetworkGatewayId,omitempty"`
+func (l *VirtualNetworkGatewayConnectionList) DeepCopy() *VirtualNetworkGatewayConnectionList {
+	return managed.DeepCopy(l)
 }
-
-type VirtualNetworkGatewayConnection_CustomBGPAddressesObservation struct {
-	Primary   *string `json:"primary,omitempty"`
-	Secondary *string `json:"secondary,omitempty"`
+func (l *VirtualNetworkGatewayConnectionList) DeepCopyInto(out *VirtualNetworkGatewayConnectionList) {
+	*out = *l.DeepCopy()
 }
-
-type VirtualNetworkGatewayConnection_IpsecPolicyObservation struct {
-	DhGroup         *string  `json:"dhGroup,omitempty"`
-	IkeEncryption   *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity    *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity  *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup        *string  `json:"pfsGroup,omitempty"`
-	SaDatasize      *float64 `json:"saDatasize,omitempty"`
-	SaLifetime      *float64 `json:"saLifetime,omitempty"`
+func (l *VirtualNetworkGatewayConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type VirtualNetworkGatewayConnection_TrafficSelectorPolicyObservation struct {
-	LocalAddressCidrs  []*string `json:"localAddressCidrs,omitempty"`
-	RemoteAddressCidrs []*string `json:"remoteAddressCidrs,omitempty"`
+func (l *VirtualNetworkGatewayConnectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

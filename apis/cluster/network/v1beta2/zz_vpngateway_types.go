@@ -3,156 +3,90 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VPNGateway manages what azurerm calls azurerm_vpn_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/vpn_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type VPNGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VPNGatewaySpec   `json:"spec"`
-	Status VPNGatewayStatus `json:"status,omitzero"`
+	cluster.Spec[VPNGatewayParameters, VPNGatewayInitParameters] `json:"spec"`
+	managed.Status[VPNGatewayObservation]                        `json:"status,omitzero"`
 }
 
-// VPNGatewayList is a list of VPNGateway.
-//
-// +kubebuilder:object:root=true
-type VPNGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VPNGateway_Kind           = "VPNGateway"
+	VPNGateway_GroupKind      = VPNGateway_Kind + "." + CRDGroup
+	VPNGateway_KindAPIVersion = VPNGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []VPNGateway `json:"items"`
-}
+var VPNGateway_GroupVersionKind = CRDGroupVersion.WithKind(VPNGateway_Kind)
 
-// VPNGatewaySpec is the wanted state.
-type VPNGatewaySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VPNGatewayParameters     `json:"forProvider"`
-	InitProvider VPNGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// VPNGatewayStatus is the observed state.
-type VPNGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VPNGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	VPNGatewayList                                                  managed.List[VPNGateway]
+	VPNGatewaySpec                                                  = cluster.Spec[VPNGatewayParameters, VPNGatewayInitParameters]
+	VPNGatewayStatus                                                = managed.Status[VPNGatewayObservation]
+	VPNGatewayParameters_BGPSettings                                = shared.VPNGatewayParameters_BGPSettings
+	VPNGatewayParameters_BGPSettings_Instance0BGPPeeringAddress     = shared.VPNGatewayParameters_BGPSettings_Instance0BGPPeeringAddress
+	VPNGatewayParameters_BGPSettings_Instance1BGPPeeringAddress     = shared.VPNGatewayParameters_BGPSettings_Instance1BGPPeeringAddress
+	VPNGatewayInitParameters_BGPSettings                            = shared.VPNGatewayInitParameters_BGPSettings
+	VPNGatewayInitParameters_BGPSettings_Instance0BGPPeeringAddress = shared.VPNGatewayInitParameters_BGPSettings_Instance0BGPPeeringAddress
+	VPNGatewayInitParameters_BGPSettings_Instance1BGPPeeringAddress = shared.VPNGatewayInitParameters_BGPSettings_Instance1BGPPeeringAddress
+	VPNGatewayObservation                                           = shared.VPNGatewayObservation
+	VPNGatewayObservation_BGPSettings                               = shared.VPNGatewayObservation_BGPSettings
+	VPNGatewayObservation_BGPSettings_Instance0BGPPeeringAddress    = shared.VPNGatewayObservation_BGPSettings_Instance0BGPPeeringAddress
+	VPNGatewayObservation_BGPSettings_Instance1BGPPeeringAddress    = shared.VPNGatewayObservation_BGPSettings_Instance1BGPPeeringAddress
+	VPNGatewayObservation_IPConfiguration                           = shared.VPNGatewayObservation_IPConfiguration
+)
 
 type VPNGatewayParameters struct {
 	// Optional. A new resource defaults to false.
-	BGPRouteTranslationForNATEnabled *bool `json:"bgpRouteTranslationForNatEnabled,omitempty"`
+	BGPRouteTranslationForNATEnabled *bool `json:"bgpRouteTranslationForNatEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BGPSettings *VPNGateway_BGPSettingsParameters `json:"bgpSettings,omitempty"`
+	BGPSettings *VPNGatewayParameters_BGPSettings `json:"bgpSettings,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Internet", "Microsoft Network". A new resource defaults to "Microsoft Network". Can't change once the resource exists.
-	RoutingPreference *string `json:"routingPreference,omitempty"`
+	RoutingPreference *string `json:"routingPreference,omitzero"`
 	// Optional. A new resource defaults to 1.
-	ScaleUnit *float64 `json:"scaleUnit,omitempty"`
+	ScaleUnit *float64 `json:"scaleUnit,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string              `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitempty"`
-}
-
-type VPNGateway_BGPSettingsParameters struct {
-	// Required. Can't change once the resource exists.
-	Asn *float64 `json:"asn,omitempty"`
-	// Optional. If unset, Azure chooses.
-	Instance0BGPPeeringAddress *VPNGateway_BGPSettings_Instance0BGPPeeringAddressParameters `json:"instance0BgpPeeringAddress,omitempty"`
-	// Optional. If unset, Azure chooses.
-	Instance1BGPPeeringAddress *VPNGateway_BGPSettings_Instance1BGPPeeringAddressParameters `json:"instance1BgpPeeringAddress,omitempty"`
-	// Required. Can't change once the resource exists.
-	PeerWeight *float64 `json:"peerWeight,omitempty"`
-}
-
-type VPNGateway_BGPSettings_Instance0BGPPeeringAddressParameters struct {
-	// Required.
-	CustomIps []*string `json:"customIps,omitempty"`
-}
-
-type VPNGateway_BGPSettings_Instance1BGPPeeringAddressParameters struct {
-	// Required.
-	CustomIps []*string `json:"customIps,omitempty"`
+	VirtualHubID         *string              `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.Reference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.Selector  `json:"virtualHubIdSelector,omitzero"`
 }
 
 type VPNGatewayInitParameters struct {
-	BGPRouteTranslationForNATEnabled *bool                                 `json:"bgpRouteTranslationForNatEnabled,omitempty"`
-	BGPSettings                      *VPNGateway_BGPSettingsInitParameters `json:"bgpSettings,omitempty"`
-	Location                         *string                               `json:"location,omitempty"`
-	RoutingPreference                *string                               `json:"routingPreference,omitempty"`
-	ScaleUnit                        *float64                              `json:"scaleUnit,omitempty"`
-	Tags                             map[string]*string                    `json:"tags,omitempty"`
-	VirtualHubID                     *string                               `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef                  *reference.Reference                  `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector             *reference.Selector                   `json:"virtualHubIdSelector,omitempty"`
+	BGPRouteTranslationForNATEnabled *bool                                 `json:"bgpRouteTranslationForNatEnabled,omitzero"`
+	BGPSettings                      *VPNGatewayInitParameters_BGPSettings `json:"bgpSettings,omitzero"`
+	Location                         *string                               `json:"location,omitzero"`
+	RoutingPreference                *string                               `json:"routingPreference,omitzero"`
+	ScaleUnit                        *float64                              `json:"scaleUnit,omitzero"`
+	Tags                             map[string]string                     `json:"tags,omitzero"`
+	VirtualHubID                     *string                               `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef                  *reference.Reference                  `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector             *reference.Selector                   `json:"virtualHubIdSelector,omitzero"`
 }
 
-type VPNGateway_BGPSettingsInitParameters struct {
-	Asn                        *float64                                                         `json:"asn,omitempty"`
-	Instance0BGPPeeringAddress *VPNGateway_BGPSettings_Instance0BGPPeeringAddressInitParameters `json:"instance0BgpPeeringAddress,omitempty"`
-	Instance1BGPPeeringAddress *VPNGateway_BGPSettings_Instance1BGPPeeringAddressInitParameters `json:"instance1BgpPeeringAddress,omitempty"`
-	PeerWeight                 *float64                                                         `json:"peerWeight,omitempty"`
-}
-
-type VPNGateway_BGPSettings_Instance0BGPPeeringAddressInitParameters struct {
-	CustomIps []*string `json:"customIps,omitempty"`
-}
-
-type VPNGateway_BGPSettings_Instance1BGPPeeringAddressInitParameters struct {
-	CustomIps []*string `json:"customIps,omitempty"`
-}
-
-type VPNGatewayObservation struct {
-	BGPRouteTranslationForNATEnabled *bool                                   `json:"bgpRouteTranslationForNatEnabled,omitempty"`
-	BGPSettings                      *VPNGateway_BGPSettingsObservation      `json:"bgpSettings,omitempty"`
-	ID                               *string                                 `json:"id,omitempty"`
-	IPConfiguration                  []VPNGateway_IPConfigurationObservation `json:"ipConfiguration,omitempty"`
-	Location                         *string                                 `json:"location,omitempty"`
-	ResourceGroupName                *string                                 `json:"resourceGroupName,omitempty"`
-	RoutingPreference                *string                                 `json:"routingPreference,omitempty"`
-	ScaleUnit                        *float64                                `json:"scaleUnit,omitempty"`
-	Tags                             map[string]*string                      `json:"tags,omitempty"`
-	VirtualHubID                     *string                                 `json:"virtualHubId,omitempty"`
-}
-
-type VPNGateway_BGPSettingsObservation struct {
-	Asn                        *float64                                                      `json:"asn,omitempty"`
-	BGPPeeringAddress          *string                                                       `json:"bgpPeeringAddress,omitempty"`
-	Instance0BGPPeeringAddress *VPNGateway_BGPSettings_Instance0BGPPeeringAddressObservation `json:"instance0BgpPeeringAddress,omitempty"`
-	Instance1BGPPeeringAddress *VPNGateway_BGPSettings_Instance1BGPPeeringAddressObservation `json:"instance1BgpPeeringAddress,omitempty"`
-	PeerWeight                 *float64                                                      `json:"peerWeight,omitempty"`
-}
-
-type VPNGateway_BGPSettings_Instance0BGPPeeringAddressObservation struct {
-	CustomIps         []*string `json:"customIps,omitempty"`
-	DefaultIps        []*string `json:"defaultIps,omitempty"`
-	IPConfigurationID *string   `json:"ipConfigurationId,omitempty"`
-	TunnelIps         []*string `json:"tunnelIps,omitempty"`
-}
-
-type VPNGateway_BGPSettings_Instance1BGPPeeringAddressObservation struct {
-	CustomIps         []*string `json:"customIps,omitempty"`
-	DefaultIps        []*string `json:"defaultIps,omitempty"`
-	IPConfigurationID *string   `json:"ipConfigurationId,omitempty"`
-	TunnelIps         []*string `json:"tunnelIps,omitempty"`
-}
-
-type VPNGateway_IPConfigurationObservation struct {
-	ID               *string `json:"id,omitempty"`
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
-	PublicIPAddress  *string `json:"publicIpAddress,omitempty"`
-}
+func (o *VPNGateway) DeepCopy() *VPNGateway                { return managed.DeepCopy(o) }
+func (o *VPNGateway) DeepCopyInto(out *VPNGateway)         { *out = *o.DeepCopy() }
+func (o *VPNGateway) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(o) }
+func (l *VPNGatewayList) DeepCopy() *VPNGatewayList        { return managed.DeepCopy(l) }
+func (l *VPNGatewayList) DeepCopyInto(out *VPNGatewayList) { *out = *l.DeepCopy() }
+func (l *VPNGatewayList) DeepCopyObject() runtime.Object   { return methods.DeepCopyObject(l) }
+func (l *VPNGatewayList) GetItems() []resource.Managed     { return methods.GetItems(l.Items) }

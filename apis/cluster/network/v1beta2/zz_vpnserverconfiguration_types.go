@@ -3,266 +3,129 @@
 package v1beta2
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VPNServerConfiguration manages what azurerm calls azurerm_vpn_server_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/vpn_server_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type VPNServerConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VPNServerConfigurationSpec   `json:"spec"`
-	Status VPNServerConfigurationStatus `json:"status,omitzero"`
+	cluster.Spec[VPNServerConfigurationParameters, VPNServerConfigurationInitParameters] `json:"spec"`
+	managed.Status[VPNServerConfigurationObservation]                                    `json:"status,omitzero"`
 }
 
-// VPNServerConfigurationList is a list of VPNServerConfiguration.
-//
-// +kubebuilder:object:root=true
-type VPNServerConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VPNServerConfiguration_Kind           = "VPNServerConfiguration"
+	VPNServerConfiguration_GroupKind      = VPNServerConfiguration_Kind + "." + CRDGroup
+	VPNServerConfiguration_KindAPIVersion = VPNServerConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []VPNServerConfiguration `json:"items"`
-}
+var VPNServerConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(VPNServerConfiguration_Kind)
 
-// VPNServerConfigurationSpec is the wanted state.
-type VPNServerConfigurationSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  VPNServerConfigurationParameters     `json:"forProvider"`
-	InitProvider VPNServerConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// VPNServerConfigurationStatus is the observed state.
-type VPNServerConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VPNServerConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	VPNServerConfigurationList                                              managed.List[VPNServerConfiguration]
+	VPNServerConfigurationSpec                                              = cluster.Spec[VPNServerConfigurationParameters, VPNServerConfigurationInitParameters]
+	VPNServerConfigurationStatus                                            = managed.Status[VPNServerConfigurationObservation]
+	VPNServerConfigurationParameters_AzureActiveDirectoryAuthentication     = shared.VPNServerConfigurationParameters_AzureActiveDirectoryAuthentication
+	VPNServerConfigurationParameters_ClientRevokedCertificate               = shared.VPNServerConfigurationParameters_ClientRevokedCertificate
+	VPNServerConfigurationParameters_ClientRootCertificate                  = shared.VPNServerConfigurationParameters_ClientRootCertificate
+	VPNServerConfigurationParameters_IpsecPolicy                            = shared.VPNServerConfigurationParameters_IpsecPolicy
+	VPNServerConfigurationParameters_Radius_ClientRootCertificate           = shared.VPNServerConfigurationParameters_Radius_ClientRootCertificate
+	VPNServerConfigurationParameters_Radius_ServerRootCertificate           = shared.VPNServerConfigurationParameters_Radius_ServerRootCertificate
+	VPNServerConfigurationInitParameters_AzureActiveDirectoryAuthentication = shared.VPNServerConfigurationInitParameters_AzureActiveDirectoryAuthentication
+	VPNServerConfigurationInitParameters_ClientRevokedCertificate           = shared.VPNServerConfigurationInitParameters_ClientRevokedCertificate
+	VPNServerConfigurationInitParameters_ClientRootCertificate              = shared.VPNServerConfigurationInitParameters_ClientRootCertificate
+	VPNServerConfigurationInitParameters_IpsecPolicy                        = shared.VPNServerConfigurationInitParameters_IpsecPolicy
+	VPNServerConfigurationInitParameters_Radius                             = VPNServerConfigurationParameters_Radius
+	VPNServerConfigurationInitParameters_Radius_ClientRootCertificate       = shared.VPNServerConfigurationInitParameters_Radius_ClientRootCertificate
+	VPNServerConfigurationInitParameters_Radius_Server                      = VPNServerConfigurationParameters_Radius_Server
+	VPNServerConfigurationInitParameters_Radius_ServerRootCertificate       = shared.VPNServerConfigurationInitParameters_Radius_ServerRootCertificate
+	VPNServerConfigurationObservation                                       = shared.VPNServerConfigurationObservation
+	VPNServerConfigurationObservation_AzureActiveDirectoryAuthentication    = shared.VPNServerConfigurationObservation_AzureActiveDirectoryAuthentication
+	VPNServerConfigurationObservation_ClientRevokedCertificate              = shared.VPNServerConfigurationObservation_ClientRevokedCertificate
+	VPNServerConfigurationObservation_ClientRootCertificate                 = shared.VPNServerConfigurationObservation_ClientRootCertificate
+	VPNServerConfigurationObservation_IpsecPolicy                           = shared.VPNServerConfigurationObservation_IpsecPolicy
+	VPNServerConfigurationObservation_Radius                                = shared.VPNServerConfigurationObservation_Radius
+	VPNServerConfigurationObservation_Radius_ClientRootCertificate          = shared.VPNServerConfigurationObservation_Radius_ClientRootCertificate
+	VPNServerConfigurationObservation_Radius_Server                         = shared.VPNServerConfigurationObservation_Radius_Server
+	VPNServerConfigurationObservation_Radius_ServerRootCertificate          = shared.VPNServerConfigurationObservation_Radius_ServerRootCertificate
+)
 
 type VPNServerConfigurationParameters struct {
 	// Optional.
-	AzureActiveDirectoryAuthentication []VPNServerConfiguration_AzureActiveDirectoryAuthenticationParameters `json:"azureActiveDirectoryAuthentication,omitempty"`
+	AzureActiveDirectoryAuthentication []VPNServerConfigurationParameters_AzureActiveDirectoryAuthentication `json:"azureActiveDirectoryAuthentication,omitzero"`
 	// Optional.
-	ClientRevokedCertificate []VPNServerConfiguration_ClientRevokedCertificateParameters `json:"clientRevokedCertificate,omitempty"`
+	ClientRevokedCertificate []VPNServerConfigurationParameters_ClientRevokedCertificate `json:"clientRevokedCertificate,omitzero"`
 	// Optional.
-	ClientRootCertificate []VPNServerConfiguration_ClientRootCertificateParameters `json:"clientRootCertificate,omitempty"`
+	ClientRootCertificate []VPNServerConfigurationParameters_ClientRootCertificate `json:"clientRootCertificate,omitzero"`
 	// Optional.
-	IpsecPolicy *VPNServerConfiguration_IpsecPolicyParameters `json:"ipsecPolicy,omitempty"`
+	IpsecPolicy *VPNServerConfigurationParameters_IpsecPolicy `json:"ipsecPolicy,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	Radius *VPNServerConfiguration_RadiusParameters `json:"radius,omitempty"`
+	Radius *VPNServerConfigurationParameters_Radius `json:"radius,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. One of "AAD", "Certificate", "Radius".
-	VPNAuthenticationTypes []*string `json:"vpnAuthenticationTypes,omitempty"`
+	VPNAuthenticationTypes []string `json:"vpnAuthenticationTypes,omitzero"`
 	// Optional. One of "IkeV2", "OpenVPN". If unset, Azure chooses.
-	VPNProtocols []*string `json:"vpnProtocols,omitempty"`
+	VPNProtocols []string `json:"vpnProtocols,omitzero"`
 }
 
-type VPNServerConfiguration_AzureActiveDirectoryAuthenticationParameters struct {
-	// Required.
-	Audience *string `json:"audience,omitempty"`
-	// Required.
-	Issuer *string `json:"issuer,omitempty"`
-	// Required.
-	Tenant *string `json:"tenant,omitempty"`
-}
-
-type VPNServerConfiguration_ClientRevokedCertificateParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VPNServerConfiguration_ClientRootCertificateParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
-
-type VPNServerConfiguration_IpsecPolicyParameters struct {
-	// Required. One of "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256", "ECP384", "None".
-	DhGroup *string `json:"dhGroup,omitempty"`
-	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256".
-	IkeEncryption *string `json:"ikeEncryption,omitempty"`
-	// Required. One of "GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384".
-	IkeIntegrity *string `json:"ikeIntegrity,omitempty"`
-	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192", "GCMAES256", "None".
-	IpsecEncryption *string `json:"ipsecEncryption,omitempty"`
-	// Required. One of "GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256".
-	IpsecIntegrity *string `json:"ipsecIntegrity,omitempty"`
-	// Required. One of "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24", "PFSMM".
-	PfsGroup *string `json:"pfsGroup,omitempty"`
-	// Required.
-	SaDataSizeKilobytes *float64 `json:"saDataSizeKilobytes,omitempty"`
-	// Required.
-	SaLifetimeSeconds *float64 `json:"saLifetimeSeconds,omitempty"`
-}
-
-type VPNServerConfiguration_RadiusParameters struct {
+type VPNServerConfigurationParameters_Radius struct {
 	// Optional.
-	ClientRootCertificate []VPNServerConfiguration_Radius_ClientRootCertificateParameters `json:"clientRootCertificate,omitempty"`
+	ClientRootCertificate []VPNServerConfigurationParameters_Radius_ClientRootCertificate `json:"clientRootCertificate,omitzero"`
 	// Optional.
-	Server []VPNServerConfiguration_Radius_ServerParameters `json:"server,omitempty"`
+	Server []VPNServerConfigurationParameters_Radius_Server `json:"server,omitzero"`
 	// Optional.
-	ServerRootCertificate []VPNServerConfiguration_Radius_ServerRootCertificateParameters `json:"serverRootCertificate,omitempty"`
+	ServerRootCertificate []VPNServerConfigurationParameters_Radius_ServerRootCertificate `json:"serverRootCertificate,omitzero"`
 }
 
-type VPNServerConfiguration_Radius_ClientRootCertificateParameters struct {
+type VPNServerConfigurationParameters_Radius_Server struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Required.
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ServerParameters struct {
-	// Required.
-	Address *string `json:"address,omitempty"`
-	// Required.
-	Score *float64 `json:"score,omitempty"`
+	Score *float64 `json:"score,omitzero"`
 	// Required. Read from a Secret.
-	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ServerRootCertificateParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	PublicCertData *string `json:"publicCertData,omitempty"`
+	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitzero"`
 }
 
 type VPNServerConfigurationInitParameters struct {
-	AzureActiveDirectoryAuthentication []VPNServerConfiguration_AzureActiveDirectoryAuthenticationInitParameters `json:"azureActiveDirectoryAuthentication,omitempty"`
-	ClientRevokedCertificate           []VPNServerConfiguration_ClientRevokedCertificateInitParameters           `json:"clientRevokedCertificate,omitempty"`
-	ClientRootCertificate              []VPNServerConfiguration_ClientRootCertificateInitParameters              `json:"clientRootCertificate,omitempty"`
-	IpsecPolicy                        *VPNServerConfiguration_IpsecPolicyInitParameters                         `json:"ipsecPolicy,omitempty"`
-	Location                           *string                                                                   `json:"location,omitempty"`
-	Radius                             *VPNServerConfiguration_RadiusInitParameters                              `json:"radius,omitempty"`
-	Tags                               map[string]*string                                                        `json:"tags,omitempty"`
-	VPNAuthenticationTypes             []*string                                                                 `json:"vpnAuthenticationTypes,omitempty"`
-	VPNProtocols                       []*string                                                                 `json:"vpnProtocols,omitempty"`
+	AzureActiveDirectoryAuthentication []VPNServerConfigurationInitParameters_AzureActiveDirectoryAuthentication `json:"azureActiveDirectoryAuthentication,omitzero"`
+	ClientRevokedCertificate           []VPNServerConfigurationInitParameters_ClientRevokedCertificate           `json:"clientRevokedCertificate,omitzero"`
+	ClientRootCertificate              []VPNServerConfigurationInitParameters_ClientRootCertificate              `json:"clientRootCertificate,omitzero"`
+	IpsecPolicy                        *VPNServerConfigurationInitParameters_IpsecPolicy                         `json:"ipsecPolicy,omitzero"`
+	Location                           *string                                                                   `json:"location,omitzero"`
+	Radius                             *VPNServerConfigurationInitParameters_Radius                              `json:"radius,omitzero"`
+	Tags                               map[string]string                                                         `json:"tags,omitzero"`
+	VPNAuthenticationTypes             []string                                                                  `json:"vpnAuthenticationTypes,omitzero"`
+	VPNProtocols                       []string                                                                  `json:"vpnProtocols,omitzero"`
 }
 
-type VPNServerConfiguration_AzureActiveDirectoryAuthenticationInitParameters struct {
-	Audience *string `json:"audience,omitempty"`
-	Issuer   *string `json:"issuer,omitempty"`
-	Tenant   *string `json:"tenant,omitempty"`
+func (o *VPNServerConfiguration) DeepCopy() *VPNServerConfiguration        { return managed.DeepCopy(o) }
+func (o *VPNServerConfiguration) DeepCopyInto(out *VPNServerConfiguration) { *out = *o.DeepCopy() }
+func (o *VPNServerConfiguration) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *VPNServerConfigurationList) DeepCopy() *VPNServerConfigurationList {
+	return managed.DeepCopy(l)
 }
-
-type VPNServerConfiguration_ClientRevokedCertificateInitParameters struct {
-	Name       *string `json:"name,omitempty"`
-	Thumbprint *string `json:"thumbprint,omitempty"`
+func (l *VPNServerConfigurationList) DeepCopyInto(out *VPNServerConfigurationList) {
+	*out = *l.DeepCopy()
 }
-
-type VPNServerConfiguration_ClientRootCertificateInitParameters struct {
-	Name           *string `json:"name,omitempty"`
-	PublicCertData *string `json:"publicCertData,omitempty"`
+func (l *VPNServerConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type VPNServerConfiguration_IpsecPolicyInitParameters struct {
-	DhGroup             *string  `json:"dhGroup,omitempty"`
-	IkeEncryption       *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity        *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption     *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity      *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup            *string  `json:"pfsGroup,omitempty"`
-	SaDataSizeKilobytes *float64 `json:"saDataSizeKilobytes,omitempty"`
-	SaLifetimeSeconds   *float64 `json:"saLifetimeSeconds,omitempty"`
-}
-
-type VPNServerConfiguration_RadiusInitParameters struct {
-	ClientRootCertificate []VPNServerConfiguration_Radius_ClientRootCertificateInitParameters `json:"clientRootCertificate,omitempty"`
-	Server                []VPNServerConfiguration_Radius_ServerInitParameters                `json:"server,omitempty"`
-	ServerRootCertificate []VPNServerConfiguration_Radius_ServerRootCertificateInitParameters `json:"serverRootCertificate,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ClientRootCertificateInitParameters struct {
-	Name       *string `json:"name,omitempty"`
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ServerInitParameters struct {
-	Address         *string                 `json:"address,omitempty"`
-	Score           *float64                `json:"score,omitempty"`
-	SecretSecretRef *xpv2.SecretKeySelector `json:"secretSecretRef,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ServerRootCertificateInitParameters struct {
-	Name           *string `json:"name,omitempty"`
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
-
-type VPNServerConfigurationObservation struct {
-	AzureActiveDirectoryAuthentication []VPNServerConfiguration_AzureActiveDirectoryAuthenticationObservation `json:"azureActiveDirectoryAuthentication,omitempty"`
-	ClientRevokedCertificate           []VPNServerConfiguration_ClientRevokedCertificateObservation           `json:"clientRevokedCertificate,omitempty"`
-	ClientRootCertificate              []VPNServerConfiguration_ClientRootCertificateObservation              `json:"clientRootCertificate,omitempty"`
-	ID                                 *string                                                                `json:"id,omitempty"`
-	IpsecPolicy                        *VPNServerConfiguration_IpsecPolicyObservation                         `json:"ipsecPolicy,omitempty"`
-	Location                           *string                                                                `json:"location,omitempty"`
-	Radius                             *VPNServerConfiguration_RadiusObservation                              `json:"radius,omitempty"`
-	ResourceGroupName                  *string                                                                `json:"resourceGroupName,omitempty"`
-	Tags                               map[string]*string                                                     `json:"tags,omitempty"`
-	VPNAuthenticationTypes             []*string                                                              `json:"vpnAuthenticationTypes,omitempty"`
-	VPNProtocols                       []*string                                                              `json:"vpnProtocols,omitempty"`
-}
-
-type VPNServerConfiguration_AzureActiveDirectoryAuthenticationObservation struct {
-	Audience *string `json:"audience,omitempty"`
-	Issuer   *string `json:"issuer,omitempty"`
-	Tenant   *string `json:"tenant,omitempty"`
-}
-
-type VPNServerConfiguration_ClientRevokedCertificateObservation struct {
-	Name       *string `json:"name,omitempty"`
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VPNServerConfiguration_ClientRootCertificateObservation struct {
-	Name           *string `json:"name,omitempty"`
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
-
-type VPNServerConfiguration_IpsecPolicyObservation struct {
-	DhGroup             *string  `json:"dhGroup,omitempty"`
-	IkeEncryption       *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity        *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption     *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity      *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup            *string  `json:"pfsGroup,omitempty"`
-	SaDataSizeKilobytes *float64 `json:"saDataSizeKilobytes,omitempty"`
-	SaLifetimeSeconds   *float64 `json:"saLifetimeSeconds,omitempty"`
-}
-
-type VPNServerConfiguration_RadiusObservation struct {
-	ClientRootCertificate []VPNServerConfiguration_Radius_ClientRootCertificateObservation `json:"clientRootCertificate,omitempty"`
-	Server                []VPNServerConfiguration_Radius_ServerObservation                `json:"server,omitempty"`
-	ServerRootCertificate []VPNServerConfiguration_Radius_ServerRootCertificateObservation `json:"serverRootCertificate,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ClientRootCertificateObservation struct {
-	Name       *string `json:"name,omitempty"`
-	Thumbprint *string `json:"thumbprint,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ServerObservation struct {
-	Address *string  `json:"address,omitempty"`
-	Score   *float64 `json:"score,omitempty"`
-}
-
-type VPNServerConfiguration_Radius_ServerRootCertificateObservation struct {
-	Name           *string `json:"name,omitempty"`
-	PublicCertData *string `json:"publicCertData,omitempty"`
-}
+func (l *VPNServerConfigurationList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,166 +3,121 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // WatcherFlowLog manages what azurerm calls azurerm_network_watcher_flow_log. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_watcher_flow_log.html.markdown
-//
-// +kubebuilder:object:root=true
 type WatcherFlowLog struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WatcherFlowLogSpec   `json:"spec"`
-	Status WatcherFlowLogStatus `json:"status,omitzero"`
+	cluster.Spec[WatcherFlowLogParameters, WatcherFlowLogInitParameters] `json:"spec"`
+	managed.Status[WatcherFlowLogObservation]                            `json:"status,omitzero"`
 }
 
-// WatcherFlowLogList is a list of WatcherFlowLog.
-//
-// +kubebuilder:object:root=true
-type WatcherFlowLogList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	WatcherFlowLog_Kind           = "WatcherFlowLog"
+	WatcherFlowLog_GroupKind      = WatcherFlowLog_Kind + "." + CRDGroup
+	WatcherFlowLog_KindAPIVersion = WatcherFlowLog_GroupKind + "/" + CRDVersion
+)
 
-	Items []WatcherFlowLog `json:"items"`
-}
+var WatcherFlowLog_GroupVersionKind = CRDGroupVersion.WithKind(WatcherFlowLog_Kind)
 
-// WatcherFlowLogSpec is the wanted state.
-type WatcherFlowLogSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  WatcherFlowLogParameters     `json:"forProvider"`
-	InitProvider WatcherFlowLogInitParameters `json:"initProvider,omitzero"`
-}
-
-// WatcherFlowLogStatus is the observed state.
-type WatcherFlowLogStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WatcherFlowLogObservation `json:"atProvider,omitzero"`
-}
+type (
+	WatcherFlowLogList                            managed.List[WatcherFlowLog]
+	WatcherFlowLogSpec                            = cluster.Spec[WatcherFlowLogParameters, WatcherFlowLogInitParameters]
+	WatcherFlowLogStatus                          = managed.Status[WatcherFlowLogObservation]
+	WatcherFlowLogParameters_RetentionPolicy      = shared.WatcherFlowLogParameters_RetentionPolicy
+	WatcherFlowLogInitParameters_RetentionPolicy  = shared.WatcherFlowLogInitParameters_RetentionPolicy
+	WatcherFlowLogInitParameters_TrafficAnalytics = WatcherFlowLogParameters_TrafficAnalytics
+	WatcherFlowLogObservation                     = shared.WatcherFlowLogObservation
+	WatcherFlowLogObservation_RetentionPolicy     = shared.WatcherFlowLogObservation_RetentionPolicy
+	WatcherFlowLogObservation_TrafficAnalytics    = shared.WatcherFlowLogObservation_TrafficAnalytics
+)
 
 type WatcherFlowLogParameters struct {
 	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Deprecated: use targetResourceId.
-	NetworkSecurityGroupID         *string              `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *reference.Reference `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *reference.Selector  `json:"networkSecurityGroupIdSelector,omitempty"`
+	NetworkSecurityGroupID         *string              `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef      *reference.Reference `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector *reference.Selector  `json:"networkSecurityGroupIdSelector,omitzero"`
 	// Required. A reference takes the external name of a Watcher in provider-azure-network. Can't change once the resource exists.
-	NetworkWatcherName         *string              `json:"networkWatcherName,omitempty"`
-	NetworkWatcherNameRef      *reference.Reference `json:"networkWatcherNameRef,omitempty"`
-	NetworkWatcherNameSelector *reference.Selector  `json:"networkWatcherNameSelector,omitempty"`
+	NetworkWatcherName         *string              `json:"networkWatcherName,omitzero"`
+	NetworkWatcherNameRef      *reference.Reference `json:"networkWatcherNameRef,omitzero"`
+	NetworkWatcherNameSelector *reference.Selector  `json:"networkWatcherNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	RetentionPolicy *WatcherFlowLog_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+	RetentionPolicy *WatcherFlowLogParameters_RetentionPolicy `json:"retentionPolicy,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a SecurityGroup in provider-azure-network.
-	TargetResourceID         *string              `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string              `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.Reference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.Selector  `json:"targetResourceIdSelector,omitzero"`
 	// Optional.
-	TrafficAnalytics *WatcherFlowLog_TrafficAnalyticsParameters `json:"trafficAnalytics,omitempty"`
+	TrafficAnalytics *WatcherFlowLogParameters_TrafficAnalytics `json:"trafficAnalytics,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Version *float64 `json:"version,omitempty"`
+	Version *float64 `json:"version,omitzero"`
 }
 
-type WatcherFlowLog_RetentionPolicyParameters struct {
+type WatcherFlowLogParameters_TrafficAnalytics struct {
 	// Required.
-	Days *float64 `json:"days,omitempty"`
-	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type WatcherFlowLog_TrafficAnalyticsParameters struct {
-	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to 60.
-	IntervalInMinutes *float64 `json:"intervalInMinutes,omitempty"`
+	IntervalInMinutes *float64 `json:"intervalInMinutes,omitzero"`
 	// Required. A reference takes the workspace id of a Workspace in provider-azure-operationalinsights.
-	WorkspaceID         *string              `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string              `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
 	// Required.
-	WorkspaceRegion *string `json:"workspaceRegion,omitempty"`
+	WorkspaceRegion *string `json:"workspaceRegion,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitempty"`
+	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitzero"`
+	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitzero"`
+	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitzero"`
 }
 
 type WatcherFlowLogInitParameters struct {
-	Enabled                        *bool                                          `json:"enabled,omitempty"`
-	Location                       *string                                        `json:"location,omitempty"`
-	NetworkSecurityGroupID         *string                                        `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *reference.Reference                           `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *reference.Selector                            `json:"networkSecurityGroupIdSelector,omitempty"`
-	RetentionPolicy                *WatcherFlowLog_RetentionPolicyInitParameters  `json:"retentionPolicy,omitempty"`
-	StorageAccountID               *string                                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef            *reference.Reference                           `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector       *reference.Selector                            `json:"storageAccountIdSelector,omitempty"`
-	Tags                           map[string]*string                             `json:"tags,omitempty"`
-	TargetResourceID               *string                                        `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef            *reference.Reference                           `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector       *reference.Selector                            `json:"targetResourceIdSelector,omitempty"`
-	TrafficAnalytics               *WatcherFlowLog_TrafficAnalyticsInitParameters `json:"trafficAnalytics,omitempty"`
-	Version                        *float64                                       `json:"version,omitempty"`
+	Enabled  *bool   `json:"enabled,omitzero"`
+	Location *string `json:"location,omitzero"`
+	// Deprecated: use targetResourceId.
+	NetworkSecurityGroupID         *string                                        `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef      *reference.Reference                           `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector *reference.Selector                            `json:"networkSecurityGroupIdSelector,omitzero"`
+	RetentionPolicy                *WatcherFlowLogInitParameters_RetentionPolicy  `json:"retentionPolicy,omitzero"`
+	StorageAccountID               *string                                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef            *reference.Reference                           `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector       *reference.Selector                            `json:"storageAccountIdSelector,omitzero"`
+	Tags                           map[string]string                              `json:"tags,omitzero"`
+	TargetResourceID               *string                                        `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef            *reference.Reference                           `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector       *reference.Selector                            `json:"targetResourceIdSelector,omitzero"`
+	TrafficAnalytics               *WatcherFlowLogInitParameters_TrafficAnalytics `json:"trafficAnalytics,omitzero"`
+	Version                        *float64                                       `json:"version,omitzero"`
 }
 
-type WatcherFlowLog_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type WatcherFlowLog_TrafficAnalyticsInitParameters struct {
-	Enabled                     *bool                `json:"enabled,omitempty"`
-	IntervalInMinutes           *float64             `json:"intervalInMinutes,omitempty"`
-	WorkspaceID                 *string              `json:"workspaceId,omitempty"`
-	WorkspaceIDRef              *reference.Reference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector         *reference.Selector  `json:"workspaceIdSelector,omitempty"`
-	WorkspaceRegion             *string              `json:"workspaceRegion,omitempty"`
-	WorkspaceResourceID         *string              `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.Reference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.Selector  `json:"workspaceResourceIdSelector,omitempty"`
-}
-
-type WatcherFlowLogObservation struct {
-	Enabled                *bool                                       `json:"enabled,omitempty"`
-	ID                     *string                                     `json:"id,omitempty"`
-	Location               *string                                     `json:"location,omitempty"`
-	NetworkSecurityGroupID *string                                     `json:"networkSecurityGroupId,omitempty"`
-	NetworkWatcherName     *string                                     `json:"networkWatcherName,omitempty"`
-	ResourceGroupName      *string                                     `json:"resourceGroupName,omitempty"`
-	RetentionPolicy        *WatcherFlowLog_RetentionPolicyObservation  `json:"retentionPolicy,omitempty"`
-	StorageAccountID       *string                                     `json:"storageAccountId,omitempty"`
-	Tags                   map[string]*string                          `json:"tags,omitempty"`
-	TargetResourceID       *string                                     `json:"targetResourceId,omitempty"`
-	TrafficAnalytics       *WatcherFlowLog_TrafficAnalyticsObservation `json:"trafficAnalytics,omitempty"`
-	Version                *float64                                    `json:"version,omitempty"`
-}
-
-type WatcherFlowLog_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type WatcherFlowLog_TrafficAnalyticsObservation struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IntervalInMinutes   *float64 `json:"intervalInMinutes,omitempty"`
-	WorkspaceID         *string  `json:"workspaceId,omitempty"`
-	WorkspaceRegion     *string  `json:"workspaceRegion,omitempty"`
-	WorkspaceResourceID *string  `json:"workspaceResourceId,omitempty"`
-}
+func (o *WatcherFlowLog) DeepCopy() *WatcherFlowLog                { return managed.DeepCopy(o) }
+func (o *WatcherFlowLog) DeepCopyInto(out *WatcherFlowLog)         { *out = *o.DeepCopy() }
+func (o *WatcherFlowLog) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *WatcherFlowLogList) DeepCopy() *WatcherFlowLogList        { return managed.DeepCopy(l) }
+func (l *WatcherFlowLogList) DeepCopyInto(out *WatcherFlowLogList) { *out = *l.DeepCopy() }
+func (l *WatcherFlowLogList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *WatcherFlowLogList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

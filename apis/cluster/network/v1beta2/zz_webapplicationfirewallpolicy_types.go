@@ -3,406 +3,116 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/network/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // WebApplicationFirewallPolicy manages what azurerm calls azurerm_web_application_firewall_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/web_application_firewall_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type WebApplicationFirewallPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WebApplicationFirewallPolicySpec   `json:"spec"`
-	Status WebApplicationFirewallPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[WebApplicationFirewallPolicyParameters, WebApplicationFirewallPolicyInitParameters] `json:"spec"`
+	managed.Status[WebApplicationFirewallPolicyObservation]                                          `json:"status,omitzero"`
 }
 
-// WebApplicationFirewallPolicyList is a list of WebApplicationFirewallPolicy.
-//
-// +kubebuilder:object:root=true
-type WebApplicationFirewallPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	WebApplicationFirewallPolicy_Kind           = "WebApplicationFirewallPolicy"
+	WebApplicationFirewallPolicy_GroupKind      = WebApplicationFirewallPolicy_Kind + "." + CRDGroup
+	WebApplicationFirewallPolicy_KindAPIVersion = WebApplicationFirewallPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []WebApplicationFirewallPolicy `json:"items"`
-}
+var WebApplicationFirewallPolicy_GroupVersionKind = CRDGroupVersion.WithKind(WebApplicationFirewallPolicy_Kind)
 
-// WebApplicationFirewallPolicySpec is the wanted state.
-type WebApplicationFirewallPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  WebApplicationFirewallPolicyParameters     `json:"forProvider"`
-	InitProvider WebApplicationFirewallPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// WebApplicationFirewallPolicyStatus is the observed state.
-type WebApplicationFirewallPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WebApplicationFirewallPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	WebApplicationFirewallPolicyList                                                              managed.List[WebApplicationFirewallPolicy]
+	WebApplicationFirewallPolicySpec                                                              = cluster.Spec[WebApplicationFirewallPolicyParameters, WebApplicationFirewallPolicyInitParameters]
+	WebApplicationFirewallPolicyStatus                                                            = managed.Status[WebApplicationFirewallPolicyObservation]
+	WebApplicationFirewallPolicyParameters_CustomRules                                            = shared.WebApplicationFirewallPolicyParameters_CustomRules
+	WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions                            = shared.WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions
+	WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions_MatchVariables             = shared.WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions_MatchVariables
+	WebApplicationFirewallPolicyParameters_ManagedRules                                           = shared.WebApplicationFirewallPolicyParameters_ManagedRules
+	WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion                                 = shared.WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion
+	WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet                 = shared.WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet
+	WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup       = shared.WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup
+	WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet                            = shared.WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet
+	WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride          = shared.WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride
+	WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule     = shared.WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule
+	WebApplicationFirewallPolicyParameters_PolicySettings                                         = shared.WebApplicationFirewallPolicyParameters_PolicySettings
+	WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing                            = shared.WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing
+	WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing_Rule                       = shared.WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing_Rule
+	WebApplicationFirewallPolicyInitParameters                                                    = shared.WebApplicationFirewallPolicyInitParameters
+	WebApplicationFirewallPolicyInitParameters_CustomRules                                        = shared.WebApplicationFirewallPolicyInitParameters_CustomRules
+	WebApplicationFirewallPolicyInitParameters_CustomRules_MatchConditions                        = shared.WebApplicationFirewallPolicyInitParameters_CustomRules_MatchConditions
+	WebApplicationFirewallPolicyInitParameters_CustomRules_MatchConditions_MatchVariables         = shared.WebApplicationFirewallPolicyInitParameters_CustomRules_MatchConditions_MatchVariables
+	WebApplicationFirewallPolicyInitParameters_ManagedRules                                       = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion                             = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion_ExcludedRuleSet             = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion_ExcludedRuleSet
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup   = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet                        = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride      = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule = shared.WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule
+	WebApplicationFirewallPolicyInitParameters_PolicySettings                                     = shared.WebApplicationFirewallPolicyInitParameters_PolicySettings
+	WebApplicationFirewallPolicyInitParameters_PolicySettings_LogScrubbing                        = shared.WebApplicationFirewallPolicyInitParameters_PolicySettings_LogScrubbing
+	WebApplicationFirewallPolicyInitParameters_PolicySettings_LogScrubbing_Rule                   = shared.WebApplicationFirewallPolicyInitParameters_PolicySettings_LogScrubbing_Rule
+	WebApplicationFirewallPolicyObservation                                                       = shared.WebApplicationFirewallPolicyObservation
+	WebApplicationFirewallPolicyObservation_CustomRules                                           = shared.WebApplicationFirewallPolicyObservation_CustomRules
+	WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions                           = shared.WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions
+	WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions_MatchVariables            = shared.WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions_MatchVariables
+	WebApplicationFirewallPolicyObservation_ManagedRules                                          = shared.WebApplicationFirewallPolicyObservation_ManagedRules
+	WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion                                = shared.WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion
+	WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet                = shared.WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet
+	WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup      = shared.WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup
+	WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet                           = shared.WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet
+	WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride         = shared.WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride
+	WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule    = shared.WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule
+	WebApplicationFirewallPolicyObservation_PolicySettings                                        = shared.WebApplicationFirewallPolicyObservation_PolicySettings
+	WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing                           = shared.WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing
+	WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing_Rule                      = shared.WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing_Rule
+)
 
 type WebApplicationFirewallPolicyParameters struct {
 	// Optional.
-	CustomRules []WebApplicationFirewallPolicy_CustomRulesParameters `json:"customRules,omitempty"`
+	CustomRules []WebApplicationFirewallPolicyParameters_CustomRules `json:"customRules,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required.
-	ManagedRules *WebApplicationFirewallPolicy_ManagedRulesParameters `json:"managedRules,omitempty"`
+	ManagedRules *WebApplicationFirewallPolicyParameters_ManagedRules `json:"managedRules,omitzero"`
 	// Optional.
-	PolicySettings *WebApplicationFirewallPolicy_PolicySettingsParameters `json:"policySettings,omitempty"`
+	PolicySettings *WebApplicationFirewallPolicyParameters_PolicySettings `json:"policySettings,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRulesParameters struct {
-	// Required. One of "Allow", "Block", "JSChallenge", "Log".
-	Action *string `json:"action,omitempty"`
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional. One of "ClientAddr", "ClientAddrXFFHeader", "GeoLocation", "GeoLocationXFFHeader", "None".
-	GroupRateLimitBy *string `json:"groupRateLimitBy,omitempty"`
-	// Required.
-	MatchConditions []WebApplicationFirewallPolicy_CustomRules_MatchConditionsParameters `json:"matchConditions,omitempty"`
-	// Optional.
-	Name *string `json:"name,omitempty"`
-	// Required.
-	Priority *float64 `json:"priority,omitempty"`
-	// Optional. One of "FiveMins", "OneMin".
-	RateLimitDuration *string `json:"rateLimitDuration,omitempty"`
-	// Optional.
-	RateLimitThreshold *float64 `json:"rateLimitThreshold,omitempty"`
-	// Required. One of "Invalid", "MatchRule", "RateLimitRule".
-	RuleType *string `json:"ruleType,omitempty"`
+func (o *WebApplicationFirewallPolicy) DeepCopy() *WebApplicationFirewallPolicy {
+	return managed.DeepCopy(o)
 }
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditionsParameters struct {
-	// Optional.
-	MatchValues []*string `json:"matchValues,omitempty"`
-	// Required.
-	MatchVariables []WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesParameters `json:"matchVariables,omitempty"`
-	// Optional.
-	NegationCondition *bool `json:"negationCondition,omitempty"`
-	// Required. One of "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch", "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan", "LessThanOrEqual", "Regex".
-	Operator *string `json:"operator,omitempty"`
-	// Optional. One of "HtmlEntityDecode", "Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode".
-	Transforms []*string `json:"transforms,omitempty"`
+func (o *WebApplicationFirewallPolicy) DeepCopyInto(out *WebApplicationFirewallPolicy) {
+	*out = *o.DeepCopy()
 }
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesParameters struct {
-	// Optional.
-	Selector *string `json:"selector,omitempty"`
-	// Required. One of "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestCookies", "RequestHeaders", "RequestMethod", "RequestUri".
-	VariableName *string `json:"variableName,omitempty"`
+func (o *WebApplicationFirewallPolicy) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type WebApplicationFirewallPolicy_ManagedRulesParameters struct {
-	// Optional.
-	Exclusion []WebApplicationFirewallPolicy_ManagedRules_ExclusionParameters `json:"exclusion,omitempty"`
-	// Required.
-	ManagedRuleSet []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetParameters `json:"managedRuleSet,omitempty"`
+func (l *WebApplicationFirewallPolicyList) DeepCopy() *WebApplicationFirewallPolicyList {
+	return managed.DeepCopy(l)
 }
-
-type WebApplicationFirewallPolicy_ManagedRules_ExclusionParameters struct {
-	// Optional.
-	ExcludedRuleSet *WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetParameters `json:"excludedRuleSet,omitempty"`
-	// Required. One of "RequestArgKeys", "RequestArgNames", "RequestArgValues", "RequestCookieKeys", "RequestCookieNames", "RequestCookieValues", "RequestHeaderKeys", "RequestHeaderNames", "RequestHeaderValues".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Required.
-	Selector *string `json:"selector,omitempty"`
-	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+func (l *WebApplicationFirewallPolicyList) DeepCopyInto(out *WebApplicationFirewallPolicyList) {
+	*out = *l.DeepCopy()
 }
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetParameters struct {
-	// Optional.
-	RuleGroup []WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupParameters `json:"ruleGroup,omitempty"`
-	// Optional. One of "Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP". A new resource defaults to "OWASP".
-	Type *string `json:"type,omitempty"`
-	// Optional. One of "1.0", "1.1", "2.1", "2.2", "3.2". A new resource defaults to "3.2".
-	Version *string `json:"version,omitempty"`
+func (l *WebApplicationFirewallPolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupParameters struct {
-	// Optional.
-	ExcludedRules []*string `json:"excludedRules,omitempty"`
-	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetParameters struct {
-	// Optional.
-	RuleGroupOverride []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideParameters `json:"ruleGroupOverride,omitempty"`
-	// Optional. One of "Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP". A new resource defaults to "OWASP".
-	Type *string `json:"type,omitempty"`
-	// Required. One of "0.1", "1.0", "1.1", "2.1", "2.2", "2.2.9", "3.0", "3.1", "3.2".
-	Version *string `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideParameters struct {
-	// Deprecated: use managedRules.managedRuleSet.ruleGroupOverride.rule.
-	DisabledRules []*string `json:"disabledRules,omitempty"`
-	// Optional.
-	Rule []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleParameters `json:"rule,omitempty"`
-	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleParameters struct {
-	// Optional. One of "Allow", "AnomalyScoring", "Block", "JSChallenge", "Log".
-	Action *string `json:"action,omitempty"`
-	// Optional. A new resource defaults to false.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Required.
-	ID *string `json:"id,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettingsParameters struct {
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	FileUploadEnforcement *bool `json:"fileUploadEnforcement,omitempty"`
-	// Optional. A new resource defaults to 100.
-	FileUploadLimitInMb *float64 `json:"fileUploadLimitInMb,omitempty"`
-	// Optional. A new resource defaults to 30.
-	JsChallengeCookieExpirationInMinutes *float64 `json:"jsChallengeCookieExpirationInMinutes,omitempty"`
-	// Optional.
-	LogScrubbing *WebApplicationFirewallPolicy_PolicySettings_LogScrubbingParameters `json:"logScrubbing,omitempty"`
-	// Optional. A new resource defaults to 128.
-	MaxRequestBodySizeInKb *float64 `json:"maxRequestBodySizeInKb,omitempty"`
-	// Optional. One of "Detection", "Prevention". A new resource defaults to "Prevention".
-	Mode *string `json:"mode,omitempty"`
-	// Optional. A new resource defaults to true.
-	RequestBodyCheck *bool `json:"requestBodyCheck,omitempty"`
-	// Optional. A new resource defaults to true.
-	RequestBodyEnforcement *bool `json:"requestBodyEnforcement,omitempty"`
-	// Optional. A new resource defaults to 128.
-	RequestBodyInspectLimitInKb *float64 `json:"requestBodyInspectLimitInKb,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbingParameters struct {
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional.
-	Rule []WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleParameters `json:"rule,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleParameters struct {
-	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Required. One of "RequestArgNames", "RequestCookieNames", "RequestHeaderNames", "RequestIPAddress", "RequestJSONArgNames", "RequestPostArgNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	// Optional.
-	Selector *string `json:"selector,omitempty"`
-	// Optional. One of "Equals", "EqualsAny". A new resource defaults to "Equals".
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
-}
-
-type WebApplicationFirewallPolicyInitParameters struct {
-	CustomRules    []WebApplicationFirewallPolicy_CustomRulesInitParameters   `json:"customRules,omitempty"`
-	Location       *string                                                    `json:"location,omitempty"`
-	ManagedRules   *WebApplicationFirewallPolicy_ManagedRulesInitParameters   `json:"managedRules,omitempty"`
-	PolicySettings *WebApplicationFirewallPolicy_PolicySettingsInitParameters `json:"policySettings,omitempty"`
-	Tags           map[string]*string                                         `json:"tags,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRulesInitParameters struct {
-	Action             *string                                                                  `json:"action,omitempty"`
-	Enabled            *bool                                                                    `json:"enabled,omitempty"`
-	GroupRateLimitBy   *string                                                                  `json:"groupRateLimitBy,omitempty"`
-	MatchConditions    []WebApplicationFirewallPolicy_CustomRules_MatchConditionsInitParameters `json:"matchConditions,omitempty"`
-	Name               *string                                                                  `json:"name,omitempty"`
-	Priority           *float64                                                                 `json:"priority,omitempty"`
-	RateLimitDuration  *string                                                                  `json:"rateLimitDuration,omitempty"`
-	RateLimitThreshold *float64                                                                 `json:"rateLimitThreshold,omitempty"`
-	RuleType           *string                                                                  `json:"ruleType,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditionsInitParameters struct {
-	MatchValues       []*string                                                                               `json:"matchValues,omitempty"`
-	MatchVariables    []WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesInitParameters `json:"matchVariables,omitempty"`
-	NegationCondition *bool                                                                                   `json:"negationCondition,omitempty"`
-	Operator          *string                                                                                 `json:"operator,omitempty"`
-	Transforms        []*string                                                                               `json:"transforms,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesInitParameters struct {
-	Selector     *string `json:"selector,omitempty"`
-	VariableName *string `json:"variableName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRulesInitParameters struct {
-	Exclusion      []WebApplicationFirewallPolicy_ManagedRules_ExclusionInitParameters      `json:"exclusion,omitempty"`
-	ManagedRuleSet []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetInitParameters `json:"managedRuleSet,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ExclusionInitParameters struct {
-	ExcludedRuleSet       *WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetInitParameters `json:"excludedRuleSet,omitempty"`
-	MatchVariable         *string                                                                            `json:"matchVariable,omitempty"`
-	Selector              *string                                                                            `json:"selector,omitempty"`
-	SelectorMatchOperator *string                                                                            `json:"selectorMatchOperator,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetInitParameters struct {
-	RuleGroup []WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupInitParameters `json:"ruleGroup,omitempty"`
-	Type      *string                                                                                       `json:"type,omitempty"`
-	Version   *string                                                                                       `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupInitParameters struct {
-	ExcludedRules []*string `json:"excludedRules,omitempty"`
-	RuleGroupName *string   `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetInitParameters struct {
-	RuleGroupOverride []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideInitParameters `json:"ruleGroupOverride,omitempty"`
-	Type              *string                                                                                    `json:"type,omitempty"`
-	Version           *string                                                                                    `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideInitParameters struct {
-	DisabledRules []*string                                                                                       `json:"disabledRules,omitempty"`
-	Rule          []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleInitParameters `json:"rule,omitempty"`
-	RuleGroupName *string                                                                                         `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleInitParameters struct {
-	Action  *string `json:"action,omitempty"`
-	Enabled *bool   `json:"enabled,omitempty"`
-	ID      *string `json:"id,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettingsInitParameters struct {
-	Enabled                              *bool                                                                   `json:"enabled,omitempty"`
-	FileUploadEnforcement                *bool                                                                   `json:"fileUploadEnforcement,omitempty"`
-	FileUploadLimitInMb                  *float64                                                                `json:"fileUploadLimitInMb,omitempty"`
-	JsChallengeCookieExpirationInMinutes *float64                                                                `json:"jsChallengeCookieExpirationInMinutes,omitempty"`
-	LogScrubbing                         *WebApplicationFirewallPolicy_PolicySettings_LogScrubbingInitParameters `json:"logScrubbing,omitempty"`
-	MaxRequestBodySizeInKb               *float64                                                                `json:"maxRequestBodySizeInKb,omitempty"`
-	Mode                                 *string                                                                 `json:"mode,omitempty"`
-	RequestBodyCheck                     *bool                                                                   `json:"requestBodyCheck,omitempty"`
-	RequestBodyEnforcement               *bool                                                                   `json:"requestBodyEnforcement,omitempty"`
-	RequestBodyInspectLimitInKb          *float64                                                                `json:"requestBodyInspectLimitInKb,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbingInitParameters struct {
-	Enabled *bool                                                                         `json:"enabled,omitempty"`
-	Rule    []WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleInitParameters struct {
-	Enabled               *bool   `json:"enabled,omitempty"`
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
-}
-
-type WebApplicationFirewallPolicyObservation struct {
-	CustomRules       []WebApplicationFirewallPolicy_CustomRulesObservation   `json:"customRules,omitempty"`
-	HTTPListenerIds   []*string                                               `json:"httpListenerIds,omitempty"`
-	ID                *string                                                 `json:"id,omitempty"`
-	Location          *string                                                 `json:"location,omitempty"`
-	ManagedRules      *WebApplicationFirewallPolicy_ManagedRulesObservation   `json:"managedRules,omitempty"`
-	PathBasedRuleIds  []*string                                               `json:"pathBasedRuleIds,omitempty"`
-	PolicySettings    *WebApplicationFirewallPolicy_PolicySettingsObservation `json:"policySettings,omitempty"`
-	ResourceGroupName *string                                                 `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                                      `json:"tags,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRulesObservation struct {
-	Action             *string                                                               `json:"action,omitempty"`
-	Enabled            *bool                                                                 `json:"enabled,omitempty"`
-	GroupRateLimitBy   *string                                                               `json:"groupRateLimitBy,omitempty"`
-	MatchConditions    []WebApplicationFirewallPolicy_CustomRules_MatchConditionsObservation `json:"matchConditions,omitempty"`
-	Name               *string                                                               `json:"name,omitempty"`
-	Priority           *float64                                                              `json:"priority,omitempty"`
-	RateLimitDuration  *string                                                               `json:"rateLimitDuration,omitempty"`
-	RateLimitThreshold *float64                                                              `json:"rateLimitThreshold,omitempty"`
-	RuleType           *string                                                               `json:"ruleType,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditionsObservation struct {
-	MatchValues       []*string                                                                            `json:"matchValues,omitempty"`
-	MatchVariables    []WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesObservation `json:"matchVariables,omitempty"`
-	NegationCondition *bool                                                                                `json:"negationCondition,omitempty"`
-	Operator          *string                                                                              `json:"operator,omitempty"`
-	Transforms        []*string                                                                            `json:"transforms,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesObservation struct {
-	Selector     *string `json:"selector,omitempty"`
-	VariableName *string `json:"variableName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRulesObservation struct {
-	Exclusion      []WebApplicationFirewallPolicy_ManagedRules_ExclusionObservation      `json:"exclusion,omitempty"`
-	ManagedRuleSet []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetObservation `json:"managedRuleSet,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ExclusionObservation struct {
-	ExcludedRuleSet       *WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetObservation `json:"excludedRuleSet,omitempty"`
-	MatchVariable         *string                                                                         `json:"matchVariable,omitempty"`
-	Selector              *string                                                                         `json:"selector,omitempty"`
-	SelectorMatchOperator *string                                                                         `json:"selectorMatchOperator,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetObservation struct {
-	RuleGroup []WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupObservation `json:"ruleGroup,omitempty"`
-	Type      *string                                                                                    `json:"type,omitempty"`
-	Version   *string                                                                                    `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupObservation struct {
-	ExcludedRules []*string `json:"excludedRules,omitempty"`
-	RuleGroupName *string   `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetObservation struct {
-	RuleGroupOverride []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideObservation `json:"ruleGroupOverride,omitempty"`
-	Type              *string                                                                                 `json:"type,omitempty"`
-	Version           *string                                                                                 `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideObservation struct {
-	DisabledRules []*string                                                                                    `json:"disabledRules,omitempty"`
-	Rule          []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleObservation `json:"rule,omitempty"`
-	RuleGroupName *string                                                                                      `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleObservation struct {
-	Action  *string `json:"action,omitempty"`
-	Enabled *bool   `json:"enabled,omitempty"`
-	ID      *string `json:"id,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettingsObservation struct {
-	Enabled                              *bool                                                                `json:"enabled,omitempty"`
-	FileUploadEnforcement                *bool                                                                `json:"fileUploadEnforcement,omitempty"`
-	FileUploadLimitInMb                  *float64                                                             `json:"fileUploadLimitInMb,omitempty"`
-	JsChallengeCookieExpirationInMinutes *float64                                                             `json:"jsChallengeCookieExpirationInMinutes,omitempty"`
-	LogScrubbing                         *WebApplicationFirewallPolicy_PolicySettings_LogScrubbingObservation `json:"logScrubbing,omitempty"`
-	MaxRequestBodySizeInKb               *float64                                                             `json:"maxRequestBodySizeInKb,omitempty"`
-	Mode                                 *string                                                              `json:"mode,omitempty"`
-	RequestBodyCheck                     *bool                                                                `json:"requestBodyCheck,omitempty"`
-	RequestBodyEnforcement               *bool                                                                `json:"requestBodyEnforcement,omitempty"`
-	RequestBodyInspectLimitInKb          *float64                                                             `json:"requestBodyInspectLimitInKb,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbingObservation struct {
-	Enabled *bool                                                                      `json:"enabled,omitempty"`
-	Rule    []WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleObservation `json:"rule,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleObservation struct {
-	Enabled               *bool   `json:"enabled,omitempty"`
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+func (l *WebApplicationFirewallPolicyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

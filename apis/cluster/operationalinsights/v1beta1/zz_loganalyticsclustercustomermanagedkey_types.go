@@ -3,70 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/operationalinsights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsClusterCustomerManagedKey manages what azurerm calls azurerm_log_analytics_cluster_customer_managed_key. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_cluster_customer_managed_key.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsClusterCustomerManagedKey struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsClusterCustomerManagedKeySpec   `json:"spec"`
-	Status LogAnalyticsClusterCustomerManagedKeyStatus `json:"status,omitzero"`
+	cluster.Spec[LogAnalyticsClusterCustomerManagedKeyParameters, LogAnalyticsClusterCustomerManagedKeyInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsClusterCustomerManagedKeyObservation]                                                   `json:"status,omitzero"`
 }
 
-// LogAnalyticsClusterCustomerManagedKeyList is a list of LogAnalyticsClusterCustomerManagedKey.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsClusterCustomerManagedKeyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsClusterCustomerManagedKey_Kind           = "LogAnalyticsClusterCustomerManagedKey"
+	LogAnalyticsClusterCustomerManagedKey_GroupKind      = LogAnalyticsClusterCustomerManagedKey_Kind + "." + CRDGroup
+	LogAnalyticsClusterCustomerManagedKey_KindAPIVersion = LogAnalyticsClusterCustomerManagedKey_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsClusterCustomerManagedKey `json:"items"`
-}
+var LogAnalyticsClusterCustomerManagedKey_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsClusterCustomerManagedKey_Kind)
 
-// LogAnalyticsClusterCustomerManagedKeySpec is the wanted state.
-type LogAnalyticsClusterCustomerManagedKeySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsClusterCustomerManagedKeyParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsClusterCustomerManagedKeyInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsClusterCustomerManagedKeyStatus is the observed state.
-type LogAnalyticsClusterCustomerManagedKeyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsClusterCustomerManagedKeyObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsClusterCustomerManagedKeyList           managed.List[LogAnalyticsClusterCustomerManagedKey]
+	LogAnalyticsClusterCustomerManagedKeySpec           = cluster.Spec[LogAnalyticsClusterCustomerManagedKeyParameters, LogAnalyticsClusterCustomerManagedKeyInitParameters]
+	LogAnalyticsClusterCustomerManagedKeyStatus         = managed.Status[LogAnalyticsClusterCustomerManagedKeyObservation]
+	LogAnalyticsClusterCustomerManagedKeyInitParameters = LogAnalyticsClusterCustomerManagedKeyParameters
+	LogAnalyticsClusterCustomerManagedKeyObservation    = shared.LogAnalyticsClusterCustomerManagedKeyObservation
+)
 
 type LogAnalyticsClusterCustomerManagedKeyParameters struct {
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a LogAnalyticsCluster in provider-azure-operationalinsights. Can't change once the resource exists.
-	LogAnalyticsClusterID         *string              `json:"logAnalyticsClusterId,omitempty"`
-	LogAnalyticsClusterIDRef      *reference.Reference `json:"logAnalyticsClusterIdRef,omitempty"`
-	LogAnalyticsClusterIDSelector *reference.Selector  `json:"logAnalyticsClusterIdSelector,omitempty"`
+	LogAnalyticsClusterID         *string              `json:"logAnalyticsClusterId,omitzero"`
+	LogAnalyticsClusterIDRef      *reference.Reference `json:"logAnalyticsClusterIdRef,omitzero"`
+	LogAnalyticsClusterIDSelector *reference.Selector  `json:"logAnalyticsClusterIdSelector,omitzero"`
 }
 
-type LogAnalyticsClusterCustomerManagedKeyInitParameters struct {
-	KeyVaultKeyID                 *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef              *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector         *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-	LogAnalyticsClusterID         *string              `json:"logAnalyticsClusterId,omitempty"`
-	LogAnalyticsClusterIDRef      *reference.Reference `json:"logAnalyticsClusterIdRef,omitempty"`
-	LogAnalyticsClusterIDSelector *reference.Selector  `json:"logAnalyticsClusterIdSelector,omitempty"`
+func (o *LogAnalyticsClusterCustomerManagedKey) DeepCopy() *LogAnalyticsClusterCustomerManagedKey {
+	return managed.DeepCopy(o)
 }
-
-type LogAnalyticsClusterCustomerManagedKeyObservation struct {
-	ID                    *string `json:"id,omitempty"`
-	KeyVaultKeyID         *string `json:"keyVaultKeyId,omitempty"`
-	LogAnalyticsClusterID *string `json:"logAnalyticsClusterId,omitempty"`
+func (o *LogAnalyticsClusterCustomerManagedKey) DeepCopyInto(out *LogAnalyticsClusterCustomerManagedKey) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsClusterCustomerManagedKey) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsClusterCustomerManagedKeyList) DeepCopy() *LogAnalyticsClusterCustomerManagedKeyList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsClusterCustomerManagedKeyList) DeepCopyInto(out *LogAnalyticsClusterCustomerManagedKeyList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsClusterCustomerManagedKeyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsClusterCustomerManagedKeyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,72 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/operationalinsights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsDataSourceWindowsEvent manages what azurerm calls azurerm_log_analytics_datasource_windows_event. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_datasource_windows_event.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsDataSourceWindowsEvent struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsDataSourceWindowsEventSpec   `json:"spec"`
-	Status LogAnalyticsDataSourceWindowsEventStatus `json:"status,omitzero"`
+	cluster.Spec[LogAnalyticsDataSourceWindowsEventParameters, LogAnalyticsDataSourceWindowsEventInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsDataSourceWindowsEventObservation]                                                `json:"status,omitzero"`
 }
 
-// LogAnalyticsDataSourceWindowsEventList is a list of LogAnalyticsDataSourceWindowsEvent.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsDataSourceWindowsEventList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsDataSourceWindowsEvent_Kind           = "LogAnalyticsDataSourceWindowsEvent"
+	LogAnalyticsDataSourceWindowsEvent_GroupKind      = LogAnalyticsDataSourceWindowsEvent_Kind + "." + CRDGroup
+	LogAnalyticsDataSourceWindowsEvent_KindAPIVersion = LogAnalyticsDataSourceWindowsEvent_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsDataSourceWindowsEvent `json:"items"`
-}
+var LogAnalyticsDataSourceWindowsEvent_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsDataSourceWindowsEvent_Kind)
 
-// LogAnalyticsDataSourceWindowsEventSpec is the wanted state.
-type LogAnalyticsDataSourceWindowsEventSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsDataSourceWindowsEventParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsDataSourceWindowsEventInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsDataSourceWindowsEventStatus is the observed state.
-type LogAnalyticsDataSourceWindowsEventStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsDataSourceWindowsEventObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsDataSourceWindowsEventList           managed.List[LogAnalyticsDataSourceWindowsEvent]
+	LogAnalyticsDataSourceWindowsEventSpec           = cluster.Spec[LogAnalyticsDataSourceWindowsEventParameters, LogAnalyticsDataSourceWindowsEventInitParameters]
+	LogAnalyticsDataSourceWindowsEventStatus         = managed.Status[LogAnalyticsDataSourceWindowsEventObservation]
+	LogAnalyticsDataSourceWindowsEventInitParameters = shared.LogAnalyticsDataSourceWindowsEventInitParameters
+	LogAnalyticsDataSourceWindowsEventObservation    = shared.LogAnalyticsDataSourceWindowsEventObservation
+)
 
 type LogAnalyticsDataSourceWindowsEventParameters struct {
 	// Required.
-	EventLogName *string `json:"eventLogName,omitempty"`
+	EventLogName *string `json:"eventLogName,omitzero"`
 	// Required. One of "Error", "Information", "Warning".
-	EventTypes []*string `json:"eventTypes,omitempty"`
+	EventTypes []string `json:"eventTypes,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the external name of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceName         *string              `json:"workspaceName,omitempty"`
-	WorkspaceNameRef      *reference.Reference `json:"workspaceNameRef,omitempty"`
-	WorkspaceNameSelector *reference.Selector  `json:"workspaceNameSelector,omitempty"`
+	WorkspaceName         *string              `json:"workspaceName,omitzero"`
+	WorkspaceNameRef      *reference.Reference `json:"workspaceNameRef,omitzero"`
+	WorkspaceNameSelector *reference.Selector  `json:"workspaceNameSelector,omitzero"`
 }
 
-type LogAnalyticsDataSourceWindowsEventInitParameters struct {
-	EventLogName *string   `json:"eventLogName,omitempty"`
-	EventTypes   []*string `json:"eventTypes,omitempty"`
+func (o *LogAnalyticsDataSourceWindowsEvent) DeepCopy() *LogAnalyticsDataSourceWindowsEvent {
+	return managed.DeepCopy(o)
 }
-
-type LogAnalyticsDataSourceWindowsEventObservation struct {
-	EventLogName      *string   `json:"eventLogName,omitempty"`
-	EventTypes        []*string `json:"eventTypes,omitempty"`
-	ID                *string   `json:"id,omitempty"`
-	ResourceGroupName *string   `json:"resourceGroupName,omitempty"`
-	WorkspaceName     *string   `json:"workspaceName,omitempty"`
+func (o *LogAnalyticsDataSourceWindowsEvent) DeepCopyInto(out *LogAnalyticsDataSourceWindowsEvent) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsDataSourceWindowsEvent) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsDataSourceWindowsEventList) DeepCopy() *LogAnalyticsDataSourceWindowsEventList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsDataSourceWindowsEventList) DeepCopyInto(out *LogAnalyticsDataSourceWindowsEventList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsDataSourceWindowsEventList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsDataSourceWindowsEventList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

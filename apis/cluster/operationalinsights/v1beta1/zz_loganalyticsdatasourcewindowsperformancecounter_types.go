@@ -3,80 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/operationalinsights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsDataSourceWindowsPerformanceCounter manages what azurerm calls azurerm_log_analytics_datasource_windows_performance_counter. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_datasource_windows_performance_counter.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsDataSourceWindowsPerformanceCounter struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsDataSourceWindowsPerformanceCounterSpec   `json:"spec"`
-	Status LogAnalyticsDataSourceWindowsPerformanceCounterStatus `json:"status,omitzero"`
+	cluster.Spec[LogAnalyticsDataSourceWindowsPerformanceCounterParameters, LogAnalyticsDataSourceWindowsPerformanceCounterInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsDataSourceWindowsPerformanceCounterObservation]                                                             `json:"status,omitzero"`
 }
 
-// LogAnalyticsDataSourceWindowsPerformanceCounterList is a list of LogAnalyticsDataSourceWindowsPerformanceCounter.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsDataSourceWindowsPerformanceCounterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsDataSourceWindowsPerformanceCounter_Kind           = "LogAnalyticsDataSourceWindowsPerformanceCounter"
+	LogAnalyticsDataSourceWindowsPerformanceCounter_GroupKind      = LogAnalyticsDataSourceWindowsPerformanceCounter_Kind + "." + CRDGroup
+	LogAnalyticsDataSourceWindowsPerformanceCounter_KindAPIVersion = LogAnalyticsDataSourceWindowsPerformanceCounter_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsDataSourceWindowsPerformanceCounter `json:"items"`
-}
+var LogAnalyticsDataSourceWindowsPerformanceCounter_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsDataSourceWindowsPerformanceCounter_Kind)
 
-// LogAnalyticsDataSourceWindowsPerformanceCounterSpec is the wanted state.
-type LogAnalyticsDataSourceWindowsPerformanceCounterSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsDataSourceWindowsPerformanceCounterParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsDataSourceWindowsPerformanceCounterInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsDataSourceWindowsPerformanceCounterStatus is the observed state.
-type LogAnalyticsDataSourceWindowsPerformanceCounterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsDataSourceWindowsPerformanceCounterObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsDataSourceWindowsPerformanceCounterList           managed.List[LogAnalyticsDataSourceWindowsPerformanceCounter]
+	LogAnalyticsDataSourceWindowsPerformanceCounterSpec           = cluster.Spec[LogAnalyticsDataSourceWindowsPerformanceCounterParameters, LogAnalyticsDataSourceWindowsPerformanceCounterInitParameters]
+	LogAnalyticsDataSourceWindowsPerformanceCounterStatus         = managed.Status[LogAnalyticsDataSourceWindowsPerformanceCounterObservation]
+	LogAnalyticsDataSourceWindowsPerformanceCounterInitParameters = shared.LogAnalyticsDataSourceWindowsPerformanceCounterInitParameters
+	LogAnalyticsDataSourceWindowsPerformanceCounterObservation    = shared.LogAnalyticsDataSourceWindowsPerformanceCounterObservation
+)
 
 type LogAnalyticsDataSourceWindowsPerformanceCounterParameters struct {
 	// Required.
-	CounterName *string `json:"counterName,omitempty"`
+	CounterName *string `json:"counterName,omitzero"`
 	// Required.
-	InstanceName *string `json:"instanceName,omitempty"`
+	InstanceName *string `json:"instanceName,omitzero"`
 	// Required.
-	IntervalSeconds *float64 `json:"intervalSeconds,omitempty"`
+	IntervalSeconds *float64 `json:"intervalSeconds,omitzero"`
 	// Required.
-	ObjectName *string `json:"objectName,omitempty"`
+	ObjectName *string `json:"objectName,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the external name of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceName         *string              `json:"workspaceName,omitempty"`
-	WorkspaceNameRef      *reference.Reference `json:"workspaceNameRef,omitempty"`
-	WorkspaceNameSelector *reference.Selector  `json:"workspaceNameSelector,omitempty"`
+	WorkspaceName         *string              `json:"workspaceName,omitzero"`
+	WorkspaceNameRef      *reference.Reference `json:"workspaceNameRef,omitzero"`
+	WorkspaceNameSelector *reference.Selector  `json:"workspaceNameSelector,omitzero"`
 }
 
-type LogAnalyticsDataSourceWindowsPerformanceCounterInitParameters struct {
-	CounterName     *string  `json:"counterName,omitempty"`
-	InstanceName    *string  `json:"instanceName,omitempty"`
-	IntervalSeconds *float64 `json:"intervalSeconds,omitempty"`
-	ObjectName      *string  `json:"objectName,omitempty"`
+func (o *LogAnalyticsDataSourceWindowsPerformanceCounter) DeepCopy() *LogAnalyticsDataSourceWindowsPerformanceCounter {
+	return managed.DeepCopy(o)
 }
-
-type LogAnalyticsDataSourceWindowsPerformanceCounterObservation struct {
-	CounterName       *string  `json:"counterName,omitempty"`
-	ID                *string  `json:"id,omitempty"`
-	InstanceName      *string  `json:"instanceName,omitempty"`
-	IntervalSeconds   *float64 `json:"intervalSeconds,omitempty"`
-	ObjectName        *string  `json:"objectName,omitempty"`
-	ResourceGroupName *string  `json:"resourceGroupName,omitempty"`
-	WorkspaceName     *string  `json:"workspaceName,omitempty"`
+func (o *LogAnalyticsDataSourceWindowsPerformanceCounter) DeepCopyInto(out *LogAnalyticsDataSourceWindowsPerformanceCounter) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsDataSourceWindowsPerformanceCounter) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsDataSourceWindowsPerformanceCounterList) DeepCopy() *LogAnalyticsDataSourceWindowsPerformanceCounterList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsDataSourceWindowsPerformanceCounterList) DeepCopyInto(out *LogAnalyticsDataSourceWindowsPerformanceCounterList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsDataSourceWindowsPerformanceCounterList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsDataSourceWindowsPerformanceCounterList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,86 +3,93 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/operationalinsights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsStorageInsights manages what azurerm calls azurerm_log_analytics_storage_insights. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_storage_insights.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsStorageInsights struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsStorageInsightsSpec   `json:"spec"`
-	Status LogAnalyticsStorageInsightsStatus `json:"status,omitzero"`
+	cluster.Spec[LogAnalyticsStorageInsightsParameters, LogAnalyticsStorageInsightsInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsStorageInsightsObservation]                                         `json:"status,omitzero"`
 }
 
-// LogAnalyticsStorageInsightsList is a list of LogAnalyticsStorageInsights.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsStorageInsightsList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsStorageInsights_Kind           = "LogAnalyticsStorageInsights"
+	LogAnalyticsStorageInsights_GroupKind      = LogAnalyticsStorageInsights_Kind + "." + CRDGroup
+	LogAnalyticsStorageInsights_KindAPIVersion = LogAnalyticsStorageInsights_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsStorageInsights `json:"items"`
-}
+var LogAnalyticsStorageInsights_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsStorageInsights_Kind)
 
-// LogAnalyticsStorageInsightsSpec is the wanted state.
-type LogAnalyticsStorageInsightsSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsStorageInsightsParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsStorageInsightsInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsStorageInsightsStatus is the observed state.
-type LogAnalyticsStorageInsightsStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsStorageInsightsObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsStorageInsightsList        managed.List[LogAnalyticsStorageInsights]
+	LogAnalyticsStorageInsightsSpec        = cluster.Spec[LogAnalyticsStorageInsightsParameters, LogAnalyticsStorageInsightsInitParameters]
+	LogAnalyticsStorageInsightsStatus      = managed.Status[LogAnalyticsStorageInsightsObservation]
+	LogAnalyticsStorageInsightsObservation = shared.LogAnalyticsStorageInsightsObservation
+)
 
 type LogAnalyticsStorageInsightsParameters struct {
 	// Optional.
-	BlobContainerNames []*string `json:"blobContainerNames,omitempty"`
+	BlobContainerNames []string `json:"blobContainerNames,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Required. Read from a Secret.
-	StorageAccountKeySecretRef *xpv2.SecretKeySelector `json:"storageAccountKeySecretRef,omitempty"`
+	StorageAccountKeySecretRef *xpv2.SecretKeySelector `json:"storageAccountKeySecretRef,omitzero"`
 	// Optional.
-	TableNames []*string `json:"tableNames,omitempty"`
+	TableNames []string `json:"tableNames,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceID         *string              `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string              `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type LogAnalyticsStorageInsightsInitParameters struct {
-	BlobContainerNames         []*string               `json:"blobContainerNames,omitempty"`
-	ResourceGroupName          *string                 `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef       *reference.Reference    `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector  *reference.Selector     `json:"resourceGroupNameSelector,omitempty"`
-	StorageAccountID           *string                 `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef        *reference.Reference    `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector   *reference.Selector     `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountKeySecretRef *xpv2.SecretKeySelector `json:"storageAccountKeySecretRef,omitempty"`
-	TableNames                 []*string               `json:"tableNames,omitempty"`
+	BlobContainerNames         []string                `json:"blobContainerNames,omitzero"`
+	ResourceGroupName          *string                 `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef       *reference.Reference    `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector  *reference.Selector     `json:"resourceGroupNameSelector,omitzero"`
+	StorageAccountID           *string                 `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef        *reference.Reference    `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector   *reference.Selector     `json:"storageAccountIdSelector,omitzero"`
+	StorageAccountKeySecretRef *xpv2.SecretKeySelector `json:"storageAccountKeySecretRef,omitzero"`
+	TableNames                 []string                `json:"tableNames,omitzero"`
 }
 
-type LogAnalyticsStorageInsightsObservation struct {
-	BlobContainerNames []*string `json:"blobContainerNames,omitempty"`
-	ID                 *string   `json:"id,omitempty"`
-	ResourceGroupName  *string   `json:"resourceGroupName,omitempty"`
-	StorageAccountID   *string   `json:"storageAccountId,omitempty"`
-	TableNames         []*string `json:"tableNames,omitempty"`
-	WorkspaceID        *string   `json:"workspaceId,omitempty"`
+func (o *LogAnalyticsStorageInsights) DeepCopy() *LogAnalyticsStorageInsights {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsStorageInsights) DeepCopyInto(out *LogAnalyticsStorageInsights) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsStorageInsights) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsStorageInsightsList) DeepCopy() *LogAnalyticsStorageInsightsList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsStorageInsightsList) DeepCopyInto(out *LogAnalyticsStorageInsightsList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsStorageInsightsList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsStorageInsightsList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,117 +3,83 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/operationalinsights/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsWorkspaceTableCustomLog manages what azurerm calls azurerm_log_analytics_workspace_table_custom_log. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_workspace_table_custom_log.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsWorkspaceTableCustomLog struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsWorkspaceTableCustomLogSpec   `json:"spec"`
-	Status LogAnalyticsWorkspaceTableCustomLogStatus `json:"status,omitzero"`
+	cluster.Spec[LogAnalyticsWorkspaceTableCustomLogParameters, LogAnalyticsWorkspaceTableCustomLogInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsWorkspaceTableCustomLogObservation]                                                 `json:"status,omitzero"`
 }
 
-// LogAnalyticsWorkspaceTableCustomLogList is a list of LogAnalyticsWorkspaceTableCustomLog.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsWorkspaceTableCustomLogList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsWorkspaceTableCustomLog_Kind           = "LogAnalyticsWorkspaceTableCustomLog"
+	LogAnalyticsWorkspaceTableCustomLog_GroupKind      = LogAnalyticsWorkspaceTableCustomLog_Kind + "." + CRDGroup
+	LogAnalyticsWorkspaceTableCustomLog_KindAPIVersion = LogAnalyticsWorkspaceTableCustomLog_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsWorkspaceTableCustomLog `json:"items"`
-}
+var LogAnalyticsWorkspaceTableCustomLog_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsWorkspaceTableCustomLog_Kind)
 
-// LogAnalyticsWorkspaceTableCustomLogSpec is the wanted state.
-type LogAnalyticsWorkspaceTableCustomLogSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsWorkspaceTableCustomLogParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsWorkspaceTableCustomLogInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsWorkspaceTableCustomLogStatus is the observed state.
-type LogAnalyticsWorkspaceTableCustomLogStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsWorkspaceTableCustomLogObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsWorkspaceTableCustomLogList                       managed.List[LogAnalyticsWorkspaceTableCustomLog]
+	LogAnalyticsWorkspaceTableCustomLogSpec                       = cluster.Spec[LogAnalyticsWorkspaceTableCustomLogParameters, LogAnalyticsWorkspaceTableCustomLogInitParameters]
+	LogAnalyticsWorkspaceTableCustomLogStatus                     = managed.Status[LogAnalyticsWorkspaceTableCustomLogObservation]
+	LogAnalyticsWorkspaceTableCustomLogParameters_Column          = shared.LogAnalyticsWorkspaceTableCustomLogParameters_Column
+	LogAnalyticsWorkspaceTableCustomLogInitParameters             = shared.LogAnalyticsWorkspaceTableCustomLogInitParameters
+	LogAnalyticsWorkspaceTableCustomLogInitParameters_Column      = shared.LogAnalyticsWorkspaceTableCustomLogInitParameters_Column
+	LogAnalyticsWorkspaceTableCustomLogObservation                = shared.LogAnalyticsWorkspaceTableCustomLogObservation
+	LogAnalyticsWorkspaceTableCustomLogObservation_Column         = shared.LogAnalyticsWorkspaceTableCustomLogObservation_Column
+	LogAnalyticsWorkspaceTableCustomLogObservation_StandardColumn = shared.LogAnalyticsWorkspaceTableCustomLogObservation_StandardColumn
+)
 
 type LogAnalyticsWorkspaceTableCustomLogParameters struct {
 	// Required.
-	Column []LogAnalyticsWorkspaceTableCustomLog_ColumnParameters `json:"column,omitempty"`
+	Column []LogAnalyticsWorkspaceTableCustomLogParameters_Column `json:"column,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. One of "Analytics", "Basic". A new resource defaults to "Analytics".
-	Plan *string `json:"plan,omitempty"`
+	Plan *string `json:"plan,omitzero"`
 	// Optional.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 	// Optional.
-	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitempty"`
+	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceID         *string              `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string              `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.Reference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.Selector  `json:"workspaceIdSelector,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableCustomLog_ColumnParameters struct {
-	// Optional.
-	Description *string `json:"description,omitempty"`
-	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Required. One of "boolean", "dateTime", "dynamic", "guid", "int", "long", "real", "string".
-	Type *string `json:"type,omitempty"`
+func (o *LogAnalyticsWorkspaceTableCustomLog) DeepCopy() *LogAnalyticsWorkspaceTableCustomLog {
+	return managed.DeepCopy(o)
 }
-
-type LogAnalyticsWorkspaceTableCustomLogInitParameters struct {
-	Column               []LogAnalyticsWorkspaceTableCustomLog_ColumnInitParameters `json:"column,omitempty"`
-	Description          *string                                                    `json:"description,omitempty"`
-	DisplayName          *string                                                    `json:"displayName,omitempty"`
-	Plan                 *string                                                    `json:"plan,omitempty"`
-	RetentionInDays      *float64                                                   `json:"retentionInDays,omitempty"`
-	TotalRetentionInDays *float64                                                   `json:"totalRetentionInDays,omitempty"`
+func (o *LogAnalyticsWorkspaceTableCustomLog) DeepCopyInto(out *LogAnalyticsWorkspaceTableCustomLog) {
+	*out = *o.DeepCopy()
 }
-
-type LogAnalyticsWorkspaceTableCustomLog_ColumnInitParameters struct {
-	Description *string `json:"description,omitempty"`
-	DisplayName *string `json:"displayName,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	Type        *string `json:"type,omitempty"`
+func (o *LogAnalyticsWorkspaceTableCustomLog) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
 }
-
-type LogAnalyticsWorkspaceTableCustomLogObservation struct {
-	Column               []LogAnalyticsWorkspaceTableCustomLog_ColumnObservation         `json:"column,omitempty"`
-	Description          *string                                                         `json:"description,omitempty"`
-	DisplayName          *string                                                         `json:"displayName,omitempty"`
-	ID                   *string                                                         `json:"id,omitempty"`
-	Plan                 *string                                                         `json:"plan,omitempty"`
-	RetentionInDays      *float64                                                        `json:"retentionInDays,omitempty"`
-	Solutions            []*string                                                       `json:"solutions,omitempty"`
-	StandardColumn       []LogAnalyticsWorkspaceTableCustomLog_StandardColumnObservation `json:"standardColumn,omitempty"`
-	TotalRetentionInDays *float64                                                        `json:"totalRetentionInDays,omitempty"`
-	WorkspaceID          *string                                                         `json:"workspaceId,omitempty"`
+func (l *LogAnalyticsWorkspaceTableCustomLogList) DeepCopy() *LogAnalyticsWorkspaceTableCustomLogList {
+	return managed.DeepCopy(l)
 }
-
-type LogAnalyticsWorkspaceTableCustomLog_ColumnObservation struct {
-	Description *string `json:"description,omitempty"`
-	DisplayName *string `json:"displayName,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	Type        *string `json:"type,omitempty"`
+func (l *LogAnalyticsWorkspaceTableCustomLogList) DeepCopyInto(out *LogAnalyticsWorkspaceTableCustomLogList) {
+	*out = *l.DeepCopy()
 }
-
-type LogAnalyticsWorkspaceTableCustomLog_StandardColumnObservation struct {
-	Description *string `json:"description,omitempty"`
-	DisplayName *string `json:"displayName,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	Type        *string `json:"type,omitempty"`
+func (l *LogAnalyticsWorkspaceTableCustomLogList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsWorkspaceTableCustomLogList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,82 +3,73 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountCustomerManagedKey manages what azurerm calls azurerm_storage_account_customer_managed_key. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_customer_managed_key.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountCustomerManagedKey struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountCustomerManagedKeySpec   `json:"spec"`
-	Status AccountCustomerManagedKeyStatus `json:"status,omitzero"`
+	cluster.Spec[AccountCustomerManagedKeyParameters, AccountCustomerManagedKeyInitParameters] `json:"spec"`
+	managed.Status[AccountCustomerManagedKeyObservation]                                       `json:"status,omitzero"`
 }
 
-// AccountCustomerManagedKeyList is a list of AccountCustomerManagedKey.
-//
-// +kubebuilder:object:root=true
-type AccountCustomerManagedKeyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountCustomerManagedKey_Kind           = "AccountCustomerManagedKey"
+	AccountCustomerManagedKey_GroupKind      = AccountCustomerManagedKey_Kind + "." + CRDGroup
+	AccountCustomerManagedKey_KindAPIVersion = AccountCustomerManagedKey_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountCustomerManagedKey `json:"items"`
-}
+var AccountCustomerManagedKey_GroupVersionKind = CRDGroupVersion.WithKind(AccountCustomerManagedKey_Kind)
 
-// AccountCustomerManagedKeySpec is the wanted state.
-type AccountCustomerManagedKeySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountCustomerManagedKeyParameters     `json:"forProvider"`
-	InitProvider AccountCustomerManagedKeyInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountCustomerManagedKeyStatus is the observed state.
-type AccountCustomerManagedKeyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountCustomerManagedKeyObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountCustomerManagedKeyList           managed.List[AccountCustomerManagedKey]
+	AccountCustomerManagedKeySpec           = cluster.Spec[AccountCustomerManagedKeyParameters, AccountCustomerManagedKeyInitParameters]
+	AccountCustomerManagedKeyStatus         = managed.Status[AccountCustomerManagedKeyObservation]
+	AccountCustomerManagedKeyInitParameters = AccountCustomerManagedKeyParameters
+	AccountCustomerManagedKeyObservation    = shared.AccountCustomerManagedKeyObservation
+)
 
 type AccountCustomerManagedKeyParameters struct {
 	// Optional. Needs userAssignedIdentityId.
-	FederatedIdentityClientID *string `json:"federatedIdentityClientId,omitempty"`
+	FederatedIdentityClientID *string `json:"federatedIdentityClientId,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
-type AccountCustomerManagedKeyInitParameters struct {
-	FederatedIdentityClientID      *string              `json:"federatedIdentityClientId,omitempty"`
-	KeyVaultKeyID                  *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef               *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector          *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-	StorageAccountID               *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef            *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector       *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
+func (o *AccountCustomerManagedKey) DeepCopy() *AccountCustomerManagedKey { return managed.DeepCopy(o) }
+func (o *AccountCustomerManagedKey) DeepCopyInto(out *AccountCustomerManagedKey) {
+	*out = *o.DeepCopy()
 }
-
-type AccountCustomerManagedKeyObservation struct {
-	FederatedIdentityClientID *string `json:"federatedIdentityClientId,omitempty"`
-	ID                        *string `json:"id,omitempty"`
-	KeyVaultKeyID             *string `json:"keyVaultKeyId,omitempty"`
-	StorageAccountID          *string `json:"storageAccountId,omitempty"`
-	UserAssignedIdentityID    *string `json:"userAssignedIdentityId,omitempty"`
+func (o *AccountCustomerManagedKey) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *AccountCustomerManagedKeyList) DeepCopy() *AccountCustomerManagedKeyList {
+	return managed.DeepCopy(l)
+}
+func (l *AccountCustomerManagedKeyList) DeepCopyInto(out *AccountCustomerManagedKeyList) {
+	*out = *l.DeepCopy()
+}
+func (l *AccountCustomerManagedKeyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *AccountCustomerManagedKeyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,178 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountQueueProperties manages what azurerm calls azurerm_storage_account_queue_properties. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_queue_properties.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountQueueProperties struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountQueuePropertiesSpec   `json:"spec"`
-	Status AccountQueuePropertiesStatus `json:"status,omitzero"`
+	cluster.Spec[AccountQueuePropertiesParameters, AccountQueuePropertiesInitParameters] `json:"spec"`
+	managed.Status[AccountQueuePropertiesObservation]                                    `json:"status,omitzero"`
 }
 
-// AccountQueuePropertiesList is a list of AccountQueueProperties.
-//
-// +kubebuilder:object:root=true
-type AccountQueuePropertiesList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountQueueProperties_Kind           = "AccountQueueProperties"
+	AccountQueueProperties_GroupKind      = AccountQueueProperties_Kind + "." + CRDGroup
+	AccountQueueProperties_KindAPIVersion = AccountQueueProperties_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountQueueProperties `json:"items"`
-}
+var AccountQueueProperties_GroupVersionKind = CRDGroupVersion.WithKind(AccountQueueProperties_Kind)
 
-// AccountQueuePropertiesSpec is the wanted state.
-type AccountQueuePropertiesSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountQueuePropertiesParameters     `json:"forProvider"`
-	InitProvider AccountQueuePropertiesInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountQueuePropertiesStatus is the observed state.
-type AccountQueuePropertiesStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountQueuePropertiesObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountQueuePropertiesList                         managed.List[AccountQueueProperties]
+	AccountQueuePropertiesSpec                         = cluster.Spec[AccountQueuePropertiesParameters, AccountQueuePropertiesInitParameters]
+	AccountQueuePropertiesStatus                       = managed.Status[AccountQueuePropertiesObservation]
+	AccountQueuePropertiesParameters_CorsRule          = shared.AccountQueuePropertiesParameters_CorsRule
+	AccountQueuePropertiesParameters_HourMetrics       = shared.AccountQueuePropertiesParameters_HourMetrics
+	AccountQueuePropertiesParameters_Logging           = shared.AccountQueuePropertiesParameters_Logging
+	AccountQueuePropertiesParameters_MinuteMetrics     = shared.AccountQueuePropertiesParameters_MinuteMetrics
+	AccountQueuePropertiesInitParameters               = AccountQueuePropertiesParameters
+	AccountQueuePropertiesInitParameters_CorsRule      = shared.AccountQueuePropertiesInitParameters_CorsRule
+	AccountQueuePropertiesInitParameters_HourMetrics   = shared.AccountQueuePropertiesInitParameters_HourMetrics
+	AccountQueuePropertiesInitParameters_Logging       = shared.AccountQueuePropertiesInitParameters_Logging
+	AccountQueuePropertiesInitParameters_MinuteMetrics = shared.AccountQueuePropertiesInitParameters_MinuteMetrics
+	AccountQueuePropertiesObservation                  = shared.AccountQueuePropertiesObservation
+	AccountQueuePropertiesObservation_CorsRule         = shared.AccountQueuePropertiesObservation_CorsRule
+	AccountQueuePropertiesObservation_HourMetrics      = shared.AccountQueuePropertiesObservation_HourMetrics
+	AccountQueuePropertiesObservation_Logging          = shared.AccountQueuePropertiesObservation_Logging
+	AccountQueuePropertiesObservation_MinuteMetrics    = shared.AccountQueuePropertiesObservation_MinuteMetrics
+)
 
 type AccountQueuePropertiesParameters struct {
 	// Optional.
-	CorsRule []AccountQueueProperties_CorsRuleParameters `json:"corsRule,omitempty"`
+	CorsRule []AccountQueuePropertiesParameters_CorsRule `json:"corsRule,omitzero"`
 	// Optional. If unset, Azure chooses.
-	HourMetrics *AccountQueueProperties_HourMetricsParameters `json:"hourMetrics,omitempty"`
+	HourMetrics *AccountQueuePropertiesParameters_HourMetrics `json:"hourMetrics,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Logging *AccountQueueProperties_LoggingParameters `json:"logging,omitempty"`
+	Logging *AccountQueuePropertiesParameters_Logging `json:"logging,omitzero"`
 	// Optional. If unset, Azure chooses.
-	MinuteMetrics *AccountQueueProperties_MinuteMetricsParameters `json:"minuteMetrics,omitempty"`
+	MinuteMetrics *AccountQueuePropertiesParameters_MinuteMetrics `json:"minuteMetrics,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type AccountQueueProperties_CorsRuleParameters struct {
-	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
-	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
-	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
-	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
-	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
+func (o *AccountQueueProperties) DeepCopy() *AccountQueueProperties        { return managed.DeepCopy(o) }
+func (o *AccountQueueProperties) DeepCopyInto(out *AccountQueueProperties) { *out = *o.DeepCopy() }
+func (o *AccountQueueProperties) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *AccountQueuePropertiesList) DeepCopy() *AccountQueuePropertiesList {
+	return managed.DeepCopy(l)
 }
-
-type AccountQueueProperties_HourMetricsParameters struct {
-	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
-	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
+func (l *AccountQueuePropertiesList) DeepCopyInto(out *AccountQueuePropertiesList) {
+	*out = *l.DeepCopy()
 }
-
-type AccountQueueProperties_LoggingParameters struct {
-	// Required.
-	Delete *bool `json:"delete,omitempty"`
-	// Required.
-	Read *bool `json:"read,omitempty"`
-	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
-	// Required.
-	Write *bool `json:"write,omitempty"`
+func (l *AccountQueuePropertiesList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type AccountQueueProperties_MinuteMetricsParameters struct {
-	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
-	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
-}
-
-type AccountQueuePropertiesInitParameters struct {
-	CorsRule                 []AccountQueueProperties_CorsRuleInitParameters     `json:"corsRule,omitempty"`
-	HourMetrics              *AccountQueueProperties_HourMetricsInitParameters   `json:"hourMetrics,omitempty"`
-	Logging                  *AccountQueueProperties_LoggingInitParameters       `json:"logging,omitempty"`
-	MinuteMetrics            *AccountQueueProperties_MinuteMetricsInitParameters `json:"minuteMetrics,omitempty"`
-	StorageAccountID         *string                                             `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference                                `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector                                 `json:"storageAccountIdSelector,omitempty"`
-}
-
-type AccountQueueProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type AccountQueueProperties_HourMetricsInitParameters struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type AccountQueueProperties_LoggingInitParameters struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type AccountQueueProperties_MinuteMetricsInitParameters struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type AccountQueuePropertiesObservation struct {
-	CorsRule         []AccountQueueProperties_CorsRuleObservation     `json:"corsRule,omitempty"`
-	HourMetrics      *AccountQueueProperties_HourMetricsObservation   `json:"hourMetrics,omitempty"`
-	ID               *string                                          `json:"id,omitempty"`
-	Logging          *AccountQueueProperties_LoggingObservation       `json:"logging,omitempty"`
-	MinuteMetrics    *AccountQueueProperties_MinuteMetricsObservation `json:"minuteMetrics,omitempty"`
-	StorageAccountID *string                                          `json:"storageAccountId,omitempty"`
-}
-
-type AccountQueueProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type AccountQueueProperties_HourMetricsObservation struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type AccountQueueProperties_LoggingObservation struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type AccountQueueProperties_MinuteMetricsObservation struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
+func (l *AccountQueuePropertiesList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

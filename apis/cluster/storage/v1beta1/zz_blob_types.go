@@ -3,130 +3,88 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Blob manages what azurerm calls azurerm_storage_blob. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_blob.html.markdown
-//
-// +kubebuilder:object:root=true
 type Blob struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BlobSpec   `json:"spec"`
-	Status BlobStatus `json:"status,omitzero"`
+	cluster.Spec[BlobParameters, BlobInitParameters] `json:"spec"`
+	managed.Status[BlobObservation]                  `json:"status,omitzero"`
 }
 
-// BlobList is a list of Blob.
-//
-// +kubebuilder:object:root=true
-type BlobList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Blob_Kind           = "Blob"
+	Blob_GroupKind      = Blob_Kind + "." + CRDGroup
+	Blob_KindAPIVersion = Blob_GroupKind + "/" + CRDVersion
+)
 
-	Items []Blob `json:"items"`
-}
+var Blob_GroupVersionKind = CRDGroupVersion.WithKind(Blob_Kind)
 
-// BlobSpec is the wanted state.
-type BlobSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BlobParameters     `json:"forProvider"`
-	InitProvider BlobInitParameters `json:"initProvider,omitzero"`
-}
-
-// BlobStatus is the observed state.
-type BlobStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BlobObservation `json:"atProvider,omitzero"`
-}
+type (
+	BlobList           managed.List[Blob]
+	BlobSpec           = cluster.Spec[BlobParameters, BlobInitParameters]
+	BlobStatus         = managed.Status[BlobObservation]
+	BlobInitParameters = BlobParameters
+	BlobObservation    = shared.BlobObservation
+)
 
 type BlobParameters struct {
 	// Optional. One of "Archive", "Cool", "Hot". If unset, Azure chooses.
-	AccessTier *string `json:"accessTier,omitempty"`
+	AccessTier *string `json:"accessTier,omitzero"`
 	// Optional.
-	CacheControl *string `json:"cacheControl,omitempty"`
+	CacheControl *string `json:"cacheControl,omitzero"`
 	// Optional. Conflicts with sourceUri. Can't change once the resource exists.
-	ContentMd5 *string `json:"contentMd5,omitempty"`
+	ContentMd5 *string `json:"contentMd5,omitzero"`
 	// Optional. A new resource defaults to "application/octet-stream".
-	ContentType *string `json:"contentType,omitempty"`
+	ContentType *string `json:"contentType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EncryptionScope *string `json:"encryptionScope,omitempty"`
+	EncryptionScope *string `json:"encryptionScope,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Optional. A new resource defaults to 8. Can't change once the resource exists.
-	Parallelism *float64 `json:"parallelism,omitempty"`
+	Parallelism *float64 `json:"parallelism,omitzero"`
 	// Optional. A new resource defaults to 0. Can't change once the resource exists.
-	Size *float64 `json:"size,omitempty"`
+	Size *float64 `json:"size,omitzero"`
 	// Optional. A file in the provider's pod. Conflicts with sourceUri, sourceContent. Can't change once the resource exists.
-	Source *string `json:"source,omitempty"`
+	Source *string `json:"source,omitzero"`
 	// Optional. Conflicts with source, sourceUri. Can't change once the resource exists.
-	SourceContent *string `json:"sourceContent,omitempty"`
+	SourceContent *string `json:"sourceContent,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out. Conflicts with source, sourceContent. Can't change once the resource exists.
-	SourceURI *string `json:"sourceUri,omitempty"`
+	SourceURI *string `json:"sourceUri,omitzero"`
 	// Reads sourceUri from a Secret. Set only one of the two.
-	SourceURISecretRef *xpv2.SecretKeySelector `json:"sourceUriSecretRef,omitempty"`
+	SourceURISecretRef *xpv2.SecretKeySelector `json:"sourceUriSecretRef,omitzero"`
 	// Deprecated: use storageContainerId.
-	StorageAccountName         *string              `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitempty"`
+	StorageAccountName         *string              `json:"storageAccountName,omitzero"`
+	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitzero"`
+	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
-	StorageContainerID         *string              `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitempty"`
+	StorageContainerID         *string              `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitzero"`
 	// Deprecated: use storageContainerId.
-	StorageContainerName         *string              `json:"storageContainerName,omitempty"`
-	StorageContainerNameRef      *reference.Reference `json:"storageContainerNameRef,omitempty"`
-	StorageContainerNameSelector *reference.Selector  `json:"storageContainerNameSelector,omitempty"`
+	StorageContainerName         *string              `json:"storageContainerName,omitzero"`
+	StorageContainerNameRef      *reference.Reference `json:"storageContainerNameRef,omitzero"`
+	StorageContainerNameSelector *reference.Selector  `json:"storageContainerNameSelector,omitzero"`
 	// Required. One of "Append", "Block", "Page". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type BlobInitParameters struct {
-	AccessTier                   *string                 `json:"accessTier,omitempty"`
-	CacheControl                 *string                 `json:"cacheControl,omitempty"`
-	ContentMd5                   *string                 `json:"contentMd5,omitempty"`
-	ContentType                  *string                 `json:"contentType,omitempty"`
-	EncryptionScope              *string                 `json:"encryptionScope,omitempty"`
-	Metadata                     map[string]*string      `json:"metadata,omitempty"`
-	Parallelism                  *float64                `json:"parallelism,omitempty"`
-	Size                         *float64                `json:"size,omitempty"`
-	Source                       *string                 `json:"source,omitempty"`
-	SourceContent                *string                 `json:"sourceContent,omitempty"`
-	SourceURI                    *string                 `json:"sourceUri,omitempty"`
-	SourceURISecretRef           *xpv2.SecretKeySelector `json:"sourceUriSecretRef,omitempty"`
-	StorageAccountName           *string                 `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef        *reference.Reference    `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector   *reference.Selector     `json:"storageAccountNameSelector,omitempty"`
-	StorageContainerID           *string                 `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef        *reference.Reference    `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector   *reference.Selector     `json:"storageContainerIdSelector,omitempty"`
-	StorageContainerName         *string                 `json:"storageContainerName,omitempty"`
-	StorageContainerNameRef      *reference.Reference    `json:"storageContainerNameRef,omitempty"`
-	StorageContainerNameSelector *reference.Selector     `json:"storageContainerNameSelector,omitempty"`
-	Type                         *string                 `json:"type,omitempty"`
-}
-
-type BlobObservation struct {
-	AccessTier           *string            `json:"accessTier,omitempty"`
-	CacheControl         *string            `json:"cacheControl,omitempty"`
-	ContentMd5           *string            `json:"contentMd5,omitempty"`
-	ContentType          *string            `json:"contentType,omitempty"`
-	EncryptionScope      *string            `json:"encryptionScope,omitempty"`
-	ID                   *string            `json:"id,omitempty"`
-	Metadata             map[string]*string `json:"metadata,omitempty"`
-	Parallelism          *float64           `json:"parallelism,omitempty"`
-	Size                 *float64           `json:"size,omitempty"`
-	Source               *string            `json:"source,omitempty"`
-	SourceContent        *string            `json:"sourceContent,omitempty"`
-	SourceURI            *string            `json:"sourceUri,omitempty"`
-	StorageAccountName   *string            `json:"storageAccountName,omitempty"`
-	StorageContainerID   *string            `json:"storageContainerId,omitempty"`
-	StorageContainerName *string            `json:"storageContainerName,omitempty"`
-	Type                 *string            `json:"type,omitempty"`
-	URL                  *string            `json:"url,omitempty"`
-}
+func (o *Blob) DeepCopy() *Blob                    { return managed.DeepCopy(o) }
+func (o *Blob) DeepCopyInto(out *Blob)             { *out = *o.DeepCopy() }
+func (o *Blob) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *BlobList) DeepCopy() *BlobList            { return managed.DeepCopy(l) }
+func (l *BlobList) DeepCopyInto(out *BlobList)     { *out = *l.DeepCopy() }
+func (l *BlobList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *BlobList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,107 +3,72 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DataLakeGen2FileSystem manages what azurerm calls azurerm_storage_data_lake_gen2_filesystem. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_data_lake_gen2_filesystem.html.markdown
-//
-// +kubebuilder:object:root=true
 type DataLakeGen2FileSystem struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DataLakeGen2FileSystemSpec   `json:"spec"`
-	Status DataLakeGen2FileSystemStatus `json:"status,omitzero"`
+	cluster.Spec[DataLakeGen2FileSystemParameters, DataLakeGen2FileSystemInitParameters] `json:"spec"`
+	managed.Status[DataLakeGen2FileSystemObservation]                                    `json:"status,omitzero"`
 }
 
-// DataLakeGen2FileSystemList is a list of DataLakeGen2FileSystem.
-//
-// +kubebuilder:object:root=true
-type DataLakeGen2FileSystemList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DataLakeGen2FileSystem_Kind           = "DataLakeGen2FileSystem"
+	DataLakeGen2FileSystem_GroupKind      = DataLakeGen2FileSystem_Kind + "." + CRDGroup
+	DataLakeGen2FileSystem_KindAPIVersion = DataLakeGen2FileSystem_GroupKind + "/" + CRDVersion
+)
 
-	Items []DataLakeGen2FileSystem `json:"items"`
-}
+var DataLakeGen2FileSystem_GroupVersionKind = CRDGroupVersion.WithKind(DataLakeGen2FileSystem_Kind)
 
-// DataLakeGen2FileSystemSpec is the wanted state.
-type DataLakeGen2FileSystemSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  DataLakeGen2FileSystemParameters     `json:"forProvider"`
-	InitProvider DataLakeGen2FileSystemInitParameters `json:"initProvider,omitzero"`
-}
-
-// DataLakeGen2FileSystemStatus is the observed state.
-type DataLakeGen2FileSystemStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DataLakeGen2FileSystemObservation `json:"atProvider,omitzero"`
-}
+type (
+	DataLakeGen2FileSystemList               managed.List[DataLakeGen2FileSystem]
+	DataLakeGen2FileSystemSpec               = cluster.Spec[DataLakeGen2FileSystemParameters, DataLakeGen2FileSystemInitParameters]
+	DataLakeGen2FileSystemStatus             = managed.Status[DataLakeGen2FileSystemObservation]
+	DataLakeGen2FileSystemParameters_Ace     = shared.DataLakeGen2FileSystemParameters_Ace
+	DataLakeGen2FileSystemInitParameters     = DataLakeGen2FileSystemParameters
+	DataLakeGen2FileSystemInitParameters_Ace = shared.DataLakeGen2FileSystemInitParameters_Ace
+	DataLakeGen2FileSystemObservation        = shared.DataLakeGen2FileSystemObservation
+	DataLakeGen2FileSystemObservation_Ace    = shared.DataLakeGen2FileSystemObservation_Ace
+)
 
 type DataLakeGen2FileSystemParameters struct {
 	// Optional. If unset, Azure chooses.
-	Ace []DataLakeGen2FileSystem_AceParameters `json:"ace,omitempty"`
+	Ace []DataLakeGen2FileSystemParameters_Ace `json:"ace,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	DefaultEncryptionScope *string `json:"defaultEncryptionScope,omitempty"`
+	DefaultEncryptionScope *string `json:"defaultEncryptionScope,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Group *string `json:"group,omitempty"`
+	Group *string `json:"group,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Owner *string `json:"owner,omitempty"`
+	Owner *string `json:"owner,omitzero"`
 	// Optional.
-	Properties map[string]*string `json:"properties,omitempty"`
+	Properties map[string]string `json:"properties,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type DataLakeGen2FileSystem_AceParameters struct {
-	// Optional.
-	ID *string `json:"id,omitempty"`
-	// Required.
-	Permissions *string `json:"permissions,omitempty"`
-	// Optional. One of "access", "default". A new resource defaults to "access".
-	Scope *string `json:"scope,omitempty"`
-	// Required. One of "group", "mask", "other", "user".
-	Type *string `json:"type,omitempty"`
+func (o *DataLakeGen2FileSystem) DeepCopy() *DataLakeGen2FileSystem        { return managed.DeepCopy(o) }
+func (o *DataLakeGen2FileSystem) DeepCopyInto(out *DataLakeGen2FileSystem) { *out = *o.DeepCopy() }
+func (o *DataLakeGen2FileSystem) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *DataLakeGen2FileSystemList) DeepCopy() *DataLakeGen2FileSystemList {
+	return managed.DeepCopy(l)
 }
-
-type DataLakeGen2FileSystemInitParameters struct {
-	Ace                      []DataLakeGen2FileSystem_AceInitParameters `json:"ace,omitempty"`
-	DefaultEncryptionScope   *string                                    `json:"defaultEncryptionScope,omitempty"`
-	Group                    *string                                    `json:"group,omitempty"`
-	Owner                    *string                                    `json:"owner,omitempty"`
-	Properties               map[string]*string                         `json:"properties,omitempty"`
-	StorageAccountID         *string                                    `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference                       `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector                        `json:"storageAccountIdSelector,omitempty"`
+func (l *DataLakeGen2FileSystemList) DeepCopyInto(out *DataLakeGen2FileSystemList) {
+	*out = *l.DeepCopy()
 }
-
-type DataLakeGen2FileSystem_AceInitParameters struct {
-	ID          *string `json:"id,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Scope       *string `json:"scope,omitempty"`
-	Type        *string `json:"type,omitempty"`
+func (l *DataLakeGen2FileSystemList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
 }
-
-type DataLakeGen2FileSystemObservation struct {
-	Ace                    []DataLakeGen2FileSystem_AceObservation `json:"ace,omitempty"`
-	DefaultEncryptionScope *string                                 `json:"defaultEncryptionScope,omitempty"`
-	Group                  *string                                 `json:"group,omitempty"`
-	ID                     *string                                 `json:"id,omitempty"`
-	Owner                  *string                                 `json:"owner,omitempty"`
-	Properties             map[string]*string                      `json:"properties,omitempty"`
-	StorageAccountID       *string                                 `json:"storageAccountId,omitempty"`
-}
-
-type DataLakeGen2FileSystem_AceObservation struct {
-	ID          *string `json:"id,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Scope       *string `json:"scope,omitempty"`
-	Type        *string `json:"type,omitempty"`
-}
+func (l *DataLakeGen2FileSystemList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,78 +3,61 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // EncryptionScope manages what azurerm calls azurerm_storage_encryption_scope. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_encryption_scope.html.markdown
-//
-// +kubebuilder:object:root=true
 type EncryptionScope struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   EncryptionScopeSpec   `json:"spec"`
-	Status EncryptionScopeStatus `json:"status,omitzero"`
+	cluster.Spec[EncryptionScopeParameters, EncryptionScopeInitParameters] `json:"spec"`
+	managed.Status[EncryptionScopeObservation]                             `json:"status,omitzero"`
 }
 
-// EncryptionScopeList is a list of EncryptionScope.
-//
-// +kubebuilder:object:root=true
-type EncryptionScopeList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	EncryptionScope_Kind           = "EncryptionScope"
+	EncryptionScope_GroupKind      = EncryptionScope_Kind + "." + CRDGroup
+	EncryptionScope_KindAPIVersion = EncryptionScope_GroupKind + "/" + CRDVersion
+)
 
-	Items []EncryptionScope `json:"items"`
-}
+var EncryptionScope_GroupVersionKind = CRDGroupVersion.WithKind(EncryptionScope_Kind)
 
-// EncryptionScopeSpec is the wanted state.
-type EncryptionScopeSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  EncryptionScopeParameters     `json:"forProvider"`
-	InitProvider EncryptionScopeInitParameters `json:"initProvider,omitzero"`
-}
-
-// EncryptionScopeStatus is the observed state.
-type EncryptionScopeStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider EncryptionScopeObservation `json:"atProvider,omitzero"`
-}
+type (
+	EncryptionScopeList           managed.List[EncryptionScope]
+	EncryptionScopeSpec           = cluster.Spec[EncryptionScopeParameters, EncryptionScopeInitParameters]
+	EncryptionScopeStatus         = managed.Status[EncryptionScopeObservation]
+	EncryptionScopeInitParameters = EncryptionScopeParameters
+	EncryptionScopeObservation    = shared.EncryptionScopeObservation
+)
 
 type EncryptionScopeParameters struct {
 	// Optional. Can't change once the resource exists.
-	InfrastructureEncryptionRequired *bool `json:"infrastructureEncryptionRequired,omitempty"`
+	InfrastructureEncryptionRequired *bool `json:"infrastructureEncryptionRequired,omitzero"`
 	// Optional. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Required. One of "Microsoft.KeyVault", "Microsoft.Storage".
-	Source *string `json:"source,omitempty"`
+	Source *string `json:"source,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type EncryptionScopeInitParameters struct {
-	InfrastructureEncryptionRequired *bool                `json:"infrastructureEncryptionRequired,omitempty"`
-	KeyVaultKeyID                    *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef                 *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector            *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-	Source                           *string              `json:"source,omitempty"`
-	StorageAccountID                 *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef              *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector         *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-}
-
-type EncryptionScopeObservation struct {
-	ID                               *string `json:"id,omitempty"`
-	InfrastructureEncryptionRequired *bool   `json:"infrastructureEncryptionRequired,omitempty"`
-	KeyVaultKeyID                    *string `json:"keyVaultKeyId,omitempty"`
-	Source                           *string `json:"source,omitempty"`
-	StorageAccountID                 *string `json:"storageAccountId,omitempty"`
-}
+func (o *EncryptionScope) DeepCopy() *EncryptionScope                { return managed.DeepCopy(o) }
+func (o *EncryptionScope) DeepCopyInto(out *EncryptionScope)         { *out = *o.DeepCopy() }
+func (o *EncryptionScope) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *EncryptionScopeList) DeepCopy() *EncryptionScopeList        { return managed.DeepCopy(l) }
+func (l *EncryptionScopeList) DeepCopyInto(out *EncryptionScopeList) { *out = *l.DeepCopy() }
+func (l *EncryptionScopeList) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(l) }
+func (l *EncryptionScopeList) GetItems() []resource.Managed          { return methods.GetItems(l.Items) }

@@ -3,76 +3,59 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Queue manages what azurerm calls azurerm_storage_queue. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_queue.html.markdown
-//
-// +kubebuilder:object:root=true
 type Queue struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   QueueSpec   `json:"spec"`
-	Status QueueStatus `json:"status,omitzero"`
+	cluster.Spec[QueueParameters, QueueInitParameters] `json:"spec"`
+	managed.Status[QueueObservation]                   `json:"status,omitzero"`
 }
 
-// QueueList is a list of Queue.
-//
-// +kubebuilder:object:root=true
-type QueueList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Queue_Kind           = "Queue"
+	Queue_GroupKind      = Queue_Kind + "." + CRDGroup
+	Queue_KindAPIVersion = Queue_GroupKind + "/" + CRDVersion
+)
 
-	Items []Queue `json:"items"`
-}
+var Queue_GroupVersionKind = CRDGroupVersion.WithKind(Queue_Kind)
 
-// QueueSpec is the wanted state.
-type QueueSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  QueueParameters     `json:"forProvider"`
-	InitProvider QueueInitParameters `json:"initProvider,omitzero"`
-}
-
-// QueueStatus is the observed state.
-type QueueStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider QueueObservation `json:"atProvider,omitzero"`
-}
+type (
+	QueueList           managed.List[Queue]
+	QueueSpec           = cluster.Spec[QueueParameters, QueueInitParameters]
+	QueueStatus         = managed.Status[QueueObservation]
+	QueueInitParameters = QueueParameters
+	QueueObservation    = shared.QueueObservation
+)
 
 type QueueParameters struct {
 	// Optional.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Deprecated: use storageAccountId.
-	StorageAccountName         *string              `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitempty"`
+	StorageAccountName         *string              `json:"storageAccountName,omitzero"`
+	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitzero"`
+	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitzero"`
 }
 
-type QueueInitParameters struct {
-	Metadata                   map[string]*string   `json:"metadata,omitempty"`
-	StorageAccountID           *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef        *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector   *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountName         *string              `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitempty"`
-}
-
-type QueueObservation struct {
-	ID                 *string            `json:"id,omitempty"`
-	Metadata           map[string]*string `json:"metadata,omitempty"`
-	ResourceManagerID  *string            `json:"resourceManagerId,omitempty"`
-	StorageAccountID   *string            `json:"storageAccountId,omitempty"`
-	StorageAccountName *string            `json:"storageAccountName,omitempty"`
-	URL                *string            `json:"url,omitempty"`
-}
+func (o *Queue) DeepCopy() *Queue                   { return managed.DeepCopy(o) }
+func (o *Queue) DeepCopyInto(out *Queue)            { *out = *o.DeepCopy() }
+func (o *Queue) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *QueueList) DeepCopy() *QueueList           { return managed.DeepCopy(l) }
+func (l *QueueList) DeepCopyInto(out *QueueList)    { *out = *l.DeepCopy() }
+func (l *QueueList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *QueueList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,127 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Share manages what azurerm calls azurerm_storage_share. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_share.html.markdown
-//
-// +kubebuilder:object:root=true
 type Share struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ShareSpec   `json:"spec"`
-	Status ShareStatus `json:"status,omitzero"`
+	cluster.Spec[ShareParameters, ShareInitParameters] `json:"spec"`
+	managed.Status[ShareObservation]                   `json:"status,omitzero"`
 }
 
-// ShareList is a list of Share.
-//
-// +kubebuilder:object:root=true
-type ShareList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Share_Kind           = "Share"
+	Share_GroupKind      = Share_Kind + "." + CRDGroup
+	Share_KindAPIVersion = Share_GroupKind + "/" + CRDVersion
+)
 
-	Items []Share `json:"items"`
-}
+var Share_GroupVersionKind = CRDGroupVersion.WithKind(Share_Kind)
 
-// ShareSpec is the wanted state.
-type ShareSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ShareParameters     `json:"forProvider"`
-	InitProvider ShareInitParameters `json:"initProvider,omitzero"`
-}
-
-// ShareStatus is the observed state.
-type ShareStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ShareObservation `json:"atProvider,omitzero"`
-}
+type (
+	ShareList                            managed.List[Share]
+	ShareSpec                            = cluster.Spec[ShareParameters, ShareInitParameters]
+	ShareStatus                          = managed.Status[ShareObservation]
+	ShareParameters_ACL                  = shared.ShareParameters_ACL
+	ShareParameters_ACL_AccessPolicy     = shared.ShareParameters_ACL_AccessPolicy
+	ShareInitParameters                  = ShareParameters
+	ShareInitParameters_ACL              = shared.ShareInitParameters_ACL
+	ShareInitParameters_ACL_AccessPolicy = shared.ShareInitParameters_ACL_AccessPolicy
+	ShareObservation                     = shared.ShareObservation
+	ShareObservation_ACL                 = shared.ShareObservation_ACL
+	ShareObservation_ACL_AccessPolicy    = shared.ShareObservation_ACL_AccessPolicy
+)
 
 type ShareParameters struct {
 	// Optional. One of "Cool", "Hot", "Premium", "TransactionOptimized". If unset, Azure chooses.
-	AccessTier *string `json:"accessTier,omitempty"`
+	AccessTier *string `json:"accessTier,omitzero"`
 	// Optional.
-	ACL []Share_ACLParameters `json:"acl,omitempty"`
+	ACL []ShareParameters_ACL `json:"acl,omitzero"`
 	// Optional. One of "NFS", "SMB". A new resource defaults to "SMB". Can't change once the resource exists.
-	EnabledProtocol *string `json:"enabledProtocol,omitempty"`
+	EnabledProtocol *string `json:"enabledProtocol,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Required.
-	Quota *float64 `json:"quota,omitempty"`
+	Quota *float64 `json:"quota,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Deprecated: use storageAccountId.
-	StorageAccountName *string `json:"storageAccountName,omitempty"`
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
 }
 
-type Share_ACLParameters struct {
-	// Optional.
-	AccessPolicy []Share_ACL_AccessPolicyParameters `json:"accessPolicy,omitempty"`
-	// Required.
-	ID *string `json:"id,omitempty"`
-}
-
-type Share_ACL_AccessPolicyParameters struct {
-	// Optional.
-	Expiry *string `json:"expiry,omitempty"`
-	// Required.
-	Permissions *string `json:"permissions,omitempty"`
-	// Optional.
-	Start *string `json:"start,omitempty"`
-}
-
-type ShareInitParameters struct {
-	AccessTier               *string                   `json:"accessTier,omitempty"`
-	ACL                      []Share_ACLInitParameters `json:"acl,omitempty"`
-	EnabledProtocol          *string                   `json:"enabledProtocol,omitempty"`
-	Metadata                 map[string]*string        `json:"metadata,omitempty"`
-	Quota                    *float64                  `json:"quota,omitempty"`
-	StorageAccountID         *string                   `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference      `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector       `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountName       *string                   `json:"storageAccountName,omitempty"`
-}
-
-type Share_ACLInitParameters struct {
-	AccessPolicy []Share_ACL_AccessPolicyInitParameters `json:"accessPolicy,omitempty"`
-	ID           *string                                `json:"id,omitempty"`
-}
-
-type Share_ACL_AccessPolicyInitParameters struct {
-	Expiry      *string `json:"expiry,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Start       *string `json:"start,omitempty"`
-}
-
-type ShareObservation struct {
-	AccessTier         *string                `json:"accessTier,omitempty"`
-	ACL                []Share_ACLObservation `json:"acl,omitempty"`
-	EnabledProtocol    *string                `json:"enabledProtocol,omitempty"`
-	ID                 *string                `json:"id,omitempty"`
-	Metadata           map[string]*string     `json:"metadata,omitempty"`
-	Quota              *float64               `json:"quota,omitempty"`
-	RbacScopeID        *string                `json:"rbacScopeId,omitempty"`
-	ResourceManagerID  *string                `json:"resourceManagerId,omitempty"`
-	StorageAccountID   *string                `json:"storageAccountId,omitempty"`
-	StorageAccountName *string                `json:"storageAccountName,omitempty"`
-	URL                *string                `json:"url,omitempty"`
-}
-
-type Share_ACLObservation struct {
-	AccessPolicy []Share_ACL_AccessPolicyObservation `json:"accessPolicy,omitempty"`
-	ID           *string                             `json:"id,omitempty"`
-}
-
-type Share_ACL_AccessPolicyObservation struct {
-	Expiry      *string `json:"expiry,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Start       *string `json:"start,omitempty"`
-}
+func (o *Share) DeepCopy() *Share                   { return managed.DeepCopy(o) }
+func (o *Share) DeepCopyInto(out *Share)            { *out = *o.DeepCopy() }
+func (o *Share) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *ShareList) DeepCopy() *ShareList           { return managed.DeepCopy(l) }
+func (l *ShareList) DeepCopyInto(out *ShareList)    { *out = *l.DeepCopy() }
+func (l *ShareList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *ShareList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,99 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ShareFile manages what azurerm calls azurerm_storage_share_file. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_share_file.html.markdown
-//
-// +kubebuilder:object:root=true
 type ShareFile struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ShareFileSpec   `json:"spec"`
-	Status ShareFileStatus `json:"status,omitzero"`
+	cluster.Spec[ShareFileParameters, ShareFileInitParameters] `json:"spec"`
+	managed.Status[ShareFileObservation]                       `json:"status,omitzero"`
 }
 
-// ShareFileList is a list of ShareFile.
-//
-// +kubebuilder:object:root=true
-type ShareFileList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ShareFile_Kind           = "ShareFile"
+	ShareFile_GroupKind      = ShareFile_Kind + "." + CRDGroup
+	ShareFile_KindAPIVersion = ShareFile_GroupKind + "/" + CRDVersion
+)
 
-	Items []ShareFile `json:"items"`
-}
+var ShareFile_GroupVersionKind = CRDGroupVersion.WithKind(ShareFile_Kind)
 
-// ShareFileSpec is the wanted state.
-type ShareFileSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ShareFileParameters     `json:"forProvider"`
-	InitProvider ShareFileInitParameters `json:"initProvider,omitzero"`
-}
-
-// ShareFileStatus is the observed state.
-type ShareFileStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ShareFileObservation `json:"atProvider,omitzero"`
-}
+type (
+	ShareFileList        managed.List[ShareFile]
+	ShareFileSpec        = cluster.Spec[ShareFileParameters, ShareFileInitParameters]
+	ShareFileStatus      = managed.Status[ShareFileObservation]
+	ShareFileObservation = shared.ShareFileObservation
+)
 
 type ShareFileParameters struct {
 	// Optional.
-	ContentDisposition *string `json:"contentDisposition,omitempty"`
+	ContentDisposition *string `json:"contentDisposition,omitzero"`
 	// Optional.
-	ContentEncoding *string `json:"contentEncoding,omitempty"`
+	ContentEncoding *string `json:"contentEncoding,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ContentMd5 *string `json:"contentMd5,omitempty"`
+	ContentMd5 *string `json:"contentMd5,omitzero"`
 	// Optional. A new resource defaults to "application/octet-stream".
-	ContentType *string `json:"contentType,omitempty"`
+	ContentType *string `json:"contentType,omitzero"`
 	// Optional.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Optional. A new resource defaults to "". Can't change once the resource exists.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional. A file in the provider's pod. Conflicts with sourceContent. Can't change once the resource exists.
-	Source *string `json:"source,omitempty"`
+	Source *string `json:"source,omitzero"`
 	// Optional. Conflicts with source. Can't change once the resource exists.
-	SourceContent *string `json:"sourceContent,omitempty"`
+	SourceContent *string `json:"sourceContent,omitzero"`
 	// Deprecated: use storageShareUrl.
-	StorageShareID         *string              `json:"storageShareId,omitempty"`
-	StorageShareIDRef      *reference.Reference `json:"storageShareIdRef,omitempty"`
-	StorageShareIDSelector *reference.Selector  `json:"storageShareIdSelector,omitempty"`
+	StorageShareID         *string              `json:"storageShareId,omitzero"`
+	StorageShareIDRef      *reference.Reference `json:"storageShareIdRef,omitzero"`
+	StorageShareIDSelector *reference.Selector  `json:"storageShareIdSelector,omitzero"`
 	// Required. A reference takes the url of a Share in provider-azure-storage. Can't change once the resource exists.
-	StorageShareURL         *string              `json:"storageShareUrl,omitempty"`
-	StorageShareURLRef      *reference.Reference `json:"storageShareUrlRef,omitempty"`
-	StorageShareURLSelector *reference.Selector  `json:"storageShareUrlSelector,omitempty"`
+	StorageShareURL         *string              `json:"storageShareUrl,omitzero"`
+	StorageShareURLRef      *reference.Reference `json:"storageShareUrlRef,omitzero"`
+	StorageShareURLSelector *reference.Selector  `json:"storageShareUrlSelector,omitzero"`
 }
 
 type ShareFileInitParameters struct {
-	ContentDisposition     *string              `json:"contentDisposition,omitempty"`
-	ContentEncoding        *string              `json:"contentEncoding,omitempty"`
-	ContentMd5             *string              `json:"contentMd5,omitempty"`
-	ContentType            *string              `json:"contentType,omitempty"`
-	Metadata               map[string]*string   `json:"metadata,omitempty"`
-	Source                 *string              `json:"source,omitempty"`
-	SourceContent          *string              `json:"sourceContent,omitempty"`
-	StorageShareID         *string              `json:"storageShareId,omitempty"`
-	StorageShareIDRef      *reference.Reference `json:"storageShareIdRef,omitempty"`
-	StorageShareIDSelector *reference.Selector  `json:"storageShareIdSelector,omitempty"`
+	ContentDisposition *string           `json:"contentDisposition,omitzero"`
+	ContentEncoding    *string           `json:"contentEncoding,omitzero"`
+	ContentMd5         *string           `json:"contentMd5,omitzero"`
+	ContentType        *string           `json:"contentType,omitzero"`
+	Metadata           map[string]string `json:"metadata,omitzero"`
+	Source             *string           `json:"source,omitzero"`
+	SourceContent      *string           `json:"sourceContent,omitzero"`
+	// Deprecated: use storageShareUrl.
+	StorageShareID         *string              `json:"storageShareId,omitzero"`
+	StorageShareIDRef      *reference.Reference `json:"storageShareIdRef,omitzero"`
+	StorageShareIDSelector *reference.Selector  `json:"storageShareIdSelector,omitzero"`
 }
 
-type ShareFileObservation struct {
-	ContentDisposition *string            `json:"contentDisposition,omitempty"`
-	ContentEncoding    *string            `json:"contentEncoding,omitempty"`
-	ContentLength      *float64           `json:"contentLength,omitempty"`
-	ContentMd5         *string            `json:"contentMd5,omitempty"`
-	ContentType        *string            `json:"contentType,omitempty"`
-	ID                 *string            `json:"id,omitempty"`
-	Metadata           map[string]*string `json:"metadata,omitempty"`
-	Path               *string            `json:"path,omitempty"`
-	Source             *string            `json:"source,omitempty"`
-	SourceContent      *string            `json:"sourceContent,omitempty"`
-	StorageShareID     *string            `json:"storageShareId,omitempty"`
-	StorageShareURL    *string            `json:"storageShareUrl,omitempty"`
-}
+func (o *ShareFile) DeepCopy() *ShareFile                { return managed.DeepCopy(o) }
+func (o *ShareFile) DeepCopyInto(out *ShareFile)         { *out = *o.DeepCopy() }
+func (o *ShareFile) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *ShareFileList) DeepCopy() *ShareFileList        { return managed.DeepCopy(l) }
+func (l *ShareFileList) DeepCopyInto(out *ShareFileList) { *out = *l.DeepCopy() }
+func (l *ShareFileList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *ShareFileList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

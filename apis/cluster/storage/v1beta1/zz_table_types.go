@@ -3,117 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Table manages what azurerm calls azurerm_storage_table. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_table.html.markdown
-//
-// +kubebuilder:object:root=true
 type Table struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TableSpec   `json:"spec"`
-	Status TableStatus `json:"status,omitzero"`
+	cluster.Spec[TableParameters, TableInitParameters] `json:"spec"`
+	managed.Status[TableObservation]                   `json:"status,omitzero"`
 }
 
-// TableList is a list of Table.
-//
-// +kubebuilder:object:root=true
-type TableList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Table_Kind           = "Table"
+	Table_GroupKind      = Table_Kind + "." + CRDGroup
+	Table_KindAPIVersion = Table_GroupKind + "/" + CRDVersion
+)
 
-	Items []Table `json:"items"`
-}
+var Table_GroupVersionKind = CRDGroupVersion.WithKind(Table_Kind)
 
-// TableSpec is the wanted state.
-type TableSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  TableParameters     `json:"forProvider"`
-	InitProvider TableInitParameters `json:"initProvider,omitzero"`
-}
-
-// TableStatus is the observed state.
-type TableStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TableObservation `json:"atProvider,omitzero"`
-}
+type (
+	TableList                            managed.List[Table]
+	TableSpec                            = cluster.Spec[TableParameters, TableInitParameters]
+	TableStatus                          = managed.Status[TableObservation]
+	TableParameters_ACL                  = shared.TableParameters_ACL
+	TableParameters_ACL_AccessPolicy     = shared.TableParameters_ACL_AccessPolicy
+	TableInitParameters                  = TableParameters
+	TableInitParameters_ACL              = shared.TableInitParameters_ACL
+	TableInitParameters_ACL_AccessPolicy = shared.TableInitParameters_ACL_AccessPolicy
+	TableObservation                     = shared.TableObservation
+	TableObservation_ACL                 = shared.TableObservation_ACL
+	TableObservation_ACL_AccessPolicy    = shared.TableObservation_ACL_AccessPolicy
+)
 
 type TableParameters struct {
 	// Optional.
-	ACL []Table_ACLParameters `json:"acl,omitempty"`
+	ACL []TableParameters_ACL `json:"acl,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 	// Deprecated: use storageAccountId.
-	StorageAccountName         *string              `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitempty"`
+	StorageAccountName         *string              `json:"storageAccountName,omitzero"`
+	StorageAccountNameRef      *reference.Reference `json:"storageAccountNameRef,omitzero"`
+	StorageAccountNameSelector *reference.Selector  `json:"storageAccountNameSelector,omitzero"`
 }
 
-type Table_ACLParameters struct {
-	// Optional.
-	AccessPolicy []Table_ACL_AccessPolicyParameters `json:"accessPolicy,omitempty"`
-	// Required.
-	ID *string `json:"id,omitempty"`
-}
-
-type Table_ACL_AccessPolicyParameters struct {
-	// Required.
-	Expiry *string `json:"expiry,omitempty"`
-	// Required.
-	Permissions *string `json:"permissions,omitempty"`
-	// Required.
-	Start *string `json:"start,omitempty"`
-}
-
-type TableInitParameters struct {
-	ACL                        []Table_ACLInitParameters `json:"acl,omitempty"`
-	Name                       *string                   `json:"name,omitempty"`
-	StorageAccountID           *string                   `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef        *reference.Reference      `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector   *reference.Selector       `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountName         *string                   `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.Reference      `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.Selector       `json:"storageAccountNameSelector,omitempty"`
-}
-
-type Table_ACLInitParameters struct {
-	AccessPolicy []Table_ACL_AccessPolicyInitParameters `json:"accessPolicy,omitempty"`
-	ID           *string                                `json:"id,omitempty"`
-}
-
-type Table_ACL_AccessPolicyInitParameters struct {
-	Expiry      *string `json:"expiry,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Start       *string `json:"start,omitempty"`
-}
-
-type TableObservation struct {
-	ACL                []Table_ACLObservation `json:"acl,omitempty"`
-	ID                 *string                `json:"id,omitempty"`
-	Name               *string                `json:"name,omitempty"`
-	ResourceManagerID  *string                `json:"resourceManagerId,omitempty"`
-	StorageAccountID   *string                `json:"storageAccountId,omitempty"`
-	StorageAccountName *string                `json:"storageAccountName,omitempty"`
-}
-
-type Table_ACLObservation struct {
-	AccessPolicy []Table_ACL_AccessPolicyObservation `json:"accessPolicy,omitempty"`
-	ID           *string                             `json:"id,omitempty"`
-}
-
-type Table_ACL_AccessPolicyObservation struct {
-	Expiry      *string `json:"expiry,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Start       *string `json:"start,omitempty"`
-}
+func (o *Table) DeepCopy() *Table                   { return managed.DeepCopy(o) }
+func (o *Table) DeepCopyInto(out *Table)            { *out = *o.DeepCopy() }
+func (o *Table) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *TableList) DeepCopy() *TableList           { return managed.DeepCopy(l) }
+func (l *TableList) DeepCopyInto(out *TableList)    { *out = *l.DeepCopy() }
+func (l *TableList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *TableList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,868 +3,279 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Account manages what azurerm calls azurerm_storage_account. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account.html.markdown
-//
-// +kubebuilder:object:root=true
 type Account struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountSpec   `json:"spec"`
-	Status AccountStatus `json:"status,omitzero"`
+	cluster.Spec[AccountParameters, AccountInitParameters] `json:"spec"`
+	managed.Status[AccountObservation]                     `json:"status,omitzero"`
 }
 
-// AccountList is a list of Account.
-//
-// +kubebuilder:object:root=true
-type AccountList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Account_Kind           = "Account"
+	Account_GroupKind      = Account_Kind + "." + CRDGroup
+	Account_KindAPIVersion = Account_GroupKind + "/" + CRDVersion
+)
 
-	Items []Account `json:"items"`
-}
+var Account_GroupVersionKind = CRDGroupVersion.WithKind(Account_Kind)
 
-// AccountSpec is the wanted state.
-type AccountSpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountParameters     `json:"forProvider"`
-	InitProvider AccountInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountStatus is the observed state.
-type AccountStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountList                                                         managed.List[Account]
+	AccountSpec                                                         = cluster.Spec[AccountParameters, AccountInitParameters]
+	AccountStatus                                                       = managed.Status[AccountObservation]
+	AccountParameters_AzureFilesAuthentication                          = shared.AccountParameters_AzureFilesAuthentication
+	AccountParameters_AzureFilesAuthentication_ActiveDirectory          = shared.AccountParameters_AzureFilesAuthentication_ActiveDirectory
+	AccountParameters_BlobProperties                                    = shared.AccountParameters_BlobProperties
+	AccountParameters_BlobProperties_ContainerDeleteRetentionPolicy     = shared.AccountParameters_BlobProperties_ContainerDeleteRetentionPolicy
+	AccountParameters_BlobProperties_CorsRule                           = shared.AccountParameters_BlobProperties_CorsRule
+	AccountParameters_BlobProperties_DeleteRetentionPolicy              = shared.AccountParameters_BlobProperties_DeleteRetentionPolicy
+	AccountParameters_BlobProperties_RestorePolicy                      = shared.AccountParameters_BlobProperties_RestorePolicy
+	AccountParameters_CustomDomain                                      = shared.AccountParameters_CustomDomain
+	AccountParameters_ImmutabilityPolicy                                = shared.AccountParameters_ImmutabilityPolicy
+	AccountParameters_NetworkRules_PrivateLinkAccess                    = shared.AccountParameters_NetworkRules_PrivateLinkAccess
+	AccountParameters_QueueProperties                                   = shared.AccountParameters_QueueProperties
+	AccountParameters_QueueProperties_CorsRule                          = shared.AccountParameters_QueueProperties_CorsRule
+	AccountParameters_QueueProperties_HourMetrics                       = shared.AccountParameters_QueueProperties_HourMetrics
+	AccountParameters_QueueProperties_Logging                           = shared.AccountParameters_QueueProperties_Logging
+	AccountParameters_QueueProperties_MinuteMetrics                     = shared.AccountParameters_QueueProperties_MinuteMetrics
+	AccountParameters_Routing                                           = shared.AccountParameters_Routing
+	AccountParameters_SasPolicy                                         = shared.AccountParameters_SasPolicy
+	AccountParameters_ShareProperties                                   = shared.AccountParameters_ShareProperties
+	AccountParameters_ShareProperties_CorsRule                          = shared.AccountParameters_ShareProperties_CorsRule
+	AccountParameters_ShareProperties_RetentionPolicy                   = shared.AccountParameters_ShareProperties_RetentionPolicy
+	AccountParameters_ShareProperties_SMB                               = shared.AccountParameters_ShareProperties_SMB
+	AccountParameters_StaticWebsite                                     = shared.AccountParameters_StaticWebsite
+	AccountInitParameters_AzureFilesAuthentication                      = shared.AccountInitParameters_AzureFilesAuthentication
+	AccountInitParameters_AzureFilesAuthentication_ActiveDirectory      = shared.AccountInitParameters_AzureFilesAuthentication_ActiveDirectory
+	AccountInitParameters_BlobProperties                                = shared.AccountInitParameters_BlobProperties
+	AccountInitParameters_BlobProperties_ContainerDeleteRetentionPolicy = shared.AccountInitParameters_BlobProperties_ContainerDeleteRetentionPolicy
+	AccountInitParameters_BlobProperties_CorsRule                       = shared.AccountInitParameters_BlobProperties_CorsRule
+	AccountInitParameters_BlobProperties_DeleteRetentionPolicy          = shared.AccountInitParameters_BlobProperties_DeleteRetentionPolicy
+	AccountInitParameters_BlobProperties_RestorePolicy                  = shared.AccountInitParameters_BlobProperties_RestorePolicy
+	AccountInitParameters_CustomDomain                                  = shared.AccountInitParameters_CustomDomain
+	AccountInitParameters_CustomerManagedKey                            = AccountParameters_CustomerManagedKey
+	AccountInitParameters_Identity                                      = AccountParameters_Identity
+	AccountInitParameters_ImmutabilityPolicy                            = shared.AccountInitParameters_ImmutabilityPolicy
+	AccountInitParameters_NetworkRules                                  = AccountParameters_NetworkRules
+	AccountInitParameters_NetworkRules_PrivateLinkAccess                = shared.AccountInitParameters_NetworkRules_PrivateLinkAccess
+	AccountInitParameters_QueueProperties                               = shared.AccountInitParameters_QueueProperties
+	AccountInitParameters_QueueProperties_CorsRule                      = shared.AccountInitParameters_QueueProperties_CorsRule
+	AccountInitParameters_QueueProperties_HourMetrics                   = shared.AccountInitParameters_QueueProperties_HourMetrics
+	AccountInitParameters_QueueProperties_Logging                       = shared.AccountInitParameters_QueueProperties_Logging
+	AccountInitParameters_QueueProperties_MinuteMetrics                 = shared.AccountInitParameters_QueueProperties_MinuteMetrics
+	AccountInitParameters_Routing                                       = shared.AccountInitParameters_Routing
+	AccountInitParameters_SasPolicy                                     = shared.AccountInitParameters_SasPolicy
+	AccountInitParameters_ShareProperties                               = shared.AccountInitParameters_ShareProperties
+	AccountInitParameters_ShareProperties_CorsRule                      = shared.AccountInitParameters_ShareProperties_CorsRule
+	AccountInitParameters_ShareProperties_RetentionPolicy               = shared.AccountInitParameters_ShareProperties_RetentionPolicy
+	AccountInitParameters_ShareProperties_SMB                           = shared.AccountInitParameters_ShareProperties_SMB
+	AccountInitParameters_StaticWebsite                                 = shared.AccountInitParameters_StaticWebsite
+	AccountObservation                                                  = shared.AccountObservation
+	AccountObservation_AzureFilesAuthentication                         = shared.AccountObservation_AzureFilesAuthentication
+	AccountObservation_AzureFilesAuthentication_ActiveDirectory         = shared.AccountObservation_AzureFilesAuthentication_ActiveDirectory
+	AccountObservation_BlobProperties                                   = shared.AccountObservation_BlobProperties
+	AccountObservation_BlobProperties_ContainerDeleteRetentionPolicy    = shared.AccountObservation_BlobProperties_ContainerDeleteRetentionPolicy
+	AccountObservation_BlobProperties_CorsRule                          = shared.AccountObservation_BlobProperties_CorsRule
+	AccountObservation_BlobProperties_DeleteRetentionPolicy             = shared.AccountObservation_BlobProperties_DeleteRetentionPolicy
+	AccountObservation_BlobProperties_RestorePolicy                     = shared.AccountObservation_BlobProperties_RestorePolicy
+	AccountObservation_CustomDomain                                     = shared.AccountObservation_CustomDomain
+	AccountObservation_CustomerManagedKey                               = shared.AccountObservation_CustomerManagedKey
+	AccountObservation_Identity                                         = shared.AccountObservation_Identity
+	AccountObservation_ImmutabilityPolicy                               = shared.AccountObservation_ImmutabilityPolicy
+	AccountObservation_NetworkRules                                     = shared.AccountObservation_NetworkRules
+	AccountObservation_NetworkRules_PrivateLinkAccess                   = shared.AccountObservation_NetworkRules_PrivateLinkAccess
+	AccountObservation_QueueProperties                                  = shared.AccountObservation_QueueProperties
+	AccountObservation_QueueProperties_CorsRule                         = shared.AccountObservation_QueueProperties_CorsRule
+	AccountObservation_QueueProperties_HourMetrics                      = shared.AccountObservation_QueueProperties_HourMetrics
+	AccountObservation_QueueProperties_Logging                          = shared.AccountObservation_QueueProperties_Logging
+	AccountObservation_QueueProperties_MinuteMetrics                    = shared.AccountObservation_QueueProperties_MinuteMetrics
+	AccountObservation_Routing                                          = shared.AccountObservation_Routing
+	AccountObservation_SasPolicy                                        = shared.AccountObservation_SasPolicy
+	AccountObservation_ShareProperties                                  = shared.AccountObservation_ShareProperties
+	AccountObservation_ShareProperties_CorsRule                         = shared.AccountObservation_ShareProperties_CorsRule
+	AccountObservation_ShareProperties_RetentionPolicy                  = shared.AccountObservation_ShareProperties_RetentionPolicy
+	AccountObservation_ShareProperties_SMB                              = shared.AccountObservation_ShareProperties_SMB
+	AccountObservation_StaticWebsite                                    = shared.AccountObservation_StaticWebsite
+)
 
 type AccountParameters struct {
 	// Optional. One of "Cold", "Cool", "Hot", "Premium", "Smart". If unset, Azure chooses.
-	AccessTier *string `json:"accessTier,omitempty"`
+	AccessTier *string `json:"accessTier,omitzero"`
 	// Optional. One of "BlobStorage", "BlockBlobStorage", "FileStorage", "Storage", "StorageV2". A new resource defaults to "StorageV2".
-	AccountKind *string `json:"accountKind,omitempty"`
+	AccountKind *string `json:"accountKind,omitzero"`
 	// Required. One of "GRS", "GZRS", "LRS", "RAGRS", "RAGZRS", "ZRS".
-	AccountReplicationType *string `json:"accountReplicationType,omitempty"`
+	AccountReplicationType *string `json:"accountReplicationType,omitzero"`
 	// Required. One of "Premium", "Standard". Can't change once the resource exists.
-	AccountTier *string `json:"accountTier,omitempty"`
+	AccountTier *string `json:"accountTier,omitzero"`
 	// Optional. A new resource defaults to false.
-	AllowNestedItemsToBePublic *bool `json:"allowNestedItemsToBePublic,omitempty"`
+	AllowNestedItemsToBePublic *bool `json:"allowNestedItemsToBePublic,omitzero"`
 	// Optional. One of "AAD", "All", "PrivateLink".
-	AllowedCopyScope *string `json:"allowedCopyScope,omitempty"`
+	AllowedCopyScope *string `json:"allowedCopyScope,omitzero"`
 	// Optional.
-	AzureFilesAuthentication *Account_AzureFilesAuthenticationParameters `json:"azureFilesAuthentication,omitempty"`
+	AzureFilesAuthentication *AccountParameters_AzureFilesAuthentication `json:"azureFilesAuthentication,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BlobProperties *Account_BlobPropertiesParameters `json:"blobProperties,omitempty"`
+	BlobProperties *AccountParameters_BlobProperties `json:"blobProperties,omitzero"`
 	// Optional. A new resource defaults to false.
-	CrossTenantReplicationEnabled *bool `json:"crossTenantReplicationEnabled,omitempty"`
+	CrossTenantReplicationEnabled *bool `json:"crossTenantReplicationEnabled,omitzero"`
 	// Optional.
-	CustomDomain *Account_CustomDomainParameters `json:"customDomain,omitempty"`
+	CustomDomain *AccountParameters_CustomDomain `json:"customDomain,omitzero"`
 	// Optional.
-	CustomerManagedKey *Account_CustomerManagedKeyParameters `json:"customerManagedKey,omitempty"`
+	CustomerManagedKey *AccountParameters_CustomerManagedKey `json:"customerManagedKey,omitzero"`
 	// Optional. A new resource defaults to false.
-	DefaultToOauthAuthentication *bool `json:"defaultToOauthAuthentication,omitempty"`
+	DefaultToOauthAuthentication *bool `json:"defaultToOauthAuthentication,omitzero"`
 	// Optional. One of "AzureDnsZone", "Standard". A new resource defaults to "Standard". Can't change once the resource exists.
-	DNSEndpointType *string `json:"dnsEndpointType,omitempty"`
+	DNSEndpointType *string `json:"dnsEndpointType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Deprecated: use httpsTrafficOnlyEnabled.
-	EnableHTTPSTrafficOnly *bool `json:"enableHttpsTrafficOnly,omitempty"`
+	EnableHTTPSTrafficOnly *bool `json:"enableHttpsTrafficOnly,omitzero"`
 	// Optional. A new resource defaults to true.
-	HTTPSTrafficOnlyEnabled *bool `json:"httpsTrafficOnlyEnabled,omitempty"`
+	HTTPSTrafficOnlyEnabled *bool `json:"httpsTrafficOnlyEnabled,omitzero"`
 	// Optional.
-	Identity *Account_IdentityParameters `json:"identity,omitempty"`
+	Identity *AccountParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ImmutabilityPolicy *Account_ImmutabilityPolicyParameters `json:"immutabilityPolicy,omitempty"`
+	ImmutabilityPolicy *AccountParameters_ImmutabilityPolicy `json:"immutabilityPolicy,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	InfrastructureEncryptionEnabled *bool `json:"infrastructureEncryptionEnabled,omitempty"`
+	InfrastructureEncryptionEnabled *bool `json:"infrastructureEncryptionEnabled,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	IsHnsEnabled *bool `json:"isHnsEnabled,omitempty"`
+	IsHnsEnabled *bool `json:"isHnsEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	LargeFileShareEnabled *bool `json:"largeFileShareEnabled,omitempty"`
+	LargeFileShareEnabled *bool `json:"largeFileShareEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	LocalUserEnabled *bool `json:"localUserEnabled,omitempty"`
+	LocalUserEnabled *bool `json:"localUserEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. One of "TLS1_2". A new resource defaults to "TLS1_2".
-	MinTLSVersion *string `json:"minTlsVersion,omitempty"`
+	MinTLSVersion *string `json:"minTlsVersion,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NetworkRules *Account_NetworkRulesParameters `json:"networkRules,omitempty"`
+	NetworkRules *AccountParameters_NetworkRules `json:"networkRules,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	Nfsv3Enabled *bool `json:"nfsv3Enabled,omitempty"`
+	Nfsv3Enabled *bool `json:"nfsv3Enabled,omitzero"`
 	// Optional. One of "V2". Can't change once the resource exists.
-	ProvisionedBillingModelVersion *string `json:"provisionedBillingModelVersion,omitempty"`
+	ProvisionedBillingModelVersion *string `json:"provisionedBillingModelVersion,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional. One of "Account", "Service". A new resource defaults to "Service". Can't change once the resource exists.
-	QueueEncryptionKeyType *string `json:"queueEncryptionKeyType,omitempty"`
+	QueueEncryptionKeyType *string `json:"queueEncryptionKeyType,omitzero"`
 	// Optional. If unset, Azure chooses.
-	QueueProperties *Account_QueuePropertiesParameters `json:"queueProperties,omitempty"`
+	QueueProperties *AccountParameters_QueueProperties `json:"queueProperties,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string              `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Routing *Account_RoutingParameters `json:"routing,omitempty"`
+	Routing *AccountParameters_Routing `json:"routing,omitzero"`
 	// Optional.
-	SasPolicy *Account_SasPolicyParameters `json:"sasPolicy,omitempty"`
+	SasPolicy *AccountParameters_SasPolicy `json:"sasPolicy,omitzero"`
 	// Optional. A new resource defaults to false.
-	SftpEnabled *bool `json:"sftpEnabled,omitempty"`
+	SftpEnabled *bool `json:"sftpEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ShareProperties *Account_SharePropertiesParameters `json:"shareProperties,omitempty"`
+	ShareProperties *AccountParameters_ShareProperties `json:"shareProperties,omitzero"`
 	// Optional. A new resource defaults to true.
-	SharedAccessKeyEnabled *bool `json:"sharedAccessKeyEnabled,omitempty"`
+	SharedAccessKeyEnabled *bool `json:"sharedAccessKeyEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	StaticWebsite *Account_StaticWebsiteParameters `json:"staticWebsite,omitempty"`
+	StaticWebsite *AccountParameters_StaticWebsite `json:"staticWebsite,omitzero"`
 	// Optional. One of "Account", "Service". A new resource defaults to "Service". Can't change once the resource exists.
-	TableEncryptionKeyType *string `json:"tableEncryptionKeyType,omitempty"`
+	TableEncryptionKeyType *string `json:"tableEncryptionKeyType,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Account_AzureFilesAuthenticationParameters struct {
-	// Optional. If unset, Azure chooses.
-	ActiveDirectory *Account_AzureFilesAuthentication_ActiveDirectoryParameters `json:"activeDirectory,omitempty"`
-	// Optional. One of "None", "StorageFileDataSmbShareContributor", "StorageFileDataSmbShareElevatedContributor", "StorageFileDataSmbShareReader". A new resource defaults to "None".
-	DefaultShareLevelPermission *string `json:"defaultShareLevelPermission,omitempty"`
-	// Required. One of "AADDS", "AADKERB", "AD".
-	DirectoryType *string `json:"directoryType,omitempty"`
-}
-
-type Account_AzureFilesAuthentication_ActiveDirectoryParameters struct {
-	// Required.
-	DomainGUID *string `json:"domainGuid,omitempty"`
-	// Required.
-	DomainName *string `json:"domainName,omitempty"`
-	// Optional.
-	DomainSid *string `json:"domainSid,omitempty"`
-	// Optional.
-	ForestName *string `json:"forestName,omitempty"`
-	// Optional.
-	NetbiosDomainName *string `json:"netbiosDomainName,omitempty"`
-	// Optional.
-	StorageSid *string `json:"storageSid,omitempty"`
-}
-
-type Account_BlobPropertiesParameters struct {
-	// Optional. A new resource defaults to false.
-	ChangeFeedEnabled *bool `json:"changeFeedEnabled,omitempty"`
-	// Optional.
-	ChangeFeedRetentionInDays *float64 `json:"changeFeedRetentionInDays,omitempty"`
-	// Optional.
-	ContainerDeleteRetentionPolicy *Account_BlobProperties_ContainerDeleteRetentionPolicyParameters `json:"containerDeleteRetentionPolicy,omitempty"`
-	// Optional.
-	CorsRule []Account_BlobProperties_CorsRuleParameters `json:"corsRule,omitempty"`
-	// Optional. If unset, Azure chooses.
-	DefaultServiceVersion *string `json:"defaultServiceVersion,omitempty"`
-	// Optional.
-	DeleteRetentionPolicy *Account_BlobProperties_DeleteRetentionPolicyParameters `json:"deleteRetentionPolicy,omitempty"`
-	// Optional. A new resource defaults to false.
-	LastAccessTimeEnabled *bool `json:"lastAccessTimeEnabled,omitempty"`
-	// Optional. Needs blobProperties.deleteRetentionPolicy.
-	RestorePolicy *Account_BlobProperties_RestorePolicyParameters `json:"restorePolicy,omitempty"`
-	// Optional. A new resource defaults to false.
-	VersioningEnabled *bool `json:"versioningEnabled,omitempty"`
-}
-
-type Account_BlobProperties_ContainerDeleteRetentionPolicyParameters struct {
-	// Optional. A new resource defaults to 7.
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_BlobProperties_CorsRuleParameters struct {
-	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
-	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
-	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
-	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
-	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_BlobProperties_DeleteRetentionPolicyParameters struct {
-	// Optional. A new resource defaults to 7.
-	Days *float64 `json:"days,omitempty"`
-	// Optional. A new resource defaults to false.
-	PermanentDeleteEnabled *bool `json:"permanentDeleteEnabled,omitempty"`
-}
-
-type Account_BlobProperties_RestorePolicyParameters struct {
-	// Required.
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_CustomDomainParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. A new resource defaults to false.
-	UseSubdomain *bool `json:"useSubdomain,omitempty"`
-}
-
-type Account_CustomerManagedKeyParameters struct {
+type AccountParameters_CustomerManagedKey struct {
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string              `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.Reference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.Selector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Deprecated: use customerManagedKey.keyVaultKeyId.
-	ManagedHSMKeyID *string `json:"managedHsmKeyId,omitempty"`
+	ManagedHSMKeyID *string `json:"managedHsmKeyId,omitzero"`
 	// Required. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
-type Account_IdentityParameters struct {
+type AccountParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string              `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type Account_ImmutabilityPolicyParameters struct {
-	// Required.
-	AllowProtectedAppendWrites *bool `json:"allowProtectedAppendWrites,omitempty"`
-	// Required.
-	PeriodSinceCreationInDays *float64 `json:"periodSinceCreationInDays,omitempty"`
-	// Required. One of "Disabled", "Locked", "Unlocked".
-	State *string `json:"state,omitempty"`
-}
-
-type Account_NetworkRulesParameters struct {
+type AccountParameters_NetworkRules struct {
 	// Optional. One of "AzureServices", "Logging", "Metrics", "None". If unset, Azure chooses.
-	Bypass []*string `json:"bypass,omitempty"`
+	Bypass []string `json:"bypass,omitzero"`
 	// Required. One of "Allow", "Deny".
-	DefaultAction *string `json:"defaultAction,omitempty"`
+	DefaultAction *string `json:"defaultAction,omitzero"`
 	// Optional. If unset, Azure chooses.
-	IPRules []*string `json:"ipRules,omitempty"`
+	IPRules []string `json:"ipRules,omitzero"`
 	// Optional.
-	PrivateLinkAccess []Account_NetworkRules_PrivateLinkAccessParameters `json:"privateLinkAccess,omitempty"`
+	PrivateLinkAccess []AccountParameters_NetworkRules_PrivateLinkAccess `json:"privateLinkAccess,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a Subnet in provider-azure-network.
-	VirtualNetworkSubnetIds         []*string             `json:"virtualNetworkSubnetIds,omitempty"`
-	VirtualNetworkSubnetIdsRefs     []reference.Reference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *reference.Selector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
-}
-
-type Account_NetworkRules_PrivateLinkAccessParameters struct {
-	// Required.
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	// Optional. If unset, Azure chooses.
-	EndpointTenantID *string `json:"endpointTenantId,omitempty"`
-}
-
-type Account_QueuePropertiesParameters struct {
-	// Optional.
-	CorsRule []Account_QueueProperties_CorsRuleParameters `json:"corsRule,omitempty"`
-	// Optional.
-	HourMetrics *Account_QueueProperties_HourMetricsParameters `json:"hourMetrics,omitempty"`
-	// Optional.
-	Logging *Account_QueueProperties_LoggingParameters `json:"logging,omitempty"`
-	// Optional.
-	MinuteMetrics *Account_QueueProperties_MinuteMetricsParameters `json:"minuteMetrics,omitempty"`
-}
-
-type Account_QueueProperties_CorsRuleParameters struct {
-	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
-	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
-	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
-	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
-	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_QueueProperties_HourMetricsParameters struct {
-	// Turns the metrics on. The status shows the block only while they are.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
-	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
-}
-
-type Account_QueueProperties_LoggingParameters struct {
-	// Required.
-	Delete *bool `json:"delete,omitempty"`
-	// Required.
-	Read *bool `json:"read,omitempty"`
-	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
-	// Required.
-	Write *bool `json:"write,omitempty"`
-}
-
-type Account_QueueProperties_MinuteMetricsParameters struct {
-	// Turns the metrics on. The status shows the block only while they are.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
-	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	// Required.
-	Version *string `json:"version,omitempty"`
-}
-
-type Account_RoutingParameters struct {
-	// Optional. One of "InternetRouting", "MicrosoftRouting". A new resource defaults to "MicrosoftRouting".
-	Choice *string `json:"choice,omitempty"`
-	// Optional. A new resource defaults to false.
-	PublishInternetEndpoints *bool `json:"publishInternetEndpoints,omitempty"`
-	// Optional. A new resource defaults to false.
-	PublishMicrosoftEndpoints *bool `json:"publishMicrosoftEndpoints,omitempty"`
-}
-
-type Account_SasPolicyParameters struct {
-	// Optional. One of "Block", "Log". A new resource defaults to "Log".
-	ExpirationAction *string `json:"expirationAction,omitempty"`
-	// Required.
-	ExpirationPeriod *string `json:"expirationPeriod,omitempty"`
-}
-
-type Account_SharePropertiesParameters struct {
-	// Optional.
-	CorsRule []Account_ShareProperties_CorsRuleParameters `json:"corsRule,omitempty"`
-	// Optional.
-	RetentionPolicy *Account_ShareProperties_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
-	// Optional.
-	SMB *Account_ShareProperties_SMBParameters `json:"smb,omitempty"`
-}
-
-type Account_ShareProperties_CorsRuleParameters struct {
-	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
-	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
-	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
-	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
-	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_ShareProperties_RetentionPolicyParameters struct {
-	// Optional. A new resource defaults to 7.
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_ShareProperties_SMBParameters struct {
-	// Optional. One of "Kerberos", "NTLMv2".
-	AuthenticationTypes []*string `json:"authenticationTypes,omitempty"`
-	// Optional. One of "AES-128-CCM", "AES-128-GCM", "AES-256-GCM".
-	ChannelEncryptionType []*string `json:"channelEncryptionType,omitempty"`
-	// Optional. One of "AES-256", "RC4-HMAC".
-	KerberosTicketEncryptionType []*string `json:"kerberosTicketEncryptionType,omitempty"`
-	// Optional. A new resource defaults to false.
-	MultichannelEnabled *bool `json:"multichannelEnabled,omitempty"`
-	// Optional. One of "SMB2.1", "SMB3.0", "SMB3.1.1".
-	Versions []*string `json:"versions,omitempty"`
-}
-
-type Account_StaticWebsiteParameters struct {
-	// Optional.
-	Error404Document *string `json:"error404Document,omitempty"`
-	// Optional.
-	IndexDocument *string `json:"indexDocument,omitempty"`
+	VirtualNetworkSubnetIds         []string              `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []reference.Reference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
+	VirtualNetworkSubnetIdsSelector *reference.Selector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
 }
 
 type AccountInitParameters struct {
-	AccessTier                      *string                                         `json:"accessTier,omitempty"`
-	AccountKind                     *string                                         `json:"accountKind,omitempty"`
-	AccountReplicationType          *string                                         `json:"accountReplicationType,omitempty"`
-	AccountTier                     *string                                         `json:"accountTier,omitempty"`
-	AllowNestedItemsToBePublic      *bool                                           `json:"allowNestedItemsToBePublic,omitempty"`
-	AllowedCopyScope                *string                                         `json:"allowedCopyScope,omitempty"`
-	AzureFilesAuthentication        *Account_AzureFilesAuthenticationInitParameters `json:"azureFilesAuthentication,omitempty"`
-	BlobProperties                  *Account_BlobPropertiesInitParameters           `json:"blobProperties,omitempty"`
-	CrossTenantReplicationEnabled   *bool                                           `json:"crossTenantReplicationEnabled,omitempty"`
-	CustomDomain                    *Account_CustomDomainInitParameters             `json:"customDomain,omitempty"`
-	CustomerManagedKey              *Account_CustomerManagedKeyInitParameters       `json:"customerManagedKey,omitempty"`
-	DefaultToOauthAuthentication    *bool                                           `json:"defaultToOauthAuthentication,omitempty"`
-	DNSEndpointType                 *string                                         `json:"dnsEndpointType,omitempty"`
-	EdgeZone                        *string                                         `json:"edgeZone,omitempty"`
-	EnableHTTPSTrafficOnly          *bool                                           `json:"enableHttpsTrafficOnly,omitempty"`
-	HTTPSTrafficOnlyEnabled         *bool                                           `json:"httpsTrafficOnlyEnabled,omitempty"`
-	Identity                        *Account_IdentityInitParameters                 `json:"identity,omitempty"`
-	ImmutabilityPolicy              *Account_ImmutabilityPolicyInitParameters       `json:"immutabilityPolicy,omitempty"`
-	InfrastructureEncryptionEnabled *bool                                           `json:"infrastructureEncryptionEnabled,omitempty"`
-	IsHnsEnabled                    *bool                                           `json:"isHnsEnabled,omitempty"`
-	LargeFileShareEnabled           *bool                                           `json:"largeFileShareEnabled,omitempty"`
-	LocalUserEnabled                *bool                                           `json:"localUserEnabled,omitempty"`
-	Location                        *string                                         `json:"location,omitempty"`
-	MinTLSVersion                   *string                                         `json:"minTlsVersion,omitempty"`
-	NetworkRules                    *Account_NetworkRulesInitParameters             `json:"networkRules,omitempty"`
-	Nfsv3Enabled                    *bool                                           `json:"nfsv3Enabled,omitempty"`
-	ProvisionedBillingModelVersion  *string                                         `json:"provisionedBillingModelVersion,omitempty"`
-	PublicNetworkAccessEnabled      *bool                                           `json:"publicNetworkAccessEnabled,omitempty"`
-	QueueEncryptionKeyType          *string                                         `json:"queueEncryptionKeyType,omitempty"`
-	QueueProperties                 *Account_QueuePropertiesInitParameters          `json:"queueProperties,omitempty"`
-	Routing                         *Account_RoutingInitParameters                  `json:"routing,omitempty"`
-	SasPolicy                       *Account_SasPolicyInitParameters                `json:"sasPolicy,omitempty"`
-	SftpEnabled                     *bool                                           `json:"sftpEnabled,omitempty"`
-	ShareProperties                 *Account_SharePropertiesInitParameters          `json:"shareProperties,omitempty"`
-	SharedAccessKeyEnabled          *bool                                           `json:"sharedAccessKeyEnabled,omitempty"`
-	StaticWebsite                   *Account_StaticWebsiteInitParameters            `json:"staticWebsite,omitempty"`
-	TableEncryptionKeyType          *string                                         `json:"tableEncryptionKeyType,omitempty"`
-	Tags                            map[string]*string                              `json:"tags,omitempty"`
+	AccessTier                    *string                                         `json:"accessTier,omitzero"`
+	AccountKind                   *string                                         `json:"accountKind,omitzero"`
+	AccountReplicationType        *string                                         `json:"accountReplicationType,omitzero"`
+	AccountTier                   *string                                         `json:"accountTier,omitzero"`
+	AllowNestedItemsToBePublic    *bool                                           `json:"allowNestedItemsToBePublic,omitzero"`
+	AllowedCopyScope              *string                                         `json:"allowedCopyScope,omitzero"`
+	AzureFilesAuthentication      *AccountInitParameters_AzureFilesAuthentication `json:"azureFilesAuthentication,omitzero"`
+	BlobProperties                *AccountInitParameters_BlobProperties           `json:"blobProperties,omitzero"`
+	CrossTenantReplicationEnabled *bool                                           `json:"crossTenantReplicationEnabled,omitzero"`
+	CustomDomain                  *AccountInitParameters_CustomDomain             `json:"customDomain,omitzero"`
+	CustomerManagedKey            *AccountInitParameters_CustomerManagedKey       `json:"customerManagedKey,omitzero"`
+	DefaultToOauthAuthentication  *bool                                           `json:"defaultToOauthAuthentication,omitzero"`
+	DNSEndpointType               *string                                         `json:"dnsEndpointType,omitzero"`
+	EdgeZone                      *string                                         `json:"edgeZone,omitzero"`
+	// Deprecated: use httpsTrafficOnlyEnabled.
+	EnableHTTPSTrafficOnly          *bool                                     `json:"enableHttpsTrafficOnly,omitzero"`
+	HTTPSTrafficOnlyEnabled         *bool                                     `json:"httpsTrafficOnlyEnabled,omitzero"`
+	Identity                        *AccountInitParameters_Identity           `json:"identity,omitzero"`
+	ImmutabilityPolicy              *AccountInitParameters_ImmutabilityPolicy `json:"immutabilityPolicy,omitzero"`
+	InfrastructureEncryptionEnabled *bool                                     `json:"infrastructureEncryptionEnabled,omitzero"`
+	IsHnsEnabled                    *bool                                     `json:"isHnsEnabled,omitzero"`
+	LargeFileShareEnabled           *bool                                     `json:"largeFileShareEnabled,omitzero"`
+	LocalUserEnabled                *bool                                     `json:"localUserEnabled,omitzero"`
+	Location                        *string                                   `json:"location,omitzero"`
+	MinTLSVersion                   *string                                   `json:"minTlsVersion,omitzero"`
+	NetworkRules                    *AccountInitParameters_NetworkRules       `json:"networkRules,omitzero"`
+	Nfsv3Enabled                    *bool                                     `json:"nfsv3Enabled,omitzero"`
+	ProvisionedBillingModelVersion  *string                                   `json:"provisionedBillingModelVersion,omitzero"`
+	PublicNetworkAccessEnabled      *bool                                     `json:"publicNetworkAccessEnabled,omitzero"`
+	QueueEncryptionKeyType          *string                                   `json:"queueEncryptionKeyType,omitzero"`
+	QueueProperties                 *AccountInitParameters_QueueProperties    `json:"queueProperties,omitzero"`
+	Routing                         *AccountInitParameters_Routing            `json:"routing,omitzero"`
+	SasPolicy                       *AccountInitParameters_SasPolicy          `json:"sasPolicy,omitzero"`
+	SftpEnabled                     *bool                                     `json:"sftpEnabled,omitzero"`
+	ShareProperties                 *AccountInitParameters_ShareProperties    `json:"shareProperties,omitzero"`
+	SharedAccessKeyEnabled          *bool                                     `json:"sharedAccessKeyEnabled,omitzero"`
+	StaticWebsite                   *AccountInitParameters_StaticWebsite      `json:"staticWebsite,omitzero"`
+	TableEncryptionKeyType          *string                                   `json:"tableEncryptionKeyType,omitzero"`
+	Tags                            map[string]string                         `json:"tags,omitzero"`
 }
 
-type Account_AzureFilesAuthenticationInitParameters struct {
-	ActiveDirectory             *Account_AzureFilesAuthentication_ActiveDirectoryInitParameters `json:"activeDirectory,omitempty"`
-	DefaultShareLevelPermission *string                                                         `json:"defaultShareLevelPermission,omitempty"`
-	DirectoryType               *string                                                         `json:"directoryType,omitempty"`
-}
-
-type Account_AzureFilesAuthentication_ActiveDirectoryInitParameters struct {
-	DomainGUID        *string `json:"domainGuid,omitempty"`
-	DomainName        *string `json:"domainName,omitempty"`
-	DomainSid         *string `json:"domainSid,omitempty"`
-	ForestName        *string `json:"forestName,omitempty"`
-	NetbiosDomainName *string `json:"netbiosDomainName,omitempty"`
-	StorageSid        *string `json:"storageSid,omitempty"`
-}
-
-type Account_BlobPropertiesInitParameters struct {
-	ChangeFeedEnabled              *bool                                                                `json:"changeFeedEnabled,omitempty"`
-	ChangeFeedRetentionInDays      *float64                                                             `json:"changeFeedRetentionInDays,omitempty"`
-	ContainerDeleteRetentionPolicy *Account_BlobProperties_ContainerDeleteRetentionPolicyInitParameters `json:"containerDeleteRetentionPolicy,omitempty"`
-	CorsRule                       []Account_BlobProperties_CorsRuleInitParameters                      `json:"corsRule,omitempty"`
-	DefaultServiceVersion          *string                                                              `json:"defaultServiceVersion,omitempty"`
-	DeleteRetentionPolicy          *Account_BlobProperties_DeleteRetentionPolicyInitParameters          `json:"deleteRetentionPolicy,omitempty"`
-	LastAccessTimeEnabled          *bool                                                                `json:"lastAccessTimeEnabled,omitempty"`
-	RestorePolicy                  *Account_BlobProperties_RestorePolicyInitParameters                  `json:"restorePolicy,omitempty"`
-	VersioningEnabled              *bool                                                                `json:"versioningEnabled,omitempty"`
-}
-
-type Account_BlobProperties_ContainerDeleteRetentionPolicyInitParameters struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_BlobProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_BlobProperties_DeleteRetentionPolicyInitParameters struct {
-	Days                   *float64 `json:"days,omitempty"`
-	PermanentDeleteEnabled *bool    `json:"permanentDeleteEnabled,omitempty"`
-}
-
-type Account_BlobProperties_RestorePolicyInitParameters struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_CustomDomainInitParameters struct {
-	Name         *string `json:"name,omitempty"`
-	UseSubdomain *bool   `json:"useSubdomain,omitempty"`
-}
-
-type Account_CustomerManagedKeyInitParameters struct {
-	KeyVaultKeyID                  *string              `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef               *reference.Reference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector          *reference.Selector  `json:"keyVaultKeyIdSelector,omitempty"`
-	ManagedHSMKeyID                *string              `json:"managedHsmKeyId,omitempty"`
-	UserAssignedIdentityID         *string              `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.Reference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.Selector  `json:"userAssignedIdentityIdSelector,omitempty"`
-}
-
-type Account_IdentityInitParameters struct {
-	IdentityIds         []*string             `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.Reference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.Selector   `json:"identityIdsSelector,omitempty"`
-	Type                *string               `json:"type,omitempty"`
-}
-
-type Account_ImmutabilityPolicyInitParameters struct {
-	AllowProtectedAppendWrites *bool    `json:"allowProtectedAppendWrites,omitempty"`
-	PeriodSinceCreationInDays  *float64 `json:"periodSinceCreationInDays,omitempty"`
-	State                      *string  `json:"state,omitempty"`
-}
-
-type Account_NetworkRulesInitParameters struct {
-	Bypass                          []*string                                              `json:"bypass,omitempty"`
-	DefaultAction                   *string                                                `json:"defaultAction,omitempty"`
-	IPRules                         []*string                                              `json:"ipRules,omitempty"`
-	PrivateLinkAccess               []Account_NetworkRules_PrivateLinkAccessInitParameters `json:"privateLinkAccess,omitempty"`
-	VirtualNetworkSubnetIds         []*string                                              `json:"virtualNetworkSubnetIds,omitempty"`
-	VirtualNetworkSubnetIdsRefs     []reference.Reference                                  `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *reference.Selector                                    `json:"virtualNetworkSubnetIdsSelector,omitempty"`
-}
-
-type Account_NetworkRules_PrivateLinkAccessInitParameters struct {
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	EndpointTenantID   *string `json:"endpointTenantId,omitempty"`
-}
-
-type Account_QueuePropertiesInitParameters struct {
-	CorsRule      []Account_QueueProperties_CorsRuleInitParameters     `json:"corsRule,omitempty"`
-	HourMetrics   *Account_QueueProperties_HourMetricsInitParameters   `json:"hourMetrics,omitempty"`
-	Logging       *Account_QueueProperties_LoggingInitParameters       `json:"logging,omitempty"`
-	MinuteMetrics *Account_QueueProperties_MinuteMetricsInitParameters `json:"minuteMetrics,omitempty"`
-}
-
-type Account_QueueProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_QueueProperties_HourMetricsInitParameters struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type Account_QueueProperties_LoggingInitParameters struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type Account_QueueProperties_MinuteMetricsInitParameters struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type Account_RoutingInitParameters struct {
-	Choice                    *string `json:"choice,omitempty"`
-	PublishInternetEndpoints  *bool   `json:"publishInternetEndpoints,omitempty"`
-	PublishMicrosoftEndpoints *bool   `json:"publishMicrosoftEndpoints,omitempty"`
-}
-
-type Account_SasPolicyInitParameters struct {
-	ExpirationAction *string `json:"expirationAction,omitempty"`
-	ExpirationPeriod *string `json:"expirationPeriod,omitempty"`
-}
-
-type Account_SharePropertiesInitParameters struct {
-	CorsRule        []Account_ShareProperties_CorsRuleInitParameters       `json:"corsRule,omitempty"`
-	RetentionPolicy *Account_ShareProperties_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-	SMB             *Account_ShareProperties_SMBInitParameters             `json:"smb,omitempty"`
-}
-
-type Account_ShareProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_ShareProperties_RetentionPolicyInitParameters struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_ShareProperties_SMBInitParameters struct {
-	AuthenticationTypes          []*string `json:"authenticationTypes,omitempty"`
-	ChannelEncryptionType        []*string `json:"channelEncryptionType,omitempty"`
-	KerberosTicketEncryptionType []*string `json:"kerberosTicketEncryptionType,omitempty"`
-	MultichannelEnabled          *bool     `json:"multichannelEnabled,omitempty"`
-	Versions                     []*string `json:"versions,omitempty"`
-}
-
-type Account_StaticWebsiteInitParameters struct {
-	Error404Document *string `json:"error404Document,omitempty"`
-	IndexDocument    *string `json:"indexDocument,omitempty"`
-}
-
-type AccountObservation struct {
-	AccessTier                      *string                                      `json:"accessTier,omitempty"`
-	AccountKind                     *string                                      `json:"accountKind,omitempty"`
-	AccountReplicationType          *string                                      `json:"accountReplicationType,omitempty"`
-	AccountTier                     *string                                      `json:"accountTier,omitempty"`
-	AllowNestedItemsToBePublic      *bool                                        `json:"allowNestedItemsToBePublic,omitempty"`
-	AllowedCopyScope                *string                                      `json:"allowedCopyScope,omitempty"`
-	AzureFilesAuthentication        *Account_AzureFilesAuthenticationObservation `json:"azureFilesAuthentication,omitempty"`
-	BlobProperties                  *Account_BlobPropertiesObservation           `json:"blobProperties,omitempty"`
-	CrossTenantReplicationEnabled   *bool                                        `json:"crossTenantReplicationEnabled,omitempty"`
-	CustomDomain                    *Account_CustomDomainObservation             `json:"customDomain,omitempty"`
-	CustomerManagedKey              *Account_CustomerManagedKeyObservation       `json:"customerManagedKey,omitempty"`
-	DefaultToOauthAuthentication    *bool                                        `json:"defaultToOauthAuthentication,omitempty"`
-	DNSEndpointType                 *string                                      `json:"dnsEndpointType,omitempty"`
-	EdgeZone                        *string                                      `json:"edgeZone,omitempty"`
-	EnableHTTPSTrafficOnly          *bool                                        `json:"enableHttpsTrafficOnly,omitempty"`
-	HTTPSTrafficOnlyEnabled         *bool                                        `json:"httpsTrafficOnlyEnabled,omitempty"`
-	ID                              *string                                      `json:"id,omitempty"`
-	Identity                        *Account_IdentityObservation                 `json:"identity,omitempty"`
-	ImmutabilityPolicy              *Account_ImmutabilityPolicyObservation       `json:"immutabilityPolicy,omitempty"`
-	InfrastructureEncryptionEnabled *bool                                        `json:"infrastructureEncryptionEnabled,omitempty"`
-	IsHnsEnabled                    *bool                                        `json:"isHnsEnabled,omitempty"`
-	LargeFileShareEnabled           *bool                                        `json:"largeFileShareEnabled,omitempty"`
-	LocalUserEnabled                *bool                                        `json:"localUserEnabled,omitempty"`
-	Location                        *string                                      `json:"location,omitempty"`
-	MinTLSVersion                   *string                                      `json:"minTlsVersion,omitempty"`
-	NetworkRules                    *Account_NetworkRulesObservation             `json:"networkRules,omitempty"`
-	Nfsv3Enabled                    *bool                                        `json:"nfsv3Enabled,omitempty"`
-	PrimaryBlobEndpoint             *string                                      `json:"primaryBlobEndpoint,omitempty"`
-	PrimaryBlobHost                 *string                                      `json:"primaryBlobHost,omitempty"`
-	PrimaryBlobInternetEndpoint     *string                                      `json:"primaryBlobInternetEndpoint,omitempty"`
-	PrimaryBlobInternetHost         *string                                      `json:"primaryBlobInternetHost,omitempty"`
-	PrimaryBlobMicrosoftEndpoint    *string                                      `json:"primaryBlobMicrosoftEndpoint,omitempty"`
-	PrimaryBlobMicrosoftHost        *string                                      `json:"primaryBlobMicrosoftHost,omitempty"`
-	PrimaryDfsEndpoint              *string                                      `json:"primaryDfsEndpoint,omitempty"`
-	PrimaryDfsHost                  *string                                      `json:"primaryDfsHost,omitempty"`
-	PrimaryDfsInternetEndpoint      *string                                      `json:"primaryDfsInternetEndpoint,omitempty"`
-	PrimaryDfsInternetHost          *string                                      `json:"primaryDfsInternetHost,omitempty"`
-	PrimaryDfsMicrosoftEndpoint     *string                                      `json:"primaryDfsMicrosoftEndpoint,omitempty"`
-	PrimaryDfsMicrosoftHost         *string                                      `json:"primaryDfsMicrosoftHost,omitempty"`
-	PrimaryFileEndpoint             *string                                      `json:"primaryFileEndpoint,omitempty"`
-	PrimaryFileHost                 *string                                      `json:"primaryFileHost,omitempty"`
-	PrimaryFileInternetEndpoint     *string                                      `json:"primaryFileInternetEndpoint,omitempty"`
-	PrimaryFileInternetHost         *string                                      `json:"primaryFileInternetHost,omitempty"`
-	PrimaryFileMicrosoftEndpoint    *string                                      `json:"primaryFileMicrosoftEndpoint,omitempty"`
-	PrimaryFileMicrosoftHost        *string                                      `json:"primaryFileMicrosoftHost,omitempty"`
-	PrimaryLocation                 *string                                      `json:"primaryLocation,omitempty"`
-	PrimaryQueueEndpoint            *string                                      `json:"primaryQueueEndpoint,omitempty"`
-	PrimaryQueueHost                *string                                      `json:"primaryQueueHost,omitempty"`
-	PrimaryQueueMicrosoftEndpoint   *string                                      `json:"primaryQueueMicrosoftEndpoint,omitempty"`
-	PrimaryQueueMicrosoftHost       *string                                      `json:"primaryQueueMicrosoftHost,omitempty"`
-	PrimaryTableEndpoint            *string                                      `json:"primaryTableEndpoint,omitempty"`
-	PrimaryTableHost                *string                                      `json:"primaryTableHost,omitempty"`
-	PrimaryTableMicrosoftEndpoint   *string                                      `json:"primaryTableMicrosoftEndpoint,omitempty"`
-	PrimaryTableMicrosoftHost       *string                                      `json:"primaryTableMicrosoftHost,omitempty"`
-	PrimaryWebEndpoint              *string                                      `json:"primaryWebEndpoint,omitempty"`
-	PrimaryWebHost                  *string                                      `json:"primaryWebHost,omitempty"`
-	PrimaryWebInternetEndpoint      *string                                      `json:"primaryWebInternetEndpoint,omitempty"`
-	PrimaryWebInternetHost          *string                                      `json:"primaryWebInternetHost,omitempty"`
-	PrimaryWebMicrosoftEndpoint     *string                                      `json:"primaryWebMicrosoftEndpoint,omitempty"`
-	PrimaryWebMicrosoftHost         *string                                      `json:"primaryWebMicrosoftHost,omitempty"`
-	ProvisionedBillingModelVersion  *string                                      `json:"provisionedBillingModelVersion,omitempty"`
-	PublicNetworkAccessEnabled      *bool                                        `json:"publicNetworkAccessEnabled,omitempty"`
-	QueueEncryptionKeyType          *string                                      `json:"queueEncryptionKeyType,omitempty"`
-	QueueProperties                 *Account_QueuePropertiesObservation          `json:"queueProperties,omitempty"`
-	ResourceGroupName               *string                                      `json:"resourceGroupName,omitempty"`
-	Routing                         *Account_RoutingObservation                  `json:"routing,omitempty"`
-	SasPolicy                       *Account_SasPolicyObservation                `json:"sasPolicy,omitempty"`
-	SecondaryBlobEndpoint           *string                                      `json:"secondaryBlobEndpoint,omitempty"`
-	SecondaryBlobHost               *string                                      `json:"secondaryBlobHost,omitempty"`
-	SecondaryBlobInternetEndpoint   *string                                      `json:"secondaryBlobInternetEndpoint,omitempty"`
-	SecondaryBlobInternetHost       *string                                      `json:"secondaryBlobInternetHost,omitempty"`
-	SecondaryBlobMicrosoftEndpoint  *string                                      `json:"secondaryBlobMicrosoftEndpoint,omitempty"`
-	SecondaryBlobMicrosoftHost      *string                                      `json:"secondaryBlobMicrosoftHost,omitempty"`
-	SecondaryDfsEndpoint            *string                                      `json:"secondaryDfsEndpoint,omitempty"`
-	SecondaryDfsHost                *string                                      `json:"secondaryDfsHost,omitempty"`
-	SecondaryDfsInternetEndpoint    *string                                      `json:"secondaryDfsInternetEndpoint,omitempty"`
-	SecondaryDfsInternetHost        *string                                      `json:"secondaryDfsInternetHost,omitempty"`
-	SecondaryDfsMicrosoftEndpoint   *string                                      `json:"secondaryDfsMicrosoftEndpoint,omitempty"`
-	SecondaryDfsMicrosoftHost       *string                                      `json:"secondaryDfsMicrosoftHost,omitempty"`
-	SecondaryFileEndpoint           *string                                      `json:"secondaryFileEndpoint,omitempty"`
-	SecondaryFileHost               *string                                      `json:"secondaryFileHost,omitempty"`
-	SecondaryFileInternetEndpoint   *string                                      `json:"secondaryFileInternetEndpoint,omitempty"`
-	SecondaryFileInternetHost       *string                                      `json:"secondaryFileInternetHost,omitempty"`
-	SecondaryFileMicrosoftEndpoint  *string                                      `json:"secondaryFileMicrosoftEndpoint,omitempty"`
-	SecondaryFileMicrosoftHost      *string                                      `json:"secondaryFileMicrosoftHost,omitempty"`
-	SecondaryLocation               *string                                      `json:"secondaryLocation,omitempty"`
-	SecondaryQueueEndpoint          *string                                      `json:"secondaryQueueEndpoint,omitempty"`
-	SecondaryQueueHost              *string                                      `json:"secondaryQueueHost,omitempty"`
-	SecondaryQueueMicrosoftEndpoint *string                                      `json:"secondaryQueueMicrosoftEndpoint,omitempty"`
-	SecondaryQueueMicrosoftHost     *string                                      `json:"secondaryQueueMicrosoftHost,omitempty"`
-	SecondaryTableEndpoint          *string                                      `json:"secondaryTableEndpoint,omitempty"`
-	SecondaryTableHost              *string                                      `json:"secondaryTableHost,omitempty"`
-	SecondaryTableMicrosoftEndpoint *string                                      `json:"secondaryTableMicrosoftEndpoint,omitempty"`
-	SecondaryTableMicrosoftHost     *string                                      `json:"secondaryTableMicrosoftHost,omitempty"`
-	SecondaryWebEndpoint            *string                                      `json:"secondaryWebEndpoint,omitempty"`
-	SecondaryWebHost                *string                                      `json:"secondaryWebHost,omitempty"`
-	SecondaryWebInternetEndpoint    *string                                      `json:"secondaryWebInternetEndpoint,omitempty"`
-	SecondaryWebInternetHost        *string                                      `json:"secondaryWebInternetHost,omitempty"`
-	SecondaryWebMicrosoftEndpoint   *string                                      `json:"secondaryWebMicrosoftEndpoint,omitempty"`
-	SecondaryWebMicrosoftHost       *string                                      `json:"secondaryWebMicrosoftHost,omitempty"`
-	SftpEnabled                     *bool                                        `json:"sftpEnabled,omitempty"`
-	ShareProperties                 *Account_SharePropertiesObservation          `json:"shareProperties,omitempty"`
-	SharedAccessKeyEnabled          *bool                                        `json:"sharedAccessKeyEnabled,omitempty"`
-	StaticWebsite                   *Account_StaticWebsiteObservation            `json:"staticWebsite,omitempty"`
-	TableEncryptionKeyType          *string                                      `json:"tableEncryptionKeyType,omitempty"`
-	Tags                            map[string]*string                           `json:"tags,omitempty"`
-}
-
-type Account_AzureFilesAuthenticationObservation struct {
-	ActiveDirectory             *Account_AzureFilesAuthentication_ActiveDirectoryObservation `json:"activeDirectory,omitempty"`
-	DefaultShareLevelPermission *string                                                      `json:"defaultShareLevelPermission,omitempty"`
-	DirectoryType               *string                                                      `json:"directoryType,omitempty"`
-}
-
-type Account_AzureFilesAuthentication_ActiveDirectoryObservation struct {
-	DomainGUID        *string `json:"domainGuid,omitempty"`
-	DomainName        *string `json:"domainName,omitempty"`
-	DomainSid         *string `json:"domainSid,omitempty"`
-	ForestName        *string `json:"forestName,omitempty"`
-	NetbiosDomainName *string `json:"netbiosDomainName,omitempty"`
-	StorageSid        *string `json:"storageSid,omitempty"`
-}
-
-type Account_BlobPropertiesObservation struct {
-	ChangeFeedEnabled              *bool                                                             `json:"changeFeedEnabled,omitempty"`
-	ChangeFeedRetentionInDays      *float64                                                          `json:"changeFeedRetentionInDays,omitempty"`
-	ContainerDeleteRetentionPolicy *Account_BlobProperties_ContainerDeleteRetentionPolicyObservation `json:"containerDeleteRetentionPolicy,omitempty"`
-	CorsRule                       []Account_BlobProperties_CorsRuleObservation                      `json:"corsRule,omitempty"`
-	DefaultServiceVersion          *string                                                           `json:"defaultServiceVersion,omitempty"`
-	DeleteRetentionPolicy          *Account_BlobProperties_DeleteRetentionPolicyObservation          `json:"deleteRetentionPolicy,omitempty"`
-	LastAccessTimeEnabled          *bool                                                             `json:"lastAccessTimeEnabled,omitempty"`
-	RestorePolicy                  *Account_BlobProperties_RestorePolicyObservation                  `json:"restorePolicy,omitempty"`
-	VersioningEnabled              *bool                                                             `json:"versioningEnabled,omitempty"`
-}
-
-type Account_BlobProperties_ContainerDeleteRetentionPolicyObservation struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_BlobProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_BlobProperties_DeleteRetentionPolicyObservation struct {
-	Days                   *float64 `json:"days,omitempty"`
-	PermanentDeleteEnabled *bool    `json:"permanentDeleteEnabled,omitempty"`
-}
-
-type Account_BlobProperties_RestorePolicyObservation struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_CustomDomainObservation struct {
-	Name         *string `json:"name,omitempty"`
-	UseSubdomain *bool   `json:"useSubdomain,omitempty"`
-}
-
-type Account_CustomerManagedKeyObservation struct {
-	KeyVaultKeyID          *string `json:"keyVaultKeyId,omitempty"`
-	ManagedHSMKeyID        *string `json:"managedHsmKeyId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
-}
-
-type Account_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
-}
-
-type Account_ImmutabilityPolicyObservation struct {
-	AllowProtectedAppendWrites *bool    `json:"allowProtectedAppendWrites,omitempty"`
-	PeriodSinceCreationInDays  *float64 `json:"periodSinceCreationInDays,omitempty"`
-	State                      *string  `json:"state,omitempty"`
-}
-
-type Account_NetworkRulesObservation struct {
-	Bypass                  []*string                                           `json:"bypass,omitempty"`
-	DefaultAction           *string                                             `json:"defaultAction,omitempty"`
-	IPRules                 []*string                                           `json:"ipRules,omitempty"`
-	PrivateLinkAccess       []Account_NetworkRules_PrivateLinkAccessObservation `json:"privateLinkAccess,omitempty"`
-	VirtualNetworkSubnetIds []*string                                           `json:"virtualNetworkSubnetIds,omitempty"`
-}
-
-type Account_NetworkRules_PrivateLinkAccessObservation struct {
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	EndpointTenantID   *string `json:"endpointTenantId,omitempty"`
-}
-
-type Account_QueuePropertiesObservation struct {
-	CorsRule      []Account_QueueProperties_CorsRuleObservation     `json:"corsRule,omitempty"`
-	HourMetrics   *Account_QueueProperties_HourMetricsObservation   `json:"hourMetrics,omitempty"`
-	Logging       *Account_QueueProperties_LoggingObservation       `json:"logging,omitempty"`
-	MinuteMetrics *Account_QueueProperties_MinuteMetricsObservation `json:"minuteMetrics,omitempty"`
-}
-
-type Account_QueueProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_QueueProperties_HourMetricsObservation struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type Account_QueueProperties_LoggingObservation struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type Account_QueueProperties_MinuteMetricsObservation struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type Account_RoutingObservation struct {
-	Choice                    *string `json:"choice,omitempty"`
-	PublishInternetEndpoints  *bool   `json:"publishInternetEndpoints,omitempty"`
-	PublishMicrosoftEndpoints *bool   `json:"publishMicrosoftEndpoints,omitempty"`
-}
-
-type Account_SasPolicyObservation struct {
-	ExpirationAction *string `json:"expirationAction,omitempty"`
-	ExpirationPeriod *string `json:"expirationPeriod,omitempty"`
-}
-
-type Account_SharePropertiesObservation struct {
-	CorsRule        []Account_ShareProperties_CorsRuleObservation       `json:"corsRule,omitempty"`
-	RetentionPolicy *Account_ShareProperties_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
-	SMB             *Account_ShareProperties_SMBObservation             `json:"smb,omitempty"`
-}
-
-type Account_ShareProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_ShareProperties_RetentionPolicyObservation struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_ShareProperties_SMBObservation struct {
-	AuthenticationTypes          []*string `json:"authenticationTypes,omitempty"`
-	ChannelEncryptionType        []*string `json:"channelEncryptionType,omitempty"`
-	KerberosTicketEncryptionType []*string `json:"kerberosTicketEncryptionType,omitempty"`
-	MultichannelEnabled          *bool     `json:"multichannelEnabled,omitempty"`
-	Versions                     []*string `json:"versions,omitempty"`
-}
-
-type Account_StaticWebsiteObservation struct {
-	Error404Document *string `json:"error404Document,omitempty"`
-	IndexDocument    *string `json:"indexDocument,omitempty"`
-}
+func (o *Account) DeepCopy() *Account                 { return managed.DeepCopy(o) }
+func (o *Account) DeepCopyInto(out *Account)          { *out = *o.DeepCopy() }
+func (o *Account) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *AccountList) DeepCopy() *AccountList         { return managed.DeepCopy(l) }
+func (l *AccountList) DeepCopyInto(out *AccountList)  { *out = *l.DeepCopy() }
+func (l *AccountList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *AccountList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

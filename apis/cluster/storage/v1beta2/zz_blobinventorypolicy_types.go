@@ -3,140 +3,79 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BlobInventoryPolicy manages what azurerm calls azurerm_storage_blob_inventory_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_blob_inventory_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type BlobInventoryPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BlobInventoryPolicySpec   `json:"spec"`
-	Status BlobInventoryPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[BlobInventoryPolicyParameters, BlobInventoryPolicyInitParameters] `json:"spec"`
+	managed.Status[BlobInventoryPolicyObservation]                                 `json:"status,omitzero"`
 }
 
-// BlobInventoryPolicyList is a list of BlobInventoryPolicy.
-//
-// +kubebuilder:object:root=true
-type BlobInventoryPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BlobInventoryPolicy_Kind           = "BlobInventoryPolicy"
+	BlobInventoryPolicy_GroupKind      = BlobInventoryPolicy_Kind + "." + CRDGroup
+	BlobInventoryPolicy_KindAPIVersion = BlobInventoryPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []BlobInventoryPolicy `json:"items"`
-}
+var BlobInventoryPolicy_GroupVersionKind = CRDGroupVersion.WithKind(BlobInventoryPolicy_Kind)
 
-// BlobInventoryPolicySpec is the wanted state.
-type BlobInventoryPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  BlobInventoryPolicyParameters     `json:"forProvider"`
-	InitProvider BlobInventoryPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// BlobInventoryPolicyStatus is the observed state.
-type BlobInventoryPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BlobInventoryPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	BlobInventoryPolicyList                        managed.List[BlobInventoryPolicy]
+	BlobInventoryPolicySpec                        = cluster.Spec[BlobInventoryPolicyParameters, BlobInventoryPolicyInitParameters]
+	BlobInventoryPolicyStatus                      = managed.Status[BlobInventoryPolicyObservation]
+	BlobInventoryPolicyParameters_Rules_Filter     = shared.BlobInventoryPolicyParameters_Rules_Filter
+	BlobInventoryPolicyInitParameters              = BlobInventoryPolicyParameters
+	BlobInventoryPolicyInitParameters_Rules        = BlobInventoryPolicyParameters_Rules
+	BlobInventoryPolicyInitParameters_Rules_Filter = shared.BlobInventoryPolicyInitParameters_Rules_Filter
+	BlobInventoryPolicyObservation                 = shared.BlobInventoryPolicyObservation
+	BlobInventoryPolicyObservation_Rules           = shared.BlobInventoryPolicyObservation_Rules
+	BlobInventoryPolicyObservation_Rules_Filter    = shared.BlobInventoryPolicyObservation_Rules_Filter
+)
 
 type BlobInventoryPolicyParameters struct {
 	// Required.
-	Rules []BlobInventoryPolicy_RulesParameters `json:"rules,omitempty"`
+	Rules []BlobInventoryPolicyParameters_Rules `json:"rules,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type BlobInventoryPolicy_RulesParameters struct {
+type BlobInventoryPolicyParameters_Rules struct {
 	// Optional.
-	Filter *BlobInventoryPolicy_Rules_FilterParameters `json:"filter,omitempty"`
+	Filter *BlobInventoryPolicyParameters_Rules_Filter `json:"filter,omitzero"`
 	// Required. One of "Csv", "Parquet".
-	Format *string `json:"format,omitempty"`
+	Format *string `json:"format,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Daily", "Weekly".
-	Schedule *string `json:"schedule,omitempty"`
+	Schedule *string `json:"schedule,omitzero"`
 	// Required.
-	SchemaFields []*string `json:"schemaFields,omitempty"`
+	SchemaFields []string `json:"schemaFields,omitzero"`
 	// Required. One of "Blob", "Container".
-	Scope *string `json:"scope,omitempty"`
+	Scope *string `json:"scope,omitzero"`
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	StorageContainerName         *string              `json:"storageContainerName,omitempty"`
-	StorageContainerNameRef      *reference.Reference `json:"storageContainerNameRef,omitempty"`
-	StorageContainerNameSelector *reference.Selector  `json:"storageContainerNameSelector,omitempty"`
+	StorageContainerName         *string              `json:"storageContainerName,omitzero"`
+	StorageContainerNameRef      *reference.Reference `json:"storageContainerNameRef,omitzero"`
+	StorageContainerNameSelector *reference.Selector  `json:"storageContainerNameSelector,omitzero"`
 }
 
-type BlobInventoryPolicy_Rules_FilterParameters struct {
-	// Required. One of "appendBlob", "blockBlob", "pageBlob".
-	BlobTypes []*string `json:"blobTypes,omitempty"`
-	// Optional.
-	ExcludePrefixes []*string `json:"excludePrefixes,omitempty"`
-	// Optional. A new resource defaults to false.
-	IncludeBlobVersions *bool `json:"includeBlobVersions,omitempty"`
-	// Optional. A new resource defaults to false.
-	IncludeDeleted *bool `json:"includeDeleted,omitempty"`
-	// Optional. A new resource defaults to false.
-	IncludeSnapshots *bool `json:"includeSnapshots,omitempty"`
-	// Optional.
-	PrefixMatch []*string `json:"prefixMatch,omitempty"`
-}
-
-type BlobInventoryPolicyInitParameters struct {
-	Rules                    []BlobInventoryPolicy_RulesInitParameters `json:"rules,omitempty"`
-	StorageAccountID         *string                                   `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference                      `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector                       `json:"storageAccountIdSelector,omitempty"`
-}
-
-type BlobInventoryPolicy_RulesInitParameters struct {
-	Filter                       *BlobInventoryPolicy_Rules_FilterInitParameters `json:"filter,omitempty"`
-	Format                       *string                                         `json:"format,omitempty"`
-	Name                         *string                                         `json:"name,omitempty"`
-	Schedule                     *string                                         `json:"schedule,omitempty"`
-	SchemaFields                 []*string                                       `json:"schemaFields,omitempty"`
-	Scope                        *string                                         `json:"scope,omitempty"`
-	StorageContainerName         *string                                         `json:"storageContainerName,omitempty"`
-	StorageContainerNameRef      *reference.Reference                            `json:"storageContainerNameRef,omitempty"`
-	StorageContainerNameSelector *reference.Selector                             `json:"storageContainerNameSelector,omitempty"`
-}
-
-type BlobInventoryPolicy_Rules_FilterInitParameters struct {
-	BlobTypes           []*string `json:"blobTypes,omitempty"`
-	ExcludePrefixes     []*string `json:"excludePrefixes,omitempty"`
-	IncludeBlobVersions *bool     `json:"includeBlobVersions,omitempty"`
-	IncludeDeleted      *bool     `json:"includeDeleted,omitempty"`
-	IncludeSnapshots    *bool     `json:"includeSnapshots,omitempty"`
-	PrefixMatch         []*string `json:"prefixMatch,omitempty"`
-}
-
-type BlobInventoryPolicyObservation struct {
-	ID               *string                                `json:"id,omitempty"`
-	Rules            []BlobInventoryPolicy_RulesObservation `json:"rules,omitempty"`
-	StorageAccountID *string                                `json:"storageAccountId,omitempty"`
-}
-
-type BlobInventoryPolicy_RulesObservation struct {
-	Filter               *BlobInventoryPolicy_Rules_FilterObservation `json:"filter,omitempty"`
-	Format               *string                                      `json:"format,omitempty"`
-	Name                 *string                                      `json:"name,omitempty"`
-	Schedule             *string                                      `json:"schedule,omitempty"`
-	SchemaFields         []*string                                    `json:"schemaFields,omitempty"`
-	Scope                *string                                      `json:"scope,omitempty"`
-	StorageContainerName *string                                      `json:"storageContainerName,omitempty"`
-}
-
-type BlobInventoryPolicy_Rules_FilterObservation struct {
-	BlobTypes           []*string `json:"blobTypes,omitempty"`
-	ExcludePrefixes     []*string `json:"excludePrefixes,omitempty"`
-	IncludeBlobVersions *bool     `json:"includeBlobVersions,omitempty"`
-	IncludeDeleted      *bool     `json:"includeDeleted,omitempty"`
-	IncludeSnapshots    *bool     `json:"includeSnapshots,omitempty"`
-	PrefixMatch         []*string `json:"prefixMatch,omitempty"`
-}
+func (o *BlobInventoryPolicy) DeepCopy() *BlobInventoryPolicy                { return managed.DeepCopy(o) }
+func (o *BlobInventoryPolicy) DeepCopyInto(out *BlobInventoryPolicy)         { *out = *o.DeepCopy() }
+func (o *BlobInventoryPolicy) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *BlobInventoryPolicyList) DeepCopy() *BlobInventoryPolicyList        { return managed.DeepCopy(l) }
+func (l *BlobInventoryPolicyList) DeepCopyInto(out *BlobInventoryPolicyList) { *out = *l.DeepCopy() }
+func (l *BlobInventoryPolicyList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *BlobInventoryPolicyList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,277 +3,76 @@
 package v1beta2
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/cluster"
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	shared "github.com/providerazure/provider-azure/apis/namespaced/storage/v1beta1"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagementPolicy manages what azurerm calls azurerm_storage_management_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_management_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagementPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagementPolicySpec   `json:"spec"`
-	Status ManagementPolicyStatus `json:"status,omitzero"`
+	cluster.Spec[ManagementPolicyParameters, ManagementPolicyInitParameters] `json:"spec"`
+	managed.Status[ManagementPolicyObservation]                              `json:"status,omitzero"`
 }
 
-// ManagementPolicyList is a list of ManagementPolicy.
-//
-// +kubebuilder:object:root=true
-type ManagementPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagementPolicy_Kind           = "ManagementPolicy"
+	ManagementPolicy_GroupKind      = ManagementPolicy_Kind + "." + CRDGroup
+	ManagementPolicy_KindAPIVersion = ManagementPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagementPolicy `json:"items"`
-}
+var ManagementPolicy_GroupVersionKind = CRDGroupVersion.WithKind(ManagementPolicy_Kind)
 
-// ManagementPolicySpec is the wanted state.
-type ManagementPolicySpec struct {
-	xpv2.ClusterManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagementPolicyParameters     `json:"forProvider"`
-	InitProvider ManagementPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagementPolicyStatus is the observed state.
-type ManagementPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagementPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagementPolicyList                                          managed.List[ManagementPolicy]
+	ManagementPolicySpec                                          = cluster.Spec[ManagementPolicyParameters, ManagementPolicyInitParameters]
+	ManagementPolicyStatus                                        = managed.Status[ManagementPolicyObservation]
+	ManagementPolicyParameters_Rule                               = shared.ManagementPolicyParameters_Rule
+	ManagementPolicyParameters_Rule_Actions                       = shared.ManagementPolicyParameters_Rule_Actions
+	ManagementPolicyParameters_Rule_Actions_BaseBlob              = shared.ManagementPolicyParameters_Rule_Actions_BaseBlob
+	ManagementPolicyParameters_Rule_Actions_Snapshot              = shared.ManagementPolicyParameters_Rule_Actions_Snapshot
+	ManagementPolicyParameters_Rule_Actions_Version               = shared.ManagementPolicyParameters_Rule_Actions_Version
+	ManagementPolicyParameters_Rule_Filters                       = shared.ManagementPolicyParameters_Rule_Filters
+	ManagementPolicyParameters_Rule_Filters_MatchBlobIndexTag     = shared.ManagementPolicyParameters_Rule_Filters_MatchBlobIndexTag
+	ManagementPolicyInitParameters                                = ManagementPolicyParameters
+	ManagementPolicyInitParameters_Rule                           = shared.ManagementPolicyInitParameters_Rule
+	ManagementPolicyInitParameters_Rule_Actions                   = shared.ManagementPolicyInitParameters_Rule_Actions
+	ManagementPolicyInitParameters_Rule_Actions_BaseBlob          = shared.ManagementPolicyInitParameters_Rule_Actions_BaseBlob
+	ManagementPolicyInitParameters_Rule_Actions_Snapshot          = shared.ManagementPolicyInitParameters_Rule_Actions_Snapshot
+	ManagementPolicyInitParameters_Rule_Actions_Version           = shared.ManagementPolicyInitParameters_Rule_Actions_Version
+	ManagementPolicyInitParameters_Rule_Filters                   = shared.ManagementPolicyInitParameters_Rule_Filters
+	ManagementPolicyInitParameters_Rule_Filters_MatchBlobIndexTag = shared.ManagementPolicyInitParameters_Rule_Filters_MatchBlobIndexTag
+	ManagementPolicyObservation                                   = shared.ManagementPolicyObservation
+	ManagementPolicyObservation_Rule                              = shared.ManagementPolicyObservation_Rule
+	ManagementPolicyObservation_Rule_Actions                      = shared.ManagementPolicyObservation_Rule_Actions
+	ManagementPolicyObservation_Rule_Actions_BaseBlob             = shared.ManagementPolicyObservation_Rule_Actions_BaseBlob
+	ManagementPolicyObservation_Rule_Actions_Snapshot             = shared.ManagementPolicyObservation_Rule_Actions_Snapshot
+	ManagementPolicyObservation_Rule_Actions_Version              = shared.ManagementPolicyObservation_Rule_Actions_Version
+	ManagementPolicyObservation_Rule_Filters                      = shared.ManagementPolicyObservation_Rule_Filters
+	ManagementPolicyObservation_Rule_Filters_MatchBlobIndexTag    = shared.ManagementPolicyObservation_Rule_Filters_MatchBlobIndexTag
+)
 
 type ManagementPolicyParameters struct {
 	// Optional.
-	Rule []ManagementPolicy_RuleParameters `json:"rule,omitempty"`
+	Rule []ManagementPolicyParameters_Rule `json:"rule,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string              `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.Reference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.Selector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type ManagementPolicy_RuleParameters struct {
-	// Required.
-	Actions *ManagementPolicy_Rule_ActionsParameters `json:"actions,omitempty"`
-	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
-	// Required.
-	Filters *ManagementPolicy_Rule_FiltersParameters `json:"filters,omitempty"`
-	// Required.
-	Name *string `json:"name,omitempty"`
-}
-
-type ManagementPolicy_Rule_ActionsParameters struct {
-	// Optional.
-	BaseBlob *ManagementPolicy_Rule_Actions_BaseBlobParameters `json:"baseBlob,omitempty"`
-	// Optional.
-	Snapshot *ManagementPolicy_Rule_Actions_SnapshotParameters `json:"snapshot,omitempty"`
-	// Optional.
-	Version *ManagementPolicy_Rule_Actions_VersionParameters `json:"version,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_BaseBlobParameters struct {
-	// Optional.
-	AutoTierToHotFromCoolEnabled *bool `json:"autoTierToHotFromCoolEnabled,omitempty"`
-	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceCreationGreaterThan *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceModificationGreaterThan *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceCreationGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceModificationGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceModificationGreaterThan *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToCoolAfterDaysSinceCreationGreaterThan *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToCoolAfterDaysSinceModificationGreaterThan *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_SnapshotParameters struct {
-	// Optional. A new resource defaults to -1.
-	ChangeTierToArchiveAfterDaysSinceCreation *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	// Optional. A new resource defaults to -1.
-	ChangeTierToCoolAfterDaysSinceCreation *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceCreationGreaterThan *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_VersionParameters struct {
-	// Optional. A new resource defaults to -1.
-	ChangeTierToArchiveAfterDaysSinceCreation *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	// Optional. A new resource defaults to -1.
-	ChangeTierToCoolAfterDaysSinceCreation *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceCreation *float64 `json:"deleteAfterDaysSinceCreation,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_FiltersParameters struct {
-	// Required. One of "appendBlob", "blockBlob".
-	BlobTypes []*string `json:"blobTypes,omitempty"`
-	// Optional.
-	MatchBlobIndexTag []ManagementPolicy_Rule_Filters_MatchBlobIndexTagParameters `json:"matchBlobIndexTag,omitempty"`
-	// Optional.
-	PrefixMatch []*string `json:"prefixMatch,omitempty"`
-}
-
-type ManagementPolicy_Rule_Filters_MatchBlobIndexTagParameters struct {
-	// Required.
-	Name *string `json:"name,omitempty"`
-	// Optional. One of "==". A new resource defaults to "==".
-	Operation *string `json:"operation,omitempty"`
-	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type ManagementPolicyInitParameters struct {
-	Rule                     []ManagementPolicy_RuleInitParameters `json:"rule,omitempty"`
-	StorageAccountID         *string                               `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.Reference                  `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.Selector                   `json:"storageAccountIdSelector,omitempty"`
-}
-
-type ManagementPolicy_RuleInitParameters struct {
-	Actions *ManagementPolicy_Rule_ActionsInitParameters `json:"actions,omitempty"`
-	Enabled *bool                                        `json:"enabled,omitempty"`
-	Filters *ManagementPolicy_Rule_FiltersInitParameters `json:"filters,omitempty"`
-	Name    *string                                      `json:"name,omitempty"`
-}
-
-type ManagementPolicy_Rule_ActionsInitParameters struct {
-	BaseBlob *ManagementPolicy_Rule_Actions_BaseBlobInitParameters `json:"baseBlob,omitempty"`
-	Snapshot *ManagementPolicy_Rule_Actions_SnapshotInitParameters `json:"snapshot,omitempty"`
-	Version  *ManagementPolicy_Rule_Actions_VersionInitParameters  `json:"version,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_BaseBlobInitParameters struct {
-	AutoTierToHotFromCoolEnabled                         *bool    `json:"autoTierToHotFromCoolEnabled,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	DeleteAfterDaysSinceLastAccessTimeGreaterThan        *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	DeleteAfterDaysSinceModificationGreaterThan          *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceCreationGreaterThan       *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceModificationGreaterThan   *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_SnapshotInitParameters struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_VersionInitParameters struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreation                         *float64 `json:"deleteAfterDaysSinceCreation,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_FiltersInitParameters struct {
-	BlobTypes         []*string                                                       `json:"blobTypes,omitempty"`
-	MatchBlobIndexTag []ManagementPolicy_Rule_Filters_MatchBlobIndexTagInitParameters `json:"matchBlobIndexTag,omitempty"`
-	PrefixMatch       []*string                                                       `json:"prefixMatch,omitempty"`
-}
-
-type ManagementPolicy_Rule_Filters_MatchBlobIndexTagInitParameters struct {
-	Name      *string `json:"name,omitempty"`
-	Operation *string `json:"operation,omitempty"`
-	Value     *string `json:"value,omitempty"`
-}
-
-type ManagementPolicyObservation struct {
-	ID               *string                            `json:"id,omitempty"`
-	Rule             []ManagementPolicy_RuleObservation `json:"rule,omitempty"`
-	StorageAccountID *string                            `json:"storageAccountId,omitempty"`
-}
-
-type ManagementPolicy_RuleObservation struct {
-	Actions *ManagementPolicy_Rule_ActionsObservation `json:"actions,omitempty"`
-	Enabled *bool                                     `json:"enabled,omitempty"`
-	Filters *ManagementPolicy_Rule_FiltersObservation `json:"filters,omitempty"`
-	Name    *string                                   `json:"name,omitempty"`
-}
-
-type ManagementPolicy_Rule_ActionsObservation struct {
-	BaseBlob *ManagementPolicy_Rule_Actions_BaseBlobObservation `json:"baseBlob,omitempty"`
-	Snapshot *ManagementPolicy_Rule_Actions_SnapshotObservation `json:"snapshot,omitempty"`
-	Version  *ManagementPolicy_Rule_Actions_VersionObservation  `json:"version,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_BaseBlobObservation struct {
-	AutoTierToHotFromCoolEnabled                         *bool    `json:"autoTierToHotFromCoolEnabled,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	DeleteAfterDaysSinceLastAccessTimeGreaterThan        *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	DeleteAfterDaysSinceModificationGreaterThan          *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceCreationGreaterThan       *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceModificationGreaterThan   *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_SnapshotObservation struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_VersionObservation struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreation                         *float64 `json:"deleteAfterDaysSinceCreation,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_FiltersObservation struct {
-	BlobTypes         []*string                                                    `json:"blobTypes,omitempty"`
-	MatchBlobIndexTag []ManagementPolicy_Rule_Filters_MatchBlobIndexTagObservation `json:"matchBlobIndexTag,omitempty"`
-	PrefixMatch       []*string                                                    `json:"prefixMatch,omitempty"`
-}
-
-type ManagementPolicy_Rule_Filters_MatchBlobIndexTagObservation struct {
-	Name      *string `json:"name,omitempty"`
-	Operation *string `json:"operation,omitempty"`
-	Value     *string `json:"value,omitempty"`
-}
+func (o *ManagementPolicy) DeepCopy() *ManagementPolicy                { return managed.DeepCopy(o) }
+func (o *ManagementPolicy) DeepCopyInto(out *ManagementPolicy)         { *out = *o.DeepCopy() }
+func (o *ManagementPolicy) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ManagementPolicyList) DeepCopy() *ManagementPolicyList        { return managed.DeepCopy(l) }
+func (l *ManagementPolicyList) DeepCopyInto(out *ManagementPolicyList) { *out = *l.DeepCopy() }
+func (l *ManagementPolicyList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *ManagementPolicyList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

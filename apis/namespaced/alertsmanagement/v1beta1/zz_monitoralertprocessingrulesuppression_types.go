@@ -3,432 +3,363 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorAlertProcessingRuleSuppression manages what azurerm calls azurerm_monitor_alert_processing_rule_suppression. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_alert_processing_rule_suppression.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorAlertProcessingRuleSuppression struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorAlertProcessingRuleSuppressionSpec   `json:"spec"`
-	Status MonitorAlertProcessingRuleSuppressionStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorAlertProcessingRuleSuppressionParameters, MonitorAlertProcessingRuleSuppressionInitParameters] `json:"spec"`
+	managed.Status[MonitorAlertProcessingRuleSuppressionObservation]                                                      `json:"status,omitzero"`
 }
 
-// MonitorAlertProcessingRuleSuppressionList is a list of MonitorAlertProcessingRuleSuppression.
-//
-// +kubebuilder:object:root=true
-type MonitorAlertProcessingRuleSuppressionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorAlertProcessingRuleSuppression_Kind           = "MonitorAlertProcessingRuleSuppression"
+	MonitorAlertProcessingRuleSuppression_GroupKind      = MonitorAlertProcessingRuleSuppression_Kind + "." + CRDGroup
+	MonitorAlertProcessingRuleSuppression_KindAPIVersion = MonitorAlertProcessingRuleSuppression_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorAlertProcessingRuleSuppression `json:"items"`
-}
+var MonitorAlertProcessingRuleSuppression_GroupVersionKind = CRDGroupVersion.WithKind(MonitorAlertProcessingRuleSuppression_Kind)
 
-// MonitorAlertProcessingRuleSuppressionSpec is the wanted state.
-type MonitorAlertProcessingRuleSuppressionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorAlertProcessingRuleSuppressionParameters     `json:"forProvider"`
-	InitProvider MonitorAlertProcessingRuleSuppressionInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorAlertProcessingRuleSuppressionStatus is the observed state.
-type MonitorAlertProcessingRuleSuppressionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorAlertProcessingRuleSuppressionObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorAlertProcessingRuleSuppressionList                                         managed.List[MonitorAlertProcessingRuleSuppression]
+	MonitorAlertProcessingRuleSuppressionSpec                                         = namespaced.Spec[MonitorAlertProcessingRuleSuppressionParameters, MonitorAlertProcessingRuleSuppressionInitParameters]
+	MonitorAlertProcessingRuleSuppressionStatus                                       = managed.Status[MonitorAlertProcessingRuleSuppressionObservation]
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition                     = MonitorAlertProcessingRuleSuppressionParameters_Condition
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertContext        = MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertContext
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertRuleID         = MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleID
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_AlertRuleName       = MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleName
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_Description         = MonitorAlertProcessingRuleSuppressionParameters_Condition_Description
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_MonitorCondition    = MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorCondition
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_MonitorService      = MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorService
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_Severity            = MonitorAlertProcessingRuleSuppressionParameters_Condition_Severity
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_SignalType          = MonitorAlertProcessingRuleSuppressionParameters_Condition_SignalType
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResource      = MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResource
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResourceGroup = MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceGroup
+	MonitorAlertProcessingRuleSuppressionInitParameters_Condition_TargetResourceType  = MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceType
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule                      = MonitorAlertProcessingRuleSuppressionParameters_Schedule
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence           = MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Daily     = MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Daily
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Monthly   = MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Monthly
+	MonitorAlertProcessingRuleSuppressionInitParameters_Schedule_Recurrence_Weekly    = MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Weekly
+)
 
 type MonitorAlertProcessingRuleSuppressionParameters struct {
 	// Optional.
-	Condition *MonitorAlertProcessingRuleSuppression_ConditionParameters `json:"condition,omitempty"`
+	Condition *MonitorAlertProcessingRuleSuppressionParameters_Condition `json:"condition,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Schedule *MonitorAlertProcessingRuleSuppression_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *MonitorAlertProcessingRuleSuppressionParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure.
-	Scopes         []*string                       `json:"scopes,omitempty"`
-	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitempty"`
+	Scopes         []string                        `json:"scopes,omitzero"`
+	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_ConditionParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition struct {
 	// Optional.
-	AlertContext *MonitorAlertProcessingRuleSuppression_Condition_AlertContextParameters `json:"alertContext,omitempty"`
+	AlertContext *MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertContext `json:"alertContext,omitzero"`
 	// Optional.
-	AlertRuleID *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDParameters `json:"alertRuleId,omitempty"`
+	AlertRuleID *MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleID `json:"alertRuleId,omitzero"`
 	// Optional.
-	AlertRuleName *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameParameters `json:"alertRuleName,omitempty"`
+	AlertRuleName *MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleName `json:"alertRuleName,omitzero"`
 	// Optional.
-	Description *MonitorAlertProcessingRuleSuppression_Condition_DescriptionParameters `json:"description,omitempty"`
+	Description *MonitorAlertProcessingRuleSuppressionParameters_Condition_Description `json:"description,omitzero"`
 	// Optional.
-	MonitorCondition *MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionParameters `json:"monitorCondition,omitempty"`
+	MonitorCondition *MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorCondition `json:"monitorCondition,omitzero"`
 	// Optional.
-	MonitorService *MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceParameters `json:"monitorService,omitempty"`
+	MonitorService *MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorService `json:"monitorService,omitzero"`
 	// Optional.
-	Severity *MonitorAlertProcessingRuleSuppression_Condition_SeverityParameters `json:"severity,omitempty"`
+	Severity *MonitorAlertProcessingRuleSuppressionParameters_Condition_Severity `json:"severity,omitzero"`
 	// Optional.
-	SignalType *MonitorAlertProcessingRuleSuppression_Condition_SignalTypeParameters `json:"signalType,omitempty"`
+	SignalType *MonitorAlertProcessingRuleSuppressionParameters_Condition_SignalType `json:"signalType,omitzero"`
 	// Optional.
-	TargetResource *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceParameters `json:"targetResource,omitempty"`
+	TargetResource *MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResource `json:"targetResource,omitzero"`
 	// Optional.
-	TargetResourceGroup *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupParameters `json:"targetResourceGroup,omitempty"`
+	TargetResourceGroup *MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceGroup `json:"targetResourceGroup,omitzero"`
 	// Optional.
-	TargetResourceType *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeParameters `json:"targetResourceType,omitempty"`
+	TargetResourceType *MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceType `json:"targetResourceType,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_AlertContextParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertContext struct {
 	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleID struct {
 	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_AlertRuleName struct {
 	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_DescriptionParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_Description struct {
 	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorCondition struct {
 	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required. One of "Fired", "Resolved".
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_MonitorService struct {
 	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required. One of "ActivityLog Administrative", "ActivityLog Autoscale", "ActivityLog Policy", "ActivityLog Recommendation", "ActivityLog Security", "Application Insights", "Azure Backup", "Azure Stack Edge", "Azure Stack Hub", "Custom", "Data Box Gateway", "Health Platform", "Log Alerts V2", "Log Analytics", "Platform", "Prometheus", "Resource Health", "Smart Detector", "VM Insights - Health".
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_SeverityParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_Severity struct {
 	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required. One of "Sev0", "Sev1", "Sev2", "Sev3", "Sev4".
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_SignalTypeParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_SignalType struct {
 	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required. One of "Health", "Log", "Metric", "Unknown".
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResource struct {
 	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceGroup struct {
 	// Required. One of "Contains", "DoesNotContain", "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Condition_TargetResourceType struct {
 	// Required. One of "Equals", "NotEquals".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_ScheduleParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Schedule struct {
 	// Optional.
-	EffectiveFrom *string `json:"effectiveFrom,omitempty"`
+	EffectiveFrom *string `json:"effectiveFrom,omitzero"`
 	// Optional.
-	EffectiveUntil *string `json:"effectiveUntil,omitempty"`
+	EffectiveUntil *string `json:"effectiveUntil,omitzero"`
 	// Optional.
-	Recurrence *MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceParameters `json:"recurrence,omitempty"`
+	Recurrence *MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence `json:"recurrence,omitzero"`
 	// Optional. A new resource defaults to "UTC".
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence struct {
 	// Optional.
-	Daily []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyParameters `json:"daily,omitempty"`
+	Daily []MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Daily `json:"daily,omitzero"`
 	// Optional.
-	Monthly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyParameters `json:"monthly,omitempty"`
+	Monthly []MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Monthly `json:"monthly,omitzero"`
 	// Optional.
-	Weekly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyParameters `json:"weekly,omitempty"`
+	Weekly []MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Weekly `json:"weekly,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Daily struct {
 	// Required.
-	EndTime *string `json:"endTime,omitempty"`
+	EndTime *string `json:"endTime,omitzero"`
 	// Required.
-	StartTime *string `json:"startTime,omitempty"`
+	StartTime *string `json:"startTime,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Monthly struct {
 	// Required.
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
+	DaysOfMonth []float64 `json:"daysOfMonth,omitzero"`
 	// Optional.
-	EndTime *string `json:"endTime,omitempty"`
+	EndTime *string `json:"endTime,omitzero"`
 	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
+	StartTime *string `json:"startTime,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyParameters struct {
+type MonitorAlertProcessingRuleSuppressionParameters_Schedule_Recurrence_Weekly struct {
 	// Required. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday".
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
+	DaysOfWeek []string `json:"daysOfWeek,omitzero"`
 	// Optional.
-	EndTime *string `json:"endTime,omitempty"`
+	EndTime *string `json:"endTime,omitzero"`
 	// Optional.
-	StartTime *string `json:"startTime,omitempty"`
+	StartTime *string `json:"startTime,omitzero"`
 }
 
 type MonitorAlertProcessingRuleSuppressionInitParameters struct {
-	Condition      *MonitorAlertProcessingRuleSuppression_ConditionInitParameters `json:"condition,omitempty"`
-	Description    *string                                                        `json:"description,omitempty"`
-	Enabled        *bool                                                          `json:"enabled,omitempty"`
-	Schedule       *MonitorAlertProcessingRuleSuppression_ScheduleInitParameters  `json:"schedule,omitempty"`
-	Scopes         []*string                                                      `json:"scopes,omitempty"`
-	ScopesRefs     []reference.NamespacedReference                                `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.NamespacedSelector                                  `json:"scopesSelector,omitempty"`
-	Tags           map[string]*string                                             `json:"tags,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ConditionInitParameters struct {
-	AlertContext        *MonitorAlertProcessingRuleSuppression_Condition_AlertContextInitParameters        `json:"alertContext,omitempty"`
-	AlertRuleID         *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDInitParameters         `json:"alertRuleId,omitempty"`
-	AlertRuleName       *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameInitParameters       `json:"alertRuleName,omitempty"`
-	Description         *MonitorAlertProcessingRuleSuppression_Condition_DescriptionInitParameters         `json:"description,omitempty"`
-	MonitorCondition    *MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionInitParameters    `json:"monitorCondition,omitempty"`
-	MonitorService      *MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceInitParameters      `json:"monitorService,omitempty"`
-	Severity            *MonitorAlertProcessingRuleSuppression_Condition_SeverityInitParameters            `json:"severity,omitempty"`
-	SignalType          *MonitorAlertProcessingRuleSuppression_Condition_SignalTypeInitParameters          `json:"signalType,omitempty"`
-	TargetResource      *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceInitParameters      `json:"targetResource,omitempty"`
-	TargetResourceGroup *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupInitParameters `json:"targetResourceGroup,omitempty"`
-	TargetResourceType  *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeInitParameters  `json:"targetResourceType,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertContextInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_DescriptionInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SeverityInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_SignalTypeInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeInitParameters struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_ScheduleInitParameters struct {
-	EffectiveFrom  *string                                                                  `json:"effectiveFrom,omitempty"`
-	EffectiveUntil *string                                                                  `json:"effectiveUntil,omitempty"`
-	Recurrence     *MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceInitParameters `json:"recurrence,omitempty"`
-	TimeZone       *string                                                                  `json:"timeZone,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceInitParameters struct {
-	Daily   []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyInitParameters   `json:"daily,omitempty"`
-	Monthly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyInitParameters `json:"monthly,omitempty"`
-	Weekly  []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyInitParameters  `json:"weekly,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyInitParameters struct {
-	EndTime   *string `json:"endTime,omitempty"`
-	StartTime *string `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyInitParameters struct {
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	EndTime     *string    `json:"endTime,omitempty"`
-	StartTime   *string    `json:"startTime,omitempty"`
-}
-
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyInitParameters struct {
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	EndTime    *string   `json:"endTime,omitempty"`
-	StartTime  *string   `json:"startTime,omitempty"`
+	Condition      *MonitorAlertProcessingRuleSuppressionInitParameters_Condition `json:"condition,omitzero"`
+	Description    *string                                                        `json:"description,omitzero"`
+	Enabled        *bool                                                          `json:"enabled,omitzero"`
+	Schedule       *MonitorAlertProcessingRuleSuppressionInitParameters_Schedule  `json:"schedule,omitzero"`
+	Scopes         []string                                                       `json:"scopes,omitzero"`
+	ScopesRefs     []reference.NamespacedReference                                `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.NamespacedSelector                                  `json:"scopesSelector,omitzero"`
+	Tags           map[string]string                                              `json:"tags,omitzero"`
 }
 
 type MonitorAlertProcessingRuleSuppressionObservation struct {
-	Condition         *MonitorAlertProcessingRuleSuppression_ConditionObservation `json:"condition,omitempty"`
-	Description       *string                                                     `json:"description,omitempty"`
-	Enabled           *bool                                                       `json:"enabled,omitempty"`
-	ID                *string                                                     `json:"id,omitempty"`
-	ResourceGroupName *string                                                     `json:"resourceGroupName,omitempty"`
-	Schedule          *MonitorAlertProcessingRuleSuppression_ScheduleObservation  `json:"schedule,omitempty"`
-	Scopes            []*string                                                   `json:"scopes,omitempty"`
-	Tags              map[string]*string                                          `json:"tags,omitempty"`
+	Condition         *MonitorAlertProcessingRuleSuppressionObservation_Condition `json:"condition,omitzero"`
+	Description       *string                                                     `json:"description,omitzero"`
+	Enabled           *bool                                                       `json:"enabled,omitzero"`
+	ID                *string                                                     `json:"id,omitzero"`
+	ResourceGroupName *string                                                     `json:"resourceGroupName,omitzero"`
+	Schedule          *MonitorAlertProcessingRuleSuppressionObservation_Schedule  `json:"schedule,omitzero"`
+	Scopes            []string                                                    `json:"scopes,omitzero"`
+	Tags              map[string]string                                           `json:"tags,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_ConditionObservation struct {
-	AlertContext        *MonitorAlertProcessingRuleSuppression_Condition_AlertContextObservation        `json:"alertContext,omitempty"`
-	AlertRuleID         *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDObservation         `json:"alertRuleId,omitempty"`
-	AlertRuleName       *MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameObservation       `json:"alertRuleName,omitempty"`
-	Description         *MonitorAlertProcessingRuleSuppression_Condition_DescriptionObservation         `json:"description,omitempty"`
-	MonitorCondition    *MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionObservation    `json:"monitorCondition,omitempty"`
-	MonitorService      *MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceObservation      `json:"monitorService,omitempty"`
-	Severity            *MonitorAlertProcessingRuleSuppression_Condition_SeverityObservation            `json:"severity,omitempty"`
-	SignalType          *MonitorAlertProcessingRuleSuppression_Condition_SignalTypeObservation          `json:"signalType,omitempty"`
-	TargetResource      *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceObservation      `json:"targetResource,omitempty"`
-	TargetResourceGroup *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupObservation `json:"targetResourceGroup,omitempty"`
-	TargetResourceType  *MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeObservation  `json:"targetResourceType,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition struct {
+	AlertContext        *MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertContext        `json:"alertContext,omitzero"`
+	AlertRuleID         *MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleID         `json:"alertRuleId,omitzero"`
+	AlertRuleName       *MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleName       `json:"alertRuleName,omitzero"`
+	Description         *MonitorAlertProcessingRuleSuppressionObservation_Condition_Description         `json:"description,omitzero"`
+	MonitorCondition    *MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorCondition    `json:"monitorCondition,omitzero"`
+	MonitorService      *MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorService      `json:"monitorService,omitzero"`
+	Severity            *MonitorAlertProcessingRuleSuppressionObservation_Condition_Severity            `json:"severity,omitzero"`
+	SignalType          *MonitorAlertProcessingRuleSuppressionObservation_Condition_SignalType          `json:"signalType,omitzero"`
+	TargetResource      *MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResource      `json:"targetResource,omitzero"`
+	TargetResourceGroup *MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceGroup `json:"targetResourceGroup,omitzero"`
+	TargetResourceType  *MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceType  `json:"targetResourceType,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_AlertContextObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertContext struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleIDObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleID struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_AlertRuleNameObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_AlertRuleName struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_DescriptionObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_Description struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorConditionObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorCondition struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_MonitorServiceObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_MonitorService struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_SeverityObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_Severity struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_SignalTypeObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_SignalType struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResource struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceGroupObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceGroup struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Condition_TargetResourceTypeObservation struct {
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Condition_TargetResourceType struct {
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_ScheduleObservation struct {
-	EffectiveFrom  *string                                                               `json:"effectiveFrom,omitempty"`
-	EffectiveUntil *string                                                               `json:"effectiveUntil,omitempty"`
-	Recurrence     *MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceObservation `json:"recurrence,omitempty"`
-	TimeZone       *string                                                               `json:"timeZone,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Schedule struct {
+	EffectiveFrom  *string                                                               `json:"effectiveFrom,omitzero"`
+	EffectiveUntil *string                                                               `json:"effectiveUntil,omitzero"`
+	Recurrence     *MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence `json:"recurrence,omitzero"`
+	TimeZone       *string                                                               `json:"timeZone,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_RecurrenceObservation struct {
-	Daily   []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyObservation   `json:"daily,omitempty"`
-	Monthly []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyObservation `json:"monthly,omitempty"`
-	Weekly  []MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyObservation  `json:"weekly,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence struct {
+	Daily   []MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Daily   `json:"daily,omitzero"`
+	Monthly []MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Monthly `json:"monthly,omitzero"`
+	Weekly  []MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Weekly  `json:"weekly,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_DailyObservation struct {
-	EndTime   *string `json:"endTime,omitempty"`
-	StartTime *string `json:"startTime,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Daily struct {
+	EndTime   *string `json:"endTime,omitzero"`
+	StartTime *string `json:"startTime,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_MonthlyObservation struct {
-	DaysOfMonth []*float64 `json:"daysOfMonth,omitempty"`
-	EndTime     *string    `json:"endTime,omitempty"`
-	StartTime   *string    `json:"startTime,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Monthly struct {
+	DaysOfMonth []float64 `json:"daysOfMonth,omitzero"`
+	EndTime     *string   `json:"endTime,omitzero"`
+	StartTime   *string   `json:"startTime,omitzero"`
 }
 
-type MonitorAlertProcessingRuleSuppression_Schedule_Recurrence_WeeklyObservation struct {
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
-	EndTime    *string   `json:"endTime,omitempty"`
-	StartTime  *string   `json:"startTime,omitempty"`
+type MonitorAlertProcessingRuleSuppressionObservation_Schedule_Recurrence_Weekly struct {
+	DaysOfWeek []string `json:"daysOfWeek,omitzero"`
+	EndTime    *string  `json:"endTime,omitzero"`
+	StartTime  *string  `json:"startTime,omitzero"`
+}
+
+func (o *MonitorAlertProcessingRuleSuppression) DeepCopy() *MonitorAlertProcessingRuleSuppression {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorAlertProcessingRuleSuppression) DeepCopyInto(out *MonitorAlertProcessingRuleSuppression) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorAlertProcessingRuleSuppression) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorAlertProcessingRuleSuppressionList) DeepCopy() *MonitorAlertProcessingRuleSuppressionList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorAlertProcessingRuleSuppressionList) DeepCopyInto(out *MonitorAlertProcessingRuleSuppressionList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorAlertProcessingRuleSuppressionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorAlertProcessingRuleSuppressionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,131 +3,120 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorSmartDetectorAlertRule manages what azurerm calls azurerm_monitor_smart_detector_alert_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_smart_detector_alert_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorSmartDetectorAlertRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorSmartDetectorAlertRuleSpec   `json:"spec"`
-	Status MonitorSmartDetectorAlertRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorSmartDetectorAlertRuleParameters, MonitorSmartDetectorAlertRuleInitParameters] `json:"spec"`
+	managed.Status[MonitorSmartDetectorAlertRuleObservation]                                              `json:"status,omitzero"`
 }
 
-// MonitorSmartDetectorAlertRuleList is a list of MonitorSmartDetectorAlertRule.
-//
-// +kubebuilder:object:root=true
-type MonitorSmartDetectorAlertRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorSmartDetectorAlertRule_Kind           = "MonitorSmartDetectorAlertRule"
+	MonitorSmartDetectorAlertRule_GroupKind      = MonitorSmartDetectorAlertRule_Kind + "." + CRDGroup
+	MonitorSmartDetectorAlertRule_KindAPIVersion = MonitorSmartDetectorAlertRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorSmartDetectorAlertRule `json:"items"`
-}
+var MonitorSmartDetectorAlertRule_GroupVersionKind = CRDGroupVersion.WithKind(MonitorSmartDetectorAlertRule_Kind)
 
-// MonitorSmartDetectorAlertRuleSpec is the wanted state.
-type MonitorSmartDetectorAlertRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorSmartDetectorAlertRuleParameters     `json:"forProvider"`
-	InitProvider MonitorSmartDetectorAlertRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorSmartDetectorAlertRuleStatus is the observed state.
-type MonitorSmartDetectorAlertRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorSmartDetectorAlertRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorSmartDetectorAlertRuleList                       managed.List[MonitorSmartDetectorAlertRule]
+	MonitorSmartDetectorAlertRuleSpec                       = namespaced.Spec[MonitorSmartDetectorAlertRuleParameters, MonitorSmartDetectorAlertRuleInitParameters]
+	MonitorSmartDetectorAlertRuleStatus                     = managed.Status[MonitorSmartDetectorAlertRuleObservation]
+	MonitorSmartDetectorAlertRuleInitParameters             = MonitorSmartDetectorAlertRuleParameters
+	MonitorSmartDetectorAlertRuleInitParameters_ActionGroup = MonitorSmartDetectorAlertRuleParameters_ActionGroup
+)
 
 type MonitorSmartDetectorAlertRuleParameters struct {
 	// Required.
-	ActionGroup *MonitorSmartDetectorAlertRule_ActionGroupParameters `json:"actionGroup,omitempty"`
+	ActionGroup *MonitorSmartDetectorAlertRuleParameters_ActionGroup `json:"actionGroup,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. One of "DependencyPerformanceDegradationDetector", "ExceptionVolumeChangedDetector", "FailureAnomaliesDetector", "MemoryLeakDetector", "RequestPerformanceDegradationDetector", "TraceSeverityDetector".
-	DetectorType *string `json:"detectorType,omitempty"`
+	DetectorType *string `json:"detectorType,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Frequency *string `json:"frequency,omitempty"`
+	Frequency *string `json:"frequency,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights.
-	ScopeResourceIds         []*string                       `json:"scopeResourceIds,omitempty"`
-	ScopeResourceIdsRefs     []reference.NamespacedReference `json:"scopeResourceIdsRefs,omitempty"`
-	ScopeResourceIdsSelector *reference.NamespacedSelector   `json:"scopeResourceIdsSelector,omitempty"`
+	ScopeResourceIds         []string                        `json:"scopeResourceIds,omitzero"`
+	ScopeResourceIdsRefs     []reference.NamespacedReference `json:"scopeResourceIdsRefs,omitzero"`
+	ScopeResourceIdsSelector *reference.NamespacedSelector   `json:"scopeResourceIdsSelector,omitzero"`
 	// Required. One of "Sev0", "Sev1", "Sev2", "Sev3", "Sev4".
-	Severity *string `json:"severity,omitempty"`
+	Severity *string `json:"severity,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	ThrottlingDuration *string `json:"throttlingDuration,omitempty"`
+	ThrottlingDuration *string `json:"throttlingDuration,omitzero"`
 }
 
-type MonitorSmartDetectorAlertRule_ActionGroupParameters struct {
+type MonitorSmartDetectorAlertRuleParameters_ActionGroup struct {
 	// Optional.
-	EmailSubject *string `json:"emailSubject,omitempty"`
+	EmailSubject *string `json:"emailSubject,omitzero"`
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	Ids         []*string                       `json:"ids,omitempty"`
-	IdsRefs     []reference.NamespacedReference `json:"idsRefs,omitempty"`
-	IdsSelector *reference.NamespacedSelector   `json:"idsSelector,omitempty"`
+	Ids         []string                        `json:"ids,omitzero"`
+	IdsRefs     []reference.NamespacedReference `json:"idsRefs,omitzero"`
+	IdsSelector *reference.NamespacedSelector   `json:"idsSelector,omitzero"`
 	// Optional.
-	WebhookPayload *string `json:"webhookPayload,omitempty"`
-}
-
-type MonitorSmartDetectorAlertRuleInitParameters struct {
-	ActionGroup               *MonitorSmartDetectorAlertRule_ActionGroupInitParameters `json:"actionGroup,omitempty"`
-	Description               *string                                                  `json:"description,omitempty"`
-	DetectorType              *string                                                  `json:"detectorType,omitempty"`
-	Enabled                   *bool                                                    `json:"enabled,omitempty"`
-	Frequency                 *string                                                  `json:"frequency,omitempty"`
-	Name                      *string                                                  `json:"name,omitempty"`
-	ResourceGroupName         *string                                                  `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference                           `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector                            `json:"resourceGroupNameSelector,omitempty"`
-	ScopeResourceIds          []*string                                                `json:"scopeResourceIds,omitempty"`
-	ScopeResourceIdsRefs      []reference.NamespacedReference                          `json:"scopeResourceIdsRefs,omitempty"`
-	ScopeResourceIdsSelector  *reference.NamespacedSelector                            `json:"scopeResourceIdsSelector,omitempty"`
-	Severity                  *string                                                  `json:"severity,omitempty"`
-	Tags                      map[string]*string                                       `json:"tags,omitempty"`
-	ThrottlingDuration        *string                                                  `json:"throttlingDuration,omitempty"`
-}
-
-type MonitorSmartDetectorAlertRule_ActionGroupInitParameters struct {
-	EmailSubject   *string                         `json:"emailSubject,omitempty"`
-	Ids            []*string                       `json:"ids,omitempty"`
-	IdsRefs        []reference.NamespacedReference `json:"idsRefs,omitempty"`
-	IdsSelector    *reference.NamespacedSelector   `json:"idsSelector,omitempty"`
-	WebhookPayload *string                         `json:"webhookPayload,omitempty"`
+	WebhookPayload *string `json:"webhookPayload,omitzero"`
 }
 
 type MonitorSmartDetectorAlertRuleObservation struct {
-	ActionGroup        *MonitorSmartDetectorAlertRule_ActionGroupObservation `json:"actionGroup,omitempty"`
-	Description        *string                                               `json:"description,omitempty"`
-	DetectorType       *string                                               `json:"detectorType,omitempty"`
-	Enabled            *bool                                                 `json:"enabled,omitempty"`
-	Frequency          *string                                               `json:"frequency,omitempty"`
-	ID                 *string                                               `json:"id,omitempty"`
-	Name               *string                                               `json:"name,omitempty"`
-	ResourceGroupName  *string                                               `json:"resourceGroupName,omitempty"`
-	ScopeResourceIds   []*string                                             `json:"scopeResourceIds,omitempty"`
-	Severity           *string                                               `json:"severity,omitempty"`
-	Tags               map[string]*string                                    `json:"tags,omitempty"`
-	ThrottlingDuration *string                                               `json:"throttlingDuration,omitempty"`
+	ActionGroup        *MonitorSmartDetectorAlertRuleObservation_ActionGroup `json:"actionGroup,omitzero"`
+	Description        *string                                               `json:"description,omitzero"`
+	DetectorType       *string                                               `json:"detectorType,omitzero"`
+	Enabled            *bool                                                 `json:"enabled,omitzero"`
+	Frequency          *string                                               `json:"frequency,omitzero"`
+	ID                 *string                                               `json:"id,omitzero"`
+	Name               *string                                               `json:"name,omitzero"`
+	ResourceGroupName  *string                                               `json:"resourceGroupName,omitzero"`
+	ScopeResourceIds   []string                                              `json:"scopeResourceIds,omitzero"`
+	Severity           *string                                               `json:"severity,omitzero"`
+	Tags               map[string]string                                     `json:"tags,omitzero"`
+	ThrottlingDuration *string                                               `json:"throttlingDuration,omitzero"`
 }
 
-type MonitorSmartDetectorAlertRule_ActionGroupObservation struct {
-	EmailSubject   *string   `json:"emailSubject,omitempty"`
-	Ids            []*string `json:"ids,omitempty"`
-	WebhookPayload *string   `json:"webhookPayload,omitempty"`
+type MonitorSmartDetectorAlertRuleObservation_ActionGroup struct {
+	EmailSubject   *string  `json:"emailSubject,omitzero"`
+	Ids            []string `json:"ids,omitzero"`
+	WebhookPayload *string  `json:"webhookPayload,omitzero"`
+}
+
+func (o *MonitorSmartDetectorAlertRule) DeepCopy() *MonitorSmartDetectorAlertRule {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorSmartDetectorAlertRule) DeepCopyInto(out *MonitorSmartDetectorAlertRule) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorSmartDetectorAlertRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorSmartDetectorAlertRuleList) DeepCopy() *MonitorSmartDetectorAlertRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorSmartDetectorAlertRuleList) DeepCopyInto(out *MonitorSmartDetectorAlertRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorSmartDetectorAlertRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorSmartDetectorAlertRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

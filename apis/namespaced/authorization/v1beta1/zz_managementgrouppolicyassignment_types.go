@@ -3,227 +3,212 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagementGroupPolicyAssignment manages what azurerm calls azurerm_management_group_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/management_group_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagementGroupPolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagementGroupPolicyAssignmentSpec   `json:"spec"`
-	Status ManagementGroupPolicyAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagementGroupPolicyAssignmentParameters, ManagementGroupPolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[ManagementGroupPolicyAssignmentObservation]                                                `json:"status,omitzero"`
 }
 
-// ManagementGroupPolicyAssignmentList is a list of ManagementGroupPolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type ManagementGroupPolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagementGroupPolicyAssignment_Kind           = "ManagementGroupPolicyAssignment"
+	ManagementGroupPolicyAssignment_GroupKind      = ManagementGroupPolicyAssignment_Kind + "." + CRDGroup
+	ManagementGroupPolicyAssignment_KindAPIVersion = ManagementGroupPolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagementGroupPolicyAssignment `json:"items"`
-}
+var ManagementGroupPolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(ManagementGroupPolicyAssignment_Kind)
 
-// ManagementGroupPolicyAssignmentSpec is the wanted state.
-type ManagementGroupPolicyAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagementGroupPolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider ManagementGroupPolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagementGroupPolicyAssignmentStatus is the observed state.
-type ManagementGroupPolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagementGroupPolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagementGroupPolicyAssignmentList                                       managed.List[ManagementGroupPolicyAssignment]
+	ManagementGroupPolicyAssignmentSpec                                       = namespaced.Spec[ManagementGroupPolicyAssignmentParameters, ManagementGroupPolicyAssignmentInitParameters]
+	ManagementGroupPolicyAssignmentStatus                                     = managed.Status[ManagementGroupPolicyAssignmentObservation]
+	ManagementGroupPolicyAssignmentInitParameters_Identity                    = ManagementGroupPolicyAssignmentParameters_Identity
+	ManagementGroupPolicyAssignmentInitParameters_NonComplianceMessage        = ManagementGroupPolicyAssignmentParameters_NonComplianceMessage
+	ManagementGroupPolicyAssignmentInitParameters_Overrides                   = ManagementGroupPolicyAssignmentParameters_Overrides
+	ManagementGroupPolicyAssignmentInitParameters_Overrides_Selectors         = ManagementGroupPolicyAssignmentParameters_Overrides_Selectors
+	ManagementGroupPolicyAssignmentInitParameters_ResourceSelectors           = ManagementGroupPolicyAssignmentParameters_ResourceSelectors
+	ManagementGroupPolicyAssignmentInitParameters_ResourceSelectors_Selectors = ManagementGroupPolicyAssignmentParameters_ResourceSelectors_Selectors
+)
 
 type ManagementGroupPolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *ManagementGroupPolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *ManagementGroupPolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	ManagementGroupID         *string                        `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.NamespacedReference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.NamespacedSelector  `json:"managementGroupIdSelector,omitempty"`
+	ManagementGroupID         *string                        `json:"managementGroupId,omitzero"`
+	ManagementGroupIDRef      *reference.NamespacedReference `json:"managementGroupIdRef,omitzero"`
+	ManagementGroupIDSelector *reference.NamespacedSelector  `json:"managementGroupIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	NonComplianceMessage []ManagementGroupPolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []ManagementGroupPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []ManagementGroupPolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []ManagementGroupPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Optional.
-	ResourceSelectors []ManagementGroupPolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []ManagementGroupPolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_IdentityParameters struct {
+type ManagementGroupPolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_NonComplianceMessageParameters struct {
+type ManagementGroupPolicyAssignmentParameters_NonComplianceMessage struct {
 	// Required.
-	Content *string `json:"content,omitempty"`
+	Content *string `json:"content,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_OverridesParameters struct {
+type ManagementGroupPolicyAssignmentParameters_Overrides struct {
 	// Optional.
-	Selectors []ManagementGroupPolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []ManagementGroupPolicyAssignmentParameters_Overrides_Selectors `json:"selectors,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_Overrides_SelectorsParameters struct {
+type ManagementGroupPolicyAssignmentParameters_Overrides_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_ResourceSelectorsParameters struct {
+type ManagementGroupPolicyAssignmentParameters_ResourceSelectors struct {
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Selectors []ManagementGroupPolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []ManagementGroupPolicyAssignmentParameters_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_ResourceSelectors_SelectorsParameters struct {
+type ManagementGroupPolicyAssignmentParameters_ResourceSelectors_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
 type ManagementGroupPolicyAssignmentInitParameters struct {
-	Description                *string                                                              `json:"description,omitempty"`
-	DisplayName                *string                                                              `json:"displayName,omitempty"`
-	Enforce                    *bool                                                                `json:"enforce,omitempty"`
-	Identity                   *ManagementGroupPolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                              `json:"location,omitempty"`
-	Metadata                   *string                                                              `json:"metadata,omitempty"`
-	NonComplianceMessage       []ManagementGroupPolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                            `json:"notScopes,omitempty"`
-	Overrides                  []ManagementGroupPolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                              `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                              `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference                                       `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector                                        `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceSelectors          []ManagementGroupPolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
-}
-
-type ManagementGroupPolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type ManagementGroupPolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ManagementGroupPolicyAssignment_OverridesInitParameters struct {
-	Selectors []ManagementGroupPolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                             `json:"value,omitempty"`
-}
-
-type ManagementGroupPolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ManagementGroupPolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                                     `json:"name,omitempty"`
-	Selectors []ManagementGroupPolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type ManagementGroupPolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+	Description                *string                                                              `json:"description,omitzero"`
+	DisplayName                *string                                                              `json:"displayName,omitzero"`
+	Enforce                    *bool                                                                `json:"enforce,omitzero"`
+	Identity                   *ManagementGroupPolicyAssignmentInitParameters_Identity              `json:"identity,omitzero"`
+	Location                   *string                                                              `json:"location,omitzero"`
+	Metadata                   *string                                                              `json:"metadata,omitzero"`
+	NonComplianceMessage       []ManagementGroupPolicyAssignmentInitParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
+	NotScopes                  []string                                                             `json:"notScopes,omitzero"`
+	Overrides                  []ManagementGroupPolicyAssignmentInitParameters_Overrides            `json:"overrides,omitzero"`
+	Parameters                 *string                                                              `json:"parameters,omitzero"`
+	PolicyDefinitionID         *string                                                              `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.NamespacedReference                                       `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.NamespacedSelector                                        `json:"policyDefinitionIdSelector,omitzero"`
+	ResourceSelectors          []ManagementGroupPolicyAssignmentInitParameters_ResourceSelectors    `json:"resourceSelectors,omitzero"`
 }
 
 type ManagementGroupPolicyAssignmentObservation struct {
-	Description          *string                                                           `json:"description,omitempty"`
-	DisplayName          *string                                                           `json:"displayName,omitempty"`
-	Enforce              *bool                                                             `json:"enforce,omitempty"`
-	ID                   *string                                                           `json:"id,omitempty"`
-	Identity             *ManagementGroupPolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                           `json:"location,omitempty"`
-	ManagementGroupID    *string                                                           `json:"managementGroupId,omitempty"`
-	Metadata             *string                                                           `json:"metadata,omitempty"`
-	NonComplianceMessage []ManagementGroupPolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                         `json:"notScopes,omitempty"`
-	Overrides            []ManagementGroupPolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                           `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                           `json:"policyDefinitionId,omitempty"`
-	ResourceSelectors    []ManagementGroupPolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
+	Description          *string                                                           `json:"description,omitzero"`
+	DisplayName          *string                                                           `json:"displayName,omitzero"`
+	Enforce              *bool                                                             `json:"enforce,omitzero"`
+	ID                   *string                                                           `json:"id,omitzero"`
+	Identity             *ManagementGroupPolicyAssignmentObservation_Identity              `json:"identity,omitzero"`
+	Location             *string                                                           `json:"location,omitzero"`
+	ManagementGroupID    *string                                                           `json:"managementGroupId,omitzero"`
+	Metadata             *string                                                           `json:"metadata,omitzero"`
+	NonComplianceMessage []ManagementGroupPolicyAssignmentObservation_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
+	NotScopes            []string                                                          `json:"notScopes,omitzero"`
+	Overrides            []ManagementGroupPolicyAssignmentObservation_Overrides            `json:"overrides,omitzero"`
+	Parameters           *string                                                           `json:"parameters,omitzero"`
+	PolicyDefinitionID   *string                                                           `json:"policyDefinitionId,omitzero"`
+	ResourceSelectors    []ManagementGroupPolicyAssignmentObservation_ResourceSelectors    `json:"resourceSelectors,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ManagementGroupPolicyAssignmentObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+type ManagementGroupPolicyAssignmentObservation_NonComplianceMessage struct {
+	Content                     *string `json:"content,omitzero"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_OverridesObservation struct {
-	Selectors []ManagementGroupPolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                          `json:"value,omitempty"`
+type ManagementGroupPolicyAssignmentObservation_Overrides struct {
+	Selectors []ManagementGroupPolicyAssignmentObservation_Overrides_Selectors `json:"selectors,omitzero"`
+	Value     *string                                                          `json:"value,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type ManagementGroupPolicyAssignmentObservation_Overrides_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                                  `json:"name,omitempty"`
-	Selectors []ManagementGroupPolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
+type ManagementGroupPolicyAssignmentObservation_ResourceSelectors struct {
+	Name      *string                                                                  `json:"name,omitzero"`
+	Selectors []ManagementGroupPolicyAssignmentObservation_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type ManagementGroupPolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type ManagementGroupPolicyAssignmentObservation_ResourceSelectors_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
+}
+
+func (o *ManagementGroupPolicyAssignment) DeepCopy() *ManagementGroupPolicyAssignment {
+	return managed.DeepCopy(o)
+}
+func (o *ManagementGroupPolicyAssignment) DeepCopyInto(out *ManagementGroupPolicyAssignment) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagementGroupPolicyAssignment) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagementGroupPolicyAssignmentList) DeepCopy() *ManagementGroupPolicyAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagementGroupPolicyAssignmentList) DeepCopyInto(out *ManagementGroupPolicyAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagementGroupPolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagementGroupPolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

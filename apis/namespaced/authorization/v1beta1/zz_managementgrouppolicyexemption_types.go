@@ -3,91 +3,104 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagementGroupPolicyExemption manages what azurerm calls azurerm_management_group_policy_exemption. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/management_group_policy_exemption.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagementGroupPolicyExemption struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagementGroupPolicyExemptionSpec   `json:"spec"`
-	Status ManagementGroupPolicyExemptionStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagementGroupPolicyExemptionParameters, ManagementGroupPolicyExemptionInitParameters] `json:"spec"`
+	managed.Status[ManagementGroupPolicyExemptionObservation]                                               `json:"status,omitzero"`
 }
 
-// ManagementGroupPolicyExemptionList is a list of ManagementGroupPolicyExemption.
-//
-// +kubebuilder:object:root=true
-type ManagementGroupPolicyExemptionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagementGroupPolicyExemption_Kind           = "ManagementGroupPolicyExemption"
+	ManagementGroupPolicyExemption_GroupKind      = ManagementGroupPolicyExemption_Kind + "." + CRDGroup
+	ManagementGroupPolicyExemption_KindAPIVersion = ManagementGroupPolicyExemption_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagementGroupPolicyExemption `json:"items"`
-}
+var ManagementGroupPolicyExemption_GroupVersionKind = CRDGroupVersion.WithKind(ManagementGroupPolicyExemption_Kind)
 
-// ManagementGroupPolicyExemptionSpec is the wanted state.
-type ManagementGroupPolicyExemptionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagementGroupPolicyExemptionParameters     `json:"forProvider"`
-	InitProvider ManagementGroupPolicyExemptionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagementGroupPolicyExemptionStatus is the observed state.
-type ManagementGroupPolicyExemptionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagementGroupPolicyExemptionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagementGroupPolicyExemptionList   managed.List[ManagementGroupPolicyExemption]
+	ManagementGroupPolicyExemptionSpec   = namespaced.Spec[ManagementGroupPolicyExemptionParameters, ManagementGroupPolicyExemptionInitParameters]
+	ManagementGroupPolicyExemptionStatus = managed.Status[ManagementGroupPolicyExemptionObservation]
+)
 
 type ManagementGroupPolicyExemptionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required. One of "Mitigated", "Waiver".
-	ExemptionCategory *string `json:"exemptionCategory,omitempty"`
+	ExemptionCategory *string `json:"exemptionCategory,omitzero"`
 	// Optional.
-	ExpiresOn *string `json:"expiresOn,omitempty"`
+	ExpiresOn *string `json:"expiresOn,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	ManagementGroupID         *string                        `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.NamespacedReference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.NamespacedSelector  `json:"managementGroupIdSelector,omitempty"`
+	ManagementGroupID         *string                        `json:"managementGroupId,omitzero"`
+	ManagementGroupIDRef      *reference.NamespacedReference `json:"managementGroupIdRef,omitzero"`
+	ManagementGroupIDSelector *reference.NamespacedSelector  `json:"managementGroupIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroupPolicyAssignment in provider-azure-authorization.
-	PolicyAssignmentID         *string                        `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef      *reference.NamespacedReference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitempty"`
+	PolicyAssignmentID         *string                        `json:"policyAssignmentId,omitzero"`
+	PolicyAssignmentIDRef      *reference.NamespacedReference `json:"policyAssignmentIdRef,omitzero"`
+	PolicyAssignmentIDSelector *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
 }
 
 type ManagementGroupPolicyExemptionInitParameters struct {
-	Description                  *string                        `json:"description,omitempty"`
-	DisplayName                  *string                        `json:"displayName,omitempty"`
-	ExemptionCategory            *string                        `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string                        `json:"expiresOn,omitempty"`
-	Metadata                     *string                        `json:"metadata,omitempty"`
-	PolicyAssignmentID           *string                        `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef        *reference.NamespacedReference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector   *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitempty"`
-	PolicyDefinitionReferenceIds []*string                      `json:"policyDefinitionReferenceIds,omitempty"`
+	Description                  *string                        `json:"description,omitzero"`
+	DisplayName                  *string                        `json:"displayName,omitzero"`
+	ExemptionCategory            *string                        `json:"exemptionCategory,omitzero"`
+	ExpiresOn                    *string                        `json:"expiresOn,omitzero"`
+	Metadata                     *string                        `json:"metadata,omitzero"`
+	PolicyAssignmentID           *string                        `json:"policyAssignmentId,omitzero"`
+	PolicyAssignmentIDRef        *reference.NamespacedReference `json:"policyAssignmentIdRef,omitzero"`
+	PolicyAssignmentIDSelector   *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitzero"`
+	PolicyDefinitionReferenceIds []string                       `json:"policyDefinitionReferenceIds,omitzero"`
 }
 
 type ManagementGroupPolicyExemptionObservation struct {
-	Description                  *string   `json:"description,omitempty"`
-	DisplayName                  *string   `json:"displayName,omitempty"`
-	ExemptionCategory            *string   `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string   `json:"expiresOn,omitempty"`
-	ID                           *string   `json:"id,omitempty"`
-	ManagementGroupID            *string   `json:"managementGroupId,omitempty"`
-	Metadata                     *string   `json:"metadata,omitempty"`
-	PolicyAssignmentID           *string   `json:"policyAssignmentId,omitempty"`
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
+	Description                  *string  `json:"description,omitzero"`
+	DisplayName                  *string  `json:"displayName,omitzero"`
+	ExemptionCategory            *string  `json:"exemptionCategory,omitzero"`
+	ExpiresOn                    *string  `json:"expiresOn,omitzero"`
+	ID                           *string  `json:"id,omitzero"`
+	ManagementGroupID            *string  `json:"managementGroupId,omitzero"`
+	Metadata                     *string  `json:"metadata,omitzero"`
+	PolicyAssignmentID           *string  `json:"policyAssignmentId,omitzero"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
+}
+
+func (o *ManagementGroupPolicyExemption) DeepCopy() *ManagementGroupPolicyExemption {
+	return managed.DeepCopy(o)
+}
+func (o *ManagementGroupPolicyExemption) DeepCopyInto(out *ManagementGroupPolicyExemption) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagementGroupPolicyExemption) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagementGroupPolicyExemptionList) DeepCopy() *ManagementGroupPolicyExemptionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagementGroupPolicyExemptionList) DeepCopyInto(out *ManagementGroupPolicyExemptionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagementGroupPolicyExemptionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagementGroupPolicyExemptionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

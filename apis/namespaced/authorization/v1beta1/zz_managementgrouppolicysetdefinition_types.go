@@ -3,149 +3,146 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagementGroupPolicySetDefinition manages what azurerm calls azurerm_management_group_policy_set_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/management_group_policy_set_definition.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagementGroupPolicySetDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagementGroupPolicySetDefinitionSpec   `json:"spec"`
-	Status ManagementGroupPolicySetDefinitionStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagementGroupPolicySetDefinitionParameters, ManagementGroupPolicySetDefinitionInitParameters] `json:"spec"`
+	managed.Status[ManagementGroupPolicySetDefinitionObservation]                                                   `json:"status,omitzero"`
 }
 
-// ManagementGroupPolicySetDefinitionList is a list of ManagementGroupPolicySetDefinition.
-//
-// +kubebuilder:object:root=true
-type ManagementGroupPolicySetDefinitionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagementGroupPolicySetDefinition_Kind           = "ManagementGroupPolicySetDefinition"
+	ManagementGroupPolicySetDefinition_GroupKind      = ManagementGroupPolicySetDefinition_Kind + "." + CRDGroup
+	ManagementGroupPolicySetDefinition_KindAPIVersion = ManagementGroupPolicySetDefinition_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagementGroupPolicySetDefinition `json:"items"`
-}
+var ManagementGroupPolicySetDefinition_GroupVersionKind = CRDGroupVersion.WithKind(ManagementGroupPolicySetDefinition_Kind)
 
-// ManagementGroupPolicySetDefinitionSpec is the wanted state.
-type ManagementGroupPolicySetDefinitionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagementGroupPolicySetDefinitionParameters     `json:"forProvider"`
-	InitProvider ManagementGroupPolicySetDefinitionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagementGroupPolicySetDefinitionStatus is the observed state.
-type ManagementGroupPolicySetDefinitionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagementGroupPolicySetDefinitionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagementGroupPolicySetDefinitionList                                     managed.List[ManagementGroupPolicySetDefinition]
+	ManagementGroupPolicySetDefinitionSpec                                     = namespaced.Spec[ManagementGroupPolicySetDefinitionParameters, ManagementGroupPolicySetDefinitionInitParameters]
+	ManagementGroupPolicySetDefinitionStatus                                   = managed.Status[ManagementGroupPolicySetDefinitionObservation]
+	ManagementGroupPolicySetDefinitionInitParameters_PolicyDefinitionGroup     = ManagementGroupPolicySetDefinitionParameters_PolicyDefinitionGroup
+	ManagementGroupPolicySetDefinitionInitParameters_PolicyDefinitionReference = ManagementGroupPolicySetDefinitionParameters_PolicyDefinitionReference
+)
 
 type ManagementGroupPolicySetDefinitionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	ManagementGroupID         *string                        `json:"managementGroupId,omitempty"`
-	ManagementGroupIDRef      *reference.NamespacedReference `json:"managementGroupIdRef,omitempty"`
-	ManagementGroupIDSelector *reference.NamespacedSelector  `json:"managementGroupIdSelector,omitempty"`
+	ManagementGroupID         *string                        `json:"managementGroupId,omitzero"`
+	ManagementGroupIDRef      *reference.NamespacedReference `json:"managementGroupIdRef,omitzero"`
+	ManagementGroupIDSelector *reference.NamespacedSelector  `json:"managementGroupIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Optional.
-	PolicyDefinitionGroup []ManagementGroupPolicySetDefinition_PolicyDefinitionGroupParameters `json:"policyDefinitionGroup,omitempty"`
+	PolicyDefinitionGroup []ManagementGroupPolicySetDefinitionParameters_PolicyDefinitionGroup `json:"policyDefinitionGroup,omitzero"`
 	// Required.
-	PolicyDefinitionReference []ManagementGroupPolicySetDefinition_PolicyDefinitionReferenceParameters `json:"policyDefinitionReference,omitempty"`
+	PolicyDefinitionReference []ManagementGroupPolicySetDefinitionParameters_PolicyDefinitionReference `json:"policyDefinitionReference,omitzero"`
 	// Required. One of "BuiltIn", "Custom", "NotSpecified", "Static". Can't change once the resource exists.
-	PolicyType *string `json:"policyType,omitempty"`
+	PolicyType *string `json:"policyType,omitzero"`
 }
 
-type ManagementGroupPolicySetDefinition_PolicyDefinitionGroupParameters struct {
+type ManagementGroupPolicySetDefinitionParameters_PolicyDefinitionGroup struct {
 	// Optional.
-	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitempty"`
+	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitzero"`
 	// Optional.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ManagementGroupPolicySetDefinition_PolicyDefinitionReferenceParameters struct {
+type ManagementGroupPolicySetDefinitionParameters_PolicyDefinitionReference struct {
 	// Optional.
-	ParameterValues *string `json:"parameterValues,omitempty"`
+	ParameterValues *string `json:"parameterValues,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization.
-	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Optional.
-	PolicyGroupNames []*string `json:"policyGroupNames,omitempty"`
+	PolicyGroupNames []string `json:"policyGroupNames,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ReferenceID *string `json:"referenceId,omitempty"`
+	ReferenceID *string `json:"referenceId,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
 type ManagementGroupPolicySetDefinitionInitParameters struct {
-	Description               *string                                                                      `json:"description,omitempty"`
-	DisplayName               *string                                                                      `json:"displayName,omitempty"`
-	Metadata                  *string                                                                      `json:"metadata,omitempty"`
-	Parameters                *string                                                                      `json:"parameters,omitempty"`
-	PolicyDefinitionGroup     []ManagementGroupPolicySetDefinition_PolicyDefinitionGroupInitParameters     `json:"policyDefinitionGroup,omitempty"`
-	PolicyDefinitionReference []ManagementGroupPolicySetDefinition_PolicyDefinitionReferenceInitParameters `json:"policyDefinitionReference,omitempty"`
-	PolicyType                *string                                                                      `json:"policyType,omitempty"`
-}
-
-type ManagementGroupPolicySetDefinition_PolicyDefinitionGroupInitParameters struct {
-	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitempty"`
-	Category                     *string `json:"category,omitempty"`
-	Description                  *string `json:"description,omitempty"`
-	DisplayName                  *string `json:"displayName,omitempty"`
-	Name                         *string `json:"name,omitempty"`
-}
-
-type ManagementGroupPolicySetDefinition_PolicyDefinitionReferenceInitParameters struct {
-	ParameterValues            *string                        `json:"parameterValues,omitempty"`
-	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitempty"`
-	PolicyGroupNames           []*string                      `json:"policyGroupNames,omitempty"`
-	ReferenceID                *string                        `json:"referenceId,omitempty"`
-	Version                    *string                        `json:"version,omitempty"`
+	Description               *string                                                                      `json:"description,omitzero"`
+	DisplayName               *string                                                                      `json:"displayName,omitzero"`
+	Metadata                  *string                                                                      `json:"metadata,omitzero"`
+	Parameters                *string                                                                      `json:"parameters,omitzero"`
+	PolicyDefinitionGroup     []ManagementGroupPolicySetDefinitionInitParameters_PolicyDefinitionGroup     `json:"policyDefinitionGroup,omitzero"`
+	PolicyDefinitionReference []ManagementGroupPolicySetDefinitionInitParameters_PolicyDefinitionReference `json:"policyDefinitionReference,omitzero"`
+	PolicyType                *string                                                                      `json:"policyType,omitzero"`
 }
 
 type ManagementGroupPolicySetDefinitionObservation struct {
-	Description               *string                                                                   `json:"description,omitempty"`
-	DisplayName               *string                                                                   `json:"displayName,omitempty"`
-	ID                        *string                                                                   `json:"id,omitempty"`
-	ManagementGroupID         *string                                                                   `json:"managementGroupId,omitempty"`
-	Metadata                  *string                                                                   `json:"metadata,omitempty"`
-	Parameters                *string                                                                   `json:"parameters,omitempty"`
-	PolicyDefinitionGroup     []ManagementGroupPolicySetDefinition_PolicyDefinitionGroupObservation     `json:"policyDefinitionGroup,omitempty"`
-	PolicyDefinitionReference []ManagementGroupPolicySetDefinition_PolicyDefinitionReferenceObservation `json:"policyDefinitionReference,omitempty"`
-	PolicyType                *string                                                                   `json:"policyType,omitempty"`
+	Description               *string                                                                   `json:"description,omitzero"`
+	DisplayName               *string                                                                   `json:"displayName,omitzero"`
+	ID                        *string                                                                   `json:"id,omitzero"`
+	ManagementGroupID         *string                                                                   `json:"managementGroupId,omitzero"`
+	Metadata                  *string                                                                   `json:"metadata,omitzero"`
+	Parameters                *string                                                                   `json:"parameters,omitzero"`
+	PolicyDefinitionGroup     []ManagementGroupPolicySetDefinitionObservation_PolicyDefinitionGroup     `json:"policyDefinitionGroup,omitzero"`
+	PolicyDefinitionReference []ManagementGroupPolicySetDefinitionObservation_PolicyDefinitionReference `json:"policyDefinitionReference,omitzero"`
+	PolicyType                *string                                                                   `json:"policyType,omitzero"`
 }
 
-type ManagementGroupPolicySetDefinition_PolicyDefinitionGroupObservation struct {
-	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitempty"`
-	Category                     *string `json:"category,omitempty"`
-	Description                  *string `json:"description,omitempty"`
-	DisplayName                  *string `json:"displayName,omitempty"`
-	Name                         *string `json:"name,omitempty"`
+type ManagementGroupPolicySetDefinitionObservation_PolicyDefinitionGroup struct {
+	AdditionalMetadataResourceID *string `json:"additionalMetadataResourceId,omitzero"`
+	Category                     *string `json:"category,omitzero"`
+	Description                  *string `json:"description,omitzero"`
+	DisplayName                  *string `json:"displayName,omitzero"`
+	Name                         *string `json:"name,omitzero"`
 }
 
-type ManagementGroupPolicySetDefinition_PolicyDefinitionReferenceObservation struct {
-	ParameterValues    *string   `json:"parameterValues,omitempty"`
-	PolicyDefinitionID *string   `json:"policyDefinitionId,omitempty"`
-	PolicyGroupNames   []*string `json:"policyGroupNames,omitempty"`
-	ReferenceID        *string   `json:"referenceId,omitempty"`
-	Version            *string   `json:"version,omitempty"`
+type ManagementGroupPolicySetDefinitionObservation_PolicyDefinitionReference struct {
+	ParameterValues    *string  `json:"parameterValues,omitzero"`
+	PolicyDefinitionID *string  `json:"policyDefinitionId,omitzero"`
+	PolicyGroupNames   []string `json:"policyGroupNames,omitzero"`
+	ReferenceID        *string  `json:"referenceId,omitzero"`
+	Version            *string  `json:"version,omitzero"`
+}
+
+func (o *ManagementGroupPolicySetDefinition) DeepCopy() *ManagementGroupPolicySetDefinition {
+	return managed.DeepCopy(o)
+}
+func (o *ManagementGroupPolicySetDefinition) DeepCopyInto(out *ManagementGroupPolicySetDefinition) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagementGroupPolicySetDefinition) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagementGroupPolicySetDefinitionList) DeepCopy() *ManagementGroupPolicySetDefinitionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagementGroupPolicySetDefinitionList) DeepCopyInto(out *ManagementGroupPolicySetDefinitionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagementGroupPolicySetDefinitionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagementGroupPolicySetDefinitionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,74 +3,65 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagementLock manages what azurerm calls azurerm_management_lock. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/management_lock.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagementLock struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagementLockSpec   `json:"spec"`
-	Status ManagementLockStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagementLockParameters, ManagementLockInitParameters] `json:"spec"`
+	managed.Status[ManagementLockObservation]                               `json:"status,omitzero"`
 }
 
-// ManagementLockList is a list of ManagementLock.
-//
-// +kubebuilder:object:root=true
-type ManagementLockList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagementLock_Kind           = "ManagementLock"
+	ManagementLock_GroupKind      = ManagementLock_Kind + "." + CRDGroup
+	ManagementLock_KindAPIVersion = ManagementLock_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagementLock `json:"items"`
-}
+var ManagementLock_GroupVersionKind = CRDGroupVersion.WithKind(ManagementLock_Kind)
 
-// ManagementLockSpec is the wanted state.
-type ManagementLockSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagementLockParameters     `json:"forProvider"`
-	InitProvider ManagementLockInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagementLockStatus is the observed state.
-type ManagementLockStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagementLockObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagementLockList           managed.List[ManagementLock]
+	ManagementLockSpec           = namespaced.Spec[ManagementLockParameters, ManagementLockInitParameters]
+	ManagementLockStatus         = managed.Status[ManagementLockObservation]
+	ManagementLockInitParameters = ManagementLockParameters
+)
 
 type ManagementLockParameters struct {
 	// Required. One of "CanNotDelete", "ReadOnly". Can't change once the resource exists.
-	LockLevel *string `json:"lockLevel,omitempty"`
+	LockLevel *string `json:"lockLevel,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Notes *string `json:"notes,omitempty"`
+	Notes *string `json:"notes,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
-}
-
-type ManagementLockInitParameters struct {
-	LockLevel     *string                        `json:"lockLevel,omitempty"`
-	Name          *string                        `json:"name,omitempty"`
-	Notes         *string                        `json:"notes,omitempty"`
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
+	Scope         *string                        `json:"scope,omitzero"`
+	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitzero"`
 }
 
 type ManagementLockObservation struct {
-	ID        *string `json:"id,omitempty"`
-	LockLevel *string `json:"lockLevel,omitempty"`
-	Name      *string `json:"name,omitempty"`
-	Notes     *string `json:"notes,omitempty"`
-	Scope     *string `json:"scope,omitempty"`
+	ID        *string `json:"id,omitzero"`
+	LockLevel *string `json:"lockLevel,omitzero"`
+	Name      *string `json:"name,omitzero"`
+	Notes     *string `json:"notes,omitzero"`
+	Scope     *string `json:"scope,omitzero"`
 }
+
+func (o *ManagementLock) DeepCopy() *ManagementLock                { return managed.DeepCopy(o) }
+func (o *ManagementLock) DeepCopyInto(out *ManagementLock)         { *out = *o.DeepCopy() }
+func (o *ManagementLock) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *ManagementLockList) DeepCopy() *ManagementLockList        { return managed.DeepCopy(l) }
+func (l *ManagementLockList) DeepCopyInto(out *ManagementLockList) { *out = *l.DeepCopy() }
+func (l *ManagementLockList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *ManagementLockList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,138 +3,120 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PimActiveRoleAssignment manages what azurerm calls azurerm_pim_active_role_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/pim_active_role_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type PimActiveRoleAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PimActiveRoleAssignmentSpec   `json:"spec"`
-	Status PimActiveRoleAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[PimActiveRoleAssignmentParameters, PimActiveRoleAssignmentInitParameters] `json:"spec"`
+	managed.Status[PimActiveRoleAssignmentObservation]                                        `json:"status,omitzero"`
 }
 
-// PimActiveRoleAssignmentList is a list of PimActiveRoleAssignment.
-//
-// +kubebuilder:object:root=true
-type PimActiveRoleAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PimActiveRoleAssignment_Kind           = "PimActiveRoleAssignment"
+	PimActiveRoleAssignment_GroupKind      = PimActiveRoleAssignment_Kind + "." + CRDGroup
+	PimActiveRoleAssignment_KindAPIVersion = PimActiveRoleAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []PimActiveRoleAssignment `json:"items"`
-}
+var PimActiveRoleAssignment_GroupVersionKind = CRDGroupVersion.WithKind(PimActiveRoleAssignment_Kind)
 
-// PimActiveRoleAssignmentSpec is the wanted state.
-type PimActiveRoleAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PimActiveRoleAssignmentParameters     `json:"forProvider"`
-	InitProvider PimActiveRoleAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// PimActiveRoleAssignmentStatus is the observed state.
-type PimActiveRoleAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PimActiveRoleAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	PimActiveRoleAssignmentList                               managed.List[PimActiveRoleAssignment]
+	PimActiveRoleAssignmentSpec                               = namespaced.Spec[PimActiveRoleAssignmentParameters, PimActiveRoleAssignmentInitParameters]
+	PimActiveRoleAssignmentStatus                             = managed.Status[PimActiveRoleAssignmentObservation]
+	PimActiveRoleAssignmentInitParameters                     = PimActiveRoleAssignmentParameters
+	PimActiveRoleAssignmentInitParameters_Schedule            = PimActiveRoleAssignmentParameters_Schedule
+	PimActiveRoleAssignmentInitParameters_Schedule_Expiration = PimActiveRoleAssignmentParameters_Schedule_Expiration
+	PimActiveRoleAssignmentInitParameters_Ticket              = PimActiveRoleAssignmentParameters_Ticket
+)
 
 type PimActiveRoleAssignmentParameters struct {
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Justification *string `json:"justification,omitempty"`
+	Justification *string `json:"justification,omitzero"`
 	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitempty"`
+	PrincipalID *string `json:"principalId,omitzero"`
 	// Required. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitempty"`
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Schedule *PimActiveRoleAssignment_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *PimActiveRoleAssignmentParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
+	Scope         *string                        `json:"scope,omitzero"`
+	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Ticket *PimActiveRoleAssignment_TicketParameters `json:"ticket,omitempty"`
+	Ticket *PimActiveRoleAssignmentParameters_Ticket `json:"ticket,omitzero"`
 }
 
-type PimActiveRoleAssignment_ScheduleParameters struct {
+type PimActiveRoleAssignmentParameters_Schedule struct {
 	// Optional.
-	Expiration *PimActiveRoleAssignment_Schedule_ExpirationParameters `json:"expiration,omitempty"`
+	Expiration *PimActiveRoleAssignmentParameters_Schedule_Expiration `json:"expiration,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	StartDateTime *string `json:"startDateTime,omitempty"`
+	StartDateTime *string `json:"startDateTime,omitzero"`
 }
 
-type PimActiveRoleAssignment_Schedule_ExpirationParameters struct {
+type PimActiveRoleAssignmentParameters_Schedule_Expiration struct {
 	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationHours, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationDays *float64 `json:"durationDays,omitempty"`
+	DurationDays *float64 `json:"durationDays,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationHours *float64 `json:"durationHours,omitempty"`
+	DurationHours *float64 `json:"durationHours,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.durationHours. Can't change once the resource exists.
-	EndDateTime *string `json:"endDateTime,omitempty"`
+	EndDateTime *string `json:"endDateTime,omitzero"`
 }
 
-type PimActiveRoleAssignment_TicketParameters struct {
+type PimActiveRoleAssignmentParameters_Ticket struct {
 	// Optional. Can't change once the resource exists.
-	Number *string `json:"number,omitempty"`
+	Number *string `json:"number,omitzero"`
 	// Optional. Can't change once the resource exists.
-	System *string `json:"system,omitempty"`
-}
-
-type PimActiveRoleAssignmentInitParameters struct {
-	Justification    *string                                         `json:"justification,omitempty"`
-	PrincipalID      *string                                         `json:"principalId,omitempty"`
-	RoleDefinitionID *string                                         `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimActiveRoleAssignment_ScheduleInitParameters `json:"schedule,omitempty"`
-	Scope            *string                                         `json:"scope,omitempty"`
-	ScopeRef         *reference.NamespacedReference                  `json:"scopeRef,omitempty"`
-	ScopeSelector    *reference.NamespacedSelector                   `json:"scopeSelector,omitempty"`
-	Ticket           *PimActiveRoleAssignment_TicketInitParameters   `json:"ticket,omitempty"`
-}
-
-type PimActiveRoleAssignment_ScheduleInitParameters struct {
-	Expiration    *PimActiveRoleAssignment_Schedule_ExpirationInitParameters `json:"expiration,omitempty"`
-	StartDateTime *string                                                    `json:"startDateTime,omitempty"`
-}
-
-type PimActiveRoleAssignment_Schedule_ExpirationInitParameters struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
-}
-
-type PimActiveRoleAssignment_TicketInitParameters struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
+	System *string `json:"system,omitzero"`
 }
 
 type PimActiveRoleAssignmentObservation struct {
-	ID               *string                                      `json:"id,omitempty"`
-	Justification    *string                                      `json:"justification,omitempty"`
-	PrincipalID      *string                                      `json:"principalId,omitempty"`
-	PrincipalType    *string                                      `json:"principalType,omitempty"`
-	RoleDefinitionID *string                                      `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimActiveRoleAssignment_ScheduleObservation `json:"schedule,omitempty"`
-	Scope            *string                                      `json:"scope,omitempty"`
-	Ticket           *PimActiveRoleAssignment_TicketObservation   `json:"ticket,omitempty"`
+	ID               *string                                      `json:"id,omitzero"`
+	Justification    *string                                      `json:"justification,omitzero"`
+	PrincipalID      *string                                      `json:"principalId,omitzero"`
+	PrincipalType    *string                                      `json:"principalType,omitzero"`
+	RoleDefinitionID *string                                      `json:"roleDefinitionId,omitzero"`
+	Schedule         *PimActiveRoleAssignmentObservation_Schedule `json:"schedule,omitzero"`
+	Scope            *string                                      `json:"scope,omitzero"`
+	Ticket           *PimActiveRoleAssignmentObservation_Ticket   `json:"ticket,omitzero"`
 }
 
-type PimActiveRoleAssignment_ScheduleObservation struct {
-	Expiration    *PimActiveRoleAssignment_Schedule_ExpirationObservation `json:"expiration,omitempty"`
-	StartDateTime *string                                                 `json:"startDateTime,omitempty"`
+type PimActiveRoleAssignmentObservation_Schedule struct {
+	Expiration    *PimActiveRoleAssignmentObservation_Schedule_Expiration `json:"expiration,omitzero"`
+	StartDateTime *string                                                 `json:"startDateTime,omitzero"`
 }
 
-type PimActiveRoleAssignment_Schedule_ExpirationObservation struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
+type PimActiveRoleAssignmentObservation_Schedule_Expiration struct {
+	DurationDays  *float64 `json:"durationDays,omitzero"`
+	DurationHours *float64 `json:"durationHours,omitzero"`
+	EndDateTime   *string  `json:"endDateTime,omitzero"`
 }
 
-type PimActiveRoleAssignment_TicketObservation struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
+type PimActiveRoleAssignmentObservation_Ticket struct {
+	Number *string `json:"number,omitzero"`
+	System *string `json:"system,omitzero"`
 }
+
+func (o *PimActiveRoleAssignment) DeepCopy() *PimActiveRoleAssignment        { return managed.DeepCopy(o) }
+func (o *PimActiveRoleAssignment) DeepCopyInto(out *PimActiveRoleAssignment) { *out = *o.DeepCopy() }
+func (o *PimActiveRoleAssignment) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *PimActiveRoleAssignmentList) DeepCopy() *PimActiveRoleAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *PimActiveRoleAssignmentList) DeepCopyInto(out *PimActiveRoleAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *PimActiveRoleAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PimActiveRoleAssignmentList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

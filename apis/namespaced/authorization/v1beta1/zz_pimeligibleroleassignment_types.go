@@ -3,146 +3,130 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PimEligibleRoleAssignment manages what azurerm calls azurerm_pim_eligible_role_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/pim_eligible_role_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type PimEligibleRoleAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PimEligibleRoleAssignmentSpec   `json:"spec"`
-	Status PimEligibleRoleAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[PimEligibleRoleAssignmentParameters, PimEligibleRoleAssignmentInitParameters] `json:"spec"`
+	managed.Status[PimEligibleRoleAssignmentObservation]                                          `json:"status,omitzero"`
 }
 
-// PimEligibleRoleAssignmentList is a list of PimEligibleRoleAssignment.
-//
-// +kubebuilder:object:root=true
-type PimEligibleRoleAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PimEligibleRoleAssignment_Kind           = "PimEligibleRoleAssignment"
+	PimEligibleRoleAssignment_GroupKind      = PimEligibleRoleAssignment_Kind + "." + CRDGroup
+	PimEligibleRoleAssignment_KindAPIVersion = PimEligibleRoleAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []PimEligibleRoleAssignment `json:"items"`
-}
+var PimEligibleRoleAssignment_GroupVersionKind = CRDGroupVersion.WithKind(PimEligibleRoleAssignment_Kind)
 
-// PimEligibleRoleAssignmentSpec is the wanted state.
-type PimEligibleRoleAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PimEligibleRoleAssignmentParameters     `json:"forProvider"`
-	InitProvider PimEligibleRoleAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// PimEligibleRoleAssignmentStatus is the observed state.
-type PimEligibleRoleAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PimEligibleRoleAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	PimEligibleRoleAssignmentList                               managed.List[PimEligibleRoleAssignment]
+	PimEligibleRoleAssignmentSpec                               = namespaced.Spec[PimEligibleRoleAssignmentParameters, PimEligibleRoleAssignmentInitParameters]
+	PimEligibleRoleAssignmentStatus                             = managed.Status[PimEligibleRoleAssignmentObservation]
+	PimEligibleRoleAssignmentInitParameters                     = PimEligibleRoleAssignmentParameters
+	PimEligibleRoleAssignmentInitParameters_Schedule            = PimEligibleRoleAssignmentParameters_Schedule
+	PimEligibleRoleAssignmentInitParameters_Schedule_Expiration = PimEligibleRoleAssignmentParameters_Schedule_Expiration
+	PimEligibleRoleAssignmentInitParameters_Ticket              = PimEligibleRoleAssignmentParameters_Ticket
+)
 
 type PimEligibleRoleAssignmentParameters struct {
 	// Optional. Needs conditionVersion. Can't change once the resource exists.
-	Condition *string `json:"condition,omitempty"`
+	Condition *string `json:"condition,omitzero"`
 	// Optional. One of "2.0". Needs condition. Can't change once the resource exists.
-	ConditionVersion *string `json:"conditionVersion,omitempty"`
+	ConditionVersion *string `json:"conditionVersion,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Justification *string `json:"justification,omitempty"`
+	Justification *string `json:"justification,omitzero"`
 	// Required. Can't change once the resource exists.
-	PrincipalID *string `json:"principalId,omitempty"`
+	PrincipalID *string `json:"principalId,omitzero"`
 	// Required. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitempty"`
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Schedule *PimEligibleRoleAssignment_ScheduleParameters `json:"schedule,omitempty"`
+	Schedule *PimEligibleRoleAssignmentParameters_Schedule `json:"schedule,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
+	Scope         *string                        `json:"scope,omitzero"`
+	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Ticket *PimEligibleRoleAssignment_TicketParameters `json:"ticket,omitempty"`
+	Ticket *PimEligibleRoleAssignmentParameters_Ticket `json:"ticket,omitzero"`
 }
 
-type PimEligibleRoleAssignment_ScheduleParameters struct {
+type PimEligibleRoleAssignmentParameters_Schedule struct {
 	// Optional.
-	Expiration *PimEligibleRoleAssignment_Schedule_ExpirationParameters `json:"expiration,omitempty"`
+	Expiration *PimEligibleRoleAssignmentParameters_Schedule_Expiration `json:"expiration,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	StartDateTime *string `json:"startDateTime,omitempty"`
+	StartDateTime *string `json:"startDateTime,omitzero"`
 }
 
-type PimEligibleRoleAssignment_Schedule_ExpirationParameters struct {
+type PimEligibleRoleAssignmentParameters_Schedule_Expiration struct {
 	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationHours, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationDays *float64 `json:"durationDays,omitempty"`
+	DurationDays *float64 `json:"durationDays,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.endDateTime. Can't change once the resource exists.
-	DurationHours *float64 `json:"durationHours,omitempty"`
+	DurationHours *float64 `json:"durationHours,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with schedule.expiration.durationDays, schedule.expiration.durationHours. Can't change once the resource exists.
-	EndDateTime *string `json:"endDateTime,omitempty"`
+	EndDateTime *string `json:"endDateTime,omitzero"`
 }
 
-type PimEligibleRoleAssignment_TicketParameters struct {
+type PimEligibleRoleAssignmentParameters_Ticket struct {
 	// Optional. Can't change once the resource exists.
-	Number *string `json:"number,omitempty"`
+	Number *string `json:"number,omitzero"`
 	// Optional. Can't change once the resource exists.
-	System *string `json:"system,omitempty"`
-}
-
-type PimEligibleRoleAssignmentInitParameters struct {
-	Condition        *string                                           `json:"condition,omitempty"`
-	ConditionVersion *string                                           `json:"conditionVersion,omitempty"`
-	Justification    *string                                           `json:"justification,omitempty"`
-	PrincipalID      *string                                           `json:"principalId,omitempty"`
-	RoleDefinitionID *string                                           `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimEligibleRoleAssignment_ScheduleInitParameters `json:"schedule,omitempty"`
-	Scope            *string                                           `json:"scope,omitempty"`
-	ScopeRef         *reference.NamespacedReference                    `json:"scopeRef,omitempty"`
-	ScopeSelector    *reference.NamespacedSelector                     `json:"scopeSelector,omitempty"`
-	Ticket           *PimEligibleRoleAssignment_TicketInitParameters   `json:"ticket,omitempty"`
-}
-
-type PimEligibleRoleAssignment_ScheduleInitParameters struct {
-	Expiration    *PimEligibleRoleAssignment_Schedule_ExpirationInitParameters `json:"expiration,omitempty"`
-	StartDateTime *string                                                      `json:"startDateTime,omitempty"`
-}
-
-type PimEligibleRoleAssignment_Schedule_ExpirationInitParameters struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
-}
-
-type PimEligibleRoleAssignment_TicketInitParameters struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
+	System *string `json:"system,omitzero"`
 }
 
 type PimEligibleRoleAssignmentObservation struct {
-	Condition        *string                                        `json:"condition,omitempty"`
-	ConditionVersion *string                                        `json:"conditionVersion,omitempty"`
-	ID               *string                                        `json:"id,omitempty"`
-	Justification    *string                                        `json:"justification,omitempty"`
-	PrincipalID      *string                                        `json:"principalId,omitempty"`
-	PrincipalType    *string                                        `json:"principalType,omitempty"`
-	RoleDefinitionID *string                                        `json:"roleDefinitionId,omitempty"`
-	Schedule         *PimEligibleRoleAssignment_ScheduleObservation `json:"schedule,omitempty"`
-	Scope            *string                                        `json:"scope,omitempty"`
-	Ticket           *PimEligibleRoleAssignment_TicketObservation   `json:"ticket,omitempty"`
+	Condition        *string                                        `json:"condition,omitzero"`
+	ConditionVersion *string                                        `json:"conditionVersion,omitzero"`
+	ID               *string                                        `json:"id,omitzero"`
+	Justification    *string                                        `json:"justification,omitzero"`
+	PrincipalID      *string                                        `json:"principalId,omitzero"`
+	PrincipalType    *string                                        `json:"principalType,omitzero"`
+	RoleDefinitionID *string                                        `json:"roleDefinitionId,omitzero"`
+	Schedule         *PimEligibleRoleAssignmentObservation_Schedule `json:"schedule,omitzero"`
+	Scope            *string                                        `json:"scope,omitzero"`
+	Ticket           *PimEligibleRoleAssignmentObservation_Ticket   `json:"ticket,omitzero"`
 }
 
-type PimEligibleRoleAssignment_ScheduleObservation struct {
-	Expiration    *PimEligibleRoleAssignment_Schedule_ExpirationObservation `json:"expiration,omitempty"`
-	StartDateTime *string                                                   `json:"startDateTime,omitempty"`
+type PimEligibleRoleAssignmentObservation_Schedule struct {
+	Expiration    *PimEligibleRoleAssignmentObservation_Schedule_Expiration `json:"expiration,omitzero"`
+	StartDateTime *string                                                   `json:"startDateTime,omitzero"`
 }
 
-type PimEligibleRoleAssignment_Schedule_ExpirationObservation struct {
-	DurationDays  *float64 `json:"durationDays,omitempty"`
-	DurationHours *float64 `json:"durationHours,omitempty"`
-	EndDateTime   *string  `json:"endDateTime,omitempty"`
+type PimEligibleRoleAssignmentObservation_Schedule_Expiration struct {
+	DurationDays  *float64 `json:"durationDays,omitzero"`
+	DurationHours *float64 `json:"durationHours,omitzero"`
+	EndDateTime   *string  `json:"endDateTime,omitzero"`
 }
 
-type PimEligibleRoleAssignment_TicketObservation struct {
-	Number *string `json:"number,omitempty"`
-	System *string `json:"system,omitempty"`
+type PimEligibleRoleAssignmentObservation_Ticket struct {
+	Number *string `json:"number,omitzero"`
+	System *string `json:"system,omitzero"`
+}
+
+func (o *PimEligibleRoleAssignment) DeepCopy() *PimEligibleRoleAssignment { return managed.DeepCopy(o) }
+func (o *PimEligibleRoleAssignment) DeepCopyInto(out *PimEligibleRoleAssignment) {
+	*out = *o.DeepCopy()
+}
+func (o *PimEligibleRoleAssignment) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *PimEligibleRoleAssignmentList) DeepCopy() *PimEligibleRoleAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *PimEligibleRoleAssignmentList) DeepCopyInto(out *PimEligibleRoleAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *PimEligibleRoleAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PimEligibleRoleAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,230 +3,196 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourceGroupPolicyAssignment manages what azurerm calls azurerm_resource_group_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_group_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceGroupPolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceGroupPolicyAssignmentSpec   `json:"spec"`
-	Status ResourceGroupPolicyAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[ResourceGroupPolicyAssignmentParameters, ResourceGroupPolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[ResourceGroupPolicyAssignmentObservation]                                              `json:"status,omitzero"`
 }
 
-// ResourceGroupPolicyAssignmentList is a list of ResourceGroupPolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type ResourceGroupPolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceGroupPolicyAssignment_Kind           = "ResourceGroupPolicyAssignment"
+	ResourceGroupPolicyAssignment_GroupKind      = ResourceGroupPolicyAssignment_Kind + "." + CRDGroup
+	ResourceGroupPolicyAssignment_KindAPIVersion = ResourceGroupPolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceGroupPolicyAssignment `json:"items"`
-}
+var ResourceGroupPolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(ResourceGroupPolicyAssignment_Kind)
 
-// ResourceGroupPolicyAssignmentSpec is the wanted state.
-type ResourceGroupPolicyAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourceGroupPolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider ResourceGroupPolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourceGroupPolicyAssignmentStatus is the observed state.
-type ResourceGroupPolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceGroupPolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourceGroupPolicyAssignmentList                                       managed.List[ResourceGroupPolicyAssignment]
+	ResourceGroupPolicyAssignmentSpec                                       = namespaced.Spec[ResourceGroupPolicyAssignmentParameters, ResourceGroupPolicyAssignmentInitParameters]
+	ResourceGroupPolicyAssignmentStatus                                     = managed.Status[ResourceGroupPolicyAssignmentObservation]
+	ResourceGroupPolicyAssignmentInitParameters                             = ResourceGroupPolicyAssignmentParameters
+	ResourceGroupPolicyAssignmentInitParameters_Identity                    = ResourceGroupPolicyAssignmentParameters_Identity
+	ResourceGroupPolicyAssignmentInitParameters_NonComplianceMessage        = ResourceGroupPolicyAssignmentParameters_NonComplianceMessage
+	ResourceGroupPolicyAssignmentInitParameters_Overrides                   = ResourceGroupPolicyAssignmentParameters_Overrides
+	ResourceGroupPolicyAssignmentInitParameters_Overrides_Selectors         = ResourceGroupPolicyAssignmentParameters_Overrides_Selectors
+	ResourceGroupPolicyAssignmentInitParameters_ResourceSelectors           = ResourceGroupPolicyAssignmentParameters_ResourceSelectors
+	ResourceGroupPolicyAssignmentInitParameters_ResourceSelectors_Selectors = ResourceGroupPolicyAssignmentParameters_ResourceSelectors_Selectors
+)
 
 type ResourceGroupPolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *ResourceGroupPolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *ResourceGroupPolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	NonComplianceMessage []ResourceGroupPolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []ResourceGroupPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []ResourceGroupPolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []ResourceGroupPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupID         *string                        `json:"resourceGroupId,omitempty"`
-	ResourceGroupIDRef      *reference.NamespacedReference `json:"resourceGroupIdRef,omitempty"`
-	ResourceGroupIDSelector *reference.NamespacedSelector  `json:"resourceGroupIdSelector,omitempty"`
+	ResourceGroupID         *string                        `json:"resourceGroupId,omitzero"`
+	ResourceGroupIDRef      *reference.NamespacedReference `json:"resourceGroupIdRef,omitzero"`
+	ResourceGroupIDSelector *reference.NamespacedSelector  `json:"resourceGroupIdSelector,omitzero"`
 	// Optional.
-	ResourceSelectors []ResourceGroupPolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []ResourceGroupPolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_IdentityParameters struct {
+type ResourceGroupPolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_NonComplianceMessageParameters struct {
+type ResourceGroupPolicyAssignmentParameters_NonComplianceMessage struct {
 	// Required.
-	Content *string `json:"content,omitempty"`
+	Content *string `json:"content,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_OverridesParameters struct {
+type ResourceGroupPolicyAssignmentParameters_Overrides struct {
 	// Optional.
-	Selectors []ResourceGroupPolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []ResourceGroupPolicyAssignmentParameters_Overrides_Selectors `json:"selectors,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_Overrides_SelectorsParameters struct {
+type ResourceGroupPolicyAssignmentParameters_Overrides_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_ResourceSelectorsParameters struct {
+type ResourceGroupPolicyAssignmentParameters_ResourceSelectors struct {
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Selectors []ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []ResourceGroupPolicyAssignmentParameters_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsParameters struct {
+type ResourceGroupPolicyAssignmentParameters_ResourceSelectors_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourceGroupPolicyAssignmentInitParameters struct {
-	Description                *string                                                            `json:"description,omitempty"`
-	DisplayName                *string                                                            `json:"displayName,omitempty"`
-	Enforce                    *bool                                                              `json:"enforce,omitempty"`
-	Identity                   *ResourceGroupPolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                            `json:"location,omitempty"`
-	Metadata                   *string                                                            `json:"metadata,omitempty"`
-	NonComplianceMessage       []ResourceGroupPolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                          `json:"notScopes,omitempty"`
-	Overrides                  []ResourceGroupPolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                            `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                            `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference                                     `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector                                      `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceGroupID            *string                                                            `json:"resourceGroupId,omitempty"`
-	ResourceGroupIDRef         *reference.NamespacedReference                                     `json:"resourceGroupIdRef,omitempty"`
-	ResourceGroupIDSelector    *reference.NamespacedSelector                                      `json:"resourceGroupIdSelector,omitempty"`
-	ResourceSelectors          []ResourceGroupPolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_OverridesInitParameters struct {
-	Selectors []ResourceGroupPolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                           `json:"value,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                                   `json:"name,omitempty"`
-	Selectors []ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
 type ResourceGroupPolicyAssignmentObservation struct {
-	Description          *string                                                         `json:"description,omitempty"`
-	DisplayName          *string                                                         `json:"displayName,omitempty"`
-	Enforce              *bool                                                           `json:"enforce,omitempty"`
-	ID                   *string                                                         `json:"id,omitempty"`
-	Identity             *ResourceGroupPolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                         `json:"location,omitempty"`
-	Metadata             *string                                                         `json:"metadata,omitempty"`
-	NonComplianceMessage []ResourceGroupPolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                       `json:"notScopes,omitempty"`
-	Overrides            []ResourceGroupPolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                         `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                         `json:"policyDefinitionId,omitempty"`
-	ResourceGroupID      *string                                                         `json:"resourceGroupId,omitempty"`
-	ResourceSelectors    []ResourceGroupPolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
+	Description          *string                                                         `json:"description,omitzero"`
+	DisplayName          *string                                                         `json:"displayName,omitzero"`
+	Enforce              *bool                                                           `json:"enforce,omitzero"`
+	ID                   *string                                                         `json:"id,omitzero"`
+	Identity             *ResourceGroupPolicyAssignmentObservation_Identity              `json:"identity,omitzero"`
+	Location             *string                                                         `json:"location,omitzero"`
+	Metadata             *string                                                         `json:"metadata,omitzero"`
+	NonComplianceMessage []ResourceGroupPolicyAssignmentObservation_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
+	NotScopes            []string                                                        `json:"notScopes,omitzero"`
+	Overrides            []ResourceGroupPolicyAssignmentObservation_Overrides            `json:"overrides,omitzero"`
+	Parameters           *string                                                         `json:"parameters,omitzero"`
+	PolicyDefinitionID   *string                                                         `json:"policyDefinitionId,omitzero"`
+	ResourceGroupID      *string                                                         `json:"resourceGroupId,omitzero"`
+	ResourceSelectors    []ResourceGroupPolicyAssignmentObservation_ResourceSelectors    `json:"resourceSelectors,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ResourceGroupPolicyAssignmentObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+type ResourceGroupPolicyAssignmentObservation_NonComplianceMessage struct {
+	Content                     *string `json:"content,omitzero"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_OverridesObservation struct {
-	Selectors []ResourceGroupPolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                        `json:"value,omitempty"`
+type ResourceGroupPolicyAssignmentObservation_Overrides struct {
+	Selectors []ResourceGroupPolicyAssignmentObservation_Overrides_Selectors `json:"selectors,omitzero"`
+	Value     *string                                                        `json:"value,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type ResourceGroupPolicyAssignmentObservation_Overrides_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                                `json:"name,omitempty"`
-	Selectors []ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
+type ResourceGroupPolicyAssignmentObservation_ResourceSelectors struct {
+	Name      *string                                                                `json:"name,omitzero"`
+	Selectors []ResourceGroupPolicyAssignmentObservation_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type ResourceGroupPolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type ResourceGroupPolicyAssignmentObservation_ResourceSelectors_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
+}
+
+func (o *ResourceGroupPolicyAssignment) DeepCopy() *ResourceGroupPolicyAssignment {
+	return managed.DeepCopy(o)
+}
+func (o *ResourceGroupPolicyAssignment) DeepCopyInto(out *ResourceGroupPolicyAssignment) {
+	*out = *o.DeepCopy()
+}
+func (o *ResourceGroupPolicyAssignment) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ResourceGroupPolicyAssignmentList) DeepCopy() *ResourceGroupPolicyAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *ResourceGroupPolicyAssignmentList) DeepCopyInto(out *ResourceGroupPolicyAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *ResourceGroupPolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ResourceGroupPolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

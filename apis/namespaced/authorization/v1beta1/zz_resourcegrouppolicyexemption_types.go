@@ -3,91 +3,104 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourceGroupPolicyExemption manages what azurerm calls azurerm_resource_group_policy_exemption. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_group_policy_exemption.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceGroupPolicyExemption struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceGroupPolicyExemptionSpec   `json:"spec"`
-	Status ResourceGroupPolicyExemptionStatus `json:"status,omitzero"`
+	namespaced.Spec[ResourceGroupPolicyExemptionParameters, ResourceGroupPolicyExemptionInitParameters] `json:"spec"`
+	managed.Status[ResourceGroupPolicyExemptionObservation]                                             `json:"status,omitzero"`
 }
 
-// ResourceGroupPolicyExemptionList is a list of ResourceGroupPolicyExemption.
-//
-// +kubebuilder:object:root=true
-type ResourceGroupPolicyExemptionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceGroupPolicyExemption_Kind           = "ResourceGroupPolicyExemption"
+	ResourceGroupPolicyExemption_GroupKind      = ResourceGroupPolicyExemption_Kind + "." + CRDGroup
+	ResourceGroupPolicyExemption_KindAPIVersion = ResourceGroupPolicyExemption_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceGroupPolicyExemption `json:"items"`
-}
+var ResourceGroupPolicyExemption_GroupVersionKind = CRDGroupVersion.WithKind(ResourceGroupPolicyExemption_Kind)
 
-// ResourceGroupPolicyExemptionSpec is the wanted state.
-type ResourceGroupPolicyExemptionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourceGroupPolicyExemptionParameters     `json:"forProvider"`
-	InitProvider ResourceGroupPolicyExemptionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourceGroupPolicyExemptionStatus is the observed state.
-type ResourceGroupPolicyExemptionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceGroupPolicyExemptionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourceGroupPolicyExemptionList   managed.List[ResourceGroupPolicyExemption]
+	ResourceGroupPolicyExemptionSpec   = namespaced.Spec[ResourceGroupPolicyExemptionParameters, ResourceGroupPolicyExemptionInitParameters]
+	ResourceGroupPolicyExemptionStatus = managed.Status[ResourceGroupPolicyExemptionObservation]
+)
 
 type ResourceGroupPolicyExemptionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required. One of "Mitigated", "Waiver".
-	ExemptionCategory *string `json:"exemptionCategory,omitempty"`
+	ExemptionCategory *string `json:"exemptionCategory,omitzero"`
 	// Optional.
-	ExpiresOn *string `json:"expiresOn,omitempty"`
+	ExpiresOn *string `json:"expiresOn,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroupPolicyAssignment in provider-azure-authorization. Can't change once the resource exists.
-	PolicyAssignmentID         *string                        `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef      *reference.NamespacedReference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitempty"`
+	PolicyAssignmentID         *string                        `json:"policyAssignmentId,omitzero"`
+	PolicyAssignmentIDRef      *reference.NamespacedReference `json:"policyAssignmentIdRef,omitzero"`
+	PolicyAssignmentIDSelector *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupID         *string                        `json:"resourceGroupId,omitempty"`
-	ResourceGroupIDRef      *reference.NamespacedReference `json:"resourceGroupIdRef,omitempty"`
-	ResourceGroupIDSelector *reference.NamespacedSelector  `json:"resourceGroupIdSelector,omitempty"`
+	ResourceGroupID         *string                        `json:"resourceGroupId,omitzero"`
+	ResourceGroupIDRef      *reference.NamespacedReference `json:"resourceGroupIdRef,omitzero"`
+	ResourceGroupIDSelector *reference.NamespacedSelector  `json:"resourceGroupIdSelector,omitzero"`
 }
 
 type ResourceGroupPolicyExemptionInitParameters struct {
-	Description                  *string                        `json:"description,omitempty"`
-	DisplayName                  *string                        `json:"displayName,omitempty"`
-	ExemptionCategory            *string                        `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string                        `json:"expiresOn,omitempty"`
-	Metadata                     *string                        `json:"metadata,omitempty"`
-	PolicyAssignmentID           *string                        `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef        *reference.NamespacedReference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector   *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitempty"`
-	PolicyDefinitionReferenceIds []*string                      `json:"policyDefinitionReferenceIds,omitempty"`
+	Description                  *string                        `json:"description,omitzero"`
+	DisplayName                  *string                        `json:"displayName,omitzero"`
+	ExemptionCategory            *string                        `json:"exemptionCategory,omitzero"`
+	ExpiresOn                    *string                        `json:"expiresOn,omitzero"`
+	Metadata                     *string                        `json:"metadata,omitzero"`
+	PolicyAssignmentID           *string                        `json:"policyAssignmentId,omitzero"`
+	PolicyAssignmentIDRef        *reference.NamespacedReference `json:"policyAssignmentIdRef,omitzero"`
+	PolicyAssignmentIDSelector   *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitzero"`
+	PolicyDefinitionReferenceIds []string                       `json:"policyDefinitionReferenceIds,omitzero"`
 }
 
 type ResourceGroupPolicyExemptionObservation struct {
-	Description                  *string   `json:"description,omitempty"`
-	DisplayName                  *string   `json:"displayName,omitempty"`
-	ExemptionCategory            *string   `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string   `json:"expiresOn,omitempty"`
-	ID                           *string   `json:"id,omitempty"`
-	Metadata                     *string   `json:"metadata,omitempty"`
-	PolicyAssignmentID           *string   `json:"policyAssignmentId,omitempty"`
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
-	ResourceGroupID              *string   `json:"resourceGroupId,omitempty"`
+	Description                  *string  `json:"description,omitzero"`
+	DisplayName                  *string  `json:"displayName,omitzero"`
+	ExemptionCategory            *string  `json:"exemptionCategory,omitzero"`
+	ExpiresOn                    *string  `json:"expiresOn,omitzero"`
+	ID                           *string  `json:"id,omitzero"`
+	Metadata                     *string  `json:"metadata,omitzero"`
+	PolicyAssignmentID           *string  `json:"policyAssignmentId,omitzero"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
+	ResourceGroupID              *string  `json:"resourceGroupId,omitzero"`
+}
+
+func (o *ResourceGroupPolicyExemption) DeepCopy() *ResourceGroupPolicyExemption {
+	return managed.DeepCopy(o)
+}
+func (o *ResourceGroupPolicyExemption) DeepCopyInto(out *ResourceGroupPolicyExemption) {
+	*out = *o.DeepCopy()
+}
+func (o *ResourceGroupPolicyExemption) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ResourceGroupPolicyExemptionList) DeepCopy() *ResourceGroupPolicyExemptionList {
+	return managed.DeepCopy(l)
+}
+func (l *ResourceGroupPolicyExemptionList) DeepCopyInto(out *ResourceGroupPolicyExemptionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ResourceGroupPolicyExemptionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ResourceGroupPolicyExemptionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,230 +3,191 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourcePolicyAssignment manages what azurerm calls azurerm_resource_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourcePolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourcePolicyAssignmentSpec   `json:"spec"`
-	Status ResourcePolicyAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[ResourcePolicyAssignmentParameters, ResourcePolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[ResourcePolicyAssignmentObservation]                                         `json:"status,omitzero"`
 }
 
-// ResourcePolicyAssignmentList is a list of ResourcePolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type ResourcePolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourcePolicyAssignment_Kind           = "ResourcePolicyAssignment"
+	ResourcePolicyAssignment_GroupKind      = ResourcePolicyAssignment_Kind + "." + CRDGroup
+	ResourcePolicyAssignment_KindAPIVersion = ResourcePolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourcePolicyAssignment `json:"items"`
-}
+var ResourcePolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(ResourcePolicyAssignment_Kind)
 
-// ResourcePolicyAssignmentSpec is the wanted state.
-type ResourcePolicyAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourcePolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider ResourcePolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourcePolicyAssignmentStatus is the observed state.
-type ResourcePolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourcePolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourcePolicyAssignmentList                                       managed.List[ResourcePolicyAssignment]
+	ResourcePolicyAssignmentSpec                                       = namespaced.Spec[ResourcePolicyAssignmentParameters, ResourcePolicyAssignmentInitParameters]
+	ResourcePolicyAssignmentStatus                                     = managed.Status[ResourcePolicyAssignmentObservation]
+	ResourcePolicyAssignmentInitParameters                             = ResourcePolicyAssignmentParameters
+	ResourcePolicyAssignmentInitParameters_Identity                    = ResourcePolicyAssignmentParameters_Identity
+	ResourcePolicyAssignmentInitParameters_NonComplianceMessage        = ResourcePolicyAssignmentParameters_NonComplianceMessage
+	ResourcePolicyAssignmentInitParameters_Overrides                   = ResourcePolicyAssignmentParameters_Overrides
+	ResourcePolicyAssignmentInitParameters_Overrides_Selectors         = ResourcePolicyAssignmentParameters_Overrides_Selectors
+	ResourcePolicyAssignmentInitParameters_ResourceSelectors           = ResourcePolicyAssignmentParameters_ResourceSelectors
+	ResourcePolicyAssignmentInitParameters_ResourceSelectors_Selectors = ResourcePolicyAssignmentParameters_ResourceSelectors_Selectors
+)
 
 type ResourcePolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *ResourcePolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *ResourcePolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	NonComplianceMessage []ResourcePolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []ResourcePolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []ResourcePolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []ResourcePolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	ResourceID *string `json:"resourceId,omitempty"`
+	ResourceID *string `json:"resourceId,omitzero"`
 	// Optional.
-	ResourceSelectors []ResourcePolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []ResourcePolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }
 
-type ResourcePolicyAssignment_IdentityParameters struct {
+type ResourcePolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ResourcePolicyAssignment_NonComplianceMessageParameters struct {
+type ResourcePolicyAssignmentParameters_NonComplianceMessage struct {
 	// Required.
-	Content *string `json:"content,omitempty"`
+	Content *string `json:"content,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type ResourcePolicyAssignment_OverridesParameters struct {
+type ResourcePolicyAssignmentParameters_Overrides struct {
 	// Optional.
-	Selectors []ResourcePolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []ResourcePolicyAssignmentParameters_Overrides_Selectors `json:"selectors,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ResourcePolicyAssignment_Overrides_SelectorsParameters struct {
+type ResourcePolicyAssignmentParameters_Overrides_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type ResourcePolicyAssignment_ResourceSelectorsParameters struct {
+type ResourcePolicyAssignmentParameters_ResourceSelectors struct {
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Selectors []ResourcePolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []ResourcePolicyAssignmentParameters_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type ResourcePolicyAssignment_ResourceSelectors_SelectorsParameters struct {
+type ResourcePolicyAssignmentParameters_ResourceSelectors_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourcePolicyAssignmentInitParameters struct {
-	Description                *string                                                       `json:"description,omitempty"`
-	DisplayName                *string                                                       `json:"displayName,omitempty"`
-	Enforce                    *bool                                                         `json:"enforce,omitempty"`
-	Identity                   *ResourcePolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                       `json:"location,omitempty"`
-	Metadata                   *string                                                       `json:"metadata,omitempty"`
-	Name                       *string                                                       `json:"name,omitempty"`
-	NonComplianceMessage       []ResourcePolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                     `json:"notScopes,omitempty"`
-	Overrides                  []ResourcePolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                       `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                       `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference                                `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector                                 `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceID                 *string                                                       `json:"resourceId,omitempty"`
-	ResourceSelectors          []ResourcePolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type ResourcePolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type ResourcePolicyAssignment_OverridesInitParameters struct {
-	Selectors []ResourcePolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                      `json:"value,omitempty"`
-}
-
-type ResourcePolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                              `json:"name,omitempty"`
-	Selectors []ResourcePolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type ResourcePolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
 type ResourcePolicyAssignmentObservation struct {
-	Description          *string                                                    `json:"description,omitempty"`
-	DisplayName          *string                                                    `json:"displayName,omitempty"`
-	Enforce              *bool                                                      `json:"enforce,omitempty"`
-	ID                   *string                                                    `json:"id,omitempty"`
-	Identity             *ResourcePolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                    `json:"location,omitempty"`
-	Metadata             *string                                                    `json:"metadata,omitempty"`
-	Name                 *string                                                    `json:"name,omitempty"`
-	NonComplianceMessage []ResourcePolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                  `json:"notScopes,omitempty"`
-	Overrides            []ResourcePolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                    `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                    `json:"policyDefinitionId,omitempty"`
-	ResourceID           *string                                                    `json:"resourceId,omitempty"`
-	ResourceSelectors    []ResourcePolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
+	Description          *string                                                    `json:"description,omitzero"`
+	DisplayName          *string                                                    `json:"displayName,omitzero"`
+	Enforce              *bool                                                      `json:"enforce,omitzero"`
+	ID                   *string                                                    `json:"id,omitzero"`
+	Identity             *ResourcePolicyAssignmentObservation_Identity              `json:"identity,omitzero"`
+	Location             *string                                                    `json:"location,omitzero"`
+	Metadata             *string                                                    `json:"metadata,omitzero"`
+	Name                 *string                                                    `json:"name,omitzero"`
+	NonComplianceMessage []ResourcePolicyAssignmentObservation_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
+	NotScopes            []string                                                   `json:"notScopes,omitzero"`
+	Overrides            []ResourcePolicyAssignmentObservation_Overrides            `json:"overrides,omitzero"`
+	Parameters           *string                                                    `json:"parameters,omitzero"`
+	PolicyDefinitionID   *string                                                    `json:"policyDefinitionId,omitzero"`
+	ResourceID           *string                                                    `json:"resourceId,omitzero"`
+	ResourceSelectors    []ResourcePolicyAssignmentObservation_ResourceSelectors    `json:"resourceSelectors,omitzero"`
 }
 
-type ResourcePolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ResourcePolicyAssignmentObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type ResourcePolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+type ResourcePolicyAssignmentObservation_NonComplianceMessage struct {
+	Content                     *string `json:"content,omitzero"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type ResourcePolicyAssignment_OverridesObservation struct {
-	Selectors []ResourcePolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                   `json:"value,omitempty"`
+type ResourcePolicyAssignmentObservation_Overrides struct {
+	Selectors []ResourcePolicyAssignmentObservation_Overrides_Selectors `json:"selectors,omitzero"`
+	Value     *string                                                   `json:"value,omitzero"`
 }
 
-type ResourcePolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type ResourcePolicyAssignmentObservation_Overrides_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type ResourcePolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                           `json:"name,omitempty"`
-	Selectors []ResourcePolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
+type ResourcePolicyAssignmentObservation_ResourceSelectors struct {
+	Name      *string                                                           `json:"name,omitzero"`
+	Selectors []ResourcePolicyAssignmentObservation_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type ResourcePolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type ResourcePolicyAssignmentObservation_ResourceSelectors_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
+}
+
+func (o *ResourcePolicyAssignment) DeepCopy() *ResourcePolicyAssignment        { return managed.DeepCopy(o) }
+func (o *ResourcePolicyAssignment) DeepCopyInto(out *ResourcePolicyAssignment) { *out = *o.DeepCopy() }
+func (o *ResourcePolicyAssignment) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ResourcePolicyAssignmentList) DeepCopy() *ResourcePolicyAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *ResourcePolicyAssignmentList) DeepCopyInto(out *ResourcePolicyAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *ResourcePolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ResourcePolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

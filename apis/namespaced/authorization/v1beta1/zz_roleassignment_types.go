@@ -3,110 +3,90 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RoleAssignment manages what azurerm calls azurerm_role_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/role_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type RoleAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RoleAssignmentSpec   `json:"spec"`
-	Status RoleAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[RoleAssignmentParameters, RoleAssignmentInitParameters] `json:"spec"`
+	managed.Status[RoleAssignmentObservation]                               `json:"status,omitzero"`
 }
 
-// RoleAssignmentList is a list of RoleAssignment.
-//
-// +kubebuilder:object:root=true
-type RoleAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RoleAssignment_Kind           = "RoleAssignment"
+	RoleAssignment_GroupKind      = RoleAssignment_Kind + "." + CRDGroup
+	RoleAssignment_KindAPIVersion = RoleAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []RoleAssignment `json:"items"`
-}
+var RoleAssignment_GroupVersionKind = CRDGroupVersion.WithKind(RoleAssignment_Kind)
 
-// RoleAssignmentSpec is the wanted state.
-type RoleAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  RoleAssignmentParameters     `json:"forProvider"`
-	InitProvider RoleAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// RoleAssignmentStatus is the observed state.
-type RoleAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RoleAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	RoleAssignmentList           managed.List[RoleAssignment]
+	RoleAssignmentSpec           = namespaced.Spec[RoleAssignmentParameters, RoleAssignmentInitParameters]
+	RoleAssignmentStatus         = managed.Status[RoleAssignmentObservation]
+	RoleAssignmentInitParameters = RoleAssignmentParameters
+)
 
 type RoleAssignmentParameters struct {
 	// Optional.
-	Condition *string `json:"condition,omitempty"`
+	Condition *string `json:"condition,omitzero"`
 	// Optional. One of "1.0", "2.0". If unset, Azure chooses.
-	ConditionVersion *string `json:"conditionVersion,omitempty"`
+	ConditionVersion *string `json:"conditionVersion,omitzero"`
 	// Optional. Can't change once the resource exists.
-	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitempty"`
+	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the principal id of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	PrincipalID         *string                        `json:"principalId,omitempty"`
-	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitempty"`
-	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitempty"`
+	PrincipalID         *string                        `json:"principalId,omitzero"`
+	PrincipalIDRef      *reference.NamespacedReference `json:"principalIdRef,omitzero"`
+	PrincipalIDSelector *reference.NamespacedSelector  `json:"principalIdSelector,omitzero"`
 	// Optional. One of "Group", "ServicePrincipal", "User". If unset, Azure chooses. Can't change once the resource exists.
-	PrincipalType *string `json:"principalType,omitempty"`
+	PrincipalType *string `json:"principalType,omitzero"`
 	// Optional. If unset, Azure chooses. Set exactly one of roleDefinitionId, roleDefinitionName. A reference takes the role definition resource id of a RoleDefinition in provider-azure-authorization. Can't change once the resource exists.
-	RoleDefinitionID         *string                        `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionIDRef      *reference.NamespacedReference `json:"roleDefinitionIdRef,omitempty"`
-	RoleDefinitionIDSelector *reference.NamespacedSelector  `json:"roleDefinitionIdSelector,omitempty"`
+	RoleDefinitionID         *string                        `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionIDRef      *reference.NamespacedReference `json:"roleDefinitionIdRef,omitzero"`
+	RoleDefinitionIDSelector *reference.NamespacedSelector  `json:"roleDefinitionIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Set exactly one of roleDefinitionName, roleDefinitionId. Can't change once the resource exists.
-	RoleDefinitionName *string `json:"roleDefinitionName,omitempty"`
+	RoleDefinitionName *string `json:"roleDefinitionName,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
+	Scope         *string                        `json:"scope,omitzero"`
+	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SkipServicePrincipalAadCheck *bool `json:"skipServicePrincipalAadCheck,omitempty"`
-}
-
-type RoleAssignmentInitParameters struct {
-	Condition                          *string                        `json:"condition,omitempty"`
-	ConditionVersion                   *string                        `json:"conditionVersion,omitempty"`
-	DelegatedManagedIdentityResourceID *string                        `json:"delegatedManagedIdentityResourceId,omitempty"`
-	Description                        *string                        `json:"description,omitempty"`
-	Name                               *string                        `json:"name,omitempty"`
-	PrincipalID                        *string                        `json:"principalId,omitempty"`
-	PrincipalIDRef                     *reference.NamespacedReference `json:"principalIdRef,omitempty"`
-	PrincipalIDSelector                *reference.NamespacedSelector  `json:"principalIdSelector,omitempty"`
-	PrincipalType                      *string                        `json:"principalType,omitempty"`
-	RoleDefinitionID                   *string                        `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionIDRef                *reference.NamespacedReference `json:"roleDefinitionIdRef,omitempty"`
-	RoleDefinitionIDSelector           *reference.NamespacedSelector  `json:"roleDefinitionIdSelector,omitempty"`
-	RoleDefinitionName                 *string                        `json:"roleDefinitionName,omitempty"`
-	Scope                              *string                        `json:"scope,omitempty"`
-	ScopeRef                           *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector                      *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
-	SkipServicePrincipalAadCheck       *bool                          `json:"skipServicePrincipalAadCheck,omitempty"`
+	SkipServicePrincipalAadCheck *bool `json:"skipServicePrincipalAadCheck,omitzero"`
 }
 
 type RoleAssignmentObservation struct {
-	Condition                          *string `json:"condition,omitempty"`
-	ConditionVersion                   *string `json:"conditionVersion,omitempty"`
-	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitempty"`
-	Description                        *string `json:"description,omitempty"`
-	ID                                 *string `json:"id,omitempty"`
-	Name                               *string `json:"name,omitempty"`
-	PrincipalID                        *string `json:"principalId,omitempty"`
-	PrincipalType                      *string `json:"principalType,omitempty"`
-	RoleDefinitionID                   *string `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionName                 *string `json:"roleDefinitionName,omitempty"`
-	Scope                              *string `json:"scope,omitempty"`
-	SkipServicePrincipalAadCheck       *bool   `json:"skipServicePrincipalAadCheck,omitempty"`
+	Condition                          *string `json:"condition,omitzero"`
+	ConditionVersion                   *string `json:"conditionVersion,omitzero"`
+	DelegatedManagedIdentityResourceID *string `json:"delegatedManagedIdentityResourceId,omitzero"`
+	Description                        *string `json:"description,omitzero"`
+	ID                                 *string `json:"id,omitzero"`
+	Name                               *string `json:"name,omitzero"`
+	PrincipalID                        *string `json:"principalId,omitzero"`
+	PrincipalType                      *string `json:"principalType,omitzero"`
+	RoleDefinitionID                   *string `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionName                 *string `json:"roleDefinitionName,omitzero"`
+	Scope                              *string `json:"scope,omitzero"`
+	SkipServicePrincipalAadCheck       *bool   `json:"skipServicePrincipalAadCheck,omitzero"`
 }
+
+func (o *RoleAssignment) DeepCopy() *RoleAssignment                { return managed.DeepCopy(o) }
+func (o *RoleAssignment) DeepCopyInto(out *RoleAssignment)         { *out = *o.DeepCopy() }
+func (o *RoleAssignment) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *RoleAssignmentList) DeepCopy() *RoleAssignmentList        { return managed.DeepCopy(l) }
+func (l *RoleAssignmentList) DeepCopyInto(out *RoleAssignmentList) { *out = *l.DeepCopy() }
+func (l *RoleAssignmentList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *RoleAssignmentList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

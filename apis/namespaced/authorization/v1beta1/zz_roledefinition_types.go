@@ -3,112 +3,93 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RoleDefinition manages what azurerm calls azurerm_role_definition. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/role_definition.html.markdown
-//
-// +kubebuilder:object:root=true
 type RoleDefinition struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RoleDefinitionSpec   `json:"spec"`
-	Status RoleDefinitionStatus `json:"status,omitzero"`
+	namespaced.Spec[RoleDefinitionParameters, RoleDefinitionInitParameters] `json:"spec"`
+	managed.Status[RoleDefinitionObservation]                               `json:"status,omitzero"`
 }
 
-// RoleDefinitionList is a list of RoleDefinition.
-//
-// +kubebuilder:object:root=true
-type RoleDefinitionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RoleDefinition_Kind           = "RoleDefinition"
+	RoleDefinition_GroupKind      = RoleDefinition_Kind + "." + CRDGroup
+	RoleDefinition_KindAPIVersion = RoleDefinition_GroupKind + "/" + CRDVersion
+)
 
-	Items []RoleDefinition `json:"items"`
-}
+var RoleDefinition_GroupVersionKind = CRDGroupVersion.WithKind(RoleDefinition_Kind)
 
-// RoleDefinitionSpec is the wanted state.
-type RoleDefinitionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  RoleDefinitionParameters     `json:"forProvider"`
-	InitProvider RoleDefinitionInitParameters `json:"initProvider,omitzero"`
-}
-
-// RoleDefinitionStatus is the observed state.
-type RoleDefinitionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RoleDefinitionObservation `json:"atProvider,omitzero"`
-}
+type (
+	RoleDefinitionList                       managed.List[RoleDefinition]
+	RoleDefinitionSpec                       = namespaced.Spec[RoleDefinitionParameters, RoleDefinitionInitParameters]
+	RoleDefinitionStatus                     = managed.Status[RoleDefinitionObservation]
+	RoleDefinitionInitParameters             = RoleDefinitionParameters
+	RoleDefinitionInitParameters_Permissions = RoleDefinitionParameters_Permissions
+)
 
 type RoleDefinitionParameters struct {
 	// Optional. If unset, Azure chooses. A reference takes the ID of a ManagementGroup in provider-azure-management.
-	AssignableScopes         []*string                       `json:"assignableScopes,omitempty"`
-	AssignableScopesRefs     []reference.NamespacedReference `json:"assignableScopesRefs,omitempty"`
-	AssignableScopesSelector *reference.NamespacedSelector   `json:"assignableScopesSelector,omitempty"`
+	AssignableScopes         []string                        `json:"assignableScopes,omitzero"`
+	AssignableScopesRefs     []reference.NamespacedReference `json:"assignableScopesRefs,omitzero"`
+	AssignableScopesSelector *reference.NamespacedSelector   `json:"assignableScopesSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Permissions []RoleDefinition_PermissionsParameters `json:"permissions,omitempty"`
+	Permissions []RoleDefinitionParameters_Permissions `json:"permissions,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	RoleDefinitionID *string `json:"roleDefinitionId,omitempty"`
+	RoleDefinitionID *string `json:"roleDefinitionId,omitzero"`
 	// Required. A reference takes the ID of a ManagementGroup in provider-azure-management. Can't change once the resource exists.
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
+	Scope         *string                        `json:"scope,omitzero"`
+	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitzero"`
 }
 
-type RoleDefinition_PermissionsParameters struct {
+type RoleDefinitionParameters_Permissions struct {
 	// Optional.
-	Actions []*string `json:"actions,omitempty"`
+	Actions []string `json:"actions,omitzero"`
 	// Optional.
-	DataActions []*string `json:"dataActions,omitempty"`
+	DataActions []string `json:"dataActions,omitzero"`
 	// Optional.
-	NotActions []*string `json:"notActions,omitempty"`
+	NotActions []string `json:"notActions,omitzero"`
 	// Optional.
-	NotDataActions []*string `json:"notDataActions,omitempty"`
-}
-
-type RoleDefinitionInitParameters struct {
-	AssignableScopes         []*string                                  `json:"assignableScopes,omitempty"`
-	AssignableScopesRefs     []reference.NamespacedReference            `json:"assignableScopesRefs,omitempty"`
-	AssignableScopesSelector *reference.NamespacedSelector              `json:"assignableScopesSelector,omitempty"`
-	Description              *string                                    `json:"description,omitempty"`
-	Name                     *string                                    `json:"name,omitempty"`
-	Permissions              []RoleDefinition_PermissionsInitParameters `json:"permissions,omitempty"`
-	RoleDefinitionID         *string                                    `json:"roleDefinitionId,omitempty"`
-	Scope                    *string                                    `json:"scope,omitempty"`
-	ScopeRef                 *reference.NamespacedReference             `json:"scopeRef,omitempty"`
-	ScopeSelector            *reference.NamespacedSelector              `json:"scopeSelector,omitempty"`
-}
-
-type RoleDefinition_PermissionsInitParameters struct {
-	Actions        []*string `json:"actions,omitempty"`
-	DataActions    []*string `json:"dataActions,omitempty"`
-	NotActions     []*string `json:"notActions,omitempty"`
-	NotDataActions []*string `json:"notDataActions,omitempty"`
+	NotDataActions []string `json:"notDataActions,omitzero"`
 }
 
 type RoleDefinitionObservation struct {
-	AssignableScopes         []*string                               `json:"assignableScopes,omitempty"`
-	Description              *string                                 `json:"description,omitempty"`
-	ID                       *string                                 `json:"id,omitempty"`
-	Name                     *string                                 `json:"name,omitempty"`
-	Permissions              []RoleDefinition_PermissionsObservation `json:"permissions,omitempty"`
-	RoleDefinitionID         *string                                 `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionResourceID *string                                 `json:"roleDefinitionResourceId,omitempty"`
-	Scope                    *string                                 `json:"scope,omitempty"`
+	AssignableScopes         []string                                `json:"assignableScopes,omitzero"`
+	Description              *string                                 `json:"description,omitzero"`
+	ID                       *string                                 `json:"id,omitzero"`
+	Name                     *string                                 `json:"name,omitzero"`
+	Permissions              []RoleDefinitionObservation_Permissions `json:"permissions,omitzero"`
+	RoleDefinitionID         *string                                 `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionResourceID *string                                 `json:"roleDefinitionResourceId,omitzero"`
+	Scope                    *string                                 `json:"scope,omitzero"`
 }
 
-type RoleDefinition_PermissionsObservation struct {
-	Actions        []*string `json:"actions,omitempty"`
-	DataActions    []*string `json:"dataActions,omitempty"`
-	NotActions     []*string `json:"notActions,omitempty"`
-	NotDataActions []*string `json:"notDataActions,omitempty"`
+type RoleDefinitionObservation_Permissions struct {
+	Actions        []string `json:"actions,omitzero"`
+	DataActions    []string `json:"dataActions,omitzero"`
+	NotActions     []string `json:"notActions,omitzero"`
+	NotDataActions []string `json:"notDataActions,omitzero"`
 }
+
+func (o *RoleDefinition) DeepCopy() *RoleDefinition                { return managed.DeepCopy(o) }
+func (o *RoleDefinition) DeepCopyInto(out *RoleDefinition)         { *out = *o.DeepCopy() }
+func (o *RoleDefinition) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *RoleDefinitionList) DeepCopy() *RoleDefinitionList        { return managed.DeepCopy(l) }
+func (l *RoleDefinitionList) DeepCopyInto(out *RoleDefinitionList) { *out = *l.DeepCopy() }
+func (l *RoleDefinitionList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *RoleDefinitionList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,474 +3,369 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RoleManagementPolicy manages what azurerm calls azurerm_role_management_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/role_management_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type RoleManagementPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RoleManagementPolicySpec   `json:"spec"`
-	Status RoleManagementPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[RoleManagementPolicyParameters, RoleManagementPolicyInitParameters] `json:"spec"`
+	managed.Status[RoleManagementPolicyObservation]                                     `json:"status,omitzero"`
 }
 
-// RoleManagementPolicyList is a list of RoleManagementPolicy.
-//
-// +kubebuilder:object:root=true
-type RoleManagementPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RoleManagementPolicy_Kind           = "RoleManagementPolicy"
+	RoleManagementPolicy_GroupKind      = RoleManagementPolicy_Kind + "." + CRDGroup
+	RoleManagementPolicy_KindAPIVersion = RoleManagementPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []RoleManagementPolicy `json:"items"`
-}
+var RoleManagementPolicy_GroupVersionKind = CRDGroupVersion.WithKind(RoleManagementPolicy_Kind)
 
-// RoleManagementPolicySpec is the wanted state.
-type RoleManagementPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  RoleManagementPolicyParameters     `json:"forProvider"`
-	InitProvider RoleManagementPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// RoleManagementPolicyStatus is the observed state.
-type RoleManagementPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RoleManagementPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	RoleManagementPolicyList                                                                       managed.List[RoleManagementPolicy]
+	RoleManagementPolicySpec                                                                       = namespaced.Spec[RoleManagementPolicyParameters, RoleManagementPolicyInitParameters]
+	RoleManagementPolicyStatus                                                                     = managed.Status[RoleManagementPolicyObservation]
+	RoleManagementPolicyInitParameters                                                             = RoleManagementPolicyParameters
+	RoleManagementPolicyInitParameters_ActivationRules                                             = RoleManagementPolicyParameters_ActivationRules
+	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage                               = RoleManagementPolicyParameters_ActivationRules_ApprovalStage
+	RoleManagementPolicyInitParameters_ActivationRules_ApprovalStage_PrimaryApprover               = RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover
+	RoleManagementPolicyInitParameters_ActiveAssignmentRules                                       = RoleManagementPolicyParameters_ActiveAssignmentRules
+	RoleManagementPolicyInitParameters_EligibleAssignmentRules                                     = RoleManagementPolicyParameters_EligibleAssignmentRules
+	RoleManagementPolicyInitParameters_NotificationRules                                           = RoleManagementPolicyParameters_NotificationRules
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments                         = RoleManagementPolicyParameters_NotificationRules_ActiveAssignments
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_AdminNotifications      = RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AdminNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_ApproverNotifications   = RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_ApproverNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_ActiveAssignments_AssigneeNotifications   = RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AssigneeNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations                       = RoleManagementPolicyParameters_NotificationRules_EligibleActivations
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_AdminNotifications    = RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AdminNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_ApproverNotifications = RoleManagementPolicyParameters_NotificationRules_EligibleActivations_ApproverNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleActivations_AssigneeNotifications = RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AssigneeNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments                       = RoleManagementPolicyParameters_NotificationRules_EligibleAssignments
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_AdminNotifications    = RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AdminNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_ApproverNotifications = RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications
+	RoleManagementPolicyInitParameters_NotificationRules_EligibleAssignments_AssigneeNotifications = RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications
+)
 
 type RoleManagementPolicyParameters struct {
 	// Optional. If unset, Azure chooses.
-	ActivationRules *RoleManagementPolicy_ActivationRulesParameters `json:"activationRules,omitempty"`
+	ActivationRules *RoleManagementPolicyParameters_ActivationRules `json:"activationRules,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ActiveAssignmentRules *RoleManagementPolicy_ActiveAssignmentRulesParameters `json:"activeAssignmentRules,omitempty"`
+	ActiveAssignmentRules *RoleManagementPolicyParameters_ActiveAssignmentRules `json:"activeAssignmentRules,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EligibleAssignmentRules *RoleManagementPolicy_EligibleAssignmentRulesParameters `json:"eligibleAssignmentRules,omitempty"`
+	EligibleAssignmentRules *RoleManagementPolicyParameters_EligibleAssignmentRules `json:"eligibleAssignmentRules,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NotificationRules *RoleManagementPolicy_NotificationRulesParameters `json:"notificationRules,omitempty"`
+	NotificationRules *RoleManagementPolicyParameters_NotificationRules `json:"notificationRules,omitzero"`
 	// Required. A reference takes the ID of a RoleDefinition in provider-azure-authorization. Can't change once the resource exists.
-	RoleDefinitionID         *string                        `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionIDRef      *reference.NamespacedReference `json:"roleDefinitionIdRef,omitempty"`
-	RoleDefinitionIDSelector *reference.NamespacedSelector  `json:"roleDefinitionIdSelector,omitempty"`
+	RoleDefinitionID         *string                        `json:"roleDefinitionId,omitzero"`
+	RoleDefinitionIDRef      *reference.NamespacedReference `json:"roleDefinitionIdRef,omitzero"`
+	RoleDefinitionIDSelector *reference.NamespacedSelector  `json:"roleDefinitionIdSelector,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	Scope         *string                        `json:"scope,omitempty"`
-	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitempty"`
-	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitempty"`
+	Scope         *string                        `json:"scope,omitzero"`
+	ScopeRef      *reference.NamespacedReference `json:"scopeRef,omitzero"`
+	ScopeSelector *reference.NamespacedSelector  `json:"scopeSelector,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRulesParameters struct {
+type RoleManagementPolicyParameters_ActivationRules struct {
 	// Optional. If unset, Azure chooses.
-	ApprovalStage *RoleManagementPolicy_ActivationRules_ApprovalStageParameters `json:"approvalStage,omitempty"`
+	ApprovalStage *RoleManagementPolicyParameters_ActivationRules_ApprovalStage `json:"approvalStage,omitzero"`
 	// Optional. If unset, Azure chooses.
-	MaximumDuration *string `json:"maximumDuration,omitempty"`
+	MaximumDuration *string `json:"maximumDuration,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RequireApproval *bool `json:"requireApproval,omitempty"`
+	RequireApproval *bool `json:"requireApproval,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RequireJustification *bool `json:"requireJustification,omitempty"`
+	RequireJustification *bool `json:"requireJustification,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with activationRules.requiredConditionalAccessAuthenticationContext.
-	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitempty"`
+	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RequireTicketInfo *bool `json:"requireTicketInfo,omitempty"`
+	RequireTicketInfo *bool `json:"requireTicketInfo,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with activationRules.requireMultifactorAuthentication.
-	RequiredConditionalAccessAuthenticationContext *string `json:"requiredConditionalAccessAuthenticationContext,omitempty"`
+	RequiredConditionalAccessAuthenticationContext *string `json:"requiredConditionalAccessAuthenticationContext,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRules_ApprovalStageParameters struct {
+type RoleManagementPolicyParameters_ActivationRules_ApprovalStage struct {
 	// Required.
-	PrimaryApprover []RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverParameters `json:"primaryApprover,omitempty"`
+	PrimaryApprover []RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover `json:"primaryApprover,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverParameters struct {
+type RoleManagementPolicyParameters_ActivationRules_ApprovalStage_PrimaryApprover struct {
 	// Required.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Required. One of "Group", "User".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type RoleManagementPolicy_ActiveAssignmentRulesParameters struct {
+type RoleManagementPolicyParameters_ActiveAssignmentRules struct {
 	// Optional. If unset, Azure chooses.
-	ExpirationRequired *bool `json:"expirationRequired,omitempty"`
+	ExpirationRequired *bool `json:"expirationRequired,omitzero"`
 	// Optional. One of "P15D", "P180D", "P30D", "P365D", "P90D". If unset, Azure chooses.
-	ExpireAfter *string `json:"expireAfter,omitempty"`
+	ExpireAfter *string `json:"expireAfter,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RequireJustification *bool `json:"requireJustification,omitempty"`
+	RequireJustification *bool `json:"requireJustification,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitempty"`
+	RequireMultifactorAuthentication *bool `json:"requireMultifactorAuthentication,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RequireTicketInfo *bool `json:"requireTicketInfo,omitempty"`
+	RequireTicketInfo *bool `json:"requireTicketInfo,omitzero"`
 }
 
-type RoleManagementPolicy_EligibleAssignmentRulesParameters struct {
+type RoleManagementPolicyParameters_EligibleAssignmentRules struct {
 	// Optional. If unset, Azure chooses.
-	ExpirationRequired *bool `json:"expirationRequired,omitempty"`
+	ExpirationRequired *bool `json:"expirationRequired,omitzero"`
 	// Optional. One of "P15D", "P180D", "P30D", "P365D", "P90D". If unset, Azure chooses.
-	ExpireAfter *string `json:"expireAfter,omitempty"`
+	ExpireAfter *string `json:"expireAfter,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRulesParameters struct {
+type RoleManagementPolicyParameters_NotificationRules struct {
 	// Optional. If unset, Azure chooses.
-	ActiveAssignments *RoleManagementPolicy_NotificationRules_ActiveAssignmentsParameters `json:"activeAssignments,omitempty"`
+	ActiveAssignments *RoleManagementPolicyParameters_NotificationRules_ActiveAssignments `json:"activeAssignments,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EligibleActivations *RoleManagementPolicy_NotificationRules_EligibleActivationsParameters `json:"eligibleActivations,omitempty"`
+	EligibleActivations *RoleManagementPolicyParameters_NotificationRules_EligibleActivations `json:"eligibleActivations,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EligibleAssignments *RoleManagementPolicy_NotificationRules_EligibleAssignmentsParameters `json:"eligibleAssignments,omitempty"`
+	EligibleAssignments *RoleManagementPolicyParameters_NotificationRules_EligibleAssignments `json:"eligibleAssignments,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignmentsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_ActiveAssignments struct {
 	// Optional. If unset, Azure chooses.
-	AdminNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsParameters `json:"adminNotifications,omitempty"`
+	AdminNotifications *RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AdminNotifications `json:"adminNotifications,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsParameters `json:"approverNotifications,omitempty"`
+	ApproverNotifications *RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_ApproverNotifications `json:"approverNotifications,omitzero"`
 	// Optional. If unset, Azure chooses.
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsParameters `json:"assigneeNotifications,omitempty"`
+	AssigneeNotifications *RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AssigneeNotifications `json:"assigneeNotifications,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AdminNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_ApproverNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_ActiveAssignments_AssigneeNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleActivations struct {
 	// Optional. If unset, Azure chooses.
-	AdminNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsParameters `json:"adminNotifications,omitempty"`
+	AdminNotifications *RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AdminNotifications `json:"adminNotifications,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsParameters `json:"approverNotifications,omitempty"`
+	ApproverNotifications *RoleManagementPolicyParameters_NotificationRules_EligibleActivations_ApproverNotifications `json:"approverNotifications,omitzero"`
 	// Optional. If unset, Azure chooses.
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsParameters `json:"assigneeNotifications,omitempty"`
+	AssigneeNotifications *RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AssigneeNotifications `json:"assigneeNotifications,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AdminNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleActivations_ApproverNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleActivations_AssigneeNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignmentsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleAssignments struct {
 	// Optional. If unset, Azure chooses.
-	AdminNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsParameters `json:"adminNotifications,omitempty"`
+	AdminNotifications *RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AdminNotifications `json:"adminNotifications,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsParameters `json:"approverNotifications,omitempty"`
+	ApproverNotifications *RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications `json:"approverNotifications,omitzero"`
 	// Optional. If unset, Azure chooses.
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsParameters `json:"assigneeNotifications,omitempty"`
+	AssigneeNotifications *RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications `json:"assigneeNotifications,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AdminNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_ApproverNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsParameters struct {
+type RoleManagementPolicyParameters_NotificationRules_EligibleAssignments_AssigneeNotifications struct {
 	// Optional. If unset, Azure chooses.
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
 	// Required.
-	DefaultRecipients *bool `json:"defaultRecipients,omitempty"`
+	DefaultRecipients *bool `json:"defaultRecipients,omitzero"`
 	// Required. One of "All", "Critical".
-	NotificationLevel *string `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicyInitParameters struct {
-	ActivationRules          *RoleManagementPolicy_ActivationRulesInitParameters         `json:"activationRules,omitempty"`
-	ActiveAssignmentRules    *RoleManagementPolicy_ActiveAssignmentRulesInitParameters   `json:"activeAssignmentRules,omitempty"`
-	EligibleAssignmentRules  *RoleManagementPolicy_EligibleAssignmentRulesInitParameters `json:"eligibleAssignmentRules,omitempty"`
-	NotificationRules        *RoleManagementPolicy_NotificationRulesInitParameters       `json:"notificationRules,omitempty"`
-	RoleDefinitionID         *string                                                     `json:"roleDefinitionId,omitempty"`
-	RoleDefinitionIDRef      *reference.NamespacedReference                              `json:"roleDefinitionIdRef,omitempty"`
-	RoleDefinitionIDSelector *reference.NamespacedSelector                               `json:"roleDefinitionIdSelector,omitempty"`
-	Scope                    *string                                                     `json:"scope,omitempty"`
-	ScopeRef                 *reference.NamespacedReference                              `json:"scopeRef,omitempty"`
-	ScopeSelector            *reference.NamespacedSelector                               `json:"scopeSelector,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRulesInitParameters struct {
-	ApprovalStage                                  *RoleManagementPolicy_ActivationRules_ApprovalStageInitParameters `json:"approvalStage,omitempty"`
-	MaximumDuration                                *string                                                           `json:"maximumDuration,omitempty"`
-	RequireApproval                                *bool                                                             `json:"requireApproval,omitempty"`
-	RequireJustification                           *bool                                                             `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication               *bool                                                             `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                              *bool                                                             `json:"requireTicketInfo,omitempty"`
-	RequiredConditionalAccessAuthenticationContext *string                                                           `json:"requiredConditionalAccessAuthenticationContext,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStageInitParameters struct {
-	PrimaryApprover []RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverInitParameters `json:"primaryApprover,omitempty"`
-}
-
-type RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverInitParameters struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	Type     *string `json:"type,omitempty"`
-}
-
-type RoleManagementPolicy_ActiveAssignmentRulesInitParameters struct {
-	ExpirationRequired               *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter                      *string `json:"expireAfter,omitempty"`
-	RequireJustification             *bool   `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication *bool   `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                *bool   `json:"requireTicketInfo,omitempty"`
-}
-
-type RoleManagementPolicy_EligibleAssignmentRulesInitParameters struct {
-	ExpirationRequired *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter        *string `json:"expireAfter,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRulesInitParameters struct {
-	ActiveAssignments   *RoleManagementPolicy_NotificationRules_ActiveAssignmentsInitParameters   `json:"activeAssignments,omitempty"`
-	EligibleActivations *RoleManagementPolicy_NotificationRules_EligibleActivationsInitParameters `json:"eligibleActivations,omitempty"`
-	EligibleAssignments *RoleManagementPolicy_NotificationRules_EligibleAssignmentsInitParameters `json:"eligibleAssignments,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignmentsInitParameters struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsInitParameters    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsInitParameters `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsInitParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivationsInitParameters struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsInitParameters    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsInitParameters `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsInitParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignmentsInitParameters struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsInitParameters    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsInitParameters `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsInitParameters `json:"assigneeNotifications,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
-}
-
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsInitParameters struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+	NotificationLevel *string `json:"notificationLevel,omitzero"`
 }
 
 type RoleManagementPolicyObservation struct {
-	ActivationRules         *RoleManagementPolicy_ActivationRulesObservation         `json:"activationRules,omitempty"`
-	ActiveAssignmentRules   *RoleManagementPolicy_ActiveAssignmentRulesObservation   `json:"activeAssignmentRules,omitempty"`
-	Description             *string                                                  `json:"description,omitempty"`
-	EligibleAssignmentRules *RoleManagementPolicy_EligibleAssignmentRulesObservation `json:"eligibleAssignmentRules,omitempty"`
-	ID                      *string                                                  `json:"id,omitempty"`
-	Name                    *string                                                  `json:"name,omitempty"`
-	NotificationRules       *RoleManagementPolicy_NotificationRulesObservation       `json:"notificationRules,omitempty"`
-	RoleDefinitionID        *string                                                  `json:"roleDefinitionId,omitempty"`
-	Scope                   *string                                                  `json:"scope,omitempty"`
+	ActivationRules         *RoleManagementPolicyObservation_ActivationRules         `json:"activationRules,omitzero"`
+	ActiveAssignmentRules   *RoleManagementPolicyObservation_ActiveAssignmentRules   `json:"activeAssignmentRules,omitzero"`
+	Description             *string                                                  `json:"description,omitzero"`
+	EligibleAssignmentRules *RoleManagementPolicyObservation_EligibleAssignmentRules `json:"eligibleAssignmentRules,omitzero"`
+	ID                      *string                                                  `json:"id,omitzero"`
+	Name                    *string                                                  `json:"name,omitzero"`
+	NotificationRules       *RoleManagementPolicyObservation_NotificationRules       `json:"notificationRules,omitzero"`
+	RoleDefinitionID        *string                                                  `json:"roleDefinitionId,omitzero"`
+	Scope                   *string                                                  `json:"scope,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRulesObservation struct {
-	ApprovalStage                                  *RoleManagementPolicy_ActivationRules_ApprovalStageObservation `json:"approvalStage,omitempty"`
-	MaximumDuration                                *string                                                        `json:"maximumDuration,omitempty"`
-	RequireApproval                                *bool                                                          `json:"requireApproval,omitempty"`
-	RequireJustification                           *bool                                                          `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication               *bool                                                          `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                              *bool                                                          `json:"requireTicketInfo,omitempty"`
-	RequiredConditionalAccessAuthenticationContext *string                                                        `json:"requiredConditionalAccessAuthenticationContext,omitempty"`
+type RoleManagementPolicyObservation_ActivationRules struct {
+	ApprovalStage                                  *RoleManagementPolicyObservation_ActivationRules_ApprovalStage `json:"approvalStage,omitzero"`
+	MaximumDuration                                *string                                                        `json:"maximumDuration,omitzero"`
+	RequireApproval                                *bool                                                          `json:"requireApproval,omitzero"`
+	RequireJustification                           *bool                                                          `json:"requireJustification,omitzero"`
+	RequireMultifactorAuthentication               *bool                                                          `json:"requireMultifactorAuthentication,omitzero"`
+	RequireTicketInfo                              *bool                                                          `json:"requireTicketInfo,omitzero"`
+	RequiredConditionalAccessAuthenticationContext *string                                                        `json:"requiredConditionalAccessAuthenticationContext,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRules_ApprovalStageObservation struct {
-	PrimaryApprover []RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverObservation `json:"primaryApprover,omitempty"`
+type RoleManagementPolicyObservation_ActivationRules_ApprovalStage struct {
+	PrimaryApprover []RoleManagementPolicyObservation_ActivationRules_ApprovalStage_PrimaryApprover `json:"primaryApprover,omitzero"`
 }
 
-type RoleManagementPolicy_ActivationRules_ApprovalStage_PrimaryApproverObservation struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	Type     *string `json:"type,omitempty"`
+type RoleManagementPolicyObservation_ActivationRules_ApprovalStage_PrimaryApprover struct {
+	ObjectID *string `json:"objectId,omitzero"`
+	Type     *string `json:"type,omitzero"`
 }
 
-type RoleManagementPolicy_ActiveAssignmentRulesObservation struct {
-	ExpirationRequired               *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter                      *string `json:"expireAfter,omitempty"`
-	RequireJustification             *bool   `json:"requireJustification,omitempty"`
-	RequireMultifactorAuthentication *bool   `json:"requireMultifactorAuthentication,omitempty"`
-	RequireTicketInfo                *bool   `json:"requireTicketInfo,omitempty"`
+type RoleManagementPolicyObservation_ActiveAssignmentRules struct {
+	ExpirationRequired               *bool   `json:"expirationRequired,omitzero"`
+	ExpireAfter                      *string `json:"expireAfter,omitzero"`
+	RequireJustification             *bool   `json:"requireJustification,omitzero"`
+	RequireMultifactorAuthentication *bool   `json:"requireMultifactorAuthentication,omitzero"`
+	RequireTicketInfo                *bool   `json:"requireTicketInfo,omitzero"`
 }
 
-type RoleManagementPolicy_EligibleAssignmentRulesObservation struct {
-	ExpirationRequired *bool   `json:"expirationRequired,omitempty"`
-	ExpireAfter        *string `json:"expireAfter,omitempty"`
+type RoleManagementPolicyObservation_EligibleAssignmentRules struct {
+	ExpirationRequired *bool   `json:"expirationRequired,omitzero"`
+	ExpireAfter        *string `json:"expireAfter,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRulesObservation struct {
-	ActiveAssignments   *RoleManagementPolicy_NotificationRules_ActiveAssignmentsObservation   `json:"activeAssignments,omitempty"`
-	EligibleActivations *RoleManagementPolicy_NotificationRules_EligibleActivationsObservation `json:"eligibleActivations,omitempty"`
-	EligibleAssignments *RoleManagementPolicy_NotificationRules_EligibleAssignmentsObservation `json:"eligibleAssignments,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules struct {
+	ActiveAssignments   *RoleManagementPolicyObservation_NotificationRules_ActiveAssignments   `json:"activeAssignments,omitzero"`
+	EligibleActivations *RoleManagementPolicyObservation_NotificationRules_EligibleActivations `json:"eligibleActivations,omitzero"`
+	EligibleAssignments *RoleManagementPolicyObservation_NotificationRules_EligibleAssignments `json:"eligibleAssignments,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignmentsObservation struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsObservation    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsObservation `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsObservation `json:"assigneeNotifications,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_ActiveAssignments struct {
+	AdminNotifications    *RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AdminNotifications    `json:"adminNotifications,omitzero"`
+	ApproverNotifications *RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_ApproverNotifications `json:"approverNotifications,omitzero"`
+	AssigneeNotifications *RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AssigneeNotifications `json:"assigneeNotifications,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AdminNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AdminNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_ApproverNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_ApproverNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_ActiveAssignments_AssigneeNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_ActiveAssignments_AssigneeNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivationsObservation struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsObservation    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsObservation `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsObservation `json:"assigneeNotifications,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleActivations struct {
+	AdminNotifications    *RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AdminNotifications    `json:"adminNotifications,omitzero"`
+	ApproverNotifications *RoleManagementPolicyObservation_NotificationRules_EligibleActivations_ApproverNotifications `json:"approverNotifications,omitzero"`
+	AssigneeNotifications *RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AssigneeNotifications `json:"assigneeNotifications,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AdminNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AdminNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivations_ApproverNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleActivations_ApproverNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleActivations_AssigneeNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleActivations_AssigneeNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignmentsObservation struct {
-	AdminNotifications    *RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsObservation    `json:"adminNotifications,omitempty"`
-	ApproverNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsObservation `json:"approverNotifications,omitempty"`
-	AssigneeNotifications *RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsObservation `json:"assigneeNotifications,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleAssignments struct {
+	AdminNotifications    *RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AdminNotifications    `json:"adminNotifications,omitzero"`
+	ApproverNotifications *RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_ApproverNotifications `json:"approverNotifications,omitzero"`
+	AssigneeNotifications *RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AssigneeNotifications `json:"assigneeNotifications,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AdminNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AdminNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_ApproverNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_ApproverNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
 
-type RoleManagementPolicy_NotificationRules_EligibleAssignments_AssigneeNotificationsObservation struct {
-	AdditionalRecipients []*string `json:"additionalRecipients,omitempty"`
-	DefaultRecipients    *bool     `json:"defaultRecipients,omitempty"`
-	NotificationLevel    *string   `json:"notificationLevel,omitempty"`
+type RoleManagementPolicyObservation_NotificationRules_EligibleAssignments_AssigneeNotifications struct {
+	AdditionalRecipients []string `json:"additionalRecipients,omitzero"`
+	DefaultRecipients    *bool    `json:"defaultRecipients,omitzero"`
+	NotificationLevel    *string  `json:"notificationLevel,omitzero"`
 }
+
+func (o *RoleManagementPolicy) DeepCopy() *RoleManagementPolicy                { return managed.DeepCopy(o) }
+func (o *RoleManagementPolicy) DeepCopyInto(out *RoleManagementPolicy)         { *out = *o.DeepCopy() }
+func (o *RoleManagementPolicy) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *RoleManagementPolicyList) DeepCopy() *RoleManagementPolicyList        { return managed.DeepCopy(l) }
+func (l *RoleManagementPolicyList) DeepCopyInto(out *RoleManagementPolicyList) { *out = *l.DeepCopy() }
+func (l *RoleManagementPolicyList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *RoleManagementPolicyList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,226 +3,194 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubscriptionPolicyAssignment manages what azurerm calls azurerm_subscription_policy_assignment. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subscription_policy_assignment.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubscriptionPolicyAssignment struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubscriptionPolicyAssignmentSpec   `json:"spec"`
-	Status SubscriptionPolicyAssignmentStatus `json:"status,omitzero"`
+	namespaced.Spec[SubscriptionPolicyAssignmentParameters, SubscriptionPolicyAssignmentInitParameters] `json:"spec"`
+	managed.Status[SubscriptionPolicyAssignmentObservation]                                             `json:"status,omitzero"`
 }
 
-// SubscriptionPolicyAssignmentList is a list of SubscriptionPolicyAssignment.
-//
-// +kubebuilder:object:root=true
-type SubscriptionPolicyAssignmentList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubscriptionPolicyAssignment_Kind           = "SubscriptionPolicyAssignment"
+	SubscriptionPolicyAssignment_GroupKind      = SubscriptionPolicyAssignment_Kind + "." + CRDGroup
+	SubscriptionPolicyAssignment_KindAPIVersion = SubscriptionPolicyAssignment_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubscriptionPolicyAssignment `json:"items"`
-}
+var SubscriptionPolicyAssignment_GroupVersionKind = CRDGroupVersion.WithKind(SubscriptionPolicyAssignment_Kind)
 
-// SubscriptionPolicyAssignmentSpec is the wanted state.
-type SubscriptionPolicyAssignmentSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubscriptionPolicyAssignmentParameters     `json:"forProvider"`
-	InitProvider SubscriptionPolicyAssignmentInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubscriptionPolicyAssignmentStatus is the observed state.
-type SubscriptionPolicyAssignmentStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubscriptionPolicyAssignmentObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubscriptionPolicyAssignmentList                                       managed.List[SubscriptionPolicyAssignment]
+	SubscriptionPolicyAssignmentSpec                                       = namespaced.Spec[SubscriptionPolicyAssignmentParameters, SubscriptionPolicyAssignmentInitParameters]
+	SubscriptionPolicyAssignmentStatus                                     = managed.Status[SubscriptionPolicyAssignmentObservation]
+	SubscriptionPolicyAssignmentInitParameters                             = SubscriptionPolicyAssignmentParameters
+	SubscriptionPolicyAssignmentInitParameters_Identity                    = SubscriptionPolicyAssignmentParameters_Identity
+	SubscriptionPolicyAssignmentInitParameters_NonComplianceMessage        = SubscriptionPolicyAssignmentParameters_NonComplianceMessage
+	SubscriptionPolicyAssignmentInitParameters_Overrides                   = SubscriptionPolicyAssignmentParameters_Overrides
+	SubscriptionPolicyAssignmentInitParameters_Overrides_Selectors         = SubscriptionPolicyAssignmentParameters_Overrides_Selectors
+	SubscriptionPolicyAssignmentInitParameters_ResourceSelectors           = SubscriptionPolicyAssignmentParameters_ResourceSelectors
+	SubscriptionPolicyAssignmentInitParameters_ResourceSelectors_Selectors = SubscriptionPolicyAssignmentParameters_ResourceSelectors_Selectors
+)
 
 type SubscriptionPolicyAssignmentParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enforce *bool `json:"enforce,omitempty"`
+	Enforce *bool `json:"enforce,omitzero"`
 	// Optional.
-	Identity *SubscriptionPolicyAssignment_IdentityParameters `json:"identity,omitempty"`
+	Identity *SubscriptionPolicyAssignmentParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Optional.
-	NonComplianceMessage []SubscriptionPolicyAssignment_NonComplianceMessageParameters `json:"nonComplianceMessage,omitempty"`
+	NonComplianceMessage []SubscriptionPolicyAssignmentParameters_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
 	// Optional.
-	NotScopes []*string `json:"notScopes,omitempty"`
+	NotScopes []string `json:"notScopes,omitzero"`
 	// Optional.
-	Overrides []SubscriptionPolicyAssignment_OverridesParameters `json:"overrides,omitempty"`
+	Overrides []SubscriptionPolicyAssignmentParameters_Overrides `json:"overrides,omitzero"`
 	// Optional.
-	Parameters *string `json:"parameters,omitempty"`
+	Parameters *string `json:"parameters,omitzero"`
 	// Required. A reference takes the ID of a PolicyDefinition in provider-azure-authorization. Can't change once the resource exists.
-	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitempty"`
+	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitzero"`
+	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitzero"`
+	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitzero"`
 	// Optional.
-	ResourceSelectors []SubscriptionPolicyAssignment_ResourceSelectorsParameters `json:"resourceSelectors,omitempty"`
+	ResourceSelectors []SubscriptionPolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 	// Required. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
+	SubscriptionID *string `json:"subscriptionId,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_IdentityParameters struct {
+type SubscriptionPolicyAssignmentParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_NonComplianceMessageParameters struct {
+type SubscriptionPolicyAssignmentParameters_NonComplianceMessage struct {
 	// Required.
-	Content *string `json:"content,omitempty"`
+	Content *string `json:"content,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_OverridesParameters struct {
+type SubscriptionPolicyAssignmentParameters_Overrides struct {
 	// Optional.
-	Selectors []SubscriptionPolicyAssignment_Overrides_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []SubscriptionPolicyAssignmentParameters_Overrides_Selectors `json:"selectors,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_Overrides_SelectorsParameters struct {
+type SubscriptionPolicyAssignmentParameters_Overrides_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Optional. One of "policyDefinitionReferenceId", "resourceLocation". A new resource defaults to "policyDefinitionReferenceId".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_ResourceSelectorsParameters struct {
+type SubscriptionPolicyAssignmentParameters_ResourceSelectors struct {
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Selectors []SubscriptionPolicyAssignment_ResourceSelectors_SelectorsParameters `json:"selectors,omitempty"`
+	Selectors []SubscriptionPolicyAssignmentParameters_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_ResourceSelectors_SelectorsParameters struct {
+type SubscriptionPolicyAssignmentParameters_ResourceSelectors_Selectors struct {
 	// Optional.
-	In []*string `json:"in,omitempty"`
+	In []string `json:"in,omitzero"`
 	// Required. One of "resourceLocation", "resourceType", "resourceWithoutLocation".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Optional.
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type SubscriptionPolicyAssignmentInitParameters struct {
-	Description                *string                                                           `json:"description,omitempty"`
-	DisplayName                *string                                                           `json:"displayName,omitempty"`
-	Enforce                    *bool                                                             `json:"enforce,omitempty"`
-	Identity                   *SubscriptionPolicyAssignment_IdentityInitParameters              `json:"identity,omitempty"`
-	Location                   *string                                                           `json:"location,omitempty"`
-	Metadata                   *string                                                           `json:"metadata,omitempty"`
-	NonComplianceMessage       []SubscriptionPolicyAssignment_NonComplianceMessageInitParameters `json:"nonComplianceMessage,omitempty"`
-	NotScopes                  []*string                                                         `json:"notScopes,omitempty"`
-	Overrides                  []SubscriptionPolicyAssignment_OverridesInitParameters            `json:"overrides,omitempty"`
-	Parameters                 *string                                                           `json:"parameters,omitempty"`
-	PolicyDefinitionID         *string                                                           `json:"policyDefinitionId,omitempty"`
-	PolicyDefinitionIDRef      *reference.NamespacedReference                                    `json:"policyDefinitionIdRef,omitempty"`
-	PolicyDefinitionIDSelector *reference.NamespacedSelector                                     `json:"policyDefinitionIdSelector,omitempty"`
-	ResourceSelectors          []SubscriptionPolicyAssignment_ResourceSelectorsInitParameters    `json:"resourceSelectors,omitempty"`
-	SubscriptionID             *string                                                           `json:"subscriptionId,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_NonComplianceMessageInitParameters struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_OverridesInitParameters struct {
-	Selectors []SubscriptionPolicyAssignment_Overrides_SelectorsInitParameters `json:"selectors,omitempty"`
-	Value     *string                                                          `json:"value,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_Overrides_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_ResourceSelectorsInitParameters struct {
-	Name      *string                                                                  `json:"name,omitempty"`
-	Selectors []SubscriptionPolicyAssignment_ResourceSelectors_SelectorsInitParameters `json:"selectors,omitempty"`
-}
-
-type SubscriptionPolicyAssignment_ResourceSelectors_SelectorsInitParameters struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
 type SubscriptionPolicyAssignmentObservation struct {
-	Description          *string                                                        `json:"description,omitempty"`
-	DisplayName          *string                                                        `json:"displayName,omitempty"`
-	Enforce              *bool                                                          `json:"enforce,omitempty"`
-	ID                   *string                                                        `json:"id,omitempty"`
-	Identity             *SubscriptionPolicyAssignment_IdentityObservation              `json:"identity,omitempty"`
-	Location             *string                                                        `json:"location,omitempty"`
-	Metadata             *string                                                        `json:"metadata,omitempty"`
-	NonComplianceMessage []SubscriptionPolicyAssignment_NonComplianceMessageObservation `json:"nonComplianceMessage,omitempty"`
-	NotScopes            []*string                                                      `json:"notScopes,omitempty"`
-	Overrides            []SubscriptionPolicyAssignment_OverridesObservation            `json:"overrides,omitempty"`
-	Parameters           *string                                                        `json:"parameters,omitempty"`
-	PolicyDefinitionID   *string                                                        `json:"policyDefinitionId,omitempty"`
-	ResourceSelectors    []SubscriptionPolicyAssignment_ResourceSelectorsObservation    `json:"resourceSelectors,omitempty"`
-	SubscriptionID       *string                                                        `json:"subscriptionId,omitempty"`
+	Description          *string                                                        `json:"description,omitzero"`
+	DisplayName          *string                                                        `json:"displayName,omitzero"`
+	Enforce              *bool                                                          `json:"enforce,omitzero"`
+	ID                   *string                                                        `json:"id,omitzero"`
+	Identity             *SubscriptionPolicyAssignmentObservation_Identity              `json:"identity,omitzero"`
+	Location             *string                                                        `json:"location,omitzero"`
+	Metadata             *string                                                        `json:"metadata,omitzero"`
+	NonComplianceMessage []SubscriptionPolicyAssignmentObservation_NonComplianceMessage `json:"nonComplianceMessage,omitzero"`
+	NotScopes            []string                                                       `json:"notScopes,omitzero"`
+	Overrides            []SubscriptionPolicyAssignmentObservation_Overrides            `json:"overrides,omitzero"`
+	Parameters           *string                                                        `json:"parameters,omitzero"`
+	PolicyDefinitionID   *string                                                        `json:"policyDefinitionId,omitzero"`
+	ResourceSelectors    []SubscriptionPolicyAssignmentObservation_ResourceSelectors    `json:"resourceSelectors,omitzero"`
+	SubscriptionID       *string                                                        `json:"subscriptionId,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type SubscriptionPolicyAssignmentObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_NonComplianceMessageObservation struct {
-	Content                     *string `json:"content,omitempty"`
-	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitempty"`
+type SubscriptionPolicyAssignmentObservation_NonComplianceMessage struct {
+	Content                     *string `json:"content,omitzero"`
+	PolicyDefinitionReferenceID *string `json:"policyDefinitionReferenceId,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_OverridesObservation struct {
-	Selectors []SubscriptionPolicyAssignment_Overrides_SelectorsObservation `json:"selectors,omitempty"`
-	Value     *string                                                       `json:"value,omitempty"`
+type SubscriptionPolicyAssignmentObservation_Overrides struct {
+	Selectors []SubscriptionPolicyAssignmentObservation_Overrides_Selectors `json:"selectors,omitzero"`
+	Value     *string                                                       `json:"value,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_Overrides_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type SubscriptionPolicyAssignmentObservation_Overrides_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_ResourceSelectorsObservation struct {
-	Name      *string                                                               `json:"name,omitempty"`
-	Selectors []SubscriptionPolicyAssignment_ResourceSelectors_SelectorsObservation `json:"selectors,omitempty"`
+type SubscriptionPolicyAssignmentObservation_ResourceSelectors struct {
+	Name      *string                                                               `json:"name,omitzero"`
+	Selectors []SubscriptionPolicyAssignmentObservation_ResourceSelectors_Selectors `json:"selectors,omitzero"`
 }
 
-type SubscriptionPolicyAssignment_ResourceSelectors_SelectorsObservation struct {
-	In    []*string `json:"in,omitempty"`
-	Kind  *string   `json:"kind,omitempty"`
-	NotIn []*string `json:"notIn,omitempty"`
+type SubscriptionPolicyAssignmentObservation_ResourceSelectors_Selectors struct {
+	In    []string `json:"in,omitzero"`
+	Kind  *string  `json:"kind,omitzero"`
+	NotIn []string `json:"notIn,omitzero"`
+}
+
+func (o *SubscriptionPolicyAssignment) DeepCopy() *SubscriptionPolicyAssignment {
+	return managed.DeepCopy(o)
+}
+func (o *SubscriptionPolicyAssignment) DeepCopyInto(out *SubscriptionPolicyAssignment) {
+	*out = *o.DeepCopy()
+}
+func (o *SubscriptionPolicyAssignment) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SubscriptionPolicyAssignmentList) DeepCopy() *SubscriptionPolicyAssignmentList {
+	return managed.DeepCopy(l)
+}
+func (l *SubscriptionPolicyAssignmentList) DeepCopyInto(out *SubscriptionPolicyAssignmentList) {
+	*out = *l.DeepCopy()
+}
+func (l *SubscriptionPolicyAssignmentList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SubscriptionPolicyAssignmentList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,90 +3,91 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubscriptionPolicyExemption manages what azurerm calls azurerm_subscription_policy_exemption. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subscription_policy_exemption.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubscriptionPolicyExemption struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubscriptionPolicyExemptionSpec   `json:"spec"`
-	Status SubscriptionPolicyExemptionStatus `json:"status,omitzero"`
+	namespaced.Spec[SubscriptionPolicyExemptionParameters, SubscriptionPolicyExemptionInitParameters] `json:"spec"`
+	managed.Status[SubscriptionPolicyExemptionObservation]                                            `json:"status,omitzero"`
 }
 
-// SubscriptionPolicyExemptionList is a list of SubscriptionPolicyExemption.
-//
-// +kubebuilder:object:root=true
-type SubscriptionPolicyExemptionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubscriptionPolicyExemption_Kind           = "SubscriptionPolicyExemption"
+	SubscriptionPolicyExemption_GroupKind      = SubscriptionPolicyExemption_Kind + "." + CRDGroup
+	SubscriptionPolicyExemption_KindAPIVersion = SubscriptionPolicyExemption_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubscriptionPolicyExemption `json:"items"`
-}
+var SubscriptionPolicyExemption_GroupVersionKind = CRDGroupVersion.WithKind(SubscriptionPolicyExemption_Kind)
 
-// SubscriptionPolicyExemptionSpec is the wanted state.
-type SubscriptionPolicyExemptionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubscriptionPolicyExemptionParameters     `json:"forProvider"`
-	InitProvider SubscriptionPolicyExemptionInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubscriptionPolicyExemptionStatus is the observed state.
-type SubscriptionPolicyExemptionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubscriptionPolicyExemptionObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubscriptionPolicyExemptionList           managed.List[SubscriptionPolicyExemption]
+	SubscriptionPolicyExemptionSpec           = namespaced.Spec[SubscriptionPolicyExemptionParameters, SubscriptionPolicyExemptionInitParameters]
+	SubscriptionPolicyExemptionStatus         = managed.Status[SubscriptionPolicyExemptionObservation]
+	SubscriptionPolicyExemptionInitParameters = SubscriptionPolicyExemptionParameters
+)
 
 type SubscriptionPolicyExemptionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required. One of "Mitigated", "Waiver".
-	ExemptionCategory *string `json:"exemptionCategory,omitempty"`
+	ExemptionCategory *string `json:"exemptionCategory,omitzero"`
 	// Optional.
-	ExpiresOn *string `json:"expiresOn,omitempty"`
+	ExpiresOn *string `json:"expiresOn,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata *string `json:"metadata,omitempty"`
+	Metadata *string `json:"metadata,omitzero"`
 	// Required. A reference takes the ID of a SubscriptionPolicyAssignment in provider-azure-authorization. Can't change once the resource exists.
-	PolicyAssignmentID         *string                        `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef      *reference.NamespacedReference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitempty"`
+	PolicyAssignmentID         *string                        `json:"policyAssignmentId,omitzero"`
+	PolicyAssignmentIDRef      *reference.NamespacedReference `json:"policyAssignmentIdRef,omitzero"`
+	PolicyAssignmentIDSelector *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitzero"`
 	// Optional.
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
 	// Required. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
-}
-
-type SubscriptionPolicyExemptionInitParameters struct {
-	Description                  *string                        `json:"description,omitempty"`
-	DisplayName                  *string                        `json:"displayName,omitempty"`
-	ExemptionCategory            *string                        `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string                        `json:"expiresOn,omitempty"`
-	Metadata                     *string                        `json:"metadata,omitempty"`
-	PolicyAssignmentID           *string                        `json:"policyAssignmentId,omitempty"`
-	PolicyAssignmentIDRef        *reference.NamespacedReference `json:"policyAssignmentIdRef,omitempty"`
-	PolicyAssignmentIDSelector   *reference.NamespacedSelector  `json:"policyAssignmentIdSelector,omitempty"`
-	PolicyDefinitionReferenceIds []*string                      `json:"policyDefinitionReferenceIds,omitempty"`
-	SubscriptionID               *string                        `json:"subscriptionId,omitempty"`
+	SubscriptionID *string `json:"subscriptionId,omitzero"`
 }
 
 type SubscriptionPolicyExemptionObservation struct {
-	Description                  *string   `json:"description,omitempty"`
-	DisplayName                  *string   `json:"displayName,omitempty"`
-	ExemptionCategory            *string   `json:"exemptionCategory,omitempty"`
-	ExpiresOn                    *string   `json:"expiresOn,omitempty"`
-	ID                           *string   `json:"id,omitempty"`
-	Metadata                     *string   `json:"metadata,omitempty"`
-	PolicyAssignmentID           *string   `json:"policyAssignmentId,omitempty"`
-	PolicyDefinitionReferenceIds []*string `json:"policyDefinitionReferenceIds,omitempty"`
-	SubscriptionID               *string   `json:"subscriptionId,omitempty"`
+	Description                  *string  `json:"description,omitzero"`
+	DisplayName                  *string  `json:"displayName,omitzero"`
+	ExemptionCategory            *string  `json:"exemptionCategory,omitzero"`
+	ExpiresOn                    *string  `json:"expiresOn,omitzero"`
+	ID                           *string  `json:"id,omitzero"`
+	Metadata                     *string  `json:"metadata,omitzero"`
+	PolicyAssignmentID           *string  `json:"policyAssignmentId,omitzero"`
+	PolicyDefinitionReferenceIds []string `json:"policyDefinitionReferenceIds,omitzero"`
+	SubscriptionID               *string  `json:"subscriptionId,omitzero"`
+}
+
+func (o *SubscriptionPolicyExemption) DeepCopy() *SubscriptionPolicyExemption {
+	return managed.DeepCopy(o)
+}
+func (o *SubscriptionPolicyExemption) DeepCopyInto(out *SubscriptionPolicyExemption) {
+	*out = *o.DeepCopy()
+}
+func (o *SubscriptionPolicyExemption) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SubscriptionPolicyExemptionList) DeepCopy() *SubscriptionPolicyExemptionList {
+	return managed.DeepCopy(l)
+}
+func (l *SubscriptionPolicyExemptionList) DeepCopyInto(out *SubscriptionPolicyExemptionList) {
+	*out = *l.DeepCopy()
+}
+func (l *SubscriptionPolicyExemptionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SubscriptionPolicyExemptionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,71 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrustedAccessRoleBinding manages what azurerm calls azurerm_kubernetes_cluster_trusted_access_role_binding. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_trusted_access_role_binding.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrustedAccessRoleBinding struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrustedAccessRoleBindingSpec   `json:"spec"`
-	Status TrustedAccessRoleBindingStatus `json:"status,omitzero"`
+	namespaced.Spec[TrustedAccessRoleBindingParameters, TrustedAccessRoleBindingInitParameters] `json:"spec"`
+	managed.Status[TrustedAccessRoleBindingObservation]                                         `json:"status,omitzero"`
 }
 
-// TrustedAccessRoleBindingList is a list of TrustedAccessRoleBinding.
-//
-// +kubebuilder:object:root=true
-type TrustedAccessRoleBindingList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrustedAccessRoleBinding_Kind           = "TrustedAccessRoleBinding"
+	TrustedAccessRoleBinding_GroupKind      = TrustedAccessRoleBinding_Kind + "." + CRDGroup
+	TrustedAccessRoleBinding_KindAPIVersion = TrustedAccessRoleBinding_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrustedAccessRoleBinding `json:"items"`
-}
+var TrustedAccessRoleBinding_GroupVersionKind = CRDGroupVersion.WithKind(TrustedAccessRoleBinding_Kind)
 
-// TrustedAccessRoleBindingSpec is the wanted state.
-type TrustedAccessRoleBindingSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrustedAccessRoleBindingParameters     `json:"forProvider"`
-	InitProvider TrustedAccessRoleBindingInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrustedAccessRoleBindingStatus is the observed state.
-type TrustedAccessRoleBindingStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrustedAccessRoleBindingObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrustedAccessRoleBindingList   managed.List[TrustedAccessRoleBinding]
+	TrustedAccessRoleBindingSpec   = namespaced.Spec[TrustedAccessRoleBindingParameters, TrustedAccessRoleBindingInitParameters]
+	TrustedAccessRoleBindingStatus = managed.Status[TrustedAccessRoleBindingObservation]
+)
 
 type TrustedAccessRoleBindingParameters struct {
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Required.
-	Roles []*string `json:"roles,omitempty"`
+	Roles []string `json:"roles,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	SourceResourceID         *string                        `json:"sourceResourceId,omitempty"`
-	SourceResourceIDRef      *reference.NamespacedReference `json:"sourceResourceIdRef,omitempty"`
-	SourceResourceIDSelector *reference.NamespacedSelector  `json:"sourceResourceIdSelector,omitempty"`
+	SourceResourceID         *string                        `json:"sourceResourceId,omitzero"`
+	SourceResourceIDRef      *reference.NamespacedReference `json:"sourceResourceIdRef,omitzero"`
+	SourceResourceIDSelector *reference.NamespacedSelector  `json:"sourceResourceIdSelector,omitzero"`
 }
 
 type TrustedAccessRoleBindingInitParameters struct {
-	Roles                    []*string                      `json:"roles,omitempty"`
-	SourceResourceID         *string                        `json:"sourceResourceId,omitempty"`
-	SourceResourceIDRef      *reference.NamespacedReference `json:"sourceResourceIdRef,omitempty"`
-	SourceResourceIDSelector *reference.NamespacedSelector  `json:"sourceResourceIdSelector,omitempty"`
+	Roles                    []string                       `json:"roles,omitzero"`
+	SourceResourceID         *string                        `json:"sourceResourceId,omitzero"`
+	SourceResourceIDRef      *reference.NamespacedReference `json:"sourceResourceIdRef,omitzero"`
+	SourceResourceIDSelector *reference.NamespacedSelector  `json:"sourceResourceIdSelector,omitzero"`
 }
 
 type TrustedAccessRoleBindingObservation struct {
-	ID                  *string   `json:"id,omitempty"`
-	KubernetesClusterID *string   `json:"kubernetesClusterId,omitempty"`
-	Roles               []*string `json:"roles,omitempty"`
-	SourceResourceID    *string   `json:"sourceResourceId,omitempty"`
+	ID                  *string  `json:"id,omitzero"`
+	KubernetesClusterID *string  `json:"kubernetesClusterId,omitzero"`
+	Roles               []string `json:"roles,omitzero"`
+	SourceResourceID    *string  `json:"sourceResourceId,omitzero"`
+}
+
+func (o *TrustedAccessRoleBinding) DeepCopy() *TrustedAccessRoleBinding        { return managed.DeepCopy(o) }
+func (o *TrustedAccessRoleBinding) DeepCopyInto(out *TrustedAccessRoleBinding) { *out = *o.DeepCopy() }
+func (o *TrustedAccessRoleBinding) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *TrustedAccessRoleBindingList) DeepCopy() *TrustedAccessRoleBindingList {
+	return managed.DeepCopy(l)
+}
+func (l *TrustedAccessRoleBindingList) DeepCopyInto(out *TrustedAccessRoleBindingList) {
+	*out = *l.DeepCopy()
+}
+func (l *TrustedAccessRoleBindingList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *TrustedAccessRoleBindingList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

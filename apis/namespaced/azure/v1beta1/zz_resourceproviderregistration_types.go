@@ -3,77 +3,83 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 )
 
 // ResourceProviderRegistration manages what azurerm calls azurerm_resource_provider_registration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/resource_provider_registration.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceProviderRegistration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceProviderRegistrationSpec   `json:"spec"`
-	Status ResourceProviderRegistrationStatus `json:"status,omitzero"`
+	namespaced.Spec[ResourceProviderRegistrationParameters, ResourceProviderRegistrationInitParameters] `json:"spec"`
+	managed.Status[ResourceProviderRegistrationObservation]                                             `json:"status,omitzero"`
 }
 
-// ResourceProviderRegistrationList is a list of ResourceProviderRegistration.
-//
-// +kubebuilder:object:root=true
-type ResourceProviderRegistrationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceProviderRegistration_Kind           = "ResourceProviderRegistration"
+	ResourceProviderRegistration_GroupKind      = ResourceProviderRegistration_Kind + "." + CRDGroup
+	ResourceProviderRegistration_KindAPIVersion = ResourceProviderRegistration_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceProviderRegistration `json:"items"`
-}
+var ResourceProviderRegistration_GroupVersionKind = CRDGroupVersion.WithKind(ResourceProviderRegistration_Kind)
 
-// ResourceProviderRegistrationSpec is the wanted state.
-type ResourceProviderRegistrationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourceProviderRegistrationParameters     `json:"forProvider"`
-	InitProvider ResourceProviderRegistrationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourceProviderRegistrationStatus is the observed state.
-type ResourceProviderRegistrationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceProviderRegistrationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourceProviderRegistrationList                   managed.List[ResourceProviderRegistration]
+	ResourceProviderRegistrationSpec                   = namespaced.Spec[ResourceProviderRegistrationParameters, ResourceProviderRegistrationInitParameters]
+	ResourceProviderRegistrationStatus                 = managed.Status[ResourceProviderRegistrationObservation]
+	ResourceProviderRegistrationInitParameters         = ResourceProviderRegistrationParameters
+	ResourceProviderRegistrationInitParameters_Feature = ResourceProviderRegistrationParameters_Feature
+)
 
 type ResourceProviderRegistrationParameters struct {
 	// Optional.
-	Feature []ResourceProviderRegistration_FeatureParameters `json:"feature,omitempty"`
+	Feature []ResourceProviderRegistrationParameters_Feature `json:"feature,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ResourceProviderRegistration_FeatureParameters struct {
+type ResourceProviderRegistrationParameters_Feature struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Registered *bool `json:"registered,omitempty"`
-}
-
-type ResourceProviderRegistrationInitParameters struct {
-	Feature []ResourceProviderRegistration_FeatureInitParameters `json:"feature,omitempty"`
-	Name    *string                                              `json:"name,omitempty"`
-}
-
-type ResourceProviderRegistration_FeatureInitParameters struct {
-	Name       *string `json:"name,omitempty"`
-	Registered *bool   `json:"registered,omitempty"`
+	Registered *bool `json:"registered,omitzero"`
 }
 
 type ResourceProviderRegistrationObservation struct {
-	Feature []ResourceProviderRegistration_FeatureObservation `json:"feature,omitempty"`
-	ID      *string                                           `json:"id,omitempty"`
-	Name    *string                                           `json:"name,omitempty"`
+	Feature []ResourceProviderRegistrationObservation_Feature `json:"feature,omitzero"`
+	ID      *string                                           `json:"id,omitzero"`
+	Name    *string                                           `json:"name,omitzero"`
 }
 
-type ResourceProviderRegistration_FeatureObservation struct {
-	Name       *string `json:"name,omitempty"`
-	Registered *bool   `json:"registered,omitempty"`
+type ResourceProviderRegistrationObservation_Feature struct {
+	Name       *string `json:"name,omitzero"`
+	Registered *bool   `json:"registered,omitzero"`
+}
+
+func (o *ResourceProviderRegistration) DeepCopy() *ResourceProviderRegistration {
+	return managed.DeepCopy(o)
+}
+func (o *ResourceProviderRegistration) DeepCopyInto(out *ResourceProviderRegistration) {
+	*out = *o.DeepCopy()
+}
+func (o *ResourceProviderRegistration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ResourceProviderRegistrationList) DeepCopy() *ResourceProviderRegistrationList {
+	return managed.DeepCopy(l)
+}
+func (l *ResourceProviderRegistrationList) DeepCopyInto(out *ResourceProviderRegistrationList) {
+	*out = *l.DeepCopy()
+}
+func (l *ResourceProviderRegistrationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ResourceProviderRegistrationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

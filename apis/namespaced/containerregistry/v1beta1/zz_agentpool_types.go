@@ -3,88 +3,87 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AgentPool manages what azurerm calls azurerm_container_registry_agent_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_agent_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type AgentPool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AgentPoolSpec   `json:"spec"`
-	Status AgentPoolStatus `json:"status,omitzero"`
+	namespaced.Spec[AgentPoolParameters, AgentPoolInitParameters] `json:"spec"`
+	managed.Status[AgentPoolObservation]                          `json:"status,omitzero"`
 }
 
-// AgentPoolList is a list of AgentPool.
-//
-// +kubebuilder:object:root=true
-type AgentPoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AgentPool_Kind           = "AgentPool"
+	AgentPool_GroupKind      = AgentPool_Kind + "." + CRDGroup
+	AgentPool_KindAPIVersion = AgentPool_GroupKind + "/" + CRDVersion
+)
 
-	Items []AgentPool `json:"items"`
-}
+var AgentPool_GroupVersionKind = CRDGroupVersion.WithKind(AgentPool_Kind)
 
-// AgentPoolSpec is the wanted state.
-type AgentPoolSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AgentPoolParameters     `json:"forProvider"`
-	InitProvider AgentPoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// AgentPoolStatus is the observed state.
-type AgentPoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AgentPoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	AgentPoolList   managed.List[AgentPool]
+	AgentPoolSpec   = namespaced.Spec[AgentPoolParameters, AgentPoolInitParameters]
+	AgentPoolStatus = managed.Status[AgentPoolObservation]
+)
 
 type AgentPoolParameters struct {
 	// Required. A reference takes the external name of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryName         *string                        `json:"containerRegistryName,omitempty"`
-	ContainerRegistryNameRef      *reference.NamespacedReference `json:"containerRegistryNameRef,omitempty"`
-	ContainerRegistryNameSelector *reference.NamespacedSelector  `json:"containerRegistryNameSelector,omitempty"`
+	ContainerRegistryName         *string                        `json:"containerRegistryName,omitzero"`
+	ContainerRegistryNameRef      *reference.NamespacedReference `json:"containerRegistryNameRef,omitzero"`
+	ContainerRegistryNameSelector *reference.NamespacedSelector  `json:"containerRegistryNameSelector,omitzero"`
 	// Optional. A new resource defaults to 1.
-	InstanceCount *float64 `json:"instanceCount,omitempty"`
+	InstanceCount *float64 `json:"instanceCount,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. One of "I6", "S1", "S2", "S3". A new resource defaults to "S1". Can't change once the resource exists.
-	Tier *string `json:"tier,omitempty"`
+	Tier *string `json:"tier,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkSubnetID         *string                        `json:"virtualNetworkSubnetId,omitempty"`
-	VirtualNetworkSubnetIDRef      *reference.NamespacedReference `json:"virtualNetworkSubnetIdRef,omitempty"`
-	VirtualNetworkSubnetIDSelector *reference.NamespacedSelector  `json:"virtualNetworkSubnetIdSelector,omitempty"`
+	VirtualNetworkSubnetID         *string                        `json:"virtualNetworkSubnetId,omitzero"`
+	VirtualNetworkSubnetIDRef      *reference.NamespacedReference `json:"virtualNetworkSubnetIdRef,omitzero"`
+	VirtualNetworkSubnetIDSelector *reference.NamespacedSelector  `json:"virtualNetworkSubnetIdSelector,omitzero"`
 }
 
 type AgentPoolInitParameters struct {
-	InstanceCount                  *float64                       `json:"instanceCount,omitempty"`
-	Location                       *string                        `json:"location,omitempty"`
-	Tags                           map[string]*string             `json:"tags,omitempty"`
-	Tier                           *string                        `json:"tier,omitempty"`
-	VirtualNetworkSubnetID         *string                        `json:"virtualNetworkSubnetId,omitempty"`
-	VirtualNetworkSubnetIDRef      *reference.NamespacedReference `json:"virtualNetworkSubnetIdRef,omitempty"`
-	VirtualNetworkSubnetIDSelector *reference.NamespacedSelector  `json:"virtualNetworkSubnetIdSelector,omitempty"`
+	InstanceCount                  *float64                       `json:"instanceCount,omitzero"`
+	Location                       *string                        `json:"location,omitzero"`
+	Tags                           map[string]string              `json:"tags,omitzero"`
+	Tier                           *string                        `json:"tier,omitzero"`
+	VirtualNetworkSubnetID         *string                        `json:"virtualNetworkSubnetId,omitzero"`
+	VirtualNetworkSubnetIDRef      *reference.NamespacedReference `json:"virtualNetworkSubnetIdRef,omitzero"`
+	VirtualNetworkSubnetIDSelector *reference.NamespacedSelector  `json:"virtualNetworkSubnetIdSelector,omitzero"`
 }
 
 type AgentPoolObservation struct {
-	ContainerRegistryName  *string            `json:"containerRegistryName,omitempty"`
-	ID                     *string            `json:"id,omitempty"`
-	InstanceCount          *float64           `json:"instanceCount,omitempty"`
-	Location               *string            `json:"location,omitempty"`
-	ResourceGroupName      *string            `json:"resourceGroupName,omitempty"`
-	Tags                   map[string]*string `json:"tags,omitempty"`
-	Tier                   *string            `json:"tier,omitempty"`
-	VirtualNetworkSubnetID *string            `json:"virtualNetworkSubnetId,omitempty"`
+	ContainerRegistryName  *string           `json:"containerRegistryName,omitzero"`
+	ID                     *string           `json:"id,omitzero"`
+	InstanceCount          *float64          `json:"instanceCount,omitzero"`
+	Location               *string           `json:"location,omitzero"`
+	ResourceGroupName      *string           `json:"resourceGroupName,omitzero"`
+	Tags                   map[string]string `json:"tags,omitzero"`
+	Tier                   *string           `json:"tier,omitzero"`
+	VirtualNetworkSubnetID *string           `json:"virtualNetworkSubnetId,omitzero"`
 }
+
+func (o *AgentPool) DeepCopy() *AgentPool                { return managed.DeepCopy(o) }
+func (o *AgentPool) DeepCopyInto(out *AgentPool)         { *out = *o.DeepCopy() }
+func (o *AgentPool) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *AgentPoolList) DeepCopy() *AgentPoolList        { return managed.DeepCopy(l) }
+func (l *AgentPoolList) DeepCopyInto(out *AgentPoolList) { *out = *l.DeepCopy() }
+func (l *AgentPoolList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *AgentPoolList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

@@ -3,111 +3,99 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CredentialSet manages what azurerm calls azurerm_container_registry_credential_set. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_credential_set.html.markdown
-//
-// +kubebuilder:object:root=true
 type CredentialSet struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CredentialSetSpec   `json:"spec"`
-	Status CredentialSetStatus `json:"status,omitzero"`
+	namespaced.Spec[CredentialSetParameters, CredentialSetInitParameters] `json:"spec"`
+	managed.Status[CredentialSetObservation]                              `json:"status,omitzero"`
 }
 
-// CredentialSetList is a list of CredentialSet.
-//
-// +kubebuilder:object:root=true
-type CredentialSetList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	CredentialSet_Kind           = "CredentialSet"
+	CredentialSet_GroupKind      = CredentialSet_Kind + "." + CRDGroup
+	CredentialSet_KindAPIVersion = CredentialSet_GroupKind + "/" + CRDVersion
+)
 
-	Items []CredentialSet `json:"items"`
-}
+var CredentialSet_GroupVersionKind = CRDGroupVersion.WithKind(CredentialSet_Kind)
 
-// CredentialSetSpec is the wanted state.
-type CredentialSetSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  CredentialSetParameters     `json:"forProvider"`
-	InitProvider CredentialSetInitParameters `json:"initProvider,omitzero"`
-}
-
-// CredentialSetStatus is the observed state.
-type CredentialSetStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CredentialSetObservation `json:"atProvider,omitzero"`
-}
+type (
+	CredentialSetList                                     managed.List[CredentialSet]
+	CredentialSetSpec                                     = namespaced.Spec[CredentialSetParameters, CredentialSetInitParameters]
+	CredentialSetStatus                                   = managed.Status[CredentialSetObservation]
+	CredentialSetInitParameters_AuthenticationCredentials = CredentialSetParameters_AuthenticationCredentials
+	CredentialSetInitParameters_Identity                  = CredentialSetParameters_Identity
+)
 
 type CredentialSetParameters struct {
 	// Required.
-	AuthenticationCredentials *CredentialSet_AuthenticationCredentialsParameters `json:"authenticationCredentials,omitempty"`
+	AuthenticationCredentials *CredentialSetParameters_AuthenticationCredentials `json:"authenticationCredentials,omitzero"`
 	// Required. A reference takes the ID of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryID         *string                        `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.NamespacedReference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.NamespacedSelector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string                        `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.NamespacedReference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.NamespacedSelector  `json:"containerRegistryIdSelector,omitzero"`
 	// Required.
-	Identity *CredentialSet_IdentityParameters `json:"identity,omitempty"`
+	Identity *CredentialSetParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	LoginServer *string `json:"loginServer,omitempty"`
+	LoginServer *string `json:"loginServer,omitzero"`
 }
 
-type CredentialSet_AuthenticationCredentialsParameters struct {
+type CredentialSetParameters_AuthenticationCredentials struct {
 	// Required. A reference takes the versionless id of a Secret in provider-azure-keyvault.
-	PasswordSecretID         *string                        `json:"passwordSecretId,omitempty"`
-	PasswordSecretIDRef      *reference.NamespacedReference `json:"passwordSecretIdRef,omitempty"`
-	PasswordSecretIDSelector *reference.NamespacedSelector  `json:"passwordSecretIdSelector,omitempty"`
+	PasswordSecretID         *string                        `json:"passwordSecretId,omitzero"`
+	PasswordSecretIDRef      *reference.NamespacedReference `json:"passwordSecretIdRef,omitzero"`
+	PasswordSecretIDSelector *reference.NamespacedSelector  `json:"passwordSecretIdSelector,omitzero"`
 	// Required. A reference takes the versionless id of a Secret in provider-azure-keyvault.
-	UsernameSecretID         *string                        `json:"usernameSecretId,omitempty"`
-	UsernameSecretIDRef      *reference.NamespacedReference `json:"usernameSecretIdRef,omitempty"`
-	UsernameSecretIDSelector *reference.NamespacedSelector  `json:"usernameSecretIdSelector,omitempty"`
+	UsernameSecretID         *string                        `json:"usernameSecretId,omitzero"`
+	UsernameSecretIDRef      *reference.NamespacedReference `json:"usernameSecretIdRef,omitzero"`
+	UsernameSecretIDSelector *reference.NamespacedSelector  `json:"usernameSecretIdSelector,omitzero"`
 }
 
-type CredentialSet_IdentityParameters struct {
+type CredentialSetParameters_Identity struct {
 	// Required. One of "SystemAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type CredentialSetInitParameters struct {
-	AuthenticationCredentials *CredentialSet_AuthenticationCredentialsInitParameters `json:"authenticationCredentials,omitempty"`
-	Identity                  *CredentialSet_IdentityInitParameters                  `json:"identity,omitempty"`
-	LoginServer               *string                                                `json:"loginServer,omitempty"`
-}
-
-type CredentialSet_AuthenticationCredentialsInitParameters struct {
-	PasswordSecretID         *string                        `json:"passwordSecretId,omitempty"`
-	PasswordSecretIDRef      *reference.NamespacedReference `json:"passwordSecretIdRef,omitempty"`
-	PasswordSecretIDSelector *reference.NamespacedSelector  `json:"passwordSecretIdSelector,omitempty"`
-	UsernameSecretID         *string                        `json:"usernameSecretId,omitempty"`
-	UsernameSecretIDRef      *reference.NamespacedReference `json:"usernameSecretIdRef,omitempty"`
-	UsernameSecretIDSelector *reference.NamespacedSelector  `json:"usernameSecretIdSelector,omitempty"`
-}
-
-type CredentialSet_IdentityInitParameters struct {
-	Type *string `json:"type,omitempty"`
+	AuthenticationCredentials *CredentialSetInitParameters_AuthenticationCredentials `json:"authenticationCredentials,omitzero"`
+	Identity                  *CredentialSetInitParameters_Identity                  `json:"identity,omitzero"`
+	LoginServer               *string                                                `json:"loginServer,omitzero"`
 }
 
 type CredentialSetObservation struct {
-	AuthenticationCredentials *CredentialSet_AuthenticationCredentialsObservation `json:"authenticationCredentials,omitempty"`
-	ContainerRegistryID       *string                                             `json:"containerRegistryId,omitempty"`
-	ID                        *string                                             `json:"id,omitempty"`
-	Identity                  *CredentialSet_IdentityObservation                  `json:"identity,omitempty"`
-	LoginServer               *string                                             `json:"loginServer,omitempty"`
+	AuthenticationCredentials *CredentialSetObservation_AuthenticationCredentials `json:"authenticationCredentials,omitzero"`
+	ContainerRegistryID       *string                                             `json:"containerRegistryId,omitzero"`
+	ID                        *string                                             `json:"id,omitzero"`
+	Identity                  *CredentialSetObservation_Identity                  `json:"identity,omitzero"`
+	LoginServer               *string                                             `json:"loginServer,omitzero"`
 }
 
-type CredentialSet_AuthenticationCredentialsObservation struct {
-	PasswordSecretID *string `json:"passwordSecretId,omitempty"`
-	UsernameSecretID *string `json:"usernameSecretId,omitempty"`
+type CredentialSetObservation_AuthenticationCredentials struct {
+	PasswordSecretID *string `json:"passwordSecretId,omitzero"`
+	UsernameSecretID *string `json:"usernameSecretId,omitzero"`
 }
 
-type CredentialSet_IdentityObservation struct {
-	PrincipalID *string `json:"principalId,omitempty"`
-	TenantID    *string `json:"tenantId,omitempty"`
-	Type        *string `json:"type,omitempty"`
+type CredentialSetObservation_Identity struct {
+	PrincipalID *string `json:"principalId,omitzero"`
+	TenantID    *string `json:"tenantId,omitzero"`
+	Type        *string `json:"type,omitzero"`
 }
+
+func (o *CredentialSet) DeepCopy() *CredentialSet                { return managed.DeepCopy(o) }
+func (o *CredentialSet) DeepCopyInto(out *CredentialSet)         { *out = *o.DeepCopy() }
+func (o *CredentialSet) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *CredentialSetList) DeepCopy() *CredentialSetList        { return managed.DeepCopy(l) }
+func (l *CredentialSetList) DeepCopyInto(out *CredentialSetList) { *out = *l.DeepCopy() }
+func (l *CredentialSetList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *CredentialSetList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

@@ -3,72 +3,71 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ScopeMap manages what azurerm calls azurerm_container_registry_scope_map. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_scope_map.html.markdown
-//
-// +kubebuilder:object:root=true
 type ScopeMap struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ScopeMapSpec   `json:"spec"`
-	Status ScopeMapStatus `json:"status,omitzero"`
+	namespaced.Spec[ScopeMapParameters, ScopeMapInitParameters] `json:"spec"`
+	managed.Status[ScopeMapObservation]                         `json:"status,omitzero"`
 }
 
-// ScopeMapList is a list of ScopeMap.
-//
-// +kubebuilder:object:root=true
-type ScopeMapList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ScopeMap_Kind           = "ScopeMap"
+	ScopeMap_GroupKind      = ScopeMap_Kind + "." + CRDGroup
+	ScopeMap_KindAPIVersion = ScopeMap_GroupKind + "/" + CRDVersion
+)
 
-	Items []ScopeMap `json:"items"`
-}
+var ScopeMap_GroupVersionKind = CRDGroupVersion.WithKind(ScopeMap_Kind)
 
-// ScopeMapSpec is the wanted state.
-type ScopeMapSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ScopeMapParameters     `json:"forProvider"`
-	InitProvider ScopeMapInitParameters `json:"initProvider,omitzero"`
-}
-
-// ScopeMapStatus is the observed state.
-type ScopeMapStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ScopeMapObservation `json:"atProvider,omitzero"`
-}
+type (
+	ScopeMapList   managed.List[ScopeMap]
+	ScopeMapSpec   = namespaced.Spec[ScopeMapParameters, ScopeMapInitParameters]
+	ScopeMapStatus = managed.Status[ScopeMapObservation]
+)
 
 type ScopeMapParameters struct {
 	// Required.
-	Actions []*string `json:"actions,omitempty"`
+	Actions []string `json:"actions,omitzero"`
 	// Required. A reference takes the external name of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryName         *string                        `json:"containerRegistryName,omitempty"`
-	ContainerRegistryNameRef      *reference.NamespacedReference `json:"containerRegistryNameRef,omitempty"`
-	ContainerRegistryNameSelector *reference.NamespacedSelector  `json:"containerRegistryNameSelector,omitempty"`
+	ContainerRegistryName         *string                        `json:"containerRegistryName,omitzero"`
+	ContainerRegistryNameRef      *reference.NamespacedReference `json:"containerRegistryNameRef,omitzero"`
+	ContainerRegistryNameSelector *reference.NamespacedSelector  `json:"containerRegistryNameSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 }
 
 type ScopeMapInitParameters struct {
-	Actions     []*string `json:"actions,omitempty"`
-	Description *string   `json:"description,omitempty"`
+	Actions     []string `json:"actions,omitzero"`
+	Description *string  `json:"description,omitzero"`
 }
 
 type ScopeMapObservation struct {
-	Actions               []*string `json:"actions,omitempty"`
-	ContainerRegistryName *string   `json:"containerRegistryName,omitempty"`
-	Description           *string   `json:"description,omitempty"`
-	ID                    *string   `json:"id,omitempty"`
-	ResourceGroupName     *string   `json:"resourceGroupName,omitempty"`
+	Actions               []string `json:"actions,omitzero"`
+	ContainerRegistryName *string  `json:"containerRegistryName,omitzero"`
+	Description           *string  `json:"description,omitzero"`
+	ID                    *string  `json:"id,omitzero"`
+	ResourceGroupName     *string  `json:"resourceGroupName,omitzero"`
 }
+
+func (o *ScopeMap) DeepCopy() *ScopeMap                { return managed.DeepCopy(o) }
+func (o *ScopeMap) DeepCopyInto(out *ScopeMap)         { *out = *o.DeepCopy() }
+func (o *ScopeMap) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *ScopeMapList) DeepCopy() *ScopeMapList        { return managed.DeepCopy(l) }
+func (l *ScopeMapList) DeepCopyInto(out *ScopeMapList) { *out = *l.DeepCopy() }
+func (l *ScopeMapList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *ScopeMapList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

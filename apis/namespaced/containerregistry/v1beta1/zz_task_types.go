@@ -3,453 +3,363 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Task manages what azurerm calls azurerm_container_registry_task. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_task.html.markdown
-//
-// +kubebuilder:object:root=true
 type Task struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TaskSpec   `json:"spec"`
-	Status TaskStatus `json:"status,omitzero"`
+	namespaced.Spec[TaskParameters, TaskInitParameters] `json:"spec"`
+	managed.Status[TaskObservation]                     `json:"status,omitzero"`
 }
 
-// TaskList is a list of Task.
-//
-// +kubebuilder:object:root=true
-type TaskList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Task_Kind           = "Task"
+	Task_GroupKind      = Task_Kind + "." + CRDGroup
+	Task_KindAPIVersion = Task_GroupKind + "/" + CRDVersion
+)
 
-	Items []Task `json:"items"`
-}
+var Task_GroupVersionKind = CRDGroupVersion.WithKind(Task_Kind)
 
-// TaskSpec is the wanted state.
-type TaskSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TaskParameters     `json:"forProvider"`
-	InitProvider TaskInitParameters `json:"initProvider,omitzero"`
-}
-
-// TaskStatus is the observed state.
-type TaskStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TaskObservation `json:"atProvider,omitzero"`
-}
+type (
+	TaskList                                        managed.List[Task]
+	TaskSpec                                        = namespaced.Spec[TaskParameters, TaskInitParameters]
+	TaskStatus                                      = managed.Status[TaskObservation]
+	TaskInitParameters_AgentSetting                 = TaskParameters_AgentSetting
+	TaskInitParameters_BaseImageTrigger             = TaskParameters_BaseImageTrigger
+	TaskInitParameters_DockerStep                   = TaskParameters_DockerStep
+	TaskInitParameters_EncodedStep                  = TaskParameters_EncodedStep
+	TaskInitParameters_FileStep                     = TaskParameters_FileStep
+	TaskInitParameters_Identity                     = TaskParameters_Identity
+	TaskInitParameters_Platform                     = TaskParameters_Platform
+	TaskInitParameters_RegistryCredential           = TaskParameters_RegistryCredential
+	TaskInitParameters_RegistryCredential_Custom    = TaskParameters_RegistryCredential_Custom
+	TaskInitParameters_RegistryCredential_Source    = TaskParameters_RegistryCredential_Source
+	TaskInitParameters_SourceTrigger                = TaskParameters_SourceTrigger
+	TaskInitParameters_SourceTrigger_Authentication = TaskParameters_SourceTrigger_Authentication
+	TaskInitParameters_TimerTrigger                 = TaskParameters_TimerTrigger
+)
 
 type TaskParameters struct {
 	// Optional. Conflicts with agentSetting.
-	AgentPoolName *string `json:"agentPoolName,omitempty"`
+	AgentPoolName *string `json:"agentPoolName,omitzero"`
 	// Optional. Conflicts with agentPoolName.
-	AgentSetting *Task_AgentSettingParameters `json:"agentSetting,omitempty"`
+	AgentSetting *TaskParameters_AgentSetting `json:"agentSetting,omitzero"`
 	// Optional.
-	BaseImageTrigger *Task_BaseImageTriggerParameters `json:"baseImageTrigger,omitempty"`
+	BaseImageTrigger *TaskParameters_BaseImageTrigger `json:"baseImageTrigger,omitzero"`
 	// Required. A reference takes the ID of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryID         *string                        `json:"containerRegistryId,omitempty"`
-	ContainerRegistryIDRef      *reference.NamespacedReference `json:"containerRegistryIdRef,omitempty"`
-	ContainerRegistryIDSelector *reference.NamespacedSelector  `json:"containerRegistryIdSelector,omitempty"`
+	ContainerRegistryID         *string                        `json:"containerRegistryId,omitzero"`
+	ContainerRegistryIDRef      *reference.NamespacedReference `json:"containerRegistryIdRef,omitzero"`
+	ContainerRegistryIDSelector *reference.NamespacedSelector  `json:"containerRegistryIdSelector,omitzero"`
 	// Optional. Conflicts with fileStep, encodedStep.
-	DockerStep *Task_DockerStepParameters `json:"dockerStep,omitempty"`
+	DockerStep *TaskParameters_DockerStep `json:"dockerStep,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. Conflicts with dockerStep, fileStep.
-	EncodedStep *Task_EncodedStepParameters `json:"encodedStep,omitempty"`
+	EncodedStep *TaskParameters_EncodedStep `json:"encodedStep,omitzero"`
 	// Optional. Conflicts with dockerStep, encodedStep.
-	FileStep *Task_FileStepParameters `json:"fileStep,omitempty"`
+	FileStep *TaskParameters_FileStep `json:"fileStep,omitzero"`
 	// Optional.
-	Identity *Task_IdentityParameters `json:"identity,omitempty"`
+	Identity *TaskParameters_Identity `json:"identity,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	IsSystemTask *bool `json:"isSystemTask,omitempty"`
+	IsSystemTask *bool `json:"isSystemTask,omitzero"`
 	// Optional.
-	LogTemplate *string `json:"logTemplate,omitempty"`
+	LogTemplate *string `json:"logTemplate,omitzero"`
 	// Optional.
-	Platform *Task_PlatformParameters `json:"platform,omitempty"`
+	Platform *TaskParameters_Platform `json:"platform,omitzero"`
 	// Optional.
-	RegistryCredential *Task_RegistryCredentialParameters `json:"registryCredential,omitempty"`
+	RegistryCredential *TaskParameters_RegistryCredential `json:"registryCredential,omitzero"`
 	// Optional.
-	SourceTrigger []Task_SourceTriggerParameters `json:"sourceTrigger,omitempty"`
+	SourceTrigger []TaskParameters_SourceTrigger `json:"sourceTrigger,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to 3600.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 	// Optional.
-	TimerTrigger []Task_TimerTriggerParameters `json:"timerTrigger,omitempty"`
+	TimerTrigger []TaskParameters_TimerTrigger `json:"timerTrigger,omitzero"`
 }
 
-type Task_AgentSettingParameters struct {
+type TaskParameters_AgentSetting struct {
 	// Required.
-	CPU *float64 `json:"cpu,omitempty"`
+	CPU *float64 `json:"cpu,omitzero"`
 }
 
-type Task_BaseImageTriggerParameters struct {
+type TaskParameters_BaseImageTrigger struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "All", "Runtime".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Optional. Read from a Secret.
-	UpdateTriggerEndpointSecretRef *xpv2.LocalSecretKeySelector `json:"updateTriggerEndpointSecretRef,omitempty"`
+	UpdateTriggerEndpointSecretRef *xpv2.LocalSecretKeySelector `json:"updateTriggerEndpointSecretRef,omitzero"`
 	// Optional. One of "Default", "Token".
-	UpdateTriggerPayloadType *string `json:"updateTriggerPayloadType,omitempty"`
+	UpdateTriggerPayloadType *string `json:"updateTriggerPayloadType,omitzero"`
 }
 
-type Task_DockerStepParameters struct {
+type TaskParameters_DockerStep struct {
 	// Optional.
-	Arguments map[string]*string `json:"arguments,omitempty"`
+	Arguments map[string]string `json:"arguments,omitzero"`
 	// Optional. A new resource defaults to true.
-	CacheEnabled *bool `json:"cacheEnabled,omitempty"`
+	CacheEnabled *bool `json:"cacheEnabled,omitzero"`
 	// Required. Read from a Secret.
-	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitempty"`
+	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitzero"`
 	// Required.
-	ContextPath *string `json:"contextPath,omitempty"`
+	ContextPath *string `json:"contextPath,omitzero"`
 	// Required.
-	DockerfilePath *string `json:"dockerfilePath,omitempty"`
+	DockerfilePath *string `json:"dockerfilePath,omitzero"`
 	// Optional.
-	ImageNames []*string `json:"imageNames,omitempty"`
+	ImageNames []string `json:"imageNames,omitzero"`
 	// Optional. A new resource defaults to true.
-	PushEnabled *bool `json:"pushEnabled,omitempty"`
+	PushEnabled *bool `json:"pushEnabled,omitzero"`
 	// Optional. Read from a Secret.
-	SecretArgumentsSecretRef *xpv2.LocalSecretReference `json:"secretArgumentsSecretRef,omitempty"`
+	SecretArgumentsSecretRef *xpv2.LocalSecretReference `json:"secretArgumentsSecretRef,omitzero"`
 	// Optional.
-	Target *string `json:"target,omitempty"`
+	Target *string `json:"target,omitzero"`
 }
 
-type Task_EncodedStepParameters struct {
+type TaskParameters_EncodedStep struct {
 	// Optional. Read from a Secret.
-	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitempty"`
+	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitzero"`
 	// Optional.
-	ContextPath *string `json:"contextPath,omitempty"`
+	ContextPath *string `json:"contextPath,omitzero"`
 	// Optional. Read from a Secret.
-	SecretValuesSecretRef *xpv2.LocalSecretReference `json:"secretValuesSecretRef,omitempty"`
+	SecretValuesSecretRef *xpv2.LocalSecretReference `json:"secretValuesSecretRef,omitzero"`
 	// Required.
-	TaskContent *string `json:"taskContent,omitempty"`
+	TaskContent *string `json:"taskContent,omitzero"`
 	// Optional.
-	ValueContent *string `json:"valueContent,omitempty"`
+	ValueContent *string `json:"valueContent,omitzero"`
 	// Optional.
-	Values map[string]*string `json:"values,omitempty"`
+	Values map[string]string `json:"values,omitzero"`
 }
 
-type Task_FileStepParameters struct {
+type TaskParameters_FileStep struct {
 	// Optional. Read from a Secret.
-	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitempty"`
+	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitzero"`
 	// Optional.
-	ContextPath *string `json:"contextPath,omitempty"`
+	ContextPath *string `json:"contextPath,omitzero"`
 	// Optional. Read from a Secret.
-	SecretValuesSecretRef *xpv2.LocalSecretReference `json:"secretValuesSecretRef,omitempty"`
+	SecretValuesSecretRef *xpv2.LocalSecretReference `json:"secretValuesSecretRef,omitzero"`
 	// Required.
-	TaskFilePath *string `json:"taskFilePath,omitempty"`
+	TaskFilePath *string `json:"taskFilePath,omitzero"`
 	// Optional.
-	ValueFilePath *string `json:"valueFilePath,omitempty"`
+	ValueFilePath *string `json:"valueFilePath,omitzero"`
 	// Optional.
-	Values map[string]*string `json:"values,omitempty"`
+	Values map[string]string `json:"values,omitzero"`
 }
 
-type Task_IdentityParameters struct {
+type TaskParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type Task_PlatformParameters struct {
+type TaskParameters_Platform struct {
 	// Optional. One of "386", "amd64", "arm", "arm64", "x86".
-	Architecture *string `json:"architecture,omitempty"`
+	Architecture *string `json:"architecture,omitzero"`
 	// Required. One of "Linux", "Windows".
-	Os *string `json:"os,omitempty"`
+	Os *string `json:"os,omitzero"`
 	// Optional. One of "v6", "v7", "v8".
-	Variant *string `json:"variant,omitempty"`
+	Variant *string `json:"variant,omitzero"`
 }
 
-type Task_RegistryCredentialParameters struct {
+type TaskParameters_RegistryCredential struct {
 	// Optional.
-	Custom []Task_RegistryCredential_CustomParameters `json:"custom,omitempty"`
+	Custom []TaskParameters_RegistryCredential_Custom `json:"custom,omitzero"`
 	// Optional.
-	Source *Task_RegistryCredential_SourceParameters `json:"source,omitempty"`
+	Source *TaskParameters_RegistryCredential_Source `json:"source,omitzero"`
 }
 
-type Task_RegistryCredential_CustomParameters struct {
+type TaskParameters_RegistryCredential_Custom struct {
 	// Optional. Read from a Secret.
-	IdentitySecretRef *xpv2.LocalSecretKeySelector `json:"identitySecretRef,omitempty"`
+	IdentitySecretRef *xpv2.LocalSecretKeySelector `json:"identitySecretRef,omitzero"`
 	// Required. Read from a Secret.
-	LoginServerSecretRef *xpv2.LocalSecretKeySelector `json:"loginServerSecretRef,omitempty"`
+	LoginServerSecretRef *xpv2.LocalSecretKeySelector `json:"loginServerSecretRef,omitzero"`
 	// Optional. Read from a Secret.
-	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
+	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitzero"`
 	// Optional. Read from a Secret.
-	UsernameSecretRef *xpv2.LocalSecretKeySelector `json:"usernameSecretRef,omitempty"`
+	UsernameSecretRef *xpv2.LocalSecretKeySelector `json:"usernameSecretRef,omitzero"`
 }
 
-type Task_RegistryCredential_SourceParameters struct {
+type TaskParameters_RegistryCredential_Source struct {
 	// Required. One of "Default", "None".
-	LoginMode *string `json:"loginMode,omitempty"`
+	LoginMode *string `json:"loginMode,omitzero"`
 }
 
-type Task_SourceTriggerParameters struct {
+type TaskParameters_SourceTrigger struct {
 	// Optional.
-	Authentication *Task_SourceTrigger_AuthenticationParameters `json:"authentication,omitempty"`
+	Authentication *TaskParameters_SourceTrigger_Authentication `json:"authentication,omitzero"`
 	// Optional.
-	Branch *string `json:"branch,omitempty"`
+	Branch *string `json:"branch,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. One of "commit", "pullrequest".
-	Events []*string `json:"events,omitempty"`
+	Events []string `json:"events,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	RepositoryURL *string `json:"repositoryUrl,omitempty"`
+	RepositoryURL *string `json:"repositoryUrl,omitzero"`
 	// Required. One of "Github", "VisualStudioTeamService".
-	SourceType *string `json:"sourceType,omitempty"`
+	SourceType *string `json:"sourceType,omitzero"`
 }
 
-type Task_SourceTrigger_AuthenticationParameters struct {
+type TaskParameters_SourceTrigger_Authentication struct {
 	// Optional.
-	ExpireInSeconds *float64 `json:"expireInSeconds,omitempty"`
+	ExpireInSeconds *float64 `json:"expireInSeconds,omitzero"`
 	// Optional. Read from a Secret.
-	RefreshTokenSecretRef *xpv2.LocalSecretKeySelector `json:"refreshTokenSecretRef,omitempty"`
+	RefreshTokenSecretRef *xpv2.LocalSecretKeySelector `json:"refreshTokenSecretRef,omitzero"`
 	// Optional.
-	Scope *string `json:"scope,omitempty"`
+	Scope *string `json:"scope,omitzero"`
 	// Required. Read from a Secret.
-	TokenSecretRef *xpv2.LocalSecretKeySelector `json:"tokenSecretRef,omitempty"`
+	TokenSecretRef *xpv2.LocalSecretKeySelector `json:"tokenSecretRef,omitzero"`
 	// Required. One of "OAuth", "PAT".
-	TokenType *string `json:"tokenType,omitempty"`
+	TokenType *string `json:"tokenType,omitzero"`
 }
 
-type Task_TimerTriggerParameters struct {
+type TaskParameters_TimerTrigger struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Schedule *string `json:"schedule,omitempty"`
+	Schedule *string `json:"schedule,omitzero"`
 }
 
 type TaskInitParameters struct {
-	AgentPoolName      *string                                `json:"agentPoolName,omitempty"`
-	AgentSetting       *Task_AgentSettingInitParameters       `json:"agentSetting,omitempty"`
-	BaseImageTrigger   *Task_BaseImageTriggerInitParameters   `json:"baseImageTrigger,omitempty"`
-	DockerStep         *Task_DockerStepInitParameters         `json:"dockerStep,omitempty"`
-	Enabled            *bool                                  `json:"enabled,omitempty"`
-	EncodedStep        *Task_EncodedStepInitParameters        `json:"encodedStep,omitempty"`
-	FileStep           *Task_FileStepInitParameters           `json:"fileStep,omitempty"`
-	Identity           *Task_IdentityInitParameters           `json:"identity,omitempty"`
-	IsSystemTask       *bool                                  `json:"isSystemTask,omitempty"`
-	LogTemplate        *string                                `json:"logTemplate,omitempty"`
-	Platform           *Task_PlatformInitParameters           `json:"platform,omitempty"`
-	RegistryCredential *Task_RegistryCredentialInitParameters `json:"registryCredential,omitempty"`
-	SourceTrigger      []Task_SourceTriggerInitParameters     `json:"sourceTrigger,omitempty"`
-	Tags               map[string]*string                     `json:"tags,omitempty"`
-	TimeoutInSeconds   *float64                               `json:"timeoutInSeconds,omitempty"`
-	TimerTrigger       []Task_TimerTriggerInitParameters      `json:"timerTrigger,omitempty"`
-}
-
-type Task_AgentSettingInitParameters struct {
-	CPU *float64 `json:"cpu,omitempty"`
-}
-
-type Task_BaseImageTriggerInitParameters struct {
-	Enabled                        *bool                        `json:"enabled,omitempty"`
-	Name                           *string                      `json:"name,omitempty"`
-	Type                           *string                      `json:"type,omitempty"`
-	UpdateTriggerEndpointSecretRef *xpv2.LocalSecretKeySelector `json:"updateTriggerEndpointSecretRef,omitempty"`
-	UpdateTriggerPayloadType       *string                      `json:"updateTriggerPayloadType,omitempty"`
-}
-
-type Task_DockerStepInitParameters struct {
-	Arguments                   map[string]*string           `json:"arguments,omitempty"`
-	CacheEnabled                *bool                        `json:"cacheEnabled,omitempty"`
-	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitempty"`
-	ContextPath                 *string                      `json:"contextPath,omitempty"`
-	DockerfilePath              *string                      `json:"dockerfilePath,omitempty"`
-	ImageNames                  []*string                    `json:"imageNames,omitempty"`
-	PushEnabled                 *bool                        `json:"pushEnabled,omitempty"`
-	SecretArguments             map[string]*string           `json:"secretArgumentsSecretRef,omitempty"`
-	Target                      *string                      `json:"target,omitempty"`
-}
-
-type Task_EncodedStepInitParameters struct {
-	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitempty"`
-	ContextPath                 *string                      `json:"contextPath,omitempty"`
-	SecretValues                map[string]*string           `json:"secretValuesSecretRef,omitempty"`
-	TaskContent                 *string                      `json:"taskContent,omitempty"`
-	ValueContent                *string                      `json:"valueContent,omitempty"`
-	Values                      map[string]*string           `json:"values,omitempty"`
-}
-
-type Task_FileStepInitParameters struct {
-	ContextAccessTokenSecretRef *xpv2.LocalSecretKeySelector `json:"contextAccessTokenSecretRef,omitempty"`
-	ContextPath                 *string                      `json:"contextPath,omitempty"`
-	SecretValues                map[string]*string           `json:"secretValuesSecretRef,omitempty"`
-	TaskFilePath                *string                      `json:"taskFilePath,omitempty"`
-	ValueFilePath               *string                      `json:"valueFilePath,omitempty"`
-	Values                      map[string]*string           `json:"values,omitempty"`
-}
-
-type Task_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type Task_PlatformInitParameters struct {
-	Architecture *string `json:"architecture,omitempty"`
-	Os           *string `json:"os,omitempty"`
-	Variant      *string `json:"variant,omitempty"`
-}
-
-type Task_RegistryCredentialInitParameters struct {
-	Custom []Task_RegistryCredential_CustomInitParameters `json:"custom,omitempty"`
-	Source *Task_RegistryCredential_SourceInitParameters  `json:"source,omitempty"`
-}
-
-type Task_RegistryCredential_CustomInitParameters struct {
-	IdentitySecretRef    *xpv2.LocalSecretKeySelector `json:"identitySecretRef,omitempty"`
-	LoginServerSecretRef *xpv2.LocalSecretKeySelector `json:"loginServerSecretRef,omitempty"`
-	PasswordSecretRef    *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
-	UsernameSecretRef    *xpv2.LocalSecretKeySelector `json:"usernameSecretRef,omitempty"`
-}
-
-type Task_RegistryCredential_SourceInitParameters struct {
-	LoginMode *string `json:"loginMode,omitempty"`
-}
-
-type Task_SourceTriggerInitParameters struct {
-	Authentication *Task_SourceTrigger_AuthenticationInitParameters `json:"authentication,omitempty"`
-	Branch         *string                                          `json:"branch,omitempty"`
-	Enabled        *bool                                            `json:"enabled,omitempty"`
-	Events         []*string                                        `json:"events,omitempty"`
-	Name           *string                                          `json:"name,omitempty"`
-	RepositoryURL  *string                                          `json:"repositoryUrl,omitempty"`
-	SourceType     *string                                          `json:"sourceType,omitempty"`
-}
-
-type Task_SourceTrigger_AuthenticationInitParameters struct {
-	ExpireInSeconds       *float64                     `json:"expireInSeconds,omitempty"`
-	RefreshTokenSecretRef *xpv2.LocalSecretKeySelector `json:"refreshTokenSecretRef,omitempty"`
-	Scope                 *string                      `json:"scope,omitempty"`
-	TokenSecretRef        *xpv2.LocalSecretKeySelector `json:"tokenSecretRef,omitempty"`
-	TokenType             *string                      `json:"tokenType,omitempty"`
-}
-
-type Task_TimerTriggerInitParameters struct {
-	Enabled  *bool   `json:"enabled,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	Schedule *string `json:"schedule,omitempty"`
+	AgentPoolName      *string                                `json:"agentPoolName,omitzero"`
+	AgentSetting       *TaskInitParameters_AgentSetting       `json:"agentSetting,omitzero"`
+	BaseImageTrigger   *TaskInitParameters_BaseImageTrigger   `json:"baseImageTrigger,omitzero"`
+	DockerStep         *TaskInitParameters_DockerStep         `json:"dockerStep,omitzero"`
+	Enabled            *bool                                  `json:"enabled,omitzero"`
+	EncodedStep        *TaskInitParameters_EncodedStep        `json:"encodedStep,omitzero"`
+	FileStep           *TaskInitParameters_FileStep           `json:"fileStep,omitzero"`
+	Identity           *TaskInitParameters_Identity           `json:"identity,omitzero"`
+	IsSystemTask       *bool                                  `json:"isSystemTask,omitzero"`
+	LogTemplate        *string                                `json:"logTemplate,omitzero"`
+	Platform           *TaskInitParameters_Platform           `json:"platform,omitzero"`
+	RegistryCredential *TaskInitParameters_RegistryCredential `json:"registryCredential,omitzero"`
+	SourceTrigger      []TaskInitParameters_SourceTrigger     `json:"sourceTrigger,omitzero"`
+	Tags               map[string]string                      `json:"tags,omitzero"`
+	TimeoutInSeconds   *float64                               `json:"timeoutInSeconds,omitzero"`
+	TimerTrigger       []TaskInitParameters_TimerTrigger      `json:"timerTrigger,omitzero"`
 }
 
 type TaskObservation struct {
-	AgentPoolName       *string                             `json:"agentPoolName,omitempty"`
-	AgentSetting        *Task_AgentSettingObservation       `json:"agentSetting,omitempty"`
-	BaseImageTrigger    *Task_BaseImageTriggerObservation   `json:"baseImageTrigger,omitempty"`
-	ContainerRegistryID *string                             `json:"containerRegistryId,omitempty"`
-	DockerStep          *Task_DockerStepObservation         `json:"dockerStep,omitempty"`
-	Enabled             *bool                               `json:"enabled,omitempty"`
-	EncodedStep         *Task_EncodedStepObservation        `json:"encodedStep,omitempty"`
-	FileStep            *Task_FileStepObservation           `json:"fileStep,omitempty"`
-	ID                  *string                             `json:"id,omitempty"`
-	Identity            *Task_IdentityObservation           `json:"identity,omitempty"`
-	IsSystemTask        *bool                               `json:"isSystemTask,omitempty"`
-	LogTemplate         *string                             `json:"logTemplate,omitempty"`
-	Platform            *Task_PlatformObservation           `json:"platform,omitempty"`
-	RegistryCredential  *Task_RegistryCredentialObservation `json:"registryCredential,omitempty"`
-	SourceTrigger       []Task_SourceTriggerObservation     `json:"sourceTrigger,omitempty"`
-	Tags                map[string]*string                  `json:"tags,omitempty"`
-	TimeoutInSeconds    *float64                            `json:"timeoutInSeconds,omitempty"`
-	TimerTrigger        []Task_TimerTriggerObservation      `json:"timerTrigger,omitempty"`
+	AgentPoolName       *string                             `json:"agentPoolName,omitzero"`
+	AgentSetting        *TaskObservation_AgentSetting       `json:"agentSetting,omitzero"`
+	BaseImageTrigger    *TaskObservation_BaseImageTrigger   `json:"baseImageTrigger,omitzero"`
+	ContainerRegistryID *string                             `json:"containerRegistryId,omitzero"`
+	DockerStep          *TaskObservation_DockerStep         `json:"dockerStep,omitzero"`
+	Enabled             *bool                               `json:"enabled,omitzero"`
+	EncodedStep         *TaskObservation_EncodedStep        `json:"encodedStep,omitzero"`
+	FileStep            *TaskObservation_FileStep           `json:"fileStep,omitzero"`
+	ID                  *string                             `json:"id,omitzero"`
+	Identity            *TaskObservation_Identity           `json:"identity,omitzero"`
+	IsSystemTask        *bool                               `json:"isSystemTask,omitzero"`
+	LogTemplate         *string                             `json:"logTemplate,omitzero"`
+	Platform            *TaskObservation_Platform           `json:"platform,omitzero"`
+	RegistryCredential  *TaskObservation_RegistryCredential `json:"registryCredential,omitzero"`
+	SourceTrigger       []TaskObservation_SourceTrigger     `json:"sourceTrigger,omitzero"`
+	Tags                map[string]string                   `json:"tags,omitzero"`
+	TimeoutInSeconds    *float64                            `json:"timeoutInSeconds,omitzero"`
+	TimerTrigger        []TaskObservation_TimerTrigger      `json:"timerTrigger,omitzero"`
 }
 
-type Task_AgentSettingObservation struct {
-	CPU *float64 `json:"cpu,omitempty"`
+type TaskObservation_AgentSetting struct {
+	CPU *float64 `json:"cpu,omitzero"`
 }
 
-type Task_BaseImageTriggerObservation struct {
-	Enabled                  *bool   `json:"enabled,omitempty"`
-	Name                     *string `json:"name,omitempty"`
-	Type                     *string `json:"type,omitempty"`
-	UpdateTriggerPayloadType *string `json:"updateTriggerPayloadType,omitempty"`
+type TaskObservation_BaseImageTrigger struct {
+	Enabled                  *bool   `json:"enabled,omitzero"`
+	Name                     *string `json:"name,omitzero"`
+	Type                     *string `json:"type,omitzero"`
+	UpdateTriggerPayloadType *string `json:"updateTriggerPayloadType,omitzero"`
 }
 
-type Task_DockerStepObservation struct {
-	Arguments      map[string]*string `json:"arguments,omitempty"`
-	CacheEnabled   *bool              `json:"cacheEnabled,omitempty"`
-	ContextPath    *string            `json:"contextPath,omitempty"`
-	DockerfilePath *string            `json:"dockerfilePath,omitempty"`
-	ImageNames     []*string          `json:"imageNames,omitempty"`
-	PushEnabled    *bool              `json:"pushEnabled,omitempty"`
-	Target         *string            `json:"target,omitempty"`
+type TaskObservation_DockerStep struct {
+	Arguments      map[string]string `json:"arguments,omitzero"`
+	CacheEnabled   *bool             `json:"cacheEnabled,omitzero"`
+	ContextPath    *string           `json:"contextPath,omitzero"`
+	DockerfilePath *string           `json:"dockerfilePath,omitzero"`
+	ImageNames     []string          `json:"imageNames,omitzero"`
+	PushEnabled    *bool             `json:"pushEnabled,omitzero"`
+	Target         *string           `json:"target,omitzero"`
 }
 
-type Task_EncodedStepObservation struct {
-	ContextPath  *string            `json:"contextPath,omitempty"`
-	TaskContent  *string            `json:"taskContent,omitempty"`
-	ValueContent *string            `json:"valueContent,omitempty"`
-	Values       map[string]*string `json:"values,omitempty"`
+type TaskObservation_EncodedStep struct {
+	ContextPath  *string           `json:"contextPath,omitzero"`
+	TaskContent  *string           `json:"taskContent,omitzero"`
+	ValueContent *string           `json:"valueContent,omitzero"`
+	Values       map[string]string `json:"values,omitzero"`
 }
 
-type Task_FileStepObservation struct {
-	ContextPath   *string            `json:"contextPath,omitempty"`
-	TaskFilePath  *string            `json:"taskFilePath,omitempty"`
-	ValueFilePath *string            `json:"valueFilePath,omitempty"`
-	Values        map[string]*string `json:"values,omitempty"`
+type TaskObservation_FileStep struct {
+	ContextPath   *string           `json:"contextPath,omitzero"`
+	TaskFilePath  *string           `json:"taskFilePath,omitzero"`
+	ValueFilePath *string           `json:"valueFilePath,omitzero"`
+	Values        map[string]string `json:"values,omitzero"`
 }
 
-type Task_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type TaskObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type Task_PlatformObservation struct {
-	Architecture *string `json:"architecture,omitempty"`
-	Os           *string `json:"os,omitempty"`
-	Variant      *string `json:"variant,omitempty"`
+type TaskObservation_Platform struct {
+	Architecture *string `json:"architecture,omitzero"`
+	Os           *string `json:"os,omitzero"`
+	Variant      *string `json:"variant,omitzero"`
 }
 
-type Task_RegistryCredentialObservation struct {
-	Custom []Task_RegistryCredential_CustomObservation `json:"custom,omitempty"`
-	Source *Task_RegistryCredential_SourceObservation  `json:"source,omitempty"`
+type TaskObservation_RegistryCredential struct {
+	Source *TaskObservation_RegistryCredential_Source `json:"source,omitzero"`
 }
 
-type Task_RegistryCredential_CustomObservation struct {
-	IdentitySecretRef    *xpv2.LocalSecretKeySelector `json:"identitySecretRef,omitempty"`
-	LoginServerSecretRef *xpv2.LocalSecretKeySelector `json:"loginServerSecretRef,omitempty"`
-	PasswordSecretRef    *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
-	UsernameSecretRef    *xpv2.LocalSecretKeySelector `json:"usernameSecretRef,omitempty"`
+type TaskObservation_RegistryCredential_Source struct {
+	LoginMode *string `json:"loginMode,omitzero"`
 }
 
-type Task_RegistryCredential_SourceObservation struct {
-	LoginMode *string `json:"loginMode,omitempty"`
+type TaskObservation_SourceTrigger struct {
+	Authentication *TaskObservation_SourceTrigger_Authentication `json:"authentication,omitzero"`
+	Branch         *string                                       `json:"branch,omitzero"`
+	Enabled        *bool                                         `json:"enabled,omitzero"`
+	Events         []string                                      `json:"events,omitzero"`
+	Name           *string                                       `json:"name,omitzero"`
+	RepositoryURL  *string                                       `json:"repositoryUrl,omitzero"`
+	SourceType     *string                                       `json:"sourceType,omitzero"`
 }
 
-type Task_SourceTriggerObservation struct {
-	Authentication *Task_SourceTrigger_AuthenticationObservation `json:"authentication,omitempty"`
-	Branch         *string                                       `json:"branch,omitempty"`
-	Enabled        *bool                                         `json:"enabled,omitempty"`
-	Events         []*string                                     `json:"events,omitempty"`
-	Name           *string                                       `json:"name,omitempty"`
-	RepositoryURL  *string                                       `json:"repositoryUrl,omitempty"`
-	SourceType     *string                                       `json:"sourceType,omitempty"`
+type TaskObservation_SourceTrigger_Authentication struct {
+	ExpireInSeconds *float64 `json:"expireInSeconds,omitzero"`
+	Scope           *string  `json:"scope,omitzero"`
+	TokenType       *string  `json:"tokenType,omitzero"`
 }
 
-type Task_SourceTrigger_AuthenticationObservation struct {
-	ExpireInSeconds *float64 `json:"expireInSeconds,omitempty"`
-	Scope           *string  `json:"scope,omitempty"`
-	TokenType       *string  `json:"tokenType,omitempty"`
+type TaskObservation_TimerTrigger struct {
+	Enabled  *bool   `json:"enabled,omitzero"`
+	Name     *string `json:"name,omitzero"`
+	Schedule *string `json:"schedule,omitzero"`
 }
 
-type Task_TimerTriggerObservation struct {
-	Enabled  *bool   `json:"enabled,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	Schedule *string `json:"schedule,omitempty"`
-}
+func (o *Task) DeepCopy() *Task                    { return managed.DeepCopy(o) }
+func (o *Task) DeepCopyInto(out *Task)             { *out = *o.DeepCopy() }
+func (o *Task) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *TaskList) DeepCopy() *TaskList            { return managed.DeepCopy(l) }
+func (l *TaskList) DeepCopyInto(out *TaskList)     { *out = *l.DeepCopy() }
+func (l *TaskList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *TaskList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,76 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Token manages what azurerm calls azurerm_container_registry_token. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_token.html.markdown
-//
-// +kubebuilder:object:root=true
 type Token struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TokenSpec   `json:"spec"`
-	Status TokenStatus `json:"status,omitzero"`
+	namespaced.Spec[TokenParameters, TokenInitParameters] `json:"spec"`
+	managed.Status[TokenObservation]                      `json:"status,omitzero"`
 }
 
-// TokenList is a list of Token.
-//
-// +kubebuilder:object:root=true
-type TokenList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Token_Kind           = "Token"
+	Token_GroupKind      = Token_Kind + "." + CRDGroup
+	Token_KindAPIVersion = Token_GroupKind + "/" + CRDVersion
+)
 
-	Items []Token `json:"items"`
-}
+var Token_GroupVersionKind = CRDGroupVersion.WithKind(Token_Kind)
 
-// TokenSpec is the wanted state.
-type TokenSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TokenParameters     `json:"forProvider"`
-	InitProvider TokenInitParameters `json:"initProvider,omitzero"`
-}
-
-// TokenStatus is the observed state.
-type TokenStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TokenObservation `json:"atProvider,omitzero"`
-}
+type (
+	TokenList   managed.List[Token]
+	TokenSpec   = namespaced.Spec[TokenParameters, TokenInitParameters]
+	TokenStatus = managed.Status[TokenObservation]
+)
 
 type TokenParameters struct {
 	// Required. A reference takes the external name of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryName         *string                        `json:"containerRegistryName,omitempty"`
-	ContainerRegistryNameRef      *reference.NamespacedReference `json:"containerRegistryNameRef,omitempty"`
-	ContainerRegistryNameSelector *reference.NamespacedSelector  `json:"containerRegistryNameSelector,omitempty"`
+	ContainerRegistryName         *string                        `json:"containerRegistryName,omitzero"`
+	ContainerRegistryNameRef      *reference.NamespacedReference `json:"containerRegistryNameRef,omitzero"`
+	ContainerRegistryNameSelector *reference.NamespacedSelector  `json:"containerRegistryNameSelector,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a ScopeMap in provider-azure-containerregistry.
-	ScopeMapID         *string                        `json:"scopeMapId,omitempty"`
-	ScopeMapIDRef      *reference.NamespacedReference `json:"scopeMapIdRef,omitempty"`
-	ScopeMapIDSelector *reference.NamespacedSelector  `json:"scopeMapIdSelector,omitempty"`
+	ScopeMapID         *string                        `json:"scopeMapId,omitzero"`
+	ScopeMapIDRef      *reference.NamespacedReference `json:"scopeMapIdRef,omitzero"`
+	ScopeMapIDSelector *reference.NamespacedSelector  `json:"scopeMapIdSelector,omitzero"`
 }
 
 type TokenInitParameters struct {
-	Enabled            *bool                          `json:"enabled,omitempty"`
-	ScopeMapID         *string                        `json:"scopeMapId,omitempty"`
-	ScopeMapIDRef      *reference.NamespacedReference `json:"scopeMapIdRef,omitempty"`
-	ScopeMapIDSelector *reference.NamespacedSelector  `json:"scopeMapIdSelector,omitempty"`
+	Enabled            *bool                          `json:"enabled,omitzero"`
+	ScopeMapID         *string                        `json:"scopeMapId,omitzero"`
+	ScopeMapIDRef      *reference.NamespacedReference `json:"scopeMapIdRef,omitzero"`
+	ScopeMapIDSelector *reference.NamespacedSelector  `json:"scopeMapIdSelector,omitzero"`
 }
 
 type TokenObservation struct {
-	ContainerRegistryName *string `json:"containerRegistryName,omitempty"`
-	Enabled               *bool   `json:"enabled,omitempty"`
-	ID                    *string `json:"id,omitempty"`
-	ResourceGroupName     *string `json:"resourceGroupName,omitempty"`
-	ScopeMapID            *string `json:"scopeMapId,omitempty"`
+	ContainerRegistryName *string `json:"containerRegistryName,omitzero"`
+	Enabled               *bool   `json:"enabled,omitzero"`
+	ID                    *string `json:"id,omitzero"`
+	ResourceGroupName     *string `json:"resourceGroupName,omitzero"`
+	ScopeMapID            *string `json:"scopeMapId,omitzero"`
 }
+
+func (o *Token) DeepCopy() *Token                   { return managed.DeepCopy(o) }
+func (o *Token) DeepCopyInto(out *Token)            { *out = *o.DeepCopy() }
+func (o *Token) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *TokenList) DeepCopy() *TokenList           { return managed.DeepCopy(l) }
+func (l *TokenList) DeepCopyInto(out *TokenList)    { *out = *l.DeepCopy() }
+func (l *TokenList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *TokenList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,96 +3,82 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TokenPassword manages what azurerm calls azurerm_container_registry_token_password. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_token_password.html.markdown
-//
-// +kubebuilder:object:root=true
 type TokenPassword struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TokenPasswordSpec   `json:"spec"`
-	Status TokenPasswordStatus `json:"status,omitzero"`
+	namespaced.Spec[TokenPasswordParameters, TokenPasswordInitParameters] `json:"spec"`
+	managed.Status[TokenPasswordObservation]                              `json:"status,omitzero"`
 }
 
-// TokenPasswordList is a list of TokenPassword.
-//
-// +kubebuilder:object:root=true
-type TokenPasswordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TokenPassword_Kind           = "TokenPassword"
+	TokenPassword_GroupKind      = TokenPassword_Kind + "." + CRDGroup
+	TokenPassword_KindAPIVersion = TokenPassword_GroupKind + "/" + CRDVersion
+)
 
-	Items []TokenPassword `json:"items"`
-}
+var TokenPassword_GroupVersionKind = CRDGroupVersion.WithKind(TokenPassword_Kind)
 
-// TokenPasswordSpec is the wanted state.
-type TokenPasswordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TokenPasswordParameters     `json:"forProvider"`
-	InitProvider TokenPasswordInitParameters `json:"initProvider,omitzero"`
-}
-
-// TokenPasswordStatus is the observed state.
-type TokenPasswordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TokenPasswordObservation `json:"atProvider,omitzero"`
-}
+type (
+	TokenPasswordList                     managed.List[TokenPassword]
+	TokenPasswordSpec                     = namespaced.Spec[TokenPasswordParameters, TokenPasswordInitParameters]
+	TokenPasswordStatus                   = managed.Status[TokenPasswordObservation]
+	TokenPasswordInitParameters           = TokenPasswordParameters
+	TokenPasswordInitParameters_Password1 = TokenPasswordParameters_Password1
+	TokenPasswordInitParameters_Password2 = TokenPasswordParameters_Password2
+)
 
 type TokenPasswordParameters struct {
 	// Required. A reference takes the ID of a Token in provider-azure-containerregistry. Can't change once the resource exists.
-	ContainerRegistryTokenID         *string                        `json:"containerRegistryTokenId,omitempty"`
-	ContainerRegistryTokenIDRef      *reference.NamespacedReference `json:"containerRegistryTokenIdRef,omitempty"`
-	ContainerRegistryTokenIDSelector *reference.NamespacedSelector  `json:"containerRegistryTokenIdSelector,omitempty"`
+	ContainerRegistryTokenID         *string                        `json:"containerRegistryTokenId,omitzero"`
+	ContainerRegistryTokenIDRef      *reference.NamespacedReference `json:"containerRegistryTokenIdRef,omitzero"`
+	ContainerRegistryTokenIDSelector *reference.NamespacedSelector  `json:"containerRegistryTokenIdSelector,omitzero"`
 	// Required.
-	Password1 *TokenPassword_Password1Parameters `json:"password1,omitempty"`
+	Password1 *TokenPasswordParameters_Password1 `json:"password1,omitzero"`
 	// Optional.
-	Password2 *TokenPassword_Password2Parameters `json:"password2,omitempty"`
+	Password2 *TokenPasswordParameters_Password2 `json:"password2,omitzero"`
 }
 
-type TokenPassword_Password1Parameters struct {
+type TokenPasswordParameters_Password1 struct {
 	// Optional. Can't change once the resource exists.
-	Expiry *string `json:"expiry,omitempty"`
+	Expiry *string `json:"expiry,omitzero"`
 }
 
-type TokenPassword_Password2Parameters struct {
+type TokenPasswordParameters_Password2 struct {
 	// Optional. Can't change once the resource exists.
-	Expiry *string `json:"expiry,omitempty"`
-}
-
-type TokenPasswordInitParameters struct {
-	ContainerRegistryTokenID         *string                                `json:"containerRegistryTokenId,omitempty"`
-	ContainerRegistryTokenIDRef      *reference.NamespacedReference         `json:"containerRegistryTokenIdRef,omitempty"`
-	ContainerRegistryTokenIDSelector *reference.NamespacedSelector          `json:"containerRegistryTokenIdSelector,omitempty"`
-	Password1                        *TokenPassword_Password1InitParameters `json:"password1,omitempty"`
-	Password2                        *TokenPassword_Password2InitParameters `json:"password2,omitempty"`
-}
-
-type TokenPassword_Password1InitParameters struct {
-	Expiry *string `json:"expiry,omitempty"`
-}
-
-type TokenPassword_Password2InitParameters struct {
-	Expiry *string `json:"expiry,omitempty"`
+	Expiry *string `json:"expiry,omitzero"`
 }
 
 type TokenPasswordObservation struct {
-	ContainerRegistryTokenID *string                             `json:"containerRegistryTokenId,omitempty"`
-	ID                       *string                             `json:"id,omitempty"`
-	Password1                *TokenPassword_Password1Observation `json:"password1,omitempty"`
-	Password2                *TokenPassword_Password2Observation `json:"password2,omitempty"`
+	ContainerRegistryTokenID *string                             `json:"containerRegistryTokenId,omitzero"`
+	ID                       *string                             `json:"id,omitzero"`
+	Password1                *TokenPasswordObservation_Password1 `json:"password1,omitzero"`
+	Password2                *TokenPasswordObservation_Password2 `json:"password2,omitzero"`
 }
 
-type TokenPassword_Password1Observation struct {
-	Expiry *string `json:"expiry,omitempty"`
+type TokenPasswordObservation_Password1 struct {
+	Expiry *string `json:"expiry,omitzero"`
 }
 
-type TokenPassword_Password2Observation struct {
-	Expiry *string `json:"expiry,omitempty"`
+type TokenPasswordObservation_Password2 struct {
+	Expiry *string `json:"expiry,omitzero"`
 }
+
+func (o *TokenPassword) DeepCopy() *TokenPassword                { return managed.DeepCopy(o) }
+func (o *TokenPassword) DeepCopyInto(out *TokenPassword)         { *out = *o.DeepCopy() }
+func (o *TokenPassword) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *TokenPasswordList) DeepCopy() *TokenPasswordList        { return managed.DeepCopy(l) }
+func (l *TokenPasswordList) DeepCopyInto(out *TokenPasswordList) { *out = *l.DeepCopy() }
+func (l *TokenPasswordList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *TokenPasswordList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

@@ -3,98 +3,99 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Webhook manages what azurerm calls azurerm_container_registry_webhook. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/container_registry_webhook.html.markdown
-//
-// +kubebuilder:object:root=true
 type Webhook struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WebhookSpec   `json:"spec"`
-	Status WebhookStatus `json:"status,omitzero"`
+	namespaced.Spec[WebhookParameters, WebhookInitParameters] `json:"spec"`
+	managed.Status[WebhookObservation]                        `json:"status,omitzero"`
 }
 
-// WebhookList is a list of Webhook.
-//
-// +kubebuilder:object:root=true
-type WebhookList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Webhook_Kind           = "Webhook"
+	Webhook_GroupKind      = Webhook_Kind + "." + CRDGroup
+	Webhook_KindAPIVersion = Webhook_GroupKind + "/" + CRDVersion
+)
 
-	Items []Webhook `json:"items"`
-}
+var Webhook_GroupVersionKind = CRDGroupVersion.WithKind(Webhook_Kind)
 
-// WebhookSpec is the wanted state.
-type WebhookSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  WebhookParameters     `json:"forProvider"`
-	InitProvider WebhookInitParameters `json:"initProvider,omitzero"`
-}
-
-// WebhookStatus is the observed state.
-type WebhookStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WebhookObservation `json:"atProvider,omitzero"`
-}
+type (
+	WebhookList   managed.List[Webhook]
+	WebhookSpec   = namespaced.Spec[WebhookParameters, WebhookInitParameters]
+	WebhookStatus = managed.Status[WebhookObservation]
+)
 
 type WebhookParameters struct {
 	// Required. One of "chart_delete", "chart_push", "delete", "push", "quarantine".
-	Actions []*string `json:"actions,omitempty"`
+	Actions []string `json:"actions,omitzero"`
 	// Optional.
-	CustomHeaders map[string]*string `json:"customHeaders,omitempty"`
+	CustomHeaders map[string]string `json:"customHeaders,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a Registry in provider-azure-containerregistry. Can't change once the resource exists.
-	RegistryName         *string                        `json:"registryName,omitempty"`
-	RegistryNameRef      *reference.NamespacedReference `json:"registryNameRef,omitempty"`
-	RegistryNameSelector *reference.NamespacedSelector  `json:"registryNameSelector,omitempty"`
+	RegistryName         *string                        `json:"registryName,omitzero"`
+	RegistryNameRef      *reference.NamespacedReference `json:"registryNameRef,omitzero"`
+	RegistryNameSelector *reference.NamespacedSelector  `json:"registryNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to "".
-	Scope *string `json:"scope,omitempty"`
+	Scope *string `json:"scope,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	ServiceURI *string `json:"serviceUri,omitempty"`
+	ServiceURI *string `json:"serviceUri,omitzero"`
 	// Reads serviceUri from a Secret. Set only one of the two.
-	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional. One of "disabled", "enabled". A new resource defaults to "enabled".
-	Status *string `json:"status,omitempty"`
+	Status *string `json:"status,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type WebhookInitParameters struct {
-	Actions              []*string                      `json:"actions,omitempty"`
-	CustomHeaders        map[string]*string             `json:"customHeaders,omitempty"`
-	Location             *string                        `json:"location,omitempty"`
-	RegistryName         *string                        `json:"registryName,omitempty"`
-	RegistryNameRef      *reference.NamespacedReference `json:"registryNameRef,omitempty"`
-	RegistryNameSelector *reference.NamespacedSelector  `json:"registryNameSelector,omitempty"`
-	Scope                *string                        `json:"scope,omitempty"`
-	ServiceURI           *string                        `json:"serviceUri,omitempty"`
-	ServiceURISecretRef  *xpv2.LocalSecretKeySelector   `json:"serviceUriSecretRef,omitempty"`
-	Status               *string                        `json:"status,omitempty"`
-	Tags                 map[string]*string             `json:"tags,omitempty"`
+	Actions              []string                       `json:"actions,omitzero"`
+	CustomHeaders        map[string]string              `json:"customHeaders,omitzero"`
+	Location             *string                        `json:"location,omitzero"`
+	RegistryName         *string                        `json:"registryName,omitzero"`
+	RegistryNameRef      *reference.NamespacedReference `json:"registryNameRef,omitzero"`
+	RegistryNameSelector *reference.NamespacedSelector  `json:"registryNameSelector,omitzero"`
+	Scope                *string                        `json:"scope,omitzero"`
+	ServiceURI           *string                        `json:"serviceUri,omitzero"`
+	// Reads serviceUri from a Secret. Set only one of the two.
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitzero"`
+	Status              *string                      `json:"status,omitzero"`
+	Tags                map[string]string            `json:"tags,omitzero"`
 }
 
 type WebhookObservation struct {
-	Actions           []*string          `json:"actions,omitempty"`
-	CustomHeaders     map[string]*string `json:"customHeaders,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	RegistryName      *string            `json:"registryName,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Scope             *string            `json:"scope,omitempty"`
-	ServiceURI        *string            `json:"serviceUri,omitempty"`
-	Status            *string            `json:"status,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
+	Actions           []string          `json:"actions,omitzero"`
+	CustomHeaders     map[string]string `json:"customHeaders,omitzero"`
+	ID                *string           `json:"id,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	RegistryName      *string           `json:"registryName,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Scope             *string           `json:"scope,omitzero"`
+	ServiceURI        *string           `json:"serviceUri,omitzero"`
+	Status            *string           `json:"status,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
 }
+
+func (o *Webhook) DeepCopy() *Webhook                 { return managed.DeepCopy(o) }
+func (o *Webhook) DeepCopyInto(out *Webhook)          { *out = *o.DeepCopy() }
+func (o *Webhook) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *WebhookList) DeepCopy() *WebhookList         { return managed.DeepCopy(l) }
+func (l *WebhookList) DeepCopyInto(out *WebhookList)  { *out = *l.DeepCopy() }
+func (l *WebhookList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *WebhookList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,281 +3,245 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesAutomaticCluster manages what azurerm calls azurerm_kubernetes_automatic_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_automatic_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesAutomaticCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesAutomaticClusterSpec   `json:"spec"`
-	Status KubernetesAutomaticClusterStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesAutomaticClusterParameters, KubernetesAutomaticClusterInitParameters] `json:"spec"`
+	managed.Status[KubernetesAutomaticClusterObservation]                                           `json:"status,omitzero"`
 }
 
-// KubernetesAutomaticClusterList is a list of KubernetesAutomaticCluster.
-//
-// +kubebuilder:object:root=true
-type KubernetesAutomaticClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesAutomaticCluster_Kind           = "KubernetesAutomaticCluster"
+	KubernetesAutomaticCluster_GroupKind      = KubernetesAutomaticCluster_Kind + "." + CRDGroup
+	KubernetesAutomaticCluster_KindAPIVersion = KubernetesAutomaticCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesAutomaticCluster `json:"items"`
-}
+var KubernetesAutomaticCluster_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesAutomaticCluster_Kind)
 
-// KubernetesAutomaticClusterSpec is the wanted state.
-type KubernetesAutomaticClusterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesAutomaticClusterParameters     `json:"forProvider"`
-	InitProvider KubernetesAutomaticClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesAutomaticClusterStatus is the observed state.
-type KubernetesAutomaticClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesAutomaticClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesAutomaticClusterList                                            managed.List[KubernetesAutomaticCluster]
+	KubernetesAutomaticClusterSpec                                            = namespaced.Spec[KubernetesAutomaticClusterParameters, KubernetesAutomaticClusterInitParameters]
+	KubernetesAutomaticClusterStatus                                          = managed.Status[KubernetesAutomaticClusterObservation]
+	KubernetesAutomaticClusterInitParameters_APIServerAccess                  = KubernetesAutomaticClusterParameters_APIServerAccess
+	KubernetesAutomaticClusterInitParameters_HostedSystem                     = KubernetesAutomaticClusterParameters_HostedSystem
+	KubernetesAutomaticClusterInitParameters_Identity                         = KubernetesAutomaticClusterParameters_Identity
+	KubernetesAutomaticClusterInitParameters_PrivateCluster                   = KubernetesAutomaticClusterParameters_PrivateCluster
+	KubernetesAutomaticClusterInitParameters_ServiceMesh                      = KubernetesAutomaticClusterParameters_ServiceMesh
+	KubernetesAutomaticClusterInitParameters_ServiceMesh_CertificateAuthority = KubernetesAutomaticClusterParameters_ServiceMesh_CertificateAuthority
+	KubernetesAutomaticClusterInitParameters_WebAppRoutingIngress             = KubernetesAutomaticClusterParameters_WebAppRoutingIngress
+)
 
 type KubernetesAutomaticClusterParameters struct {
 	// Optional.
-	APIServerAccess *KubernetesAutomaticCluster_APIServerAccessParameters `json:"apiServerAccess,omitempty"`
+	APIServerAccess *KubernetesAutomaticClusterParameters_APIServerAccess `json:"apiServerAccess,omitzero"`
 	// Optional. If unset, Azure chooses.
-	HostedSystem *KubernetesAutomaticCluster_HostedSystemParameters `json:"hostedSystem,omitempty"`
+	HostedSystem *KubernetesAutomaticClusterParameters_HostedSystem `json:"hostedSystem,omitzero"`
 	// Required.
-	Identity *KubernetesAutomaticCluster_IdentityParameters `json:"identity,omitempty"`
+	Identity *KubernetesAutomaticClusterParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateCluster *KubernetesAutomaticCluster_PrivateClusterParameters `json:"privateCluster,omitempty"`
+	PrivateCluster *KubernetesAutomaticClusterParameters_PrivateCluster `json:"privateCluster,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	ServiceMesh *KubernetesAutomaticCluster_ServiceMeshParameters `json:"serviceMesh,omitempty"`
+	ServiceMesh *KubernetesAutomaticClusterParameters_ServiceMesh `json:"serviceMesh,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. If unset, Azure chooses.
-	WebAppRoutingIngress *KubernetesAutomaticCluster_WebAppRoutingIngressParameters `json:"webAppRoutingIngress,omitempty"`
+	WebAppRoutingIngress *KubernetesAutomaticClusterParameters_WebAppRoutingIngress `json:"webAppRoutingIngress,omitzero"`
 }
 
-type KubernetesAutomaticCluster_APIServerAccessParameters struct {
+type KubernetesAutomaticClusterParameters_APIServerAccess struct {
 	// Optional. Conflicts with privateCluster.
-	AuthorizedIPRanges []*string `json:"authorizedIpRanges,omitempty"`
+	AuthorizedIPRanges []string `json:"authorizedIpRanges,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
-type KubernetesAutomaticCluster_HostedSystemParameters struct {
+type KubernetesAutomaticClusterParameters_HostedSystem struct {
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	NodeSubnetID         *string                        `json:"nodeSubnetId,omitempty"`
-	NodeSubnetIDRef      *reference.NamespacedReference `json:"nodeSubnetIdRef,omitempty"`
-	NodeSubnetIDSelector *reference.NamespacedSelector  `json:"nodeSubnetIdSelector,omitempty"`
+	NodeSubnetID         *string                        `json:"nodeSubnetId,omitzero"`
+	NodeSubnetIDRef      *reference.NamespacedReference `json:"nodeSubnetIdRef,omitzero"`
+	NodeSubnetIDSelector *reference.NamespacedSelector  `json:"nodeSubnetIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SystemNodeSubnetID         *string                        `json:"systemNodeSubnetId,omitempty"`
-	SystemNodeSubnetIDRef      *reference.NamespacedReference `json:"systemNodeSubnetIdRef,omitempty"`
-	SystemNodeSubnetIDSelector *reference.NamespacedSelector  `json:"systemNodeSubnetIdSelector,omitempty"`
+	SystemNodeSubnetID         *string                        `json:"systemNodeSubnetId,omitzero"`
+	SystemNodeSubnetIDRef      *reference.NamespacedReference `json:"systemNodeSubnetIdRef,omitzero"`
+	SystemNodeSubnetIDSelector *reference.NamespacedSelector  `json:"systemNodeSubnetIdSelector,omitzero"`
 }
 
-type KubernetesAutomaticCluster_IdentityParameters struct {
+type KubernetesAutomaticClusterParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type KubernetesAutomaticCluster_PrivateClusterParameters struct {
+type KubernetesAutomaticClusterParameters_PrivateCluster struct {
 	// Optional. A new resource defaults to "System". A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	PublicFullyQualifiedDomainNameEnabled *bool `json:"publicFullyQualifiedDomainNameEnabled,omitempty"`
+	PublicFullyQualifiedDomainNameEnabled *bool `json:"publicFullyQualifiedDomainNameEnabled,omitzero"`
 }
 
-type KubernetesAutomaticCluster_ServiceMeshParameters struct {
+type KubernetesAutomaticClusterParameters_ServiceMesh struct {
 	// Optional.
-	CertificateAuthority *KubernetesAutomaticCluster_ServiceMesh_CertificateAuthorityParameters `json:"certificateAuthority,omitempty"`
+	CertificateAuthority *KubernetesAutomaticClusterParameters_ServiceMesh_CertificateAuthority `json:"certificateAuthority,omitzero"`
 	// Optional. A new resource defaults to false.
-	ExternalIngressGatewayEnabled *bool `json:"externalIngressGatewayEnabled,omitempty"`
+	ExternalIngressGatewayEnabled *bool `json:"externalIngressGatewayEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	InternalIngressGatewayEnabled *bool `json:"internalIngressGatewayEnabled,omitempty"`
+	InternalIngressGatewayEnabled *bool `json:"internalIngressGatewayEnabled,omitzero"`
 	// Optional. One of "CNIChaining", "InitContainers". A new resource defaults to "InitContainers".
-	ProxyRedirectMechanism *string `json:"proxyRedirectMechanism,omitempty"`
+	ProxyRedirectMechanism *string `json:"proxyRedirectMechanism,omitzero"`
 	// Required.
-	Revisions []*string `json:"revisions,omitempty"`
+	Revisions []string `json:"revisions,omitzero"`
 }
 
-type KubernetesAutomaticCluster_ServiceMesh_CertificateAuthorityParameters struct {
+type KubernetesAutomaticClusterParameters_ServiceMesh_CertificateAuthority struct {
 	// Required.
-	CertificateChainObjectName *string `json:"certificateChainObjectName,omitempty"`
+	CertificateChainObjectName *string `json:"certificateChainObjectName,omitzero"`
 	// Required.
-	CertificateObjectName *string `json:"certificateObjectName,omitempty"`
+	CertificateObjectName *string `json:"certificateObjectName,omitzero"`
 	// Required.
-	KeyObjectName *string `json:"keyObjectName,omitempty"`
+	KeyObjectName *string `json:"keyObjectName,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault.
-	KeyVaultID         *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
 	// Required.
-	RootCertificateObjectName *string `json:"rootCertificateObjectName,omitempty"`
+	RootCertificateObjectName *string `json:"rootCertificateObjectName,omitzero"`
 }
 
-type KubernetesAutomaticCluster_WebAppRoutingIngressParameters struct {
+type KubernetesAutomaticClusterParameters_WebAppRoutingIngress struct {
 	// Optional. One of "AnnotationControlled", "External", "Internal".
-	DefaultNginxController *string `json:"defaultNginxController,omitempty"`
+	DefaultNginxController *string `json:"defaultNginxController,omitzero"`
 	// Optional. A reference takes the ID of a DNSZone in provider-azure-network.
-	DNSZoneIds         []*string                       `json:"dnsZoneIds,omitempty"`
-	DNSZoneIdsRefs     []reference.NamespacedReference `json:"dnsZoneIdsRefs,omitempty"`
-	DNSZoneIdsSelector *reference.NamespacedSelector   `json:"dnsZoneIdsSelector,omitempty"`
+	DNSZoneIds         []string                        `json:"dnsZoneIds,omitzero"`
+	DNSZoneIdsRefs     []reference.NamespacedReference `json:"dnsZoneIdsRefs,omitzero"`
+	DNSZoneIdsSelector *reference.NamespacedSelector   `json:"dnsZoneIdsSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	IstioEnabled *bool `json:"istioEnabled,omitempty"`
+	IstioEnabled *bool `json:"istioEnabled,omitzero"`
 }
 
 type KubernetesAutomaticClusterInitParameters struct {
-	APIServerAccess      *KubernetesAutomaticCluster_APIServerAccessInitParameters      `json:"apiServerAccess,omitempty"`
-	HostedSystem         *KubernetesAutomaticCluster_HostedSystemInitParameters         `json:"hostedSystem,omitempty"`
-	Identity             *KubernetesAutomaticCluster_IdentityInitParameters             `json:"identity,omitempty"`
-	Location             *string                                                        `json:"location,omitempty"`
-	PrivateCluster       *KubernetesAutomaticCluster_PrivateClusterInitParameters       `json:"privateCluster,omitempty"`
-	ServiceMesh          *KubernetesAutomaticCluster_ServiceMeshInitParameters          `json:"serviceMesh,omitempty"`
-	Tags                 map[string]*string                                             `json:"tags,omitempty"`
-	WebAppRoutingIngress *KubernetesAutomaticCluster_WebAppRoutingIngressInitParameters `json:"webAppRoutingIngress,omitempty"`
-}
-
-type KubernetesAutomaticCluster_APIServerAccessInitParameters struct {
-	AuthorizedIPRanges []*string                      `json:"authorizedIpRanges,omitempty"`
-	SubnetID           *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef        *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector   *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-}
-
-type KubernetesAutomaticCluster_HostedSystemInitParameters struct {
-	NodeSubnetID               *string                        `json:"nodeSubnetId,omitempty"`
-	NodeSubnetIDRef            *reference.NamespacedReference `json:"nodeSubnetIdRef,omitempty"`
-	NodeSubnetIDSelector       *reference.NamespacedSelector  `json:"nodeSubnetIdSelector,omitempty"`
-	SystemNodeSubnetID         *string                        `json:"systemNodeSubnetId,omitempty"`
-	SystemNodeSubnetIDRef      *reference.NamespacedReference `json:"systemNodeSubnetIdRef,omitempty"`
-	SystemNodeSubnetIDSelector *reference.NamespacedSelector  `json:"systemNodeSubnetIdSelector,omitempty"`
-}
-
-type KubernetesAutomaticCluster_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type KubernetesAutomaticCluster_PrivateClusterInitParameters struct {
-	PrivateDNSZoneID                      *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef                   *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector              *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
-	PublicFullyQualifiedDomainNameEnabled *bool                          `json:"publicFullyQualifiedDomainNameEnabled,omitempty"`
-}
-
-type KubernetesAutomaticCluster_ServiceMeshInitParameters struct {
-	CertificateAuthority          *KubernetesAutomaticCluster_ServiceMesh_CertificateAuthorityInitParameters `json:"certificateAuthority,omitempty"`
-	ExternalIngressGatewayEnabled *bool                                                                      `json:"externalIngressGatewayEnabled,omitempty"`
-	InternalIngressGatewayEnabled *bool                                                                      `json:"internalIngressGatewayEnabled,omitempty"`
-	ProxyRedirectMechanism        *string                                                                    `json:"proxyRedirectMechanism,omitempty"`
-	Revisions                     []*string                                                                  `json:"revisions,omitempty"`
-}
-
-type KubernetesAutomaticCluster_ServiceMesh_CertificateAuthorityInitParameters struct {
-	CertificateChainObjectName *string                        `json:"certificateChainObjectName,omitempty"`
-	CertificateObjectName      *string                        `json:"certificateObjectName,omitempty"`
-	KeyObjectName              *string                        `json:"keyObjectName,omitempty"`
-	KeyVaultID                 *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef              *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector         *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
-	RootCertificateObjectName  *string                        `json:"rootCertificateObjectName,omitempty"`
-}
-
-type KubernetesAutomaticCluster_WebAppRoutingIngressInitParameters struct {
-	DefaultNginxController *string                         `json:"defaultNginxController,omitempty"`
-	DNSZoneIds             []*string                       `json:"dnsZoneIds,omitempty"`
-	DNSZoneIdsRefs         []reference.NamespacedReference `json:"dnsZoneIdsRefs,omitempty"`
-	DNSZoneIdsSelector     *reference.NamespacedSelector   `json:"dnsZoneIdsSelector,omitempty"`
-	IstioEnabled           *bool                           `json:"istioEnabled,omitempty"`
+	APIServerAccess      *KubernetesAutomaticClusterInitParameters_APIServerAccess      `json:"apiServerAccess,omitzero"`
+	HostedSystem         *KubernetesAutomaticClusterInitParameters_HostedSystem         `json:"hostedSystem,omitzero"`
+	Identity             *KubernetesAutomaticClusterInitParameters_Identity             `json:"identity,omitzero"`
+	Location             *string                                                        `json:"location,omitzero"`
+	PrivateCluster       *KubernetesAutomaticClusterInitParameters_PrivateCluster       `json:"privateCluster,omitzero"`
+	ServiceMesh          *KubernetesAutomaticClusterInitParameters_ServiceMesh          `json:"serviceMesh,omitzero"`
+	Tags                 map[string]string                                              `json:"tags,omitzero"`
+	WebAppRoutingIngress *KubernetesAutomaticClusterInitParameters_WebAppRoutingIngress `json:"webAppRoutingIngress,omitzero"`
 }
 
 type KubernetesAutomaticClusterObservation struct {
-	APIServerAccess                 *KubernetesAutomaticCluster_APIServerAccessObservation      `json:"apiServerAccess,omitempty"`
-	CurrentKubernetesVersion        *string                                                     `json:"currentKubernetesVersion,omitempty"`
-	FullyQualifiedDomainName        *string                                                     `json:"fullyQualifiedDomainName,omitempty"`
-	HostedSystem                    *KubernetesAutomaticCluster_HostedSystemObservation         `json:"hostedSystem,omitempty"`
-	ID                              *string                                                     `json:"id,omitempty"`
-	Identity                        *KubernetesAutomaticCluster_IdentityObservation             `json:"identity,omitempty"`
-	Location                        *string                                                     `json:"location,omitempty"`
-	NodeResourceGroupID             *string                                                     `json:"nodeResourceGroupId,omitempty"`
-	OidcIssuerURL                   *string                                                     `json:"oidcIssuerUrl,omitempty"`
-	PortalFullyQualifiedDomainName  *string                                                     `json:"portalFullyQualifiedDomainName,omitempty"`
-	PrivateCluster                  *KubernetesAutomaticCluster_PrivateClusterObservation       `json:"privateCluster,omitempty"`
-	PrivateFullyQualifiedDomainName *string                                                     `json:"privateFullyQualifiedDomainName,omitempty"`
-	ResourceGroupName               *string                                                     `json:"resourceGroupName,omitempty"`
-	ServiceMesh                     *KubernetesAutomaticCluster_ServiceMeshObservation          `json:"serviceMesh,omitempty"`
-	Tags                            map[string]*string                                          `json:"tags,omitempty"`
-	WebAppRoutingIngress            *KubernetesAutomaticCluster_WebAppRoutingIngressObservation `json:"webAppRoutingIngress,omitempty"`
+	APIServerAccess                 *KubernetesAutomaticClusterObservation_APIServerAccess      `json:"apiServerAccess,omitzero"`
+	CurrentKubernetesVersion        *string                                                     `json:"currentKubernetesVersion,omitzero"`
+	FullyQualifiedDomainName        *string                                                     `json:"fullyQualifiedDomainName,omitzero"`
+	HostedSystem                    *KubernetesAutomaticClusterObservation_HostedSystem         `json:"hostedSystem,omitzero"`
+	ID                              *string                                                     `json:"id,omitzero"`
+	Identity                        *KubernetesAutomaticClusterObservation_Identity             `json:"identity,omitzero"`
+	Location                        *string                                                     `json:"location,omitzero"`
+	NodeResourceGroupID             *string                                                     `json:"nodeResourceGroupId,omitzero"`
+	OidcIssuerURL                   *string                                                     `json:"oidcIssuerUrl,omitzero"`
+	PortalFullyQualifiedDomainName  *string                                                     `json:"portalFullyQualifiedDomainName,omitzero"`
+	PrivateCluster                  *KubernetesAutomaticClusterObservation_PrivateCluster       `json:"privateCluster,omitzero"`
+	PrivateFullyQualifiedDomainName *string                                                     `json:"privateFullyQualifiedDomainName,omitzero"`
+	ResourceGroupName               *string                                                     `json:"resourceGroupName,omitzero"`
+	ServiceMesh                     *KubernetesAutomaticClusterObservation_ServiceMesh          `json:"serviceMesh,omitzero"`
+	Tags                            map[string]string                                           `json:"tags,omitzero"`
+	WebAppRoutingIngress            *KubernetesAutomaticClusterObservation_WebAppRoutingIngress `json:"webAppRoutingIngress,omitzero"`
 }
 
-type KubernetesAutomaticCluster_APIServerAccessObservation struct {
-	AuthorizedIPRanges []*string `json:"authorizedIpRanges,omitempty"`
-	SubnetID           *string   `json:"subnetId,omitempty"`
+type KubernetesAutomaticClusterObservation_APIServerAccess struct {
+	AuthorizedIPRanges []string `json:"authorizedIpRanges,omitzero"`
+	SubnetID           *string  `json:"subnetId,omitzero"`
 }
 
-type KubernetesAutomaticCluster_HostedSystemObservation struct {
-	NodeSubnetID       *string `json:"nodeSubnetId,omitempty"`
-	SystemNodeSubnetID *string `json:"systemNodeSubnetId,omitempty"`
+type KubernetesAutomaticClusterObservation_HostedSystem struct {
+	NodeSubnetID       *string `json:"nodeSubnetId,omitzero"`
+	SystemNodeSubnetID *string `json:"systemNodeSubnetId,omitzero"`
 }
 
-type KubernetesAutomaticCluster_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type KubernetesAutomaticClusterObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type KubernetesAutomaticCluster_PrivateClusterObservation struct {
-	PrivateDNSZoneID                      *string `json:"privateDnsZoneId,omitempty"`
-	PublicFullyQualifiedDomainNameEnabled *bool   `json:"publicFullyQualifiedDomainNameEnabled,omitempty"`
+type KubernetesAutomaticClusterObservation_PrivateCluster struct {
+	PrivateDNSZoneID                      *string `json:"privateDnsZoneId,omitzero"`
+	PublicFullyQualifiedDomainNameEnabled *bool   `json:"publicFullyQualifiedDomainNameEnabled,omitzero"`
 }
 
-type KubernetesAutomaticCluster_ServiceMeshObservation struct {
-	CertificateAuthority          *KubernetesAutomaticCluster_ServiceMesh_CertificateAuthorityObservation `json:"certificateAuthority,omitempty"`
-	ExternalIngressGatewayEnabled *bool                                                                   `json:"externalIngressGatewayEnabled,omitempty"`
-	InternalIngressGatewayEnabled *bool                                                                   `json:"internalIngressGatewayEnabled,omitempty"`
-	ProxyRedirectMechanism        *string                                                                 `json:"proxyRedirectMechanism,omitempty"`
-	Revisions                     []*string                                                               `json:"revisions,omitempty"`
+type KubernetesAutomaticClusterObservation_ServiceMesh struct {
+	CertificateAuthority          *KubernetesAutomaticClusterObservation_ServiceMesh_CertificateAuthority `json:"certificateAuthority,omitzero"`
+	ExternalIngressGatewayEnabled *bool                                                                   `json:"externalIngressGatewayEnabled,omitzero"`
+	InternalIngressGatewayEnabled *bool                                                                   `json:"internalIngressGatewayEnabled,omitzero"`
+	ProxyRedirectMechanism        *string                                                                 `json:"proxyRedirectMechanism,omitzero"`
+	Revisions                     []string                                                                `json:"revisions,omitzero"`
 }
 
-type KubernetesAutomaticCluster_ServiceMesh_CertificateAuthorityObservation struct {
-	CertificateChainObjectName *string `json:"certificateChainObjectName,omitempty"`
-	CertificateObjectName      *string `json:"certificateObjectName,omitempty"`
-	KeyObjectName              *string `json:"keyObjectName,omitempty"`
-	KeyVaultID                 *string `json:"keyVaultId,omitempty"`
-	RootCertificateObjectName  *string `json:"rootCertificateObjectName,omitempty"`
+type KubernetesAutomaticClusterObservation_ServiceMesh_CertificateAuthority struct {
+	CertificateChainObjectName *string `json:"certificateChainObjectName,omitzero"`
+	CertificateObjectName      *string `json:"certificateObjectName,omitzero"`
+	KeyObjectName              *string `json:"keyObjectName,omitzero"`
+	KeyVaultID                 *string `json:"keyVaultId,omitzero"`
+	RootCertificateObjectName  *string `json:"rootCertificateObjectName,omitzero"`
 }
 
-type KubernetesAutomaticCluster_WebAppRoutingIngressObservation struct {
-	DefaultNginxController *string                                                                            `json:"defaultNginxController,omitempty"`
-	DNSZoneIds             []*string                                                                          `json:"dnsZoneIds,omitempty"`
-	IstioEnabled           *bool                                                                              `json:"istioEnabled,omitempty"`
-	WebAppRoutingIdentity  []KubernetesAutomaticCluster_WebAppRoutingIngress_WebAppRoutingIdentityObservation `json:"webAppRoutingIdentity,omitempty"`
+type KubernetesAutomaticClusterObservation_WebAppRoutingIngress struct {
+	DefaultNginxController *string                                                                            `json:"defaultNginxController,omitzero"`
+	DNSZoneIds             []string                                                                           `json:"dnsZoneIds,omitzero"`
+	IstioEnabled           *bool                                                                              `json:"istioEnabled,omitzero"`
+	WebAppRoutingIdentity  []KubernetesAutomaticClusterObservation_WebAppRoutingIngress_WebAppRoutingIdentity `json:"webAppRoutingIdentity,omitzero"`
 }
 
-type KubernetesAutomaticCluster_WebAppRoutingIngress_WebAppRoutingIdentityObservation struct {
-	ClientID               *string `json:"clientId,omitempty"`
-	ObjectID               *string `json:"objectId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
+type KubernetesAutomaticClusterObservation_WebAppRoutingIngress_WebAppRoutingIdentity struct {
+	ClientID               *string `json:"clientId,omitzero"`
+	ObjectID               *string `json:"objectId,omitzero"`
+	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+}
+
+func (o *KubernetesAutomaticCluster) DeepCopy() *KubernetesAutomaticCluster {
+	return managed.DeepCopy(o)
+}
+func (o *KubernetesAutomaticCluster) DeepCopyInto(out *KubernetesAutomaticCluster) {
+	*out = *o.DeepCopy()
+}
+func (o *KubernetesAutomaticCluster) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *KubernetesAutomaticClusterList) DeepCopy() *KubernetesAutomaticClusterList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesAutomaticClusterList) DeepCopyInto(out *KubernetesAutomaticClusterList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesAutomaticClusterList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesAutomaticClusterList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

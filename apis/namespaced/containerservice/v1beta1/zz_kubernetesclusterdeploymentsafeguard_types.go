@@ -3,74 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesClusterDeploymentSafeguard manages what azurerm calls azurerm_kubernetes_cluster_deployment_safeguard. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_deployment_safeguard.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesClusterDeploymentSafeguard struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesClusterDeploymentSafeguardSpec   `json:"spec"`
-	Status KubernetesClusterDeploymentSafeguardStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesClusterDeploymentSafeguardParameters, KubernetesClusterDeploymentSafeguardInitParameters] `json:"spec"`
+	managed.Status[KubernetesClusterDeploymentSafeguardObservation]                                                     `json:"status,omitzero"`
 }
 
-// KubernetesClusterDeploymentSafeguardList is a list of KubernetesClusterDeploymentSafeguard.
-//
-// +kubebuilder:object:root=true
-type KubernetesClusterDeploymentSafeguardList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesClusterDeploymentSafeguard_Kind           = "KubernetesClusterDeploymentSafeguard"
+	KubernetesClusterDeploymentSafeguard_GroupKind      = KubernetesClusterDeploymentSafeguard_Kind + "." + CRDGroup
+	KubernetesClusterDeploymentSafeguard_KindAPIVersion = KubernetesClusterDeploymentSafeguard_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesClusterDeploymentSafeguard `json:"items"`
-}
+var KubernetesClusterDeploymentSafeguard_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesClusterDeploymentSafeguard_Kind)
 
-// KubernetesClusterDeploymentSafeguardSpec is the wanted state.
-type KubernetesClusterDeploymentSafeguardSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesClusterDeploymentSafeguardParameters     `json:"forProvider"`
-	InitProvider KubernetesClusterDeploymentSafeguardInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesClusterDeploymentSafeguardStatus is the observed state.
-type KubernetesClusterDeploymentSafeguardStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesClusterDeploymentSafeguardObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesClusterDeploymentSafeguardList           managed.List[KubernetesClusterDeploymentSafeguard]
+	KubernetesClusterDeploymentSafeguardSpec           = namespaced.Spec[KubernetesClusterDeploymentSafeguardParameters, KubernetesClusterDeploymentSafeguardInitParameters]
+	KubernetesClusterDeploymentSafeguardStatus         = managed.Status[KubernetesClusterDeploymentSafeguardObservation]
+	KubernetesClusterDeploymentSafeguardInitParameters = KubernetesClusterDeploymentSafeguardParameters
+)
 
 type KubernetesClusterDeploymentSafeguardParameters struct {
 	// Optional.
-	ExcludedNamespaces []*string `json:"excludedNamespaces,omitempty"`
+	ExcludedNamespaces []string `json:"excludedNamespaces,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Required. One of "Enforce", "Warn".
-	Level *string `json:"level,omitempty"`
+	Level *string `json:"level,omitzero"`
 	// Optional. One of "Baseline", "Privileged", "Restricted". A new resource defaults to "Privileged".
-	PodSecurityStandardsLevel *string `json:"podSecurityStandardsLevel,omitempty"`
-}
-
-type KubernetesClusterDeploymentSafeguardInitParameters struct {
-	ExcludedNamespaces          []*string                      `json:"excludedNamespaces,omitempty"`
-	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitempty"`
-	Level                       *string                        `json:"level,omitempty"`
-	PodSecurityStandardsLevel   *string                        `json:"podSecurityStandardsLevel,omitempty"`
+	PodSecurityStandardsLevel *string `json:"podSecurityStandardsLevel,omitzero"`
 }
 
 type KubernetesClusterDeploymentSafeguardObservation struct {
-	ExcludedNamespaces        []*string `json:"excludedNamespaces,omitempty"`
-	ID                        *string   `json:"id,omitempty"`
-	KubernetesClusterID       *string   `json:"kubernetesClusterId,omitempty"`
-	Level                     *string   `json:"level,omitempty"`
-	PodSecurityStandardsLevel *string   `json:"podSecurityStandardsLevel,omitempty"`
+	ExcludedNamespaces        []string `json:"excludedNamespaces,omitzero"`
+	ID                        *string  `json:"id,omitzero"`
+	KubernetesClusterID       *string  `json:"kubernetesClusterId,omitzero"`
+	Level                     *string  `json:"level,omitzero"`
+	PodSecurityStandardsLevel *string  `json:"podSecurityStandardsLevel,omitzero"`
+}
+
+func (o *KubernetesClusterDeploymentSafeguard) DeepCopy() *KubernetesClusterDeploymentSafeguard {
+	return managed.DeepCopy(o)
+}
+func (o *KubernetesClusterDeploymentSafeguard) DeepCopyInto(out *KubernetesClusterDeploymentSafeguard) {
+	*out = *o.DeepCopy()
+}
+func (o *KubernetesClusterDeploymentSafeguard) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *KubernetesClusterDeploymentSafeguardList) DeepCopy() *KubernetesClusterDeploymentSafeguardList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesClusterDeploymentSafeguardList) DeepCopyInto(out *KubernetesClusterDeploymentSafeguardList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesClusterDeploymentSafeguardList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesClusterDeploymentSafeguardList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

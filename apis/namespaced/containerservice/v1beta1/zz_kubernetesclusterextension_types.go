@@ -3,128 +3,134 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesClusterExtension manages what azurerm calls azurerm_kubernetes_cluster_extension. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_extension.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesClusterExtension struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesClusterExtensionSpec   `json:"spec"`
-	Status KubernetesClusterExtensionStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesClusterExtensionParameters, KubernetesClusterExtensionInitParameters] `json:"spec"`
+	managed.Status[KubernetesClusterExtensionObservation]                                           `json:"status,omitzero"`
 }
 
-// KubernetesClusterExtensionList is a list of KubernetesClusterExtension.
-//
-// +kubebuilder:object:root=true
-type KubernetesClusterExtensionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesClusterExtension_Kind           = "KubernetesClusterExtension"
+	KubernetesClusterExtension_GroupKind      = KubernetesClusterExtension_Kind + "." + CRDGroup
+	KubernetesClusterExtension_KindAPIVersion = KubernetesClusterExtension_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesClusterExtension `json:"items"`
-}
+var KubernetesClusterExtension_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesClusterExtension_Kind)
 
-// KubernetesClusterExtensionSpec is the wanted state.
-type KubernetesClusterExtensionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesClusterExtensionParameters     `json:"forProvider"`
-	InitProvider KubernetesClusterExtensionInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesClusterExtensionStatus is the observed state.
-type KubernetesClusterExtensionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesClusterExtensionObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesClusterExtensionList                managed.List[KubernetesClusterExtension]
+	KubernetesClusterExtensionSpec                = namespaced.Spec[KubernetesClusterExtensionParameters, KubernetesClusterExtensionInitParameters]
+	KubernetesClusterExtensionStatus              = managed.Status[KubernetesClusterExtensionObservation]
+	KubernetesClusterExtensionInitParameters_Plan = KubernetesClusterExtensionParameters_Plan
+)
 
 type KubernetesClusterExtensionParameters struct {
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	ClusterID         *string                        `json:"clusterId,omitempty"`
-	ClusterIDRef      *reference.NamespacedReference `json:"clusterIdRef,omitempty"`
-	ClusterIDSelector *reference.NamespacedSelector  `json:"clusterIdSelector,omitempty"`
+	ClusterID         *string                        `json:"clusterId,omitzero"`
+	ClusterIDRef      *reference.NamespacedReference `json:"clusterIdRef,omitzero"`
+	ClusterIDSelector *reference.NamespacedSelector  `json:"clusterIdSelector,omitzero"`
 	// Optional. Sensitive: the status and all messages leave it out.
-	ConfigurationProtectedSettings map[string]*string `json:"configurationProtectedSettings,omitempty"`
+	ConfigurationProtectedSettings map[string]string `json:"configurationProtectedSettings,omitzero"`
 	// Optional.
-	ConfigurationSettings map[string]*string `json:"configurationSettings,omitempty"`
+	ConfigurationSettings map[string]string `json:"configurationSettings,omitzero"`
 	// Required. Can't change once the resource exists.
-	ExtensionType *string `json:"extensionType,omitempty"`
+	ExtensionType *string `json:"extensionType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Plan *KubernetesClusterExtension_PlanParameters `json:"plan,omitempty"`
+	Plan *KubernetesClusterExtensionParameters_Plan `json:"plan,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with targetNamespace. Can't change once the resource exists.
-	ReleaseNamespace *string `json:"releaseNamespace,omitempty"`
+	ReleaseNamespace *string `json:"releaseNamespace,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with version. Can't change once the resource exists.
-	ReleaseTrain *string `json:"releaseTrain,omitempty"`
+	ReleaseTrain *string `json:"releaseTrain,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with releaseNamespace. Can't change once the resource exists.
-	TargetNamespace *string `json:"targetNamespace,omitempty"`
+	TargetNamespace *string `json:"targetNamespace,omitzero"`
 	// Optional. Conflicts with releaseTrain. Can't change once the resource exists.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type KubernetesClusterExtension_PlanParameters struct {
+type KubernetesClusterExtensionParameters_Plan struct {
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Can't change once the resource exists.
-	Product *string `json:"product,omitempty"`
+	Product *string `json:"product,omitzero"`
 	// Optional. Can't change once the resource exists.
-	PromotionCode *string `json:"promotionCode,omitempty"`
+	PromotionCode *string `json:"promotionCode,omitzero"`
 	// Required. Can't change once the resource exists.
-	Publisher *string `json:"publisher,omitempty"`
+	Publisher *string `json:"publisher,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
 type KubernetesClusterExtensionInitParameters struct {
-	ConfigurationProtectedSettings map[string]*string                             `json:"configurationProtectedSettings,omitempty"`
-	ConfigurationSettings          map[string]*string                             `json:"configurationSettings,omitempty"`
-	ExtensionType                  *string                                        `json:"extensionType,omitempty"`
-	Plan                           *KubernetesClusterExtension_PlanInitParameters `json:"plan,omitempty"`
-	ReleaseNamespace               *string                                        `json:"releaseNamespace,omitempty"`
-	ReleaseTrain                   *string                                        `json:"releaseTrain,omitempty"`
-	TargetNamespace                *string                                        `json:"targetNamespace,omitempty"`
-	Version                        *string                                        `json:"version,omitempty"`
-}
-
-type KubernetesClusterExtension_PlanInitParameters struct {
-	Name          *string `json:"name,omitempty"`
-	Product       *string `json:"product,omitempty"`
-	PromotionCode *string `json:"promotionCode,omitempty"`
-	Publisher     *string `json:"publisher,omitempty"`
-	Version       *string `json:"version,omitempty"`
+	ConfigurationProtectedSettings map[string]string                              `json:"configurationProtectedSettings,omitzero"`
+	ConfigurationSettings          map[string]string                              `json:"configurationSettings,omitzero"`
+	ExtensionType                  *string                                        `json:"extensionType,omitzero"`
+	Plan                           *KubernetesClusterExtensionInitParameters_Plan `json:"plan,omitzero"`
+	ReleaseNamespace               *string                                        `json:"releaseNamespace,omitzero"`
+	ReleaseTrain                   *string                                        `json:"releaseTrain,omitzero"`
+	TargetNamespace                *string                                        `json:"targetNamespace,omitzero"`
+	Version                        *string                                        `json:"version,omitzero"`
 }
 
 type KubernetesClusterExtensionObservation struct {
-	AksAssignedIdentity            []KubernetesClusterExtension_AksAssignedIdentityObservation `json:"aksAssignedIdentity,omitempty"`
-	ClusterID                      *string                                                     `json:"clusterId,omitempty"`
-	ConfigurationProtectedSettings map[string]*string                                          `json:"configurationProtectedSettings,omitempty"`
-	ConfigurationSettings          map[string]*string                                          `json:"configurationSettings,omitempty"`
-	CurrentVersion                 *string                                                     `json:"currentVersion,omitempty"`
-	ExtensionType                  *string                                                     `json:"extensionType,omitempty"`
-	ID                             *string                                                     `json:"id,omitempty"`
-	Plan                           *KubernetesClusterExtension_PlanObservation                 `json:"plan,omitempty"`
-	ReleaseNamespace               *string                                                     `json:"releaseNamespace,omitempty"`
-	ReleaseTrain                   *string                                                     `json:"releaseTrain,omitempty"`
-	TargetNamespace                *string                                                     `json:"targetNamespace,omitempty"`
-	Version                        *string                                                     `json:"version,omitempty"`
+	AksAssignedIdentity            []KubernetesClusterExtensionObservation_AksAssignedIdentity `json:"aksAssignedIdentity,omitzero"`
+	ClusterID                      *string                                                     `json:"clusterId,omitzero"`
+	ConfigurationProtectedSettings map[string]string                                           `json:"configurationProtectedSettings,omitzero"`
+	ConfigurationSettings          map[string]string                                           `json:"configurationSettings,omitzero"`
+	CurrentVersion                 *string                                                     `json:"currentVersion,omitzero"`
+	ExtensionType                  *string                                                     `json:"extensionType,omitzero"`
+	ID                             *string                                                     `json:"id,omitzero"`
+	Plan                           *KubernetesClusterExtensionObservation_Plan                 `json:"plan,omitzero"`
+	ReleaseNamespace               *string                                                     `json:"releaseNamespace,omitzero"`
+	ReleaseTrain                   *string                                                     `json:"releaseTrain,omitzero"`
+	TargetNamespace                *string                                                     `json:"targetNamespace,omitzero"`
+	Version                        *string                                                     `json:"version,omitzero"`
 }
 
-type KubernetesClusterExtension_AksAssignedIdentityObservation struct {
-	PrincipalID *string `json:"principalId,omitempty"`
-	TenantID    *string `json:"tenantId,omitempty"`
-	Type        *string `json:"type,omitempty"`
+type KubernetesClusterExtensionObservation_AksAssignedIdentity struct {
+	PrincipalID *string `json:"principalId,omitzero"`
+	TenantID    *string `json:"tenantId,omitzero"`
+	Type        *string `json:"type,omitzero"`
 }
 
-type KubernetesClusterExtension_PlanObservation struct {
-	Name          *string `json:"name,omitempty"`
-	Product       *string `json:"product,omitempty"`
-	PromotionCode *string `json:"promotionCode,omitempty"`
-	Publisher     *string `json:"publisher,omitempty"`
-	Version       *string `json:"version,omitempty"`
+type KubernetesClusterExtensionObservation_Plan struct {
+	Name          *string `json:"name,omitzero"`
+	Product       *string `json:"product,omitzero"`
+	PromotionCode *string `json:"promotionCode,omitzero"`
+	Publisher     *string `json:"publisher,omitzero"`
+	Version       *string `json:"version,omitzero"`
+}
+
+func (o *KubernetesClusterExtension) DeepCopy() *KubernetesClusterExtension {
+	return managed.DeepCopy(o)
+}
+func (o *KubernetesClusterExtension) DeepCopyInto(out *KubernetesClusterExtension) {
+	*out = *o.DeepCopy()
+}
+func (o *KubernetesClusterExtension) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *KubernetesClusterExtensionList) DeepCopy() *KubernetesClusterExtensionList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesClusterExtensionList) DeepCopyInto(out *KubernetesClusterExtensionList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesClusterExtensionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesClusterExtensionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,547 +3,495 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesClusterNodePool manages what azurerm calls azurerm_kubernetes_cluster_node_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_cluster_node_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesClusterNodePool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesClusterNodePoolSpec   `json:"spec"`
-	Status KubernetesClusterNodePoolStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesClusterNodePoolParameters, KubernetesClusterNodePoolInitParameters] `json:"spec"`
+	managed.Status[KubernetesClusterNodePoolObservation]                                          `json:"status,omitzero"`
 }
 
-// KubernetesClusterNodePoolList is a list of KubernetesClusterNodePool.
-//
-// +kubebuilder:object:root=true
-type KubernetesClusterNodePoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesClusterNodePool_Kind           = "KubernetesClusterNodePool"
+	KubernetesClusterNodePool_GroupKind      = KubernetesClusterNodePool_Kind + "." + CRDGroup
+	KubernetesClusterNodePool_KindAPIVersion = KubernetesClusterNodePool_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesClusterNodePool `json:"items"`
-}
+var KubernetesClusterNodePool_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesClusterNodePool_Kind)
 
-// KubernetesClusterNodePoolSpec is the wanted state.
-type KubernetesClusterNodePoolSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesClusterNodePoolParameters     `json:"forProvider"`
-	InitProvider KubernetesClusterNodePoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesClusterNodePoolStatus is the observed state.
-type KubernetesClusterNodePoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesClusterNodePoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesClusterNodePoolList                                               managed.List[KubernetesClusterNodePool]
+	KubernetesClusterNodePoolSpec                                               = namespaced.Spec[KubernetesClusterNodePoolParameters, KubernetesClusterNodePoolInitParameters]
+	KubernetesClusterNodePoolStatus                                             = managed.Status[KubernetesClusterNodePoolObservation]
+	KubernetesClusterNodePoolInitParameters_KubeletConfig                       = KubernetesClusterNodePoolParameters_KubeletConfig
+	KubernetesClusterNodePoolInitParameters_LinuxOsConfig                       = KubernetesClusterNodePoolParameters_LinuxOsConfig
+	KubernetesClusterNodePoolInitParameters_LinuxOsConfig_SysctlConfig          = KubernetesClusterNodePoolParameters_LinuxOsConfig_SysctlConfig
+	KubernetesClusterNodePoolInitParameters_NodeNetworkProfile                  = KubernetesClusterNodePoolParameters_NodeNetworkProfile
+	KubernetesClusterNodePoolInitParameters_NodeNetworkProfile_AllowedHostPorts = KubernetesClusterNodePoolParameters_NodeNetworkProfile_AllowedHostPorts
+	KubernetesClusterNodePoolInitParameters_UpgradeSettings                     = KubernetesClusterNodePoolParameters_UpgradeSettings
+	KubernetesClusterNodePoolInitParameters_WindowsProfile                      = KubernetesClusterNodePoolParameters_WindowsProfile
+)
 
 type KubernetesClusterNodePoolParameters struct {
 	// Optional.
-	AutoScalingEnabled *bool `json:"autoScalingEnabled,omitempty"`
+	AutoScalingEnabled *bool `json:"autoScalingEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitempty"`
+	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitempty"`
+	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitzero"`
 	// Deprecated: use autoScalingEnabled.
-	EnableAutoScaling *bool `json:"enableAutoScaling,omitempty"`
+	EnableAutoScaling *bool `json:"enableAutoScaling,omitzero"`
 	// Deprecated: use hostEncryptionEnabled.
-	EnableHostEncryption *bool `json:"enableHostEncryption,omitempty"`
+	EnableHostEncryption *bool `json:"enableHostEncryption,omitzero"`
 	// Deprecated: use nodePublicIpEnabled.
-	EnableNodePublicIP *bool `json:"enableNodePublicIp,omitempty"`
+	EnableNodePublicIP *bool `json:"enableNodePublicIp,omitzero"`
 	// Optional. One of "Deallocate", "Delete". Can't change once the resource exists.
-	EvictionPolicy *string `json:"evictionPolicy,omitempty"`
+	EvictionPolicy *string `json:"evictionPolicy,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	FipsEnabled *bool `json:"fipsEnabled,omitempty"`
+	FipsEnabled *bool `json:"fipsEnabled,omitzero"`
 	// Optional. One of "Install", "None". Can't change once the resource exists.
-	GpuDriver *string `json:"gpuDriver,omitempty"`
+	GpuDriver *string `json:"gpuDriver,omitzero"`
 	// Optional. One of "MIG1g", "MIG2g", "MIG3g", "MIG4g", "MIG7g". Can't change once the resource exists.
-	GpuInstance *string `json:"gpuInstance,omitempty"`
+	GpuInstance *string `json:"gpuInstance,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	HostEncryptionEnabled *bool `json:"hostEncryptionEnabled,omitempty"`
+	HostEncryptionEnabled *bool `json:"hostEncryptionEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	HostGroupID *string `json:"hostGroupId,omitempty"`
+	HostGroupID *string `json:"hostGroupId,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	KubeletConfig *KubernetesClusterNodePool_KubeletConfigParameters `json:"kubeletConfig,omitempty"`
+	KubeletConfig *KubernetesClusterNodePoolParameters_KubeletConfig `json:"kubeletConfig,omitzero"`
 	// Optional. One of "OS", "Temporary". If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	KubeletDiskType *string `json:"kubeletDiskType,omitempty"`
+	KubeletDiskType *string `json:"kubeletDiskType,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	LinuxOsConfig *KubernetesClusterNodePool_LinuxOsConfigParameters `json:"linuxOsConfig,omitempty"`
+	LinuxOsConfig *KubernetesClusterNodePoolParameters_LinuxOsConfig `json:"linuxOsConfig,omitzero"`
 	// Optional.
-	MaxCount *float64 `json:"maxCount,omitempty"`
+	MaxCount *float64 `json:"maxCount,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	MaxPods *float64 `json:"maxPods,omitempty"`
+	MaxPods *float64 `json:"maxPods,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
-	MessageOfTheDay *string `json:"messageOfTheDay,omitempty"`
+	MessageOfTheDay *string `json:"messageOfTheDay,omitzero"`
 	// Optional.
-	MinCount *float64 `json:"minCount,omitempty"`
+	MinCount *float64 `json:"minCount,omitzero"`
 	// Optional. One of "System", "User". A new resource defaults to "User".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional. If unset, Azure chooses. Azure owns it while autoScalingEnabled is true.
-	NodeCount *float64 `json:"nodeCount,omitempty"`
+	NodeCount *float64 `json:"nodeCount,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NodeLabels map[string]*string `json:"nodeLabels,omitempty"`
+	NodeLabels map[string]string `json:"nodeLabels,omitzero"`
 	// Optional.
-	NodeNetworkProfile *KubernetesClusterNodePool_NodeNetworkProfileParameters `json:"nodeNetworkProfile,omitempty"`
+	NodeNetworkProfile *KubernetesClusterNodePoolParameters_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitempty"`
+	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
 	// Optional. Needs nodePublicIpEnabled. Can't change once the resource exists.
-	NodePublicIPPrefixID *string `json:"nodePublicIpPrefixId,omitempty"`
+	NodePublicIPPrefixID *string `json:"nodePublicIpPrefixId,omitzero"`
 	// Optional.
-	NodeTaints []*string `json:"nodeTaints,omitempty"`
+	NodeTaints []string `json:"nodeTaints,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it.
-	OrchestratorVersion *string `json:"orchestratorVersion,omitempty"`
+	OrchestratorVersion *string `json:"orchestratorVersion,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitempty"`
+	OsDiskSizeGb *float64 `json:"osDiskSizeGb,omitzero"`
 	// Optional. One of "Ephemeral", "Managed". A new resource defaults to "Managed". A change rebuilds the resource, and needs temporaryNameForRotation.
-	OsDiskType *string `json:"osDiskType,omitempty"`
+	OsDiskType *string `json:"osDiskType,omitzero"`
 	// Optional. One of "AzureLinux", "AzureLinux3", "Ubuntu", "Ubuntu2204", "Ubuntu2404", "Windows2019", "Windows2022". If unset, Azure chooses.
-	OsSku *string `json:"osSku,omitempty"`
+	OsSku *string `json:"osSku,omitzero"`
 	// Optional. One of "Linux", "Windows". A new resource defaults to "Linux". Can't change once the resource exists.
-	OsType *string `json:"osType,omitempty"`
+	OsType *string `json:"osType,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. A change rebuilds the resource, and needs temporaryNameForRotation.
-	PodSubnetID         *string                        `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef      *reference.NamespacedReference `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector *reference.NamespacedSelector  `json:"podSubnetIdSelector,omitempty"`
+	PodSubnetID         *string                        `json:"podSubnetId,omitzero"`
+	PodSubnetIDRef      *reference.NamespacedReference `json:"podSubnetIdRef,omitzero"`
+	PodSubnetIDSelector *reference.NamespacedSelector  `json:"podSubnetIdSelector,omitzero"`
 	// Optional. One of "Regular", "Spot". A new resource defaults to "Regular". Can't change once the resource exists.
-	Priority *string `json:"priority,omitempty"`
+	Priority *string `json:"priority,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitempty"`
+	ProximityPlacementGroupID *string `json:"proximityPlacementGroupId,omitzero"`
 	// Optional. One of "Deallocate", "Delete". A new resource defaults to "Delete".
-	ScaleDownMode *string `json:"scaleDownMode,omitempty"`
+	ScaleDownMode *string `json:"scaleDownMode,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	SnapshotID *string `json:"snapshotId,omitempty"`
+	SnapshotID *string `json:"snapshotId,omitzero"`
 	// Optional. A new resource defaults to -1. Can't change once the resource exists.
-	SpotMaxPrice *float64 `json:"spotMaxPrice,omitempty"`
+	SpotMaxPrice *float64 `json:"spotMaxPrice,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TemporaryNameForRotation *string `json:"temporaryNameForRotation,omitempty"`
+	TemporaryNameForRotation *string `json:"temporaryNameForRotation,omitzero"`
 	// Optional. A new resource defaults to false. A change rebuilds the resource, and needs temporaryNameForRotation.
-	UltraSsdEnabled *bool `json:"ultraSsdEnabled,omitempty"`
+	UltraSsdEnabled *bool `json:"ultraSsdEnabled,omitzero"`
 	// Optional.
-	UpgradeSettings *KubernetesClusterNodePool_UpgradeSettingsParameters `json:"upgradeSettings,omitempty"`
+	UpgradeSettings *KubernetesClusterNodePoolParameters_UpgradeSettings `json:"upgradeSettings,omitzero"`
 	// Optional. If unset, Azure chooses. A change rebuilds the resource, and needs temporaryNameForRotation.
-	VMSize *string `json:"vmSize,omitempty"`
+	VMSize *string `json:"vmSize,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. A change rebuilds the resource, and needs temporaryNameForRotation.
-	VnetSubnetID         *string                        `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef      *reference.NamespacedReference `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector *reference.NamespacedSelector  `json:"vnetSubnetIdSelector,omitempty"`
+	VnetSubnetID         *string                        `json:"vnetSubnetId,omitzero"`
+	VnetSubnetIDRef      *reference.NamespacedReference `json:"vnetSubnetIdRef,omitzero"`
+	VnetSubnetIDSelector *reference.NamespacedSelector  `json:"vnetSubnetIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	WindowsProfile *KubernetesClusterNodePool_WindowsProfileParameters `json:"windowsProfile,omitempty"`
+	WindowsProfile *KubernetesClusterNodePoolParameters_WindowsProfile `json:"windowsProfile,omitzero"`
 	// Optional. One of "KataVmIsolation", "OCIContainer", "WasmWasi".
-	WorkloadRuntime *string `json:"workloadRuntime,omitempty"`
+	WorkloadRuntime *string `json:"workloadRuntime,omitzero"`
 	// Optional. A change rebuilds the resource, and needs temporaryNameForRotation.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type KubernetesClusterNodePool_KubeletConfigParameters struct {
+type KubernetesClusterNodePoolParameters_KubeletConfig struct {
 	// Optional.
-	AllowedUnsafeSysctls []*string `json:"allowedUnsafeSysctls,omitempty"`
+	AllowedUnsafeSysctls []string `json:"allowedUnsafeSysctls,omitzero"`
 	// Optional.
-	ContainerLogMaxFiles *float64 `json:"containerLogMaxFiles,omitempty"`
+	ContainerLogMaxFiles *float64 `json:"containerLogMaxFiles,omitzero"`
 	// Deprecated: use kubeletConfig.containerLogMaxFiles.
-	ContainerLogMaxLine *float64 `json:"containerLogMaxLine,omitempty"`
+	ContainerLogMaxLine *float64 `json:"containerLogMaxLine,omitzero"`
 	// Optional.
-	ContainerLogMaxSizeMb *float64 `json:"containerLogMaxSizeMb,omitempty"`
+	ContainerLogMaxSizeMb *float64 `json:"containerLogMaxSizeMb,omitzero"`
 	// Optional. A new resource defaults to true.
-	CPUCfsQuotaEnabled *bool `json:"cpuCfsQuotaEnabled,omitempty"`
+	CPUCfsQuotaEnabled *bool `json:"cpuCfsQuotaEnabled,omitzero"`
 	// Optional.
-	CPUCfsQuotaPeriod *string `json:"cpuCfsQuotaPeriod,omitempty"`
+	CPUCfsQuotaPeriod *string `json:"cpuCfsQuotaPeriod,omitzero"`
 	// Optional. One of "none", "static".
-	CPUManagerPolicy *string `json:"cpuManagerPolicy,omitempty"`
+	CPUManagerPolicy *string `json:"cpuManagerPolicy,omitzero"`
 	// Optional.
-	ImageGcHighThreshold *float64 `json:"imageGcHighThreshold,omitempty"`
+	ImageGcHighThreshold *float64 `json:"imageGcHighThreshold,omitzero"`
 	// Optional.
-	ImageGcLowThreshold *float64 `json:"imageGcLowThreshold,omitempty"`
+	ImageGcLowThreshold *float64 `json:"imageGcLowThreshold,omitzero"`
 	// Optional.
-	PodMaxPid *float64 `json:"podMaxPid,omitempty"`
+	PodMaxPid *float64 `json:"podMaxPid,omitzero"`
 	// Optional. One of "best-effort", "none", "restricted", "single-numa-node".
-	TopologyManagerPolicy *string `json:"topologyManagerPolicy,omitempty"`
+	TopologyManagerPolicy *string `json:"topologyManagerPolicy,omitzero"`
 }
 
-type KubernetesClusterNodePool_LinuxOsConfigParameters struct {
+type KubernetesClusterNodePoolParameters_LinuxOsConfig struct {
 	// Optional.
-	SwapFileSizeMb *float64 `json:"swapFileSizeMb,omitempty"`
+	SwapFileSizeMb *float64 `json:"swapFileSizeMb,omitzero"`
 	// Optional.
-	SysctlConfig *KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigParameters `json:"sysctlConfig,omitempty"`
+	SysctlConfig *KubernetesClusterNodePoolParameters_LinuxOsConfig_SysctlConfig `json:"sysctlConfig,omitzero"`
 	// Optional. One of "always", "madvise", "never".
-	TransparentHugePage *string `json:"transparentHugePage,omitempty"`
+	TransparentHugePage *string `json:"transparentHugePage,omitzero"`
 	// Optional. One of "always", "defer", "defer+madvise", "madvise", "never".
-	TransparentHugePageDefrag *string `json:"transparentHugePageDefrag,omitempty"`
+	TransparentHugePageDefrag *string `json:"transparentHugePageDefrag,omitzero"`
 	// Deprecated: use linuxOsConfig.transparentHugePage.
-	TransparentHugePageEnabled *string `json:"transparentHugePageEnabled,omitempty"`
+	TransparentHugePageEnabled *string `json:"transparentHugePageEnabled,omitzero"`
 }
 
-type KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigParameters struct {
+type KubernetesClusterNodePoolParameters_LinuxOsConfig_SysctlConfig struct {
 	// Optional.
-	FsAioMaxNr *float64 `json:"fsAioMaxNr,omitempty"`
+	FsAioMaxNr *float64 `json:"fsAioMaxNr,omitzero"`
 	// Optional.
-	FsFileMax *float64 `json:"fsFileMax,omitempty"`
+	FsFileMax *float64 `json:"fsFileMax,omitzero"`
 	// Optional.
-	FsInotifyMaxUserWatches *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
+	FsInotifyMaxUserWatches *float64 `json:"fsInotifyMaxUserWatches,omitzero"`
 	// Optional.
-	FsNrOpen *float64 `json:"fsNrOpen,omitempty"`
+	FsNrOpen *float64 `json:"fsNrOpen,omitzero"`
 	// Optional.
-	KernelThreadsMax *float64 `json:"kernelThreadsMax,omitempty"`
+	KernelThreadsMax *float64 `json:"kernelThreadsMax,omitzero"`
 	// Optional.
-	NetCoreNetdevMaxBacklog *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
+	NetCoreNetdevMaxBacklog *float64 `json:"netCoreNetdevMaxBacklog,omitzero"`
 	// Optional.
-	NetCoreOptmemMax *float64 `json:"netCoreOptmemMax,omitempty"`
+	NetCoreOptmemMax *float64 `json:"netCoreOptmemMax,omitzero"`
 	// Optional.
-	NetCoreRmemDefault *float64 `json:"netCoreRmemDefault,omitempty"`
+	NetCoreRmemDefault *float64 `json:"netCoreRmemDefault,omitzero"`
 	// Optional.
-	NetCoreRmemMax *float64 `json:"netCoreRmemMax,omitempty"`
+	NetCoreRmemMax *float64 `json:"netCoreRmemMax,omitzero"`
 	// Optional.
-	NetCoreSomaxconn *float64 `json:"netCoreSomaxconn,omitempty"`
+	NetCoreSomaxconn *float64 `json:"netCoreSomaxconn,omitzero"`
 	// Optional.
-	NetCoreWmemDefault *float64 `json:"netCoreWmemDefault,omitempty"`
+	NetCoreWmemDefault *float64 `json:"netCoreWmemDefault,omitzero"`
 	// Optional.
-	NetCoreWmemMax *float64 `json:"netCoreWmemMax,omitempty"`
+	NetCoreWmemMax *float64 `json:"netCoreWmemMax,omitzero"`
 	// Optional.
-	NetIPv4IPLocalPortRangeMax *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
+	NetIPv4IPLocalPortRangeMax *float64 `json:"netIpv4IpLocalPortRangeMax,omitzero"`
 	// Optional.
-	NetIPv4IPLocalPortRangeMin *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
+	NetIPv4IPLocalPortRangeMin *float64 `json:"netIpv4IpLocalPortRangeMin,omitzero"`
 	// Optional.
-	NetIPv4NeighDefaultGcThresh1 *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
+	NetIPv4NeighDefaultGcThresh1 *float64 `json:"netIpv4NeighDefaultGcThresh1,omitzero"`
 	// Optional.
-	NetIPv4NeighDefaultGcThresh2 *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
+	NetIPv4NeighDefaultGcThresh2 *float64 `json:"netIpv4NeighDefaultGcThresh2,omitzero"`
 	// Optional.
-	NetIPv4NeighDefaultGcThresh3 *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
+	NetIPv4NeighDefaultGcThresh3 *float64 `json:"netIpv4NeighDefaultGcThresh3,omitzero"`
 	// Optional.
-	NetIPv4TCPFinTimeout *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
+	NetIPv4TCPFinTimeout *float64 `json:"netIpv4TcpFinTimeout,omitzero"`
 	// Optional.
-	NetIPv4TCPKeepaliveIntvl *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
+	NetIPv4TCPKeepaliveIntvl *float64 `json:"netIpv4TcpKeepaliveIntvl,omitzero"`
 	// Optional.
-	NetIPv4TCPKeepaliveProbes *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
+	NetIPv4TCPKeepaliveProbes *float64 `json:"netIpv4TcpKeepaliveProbes,omitzero"`
 	// Optional.
-	NetIPv4TCPKeepaliveTime *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
+	NetIPv4TCPKeepaliveTime *float64 `json:"netIpv4TcpKeepaliveTime,omitzero"`
 	// Optional.
-	NetIPv4TCPMaxSynBacklog *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
+	NetIPv4TCPMaxSynBacklog *float64 `json:"netIpv4TcpMaxSynBacklog,omitzero"`
 	// Optional.
-	NetIPv4TCPMaxTwBuckets *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
+	NetIPv4TCPMaxTwBuckets *float64 `json:"netIpv4TcpMaxTwBuckets,omitzero"`
 	// Optional.
-	NetIPv4TCPTwReuse *bool `json:"netIpv4TcpTwReuse,omitempty"`
+	NetIPv4TCPTwReuse *bool `json:"netIpv4TcpTwReuse,omitzero"`
 	// Optional.
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
+	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitzero"`
 	// Optional.
-	NetNetfilterNfConntrackMax *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
+	NetNetfilterNfConntrackMax *float64 `json:"netNetfilterNfConntrackMax,omitzero"`
 	// Optional.
-	VMMaxMapCount *float64 `json:"vmMaxMapCount,omitempty"`
+	VMMaxMapCount *float64 `json:"vmMaxMapCount,omitzero"`
 	// Optional.
-	VMSwappiness *float64 `json:"vmSwappiness,omitempty"`
+	VMSwappiness *float64 `json:"vmSwappiness,omitzero"`
 	// Optional.
-	VMVfsCachePressure *float64 `json:"vmVfsCachePressure,omitempty"`
+	VMVfsCachePressure *float64 `json:"vmVfsCachePressure,omitzero"`
 }
 
-type KubernetesClusterNodePool_NodeNetworkProfileParameters struct {
+type KubernetesClusterNodePoolParameters_NodeNetworkProfile struct {
 	// Optional.
-	AllowedHostPorts []KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsParameters `json:"allowedHostPorts,omitempty"`
+	AllowedHostPorts []KubernetesClusterNodePoolParameters_NodeNetworkProfile_AllowedHostPorts `json:"allowedHostPorts,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network.
-	ApplicationSecurityGroupIds         []*string                       `json:"applicationSecurityGroupIds,omitempty"`
-	ApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"applicationSecurityGroupIdsRefs,omitempty"`
-	ApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"applicationSecurityGroupIdsSelector,omitempty"`
+	ApplicationSecurityGroupIds         []string                        `json:"applicationSecurityGroupIds,omitzero"`
+	ApplicationSecurityGroupIdsRefs     []reference.NamespacedReference `json:"applicationSecurityGroupIdsRefs,omitzero"`
+	ApplicationSecurityGroupIdsSelector *reference.NamespacedSelector   `json:"applicationSecurityGroupIdsSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	NodePublicIPTags map[string]*string `json:"nodePublicIpTags,omitempty"`
+	NodePublicIPTags map[string]string `json:"nodePublicIpTags,omitzero"`
 }
 
-type KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsParameters struct {
+type KubernetesClusterNodePoolParameters_NodeNetworkProfile_AllowedHostPorts struct {
 	// Optional.
-	PortEnd *float64 `json:"portEnd,omitempty"`
+	PortEnd *float64 `json:"portEnd,omitzero"`
 	// Optional.
-	PortStart *float64 `json:"portStart,omitempty"`
+	PortStart *float64 `json:"portStart,omitzero"`
 	// Optional. One of "TCP", "UDP".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 }
 
-type KubernetesClusterNodePool_UpgradeSettingsParameters struct {
+type KubernetesClusterNodePoolParameters_UpgradeSettings struct {
 	// Optional.
-	DrainTimeoutInMinutes *float64 `json:"drainTimeoutInMinutes,omitempty"`
+	DrainTimeoutInMinutes *float64 `json:"drainTimeoutInMinutes,omitzero"`
 	// Optional. Conflicts with upgradeSettings.maxUnavailable.
-	MaxSurge *string `json:"maxSurge,omitempty"`
+	MaxSurge *string `json:"maxSurge,omitzero"`
 	// Optional. Conflicts with upgradeSettings.maxSurge.
-	MaxUnavailable *string `json:"maxUnavailable,omitempty"`
+	MaxUnavailable *string `json:"maxUnavailable,omitzero"`
 	// Optional.
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
+	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitzero"`
 	// Optional. One of "Cordon", "Schedule".
-	UndrainableNodeBehavior *string `json:"undrainableNodeBehavior,omitempty"`
+	UndrainableNodeBehavior *string `json:"undrainableNodeBehavior,omitzero"`
 }
 
-type KubernetesClusterNodePool_WindowsProfileParameters struct {
+type KubernetesClusterNodePoolParameters_WindowsProfile struct {
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitempty"`
+	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitzero"`
 }
 
 type KubernetesClusterNodePoolInitParameters struct {
-	AutoScalingEnabled         *bool                                                       `json:"autoScalingEnabled,omitempty"`
-	CapacityReservationGroupID *string                                                     `json:"capacityReservationGroupId,omitempty"`
-	CustomCATrustEnabled       *bool                                                       `json:"customCaTrustEnabled,omitempty"`
-	EnableAutoScaling          *bool                                                       `json:"enableAutoScaling,omitempty"`
-	EnableHostEncryption       *bool                                                       `json:"enableHostEncryption,omitempty"`
-	EnableNodePublicIP         *bool                                                       `json:"enableNodePublicIp,omitempty"`
-	EvictionPolicy             *string                                                     `json:"evictionPolicy,omitempty"`
-	FipsEnabled                *bool                                                       `json:"fipsEnabled,omitempty"`
-	GpuDriver                  *string                                                     `json:"gpuDriver,omitempty"`
-	GpuInstance                *string                                                     `json:"gpuInstance,omitempty"`
-	HostEncryptionEnabled      *bool                                                       `json:"hostEncryptionEnabled,omitempty"`
-	HostGroupID                *string                                                     `json:"hostGroupId,omitempty"`
-	KubeletConfig              *KubernetesClusterNodePool_KubeletConfigInitParameters      `json:"kubeletConfig,omitempty"`
-	KubeletDiskType            *string                                                     `json:"kubeletDiskType,omitempty"`
-	LinuxOsConfig              *KubernetesClusterNodePool_LinuxOsConfigInitParameters      `json:"linuxOsConfig,omitempty"`
-	MaxCount                   *float64                                                    `json:"maxCount,omitempty"`
-	MaxPods                    *float64                                                    `json:"maxPods,omitempty"`
-	MessageOfTheDay            *string                                                     `json:"messageOfTheDay,omitempty"`
-	MinCount                   *float64                                                    `json:"minCount,omitempty"`
-	Mode                       *string                                                     `json:"mode,omitempty"`
-	NodeCount                  *float64                                                    `json:"nodeCount,omitempty"`
-	NodeLabels                 map[string]*string                                          `json:"nodeLabels,omitempty"`
-	NodeNetworkProfile         *KubernetesClusterNodePool_NodeNetworkProfileInitParameters `json:"nodeNetworkProfile,omitempty"`
-	NodePublicIPEnabled        *bool                                                       `json:"nodePublicIpEnabled,omitempty"`
-	NodePublicIPPrefixID       *string                                                     `json:"nodePublicIpPrefixId,omitempty"`
-	NodeTaints                 []*string                                                   `json:"nodeTaints,omitempty"`
-	OrchestratorVersion        *string                                                     `json:"orchestratorVersion,omitempty"`
-	OsDiskSizeGb               *float64                                                    `json:"osDiskSizeGb,omitempty"`
-	OsDiskType                 *string                                                     `json:"osDiskType,omitempty"`
-	OsSku                      *string                                                     `json:"osSku,omitempty"`
-	OsType                     *string                                                     `json:"osType,omitempty"`
-	PodSubnetID                *string                                                     `json:"podSubnetId,omitempty"`
-	PodSubnetIDRef             *reference.NamespacedReference                              `json:"podSubnetIdRef,omitempty"`
-	PodSubnetIDSelector        *reference.NamespacedSelector                               `json:"podSubnetIdSelector,omitempty"`
-	Priority                   *string                                                     `json:"priority,omitempty"`
-	ProximityPlacementGroupID  *string                                                     `json:"proximityPlacementGroupId,omitempty"`
-	ScaleDownMode              *string                                                     `json:"scaleDownMode,omitempty"`
-	SnapshotID                 *string                                                     `json:"snapshotId,omitempty"`
-	SpotMaxPrice               *float64                                                    `json:"spotMaxPrice,omitempty"`
-	Tags                       map[string]*string                                          `json:"tags,omitempty"`
-	TemporaryNameForRotation   *string                                                     `json:"temporaryNameForRotation,omitempty"`
-	UltraSsdEnabled            *bool                                                       `json:"ultraSsdEnabled,omitempty"`
-	UpgradeSettings            *KubernetesClusterNodePool_UpgradeSettingsInitParameters    `json:"upgradeSettings,omitempty"`
-	VMSize                     *string                                                     `json:"vmSize,omitempty"`
-	VnetSubnetID               *string                                                     `json:"vnetSubnetId,omitempty"`
-	VnetSubnetIDRef            *reference.NamespacedReference                              `json:"vnetSubnetIdRef,omitempty"`
-	VnetSubnetIDSelector       *reference.NamespacedSelector                               `json:"vnetSubnetIdSelector,omitempty"`
-	WindowsProfile             *KubernetesClusterNodePool_WindowsProfileInitParameters     `json:"windowsProfile,omitempty"`
-	WorkloadRuntime            *string                                                     `json:"workloadRuntime,omitempty"`
-	Zones                      []*string                                                   `json:"zones,omitempty"`
-}
-
-type KubernetesClusterNodePool_KubeletConfigInitParameters struct {
-	AllowedUnsafeSysctls  []*string `json:"allowedUnsafeSysctls,omitempty"`
-	ContainerLogMaxFiles  *float64  `json:"containerLogMaxFiles,omitempty"`
-	ContainerLogMaxLine   *float64  `json:"containerLogMaxLine,omitempty"`
-	ContainerLogMaxSizeMb *float64  `json:"containerLogMaxSizeMb,omitempty"`
-	CPUCfsQuotaEnabled    *bool     `json:"cpuCfsQuotaEnabled,omitempty"`
-	CPUCfsQuotaPeriod     *string   `json:"cpuCfsQuotaPeriod,omitempty"`
-	CPUManagerPolicy      *string   `json:"cpuManagerPolicy,omitempty"`
-	ImageGcHighThreshold  *float64  `json:"imageGcHighThreshold,omitempty"`
-	ImageGcLowThreshold   *float64  `json:"imageGcLowThreshold,omitempty"`
-	PodMaxPid             *float64  `json:"podMaxPid,omitempty"`
-	TopologyManagerPolicy *string   `json:"topologyManagerPolicy,omitempty"`
-}
-
-type KubernetesClusterNodePool_LinuxOsConfigInitParameters struct {
-	SwapFileSizeMb             *float64                                                            `json:"swapFileSizeMb,omitempty"`
-	SysctlConfig               *KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigInitParameters `json:"sysctlConfig,omitempty"`
-	TransparentHugePage        *string                                                             `json:"transparentHugePage,omitempty"`
-	TransparentHugePageDefrag  *string                                                             `json:"transparentHugePageDefrag,omitempty"`
-	TransparentHugePageEnabled *string                                                             `json:"transparentHugePageEnabled,omitempty"`
-}
-
-type KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigInitParameters struct {
-	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitempty"`
-	FsFileMax                      *float64 `json:"fsFileMax,omitempty"`
-	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	FsNrOpen                       *float64 `json:"fsNrOpen,omitempty"`
-	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitempty"`
-	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitempty"`
-	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitempty"`
-	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitempty"`
-	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitempty"`
-	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitempty"`
-	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitempty"`
-	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitempty"`
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitempty"`
-	VMSwappiness                   *float64 `json:"vmSwappiness,omitempty"`
-	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitempty"`
-}
-
-type KubernetesClusterNodePool_NodeNetworkProfileInitParameters struct {
-	AllowedHostPorts                    []KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsInitParameters `json:"allowedHostPorts,omitempty"`
-	ApplicationSecurityGroupIds         []*string                                                                     `json:"applicationSecurityGroupIds,omitempty"`
-	ApplicationSecurityGroupIdsRefs     []reference.NamespacedReference                                               `json:"applicationSecurityGroupIdsRefs,omitempty"`
-	ApplicationSecurityGroupIdsSelector *reference.NamespacedSelector                                                 `json:"applicationSecurityGroupIdsSelector,omitempty"`
-	NodePublicIPTags                    map[string]*string                                                            `json:"nodePublicIpTags,omitempty"`
-}
-
-type KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsInitParameters struct {
-	PortEnd   *float64 `json:"portEnd,omitempty"`
-	PortStart *float64 `json:"portStart,omitempty"`
-	Protocol  *string  `json:"protocol,omitempty"`
-}
-
-type KubernetesClusterNodePool_UpgradeSettingsInitParameters struct {
-	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	MaxSurge                  *string  `json:"maxSurge,omitempty"`
-	MaxUnavailable            *string  `json:"maxUnavailable,omitempty"`
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitempty"`
-}
-
-type KubernetesClusterNodePool_WindowsProfileInitParameters struct {
-	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitempty"`
+	AutoScalingEnabled         *bool   `json:"autoScalingEnabled,omitzero"`
+	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
+	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitzero"`
+	// Deprecated: use autoScalingEnabled.
+	EnableAutoScaling *bool `json:"enableAutoScaling,omitzero"`
+	// Deprecated: use hostEncryptionEnabled.
+	EnableHostEncryption *bool `json:"enableHostEncryption,omitzero"`
+	// Deprecated: use nodePublicIpEnabled.
+	EnableNodePublicIP    *bool                                                  `json:"enableNodePublicIp,omitzero"`
+	EvictionPolicy        *string                                                `json:"evictionPolicy,omitzero"`
+	FipsEnabled           *bool                                                  `json:"fipsEnabled,omitzero"`
+	GpuDriver             *string                                                `json:"gpuDriver,omitzero"`
+	GpuInstance           *string                                                `json:"gpuInstance,omitzero"`
+	HostEncryptionEnabled *bool                                                  `json:"hostEncryptionEnabled,omitzero"`
+	HostGroupID           *string                                                `json:"hostGroupId,omitzero"`
+	KubeletConfig         *KubernetesClusterNodePoolInitParameters_KubeletConfig `json:"kubeletConfig,omitzero"`
+	KubeletDiskType       *string                                                `json:"kubeletDiskType,omitzero"`
+	LinuxOsConfig         *KubernetesClusterNodePoolInitParameters_LinuxOsConfig `json:"linuxOsConfig,omitzero"`
+	MaxCount              *float64                                               `json:"maxCount,omitzero"`
+	MaxPods               *float64                                               `json:"maxPods,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
+	MessageOfTheDay           *string                                                     `json:"messageOfTheDay,omitzero"`
+	MinCount                  *float64                                                    `json:"minCount,omitzero"`
+	Mode                      *string                                                     `json:"mode,omitzero"`
+	NodeCount                 *float64                                                    `json:"nodeCount,omitzero"`
+	NodeLabels                map[string]string                                           `json:"nodeLabels,omitzero"`
+	NodeNetworkProfile        *KubernetesClusterNodePoolInitParameters_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
+	NodePublicIPEnabled       *bool                                                       `json:"nodePublicIpEnabled,omitzero"`
+	NodePublicIPPrefixID      *string                                                     `json:"nodePublicIpPrefixId,omitzero"`
+	NodeTaints                []string                                                    `json:"nodeTaints,omitzero"`
+	OrchestratorVersion       *string                                                     `json:"orchestratorVersion,omitzero"`
+	OsDiskSizeGb              *float64                                                    `json:"osDiskSizeGb,omitzero"`
+	OsDiskType                *string                                                     `json:"osDiskType,omitzero"`
+	OsSku                     *string                                                     `json:"osSku,omitzero"`
+	OsType                    *string                                                     `json:"osType,omitzero"`
+	PodSubnetID               *string                                                     `json:"podSubnetId,omitzero"`
+	PodSubnetIDRef            *reference.NamespacedReference                              `json:"podSubnetIdRef,omitzero"`
+	PodSubnetIDSelector       *reference.NamespacedSelector                               `json:"podSubnetIdSelector,omitzero"`
+	Priority                  *string                                                     `json:"priority,omitzero"`
+	ProximityPlacementGroupID *string                                                     `json:"proximityPlacementGroupId,omitzero"`
+	ScaleDownMode             *string                                                     `json:"scaleDownMode,omitzero"`
+	SnapshotID                *string                                                     `json:"snapshotId,omitzero"`
+	SpotMaxPrice              *float64                                                    `json:"spotMaxPrice,omitzero"`
+	Tags                      map[string]string                                           `json:"tags,omitzero"`
+	TemporaryNameForRotation  *string                                                     `json:"temporaryNameForRotation,omitzero"`
+	UltraSsdEnabled           *bool                                                       `json:"ultraSsdEnabled,omitzero"`
+	UpgradeSettings           *KubernetesClusterNodePoolInitParameters_UpgradeSettings    `json:"upgradeSettings,omitzero"`
+	VMSize                    *string                                                     `json:"vmSize,omitzero"`
+	VnetSubnetID              *string                                                     `json:"vnetSubnetId,omitzero"`
+	VnetSubnetIDRef           *reference.NamespacedReference                              `json:"vnetSubnetIdRef,omitzero"`
+	VnetSubnetIDSelector      *reference.NamespacedSelector                               `json:"vnetSubnetIdSelector,omitzero"`
+	WindowsProfile            *KubernetesClusterNodePoolInitParameters_WindowsProfile     `json:"windowsProfile,omitzero"`
+	WorkloadRuntime           *string                                                     `json:"workloadRuntime,omitzero"`
+	Zones                     []string                                                    `json:"zones,omitzero"`
 }
 
 type KubernetesClusterNodePoolObservation struct {
-	AutoScalingEnabled         *bool                                                    `json:"autoScalingEnabled,omitempty"`
-	CapacityReservationGroupID *string                                                  `json:"capacityReservationGroupId,omitempty"`
-	CustomCATrustEnabled       *bool                                                    `json:"customCaTrustEnabled,omitempty"`
-	EnableAutoScaling          *bool                                                    `json:"enableAutoScaling,omitempty"`
-	EnableHostEncryption       *bool                                                    `json:"enableHostEncryption,omitempty"`
-	EnableNodePublicIP         *bool                                                    `json:"enableNodePublicIp,omitempty"`
-	EvictionPolicy             *string                                                  `json:"evictionPolicy,omitempty"`
-	FipsEnabled                *bool                                                    `json:"fipsEnabled,omitempty"`
-	GpuDriver                  *string                                                  `json:"gpuDriver,omitempty"`
-	GpuInstance                *string                                                  `json:"gpuInstance,omitempty"`
-	HostEncryptionEnabled      *bool                                                    `json:"hostEncryptionEnabled,omitempty"`
-	HostGroupID                *string                                                  `json:"hostGroupId,omitempty"`
-	ID                         *string                                                  `json:"id,omitempty"`
-	KubeletConfig              *KubernetesClusterNodePool_KubeletConfigObservation      `json:"kubeletConfig,omitempty"`
-	KubeletDiskType            *string                                                  `json:"kubeletDiskType,omitempty"`
-	KubernetesClusterID        *string                                                  `json:"kubernetesClusterId,omitempty"`
-	LinuxOsConfig              *KubernetesClusterNodePool_LinuxOsConfigObservation      `json:"linuxOsConfig,omitempty"`
-	MaxCount                   *float64                                                 `json:"maxCount,omitempty"`
-	MaxPods                    *float64                                                 `json:"maxPods,omitempty"`
-	MessageOfTheDay            *string                                                  `json:"messageOfTheDay,omitempty"`
-	MinCount                   *float64                                                 `json:"minCount,omitempty"`
-	Mode                       *string                                                  `json:"mode,omitempty"`
-	NodeCount                  *float64                                                 `json:"nodeCount,omitempty"`
-	NodeImageVersion           *string                                                  `json:"nodeImageVersion,omitempty"`
-	NodeLabels                 map[string]*string                                       `json:"nodeLabels,omitempty"`
-	NodeNetworkProfile         *KubernetesClusterNodePool_NodeNetworkProfileObservation `json:"nodeNetworkProfile,omitempty"`
-	NodePublicIPEnabled        *bool                                                    `json:"nodePublicIpEnabled,omitempty"`
-	NodePublicIPPrefixID       *string                                                  `json:"nodePublicIpPrefixId,omitempty"`
-	NodeTaints                 []*string                                                `json:"nodeTaints,omitempty"`
-	OrchestratorVersion        *string                                                  `json:"orchestratorVersion,omitempty"`
-	OsDiskSizeGb               *float64                                                 `json:"osDiskSizeGb,omitempty"`
-	OsDiskType                 *string                                                  `json:"osDiskType,omitempty"`
-	OsSku                      *string                                                  `json:"osSku,omitempty"`
-	OsType                     *string                                                  `json:"osType,omitempty"`
-	PodSubnetID                *string                                                  `json:"podSubnetId,omitempty"`
-	Priority                   *string                                                  `json:"priority,omitempty"`
-	ProximityPlacementGroupID  *string                                                  `json:"proximityPlacementGroupId,omitempty"`
-	ScaleDownMode              *string                                                  `json:"scaleDownMode,omitempty"`
-	SnapshotID                 *string                                                  `json:"snapshotId,omitempty"`
-	SpotMaxPrice               *float64                                                 `json:"spotMaxPrice,omitempty"`
-	Tags                       map[string]*string                                       `json:"tags,omitempty"`
-	TemporaryNameForRotation   *string                                                  `json:"temporaryNameForRotation,omitempty"`
-	UltraSsdEnabled            *bool                                                    `json:"ultraSsdEnabled,omitempty"`
-	UpgradeSettings            *KubernetesClusterNodePool_UpgradeSettingsObservation    `json:"upgradeSettings,omitempty"`
-	VMSize                     *string                                                  `json:"vmSize,omitempty"`
-	VnetSubnetID               *string                                                  `json:"vnetSubnetId,omitempty"`
-	WindowsProfile             *KubernetesClusterNodePool_WindowsProfileObservation     `json:"windowsProfile,omitempty"`
-	WorkloadRuntime            *string                                                  `json:"workloadRuntime,omitempty"`
-	Zones                      []*string                                                `json:"zones,omitempty"`
+	AutoScalingEnabled         *bool   `json:"autoScalingEnabled,omitzero"`
+	CapacityReservationGroupID *string `json:"capacityReservationGroupId,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
+	CustomCATrustEnabled *bool `json:"customCaTrustEnabled,omitzero"`
+	// Deprecated: use autoScalingEnabled.
+	EnableAutoScaling *bool `json:"enableAutoScaling,omitzero"`
+	// Deprecated: use hostEncryptionEnabled.
+	EnableHostEncryption *bool `json:"enableHostEncryption,omitzero"`
+	// Deprecated: use nodePublicIpEnabled.
+	EnableNodePublicIP    *bool                                               `json:"enableNodePublicIp,omitzero"`
+	EvictionPolicy        *string                                             `json:"evictionPolicy,omitzero"`
+	FipsEnabled           *bool                                               `json:"fipsEnabled,omitzero"`
+	GpuDriver             *string                                             `json:"gpuDriver,omitzero"`
+	GpuInstance           *string                                             `json:"gpuInstance,omitzero"`
+	HostEncryptionEnabled *bool                                               `json:"hostEncryptionEnabled,omitzero"`
+	HostGroupID           *string                                             `json:"hostGroupId,omitzero"`
+	ID                    *string                                             `json:"id,omitzero"`
+	KubeletConfig         *KubernetesClusterNodePoolObservation_KubeletConfig `json:"kubeletConfig,omitzero"`
+	KubeletDiskType       *string                                             `json:"kubeletDiskType,omitzero"`
+	KubernetesClusterID   *string                                             `json:"kubernetesClusterId,omitzero"`
+	LinuxOsConfig         *KubernetesClusterNodePoolObservation_LinuxOsConfig `json:"linuxOsConfig,omitzero"`
+	MaxCount              *float64                                            `json:"maxCount,omitzero"`
+	MaxPods               *float64                                            `json:"maxPods,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped this AKS preview feature.
+	MessageOfTheDay           *string                                                  `json:"messageOfTheDay,omitzero"`
+	MinCount                  *float64                                                 `json:"minCount,omitzero"`
+	Mode                      *string                                                  `json:"mode,omitzero"`
+	NodeCount                 *float64                                                 `json:"nodeCount,omitzero"`
+	NodeImageVersion          *string                                                  `json:"nodeImageVersion,omitzero"`
+	NodeLabels                map[string]string                                        `json:"nodeLabels,omitzero"`
+	NodeNetworkProfile        *KubernetesClusterNodePoolObservation_NodeNetworkProfile `json:"nodeNetworkProfile,omitzero"`
+	NodePublicIPEnabled       *bool                                                    `json:"nodePublicIpEnabled,omitzero"`
+	NodePublicIPPrefixID      *string                                                  `json:"nodePublicIpPrefixId,omitzero"`
+	NodeTaints                []string                                                 `json:"nodeTaints,omitzero"`
+	OrchestratorVersion       *string                                                  `json:"orchestratorVersion,omitzero"`
+	OsDiskSizeGb              *float64                                                 `json:"osDiskSizeGb,omitzero"`
+	OsDiskType                *string                                                  `json:"osDiskType,omitzero"`
+	OsSku                     *string                                                  `json:"osSku,omitzero"`
+	OsType                    *string                                                  `json:"osType,omitzero"`
+	PodSubnetID               *string                                                  `json:"podSubnetId,omitzero"`
+	Priority                  *string                                                  `json:"priority,omitzero"`
+	ProximityPlacementGroupID *string                                                  `json:"proximityPlacementGroupId,omitzero"`
+	ScaleDownMode             *string                                                  `json:"scaleDownMode,omitzero"`
+	SnapshotID                *string                                                  `json:"snapshotId,omitzero"`
+	SpotMaxPrice              *float64                                                 `json:"spotMaxPrice,omitzero"`
+	Tags                      map[string]string                                        `json:"tags,omitzero"`
+	TemporaryNameForRotation  *string                                                  `json:"temporaryNameForRotation,omitzero"`
+	UltraSsdEnabled           *bool                                                    `json:"ultraSsdEnabled,omitzero"`
+	UpgradeSettings           *KubernetesClusterNodePoolObservation_UpgradeSettings    `json:"upgradeSettings,omitzero"`
+	VMSize                    *string                                                  `json:"vmSize,omitzero"`
+	VnetSubnetID              *string                                                  `json:"vnetSubnetId,omitzero"`
+	WindowsProfile            *KubernetesClusterNodePoolObservation_WindowsProfile     `json:"windowsProfile,omitzero"`
+	WorkloadRuntime           *string                                                  `json:"workloadRuntime,omitzero"`
+	Zones                     []string                                                 `json:"zones,omitzero"`
 }
 
-type KubernetesClusterNodePool_KubeletConfigObservation struct {
-	AllowedUnsafeSysctls  []*string `json:"allowedUnsafeSysctls,omitempty"`
-	ContainerLogMaxFiles  *float64  `json:"containerLogMaxFiles,omitempty"`
-	ContainerLogMaxLine   *float64  `json:"containerLogMaxLine,omitempty"`
-	ContainerLogMaxSizeMb *float64  `json:"containerLogMaxSizeMb,omitempty"`
-	CPUCfsQuotaEnabled    *bool     `json:"cpuCfsQuotaEnabled,omitempty"`
-	CPUCfsQuotaPeriod     *string   `json:"cpuCfsQuotaPeriod,omitempty"`
-	CPUManagerPolicy      *string   `json:"cpuManagerPolicy,omitempty"`
-	ImageGcHighThreshold  *float64  `json:"imageGcHighThreshold,omitempty"`
-	ImageGcLowThreshold   *float64  `json:"imageGcLowThreshold,omitempty"`
-	PodMaxPid             *float64  `json:"podMaxPid,omitempty"`
-	TopologyManagerPolicy *string   `json:"topologyManagerPolicy,omitempty"`
+type KubernetesClusterNodePoolObservation_KubeletConfig struct {
+	AllowedUnsafeSysctls []string `json:"allowedUnsafeSysctls,omitzero"`
+	ContainerLogMaxFiles *float64 `json:"containerLogMaxFiles,omitzero"`
+	// Deprecated: use kubeletConfig.containerLogMaxFiles.
+	ContainerLogMaxLine   *float64 `json:"containerLogMaxLine,omitzero"`
+	ContainerLogMaxSizeMb *float64 `json:"containerLogMaxSizeMb,omitzero"`
+	CPUCfsQuotaEnabled    *bool    `json:"cpuCfsQuotaEnabled,omitzero"`
+	CPUCfsQuotaPeriod     *string  `json:"cpuCfsQuotaPeriod,omitzero"`
+	CPUManagerPolicy      *string  `json:"cpuManagerPolicy,omitzero"`
+	ImageGcHighThreshold  *float64 `json:"imageGcHighThreshold,omitzero"`
+	ImageGcLowThreshold   *float64 `json:"imageGcLowThreshold,omitzero"`
+	PodMaxPid             *float64 `json:"podMaxPid,omitzero"`
+	TopologyManagerPolicy *string  `json:"topologyManagerPolicy,omitzero"`
 }
 
-type KubernetesClusterNodePool_LinuxOsConfigObservation struct {
-	SwapFileSizeMb             *float64                                                         `json:"swapFileSizeMb,omitempty"`
-	SysctlConfig               *KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigObservation `json:"sysctlConfig,omitempty"`
-	TransparentHugePage        *string                                                          `json:"transparentHugePage,omitempty"`
-	TransparentHugePageDefrag  *string                                                          `json:"transparentHugePageDefrag,omitempty"`
-	TransparentHugePageEnabled *string                                                          `json:"transparentHugePageEnabled,omitempty"`
+type KubernetesClusterNodePoolObservation_LinuxOsConfig struct {
+	SwapFileSizeMb            *float64                                                         `json:"swapFileSizeMb,omitzero"`
+	SysctlConfig              *KubernetesClusterNodePoolObservation_LinuxOsConfig_SysctlConfig `json:"sysctlConfig,omitzero"`
+	TransparentHugePage       *string                                                          `json:"transparentHugePage,omitzero"`
+	TransparentHugePageDefrag *string                                                          `json:"transparentHugePageDefrag,omitzero"`
+	// Deprecated: use linuxOsConfig.transparentHugePage.
+	TransparentHugePageEnabled *string `json:"transparentHugePageEnabled,omitzero"`
 }
 
-type KubernetesClusterNodePool_LinuxOsConfig_SysctlConfigObservation struct {
-	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitempty"`
-	FsFileMax                      *float64 `json:"fsFileMax,omitempty"`
-	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitempty"`
-	FsNrOpen                       *float64 `json:"fsNrOpen,omitempty"`
-	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitempty"`
-	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitempty"`
-	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitempty"`
-	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitempty"`
-	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitempty"`
-	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitempty"`
-	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitempty"`
-	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitempty"`
-	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitempty"`
-	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitempty"`
-	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitempty"`
-	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitempty"`
-	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitempty"`
-	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitempty"`
-	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitempty"`
-	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitempty"`
-	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitempty"`
-	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitempty"`
-	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitempty"`
-	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitempty"`
-	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitempty"`
-	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitempty"`
-	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitempty"`
-	VMSwappiness                   *float64 `json:"vmSwappiness,omitempty"`
-	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitempty"`
+type KubernetesClusterNodePoolObservation_LinuxOsConfig_SysctlConfig struct {
+	FsAioMaxNr                     *float64 `json:"fsAioMaxNr,omitzero"`
+	FsFileMax                      *float64 `json:"fsFileMax,omitzero"`
+	FsInotifyMaxUserWatches        *float64 `json:"fsInotifyMaxUserWatches,omitzero"`
+	FsNrOpen                       *float64 `json:"fsNrOpen,omitzero"`
+	KernelThreadsMax               *float64 `json:"kernelThreadsMax,omitzero"`
+	NetCoreNetdevMaxBacklog        *float64 `json:"netCoreNetdevMaxBacklog,omitzero"`
+	NetCoreOptmemMax               *float64 `json:"netCoreOptmemMax,omitzero"`
+	NetCoreRmemDefault             *float64 `json:"netCoreRmemDefault,omitzero"`
+	NetCoreRmemMax                 *float64 `json:"netCoreRmemMax,omitzero"`
+	NetCoreSomaxconn               *float64 `json:"netCoreSomaxconn,omitzero"`
+	NetCoreWmemDefault             *float64 `json:"netCoreWmemDefault,omitzero"`
+	NetCoreWmemMax                 *float64 `json:"netCoreWmemMax,omitzero"`
+	NetIPv4IPLocalPortRangeMax     *float64 `json:"netIpv4IpLocalPortRangeMax,omitzero"`
+	NetIPv4IPLocalPortRangeMin     *float64 `json:"netIpv4IpLocalPortRangeMin,omitzero"`
+	NetIPv4NeighDefaultGcThresh1   *float64 `json:"netIpv4NeighDefaultGcThresh1,omitzero"`
+	NetIPv4NeighDefaultGcThresh2   *float64 `json:"netIpv4NeighDefaultGcThresh2,omitzero"`
+	NetIPv4NeighDefaultGcThresh3   *float64 `json:"netIpv4NeighDefaultGcThresh3,omitzero"`
+	NetIPv4TCPFinTimeout           *float64 `json:"netIpv4TcpFinTimeout,omitzero"`
+	NetIPv4TCPKeepaliveIntvl       *float64 `json:"netIpv4TcpKeepaliveIntvl,omitzero"`
+	NetIPv4TCPKeepaliveProbes      *float64 `json:"netIpv4TcpKeepaliveProbes,omitzero"`
+	NetIPv4TCPKeepaliveTime        *float64 `json:"netIpv4TcpKeepaliveTime,omitzero"`
+	NetIPv4TCPMaxSynBacklog        *float64 `json:"netIpv4TcpMaxSynBacklog,omitzero"`
+	NetIPv4TCPMaxTwBuckets         *float64 `json:"netIpv4TcpMaxTwBuckets,omitzero"`
+	NetIPv4TCPTwReuse              *bool    `json:"netIpv4TcpTwReuse,omitzero"`
+	NetNetfilterNfConntrackBuckets *float64 `json:"netNetfilterNfConntrackBuckets,omitzero"`
+	NetNetfilterNfConntrackMax     *float64 `json:"netNetfilterNfConntrackMax,omitzero"`
+	VMMaxMapCount                  *float64 `json:"vmMaxMapCount,omitzero"`
+	VMSwappiness                   *float64 `json:"vmSwappiness,omitzero"`
+	VMVfsCachePressure             *float64 `json:"vmVfsCachePressure,omitzero"`
 }
 
-type KubernetesClusterNodePool_NodeNetworkProfileObservation struct {
-	AllowedHostPorts            []KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsObservation `json:"allowedHostPorts,omitempty"`
-	ApplicationSecurityGroupIds []*string                                                                  `json:"applicationSecurityGroupIds,omitempty"`
-	NodePublicIPTags            map[string]*string                                                         `json:"nodePublicIpTags,omitempty"`
+type KubernetesClusterNodePoolObservation_NodeNetworkProfile struct {
+	AllowedHostPorts            []KubernetesClusterNodePoolObservation_NodeNetworkProfile_AllowedHostPorts `json:"allowedHostPorts,omitzero"`
+	ApplicationSecurityGroupIds []string                                                                   `json:"applicationSecurityGroupIds,omitzero"`
+	NodePublicIPTags            map[string]string                                                          `json:"nodePublicIpTags,omitzero"`
 }
 
-type KubernetesClusterNodePool_NodeNetworkProfile_AllowedHostPortsObservation struct {
-	PortEnd   *float64 `json:"portEnd,omitempty"`
-	PortStart *float64 `json:"portStart,omitempty"`
-	Protocol  *string  `json:"protocol,omitempty"`
+type KubernetesClusterNodePoolObservation_NodeNetworkProfile_AllowedHostPorts struct {
+	PortEnd   *float64 `json:"portEnd,omitzero"`
+	PortStart *float64 `json:"portStart,omitzero"`
+	Protocol  *string  `json:"protocol,omitzero"`
 }
 
-type KubernetesClusterNodePool_UpgradeSettingsObservation struct {
-	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitempty"`
-	MaxSurge                  *string  `json:"maxSurge,omitempty"`
-	MaxUnavailable            *string  `json:"maxUnavailable,omitempty"`
-	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitempty"`
-	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitempty"`
+type KubernetesClusterNodePoolObservation_UpgradeSettings struct {
+	DrainTimeoutInMinutes     *float64 `json:"drainTimeoutInMinutes,omitzero"`
+	MaxSurge                  *string  `json:"maxSurge,omitzero"`
+	MaxUnavailable            *string  `json:"maxUnavailable,omitzero"`
+	NodeSoakDurationInMinutes *float64 `json:"nodeSoakDurationInMinutes,omitzero"`
+	UndrainableNodeBehavior   *string  `json:"undrainableNodeBehavior,omitzero"`
 }
 
-type KubernetesClusterNodePool_WindowsProfileObservation struct {
-	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitempty"`
+type KubernetesClusterNodePoolObservation_WindowsProfile struct {
+	OutboundNATEnabled *bool `json:"outboundNatEnabled,omitzero"`
+}
+
+func (o *KubernetesClusterNodePool) DeepCopy() *KubernetesClusterNodePool { return managed.DeepCopy(o) }
+func (o *KubernetesClusterNodePool) DeepCopyInto(out *KubernetesClusterNodePool) {
+	*out = *o.DeepCopy()
+}
+func (o *KubernetesClusterNodePool) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *KubernetesClusterNodePoolList) DeepCopy() *KubernetesClusterNodePoolList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesClusterNodePoolList) DeepCopyInto(out *KubernetesClusterNodePoolList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesClusterNodePoolList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesClusterNodePoolList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

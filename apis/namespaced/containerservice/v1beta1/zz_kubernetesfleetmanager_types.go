@@ -3,86 +3,90 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesFleetManager manages what azurerm calls azurerm_kubernetes_fleet_manager. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_fleet_manager.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesFleetManager struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesFleetManagerSpec   `json:"spec"`
-	Status KubernetesFleetManagerStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesFleetManagerParameters, KubernetesFleetManagerInitParameters] `json:"spec"`
+	managed.Status[KubernetesFleetManagerObservation]                                       `json:"status,omitzero"`
 }
 
-// KubernetesFleetManagerList is a list of KubernetesFleetManager.
-//
-// +kubebuilder:object:root=true
-type KubernetesFleetManagerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesFleetManager_Kind           = "KubernetesFleetManager"
+	KubernetesFleetManager_GroupKind      = KubernetesFleetManager_Kind + "." + CRDGroup
+	KubernetesFleetManager_KindAPIVersion = KubernetesFleetManager_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesFleetManager `json:"items"`
-}
+var KubernetesFleetManager_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesFleetManager_Kind)
 
-// KubernetesFleetManagerSpec is the wanted state.
-type KubernetesFleetManagerSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesFleetManagerParameters     `json:"forProvider"`
-	InitProvider KubernetesFleetManagerInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesFleetManagerStatus is the observed state.
-type KubernetesFleetManagerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesFleetManagerObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesFleetManagerList                      managed.List[KubernetesFleetManager]
+	KubernetesFleetManagerSpec                      = namespaced.Spec[KubernetesFleetManagerParameters, KubernetesFleetManagerInitParameters]
+	KubernetesFleetManagerStatus                    = managed.Status[KubernetesFleetManagerObservation]
+	KubernetesFleetManagerInitParameters_HubProfile = KubernetesFleetManagerParameters_HubProfile
+)
 
 type KubernetesFleetManagerParameters struct {
 	// Deprecated: it has no effect, as azurerm does not send it.
-	HubProfile *KubernetesFleetManager_HubProfileParameters `json:"hubProfile,omitempty"`
+	HubProfile *KubernetesFleetManagerParameters_HubProfile `json:"hubProfile,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type KubernetesFleetManager_HubProfileParameters struct {
+type KubernetesFleetManagerParameters_HubProfile struct {
 	// Required.
-	DNSPrefix *string `json:"dnsPrefix,omitempty"`
+	DNSPrefix *string `json:"dnsPrefix,omitzero"`
 }
 
 type KubernetesFleetManagerInitParameters struct {
-	HubProfile *KubernetesFleetManager_HubProfileInitParameters `json:"hubProfile,omitempty"`
-	Location   *string                                          `json:"location,omitempty"`
-	Tags       map[string]*string                               `json:"tags,omitempty"`
-}
-
-type KubernetesFleetManager_HubProfileInitParameters struct {
-	DNSPrefix *string `json:"dnsPrefix,omitempty"`
+	// Deprecated: it has no effect, as azurerm does not send it.
+	HubProfile *KubernetesFleetManagerInitParameters_HubProfile `json:"hubProfile,omitzero"`
+	Location   *string                                          `json:"location,omitzero"`
+	Tags       map[string]string                                `json:"tags,omitzero"`
 }
 
 type KubernetesFleetManagerObservation struct {
-	HubProfile        *KubernetesFleetManager_HubProfileObservation `json:"hubProfile,omitempty"`
-	ID                *string                                       `json:"id,omitempty"`
-	Location          *string                                       `json:"location,omitempty"`
-	ResourceGroupName *string                                       `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                            `json:"tags,omitempty"`
+	// Deprecated: it has no effect, as azurerm does not send it.
+	HubProfile        *KubernetesFleetManagerObservation_HubProfile `json:"hubProfile,omitzero"`
+	ID                *string                                       `json:"id,omitzero"`
+	Location          *string                                       `json:"location,omitzero"`
+	ResourceGroupName *string                                       `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string                             `json:"tags,omitzero"`
 }
 
-type KubernetesFleetManager_HubProfileObservation struct {
-	DNSPrefix         *string `json:"dnsPrefix,omitempty"`
-	Fqdn              *string `json:"fqdn,omitempty"`
-	KubernetesVersion *string `json:"kubernetesVersion,omitempty"`
+type KubernetesFleetManagerObservation_HubProfile struct {
+	DNSPrefix         *string `json:"dnsPrefix,omitzero"`
+	Fqdn              *string `json:"fqdn,omitzero"`
+	KubernetesVersion *string `json:"kubernetesVersion,omitzero"`
 }
+
+func (o *KubernetesFleetManager) DeepCopy() *KubernetesFleetManager        { return managed.DeepCopy(o) }
+func (o *KubernetesFleetManager) DeepCopyInto(out *KubernetesFleetManager) { *out = *o.DeepCopy() }
+func (o *KubernetesFleetManager) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *KubernetesFleetManagerList) DeepCopy() *KubernetesFleetManagerList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesFleetManagerList) DeepCopyInto(out *KubernetesFleetManagerList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesFleetManagerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesFleetManagerList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,97 +3,102 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesFleetUpdateStrategy manages what azurerm calls azurerm_kubernetes_fleet_update_strategy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_fleet_update_strategy.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesFleetUpdateStrategy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesFleetUpdateStrategySpec   `json:"spec"`
-	Status KubernetesFleetUpdateStrategyStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesFleetUpdateStrategyParameters, KubernetesFleetUpdateStrategyInitParameters] `json:"spec"`
+	managed.Status[KubernetesFleetUpdateStrategyObservation]                                              `json:"status,omitzero"`
 }
 
-// KubernetesFleetUpdateStrategyList is a list of KubernetesFleetUpdateStrategy.
-//
-// +kubebuilder:object:root=true
-type KubernetesFleetUpdateStrategyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesFleetUpdateStrategy_Kind           = "KubernetesFleetUpdateStrategy"
+	KubernetesFleetUpdateStrategy_GroupKind      = KubernetesFleetUpdateStrategy_Kind + "." + CRDGroup
+	KubernetesFleetUpdateStrategy_KindAPIVersion = KubernetesFleetUpdateStrategy_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesFleetUpdateStrategy `json:"items"`
-}
+var KubernetesFleetUpdateStrategy_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesFleetUpdateStrategy_Kind)
 
-// KubernetesFleetUpdateStrategySpec is the wanted state.
-type KubernetesFleetUpdateStrategySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesFleetUpdateStrategyParameters     `json:"forProvider"`
-	InitProvider KubernetesFleetUpdateStrategyInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesFleetUpdateStrategyStatus is the observed state.
-type KubernetesFleetUpdateStrategyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesFleetUpdateStrategyObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesFleetUpdateStrategyList                       managed.List[KubernetesFleetUpdateStrategy]
+	KubernetesFleetUpdateStrategySpec                       = namespaced.Spec[KubernetesFleetUpdateStrategyParameters, KubernetesFleetUpdateStrategyInitParameters]
+	KubernetesFleetUpdateStrategyStatus                     = managed.Status[KubernetesFleetUpdateStrategyObservation]
+	KubernetesFleetUpdateStrategyInitParameters_Stage       = KubernetesFleetUpdateStrategyParameters_Stage
+	KubernetesFleetUpdateStrategyInitParameters_Stage_Group = KubernetesFleetUpdateStrategyParameters_Stage_Group
+)
 
 type KubernetesFleetUpdateStrategyParameters struct {
 	// Required. A reference takes the ID of a KubernetesFleetManager in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesFleetManagerID         *string                        `json:"kubernetesFleetManagerId,omitempty"`
-	KubernetesFleetManagerIDRef      *reference.NamespacedReference `json:"kubernetesFleetManagerIdRef,omitempty"`
-	KubernetesFleetManagerIDSelector *reference.NamespacedSelector  `json:"kubernetesFleetManagerIdSelector,omitempty"`
+	KubernetesFleetManagerID         *string                        `json:"kubernetesFleetManagerId,omitzero"`
+	KubernetesFleetManagerIDRef      *reference.NamespacedReference `json:"kubernetesFleetManagerIdRef,omitzero"`
+	KubernetesFleetManagerIDSelector *reference.NamespacedSelector  `json:"kubernetesFleetManagerIdSelector,omitzero"`
 	// Required.
-	Stage []KubernetesFleetUpdateStrategy_StageParameters `json:"stage,omitempty"`
+	Stage []KubernetesFleetUpdateStrategyParameters_Stage `json:"stage,omitzero"`
 }
 
-type KubernetesFleetUpdateStrategy_StageParameters struct {
+type KubernetesFleetUpdateStrategyParameters_Stage struct {
 	// Optional.
-	AfterStageWaitInSeconds *float64 `json:"afterStageWaitInSeconds,omitempty"`
+	AfterStageWaitInSeconds *float64 `json:"afterStageWaitInSeconds,omitzero"`
 	// Required.
-	Group []KubernetesFleetUpdateStrategy_Stage_GroupParameters `json:"group,omitempty"`
+	Group []KubernetesFleetUpdateStrategyParameters_Stage_Group `json:"group,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type KubernetesFleetUpdateStrategy_Stage_GroupParameters struct {
+type KubernetesFleetUpdateStrategyParameters_Stage_Group struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
 type KubernetesFleetUpdateStrategyInitParameters struct {
-	Stage []KubernetesFleetUpdateStrategy_StageInitParameters `json:"stage,omitempty"`
-}
-
-type KubernetesFleetUpdateStrategy_StageInitParameters struct {
-	AfterStageWaitInSeconds *float64                                                  `json:"afterStageWaitInSeconds,omitempty"`
-	Group                   []KubernetesFleetUpdateStrategy_Stage_GroupInitParameters `json:"group,omitempty"`
-	Name                    *string                                                   `json:"name,omitempty"`
-}
-
-type KubernetesFleetUpdateStrategy_Stage_GroupInitParameters struct {
-	Name *string `json:"name,omitempty"`
+	Stage []KubernetesFleetUpdateStrategyInitParameters_Stage `json:"stage,omitzero"`
 }
 
 type KubernetesFleetUpdateStrategyObservation struct {
-	ID                       *string                                          `json:"id,omitempty"`
-	KubernetesFleetManagerID *string                                          `json:"kubernetesFleetManagerId,omitempty"`
-	Stage                    []KubernetesFleetUpdateStrategy_StageObservation `json:"stage,omitempty"`
+	ID                       *string                                          `json:"id,omitzero"`
+	KubernetesFleetManagerID *string                                          `json:"kubernetesFleetManagerId,omitzero"`
+	Stage                    []KubernetesFleetUpdateStrategyObservation_Stage `json:"stage,omitzero"`
 }
 
-type KubernetesFleetUpdateStrategy_StageObservation struct {
-	AfterStageWaitInSeconds *float64                                               `json:"afterStageWaitInSeconds,omitempty"`
-	Group                   []KubernetesFleetUpdateStrategy_Stage_GroupObservation `json:"group,omitempty"`
-	Name                    *string                                                `json:"name,omitempty"`
+type KubernetesFleetUpdateStrategyObservation_Stage struct {
+	AfterStageWaitInSeconds *float64                                               `json:"afterStageWaitInSeconds,omitzero"`
+	Group                   []KubernetesFleetUpdateStrategyObservation_Stage_Group `json:"group,omitzero"`
+	Name                    *string                                                `json:"name,omitzero"`
 }
 
-type KubernetesFleetUpdateStrategy_Stage_GroupObservation struct {
-	Name *string `json:"name,omitempty"`
+type KubernetesFleetUpdateStrategyObservation_Stage_Group struct {
+	Name *string `json:"name,omitzero"`
+}
+
+func (o *KubernetesFleetUpdateStrategy) DeepCopy() *KubernetesFleetUpdateStrategy {
+	return managed.DeepCopy(o)
+}
+func (o *KubernetesFleetUpdateStrategy) DeepCopyInto(out *KubernetesFleetUpdateStrategy) {
+	*out = *o.DeepCopy()
+}
+func (o *KubernetesFleetUpdateStrategy) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *KubernetesFleetUpdateStrategyList) DeepCopy() *KubernetesFleetUpdateStrategyList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesFleetUpdateStrategyList) DeepCopyInto(out *KubernetesFleetUpdateStrategyList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesFleetUpdateStrategyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesFleetUpdateStrategyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

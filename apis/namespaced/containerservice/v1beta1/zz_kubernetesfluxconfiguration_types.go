@@ -3,350 +3,298 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // KubernetesFluxConfiguration manages what azurerm calls azurerm_kubernetes_flux_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/kubernetes_flux_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type KubernetesFluxConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KubernetesFluxConfigurationSpec   `json:"spec"`
-	Status KubernetesFluxConfigurationStatus `json:"status,omitzero"`
+	namespaced.Spec[KubernetesFluxConfigurationParameters, KubernetesFluxConfigurationInitParameters] `json:"spec"`
+	managed.Status[KubernetesFluxConfigurationObservation]                                            `json:"status,omitzero"`
 }
 
-// KubernetesFluxConfigurationList is a list of KubernetesFluxConfiguration.
-//
-// +kubebuilder:object:root=true
-type KubernetesFluxConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	KubernetesFluxConfiguration_Kind           = "KubernetesFluxConfiguration"
+	KubernetesFluxConfiguration_GroupKind      = KubernetesFluxConfiguration_Kind + "." + CRDGroup
+	KubernetesFluxConfiguration_KindAPIVersion = KubernetesFluxConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []KubernetesFluxConfiguration `json:"items"`
-}
+var KubernetesFluxConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(KubernetesFluxConfiguration_Kind)
 
-// KubernetesFluxConfigurationSpec is the wanted state.
-type KubernetesFluxConfigurationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KubernetesFluxConfigurationParameters     `json:"forProvider"`
-	InitProvider KubernetesFluxConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// KubernetesFluxConfigurationStatus is the observed state.
-type KubernetesFluxConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KubernetesFluxConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	KubernetesFluxConfigurationList                                                   managed.List[KubernetesFluxConfiguration]
+	KubernetesFluxConfigurationSpec                                                   = namespaced.Spec[KubernetesFluxConfigurationParameters, KubernetesFluxConfigurationInitParameters]
+	KubernetesFluxConfigurationStatus                                                 = managed.Status[KubernetesFluxConfigurationObservation]
+	KubernetesFluxConfigurationInitParameters_BlobStorage                             = KubernetesFluxConfigurationParameters_BlobStorage
+	KubernetesFluxConfigurationInitParameters_BlobStorage_ManagedIdentity             = KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity
+	KubernetesFluxConfigurationInitParameters_BlobStorage_ServicePrincipal            = KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal
+	KubernetesFluxConfigurationInitParameters_Bucket                                  = KubernetesFluxConfigurationParameters_Bucket
+	KubernetesFluxConfigurationInitParameters_GitRepository                           = KubernetesFluxConfigurationParameters_GitRepository
+	KubernetesFluxConfigurationInitParameters_Kustomizations                          = KubernetesFluxConfigurationParameters_Kustomizations
+	KubernetesFluxConfigurationInitParameters_Kustomizations_PostBuild                = KubernetesFluxConfigurationParameters_Kustomizations_PostBuild
+	KubernetesFluxConfigurationInitParameters_Kustomizations_PostBuild_SubstituteFrom = KubernetesFluxConfigurationParameters_Kustomizations_PostBuild_SubstituteFrom
+)
 
 type KubernetesFluxConfigurationParameters struct {
 	// Optional. Set exactly one of blobStorage, bucket, gitRepository.
-	BlobStorage *KubernetesFluxConfiguration_BlobStorageParameters `json:"blobStorage,omitempty"`
+	BlobStorage *KubernetesFluxConfigurationParameters_BlobStorage `json:"blobStorage,omitzero"`
 	// Optional. Set exactly one of blobStorage, bucket, gitRepository.
-	Bucket *KubernetesFluxConfiguration_BucketParameters `json:"bucket,omitempty"`
+	Bucket *KubernetesFluxConfigurationParameters_Bucket `json:"bucket,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	ClusterID         *string                        `json:"clusterId,omitempty"`
-	ClusterIDRef      *reference.NamespacedReference `json:"clusterIdRef,omitempty"`
-	ClusterIDSelector *reference.NamespacedSelector  `json:"clusterIdSelector,omitempty"`
+	ClusterID         *string                        `json:"clusterId,omitzero"`
+	ClusterIDRef      *reference.NamespacedReference `json:"clusterIdRef,omitzero"`
+	ClusterIDSelector *reference.NamespacedSelector  `json:"clusterIdSelector,omitzero"`
 	// Optional. A new resource defaults to true.
-	ContinuousReconciliationEnabled *bool `json:"continuousReconciliationEnabled,omitempty"`
+	ContinuousReconciliationEnabled *bool `json:"continuousReconciliationEnabled,omitzero"`
 	// Optional. Set exactly one of blobStorage, bucket, gitRepository.
-	GitRepository *KubernetesFluxConfiguration_GitRepositoryParameters `json:"gitRepository,omitempty"`
+	GitRepository *KubernetesFluxConfigurationParameters_GitRepository `json:"gitRepository,omitzero"`
 	// Required.
-	Kustomizations []KubernetesFluxConfiguration_KustomizationsParameters `json:"kustomizations,omitempty"`
+	Kustomizations []KubernetesFluxConfigurationParameters_Kustomizations `json:"kustomizations,omitzero"`
 	// Required. Can't change once the resource exists.
-	Namespace *string `json:"namespace,omitempty"`
+	Namespace *string `json:"namespace,omitzero"`
 	// Optional. One of "cluster", "namespace". A new resource defaults to "namespace". Can't change once the resource exists.
-	Scope *string `json:"scope,omitempty"`
+	Scope *string `json:"scope,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BlobStorageParameters struct {
+type KubernetesFluxConfigurationParameters_BlobStorage struct {
 	// Optional. Read from a Secret. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
-	AccountKeySecretRef *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitempty"`
+	AccountKeySecretRef *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitzero"`
 	// Required.
-	ContainerID *string `json:"containerId,omitempty"`
+	ContainerID *string `json:"containerId,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
-	LocalAuthReference *string `json:"localAuthReference,omitempty"`
+	LocalAuthReference *string `json:"localAuthReference,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
-	ManagedIdentity *KubernetesFluxConfiguration_BlobStorage_ManagedIdentityParameters `json:"managedIdentity,omitempty"`
+	ManagedIdentity *KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity `json:"managedIdentity,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
-	SasTokenSecretRef *xpv2.LocalSecretKeySelector `json:"sasTokenSecretRef,omitempty"`
+	SasTokenSecretRef *xpv2.LocalSecretKeySelector `json:"sasTokenSecretRef,omitzero"`
 	// Optional. Set exactly one of blobStorage.accountKeySecretRef, blobStorage.localAuthReference, blobStorage.managedIdentity, blobStorage.sasTokenSecretRef, blobStorage.servicePrincipal.
-	ServicePrincipal *KubernetesFluxConfiguration_BlobStorage_ServicePrincipalParameters `json:"servicePrincipal,omitempty"`
+	ServicePrincipal *KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal `json:"servicePrincipal,omitzero"`
 	// Optional. A new resource defaults to 600.
-	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitempty"`
+	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitzero"`
 	// Optional. A new resource defaults to 600.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BlobStorage_ManagedIdentityParameters struct {
+type KubernetesFluxConfigurationParameters_BlobStorage_ManagedIdentity struct {
 	// Required.
-	ClientID *string `json:"clientId,omitempty"`
+	ClientID *string `json:"clientId,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BlobStorage_ServicePrincipalParameters struct {
+type KubernetesFluxConfigurationParameters_BlobStorage_ServicePrincipal struct {
 	// Optional. Read from a Secret. Set exactly one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef, blobStorage.servicePrincipal.clientSecretSecretRef.
-	ClientCertificateBase64SecretRef *xpv2.LocalSecretKeySelector `json:"clientCertificateBase64SecretRef,omitempty"`
+	ClientCertificateBase64SecretRef *xpv2.LocalSecretKeySelector `json:"clientCertificateBase64SecretRef,omitzero"`
 	// Optional. Read from a Secret. Needs blobStorage.servicePrincipal.clientCertificateBase64SecretRef.
-	ClientCertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"clientCertificatePasswordSecretRef,omitempty"`
+	ClientCertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"clientCertificatePasswordSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
-	ClientCertificateSendChain *bool `json:"clientCertificateSendChain,omitempty"`
+	ClientCertificateSendChain *bool `json:"clientCertificateSendChain,omitzero"`
 	// Required.
-	ClientID *string `json:"clientId,omitempty"`
+	ClientID *string `json:"clientId,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of blobStorage.servicePrincipal.clientCertificateBase64SecretRef, blobStorage.servicePrincipal.clientSecretSecretRef.
-	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitempty"`
+	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Required.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BucketParameters struct {
+type KubernetesFluxConfigurationParameters_Bucket struct {
 	// Optional. Set exactly one of bucket.accessKey, bucket.localAuthReference. Needs bucket.secretKeyBase64SecretRef.
-	AccessKey *string `json:"accessKey,omitempty"`
+	AccessKey *string `json:"accessKey,omitzero"`
 	// Required.
-	BucketName *string `json:"bucketName,omitempty"`
+	BucketName *string `json:"bucketName,omitzero"`
 	// Optional. Set exactly one of bucket.accessKey, bucket.localAuthReference.
-	LocalAuthReference *string `json:"localAuthReference,omitempty"`
+	LocalAuthReference *string `json:"localAuthReference,omitzero"`
 	// Optional. Read from a Secret. Needs bucket.accessKey.
-	SecretKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"secretKeyBase64SecretRef,omitempty"`
+	SecretKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"secretKeyBase64SecretRef,omitzero"`
 	// Optional. A new resource defaults to 600.
-	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitempty"`
+	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitzero"`
 	// Optional. A new resource defaults to 600.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 	// Optional. A new resource defaults to true.
-	TLSEnabled *bool `json:"tlsEnabled,omitempty"`
+	TLSEnabled *bool `json:"tlsEnabled,omitzero"`
 	// Required.
-	URL *string `json:"url,omitempty"`
+	URL *string `json:"url,omitzero"`
 }
 
-type KubernetesFluxConfiguration_GitRepositoryParameters struct {
+type KubernetesFluxConfigurationParameters_GitRepository struct {
 	// Optional. Read from a Secret. Needs gitRepository.httpsUser.
-	HTTPSCACertBase64SecretRef *xpv2.LocalSecretKeySelector `json:"httpsCaCertBase64SecretRef,omitempty"`
+	HTTPSCACertBase64SecretRef *xpv2.LocalSecretKeySelector `json:"httpsCaCertBase64SecretRef,omitzero"`
 	// Optional. Read from a Secret. Needs gitRepository.httpsUser.
-	HTTPSKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"httpsKeyBase64SecretRef,omitempty"`
+	HTTPSKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"httpsKeyBase64SecretRef,omitzero"`
 	// Optional. Conflicts with gitRepository.localAuthReference, gitRepository.sshPrivateKeyBase64SecretRef, gitRepository.sshKnownHostsBase64. Needs gitRepository.httpsKeyBase64SecretRef.
-	HTTPSUser *string `json:"httpsUser,omitempty"`
+	HTTPSUser *string `json:"httpsUser,omitzero"`
 	// Optional. Conflicts with gitRepository.httpsUser, gitRepository.sshPrivateKeyBase64SecretRef, gitRepository.sshKnownHostsBase64.
-	LocalAuthReference *string `json:"localAuthReference,omitempty"`
+	LocalAuthReference *string `json:"localAuthReference,omitzero"`
 	// Optional. One of "Azure", "Generic", "GitHub".
-	Provider *string `json:"provider,omitempty"`
+	Provider *string `json:"provider,omitzero"`
 	// Required. One of "branch", "commit", "semver", "tag".
-	ReferenceType *string `json:"referenceType,omitempty"`
+	ReferenceType *string `json:"referenceType,omitzero"`
 	// Required.
-	ReferenceValue *string `json:"referenceValue,omitempty"`
+	ReferenceValue *string `json:"referenceValue,omitzero"`
 	// Optional. Conflicts with gitRepository.httpsUser, gitRepository.localAuthReference.
-	SSHKnownHostsBase64 *string `json:"sshKnownHostsBase64,omitempty"`
+	SSHKnownHostsBase64 *string `json:"sshKnownHostsBase64,omitzero"`
 	// Optional. Read from a Secret. Conflicts with gitRepository.httpsUser, gitRepository.localAuthReference.
-	SSHPrivateKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"sshPrivateKeyBase64SecretRef,omitempty"`
+	SSHPrivateKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"sshPrivateKeyBase64SecretRef,omitzero"`
 	// Optional. A new resource defaults to 600.
-	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitempty"`
+	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitzero"`
 	// Optional. A new resource defaults to 600.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 	// Required.
-	URL *string `json:"url,omitempty"`
+	URL *string `json:"url,omitzero"`
 }
 
-type KubernetesFluxConfiguration_KustomizationsParameters struct {
+type KubernetesFluxConfigurationParameters_Kustomizations struct {
 	// Optional.
-	DependsOn []*string `json:"dependsOn,omitempty"`
+	DependsOn []string `json:"dependsOn,omitzero"`
 	// Optional. A new resource defaults to false.
-	GarbageCollectionEnabled *bool `json:"garbageCollectionEnabled,omitempty"`
+	GarbageCollectionEnabled *bool `json:"garbageCollectionEnabled,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional.
-	PostBuild *KubernetesFluxConfiguration_Kustomizations_PostBuildParameters `json:"postBuild,omitempty"`
+	PostBuild *KubernetesFluxConfigurationParameters_Kustomizations_PostBuild `json:"postBuild,omitzero"`
 	// Optional. A new resource defaults to false.
-	RecreatingEnabled *bool `json:"recreatingEnabled,omitempty"`
+	RecreatingEnabled *bool `json:"recreatingEnabled,omitzero"`
 	// Optional. A new resource defaults to 600.
-	RetryIntervalInSeconds *float64 `json:"retryIntervalInSeconds,omitempty"`
+	RetryIntervalInSeconds *float64 `json:"retryIntervalInSeconds,omitzero"`
 	// Optional. A new resource defaults to 600.
-	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitempty"`
+	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitzero"`
 	// Optional. A new resource defaults to 600.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 	// Optional. A new resource defaults to true.
-	Wait *bool `json:"wait,omitempty"`
+	Wait *bool `json:"wait,omitzero"`
 }
 
-type KubernetesFluxConfiguration_Kustomizations_PostBuildParameters struct {
+type KubernetesFluxConfigurationParameters_Kustomizations_PostBuild struct {
 	// Optional.
-	Substitute map[string]*string `json:"substitute,omitempty"`
+	Substitute map[string]string `json:"substitute,omitzero"`
 	// Optional.
-	SubstituteFrom []KubernetesFluxConfiguration_Kustomizations_PostBuild_SubstituteFromParameters `json:"substituteFrom,omitempty"`
+	SubstituteFrom []KubernetesFluxConfigurationParameters_Kustomizations_PostBuild_SubstituteFrom `json:"substituteFrom,omitzero"`
 }
 
-type KubernetesFluxConfiguration_Kustomizations_PostBuild_SubstituteFromParameters struct {
+type KubernetesFluxConfigurationParameters_Kustomizations_PostBuild_SubstituteFrom struct {
 	// Required. One of "ConfigMap", "Secret".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.
-	Optional *bool `json:"optional,omitempty"`
+	Optional *bool `json:"optional,omitzero"`
 }
 
 type KubernetesFluxConfigurationInitParameters struct {
-	BlobStorage                     *KubernetesFluxConfiguration_BlobStorageInitParameters     `json:"blobStorage,omitempty"`
-	Bucket                          *KubernetesFluxConfiguration_BucketInitParameters          `json:"bucket,omitempty"`
-	ContinuousReconciliationEnabled *bool                                                      `json:"continuousReconciliationEnabled,omitempty"`
-	GitRepository                   *KubernetesFluxConfiguration_GitRepositoryInitParameters   `json:"gitRepository,omitempty"`
-	Kustomizations                  []KubernetesFluxConfiguration_KustomizationsInitParameters `json:"kustomizations,omitempty"`
-	Namespace                       *string                                                    `json:"namespace,omitempty"`
-	Scope                           *string                                                    `json:"scope,omitempty"`
-}
-
-type KubernetesFluxConfiguration_BlobStorageInitParameters struct {
-	AccountKeySecretRef   *xpv2.LocalSecretKeySelector                                            `json:"accountKeySecretRef,omitempty"`
-	ContainerID           *string                                                                 `json:"containerId,omitempty"`
-	LocalAuthReference    *string                                                                 `json:"localAuthReference,omitempty"`
-	ManagedIdentity       *KubernetesFluxConfiguration_BlobStorage_ManagedIdentityInitParameters  `json:"managedIdentity,omitempty"`
-	SasTokenSecretRef     *xpv2.LocalSecretKeySelector                                            `json:"sasTokenSecretRef,omitempty"`
-	ServicePrincipal      *KubernetesFluxConfiguration_BlobStorage_ServicePrincipalInitParameters `json:"servicePrincipal,omitempty"`
-	SyncIntervalInSeconds *float64                                                                `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds      *float64                                                                `json:"timeoutInSeconds,omitempty"`
-}
-
-type KubernetesFluxConfiguration_BlobStorage_ManagedIdentityInitParameters struct {
-	ClientID *string `json:"clientId,omitempty"`
-}
-
-type KubernetesFluxConfiguration_BlobStorage_ServicePrincipalInitParameters struct {
-	ClientCertificateBase64SecretRef   *xpv2.LocalSecretKeySelector `json:"clientCertificateBase64SecretRef,omitempty"`
-	ClientCertificatePasswordSecretRef *xpv2.LocalSecretKeySelector `json:"clientCertificatePasswordSecretRef,omitempty"`
-	ClientCertificateSendChain         *bool                        `json:"clientCertificateSendChain,omitempty"`
-	ClientID                           *string                      `json:"clientId,omitempty"`
-	ClientSecretSecretRef              *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitempty"`
-	TenantID                           *string                      `json:"tenantId,omitempty"`
-}
-
-type KubernetesFluxConfiguration_BucketInitParameters struct {
-	AccessKey                *string                      `json:"accessKey,omitempty"`
-	BucketName               *string                      `json:"bucketName,omitempty"`
-	LocalAuthReference       *string                      `json:"localAuthReference,omitempty"`
-	SecretKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"secretKeyBase64SecretRef,omitempty"`
-	SyncIntervalInSeconds    *float64                     `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds         *float64                     `json:"timeoutInSeconds,omitempty"`
-	TLSEnabled               *bool                        `json:"tlsEnabled,omitempty"`
-	URL                      *string                      `json:"url,omitempty"`
-}
-
-type KubernetesFluxConfiguration_GitRepositoryInitParameters struct {
-	HTTPSCACertBase64SecretRef   *xpv2.LocalSecretKeySelector `json:"httpsCaCertBase64SecretRef,omitempty"`
-	HTTPSKeyBase64SecretRef      *xpv2.LocalSecretKeySelector `json:"httpsKeyBase64SecretRef,omitempty"`
-	HTTPSUser                    *string                      `json:"httpsUser,omitempty"`
-	LocalAuthReference           *string                      `json:"localAuthReference,omitempty"`
-	Provider                     *string                      `json:"provider,omitempty"`
-	ReferenceType                *string                      `json:"referenceType,omitempty"`
-	ReferenceValue               *string                      `json:"referenceValue,omitempty"`
-	SSHKnownHostsBase64          *string                      `json:"sshKnownHostsBase64,omitempty"`
-	SSHPrivateKeyBase64SecretRef *xpv2.LocalSecretKeySelector `json:"sshPrivateKeyBase64SecretRef,omitempty"`
-	SyncIntervalInSeconds        *float64                     `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds             *float64                     `json:"timeoutInSeconds,omitempty"`
-	URL                          *string                      `json:"url,omitempty"`
-}
-
-type KubernetesFluxConfiguration_KustomizationsInitParameters struct {
-	DependsOn                []*string                                                           `json:"dependsOn,omitempty"`
-	GarbageCollectionEnabled *bool                                                               `json:"garbageCollectionEnabled,omitempty"`
-	Name                     *string                                                             `json:"name,omitempty"`
-	Path                     *string                                                             `json:"path,omitempty"`
-	PostBuild                *KubernetesFluxConfiguration_Kustomizations_PostBuildInitParameters `json:"postBuild,omitempty"`
-	RecreatingEnabled        *bool                                                               `json:"recreatingEnabled,omitempty"`
-	RetryIntervalInSeconds   *float64                                                            `json:"retryIntervalInSeconds,omitempty"`
-	SyncIntervalInSeconds    *float64                                                            `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds         *float64                                                            `json:"timeoutInSeconds,omitempty"`
-	Wait                     *bool                                                               `json:"wait,omitempty"`
-}
-
-type KubernetesFluxConfiguration_Kustomizations_PostBuildInitParameters struct {
-	Substitute     map[string]*string                                                                  `json:"substitute,omitempty"`
-	SubstituteFrom []KubernetesFluxConfiguration_Kustomizations_PostBuild_SubstituteFromInitParameters `json:"substituteFrom,omitempty"`
-}
-
-type KubernetesFluxConfiguration_Kustomizations_PostBuild_SubstituteFromInitParameters struct {
-	Kind     *string `json:"kind,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	Optional *bool   `json:"optional,omitempty"`
+	BlobStorage                     *KubernetesFluxConfigurationInitParameters_BlobStorage     `json:"blobStorage,omitzero"`
+	Bucket                          *KubernetesFluxConfigurationInitParameters_Bucket          `json:"bucket,omitzero"`
+	ContinuousReconciliationEnabled *bool                                                      `json:"continuousReconciliationEnabled,omitzero"`
+	GitRepository                   *KubernetesFluxConfigurationInitParameters_GitRepository   `json:"gitRepository,omitzero"`
+	Kustomizations                  []KubernetesFluxConfigurationInitParameters_Kustomizations `json:"kustomizations,omitzero"`
+	Namespace                       *string                                                    `json:"namespace,omitzero"`
+	Scope                           *string                                                    `json:"scope,omitzero"`
 }
 
 type KubernetesFluxConfigurationObservation struct {
-	BlobStorage                     *KubernetesFluxConfiguration_BlobStorageObservation     `json:"blobStorage,omitempty"`
-	Bucket                          *KubernetesFluxConfiguration_BucketObservation          `json:"bucket,omitempty"`
-	ClusterID                       *string                                                 `json:"clusterId,omitempty"`
-	ContinuousReconciliationEnabled *bool                                                   `json:"continuousReconciliationEnabled,omitempty"`
-	GitRepository                   *KubernetesFluxConfiguration_GitRepositoryObservation   `json:"gitRepository,omitempty"`
-	ID                              *string                                                 `json:"id,omitempty"`
-	Kustomizations                  []KubernetesFluxConfiguration_KustomizationsObservation `json:"kustomizations,omitempty"`
-	Namespace                       *string                                                 `json:"namespace,omitempty"`
-	Scope                           *string                                                 `json:"scope,omitempty"`
+	BlobStorage                     *KubernetesFluxConfigurationObservation_BlobStorage     `json:"blobStorage,omitzero"`
+	Bucket                          *KubernetesFluxConfigurationObservation_Bucket          `json:"bucket,omitzero"`
+	ClusterID                       *string                                                 `json:"clusterId,omitzero"`
+	ContinuousReconciliationEnabled *bool                                                   `json:"continuousReconciliationEnabled,omitzero"`
+	GitRepository                   *KubernetesFluxConfigurationObservation_GitRepository   `json:"gitRepository,omitzero"`
+	ID                              *string                                                 `json:"id,omitzero"`
+	Kustomizations                  []KubernetesFluxConfigurationObservation_Kustomizations `json:"kustomizations,omitzero"`
+	Namespace                       *string                                                 `json:"namespace,omitzero"`
+	Scope                           *string                                                 `json:"scope,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BlobStorageObservation struct {
-	ContainerID           *string                                                              `json:"containerId,omitempty"`
-	LocalAuthReference    *string                                                              `json:"localAuthReference,omitempty"`
-	ManagedIdentity       *KubernetesFluxConfiguration_BlobStorage_ManagedIdentityObservation  `json:"managedIdentity,omitempty"`
-	ServicePrincipal      *KubernetesFluxConfiguration_BlobStorage_ServicePrincipalObservation `json:"servicePrincipal,omitempty"`
-	SyncIntervalInSeconds *float64                                                             `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds      *float64                                                             `json:"timeoutInSeconds,omitempty"`
+type KubernetesFluxConfigurationObservation_BlobStorage struct {
+	ContainerID           *string                                                              `json:"containerId,omitzero"`
+	LocalAuthReference    *string                                                              `json:"localAuthReference,omitzero"`
+	ManagedIdentity       *KubernetesFluxConfigurationObservation_BlobStorage_ManagedIdentity  `json:"managedIdentity,omitzero"`
+	ServicePrincipal      *KubernetesFluxConfigurationObservation_BlobStorage_ServicePrincipal `json:"servicePrincipal,omitzero"`
+	SyncIntervalInSeconds *float64                                                             `json:"syncIntervalInSeconds,omitzero"`
+	TimeoutInSeconds      *float64                                                             `json:"timeoutInSeconds,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BlobStorage_ManagedIdentityObservation struct {
-	ClientID *string `json:"clientId,omitempty"`
+type KubernetesFluxConfigurationObservation_BlobStorage_ManagedIdentity struct {
+	ClientID *string `json:"clientId,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BlobStorage_ServicePrincipalObservation struct {
-	ClientCertificateSendChain *bool   `json:"clientCertificateSendChain,omitempty"`
-	ClientID                   *string `json:"clientId,omitempty"`
-	TenantID                   *string `json:"tenantId,omitempty"`
+type KubernetesFluxConfigurationObservation_BlobStorage_ServicePrincipal struct {
+	ClientCertificateSendChain *bool   `json:"clientCertificateSendChain,omitzero"`
+	ClientID                   *string `json:"clientId,omitzero"`
+	TenantID                   *string `json:"tenantId,omitzero"`
 }
 
-type KubernetesFluxConfiguration_BucketObservation struct {
-	AccessKey             *string  `json:"accessKey,omitempty"`
-	BucketName            *string  `json:"bucketName,omitempty"`
-	LocalAuthReference    *string  `json:"localAuthReference,omitempty"`
-	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds      *float64 `json:"timeoutInSeconds,omitempty"`
-	TLSEnabled            *bool    `json:"tlsEnabled,omitempty"`
-	URL                   *string  `json:"url,omitempty"`
+type KubernetesFluxConfigurationObservation_Bucket struct {
+	AccessKey             *string  `json:"accessKey,omitzero"`
+	BucketName            *string  `json:"bucketName,omitzero"`
+	LocalAuthReference    *string  `json:"localAuthReference,omitzero"`
+	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitzero"`
+	TimeoutInSeconds      *float64 `json:"timeoutInSeconds,omitzero"`
+	TLSEnabled            *bool    `json:"tlsEnabled,omitzero"`
+	URL                   *string  `json:"url,omitzero"`
 }
 
-type KubernetesFluxConfiguration_GitRepositoryObservation struct {
-	HTTPSUser             *string  `json:"httpsUser,omitempty"`
-	LocalAuthReference    *string  `json:"localAuthReference,omitempty"`
-	Provider              *string  `json:"provider,omitempty"`
-	ReferenceType         *string  `json:"referenceType,omitempty"`
-	ReferenceValue        *string  `json:"referenceValue,omitempty"`
-	SSHKnownHostsBase64   *string  `json:"sshKnownHostsBase64,omitempty"`
-	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds      *float64 `json:"timeoutInSeconds,omitempty"`
-	URL                   *string  `json:"url,omitempty"`
+type KubernetesFluxConfigurationObservation_GitRepository struct {
+	HTTPSUser             *string  `json:"httpsUser,omitzero"`
+	LocalAuthReference    *string  `json:"localAuthReference,omitzero"`
+	Provider              *string  `json:"provider,omitzero"`
+	ReferenceType         *string  `json:"referenceType,omitzero"`
+	ReferenceValue        *string  `json:"referenceValue,omitzero"`
+	SSHKnownHostsBase64   *string  `json:"sshKnownHostsBase64,omitzero"`
+	SyncIntervalInSeconds *float64 `json:"syncIntervalInSeconds,omitzero"`
+	TimeoutInSeconds      *float64 `json:"timeoutInSeconds,omitzero"`
+	URL                   *string  `json:"url,omitzero"`
 }
 
-type KubernetesFluxConfiguration_KustomizationsObservation struct {
-	DependsOn                []*string                                                        `json:"dependsOn,omitempty"`
-	GarbageCollectionEnabled *bool                                                            `json:"garbageCollectionEnabled,omitempty"`
-	Name                     *string                                                          `json:"name,omitempty"`
-	Path                     *string                                                          `json:"path,omitempty"`
-	PostBuild                *KubernetesFluxConfiguration_Kustomizations_PostBuildObservation `json:"postBuild,omitempty"`
-	RecreatingEnabled        *bool                                                            `json:"recreatingEnabled,omitempty"`
-	RetryIntervalInSeconds   *float64                                                         `json:"retryIntervalInSeconds,omitempty"`
-	SyncIntervalInSeconds    *float64                                                         `json:"syncIntervalInSeconds,omitempty"`
-	TimeoutInSeconds         *float64                                                         `json:"timeoutInSeconds,omitempty"`
-	Wait                     *bool                                                            `json:"wait,omitempty"`
+type KubernetesFluxConfigurationObservation_Kustomizations struct {
+	DependsOn                []string                                                         `json:"dependsOn,omitzero"`
+	GarbageCollectionEnabled *bool                                                            `json:"garbageCollectionEnabled,omitzero"`
+	Name                     *string                                                          `json:"name,omitzero"`
+	Path                     *string                                                          `json:"path,omitzero"`
+	PostBuild                *KubernetesFluxConfigurationObservation_Kustomizations_PostBuild `json:"postBuild,omitzero"`
+	RecreatingEnabled        *bool                                                            `json:"recreatingEnabled,omitzero"`
+	RetryIntervalInSeconds   *float64                                                         `json:"retryIntervalInSeconds,omitzero"`
+	SyncIntervalInSeconds    *float64                                                         `json:"syncIntervalInSeconds,omitzero"`
+	TimeoutInSeconds         *float64                                                         `json:"timeoutInSeconds,omitzero"`
+	Wait                     *bool                                                            `json:"wait,omitzero"`
 }
 
-type KubernetesFluxConfiguration_Kustomizations_PostBuildObservation struct {
-	Substitute     map[string]*string                                                               `json:"substitute,omitempty"`
-	SubstituteFrom []KubernetesFluxConfiguration_Kustomizations_PostBuild_SubstituteFromObservation `json:"substituteFrom,omitempty"`
+type KubernetesFluxConfigurationObservation_Kustomizations_PostBuild struct {
+	Substitute     map[string]string                                                                `json:"substitute,omitzero"`
+	SubstituteFrom []KubernetesFluxConfigurationObservation_Kustomizations_PostBuild_SubstituteFrom `json:"substituteFrom,omitzero"`
 }
 
-type KubernetesFluxConfiguration_Kustomizations_PostBuild_SubstituteFromObservation struct {
-	Kind     *string `json:"kind,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	Optional *bool   `json:"optional,omitempty"`
+type KubernetesFluxConfigurationObservation_Kustomizations_PostBuild_SubstituteFrom struct {
+	Kind     *string `json:"kind,omitzero"`
+	Name     *string `json:"name,omitzero"`
+	Optional *bool   `json:"optional,omitzero"`
+}
+
+func (o *KubernetesFluxConfiguration) DeepCopy() *KubernetesFluxConfiguration {
+	return managed.DeepCopy(o)
+}
+func (o *KubernetesFluxConfiguration) DeepCopyInto(out *KubernetesFluxConfiguration) {
+	*out = *o.DeepCopy()
+}
+func (o *KubernetesFluxConfiguration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *KubernetesFluxConfigurationList) DeepCopy() *KubernetesFluxConfigurationList {
+	return managed.DeepCopy(l)
+}
+func (l *KubernetesFluxConfigurationList) DeepCopyInto(out *KubernetesFluxConfigurationList) {
+	*out = *l.DeepCopy()
+}
+func (l *KubernetesFluxConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *KubernetesFluxConfigurationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,84 +3,93 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstanceBlobStorage manages what azurerm calls azurerm_data_protection_backup_instance_blob_storage. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_blob_storage.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstanceBlobStorage struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstanceBlobStorageSpec   `json:"spec"`
-	Status BackupInstanceBlobStorageStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupInstanceBlobStorageParameters, BackupInstanceBlobStorageInitParameters] `json:"spec"`
+	managed.Status[BackupInstanceBlobStorageObservation]                                          `json:"status,omitzero"`
 }
 
-// BackupInstanceBlobStorageList is a list of BackupInstanceBlobStorage.
-//
-// +kubebuilder:object:root=true
-type BackupInstanceBlobStorageList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstanceBlobStorage_Kind           = "BackupInstanceBlobStorage"
+	BackupInstanceBlobStorage_GroupKind      = BackupInstanceBlobStorage_Kind + "." + CRDGroup
+	BackupInstanceBlobStorage_KindAPIVersion = BackupInstanceBlobStorage_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstanceBlobStorage `json:"items"`
-}
+var BackupInstanceBlobStorage_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstanceBlobStorage_Kind)
 
-// BackupInstanceBlobStorageSpec is the wanted state.
-type BackupInstanceBlobStorageSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstanceBlobStorageParameters     `json:"forProvider"`
-	InitProvider BackupInstanceBlobStorageInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstanceBlobStorageStatus is the observed state.
-type BackupInstanceBlobStorageStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstanceBlobStorageObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstanceBlobStorageList   managed.List[BackupInstanceBlobStorage]
+	BackupInstanceBlobStorageSpec   = namespaced.Spec[BackupInstanceBlobStorageParameters, BackupInstanceBlobStorageInitParameters]
+	BackupInstanceBlobStorageStatus = managed.Status[BackupInstanceBlobStorageObservation]
+)
 
 type BackupInstanceBlobStorageParameters struct {
 	// Required. A reference takes the ID of a BackupPolicyBlobStorage in provider-azure-dataprotection.
-	BackupPolicyID         *string                        `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.NamespacedReference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitempty"`
+	BackupPolicyID         *string                        `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.NamespacedReference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	StorageAccountContainerNames []*string `json:"storageAccountContainerNames,omitempty"`
+	StorageAccountContainerNames []string `json:"storageAccountContainerNames,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string                        `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
 type BackupInstanceBlobStorageInitParameters struct {
-	BackupPolicyID               *string                        `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef            *reference.NamespacedReference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector       *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitempty"`
-	Location                     *string                        `json:"location,omitempty"`
-	StorageAccountContainerNames []*string                      `json:"storageAccountContainerNames,omitempty"`
-	StorageAccountID             *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef          *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector     *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	BackupPolicyID               *string                        `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef            *reference.NamespacedReference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector       *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitzero"`
+	Location                     *string                        `json:"location,omitzero"`
+	StorageAccountContainerNames []string                       `json:"storageAccountContainerNames,omitzero"`
+	StorageAccountID             *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef          *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector     *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
 type BackupInstanceBlobStorageObservation struct {
-	BackupPolicyID               *string   `json:"backupPolicyId,omitempty"`
-	ID                           *string   `json:"id,omitempty"`
-	Location                     *string   `json:"location,omitempty"`
-	ProtectionState              *string   `json:"protectionState,omitempty"`
-	StorageAccountContainerNames []*string `json:"storageAccountContainerNames,omitempty"`
-	StorageAccountID             *string   `json:"storageAccountId,omitempty"`
-	VaultID                      *string   `json:"vaultId,omitempty"`
+	BackupPolicyID               *string  `json:"backupPolicyId,omitzero"`
+	ID                           *string  `json:"id,omitzero"`
+	Location                     *string  `json:"location,omitzero"`
+	ProtectionState              *string  `json:"protectionState,omitzero"`
+	StorageAccountContainerNames []string `json:"storageAccountContainerNames,omitzero"`
+	StorageAccountID             *string  `json:"storageAccountId,omitzero"`
+	VaultID                      *string  `json:"vaultId,omitzero"`
+}
+
+func (o *BackupInstanceBlobStorage) DeepCopy() *BackupInstanceBlobStorage { return managed.DeepCopy(o) }
+func (o *BackupInstanceBlobStorage) DeepCopyInto(out *BackupInstanceBlobStorage) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupInstanceBlobStorage) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *BackupInstanceBlobStorageList) DeepCopy() *BackupInstanceBlobStorageList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupInstanceBlobStorageList) DeepCopyInto(out *BackupInstanceBlobStorageList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupInstanceBlobStorageList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupInstanceBlobStorageList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,84 +3,97 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstanceDataLakeStorage manages what azurerm calls azurerm_data_protection_backup_instance_data_lake_storage. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_data_lake_storage.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstanceDataLakeStorage struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstanceDataLakeStorageSpec   `json:"spec"`
-	Status BackupInstanceDataLakeStorageStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupInstanceDataLakeStorageParameters, BackupInstanceDataLakeStorageInitParameters] `json:"spec"`
+	managed.Status[BackupInstanceDataLakeStorageObservation]                                              `json:"status,omitzero"`
 }
 
-// BackupInstanceDataLakeStorageList is a list of BackupInstanceDataLakeStorage.
-//
-// +kubebuilder:object:root=true
-type BackupInstanceDataLakeStorageList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstanceDataLakeStorage_Kind           = "BackupInstanceDataLakeStorage"
+	BackupInstanceDataLakeStorage_GroupKind      = BackupInstanceDataLakeStorage_Kind + "." + CRDGroup
+	BackupInstanceDataLakeStorage_KindAPIVersion = BackupInstanceDataLakeStorage_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstanceDataLakeStorage `json:"items"`
-}
+var BackupInstanceDataLakeStorage_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstanceDataLakeStorage_Kind)
 
-// BackupInstanceDataLakeStorageSpec is the wanted state.
-type BackupInstanceDataLakeStorageSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstanceDataLakeStorageParameters     `json:"forProvider"`
-	InitProvider BackupInstanceDataLakeStorageInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstanceDataLakeStorageStatus is the observed state.
-type BackupInstanceDataLakeStorageStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstanceDataLakeStorageObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstanceDataLakeStorageList   managed.List[BackupInstanceDataLakeStorage]
+	BackupInstanceDataLakeStorageSpec   = namespaced.Spec[BackupInstanceDataLakeStorageParameters, BackupInstanceDataLakeStorageInitParameters]
+	BackupInstanceDataLakeStorageStatus = managed.Status[BackupInstanceDataLakeStorageObservation]
+)
 
 type BackupInstanceDataLakeStorageParameters struct {
 	// Required. A reference takes the ID of a BackupPolicyDataLakeStorage in provider-azure-dataprotection.
-	BackupPolicyDataLakeStorageID         *string                        `json:"backupPolicyDataLakeStorageId,omitempty"`
-	BackupPolicyDataLakeStorageIDRef      *reference.NamespacedReference `json:"backupPolicyDataLakeStorageIdRef,omitempty"`
-	BackupPolicyDataLakeStorageIDSelector *reference.NamespacedSelector  `json:"backupPolicyDataLakeStorageIdSelector,omitempty"`
+	BackupPolicyDataLakeStorageID         *string                        `json:"backupPolicyDataLakeStorageId,omitzero"`
+	BackupPolicyDataLakeStorageIDRef      *reference.NamespacedReference `json:"backupPolicyDataLakeStorageIdRef,omitzero"`
+	BackupPolicyDataLakeStorageIDSelector *reference.NamespacedSelector  `json:"backupPolicyDataLakeStorageIdSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	DataProtectionBackupVaultID         *string                        `json:"dataProtectionBackupVaultId,omitempty"`
-	DataProtectionBackupVaultIDRef      *reference.NamespacedReference `json:"dataProtectionBackupVaultIdRef,omitempty"`
-	DataProtectionBackupVaultIDSelector *reference.NamespacedSelector  `json:"dataProtectionBackupVaultIdSelector,omitempty"`
+	DataProtectionBackupVaultID         *string                        `json:"dataProtectionBackupVaultId,omitzero"`
+	DataProtectionBackupVaultIDRef      *reference.NamespacedReference `json:"dataProtectionBackupVaultIdRef,omitzero"`
+	DataProtectionBackupVaultIDSelector *reference.NamespacedSelector  `json:"dataProtectionBackupVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Required.
-	StorageContainerNames []*string `json:"storageContainerNames,omitempty"`
+	StorageContainerNames []string `json:"storageContainerNames,omitzero"`
 }
 
 type BackupInstanceDataLakeStorageInitParameters struct {
-	BackupPolicyDataLakeStorageID         *string                        `json:"backupPolicyDataLakeStorageId,omitempty"`
-	BackupPolicyDataLakeStorageIDRef      *reference.NamespacedReference `json:"backupPolicyDataLakeStorageIdRef,omitempty"`
-	BackupPolicyDataLakeStorageIDSelector *reference.NamespacedSelector  `json:"backupPolicyDataLakeStorageIdSelector,omitempty"`
-	Location                              *string                        `json:"location,omitempty"`
-	StorageAccountID                      *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef                   *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector              *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-	StorageContainerNames                 []*string                      `json:"storageContainerNames,omitempty"`
+	BackupPolicyDataLakeStorageID         *string                        `json:"backupPolicyDataLakeStorageId,omitzero"`
+	BackupPolicyDataLakeStorageIDRef      *reference.NamespacedReference `json:"backupPolicyDataLakeStorageIdRef,omitzero"`
+	BackupPolicyDataLakeStorageIDSelector *reference.NamespacedSelector  `json:"backupPolicyDataLakeStorageIdSelector,omitzero"`
+	Location                              *string                        `json:"location,omitzero"`
+	StorageAccountID                      *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef                   *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector              *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
+	StorageContainerNames                 []string                       `json:"storageContainerNames,omitzero"`
 }
 
 type BackupInstanceDataLakeStorageObservation struct {
-	BackupPolicyDataLakeStorageID *string   `json:"backupPolicyDataLakeStorageId,omitempty"`
-	DataProtectionBackupVaultID   *string   `json:"dataProtectionBackupVaultId,omitempty"`
-	ID                            *string   `json:"id,omitempty"`
-	Location                      *string   `json:"location,omitempty"`
-	ProtectionState               *string   `json:"protectionState,omitempty"`
-	StorageAccountID              *string   `json:"storageAccountId,omitempty"`
-	StorageContainerNames         []*string `json:"storageContainerNames,omitempty"`
+	BackupPolicyDataLakeStorageID *string  `json:"backupPolicyDataLakeStorageId,omitzero"`
+	DataProtectionBackupVaultID   *string  `json:"dataProtectionBackupVaultId,omitzero"`
+	ID                            *string  `json:"id,omitzero"`
+	Location                      *string  `json:"location,omitzero"`
+	ProtectionState               *string  `json:"protectionState,omitzero"`
+	StorageAccountID              *string  `json:"storageAccountId,omitzero"`
+	StorageContainerNames         []string `json:"storageContainerNames,omitzero"`
+}
+
+func (o *BackupInstanceDataLakeStorage) DeepCopy() *BackupInstanceDataLakeStorage {
+	return managed.DeepCopy(o)
+}
+func (o *BackupInstanceDataLakeStorage) DeepCopyInto(out *BackupInstanceDataLakeStorage) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupInstanceDataLakeStorage) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupInstanceDataLakeStorageList) DeepCopy() *BackupInstanceDataLakeStorageList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupInstanceDataLakeStorageList) DeepCopyInto(out *BackupInstanceDataLakeStorageList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupInstanceDataLakeStorageList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupInstanceDataLakeStorageList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,92 +3,91 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstanceDisk manages what azurerm calls azurerm_data_protection_backup_instance_disk. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_disk.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstanceDisk struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstanceDiskSpec   `json:"spec"`
-	Status BackupInstanceDiskStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupInstanceDiskParameters, BackupInstanceDiskInitParameters] `json:"spec"`
+	managed.Status[BackupInstanceDiskObservation]                                   `json:"status,omitzero"`
 }
 
-// BackupInstanceDiskList is a list of BackupInstanceDisk.
-//
-// +kubebuilder:object:root=true
-type BackupInstanceDiskList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstanceDisk_Kind           = "BackupInstanceDisk"
+	BackupInstanceDisk_GroupKind      = BackupInstanceDisk_Kind + "." + CRDGroup
+	BackupInstanceDisk_KindAPIVersion = BackupInstanceDisk_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstanceDisk `json:"items"`
-}
+var BackupInstanceDisk_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstanceDisk_Kind)
 
-// BackupInstanceDiskSpec is the wanted state.
-type BackupInstanceDiskSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstanceDiskParameters     `json:"forProvider"`
-	InitProvider BackupInstanceDiskInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstanceDiskStatus is the observed state.
-type BackupInstanceDiskStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstanceDiskObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstanceDiskList   managed.List[BackupInstanceDisk]
+	BackupInstanceDiskSpec   = namespaced.Spec[BackupInstanceDiskParameters, BackupInstanceDiskInitParameters]
+	BackupInstanceDiskStatus = managed.Status[BackupInstanceDiskObservation]
+)
 
 type BackupInstanceDiskParameters struct {
 	// Required. A reference takes the ID of a BackupPolicyDisk in provider-azure-dataprotection.
-	BackupPolicyID         *string                        `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.NamespacedReference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitempty"`
+	BackupPolicyID         *string                        `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.NamespacedReference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a ManagedDisk in provider-azure-compute. Can't change once the resource exists.
-	DiskID         *string                        `json:"diskId,omitempty"`
-	DiskIDRef      *reference.NamespacedReference `json:"diskIdRef,omitempty"`
-	DiskIDSelector *reference.NamespacedSelector  `json:"diskIdSelector,omitempty"`
+	DiskID         *string                        `json:"diskId,omitzero"`
+	DiskIDRef      *reference.NamespacedReference `json:"diskIdRef,omitzero"`
+	DiskIDSelector *reference.NamespacedSelector  `json:"diskIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitempty"`
-	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitempty"`
+	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitzero"`
+	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SnapshotSubscriptionID *string `json:"snapshotSubscriptionId,omitempty"`
+	SnapshotSubscriptionID *string `json:"snapshotSubscriptionId,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string                        `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
 type BackupInstanceDiskInitParameters struct {
-	BackupPolicyID                    *string                        `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef                 *reference.NamespacedReference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector            *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitempty"`
-	DiskID                            *string                        `json:"diskId,omitempty"`
-	DiskIDRef                         *reference.NamespacedReference `json:"diskIdRef,omitempty"`
-	DiskIDSelector                    *reference.NamespacedSelector  `json:"diskIdSelector,omitempty"`
-	Location                          *string                        `json:"location,omitempty"`
-	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitempty"`
-	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitempty"`
-	SnapshotSubscriptionID            *string                        `json:"snapshotSubscriptionId,omitempty"`
+	BackupPolicyID                    *string                        `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef                 *reference.NamespacedReference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector            *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitzero"`
+	DiskID                            *string                        `json:"diskId,omitzero"`
+	DiskIDRef                         *reference.NamespacedReference `json:"diskIdRef,omitzero"`
+	DiskIDSelector                    *reference.NamespacedSelector  `json:"diskIdSelector,omitzero"`
+	Location                          *string                        `json:"location,omitzero"`
+	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitzero"`
+	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitzero"`
+	SnapshotSubscriptionID            *string                        `json:"snapshotSubscriptionId,omitzero"`
 }
 
 type BackupInstanceDiskObservation struct {
-	BackupPolicyID            *string `json:"backupPolicyId,omitempty"`
-	DiskID                    *string `json:"diskId,omitempty"`
-	ID                        *string `json:"id,omitempty"`
-	Location                  *string `json:"location,omitempty"`
-	ProtectionState           *string `json:"protectionState,omitempty"`
-	SnapshotResourceGroupName *string `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotSubscriptionID    *string `json:"snapshotSubscriptionId,omitempty"`
-	VaultID                   *string `json:"vaultId,omitempty"`
+	BackupPolicyID            *string `json:"backupPolicyId,omitzero"`
+	DiskID                    *string `json:"diskId,omitzero"`
+	ID                        *string `json:"id,omitzero"`
+	Location                  *string `json:"location,omitzero"`
+	ProtectionState           *string `json:"protectionState,omitzero"`
+	SnapshotResourceGroupName *string `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotSubscriptionID    *string `json:"snapshotSubscriptionId,omitzero"`
+	VaultID                   *string `json:"vaultId,omitzero"`
 }
+
+func (o *BackupInstanceDisk) DeepCopy() *BackupInstanceDisk                { return managed.DeepCopy(o) }
+func (o *BackupInstanceDisk) DeepCopyInto(out *BackupInstanceDisk)         { *out = *o.DeepCopy() }
+func (o *BackupInstanceDisk) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *BackupInstanceDiskList) DeepCopy() *BackupInstanceDiskList        { return managed.DeepCopy(l) }
+func (l *BackupInstanceDiskList) DeepCopyInto(out *BackupInstanceDiskList) { *out = *l.DeepCopy() }
+func (l *BackupInstanceDiskList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *BackupInstanceDiskList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

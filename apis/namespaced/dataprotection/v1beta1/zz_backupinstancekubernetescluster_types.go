@@ -3,129 +3,133 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupInstanceKubernetesCluster manages what azurerm calls azurerm_data_protection_backup_instance_kubernetes_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_instance_kubernetes_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupInstanceKubernetesCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupInstanceKubernetesClusterSpec   `json:"spec"`
-	Status BackupInstanceKubernetesClusterStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupInstanceKubernetesClusterParameters, BackupInstanceKubernetesClusterInitParameters] `json:"spec"`
+	managed.Status[BackupInstanceKubernetesClusterObservation]                                                `json:"status,omitzero"`
 }
 
-// BackupInstanceKubernetesClusterList is a list of BackupInstanceKubernetesCluster.
-//
-// +kubebuilder:object:root=true
-type BackupInstanceKubernetesClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupInstanceKubernetesCluster_Kind           = "BackupInstanceKubernetesCluster"
+	BackupInstanceKubernetesCluster_GroupKind      = BackupInstanceKubernetesCluster_Kind + "." + CRDGroup
+	BackupInstanceKubernetesCluster_KindAPIVersion = BackupInstanceKubernetesCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupInstanceKubernetesCluster `json:"items"`
-}
+var BackupInstanceKubernetesCluster_GroupVersionKind = CRDGroupVersion.WithKind(BackupInstanceKubernetesCluster_Kind)
 
-// BackupInstanceKubernetesClusterSpec is the wanted state.
-type BackupInstanceKubernetesClusterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupInstanceKubernetesClusterParameters     `json:"forProvider"`
-	InitProvider BackupInstanceKubernetesClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupInstanceKubernetesClusterStatus is the observed state.
-type BackupInstanceKubernetesClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupInstanceKubernetesClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupInstanceKubernetesClusterList                                      managed.List[BackupInstanceKubernetesCluster]
+	BackupInstanceKubernetesClusterSpec                                      = namespaced.Spec[BackupInstanceKubernetesClusterParameters, BackupInstanceKubernetesClusterInitParameters]
+	BackupInstanceKubernetesClusterStatus                                    = managed.Status[BackupInstanceKubernetesClusterObservation]
+	BackupInstanceKubernetesClusterInitParameters_BackupDatasourceParameters = BackupInstanceKubernetesClusterParameters_BackupDatasourceParameters
+)
 
 type BackupInstanceKubernetesClusterParameters struct {
 	// Optional. Can't change once the resource exists.
-	BackupDatasourceParameters *BackupInstanceKubernetesCluster_BackupDatasourceParametersParameters `json:"backupDatasourceParameters,omitempty"`
+	BackupDatasourceParameters *BackupInstanceKubernetesClusterParameters_BackupDatasourceParameters `json:"backupDatasourceParameters,omitzero"`
 	// Required. A reference takes the ID of a BackupPolicyKubernetesCluster in provider-azure-dataprotection. Can't change once the resource exists.
-	BackupPolicyID         *string                        `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef      *reference.NamespacedReference `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitempty"`
+	BackupPolicyID         *string                        `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef      *reference.NamespacedReference `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector *reference.NamespacedSelector  `json:"backupPolicyIdSelector,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitempty"`
-	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitempty"`
+	SnapshotResourceGroupName         *string                        `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotResourceGroupNameRef      *reference.NamespacedReference `json:"snapshotResourceGroupNameRef,omitzero"`
+	SnapshotResourceGroupNameSelector *reference.NamespacedSelector  `json:"snapshotResourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string                        `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
-type BackupInstanceKubernetesCluster_BackupDatasourceParametersParameters struct {
+type BackupInstanceKubernetesClusterParameters_BackupDatasourceParameters struct {
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	ClusterScopedResourcesEnabled *bool `json:"clusterScopedResourcesEnabled,omitempty"`
+	ClusterScopedResourcesEnabled *bool `json:"clusterScopedResourcesEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ExcludedNamespaces []*string `json:"excludedNamespaces,omitempty"`
+	ExcludedNamespaces []string `json:"excludedNamespaces,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ExcludedResourceTypes []*string `json:"excludedResourceTypes,omitempty"`
+	ExcludedResourceTypes []string `json:"excludedResourceTypes,omitzero"`
 	// Optional. Can't change once the resource exists.
-	IncludedNamespaces []*string `json:"includedNamespaces,omitempty"`
+	IncludedNamespaces []string `json:"includedNamespaces,omitzero"`
 	// Optional. Can't change once the resource exists.
-	IncludedResourceTypes []*string `json:"includedResourceTypes,omitempty"`
+	IncludedResourceTypes []string `json:"includedResourceTypes,omitzero"`
 	// Optional. Can't change once the resource exists.
-	LabelSelectors []*string `json:"labelSelectors,omitempty"`
+	LabelSelectors []string `json:"labelSelectors,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	VolumeSnapshotEnabled *bool `json:"volumeSnapshotEnabled,omitempty"`
+	VolumeSnapshotEnabled *bool `json:"volumeSnapshotEnabled,omitzero"`
 }
 
 type BackupInstanceKubernetesClusterInitParameters struct {
-	BackupDatasourceParameters        *BackupInstanceKubernetesCluster_BackupDatasourceParametersInitParameters `json:"backupDatasourceParameters,omitempty"`
-	BackupPolicyID                    *string                                                                   `json:"backupPolicyId,omitempty"`
-	BackupPolicyIDRef                 *reference.NamespacedReference                                            `json:"backupPolicyIdRef,omitempty"`
-	BackupPolicyIDSelector            *reference.NamespacedSelector                                             `json:"backupPolicyIdSelector,omitempty"`
-	KubernetesClusterID               *string                                                                   `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef            *reference.NamespacedReference                                            `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector       *reference.NamespacedSelector                                             `json:"kubernetesClusterIdSelector,omitempty"`
-	Location                          *string                                                                   `json:"location,omitempty"`
-	SnapshotResourceGroupName         *string                                                                   `json:"snapshotResourceGroupName,omitempty"`
-	SnapshotResourceGroupNameRef      *reference.NamespacedReference                                            `json:"snapshotResourceGroupNameRef,omitempty"`
-	SnapshotResourceGroupNameSelector *reference.NamespacedSelector                                             `json:"snapshotResourceGroupNameSelector,omitempty"`
-}
-
-type BackupInstanceKubernetesCluster_BackupDatasourceParametersInitParameters struct {
-	ClusterScopedResourcesEnabled *bool     `json:"clusterScopedResourcesEnabled,omitempty"`
-	ExcludedNamespaces            []*string `json:"excludedNamespaces,omitempty"`
-	ExcludedResourceTypes         []*string `json:"excludedResourceTypes,omitempty"`
-	IncludedNamespaces            []*string `json:"includedNamespaces,omitempty"`
-	IncludedResourceTypes         []*string `json:"includedResourceTypes,omitempty"`
-	LabelSelectors                []*string `json:"labelSelectors,omitempty"`
-	VolumeSnapshotEnabled         *bool     `json:"volumeSnapshotEnabled,omitempty"`
+	BackupDatasourceParameters        *BackupInstanceKubernetesClusterInitParameters_BackupDatasourceParameters `json:"backupDatasourceParameters,omitzero"`
+	BackupPolicyID                    *string                                                                   `json:"backupPolicyId,omitzero"`
+	BackupPolicyIDRef                 *reference.NamespacedReference                                            `json:"backupPolicyIdRef,omitzero"`
+	BackupPolicyIDSelector            *reference.NamespacedSelector                                             `json:"backupPolicyIdSelector,omitzero"`
+	KubernetesClusterID               *string                                                                   `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef            *reference.NamespacedReference                                            `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector       *reference.NamespacedSelector                                             `json:"kubernetesClusterIdSelector,omitzero"`
+	Location                          *string                                                                   `json:"location,omitzero"`
+	SnapshotResourceGroupName         *string                                                                   `json:"snapshotResourceGroupName,omitzero"`
+	SnapshotResourceGroupNameRef      *reference.NamespacedReference                                            `json:"snapshotResourceGroupNameRef,omitzero"`
+	SnapshotResourceGroupNameSelector *reference.NamespacedSelector                                             `json:"snapshotResourceGroupNameSelector,omitzero"`
 }
 
 type BackupInstanceKubernetesClusterObservation struct {
-	BackupDatasourceParameters *BackupInstanceKubernetesCluster_BackupDatasourceParametersObservation `json:"backupDatasourceParameters,omitempty"`
-	BackupPolicyID             *string                                                                `json:"backupPolicyId,omitempty"`
-	ID                         *string                                                                `json:"id,omitempty"`
-	KubernetesClusterID        *string                                                                `json:"kubernetesClusterId,omitempty"`
-	Location                   *string                                                                `json:"location,omitempty"`
-	ProtectionState            *string                                                                `json:"protectionState,omitempty"`
-	SnapshotResourceGroupName  *string                                                                `json:"snapshotResourceGroupName,omitempty"`
-	VaultID                    *string                                                                `json:"vaultId,omitempty"`
+	BackupDatasourceParameters *BackupInstanceKubernetesClusterObservation_BackupDatasourceParameters `json:"backupDatasourceParameters,omitzero"`
+	BackupPolicyID             *string                                                                `json:"backupPolicyId,omitzero"`
+	ID                         *string                                                                `json:"id,omitzero"`
+	KubernetesClusterID        *string                                                                `json:"kubernetesClusterId,omitzero"`
+	Location                   *string                                                                `json:"location,omitzero"`
+	ProtectionState            *string                                                                `json:"protectionState,omitzero"`
+	SnapshotResourceGroupName  *string                                                                `json:"snapshotResourceGroupName,omitzero"`
+	VaultID                    *string                                                                `json:"vaultId,omitzero"`
 }
 
-type BackupInstanceKubernetesCluster_BackupDatasourceParametersObservation struct {
-	ClusterScopedResourcesEnabled *bool     `json:"clusterScopedResourcesEnabled,omitempty"`
-	ExcludedNamespaces            []*string `json:"excludedNamespaces,omitempty"`
-	ExcludedResourceTypes         []*string `json:"excludedResourceTypes,omitempty"`
-	IncludedNamespaces            []*string `json:"includedNamespaces,omitempty"`
-	IncludedResourceTypes         []*string `json:"includedResourceTypes,omitempty"`
-	LabelSelectors                []*string `json:"labelSelectors,omitempty"`
-	VolumeSnapshotEnabled         *bool     `json:"volumeSnapshotEnabled,omitempty"`
+type BackupInstanceKubernetesClusterObservation_BackupDatasourceParameters struct {
+	ClusterScopedResourcesEnabled *bool    `json:"clusterScopedResourcesEnabled,omitzero"`
+	ExcludedNamespaces            []string `json:"excludedNamespaces,omitzero"`
+	ExcludedResourceTypes         []string `json:"excludedResourceTypes,omitzero"`
+	IncludedNamespaces            []string `json:"includedNamespaces,omitzero"`
+	IncludedResourceTypes         []string `json:"includedResourceTypes,omitzero"`
+	LabelSelectors                []string `json:"labelSelectors,omitzero"`
+	VolumeSnapshotEnabled         *bool    `json:"volumeSnapshotEnabled,omitzero"`
+}
+
+func (o *BackupInstanceKubernetesCluster) DeepCopy() *BackupInstanceKubernetesCluster {
+	return managed.DeepCopy(o)
+}
+func (o *BackupInstanceKubernetesCluster) DeepCopyInto(out *BackupInstanceKubernetesCluster) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupInstanceKubernetesCluster) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupInstanceKubernetesClusterList) DeepCopy() *BackupInstanceKubernetesClusterList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupInstanceKubernetesClusterList) DeepCopyInto(out *BackupInstanceKubernetesClusterList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupInstanceKubernetesClusterList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupInstanceKubernetesClusterList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,113 +3,103 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyDisk manages what azurerm calls azurerm_data_protection_backup_policy_disk. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_disk.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyDisk struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyDiskSpec   `json:"spec"`
-	Status BackupPolicyDiskStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupPolicyDiskParameters, BackupPolicyDiskInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyDiskObservation]                                 `json:"status,omitzero"`
 }
 
-// BackupPolicyDiskList is a list of BackupPolicyDisk.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyDiskList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyDisk_Kind           = "BackupPolicyDisk"
+	BackupPolicyDisk_GroupKind      = BackupPolicyDisk_Kind + "." + CRDGroup
+	BackupPolicyDisk_KindAPIVersion = BackupPolicyDisk_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyDisk `json:"items"`
-}
+var BackupPolicyDisk_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyDisk_Kind)
 
-// BackupPolicyDiskSpec is the wanted state.
-type BackupPolicyDiskSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyDiskParameters     `json:"forProvider"`
-	InitProvider BackupPolicyDiskInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyDiskStatus is the observed state.
-type BackupPolicyDiskStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyDiskObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyDiskList                                  managed.List[BackupPolicyDisk]
+	BackupPolicyDiskSpec                                  = namespaced.Spec[BackupPolicyDiskParameters, BackupPolicyDiskInitParameters]
+	BackupPolicyDiskStatus                                = managed.Status[BackupPolicyDiskObservation]
+	BackupPolicyDiskInitParameters_RetentionRule          = BackupPolicyDiskParameters_RetentionRule
+	BackupPolicyDiskInitParameters_RetentionRule_Criteria = BackupPolicyDiskParameters_RetentionRule_Criteria
+)
 
 type BackupPolicyDiskParameters struct {
 	// Required. Can't change once the resource exists.
-	BackupRepeatingTimeIntervals []*string `json:"backupRepeatingTimeIntervals,omitempty"`
+	BackupRepeatingTimeIntervals []string `json:"backupRepeatingTimeIntervals,omitzero"`
 	// Required. Can't change once the resource exists.
-	DefaultRetentionDuration *string `json:"defaultRetentionDuration,omitempty"`
+	DefaultRetentionDuration *string `json:"defaultRetentionDuration,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RetentionRule []BackupPolicyDisk_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyDiskParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string                        `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
-type BackupPolicyDisk_RetentionRuleParameters struct {
+type BackupPolicyDiskParameters_RetentionRule struct {
 	// Required. Can't change once the resource exists.
-	Criteria *BackupPolicyDisk_RetentionRule_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria *BackupPolicyDiskParameters_RetentionRule_Criteria `json:"criteria,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Can't change once the resource exists.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type BackupPolicyDisk_RetentionRule_CriteriaParameters struct {
+type BackupPolicyDiskParameters_RetentionRule_Criteria struct {
 	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
+	AbsoluteCriteria *string `json:"absoluteCriteria,omitzero"`
 }
 
 type BackupPolicyDiskInitParameters struct {
-	BackupRepeatingTimeIntervals []*string                                      `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionDuration     *string                                        `json:"defaultRetentionDuration,omitempty"`
-	RetentionRule                []BackupPolicyDisk_RetentionRuleInitParameters `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                        `json:"timeZone,omitempty"`
-}
-
-type BackupPolicyDisk_RetentionRuleInitParameters struct {
-	Criteria *BackupPolicyDisk_RetentionRule_CriteriaInitParameters `json:"criteria,omitempty"`
-	Duration *string                                                `json:"duration,omitempty"`
-	Name     *string                                                `json:"name,omitempty"`
-	Priority *float64                                               `json:"priority,omitempty"`
-}
-
-type BackupPolicyDisk_RetentionRule_CriteriaInitParameters struct {
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
+	BackupRepeatingTimeIntervals []string                                       `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionDuration     *string                                        `json:"defaultRetentionDuration,omitzero"`
+	RetentionRule                []BackupPolicyDiskInitParameters_RetentionRule `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                        `json:"timeZone,omitzero"`
 }
 
 type BackupPolicyDiskObservation struct {
-	BackupRepeatingTimeIntervals []*string                                   `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionDuration     *string                                     `json:"defaultRetentionDuration,omitempty"`
-	ID                           *string                                     `json:"id,omitempty"`
-	RetentionRule                []BackupPolicyDisk_RetentionRuleObservation `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                     `json:"timeZone,omitempty"`
-	VaultID                      *string                                     `json:"vaultId,omitempty"`
+	BackupRepeatingTimeIntervals []string                                    `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionDuration     *string                                     `json:"defaultRetentionDuration,omitzero"`
+	ID                           *string                                     `json:"id,omitzero"`
+	RetentionRule                []BackupPolicyDiskObservation_RetentionRule `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                     `json:"timeZone,omitzero"`
+	VaultID                      *string                                     `json:"vaultId,omitzero"`
 }
 
-type BackupPolicyDisk_RetentionRuleObservation struct {
-	Criteria *BackupPolicyDisk_RetentionRule_CriteriaObservation `json:"criteria,omitempty"`
-	Duration *string                                             `json:"duration,omitempty"`
-	Name     *string                                             `json:"name,omitempty"`
-	Priority *float64                                            `json:"priority,omitempty"`
+type BackupPolicyDiskObservation_RetentionRule struct {
+	Criteria *BackupPolicyDiskObservation_RetentionRule_Criteria `json:"criteria,omitzero"`
+	Duration *string                                             `json:"duration,omitzero"`
+	Name     *string                                             `json:"name,omitzero"`
+	Priority *float64                                            `json:"priority,omitzero"`
 }
 
-type BackupPolicyDisk_RetentionRule_CriteriaObservation struct {
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
+type BackupPolicyDiskObservation_RetentionRule_Criteria struct {
+	AbsoluteCriteria *string `json:"absoluteCriteria,omitzero"`
 }
+
+func (o *BackupPolicyDisk) DeepCopy() *BackupPolicyDisk                { return managed.DeepCopy(o) }
+func (o *BackupPolicyDisk) DeepCopyInto(out *BackupPolicyDisk)         { *out = *o.DeepCopy() }
+func (o *BackupPolicyDisk) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *BackupPolicyDiskList) DeepCopy() *BackupPolicyDiskList        { return managed.DeepCopy(l) }
+func (l *BackupPolicyDiskList) DeepCopyInto(out *BackupPolicyDiskList) { *out = *l.DeepCopy() }
+func (l *BackupPolicyDiskList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *BackupPolicyDiskList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

@@ -3,181 +3,170 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyKubernetesCluster manages what azurerm calls azurerm_data_protection_backup_policy_kubernetes_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_kubernetes_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyKubernetesCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyKubernetesClusterSpec   `json:"spec"`
-	Status BackupPolicyKubernetesClusterStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupPolicyKubernetesClusterParameters, BackupPolicyKubernetesClusterInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyKubernetesClusterObservation]                                              `json:"status,omitzero"`
 }
 
-// BackupPolicyKubernetesClusterList is a list of BackupPolicyKubernetesCluster.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyKubernetesClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyKubernetesCluster_Kind           = "BackupPolicyKubernetesCluster"
+	BackupPolicyKubernetesCluster_GroupKind      = BackupPolicyKubernetesCluster_Kind + "." + CRDGroup
+	BackupPolicyKubernetesCluster_KindAPIVersion = BackupPolicyKubernetesCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyKubernetesCluster `json:"items"`
-}
+var BackupPolicyKubernetesCluster_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyKubernetesCluster_Kind)
 
-// BackupPolicyKubernetesClusterSpec is the wanted state.
-type BackupPolicyKubernetesClusterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyKubernetesClusterParameters     `json:"forProvider"`
-	InitProvider BackupPolicyKubernetesClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyKubernetesClusterStatus is the observed state.
-type BackupPolicyKubernetesClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyKubernetesClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyKubernetesClusterList                                          managed.List[BackupPolicyKubernetesCluster]
+	BackupPolicyKubernetesClusterSpec                                          = namespaced.Spec[BackupPolicyKubernetesClusterParameters, BackupPolicyKubernetesClusterInitParameters]
+	BackupPolicyKubernetesClusterStatus                                        = managed.Status[BackupPolicyKubernetesClusterObservation]
+	BackupPolicyKubernetesClusterInitParameters_DefaultRetentionRule           = BackupPolicyKubernetesClusterParameters_DefaultRetentionRule
+	BackupPolicyKubernetesClusterInitParameters_DefaultRetentionRule_LifeCycle = BackupPolicyKubernetesClusterParameters_DefaultRetentionRule_LifeCycle
+	BackupPolicyKubernetesClusterInitParameters_RetentionRule                  = BackupPolicyKubernetesClusterParameters_RetentionRule
+	BackupPolicyKubernetesClusterInitParameters_RetentionRule_Criteria         = BackupPolicyKubernetesClusterParameters_RetentionRule_Criteria
+	BackupPolicyKubernetesClusterInitParameters_RetentionRule_LifeCycle        = BackupPolicyKubernetesClusterParameters_RetentionRule_LifeCycle
+)
 
 type BackupPolicyKubernetesClusterParameters struct {
 	// Required. Can't change once the resource exists.
-	BackupRepeatingTimeIntervals []*string `json:"backupRepeatingTimeIntervals,omitempty"`
+	BackupRepeatingTimeIntervals []string `json:"backupRepeatingTimeIntervals,omitzero"`
 	// Required. Can't change once the resource exists.
-	DefaultRetentionRule *BackupPolicyKubernetesCluster_DefaultRetentionRuleParameters `json:"defaultRetentionRule,omitempty"`
+	DefaultRetentionRule *BackupPolicyKubernetesClusterParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RetentionRule []BackupPolicyKubernetesCluster_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyKubernetesClusterParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 	// Required. A reference takes the external name of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultName         *string                        `json:"vaultName,omitempty"`
-	VaultNameRef      *reference.NamespacedReference `json:"vaultNameRef,omitempty"`
-	VaultNameSelector *reference.NamespacedSelector  `json:"vaultNameSelector,omitempty"`
+	VaultName         *string                        `json:"vaultName,omitzero"`
+	VaultNameRef      *reference.NamespacedReference `json:"vaultNameRef,omitzero"`
+	VaultNameSelector *reference.NamespacedSelector  `json:"vaultNameSelector,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_DefaultRetentionRuleParameters struct {
+type BackupPolicyKubernetesClusterParameters_DefaultRetentionRule struct {
 	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyKubernetesCluster_DefaultRetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+	LifeCycle []BackupPolicyKubernetesClusterParameters_DefaultRetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_DefaultRetentionRule_LifeCycleParameters struct {
+type BackupPolicyKubernetesClusterParameters_DefaultRetentionRule_LifeCycle struct {
 	// Required. One of "OperationalStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
+	DataStoreType *string `json:"dataStoreType,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_RetentionRuleParameters struct {
+type BackupPolicyKubernetesClusterParameters_RetentionRule struct {
 	// Required. Can't change once the resource exists.
-	Criteria *BackupPolicyKubernetesCluster_RetentionRule_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria *BackupPolicyKubernetesClusterParameters_RetentionRule_Criteria `json:"criteria,omitzero"`
 	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyKubernetesCluster_RetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+	LifeCycle []BackupPolicyKubernetesClusterParameters_RetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Can't change once the resource exists.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_RetentionRule_CriteriaParameters struct {
+type BackupPolicyKubernetesClusterParameters_RetentionRule_Criteria struct {
 	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
+	AbsoluteCriteria *string `json:"absoluteCriteria,omitzero"`
 	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday". Can't change once the resource exists.
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
+	DaysOfWeek []string `json:"daysOfWeek,omitzero"`
 	// Optional. One of "April", "August", "December", "February", "January", "July", "June", "March", "May", "November", "October", "September". Can't change once the resource exists.
-	MonthsOfYear []*string `json:"monthsOfYear,omitempty"`
+	MonthsOfYear []string `json:"monthsOfYear,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
+	ScheduledBackupTimes []string `json:"scheduledBackupTimes,omitzero"`
 	// Optional. One of "First", "Fourth", "Last", "Second", "Third". Can't change once the resource exists.
-	WeeksOfMonth []*string `json:"weeksOfMonth,omitempty"`
+	WeeksOfMonth []string `json:"weeksOfMonth,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_RetentionRule_LifeCycleParameters struct {
+type BackupPolicyKubernetesClusterParameters_RetentionRule_LifeCycle struct {
 	// Required. One of "OperationalStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
+	DataStoreType *string `json:"dataStoreType,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 }
 
 type BackupPolicyKubernetesClusterInitParameters struct {
-	BackupRepeatingTimeIntervals []*string                                                         `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyKubernetesCluster_DefaultRetentionRuleInitParameters `json:"defaultRetentionRule,omitempty"`
-	RetentionRule                []BackupPolicyKubernetesCluster_RetentionRuleInitParameters       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                           `json:"timeZone,omitempty"`
-}
-
-type BackupPolicyKubernetesCluster_DefaultRetentionRuleInitParameters struct {
-	LifeCycle []BackupPolicyKubernetesCluster_DefaultRetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-}
-
-type BackupPolicyKubernetesCluster_DefaultRetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyKubernetesCluster_RetentionRuleInitParameters struct {
-	Criteria  *BackupPolicyKubernetesCluster_RetentionRule_CriteriaInitParameters   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyKubernetesCluster_RetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-	Name      *string                                                               `json:"name,omitempty"`
-	Priority  *float64                                                              `json:"priority,omitempty"`
-}
-
-type BackupPolicyKubernetesCluster_RetentionRule_CriteriaInitParameters struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyKubernetesCluster_RetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+	BackupRepeatingTimeIntervals []string                                                          `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionRule         *BackupPolicyKubernetesClusterInitParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
+	RetentionRule                []BackupPolicyKubernetesClusterInitParameters_RetentionRule       `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                                           `json:"timeZone,omitzero"`
 }
 
 type BackupPolicyKubernetesClusterObservation struct {
-	BackupRepeatingTimeIntervals []*string                                                      `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyKubernetesCluster_DefaultRetentionRuleObservation `json:"defaultRetentionRule,omitempty"`
-	ID                           *string                                                        `json:"id,omitempty"`
-	ResourceGroupName            *string                                                        `json:"resourceGroupName,omitempty"`
-	RetentionRule                []BackupPolicyKubernetesCluster_RetentionRuleObservation       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                        `json:"timeZone,omitempty"`
-	VaultName                    *string                                                        `json:"vaultName,omitempty"`
+	BackupRepeatingTimeIntervals []string                                                       `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionRule         *BackupPolicyKubernetesClusterObservation_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
+	ID                           *string                                                        `json:"id,omitzero"`
+	ResourceGroupName            *string                                                        `json:"resourceGroupName,omitzero"`
+	RetentionRule                []BackupPolicyKubernetesClusterObservation_RetentionRule       `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                                        `json:"timeZone,omitzero"`
+	VaultName                    *string                                                        `json:"vaultName,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_DefaultRetentionRuleObservation struct {
-	LifeCycle []BackupPolicyKubernetesCluster_DefaultRetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
+type BackupPolicyKubernetesClusterObservation_DefaultRetentionRule struct {
+	LifeCycle []BackupPolicyKubernetesClusterObservation_DefaultRetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_DefaultRetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+type BackupPolicyKubernetesClusterObservation_DefaultRetentionRule_LifeCycle struct {
+	DataStoreType *string `json:"dataStoreType,omitzero"`
+	Duration      *string `json:"duration,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_RetentionRuleObservation struct {
-	Criteria  *BackupPolicyKubernetesCluster_RetentionRule_CriteriaObservation   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyKubernetesCluster_RetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
-	Name      *string                                                            `json:"name,omitempty"`
-	Priority  *float64                                                           `json:"priority,omitempty"`
+type BackupPolicyKubernetesClusterObservation_RetentionRule struct {
+	Criteria  *BackupPolicyKubernetesClusterObservation_RetentionRule_Criteria   `json:"criteria,omitzero"`
+	LifeCycle []BackupPolicyKubernetesClusterObservation_RetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
+	Name      *string                                                            `json:"name,omitzero"`
+	Priority  *float64                                                           `json:"priority,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_RetentionRule_CriteriaObservation struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
+type BackupPolicyKubernetesClusterObservation_RetentionRule_Criteria struct {
+	AbsoluteCriteria     *string  `json:"absoluteCriteria,omitzero"`
+	DaysOfWeek           []string `json:"daysOfWeek,omitzero"`
+	MonthsOfYear         []string `json:"monthsOfYear,omitzero"`
+	ScheduledBackupTimes []string `json:"scheduledBackupTimes,omitzero"`
+	WeeksOfMonth         []string `json:"weeksOfMonth,omitzero"`
 }
 
-type BackupPolicyKubernetesCluster_RetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+type BackupPolicyKubernetesClusterObservation_RetentionRule_LifeCycle struct {
+	DataStoreType *string `json:"dataStoreType,omitzero"`
+	Duration      *string `json:"duration,omitzero"`
+}
+
+func (o *BackupPolicyKubernetesCluster) DeepCopy() *BackupPolicyKubernetesCluster {
+	return managed.DeepCopy(o)
+}
+func (o *BackupPolicyKubernetesCluster) DeepCopyInto(out *BackupPolicyKubernetesCluster) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupPolicyKubernetesCluster) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupPolicyKubernetesClusterList) DeepCopy() *BackupPolicyKubernetesClusterList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupPolicyKubernetesClusterList) DeepCopyInto(out *BackupPolicyKubernetesClusterList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupPolicyKubernetesClusterList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupPolicyKubernetesClusterList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

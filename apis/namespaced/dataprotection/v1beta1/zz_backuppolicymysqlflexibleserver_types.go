@@ -3,176 +3,165 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyMySQLFlexibleServer manages what azurerm calls azurerm_data_protection_backup_policy_mysql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_mysql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyMySQLFlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyMySQLFlexibleServerSpec   `json:"spec"`
-	Status BackupPolicyMySQLFlexibleServerStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupPolicyMySQLFlexibleServerParameters, BackupPolicyMySQLFlexibleServerInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyMySQLFlexibleServerObservation]                                                `json:"status,omitzero"`
 }
 
-// BackupPolicyMySQLFlexibleServerList is a list of BackupPolicyMySQLFlexibleServer.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyMySQLFlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyMySQLFlexibleServer_Kind           = "BackupPolicyMySQLFlexibleServer"
+	BackupPolicyMySQLFlexibleServer_GroupKind      = BackupPolicyMySQLFlexibleServer_Kind + "." + CRDGroup
+	BackupPolicyMySQLFlexibleServer_KindAPIVersion = BackupPolicyMySQLFlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyMySQLFlexibleServer `json:"items"`
-}
+var BackupPolicyMySQLFlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyMySQLFlexibleServer_Kind)
 
-// BackupPolicyMySQLFlexibleServerSpec is the wanted state.
-type BackupPolicyMySQLFlexibleServerSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyMySQLFlexibleServerParameters     `json:"forProvider"`
-	InitProvider BackupPolicyMySQLFlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyMySQLFlexibleServerStatus is the observed state.
-type BackupPolicyMySQLFlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyMySQLFlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyMySQLFlexibleServerList                                          managed.List[BackupPolicyMySQLFlexibleServer]
+	BackupPolicyMySQLFlexibleServerSpec                                          = namespaced.Spec[BackupPolicyMySQLFlexibleServerParameters, BackupPolicyMySQLFlexibleServerInitParameters]
+	BackupPolicyMySQLFlexibleServerStatus                                        = managed.Status[BackupPolicyMySQLFlexibleServerObservation]
+	BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule           = BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule
+	BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule_LifeCycle = BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle
+	BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule                  = BackupPolicyMySQLFlexibleServerParameters_RetentionRule
+	BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule_Criteria         = BackupPolicyMySQLFlexibleServerParameters_RetentionRule_Criteria
+	BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule_LifeCycle        = BackupPolicyMySQLFlexibleServerParameters_RetentionRule_LifeCycle
+)
 
 type BackupPolicyMySQLFlexibleServerParameters struct {
 	// Required. Can't change once the resource exists.
-	BackupRepeatingTimeIntervals []*string `json:"backupRepeatingTimeIntervals,omitempty"`
+	BackupRepeatingTimeIntervals []string `json:"backupRepeatingTimeIntervals,omitzero"`
 	// Required. Can't change once the resource exists.
-	DefaultRetentionRule *BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleParameters `json:"defaultRetentionRule,omitempty"`
+	DefaultRetentionRule *BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RetentionRule []BackupPolicyMySQLFlexibleServer_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyMySQLFlexibleServerParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string                        `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleParameters struct {
+type BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule struct {
 	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+	LifeCycle []BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleParameters struct {
+type BackupPolicyMySQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle struct {
 	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
+	DataStoreType *string `json:"dataStoreType,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_RetentionRuleParameters struct {
+type BackupPolicyMySQLFlexibleServerParameters_RetentionRule struct {
 	// Required. Can't change once the resource exists.
-	Criteria *BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria *BackupPolicyMySQLFlexibleServerParameters_RetentionRule_Criteria `json:"criteria,omitzero"`
 	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+	LifeCycle []BackupPolicyMySQLFlexibleServerParameters_RetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Can't change once the resource exists.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaParameters struct {
+type BackupPolicyMySQLFlexibleServerParameters_RetentionRule_Criteria struct {
 	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
+	AbsoluteCriteria *string `json:"absoluteCriteria,omitzero"`
 	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday". Can't change once the resource exists.
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
+	DaysOfWeek []string `json:"daysOfWeek,omitzero"`
 	// Optional. One of "April", "August", "December", "February", "January", "July", "June", "March", "May", "November", "October", "September". Can't change once the resource exists.
-	MonthsOfYear []*string `json:"monthsOfYear,omitempty"`
+	MonthsOfYear []string `json:"monthsOfYear,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
+	ScheduledBackupTimes []string `json:"scheduledBackupTimes,omitzero"`
 	// Optional. One of "First", "Fourth", "Last", "Second", "Third". Can't change once the resource exists.
-	WeeksOfMonth []*string `json:"weeksOfMonth,omitempty"`
+	WeeksOfMonth []string `json:"weeksOfMonth,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleParameters struct {
+type BackupPolicyMySQLFlexibleServerParameters_RetentionRule_LifeCycle struct {
 	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
+	DataStoreType *string `json:"dataStoreType,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 }
 
 type BackupPolicyMySQLFlexibleServerInitParameters struct {
-	BackupRepeatingTimeIntervals []*string                                                           `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleInitParameters `json:"defaultRetentionRule,omitempty"`
-	RetentionRule                []BackupPolicyMySQLFlexibleServer_RetentionRuleInitParameters       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                             `json:"timeZone,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleInitParameters struct {
-	LifeCycle []BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRuleInitParameters struct {
-	Criteria  *BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaInitParameters   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-	Name      *string                                                                 `json:"name,omitempty"`
-	Priority  *float64                                                                `json:"priority,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaInitParameters struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+	BackupRepeatingTimeIntervals []string                                                            `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionRule         *BackupPolicyMySQLFlexibleServerInitParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
+	RetentionRule                []BackupPolicyMySQLFlexibleServerInitParameters_RetentionRule       `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                                             `json:"timeZone,omitzero"`
 }
 
 type BackupPolicyMySQLFlexibleServerObservation struct {
-	BackupRepeatingTimeIntervals []*string                                                        `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleObservation `json:"defaultRetentionRule,omitempty"`
-	ID                           *string                                                          `json:"id,omitempty"`
-	RetentionRule                []BackupPolicyMySQLFlexibleServer_RetentionRuleObservation       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                          `json:"timeZone,omitempty"`
-	VaultID                      *string                                                          `json:"vaultId,omitempty"`
+	BackupRepeatingTimeIntervals []string                                                         `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionRule         *BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
+	ID                           *string                                                          `json:"id,omitzero"`
+	RetentionRule                []BackupPolicyMySQLFlexibleServerObservation_RetentionRule       `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                                          `json:"timeZone,omitzero"`
+	VaultID                      *string                                                          `json:"vaultId,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRuleObservation struct {
-	LifeCycle []BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
+type BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule struct {
+	LifeCycle []BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_DefaultRetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+type BackupPolicyMySQLFlexibleServerObservation_DefaultRetentionRule_LifeCycle struct {
+	DataStoreType *string `json:"dataStoreType,omitzero"`
+	Duration      *string `json:"duration,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_RetentionRuleObservation struct {
-	Criteria  *BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaObservation   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
-	Name      *string                                                              `json:"name,omitempty"`
-	Priority  *float64                                                             `json:"priority,omitempty"`
+type BackupPolicyMySQLFlexibleServerObservation_RetentionRule struct {
+	Criteria  *BackupPolicyMySQLFlexibleServerObservation_RetentionRule_Criteria   `json:"criteria,omitzero"`
+	LifeCycle []BackupPolicyMySQLFlexibleServerObservation_RetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
+	Name      *string                                                              `json:"name,omitzero"`
+	Priority  *float64                                                             `json:"priority,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_RetentionRule_CriteriaObservation struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
+type BackupPolicyMySQLFlexibleServerObservation_RetentionRule_Criteria struct {
+	AbsoluteCriteria     *string  `json:"absoluteCriteria,omitzero"`
+	DaysOfWeek           []string `json:"daysOfWeek,omitzero"`
+	MonthsOfYear         []string `json:"monthsOfYear,omitzero"`
+	ScheduledBackupTimes []string `json:"scheduledBackupTimes,omitzero"`
+	WeeksOfMonth         []string `json:"weeksOfMonth,omitzero"`
 }
 
-type BackupPolicyMySQLFlexibleServer_RetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+type BackupPolicyMySQLFlexibleServerObservation_RetentionRule_LifeCycle struct {
+	DataStoreType *string `json:"dataStoreType,omitzero"`
+	Duration      *string `json:"duration,omitzero"`
+}
+
+func (o *BackupPolicyMySQLFlexibleServer) DeepCopy() *BackupPolicyMySQLFlexibleServer {
+	return managed.DeepCopy(o)
+}
+func (o *BackupPolicyMySQLFlexibleServer) DeepCopyInto(out *BackupPolicyMySQLFlexibleServer) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupPolicyMySQLFlexibleServer) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupPolicyMySQLFlexibleServerList) DeepCopy() *BackupPolicyMySQLFlexibleServerList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupPolicyMySQLFlexibleServerList) DeepCopyInto(out *BackupPolicyMySQLFlexibleServerList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupPolicyMySQLFlexibleServerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupPolicyMySQLFlexibleServerList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,176 +3,165 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupPolicyPostgreSQLFlexibleServer manages what azurerm calls azurerm_data_protection_backup_policy_postgresql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_policy_postgresql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupPolicyPostgreSQLFlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupPolicyPostgreSQLFlexibleServerSpec   `json:"spec"`
-	Status BackupPolicyPostgreSQLFlexibleServerStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupPolicyPostgreSQLFlexibleServerParameters, BackupPolicyPostgreSQLFlexibleServerInitParameters] `json:"spec"`
+	managed.Status[BackupPolicyPostgreSQLFlexibleServerObservation]                                                     `json:"status,omitzero"`
 }
 
-// BackupPolicyPostgreSQLFlexibleServerList is a list of BackupPolicyPostgreSQLFlexibleServer.
-//
-// +kubebuilder:object:root=true
-type BackupPolicyPostgreSQLFlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupPolicyPostgreSQLFlexibleServer_Kind           = "BackupPolicyPostgreSQLFlexibleServer"
+	BackupPolicyPostgreSQLFlexibleServer_GroupKind      = BackupPolicyPostgreSQLFlexibleServer_Kind + "." + CRDGroup
+	BackupPolicyPostgreSQLFlexibleServer_KindAPIVersion = BackupPolicyPostgreSQLFlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupPolicyPostgreSQLFlexibleServer `json:"items"`
-}
+var BackupPolicyPostgreSQLFlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(BackupPolicyPostgreSQLFlexibleServer_Kind)
 
-// BackupPolicyPostgreSQLFlexibleServerSpec is the wanted state.
-type BackupPolicyPostgreSQLFlexibleServerSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupPolicyPostgreSQLFlexibleServerParameters     `json:"forProvider"`
-	InitProvider BackupPolicyPostgreSQLFlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupPolicyPostgreSQLFlexibleServerStatus is the observed state.
-type BackupPolicyPostgreSQLFlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupPolicyPostgreSQLFlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupPolicyPostgreSQLFlexibleServerList                                          managed.List[BackupPolicyPostgreSQLFlexibleServer]
+	BackupPolicyPostgreSQLFlexibleServerSpec                                          = namespaced.Spec[BackupPolicyPostgreSQLFlexibleServerParameters, BackupPolicyPostgreSQLFlexibleServerInitParameters]
+	BackupPolicyPostgreSQLFlexibleServerStatus                                        = managed.Status[BackupPolicyPostgreSQLFlexibleServerObservation]
+	BackupPolicyPostgreSQLFlexibleServerInitParameters_DefaultRetentionRule           = BackupPolicyPostgreSQLFlexibleServerParameters_DefaultRetentionRule
+	BackupPolicyPostgreSQLFlexibleServerInitParameters_DefaultRetentionRule_LifeCycle = BackupPolicyPostgreSQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle
+	BackupPolicyPostgreSQLFlexibleServerInitParameters_RetentionRule                  = BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule
+	BackupPolicyPostgreSQLFlexibleServerInitParameters_RetentionRule_Criteria         = BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule_Criteria
+	BackupPolicyPostgreSQLFlexibleServerInitParameters_RetentionRule_LifeCycle        = BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule_LifeCycle
+)
 
 type BackupPolicyPostgreSQLFlexibleServerParameters struct {
 	// Required. Can't change once the resource exists.
-	BackupRepeatingTimeIntervals []*string `json:"backupRepeatingTimeIntervals,omitempty"`
+	BackupRepeatingTimeIntervals []string `json:"backupRepeatingTimeIntervals,omitzero"`
 	// Required. Can't change once the resource exists.
-	DefaultRetentionRule *BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRuleParameters `json:"defaultRetentionRule,omitempty"`
+	DefaultRetentionRule *BackupPolicyPostgreSQLFlexibleServerParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RetentionRule []BackupPolicyPostgreSQLFlexibleServer_RetentionRuleParameters `json:"retentionRule,omitempty"`
+	RetentionRule []BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule `json:"retentionRule,omitzero"`
 	// Optional. Can't change once the resource exists.
-	TimeZone *string `json:"timeZone,omitempty"`
+	TimeZone *string `json:"timeZone,omitzero"`
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	VaultID         *string                        `json:"vaultId,omitempty"`
-	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitempty"`
-	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitempty"`
+	VaultID         *string                        `json:"vaultId,omitzero"`
+	VaultIDRef      *reference.NamespacedReference `json:"vaultIdRef,omitzero"`
+	VaultIDSelector *reference.NamespacedSelector  `json:"vaultIdSelector,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRuleParameters struct {
+type BackupPolicyPostgreSQLFlexibleServerParameters_DefaultRetentionRule struct {
 	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+	LifeCycle []BackupPolicyPostgreSQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRule_LifeCycleParameters struct {
+type BackupPolicyPostgreSQLFlexibleServerParameters_DefaultRetentionRule_LifeCycle struct {
 	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
+	DataStoreType *string `json:"dataStoreType,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRuleParameters struct {
+type BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule struct {
 	// Required. Can't change once the resource exists.
-	Criteria *BackupPolicyPostgreSQLFlexibleServer_RetentionRule_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria *BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule_Criteria `json:"criteria,omitzero"`
 	// Required. Can't change once the resource exists.
-	LifeCycle []BackupPolicyPostgreSQLFlexibleServer_RetentionRule_LifeCycleParameters `json:"lifeCycle,omitempty"`
+	LifeCycle []BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Can't change once the resource exists.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRule_CriteriaParameters struct {
+type BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule_Criteria struct {
 	// Optional. One of "AllBackup", "FirstOfDay", "FirstOfMonth", "FirstOfWeek", "FirstOfYear". Can't change once the resource exists.
-	AbsoluteCriteria *string `json:"absoluteCriteria,omitempty"`
+	AbsoluteCriteria *string `json:"absoluteCriteria,omitzero"`
 	// Optional. One of "Friday", "Monday", "Saturday", "Sunday", "Thursday", "Tuesday", "Wednesday". Can't change once the resource exists.
-	DaysOfWeek []*string `json:"daysOfWeek,omitempty"`
+	DaysOfWeek []string `json:"daysOfWeek,omitzero"`
 	// Optional. One of "April", "August", "December", "February", "January", "July", "June", "March", "May", "November", "October", "September". Can't change once the resource exists.
-	MonthsOfYear []*string `json:"monthsOfYear,omitempty"`
+	MonthsOfYear []string `json:"monthsOfYear,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
+	ScheduledBackupTimes []string `json:"scheduledBackupTimes,omitzero"`
 	// Optional. One of "First", "Fourth", "Last", "Second", "Third". Can't change once the resource exists.
-	WeeksOfMonth []*string `json:"weeksOfMonth,omitempty"`
+	WeeksOfMonth []string `json:"weeksOfMonth,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRule_LifeCycleParameters struct {
+type BackupPolicyPostgreSQLFlexibleServerParameters_RetentionRule_LifeCycle struct {
 	// Required. One of "VaultStore". Can't change once the resource exists.
-	DataStoreType *string `json:"dataStoreType,omitempty"`
+	DataStoreType *string `json:"dataStoreType,omitzero"`
 	// Required. Can't change once the resource exists.
-	Duration *string `json:"duration,omitempty"`
+	Duration *string `json:"duration,omitzero"`
 }
 
 type BackupPolicyPostgreSQLFlexibleServerInitParameters struct {
-	BackupRepeatingTimeIntervals []*string                                                                `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRuleInitParameters `json:"defaultRetentionRule,omitempty"`
-	RetentionRule                []BackupPolicyPostgreSQLFlexibleServer_RetentionRuleInitParameters       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                                  `json:"timeZone,omitempty"`
-}
-
-type BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRuleInitParameters struct {
-	LifeCycle []BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-}
-
-type BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
-}
-
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRuleInitParameters struct {
-	Criteria  *BackupPolicyPostgreSQLFlexibleServer_RetentionRule_CriteriaInitParameters   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyPostgreSQLFlexibleServer_RetentionRule_LifeCycleInitParameters `json:"lifeCycle,omitempty"`
-	Name      *string                                                                      `json:"name,omitempty"`
-	Priority  *float64                                                                     `json:"priority,omitempty"`
-}
-
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRule_CriteriaInitParameters struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
-}
-
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRule_LifeCycleInitParameters struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+	BackupRepeatingTimeIntervals []string                                                                 `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionRule         *BackupPolicyPostgreSQLFlexibleServerInitParameters_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
+	RetentionRule                []BackupPolicyPostgreSQLFlexibleServerInitParameters_RetentionRule       `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                                                  `json:"timeZone,omitzero"`
 }
 
 type BackupPolicyPostgreSQLFlexibleServerObservation struct {
-	BackupRepeatingTimeIntervals []*string                                                             `json:"backupRepeatingTimeIntervals,omitempty"`
-	DefaultRetentionRule         *BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRuleObservation `json:"defaultRetentionRule,omitempty"`
-	ID                           *string                                                               `json:"id,omitempty"`
-	RetentionRule                []BackupPolicyPostgreSQLFlexibleServer_RetentionRuleObservation       `json:"retentionRule,omitempty"`
-	TimeZone                     *string                                                               `json:"timeZone,omitempty"`
-	VaultID                      *string                                                               `json:"vaultId,omitempty"`
+	BackupRepeatingTimeIntervals []string                                                              `json:"backupRepeatingTimeIntervals,omitzero"`
+	DefaultRetentionRule         *BackupPolicyPostgreSQLFlexibleServerObservation_DefaultRetentionRule `json:"defaultRetentionRule,omitzero"`
+	ID                           *string                                                               `json:"id,omitzero"`
+	RetentionRule                []BackupPolicyPostgreSQLFlexibleServerObservation_RetentionRule       `json:"retentionRule,omitzero"`
+	TimeZone                     *string                                                               `json:"timeZone,omitzero"`
+	VaultID                      *string                                                               `json:"vaultId,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRuleObservation struct {
-	LifeCycle []BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
+type BackupPolicyPostgreSQLFlexibleServerObservation_DefaultRetentionRule struct {
+	LifeCycle []BackupPolicyPostgreSQLFlexibleServerObservation_DefaultRetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_DefaultRetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+type BackupPolicyPostgreSQLFlexibleServerObservation_DefaultRetentionRule_LifeCycle struct {
+	DataStoreType *string `json:"dataStoreType,omitzero"`
+	Duration      *string `json:"duration,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRuleObservation struct {
-	Criteria  *BackupPolicyPostgreSQLFlexibleServer_RetentionRule_CriteriaObservation   `json:"criteria,omitempty"`
-	LifeCycle []BackupPolicyPostgreSQLFlexibleServer_RetentionRule_LifeCycleObservation `json:"lifeCycle,omitempty"`
-	Name      *string                                                                   `json:"name,omitempty"`
-	Priority  *float64                                                                  `json:"priority,omitempty"`
+type BackupPolicyPostgreSQLFlexibleServerObservation_RetentionRule struct {
+	Criteria  *BackupPolicyPostgreSQLFlexibleServerObservation_RetentionRule_Criteria   `json:"criteria,omitzero"`
+	LifeCycle []BackupPolicyPostgreSQLFlexibleServerObservation_RetentionRule_LifeCycle `json:"lifeCycle,omitzero"`
+	Name      *string                                                                   `json:"name,omitzero"`
+	Priority  *float64                                                                  `json:"priority,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRule_CriteriaObservation struct {
-	AbsoluteCriteria     *string   `json:"absoluteCriteria,omitempty"`
-	DaysOfWeek           []*string `json:"daysOfWeek,omitempty"`
-	MonthsOfYear         []*string `json:"monthsOfYear,omitempty"`
-	ScheduledBackupTimes []*string `json:"scheduledBackupTimes,omitempty"`
-	WeeksOfMonth         []*string `json:"weeksOfMonth,omitempty"`
+type BackupPolicyPostgreSQLFlexibleServerObservation_RetentionRule_Criteria struct {
+	AbsoluteCriteria     *string  `json:"absoluteCriteria,omitzero"`
+	DaysOfWeek           []string `json:"daysOfWeek,omitzero"`
+	MonthsOfYear         []string `json:"monthsOfYear,omitzero"`
+	ScheduledBackupTimes []string `json:"scheduledBackupTimes,omitzero"`
+	WeeksOfMonth         []string `json:"weeksOfMonth,omitzero"`
 }
 
-type BackupPolicyPostgreSQLFlexibleServer_RetentionRule_LifeCycleObservation struct {
-	DataStoreType *string `json:"dataStoreType,omitempty"`
-	Duration      *string `json:"duration,omitempty"`
+type BackupPolicyPostgreSQLFlexibleServerObservation_RetentionRule_LifeCycle struct {
+	DataStoreType *string `json:"dataStoreType,omitzero"`
+	Duration      *string `json:"duration,omitzero"`
+}
+
+func (o *BackupPolicyPostgreSQLFlexibleServer) DeepCopy() *BackupPolicyPostgreSQLFlexibleServer {
+	return managed.DeepCopy(o)
+}
+func (o *BackupPolicyPostgreSQLFlexibleServer) DeepCopyInto(out *BackupPolicyPostgreSQLFlexibleServer) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupPolicyPostgreSQLFlexibleServer) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupPolicyPostgreSQLFlexibleServerList) DeepCopy() *BackupPolicyPostgreSQLFlexibleServerList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupPolicyPostgreSQLFlexibleServerList) DeepCopyInto(out *BackupPolicyPostgreSQLFlexibleServerList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupPolicyPostgreSQLFlexibleServerList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupPolicyPostgreSQLFlexibleServerList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,118 +3,111 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupVault manages what azurerm calls azurerm_data_protection_backup_vault. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_vault.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupVault struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupVaultSpec   `json:"spec"`
-	Status BackupVaultStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupVaultParameters, BackupVaultInitParameters] `json:"spec"`
+	managed.Status[BackupVaultObservation]                            `json:"status,omitzero"`
 }
 
-// BackupVaultList is a list of BackupVault.
-//
-// +kubebuilder:object:root=true
-type BackupVaultList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupVault_Kind           = "BackupVault"
+	BackupVault_GroupKind      = BackupVault_Kind + "." + CRDGroup
+	BackupVault_KindAPIVersion = BackupVault_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupVault `json:"items"`
-}
+var BackupVault_GroupVersionKind = CRDGroupVersion.WithKind(BackupVault_Kind)
 
-// BackupVaultSpec is the wanted state.
-type BackupVaultSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupVaultParameters     `json:"forProvider"`
-	InitProvider BackupVaultInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupVaultStatus is the observed state.
-type BackupVaultStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupVaultObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupVaultList                    managed.List[BackupVault]
+	BackupVaultSpec                    = namespaced.Spec[BackupVaultParameters, BackupVaultInitParameters]
+	BackupVaultStatus                  = managed.Status[BackupVaultObservation]
+	BackupVaultInitParameters_Identity = BackupVaultParameters_Identity
+)
 
 type BackupVaultParameters struct {
 	// Optional.
-	CrossRegionRestoreEnabled *bool `json:"crossRegionRestoreEnabled,omitempty"`
+	CrossRegionRestoreEnabled *bool `json:"crossRegionRestoreEnabled,omitzero"`
 	// Required. One of "ArchiveStore", "OperationalStore", "VaultStore". Can't change once the resource exists.
-	DatastoreType *string `json:"datastoreType,omitempty"`
+	DatastoreType *string `json:"datastoreType,omitzero"`
 	// Optional.
-	Identity *BackupVault_IdentityParameters `json:"identity,omitempty"`
+	Identity *BackupVaultParameters_Identity `json:"identity,omitzero"`
 	// Optional. One of "Disabled", "Locked", "Unlocked". A new resource defaults to "Disabled".
-	Immutability *string `json:"immutability,omitempty"`
+	Immutability *string `json:"immutability,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. One of "GeoRedundant", "LocallyRedundant", "ZoneRedundant". Can't change once the resource exists.
-	Redundancy *string `json:"redundancy,omitempty"`
+	Redundancy *string `json:"redundancy,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to 14.
-	RetentionDurationInDays *float64 `json:"retentionDurationInDays,omitempty"`
+	RetentionDurationInDays *float64 `json:"retentionDurationInDays,omitzero"`
 	// Optional. One of "AlwaysOn", "Off", "On". A new resource defaults to "On".
-	SoftDelete *string `json:"softDelete,omitempty"`
+	SoftDelete *string `json:"softDelete,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type BackupVault_IdentityParameters struct {
+type BackupVaultParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type BackupVaultInitParameters struct {
-	CrossRegionRestoreEnabled *bool                               `json:"crossRegionRestoreEnabled,omitempty"`
-	DatastoreType             *string                             `json:"datastoreType,omitempty"`
-	Identity                  *BackupVault_IdentityInitParameters `json:"identity,omitempty"`
-	Immutability              *string                             `json:"immutability,omitempty"`
-	Location                  *string                             `json:"location,omitempty"`
-	Redundancy                *string                             `json:"redundancy,omitempty"`
-	RetentionDurationInDays   *float64                            `json:"retentionDurationInDays,omitempty"`
-	SoftDelete                *string                             `json:"softDelete,omitempty"`
-	Tags                      map[string]*string                  `json:"tags,omitempty"`
-}
-
-type BackupVault_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
+	CrossRegionRestoreEnabled *bool                               `json:"crossRegionRestoreEnabled,omitzero"`
+	DatastoreType             *string                             `json:"datastoreType,omitzero"`
+	Identity                  *BackupVaultInitParameters_Identity `json:"identity,omitzero"`
+	Immutability              *string                             `json:"immutability,omitzero"`
+	Location                  *string                             `json:"location,omitzero"`
+	Redundancy                *string                             `json:"redundancy,omitzero"`
+	RetentionDurationInDays   *float64                            `json:"retentionDurationInDays,omitzero"`
+	SoftDelete                *string                             `json:"softDelete,omitzero"`
+	Tags                      map[string]string                   `json:"tags,omitzero"`
 }
 
 type BackupVaultObservation struct {
-	CrossRegionRestoreEnabled *bool                            `json:"crossRegionRestoreEnabled,omitempty"`
-	DatastoreType             *string                          `json:"datastoreType,omitempty"`
-	ID                        *string                          `json:"id,omitempty"`
-	Identity                  *BackupVault_IdentityObservation `json:"identity,omitempty"`
-	Immutability              *string                          `json:"immutability,omitempty"`
-	Location                  *string                          `json:"location,omitempty"`
-	Redundancy                *string                          `json:"redundancy,omitempty"`
-	ResourceGroupName         *string                          `json:"resourceGroupName,omitempty"`
-	RetentionDurationInDays   *float64                         `json:"retentionDurationInDays,omitempty"`
-	SoftDelete                *string                          `json:"softDelete,omitempty"`
-	Tags                      map[string]*string               `json:"tags,omitempty"`
+	CrossRegionRestoreEnabled *bool                            `json:"crossRegionRestoreEnabled,omitzero"`
+	DatastoreType             *string                          `json:"datastoreType,omitzero"`
+	ID                        *string                          `json:"id,omitzero"`
+	Identity                  *BackupVaultObservation_Identity `json:"identity,omitzero"`
+	Immutability              *string                          `json:"immutability,omitzero"`
+	Location                  *string                          `json:"location,omitzero"`
+	Redundancy                *string                          `json:"redundancy,omitzero"`
+	ResourceGroupName         *string                          `json:"resourceGroupName,omitzero"`
+	RetentionDurationInDays   *float64                         `json:"retentionDurationInDays,omitzero"`
+	SoftDelete                *string                          `json:"softDelete,omitzero"`
+	Tags                      map[string]string                `json:"tags,omitzero"`
 }
 
-type BackupVault_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type BackupVaultObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
+
+func (o *BackupVault) DeepCopy() *BackupVault                { return managed.DeepCopy(o) }
+func (o *BackupVault) DeepCopyInto(out *BackupVault)         { *out = *o.DeepCopy() }
+func (o *BackupVault) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *BackupVaultList) DeepCopy() *BackupVaultList        { return managed.DeepCopy(l) }
+func (l *BackupVaultList) DeepCopyInto(out *BackupVaultList) { *out = *l.DeepCopy() }
+func (l *BackupVaultList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *BackupVaultList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

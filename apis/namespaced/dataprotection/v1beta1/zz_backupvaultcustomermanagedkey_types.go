@@ -3,70 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // BackupVaultCustomerManagedKey manages what azurerm calls azurerm_data_protection_backup_vault_customer_managed_key. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_backup_vault_customer_managed_key.html.markdown
-//
-// +kubebuilder:object:root=true
 type BackupVaultCustomerManagedKey struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   BackupVaultCustomerManagedKeySpec   `json:"spec"`
-	Status BackupVaultCustomerManagedKeyStatus `json:"status,omitzero"`
+	namespaced.Spec[BackupVaultCustomerManagedKeyParameters, BackupVaultCustomerManagedKeyInitParameters] `json:"spec"`
+	managed.Status[BackupVaultCustomerManagedKeyObservation]                                              `json:"status,omitzero"`
 }
 
-// BackupVaultCustomerManagedKeyList is a list of BackupVaultCustomerManagedKey.
-//
-// +kubebuilder:object:root=true
-type BackupVaultCustomerManagedKeyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	BackupVaultCustomerManagedKey_Kind           = "BackupVaultCustomerManagedKey"
+	BackupVaultCustomerManagedKey_GroupKind      = BackupVaultCustomerManagedKey_Kind + "." + CRDGroup
+	BackupVaultCustomerManagedKey_KindAPIVersion = BackupVaultCustomerManagedKey_GroupKind + "/" + CRDVersion
+)
 
-	Items []BackupVaultCustomerManagedKey `json:"items"`
-}
+var BackupVaultCustomerManagedKey_GroupVersionKind = CRDGroupVersion.WithKind(BackupVaultCustomerManagedKey_Kind)
 
-// BackupVaultCustomerManagedKeySpec is the wanted state.
-type BackupVaultCustomerManagedKeySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  BackupVaultCustomerManagedKeyParameters     `json:"forProvider"`
-	InitProvider BackupVaultCustomerManagedKeyInitParameters `json:"initProvider,omitzero"`
-}
-
-// BackupVaultCustomerManagedKeyStatus is the observed state.
-type BackupVaultCustomerManagedKeyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider BackupVaultCustomerManagedKeyObservation `json:"atProvider,omitzero"`
-}
+type (
+	BackupVaultCustomerManagedKeyList           managed.List[BackupVaultCustomerManagedKey]
+	BackupVaultCustomerManagedKeySpec           = namespaced.Spec[BackupVaultCustomerManagedKeyParameters, BackupVaultCustomerManagedKeyInitParameters]
+	BackupVaultCustomerManagedKeyStatus         = managed.Status[BackupVaultCustomerManagedKeyObservation]
+	BackupVaultCustomerManagedKeyInitParameters = BackupVaultCustomerManagedKeyParameters
+)
 
 type BackupVaultCustomerManagedKeyParameters struct {
 	// Required. A reference takes the ID of a BackupVault in provider-azure-dataprotection. Can't change once the resource exists.
-	DataProtectionBackupVaultID         *string                        `json:"dataProtectionBackupVaultId,omitempty"`
-	DataProtectionBackupVaultIDRef      *reference.NamespacedReference `json:"dataProtectionBackupVaultIdRef,omitempty"`
-	DataProtectionBackupVaultIDSelector *reference.NamespacedSelector  `json:"dataProtectionBackupVaultIdSelector,omitempty"`
+	DataProtectionBackupVaultID         *string                        `json:"dataProtectionBackupVaultId,omitzero"`
+	DataProtectionBackupVaultIDRef      *reference.NamespacedReference `json:"dataProtectionBackupVaultIdRef,omitzero"`
+	DataProtectionBackupVaultIDSelector *reference.NamespacedSelector  `json:"dataProtectionBackupVaultIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitempty"`
-}
-
-type BackupVaultCustomerManagedKeyInitParameters struct {
-	DataProtectionBackupVaultID         *string                        `json:"dataProtectionBackupVaultId,omitempty"`
-	DataProtectionBackupVaultIDRef      *reference.NamespacedReference `json:"dataProtectionBackupVaultIdRef,omitempty"`
-	DataProtectionBackupVaultIDSelector *reference.NamespacedSelector  `json:"dataProtectionBackupVaultIdSelector,omitempty"`
-	KeyVaultKeyID                       *string                        `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef                    *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector               *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitzero"`
 }
 
 type BackupVaultCustomerManagedKeyObservation struct {
-	DataProtectionBackupVaultID *string `json:"dataProtectionBackupVaultId,omitempty"`
-	ID                          *string `json:"id,omitempty"`
-	KeyVaultKeyID               *string `json:"keyVaultKeyId,omitempty"`
+	DataProtectionBackupVaultID *string `json:"dataProtectionBackupVaultId,omitzero"`
+	ID                          *string `json:"id,omitzero"`
+	KeyVaultKeyID               *string `json:"keyVaultKeyId,omitzero"`
+}
+
+func (o *BackupVaultCustomerManagedKey) DeepCopy() *BackupVaultCustomerManagedKey {
+	return managed.DeepCopy(o)
+}
+func (o *BackupVaultCustomerManagedKey) DeepCopyInto(out *BackupVaultCustomerManagedKey) {
+	*out = *o.DeepCopy()
+}
+func (o *BackupVaultCustomerManagedKey) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *BackupVaultCustomerManagedKeyList) DeepCopy() *BackupVaultCustomerManagedKeyList {
+	return managed.DeepCopy(l)
+}
+func (l *BackupVaultCustomerManagedKeyList) DeepCopyInto(out *BackupVaultCustomerManagedKeyList) {
+	*out = *l.DeepCopy()
+}
+func (l *BackupVaultCustomerManagedKeyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *BackupVaultCustomerManagedKeyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,71 +3,70 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ResourceGuard manages what azurerm calls azurerm_data_protection_resource_guard. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/data_protection_resource_guard.html.markdown
-//
-// +kubebuilder:object:root=true
 type ResourceGuard struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ResourceGuardSpec   `json:"spec"`
-	Status ResourceGuardStatus `json:"status,omitzero"`
+	namespaced.Spec[ResourceGuardParameters, ResourceGuardInitParameters] `json:"spec"`
+	managed.Status[ResourceGuardObservation]                              `json:"status,omitzero"`
 }
 
-// ResourceGuardList is a list of ResourceGuard.
-//
-// +kubebuilder:object:root=true
-type ResourceGuardList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ResourceGuard_Kind           = "ResourceGuard"
+	ResourceGuard_GroupKind      = ResourceGuard_Kind + "." + CRDGroup
+	ResourceGuard_KindAPIVersion = ResourceGuard_GroupKind + "/" + CRDVersion
+)
 
-	Items []ResourceGuard `json:"items"`
-}
+var ResourceGuard_GroupVersionKind = CRDGroupVersion.WithKind(ResourceGuard_Kind)
 
-// ResourceGuardSpec is the wanted state.
-type ResourceGuardSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ResourceGuardParameters     `json:"forProvider"`
-	InitProvider ResourceGuardInitParameters `json:"initProvider,omitzero"`
-}
-
-// ResourceGuardStatus is the observed state.
-type ResourceGuardStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ResourceGuardObservation `json:"atProvider,omitzero"`
-}
+type (
+	ResourceGuardList   managed.List[ResourceGuard]
+	ResourceGuardSpec   = namespaced.Spec[ResourceGuardParameters, ResourceGuardInitParameters]
+	ResourceGuardStatus = managed.Status[ResourceGuardObservation]
+)
 
 type ResourceGuardParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	VaultCriticalOperationExclusionList []*string `json:"vaultCriticalOperationExclusionList,omitempty"`
+	VaultCriticalOperationExclusionList []string `json:"vaultCriticalOperationExclusionList,omitzero"`
 }
 
 type ResourceGuardInitParameters struct {
-	Location                            *string            `json:"location,omitempty"`
-	Tags                                map[string]*string `json:"tags,omitempty"`
-	VaultCriticalOperationExclusionList []*string          `json:"vaultCriticalOperationExclusionList,omitempty"`
+	Location                            *string           `json:"location,omitzero"`
+	Tags                                map[string]string `json:"tags,omitzero"`
+	VaultCriticalOperationExclusionList []string          `json:"vaultCriticalOperationExclusionList,omitzero"`
 }
 
 type ResourceGuardObservation struct {
-	ID                                  *string            `json:"id,omitempty"`
-	Location                            *string            `json:"location,omitempty"`
-	ResourceGroupName                   *string            `json:"resourceGroupName,omitempty"`
-	Tags                                map[string]*string `json:"tags,omitempty"`
-	VaultCriticalOperationExclusionList []*string          `json:"vaultCriticalOperationExclusionList,omitempty"`
+	ID                                  *string           `json:"id,omitzero"`
+	Location                            *string           `json:"location,omitzero"`
+	ResourceGroupName                   *string           `json:"resourceGroupName,omitzero"`
+	Tags                                map[string]string `json:"tags,omitzero"`
+	VaultCriticalOperationExclusionList []string          `json:"vaultCriticalOperationExclusionList,omitzero"`
 }
+
+func (o *ResourceGuard) DeepCopy() *ResourceGuard                { return managed.DeepCopy(o) }
+func (o *ResourceGuard) DeepCopyInto(out *ResourceGuard)         { *out = *o.DeepCopy() }
+func (o *ResourceGuard) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *ResourceGuardList) DeepCopy() *ResourceGuardList        { return managed.DeepCopy(l) }
+func (l *ResourceGuardList) DeepCopyInto(out *ResourceGuardList) { *out = *l.DeepCopy() }
+func (l *ResourceGuardList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *ResourceGuardList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

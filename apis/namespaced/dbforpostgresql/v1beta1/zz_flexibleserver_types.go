@@ -3,322 +3,289 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServer manages what azurerm calls azurerm_postgresql_flexible_server. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerSpec   `json:"spec"`
-	Status FlexibleServerStatus `json:"status,omitzero"`
+	namespaced.Spec[FlexibleServerParameters, FlexibleServerInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerObservation]                               `json:"status,omitzero"`
 }
 
-// FlexibleServerList is a list of FlexibleServer.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServer_Kind           = "FlexibleServer"
+	FlexibleServer_GroupKind      = FlexibleServer_Kind + "." + CRDGroup
+	FlexibleServer_KindAPIVersion = FlexibleServer_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServer `json:"items"`
-}
+var FlexibleServer_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServer_Kind)
 
-// FlexibleServerSpec is the wanted state.
-type FlexibleServerSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerParameters     `json:"forProvider"`
-	InitProvider FlexibleServerInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerStatus is the observed state.
-type FlexibleServerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerList                              managed.List[FlexibleServer]
+	FlexibleServerSpec                              = namespaced.Spec[FlexibleServerParameters, FlexibleServerInitParameters]
+	FlexibleServerStatus                            = managed.Status[FlexibleServerObservation]
+	FlexibleServerInitParameters_Authentication     = FlexibleServerParameters_Authentication
+	FlexibleServerInitParameters_Cluster            = FlexibleServerParameters_Cluster
+	FlexibleServerInitParameters_CustomerManagedKey = FlexibleServerParameters_CustomerManagedKey
+	FlexibleServerInitParameters_HighAvailability   = FlexibleServerParameters_HighAvailability
+	FlexibleServerInitParameters_Identity           = FlexibleServerParameters_Identity
+	FlexibleServerInitParameters_MaintenanceWindow  = FlexibleServerParameters_MaintenanceWindow
+)
 
 type FlexibleServerParameters struct {
 	// Optional. If unset, Azure chooses.
-	AdministratorLogin *string `json:"administratorLogin,omitempty"`
+	AdministratorLogin *string `json:"administratorLogin,omitzero"`
 	// Optional. Read from a Secret. Conflicts with administratorPasswordWo.
-	AdministratorPasswordSecretRef *xpv2.LocalSecretKeySelector `json:"administratorPasswordSecretRef,omitempty"`
+	AdministratorPasswordSecretRef *xpv2.LocalSecretKeySelector `json:"administratorPasswordSecretRef,omitzero"`
 	// Deprecated: use administratorPasswordSecretRef.
-	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitempty"`
+	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitzero"`
 	// Deprecated: it has no effect, as a changed value is sent by itself.
-	AdministratorPasswordWoVersion *float64 `json:"administratorPasswordWoVersion,omitempty"`
+	AdministratorPasswordWoVersion *float64 `json:"administratorPasswordWoVersion,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Authentication *FlexibleServer_AuthenticationParameters `json:"authentication,omitempty"`
+	Authentication *FlexibleServerParameters_Authentication `json:"authentication,omitzero"`
 	// Writes a random password to the password's Secret, if that holds none when the resource is created.
-	AutoGeneratePassword *bool `json:"autoGeneratePassword,omitempty"`
+	AutoGeneratePassword *bool `json:"autoGeneratePassword,omitzero"`
 	// Optional. A new resource defaults to false.
-	AutoGrowEnabled *bool `json:"autoGrowEnabled,omitempty"`
+	AutoGrowEnabled *bool `json:"autoGrowEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BackupRetentionDays *float64 `json:"backupRetentionDays,omitempty"`
+	BackupRetentionDays *float64 `json:"backupRetentionDays,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Cluster *FlexibleServer_ClusterParameters `json:"cluster,omitempty"`
+	Cluster *FlexibleServerParameters_Cluster `json:"cluster,omitzero"`
 	// Optional. One of "Default", "GeoRestore", "PointInTimeRestore", "Replica", "ReviveDropped", "Update".
-	CreateMode *string `json:"createMode,omitempty"`
+	CreateMode *string `json:"createMode,omitzero"`
 	// Optional. Can't change once the resource exists.
-	CustomerManagedKey *FlexibleServer_CustomerManagedKeyParameters `json:"customerManagedKey,omitempty"`
+	CustomerManagedKey *FlexibleServerParameters_CustomerManagedKey `json:"customerManagedKey,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	DelegatedSubnetID         *string                        `json:"delegatedSubnetId,omitempty"`
-	DelegatedSubnetIDRef      *reference.NamespacedReference `json:"delegatedSubnetIdRef,omitempty"`
-	DelegatedSubnetIDSelector *reference.NamespacedSelector  `json:"delegatedSubnetIdSelector,omitempty"`
+	DelegatedSubnetID         *string                        `json:"delegatedSubnetId,omitzero"`
+	DelegatedSubnetIDRef      *reference.NamespacedReference `json:"delegatedSubnetIdRef,omitzero"`
+	DelegatedSubnetIDSelector *reference.NamespacedSelector  `json:"delegatedSubnetIdSelector,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	GeoRedundantBackupEnabled *bool `json:"geoRedundantBackupEnabled,omitempty"`
+	GeoRedundantBackupEnabled *bool `json:"geoRedundantBackupEnabled,omitzero"`
 	// Optional.
-	HighAvailability *FlexibleServer_HighAvailabilityParameters `json:"highAvailability,omitempty"`
+	HighAvailability *FlexibleServerParameters_HighAvailability `json:"highAvailability,omitzero"`
 	// Optional.
-	Identity *FlexibleServer_IdentityParameters `json:"identity,omitempty"`
+	Identity *FlexibleServerParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	MaintenanceWindow *FlexibleServer_MaintenanceWindowParameters `json:"maintenanceWindow,omitempty"`
+	MaintenanceWindow *FlexibleServerParameters_MaintenanceWindow `json:"maintenanceWindow,omitzero"`
 	// Optional. Can't change once the resource exists.
-	PointInTimeRestoreTimeInUtc *string `json:"pointInTimeRestoreTimeInUtc,omitempty"`
+	PointInTimeRestoreTimeInUtc *string `json:"pointInTimeRestoreTimeInUtc,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a PrivateDNSZone in provider-azure-network.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional. One of "None".
-	ReplicationRole *string `json:"replicationRole,omitempty"`
+	ReplicationRole *string `json:"replicationRole,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Optional. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	SourceServerID         *string                        `json:"sourceServerId,omitempty"`
-	SourceServerIDRef      *reference.NamespacedReference `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector *reference.NamespacedSelector  `json:"sourceServerIdSelector,omitempty"`
+	SourceServerID         *string                        `json:"sourceServerId,omitzero"`
+	SourceServerIDRef      *reference.NamespacedReference `json:"sourceServerIdRef,omitzero"`
+	SourceServerIDSelector *reference.NamespacedSelector  `json:"sourceServerIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses. It is a minimum, as Azure may raise it while autoGrowEnabled is true.
-	StorageMb *float64 `json:"storageMb,omitempty"`
+	StorageMb *float64 `json:"storageMb,omitzero"`
 	// Optional. One of "P10", "P15", "P20", "P30", "P4", "P40", "P50", "P6", "P60", "P70", "P80". If unset, Azure chooses. It is a minimum, as Azure may raise it while autoGrowEnabled is true.
-	StorageTier *string `json:"storageTier,omitempty"`
+	StorageTier *string `json:"storageTier,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. One of "11", "12", "13", "14", "15", "16", "17", "18". If unset, Azure chooses.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 	// Optional. Azure owns it while highAvailability.mode is set.
-	Zone *string `json:"zone,omitempty"`
+	Zone *string `json:"zone,omitzero"`
 }
 
-type FlexibleServer_AuthenticationParameters struct {
+type FlexibleServerParameters_Authentication struct {
 	// Optional. A new resource defaults to false.
-	ActiveDirectoryAuthEnabled *bool `json:"activeDirectoryAuthEnabled,omitempty"`
+	ActiveDirectoryAuthEnabled *bool `json:"activeDirectoryAuthEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	PasswordAuthEnabled *bool `json:"passwordAuthEnabled,omitempty"`
+	PasswordAuthEnabled *bool `json:"passwordAuthEnabled,omitzero"`
 	// Optional. Needs authentication.activeDirectoryAuthEnabled.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type FlexibleServer_ClusterParameters struct {
+type FlexibleServerParameters_Cluster struct {
 	// Optional. A new resource defaults to "postgres". Can't change once the resource exists.
-	DefaultDatabaseName *string `json:"defaultDatabaseName,omitempty"`
+	DefaultDatabaseName *string `json:"defaultDatabaseName,omitzero"`
 	// Required.
-	Size *float64 `json:"size,omitempty"`
+	Size *float64 `json:"size,omitzero"`
 }
 
-type FlexibleServer_CustomerManagedKeyParameters struct {
+type FlexibleServerParameters_CustomerManagedKey struct {
 	// Optional. Needs identity, customerManagedKey.geoBackupUserAssignedIdentityId. A reference takes the ID of a Key in provider-azure-keyvault.
-	GeoBackupKeyVaultKeyID         *string                        `json:"geoBackupKeyVaultKeyId,omitempty"`
-	GeoBackupKeyVaultKeyIDRef      *reference.NamespacedReference `json:"geoBackupKeyVaultKeyIdRef,omitempty"`
-	GeoBackupKeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"geoBackupKeyVaultKeyIdSelector,omitempty"`
+	GeoBackupKeyVaultKeyID         *string                        `json:"geoBackupKeyVaultKeyId,omitzero"`
+	GeoBackupKeyVaultKeyIDRef      *reference.NamespacedReference `json:"geoBackupKeyVaultKeyIdRef,omitzero"`
+	GeoBackupKeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"geoBackupKeyVaultKeyIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	GeoBackupUserAssignedIdentityID         *string                        `json:"geoBackupUserAssignedIdentityId,omitempty"`
-	GeoBackupUserAssignedIdentityIDRef      *reference.NamespacedReference `json:"geoBackupUserAssignedIdentityIdRef,omitempty"`
-	GeoBackupUserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"geoBackupUserAssignedIdentityIdSelector,omitempty"`
+	GeoBackupUserAssignedIdentityID         *string                        `json:"geoBackupUserAssignedIdentityId,omitzero"`
+	GeoBackupUserAssignedIdentityIDRef      *reference.NamespacedReference `json:"geoBackupUserAssignedIdentityIdRef,omitzero"`
+	GeoBackupUserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"geoBackupUserAssignedIdentityIdSelector,omitzero"`
 	// Required. Needs identity, customerManagedKey.primaryUserAssignedIdentityId. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	PrimaryUserAssignedIdentityID         *string                        `json:"primaryUserAssignedIdentityId,omitempty"`
-	PrimaryUserAssignedIdentityIDRef      *reference.NamespacedReference `json:"primaryUserAssignedIdentityIdRef,omitempty"`
-	PrimaryUserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"primaryUserAssignedIdentityIdSelector,omitempty"`
+	PrimaryUserAssignedIdentityID         *string                        `json:"primaryUserAssignedIdentityId,omitzero"`
+	PrimaryUserAssignedIdentityIDRef      *reference.NamespacedReference `json:"primaryUserAssignedIdentityIdRef,omitzero"`
+	PrimaryUserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"primaryUserAssignedIdentityIdSelector,omitzero"`
 }
 
-type FlexibleServer_HighAvailabilityParameters struct {
+type FlexibleServerParameters_HighAvailability struct {
 	// Required. One of "SameZone", "ZoneRedundant".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional. Azure owns it while highAvailability.mode is set and stays the same.
-	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
+	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitzero"`
 }
 
-type FlexibleServer_IdentityParameters struct {
+type FlexibleServerParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type FlexibleServer_MaintenanceWindowParameters struct {
+type FlexibleServerParameters_MaintenanceWindow struct {
 	// Optional. A new resource defaults to 0.
-	DayOfWeek *float64 `json:"dayOfWeek,omitempty"`
+	DayOfWeek *float64 `json:"dayOfWeek,omitzero"`
 	// Optional. A new resource defaults to 0.
-	StartHour *float64 `json:"startHour,omitempty"`
+	StartHour *float64 `json:"startHour,omitzero"`
 	// Optional. A new resource defaults to 0.
-	StartMinute *float64 `json:"startMinute,omitempty"`
+	StartMinute *float64 `json:"startMinute,omitzero"`
 }
 
 type FlexibleServerInitParameters struct {
-	AdministratorLogin             *string                                          `json:"administratorLogin,omitempty"`
-	AdministratorPasswordSecretRef *xpv2.LocalSecretKeySelector                     `json:"administratorPasswordSecretRef,omitempty"`
-	AdministratorPasswordWo        *string                                          `json:"administratorPasswordWo,omitempty"`
-	AdministratorPasswordWoVersion *float64                                         `json:"administratorPasswordWoVersion,omitempty"`
-	Authentication                 *FlexibleServer_AuthenticationInitParameters     `json:"authentication,omitempty"`
-	AutoGrowEnabled                *bool                                            `json:"autoGrowEnabled,omitempty"`
-	BackupRetentionDays            *float64                                         `json:"backupRetentionDays,omitempty"`
-	Cluster                        *FlexibleServer_ClusterInitParameters            `json:"cluster,omitempty"`
-	CreateMode                     *string                                          `json:"createMode,omitempty"`
-	CustomerManagedKey             *FlexibleServer_CustomerManagedKeyInitParameters `json:"customerManagedKey,omitempty"`
-	DelegatedSubnetID              *string                                          `json:"delegatedSubnetId,omitempty"`
-	DelegatedSubnetIDRef           *reference.NamespacedReference                   `json:"delegatedSubnetIdRef,omitempty"`
-	DelegatedSubnetIDSelector      *reference.NamespacedSelector                    `json:"delegatedSubnetIdSelector,omitempty"`
-	GeoRedundantBackupEnabled      *bool                                            `json:"geoRedundantBackupEnabled,omitempty"`
-	HighAvailability               *FlexibleServer_HighAvailabilityInitParameters   `json:"highAvailability,omitempty"`
-	Identity                       *FlexibleServer_IdentityInitParameters           `json:"identity,omitempty"`
-	Location                       *string                                          `json:"location,omitempty"`
-	MaintenanceWindow              *FlexibleServer_MaintenanceWindowInitParameters  `json:"maintenanceWindow,omitempty"`
-	PointInTimeRestoreTimeInUtc    *string                                          `json:"pointInTimeRestoreTimeInUtc,omitempty"`
-	PrivateDNSZoneID               *string                                          `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef            *reference.NamespacedReference                   `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector       *reference.NamespacedSelector                    `json:"privateDnsZoneIdSelector,omitempty"`
-	PublicNetworkAccessEnabled     *bool                                            `json:"publicNetworkAccessEnabled,omitempty"`
-	ReplicationRole                *string                                          `json:"replicationRole,omitempty"`
-	SkuName                        *string                                          `json:"skuName,omitempty"`
-	SourceServerID                 *string                                          `json:"sourceServerId,omitempty"`
-	SourceServerIDRef              *reference.NamespacedReference                   `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector         *reference.NamespacedSelector                    `json:"sourceServerIdSelector,omitempty"`
-	StorageMb                      *float64                                         `json:"storageMb,omitempty"`
-	StorageTier                    *string                                          `json:"storageTier,omitempty"`
-	Tags                           map[string]*string                               `json:"tags,omitempty"`
-	Version                        *string                                          `json:"version,omitempty"`
-	Zone                           *string                                          `json:"zone,omitempty"`
-}
-
-type FlexibleServer_AuthenticationInitParameters struct {
-	ActiveDirectoryAuthEnabled *bool   `json:"activeDirectoryAuthEnabled,omitempty"`
-	PasswordAuthEnabled        *bool   `json:"passwordAuthEnabled,omitempty"`
-	TenantID                   *string `json:"tenantId,omitempty"`
-}
-
-type FlexibleServer_ClusterInitParameters struct {
-	DefaultDatabaseName *string  `json:"defaultDatabaseName,omitempty"`
-	Size                *float64 `json:"size,omitempty"`
-}
-
-type FlexibleServer_CustomerManagedKeyInitParameters struct {
-	GeoBackupKeyVaultKeyID                  *string                        `json:"geoBackupKeyVaultKeyId,omitempty"`
-	GeoBackupKeyVaultKeyIDRef               *reference.NamespacedReference `json:"geoBackupKeyVaultKeyIdRef,omitempty"`
-	GeoBackupKeyVaultKeyIDSelector          *reference.NamespacedSelector  `json:"geoBackupKeyVaultKeyIdSelector,omitempty"`
-	GeoBackupUserAssignedIdentityID         *string                        `json:"geoBackupUserAssignedIdentityId,omitempty"`
-	GeoBackupUserAssignedIdentityIDRef      *reference.NamespacedReference `json:"geoBackupUserAssignedIdentityIdRef,omitempty"`
-	GeoBackupUserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"geoBackupUserAssignedIdentityIdSelector,omitempty"`
-	KeyVaultKeyID                           *string                        `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef                        *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector                   *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitempty"`
-	PrimaryUserAssignedIdentityID           *string                        `json:"primaryUserAssignedIdentityId,omitempty"`
-	PrimaryUserAssignedIdentityIDRef        *reference.NamespacedReference `json:"primaryUserAssignedIdentityIdRef,omitempty"`
-	PrimaryUserAssignedIdentityIDSelector   *reference.NamespacedSelector  `json:"primaryUserAssignedIdentityIdSelector,omitempty"`
-}
-
-type FlexibleServer_HighAvailabilityInitParameters struct {
-	Mode                    *string `json:"mode,omitempty"`
-	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
-}
-
-type FlexibleServer_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type FlexibleServer_MaintenanceWindowInitParameters struct {
-	DayOfWeek   *float64 `json:"dayOfWeek,omitempty"`
-	StartHour   *float64 `json:"startHour,omitempty"`
-	StartMinute *float64 `json:"startMinute,omitempty"`
+	AdministratorLogin             *string                      `json:"administratorLogin,omitzero"`
+	AdministratorPasswordSecretRef *xpv2.LocalSecretKeySelector `json:"administratorPasswordSecretRef,omitzero"`
+	// Deprecated: use administratorPasswordSecretRef.
+	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitzero"`
+	// Deprecated: it has no effect, as a changed value is sent by itself.
+	AdministratorPasswordWoVersion *float64                                         `json:"administratorPasswordWoVersion,omitzero"`
+	Authentication                 *FlexibleServerInitParameters_Authentication     `json:"authentication,omitzero"`
+	AutoGrowEnabled                *bool                                            `json:"autoGrowEnabled,omitzero"`
+	BackupRetentionDays            *float64                                         `json:"backupRetentionDays,omitzero"`
+	Cluster                        *FlexibleServerInitParameters_Cluster            `json:"cluster,omitzero"`
+	CreateMode                     *string                                          `json:"createMode,omitzero"`
+	CustomerManagedKey             *FlexibleServerInitParameters_CustomerManagedKey `json:"customerManagedKey,omitzero"`
+	DelegatedSubnetID              *string                                          `json:"delegatedSubnetId,omitzero"`
+	DelegatedSubnetIDRef           *reference.NamespacedReference                   `json:"delegatedSubnetIdRef,omitzero"`
+	DelegatedSubnetIDSelector      *reference.NamespacedSelector                    `json:"delegatedSubnetIdSelector,omitzero"`
+	GeoRedundantBackupEnabled      *bool                                            `json:"geoRedundantBackupEnabled,omitzero"`
+	HighAvailability               *FlexibleServerInitParameters_HighAvailability   `json:"highAvailability,omitzero"`
+	Identity                       *FlexibleServerInitParameters_Identity           `json:"identity,omitzero"`
+	Location                       *string                                          `json:"location,omitzero"`
+	MaintenanceWindow              *FlexibleServerInitParameters_MaintenanceWindow  `json:"maintenanceWindow,omitzero"`
+	PointInTimeRestoreTimeInUtc    *string                                          `json:"pointInTimeRestoreTimeInUtc,omitzero"`
+	PrivateDNSZoneID               *string                                          `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef            *reference.NamespacedReference                   `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector       *reference.NamespacedSelector                    `json:"privateDnsZoneIdSelector,omitzero"`
+	PublicNetworkAccessEnabled     *bool                                            `json:"publicNetworkAccessEnabled,omitzero"`
+	ReplicationRole                *string                                          `json:"replicationRole,omitzero"`
+	SkuName                        *string                                          `json:"skuName,omitzero"`
+	SourceServerID                 *string                                          `json:"sourceServerId,omitzero"`
+	SourceServerIDRef              *reference.NamespacedReference                   `json:"sourceServerIdRef,omitzero"`
+	SourceServerIDSelector         *reference.NamespacedSelector                    `json:"sourceServerIdSelector,omitzero"`
+	StorageMb                      *float64                                         `json:"storageMb,omitzero"`
+	StorageTier                    *string                                          `json:"storageTier,omitzero"`
+	Tags                           map[string]string                                `json:"tags,omitzero"`
+	Version                        *string                                          `json:"version,omitzero"`
+	Zone                           *string                                          `json:"zone,omitzero"`
 }
 
 type FlexibleServerObservation struct {
-	AdministratorLogin             *string                                       `json:"administratorLogin,omitempty"`
-	AdministratorPasswordWo        *string                                       `json:"administratorPasswordWo,omitempty"`
-	AdministratorPasswordWoVersion *float64                                      `json:"administratorPasswordWoVersion,omitempty"`
-	Authentication                 *FlexibleServer_AuthenticationObservation     `json:"authentication,omitempty"`
-	AutoGeneratePassword           *bool                                         `json:"autoGeneratePassword,omitempty"`
-	AutoGrowEnabled                *bool                                         `json:"autoGrowEnabled,omitempty"`
-	BackupRetentionDays            *float64                                      `json:"backupRetentionDays,omitempty"`
-	Cluster                        *FlexibleServer_ClusterObservation            `json:"cluster,omitempty"`
-	CreateMode                     *string                                       `json:"createMode,omitempty"`
-	CustomerManagedKey             *FlexibleServer_CustomerManagedKeyObservation `json:"customerManagedKey,omitempty"`
-	DelegatedSubnetID              *string                                       `json:"delegatedSubnetId,omitempty"`
-	Fqdn                           *string                                       `json:"fqdn,omitempty"`
-	GeoRedundantBackupEnabled      *bool                                         `json:"geoRedundantBackupEnabled,omitempty"`
-	HighAvailability               *FlexibleServer_HighAvailabilityObservation   `json:"highAvailability,omitempty"`
-	ID                             *string                                       `json:"id,omitempty"`
-	Identity                       *FlexibleServer_IdentityObservation           `json:"identity,omitempty"`
-	Location                       *string                                       `json:"location,omitempty"`
-	MaintenanceWindow              *FlexibleServer_MaintenanceWindowObservation  `json:"maintenanceWindow,omitempty"`
-	PointInTimeRestoreTimeInUtc    *string                                       `json:"pointInTimeRestoreTimeInUtc,omitempty"`
-	PrivateDNSZoneID               *string                                       `json:"privateDnsZoneId,omitempty"`
-	PublicNetworkAccessEnabled     *bool                                         `json:"publicNetworkAccessEnabled,omitempty"`
-	ReplicationRole                *string                                       `json:"replicationRole,omitempty"`
-	ResourceGroupName              *string                                       `json:"resourceGroupName,omitempty"`
-	SkuName                        *string                                       `json:"skuName,omitempty"`
-	SourceServerID                 *string                                       `json:"sourceServerId,omitempty"`
-	StorageMb                      *float64                                      `json:"storageMb,omitempty"`
-	StorageTier                    *string                                       `json:"storageTier,omitempty"`
-	Tags                           map[string]*string                            `json:"tags,omitempty"`
-	Version                        *string                                       `json:"version,omitempty"`
-	Zone                           *string                                       `json:"zone,omitempty"`
+	AdministratorLogin *string `json:"administratorLogin,omitzero"`
+	// Deprecated: use administratorPasswordSecretRef.
+	AdministratorPasswordWo *string `json:"administratorPasswordWo,omitzero"`
+	// Deprecated: it has no effect, as a changed value is sent by itself.
+	AdministratorPasswordWoVersion *float64                                  `json:"administratorPasswordWoVersion,omitzero"`
+	Authentication                 *FlexibleServerObservation_Authentication `json:"authentication,omitzero"`
+	// Writes a random password to the password's Secret, if that holds none when the resource is created.
+	AutoGeneratePassword        *bool                                         `json:"autoGeneratePassword,omitzero"`
+	AutoGrowEnabled             *bool                                         `json:"autoGrowEnabled,omitzero"`
+	BackupRetentionDays         *float64                                      `json:"backupRetentionDays,omitzero"`
+	Cluster                     *FlexibleServerObservation_Cluster            `json:"cluster,omitzero"`
+	CreateMode                  *string                                       `json:"createMode,omitzero"`
+	CustomerManagedKey          *FlexibleServerObservation_CustomerManagedKey `json:"customerManagedKey,omitzero"`
+	DelegatedSubnetID           *string                                       `json:"delegatedSubnetId,omitzero"`
+	Fqdn                        *string                                       `json:"fqdn,omitzero"`
+	GeoRedundantBackupEnabled   *bool                                         `json:"geoRedundantBackupEnabled,omitzero"`
+	HighAvailability            *FlexibleServerObservation_HighAvailability   `json:"highAvailability,omitzero"`
+	ID                          *string                                       `json:"id,omitzero"`
+	Identity                    *FlexibleServerObservation_Identity           `json:"identity,omitzero"`
+	Location                    *string                                       `json:"location,omitzero"`
+	MaintenanceWindow           *FlexibleServerObservation_MaintenanceWindow  `json:"maintenanceWindow,omitzero"`
+	PointInTimeRestoreTimeInUtc *string                                       `json:"pointInTimeRestoreTimeInUtc,omitzero"`
+	PrivateDNSZoneID            *string                                       `json:"privateDnsZoneId,omitzero"`
+	PublicNetworkAccessEnabled  *bool                                         `json:"publicNetworkAccessEnabled,omitzero"`
+	ReplicationRole             *string                                       `json:"replicationRole,omitzero"`
+	ResourceGroupName           *string                                       `json:"resourceGroupName,omitzero"`
+	SkuName                     *string                                       `json:"skuName,omitzero"`
+	SourceServerID              *string                                       `json:"sourceServerId,omitzero"`
+	StorageMb                   *float64                                      `json:"storageMb,omitzero"`
+	StorageTier                 *string                                       `json:"storageTier,omitzero"`
+	Tags                        map[string]string                             `json:"tags,omitzero"`
+	Version                     *string                                       `json:"version,omitzero"`
+	Zone                        *string                                       `json:"zone,omitzero"`
 }
 
-type FlexibleServer_AuthenticationObservation struct {
-	ActiveDirectoryAuthEnabled *bool   `json:"activeDirectoryAuthEnabled,omitempty"`
-	PasswordAuthEnabled        *bool   `json:"passwordAuthEnabled,omitempty"`
-	TenantID                   *string `json:"tenantId,omitempty"`
+type FlexibleServerObservation_Authentication struct {
+	ActiveDirectoryAuthEnabled *bool   `json:"activeDirectoryAuthEnabled,omitzero"`
+	PasswordAuthEnabled        *bool   `json:"passwordAuthEnabled,omitzero"`
+	TenantID                   *string `json:"tenantId,omitzero"`
 }
 
-type FlexibleServer_ClusterObservation struct {
-	DefaultDatabaseName *string  `json:"defaultDatabaseName,omitempty"`
-	Size                *float64 `json:"size,omitempty"`
+type FlexibleServerObservation_Cluster struct {
+	DefaultDatabaseName *string  `json:"defaultDatabaseName,omitzero"`
+	Size                *float64 `json:"size,omitzero"`
 }
 
-type FlexibleServer_CustomerManagedKeyObservation struct {
-	GeoBackupKeyVaultKeyID          *string `json:"geoBackupKeyVaultKeyId,omitempty"`
-	GeoBackupUserAssignedIdentityID *string `json:"geoBackupUserAssignedIdentityId,omitempty"`
-	KeyVaultKeyID                   *string `json:"keyVaultKeyId,omitempty"`
-	PrimaryUserAssignedIdentityID   *string `json:"primaryUserAssignedIdentityId,omitempty"`
+type FlexibleServerObservation_CustomerManagedKey struct {
+	GeoBackupKeyVaultKeyID          *string `json:"geoBackupKeyVaultKeyId,omitzero"`
+	GeoBackupUserAssignedIdentityID *string `json:"geoBackupUserAssignedIdentityId,omitzero"`
+	KeyVaultKeyID                   *string `json:"keyVaultKeyId,omitzero"`
+	PrimaryUserAssignedIdentityID   *string `json:"primaryUserAssignedIdentityId,omitzero"`
 }
 
-type FlexibleServer_HighAvailabilityObservation struct {
-	Mode                    *string `json:"mode,omitempty"`
-	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitempty"`
+type FlexibleServerObservation_HighAvailability struct {
+	Mode                    *string `json:"mode,omitzero"`
+	StandbyAvailabilityZone *string `json:"standbyAvailabilityZone,omitzero"`
 }
 
-type FlexibleServer_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type FlexibleServerObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type FlexibleServer_MaintenanceWindowObservation struct {
-	DayOfWeek   *float64 `json:"dayOfWeek,omitempty"`
-	StartHour   *float64 `json:"startHour,omitempty"`
-	StartMinute *float64 `json:"startMinute,omitempty"`
+type FlexibleServerObservation_MaintenanceWindow struct {
+	DayOfWeek   *float64 `json:"dayOfWeek,omitzero"`
+	StartHour   *float64 `json:"startHour,omitzero"`
+	StartMinute *float64 `json:"startMinute,omitzero"`
 }
+
+func (o *FlexibleServer) DeepCopy() *FlexibleServer                { return managed.DeepCopy(o) }
+func (o *FlexibleServer) DeepCopyInto(out *FlexibleServer)         { *out = *o.DeepCopy() }
+func (o *FlexibleServer) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *FlexibleServerList) DeepCopy() *FlexibleServerList        { return managed.DeepCopy(l) }
+func (l *FlexibleServerList) DeepCopyInto(out *FlexibleServerList) { *out = *l.DeepCopy() }
+func (l *FlexibleServerList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *FlexibleServerList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,67 +3,60 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerBackup manages what azurerm calls azurerm_postgresql_flexible_server_backup. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_backup.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerBackup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerBackupSpec   `json:"spec"`
-	Status FlexibleServerBackupStatus `json:"status,omitzero"`
+	namespaced.Spec[FlexibleServerBackupParameters, FlexibleServerBackupInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerBackupObservation]                                     `json:"status,omitzero"`
 }
 
-// FlexibleServerBackupList is a list of FlexibleServerBackup.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerBackupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerBackup_Kind           = "FlexibleServerBackup"
+	FlexibleServerBackup_GroupKind      = FlexibleServerBackup_Kind + "." + CRDGroup
+	FlexibleServerBackup_KindAPIVersion = FlexibleServerBackup_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerBackup `json:"items"`
-}
+var FlexibleServerBackup_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerBackup_Kind)
 
-// FlexibleServerBackupSpec is the wanted state.
-type FlexibleServerBackupSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerBackupParameters     `json:"forProvider"`
-	InitProvider FlexibleServerBackupInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerBackupStatus is the observed state.
-type FlexibleServerBackupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerBackupObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerBackupList           managed.List[FlexibleServerBackup]
+	FlexibleServerBackupSpec           = namespaced.Spec[FlexibleServerBackupParameters, FlexibleServerBackupInitParameters]
+	FlexibleServerBackupStatus         = managed.Status[FlexibleServerBackupObservation]
+	FlexibleServerBackupInitParameters = FlexibleServerBackupParameters
+)
 
 type FlexibleServerBackupParameters struct {
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	ServerID         *string                        `json:"serverId,omitempty"`
-	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitempty"`
-}
-
-type FlexibleServerBackupInitParameters struct {
-	Name             *string                        `json:"name,omitempty"`
-	ServerID         *string                        `json:"serverId,omitempty"`
-	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitempty"`
+	ServerID         *string                        `json:"serverId,omitzero"`
+	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitzero"`
+	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitzero"`
 }
 
 type FlexibleServerBackupObservation struct {
-	CompletedTime *string `json:"completedTime,omitempty"`
-	ID            *string `json:"id,omitempty"`
-	Name          *string `json:"name,omitempty"`
-	ServerID      *string `json:"serverId,omitempty"`
+	CompletedTime *string `json:"completedTime,omitzero"`
+	ID            *string `json:"id,omitzero"`
+	Name          *string `json:"name,omitzero"`
+	ServerID      *string `json:"serverId,omitzero"`
 }
+
+func (o *FlexibleServerBackup) DeepCopy() *FlexibleServerBackup                { return managed.DeepCopy(o) }
+func (o *FlexibleServerBackup) DeepCopyInto(out *FlexibleServerBackup)         { *out = *o.DeepCopy() }
+func (o *FlexibleServerBackup) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *FlexibleServerBackupList) DeepCopy() *FlexibleServerBackupList        { return managed.DeepCopy(l) }
+func (l *FlexibleServerBackupList) DeepCopyInto(out *FlexibleServerBackupList) { *out = *l.DeepCopy() }
+func (l *FlexibleServerBackupList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *FlexibleServerBackupList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,70 +3,76 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerConfiguration manages what azurerm calls azurerm_postgresql_flexible_server_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerConfigurationSpec   `json:"spec"`
-	Status FlexibleServerConfigurationStatus `json:"status,omitzero"`
+	namespaced.Spec[FlexibleServerConfigurationParameters, FlexibleServerConfigurationInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerConfigurationObservation]                                            `json:"status,omitzero"`
 }
 
-// FlexibleServerConfigurationList is a list of FlexibleServerConfiguration.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerConfiguration_Kind           = "FlexibleServerConfiguration"
+	FlexibleServerConfiguration_GroupKind      = FlexibleServerConfiguration_Kind + "." + CRDGroup
+	FlexibleServerConfiguration_KindAPIVersion = FlexibleServerConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerConfiguration `json:"items"`
-}
+var FlexibleServerConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerConfiguration_Kind)
 
-// FlexibleServerConfigurationSpec is the wanted state.
-type FlexibleServerConfigurationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerConfigurationParameters     `json:"forProvider"`
-	InitProvider FlexibleServerConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerConfigurationStatus is the observed state.
-type FlexibleServerConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerConfigurationList           managed.List[FlexibleServerConfiguration]
+	FlexibleServerConfigurationSpec           = namespaced.Spec[FlexibleServerConfigurationParameters, FlexibleServerConfigurationInitParameters]
+	FlexibleServerConfigurationStatus         = managed.Status[FlexibleServerConfigurationObservation]
+	FlexibleServerConfigurationInitParameters = FlexibleServerConfigurationParameters
+)
 
 type FlexibleServerConfigurationParameters struct {
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	ServerID         *string                        `json:"serverId,omitempty"`
-	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitempty"`
+	ServerID         *string                        `json:"serverId,omitzero"`
+	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitzero"`
+	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type FlexibleServerConfigurationInitParameters struct {
-	Name             *string                        `json:"name,omitempty"`
-	ServerID         *string                        `json:"serverId,omitempty"`
-	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitempty"`
-	Value            *string                        `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
 type FlexibleServerConfigurationObservation struct {
-	ID       *string `json:"id,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	ServerID *string `json:"serverId,omitempty"`
-	Value    *string `json:"value,omitempty"`
+	ID       *string `json:"id,omitzero"`
+	Name     *string `json:"name,omitzero"`
+	ServerID *string `json:"serverId,omitzero"`
+	Value    *string `json:"value,omitzero"`
+}
+
+func (o *FlexibleServerConfiguration) DeepCopy() *FlexibleServerConfiguration {
+	return managed.DeepCopy(o)
+}
+func (o *FlexibleServerConfiguration) DeepCopyInto(out *FlexibleServerConfiguration) {
+	*out = *o.DeepCopy()
+}
+func (o *FlexibleServerConfiguration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FlexibleServerConfigurationList) DeepCopy() *FlexibleServerConfigurationList {
+	return managed.DeepCopy(l)
+}
+func (l *FlexibleServerConfigurationList) DeepCopyInto(out *FlexibleServerConfigurationList) {
+	*out = *l.DeepCopy()
+}
+func (l *FlexibleServerConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FlexibleServerConfigurationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,67 +3,72 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerDatabase manages what azurerm calls azurerm_postgresql_flexible_server_database. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_database.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerDatabase struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerDatabaseSpec   `json:"spec"`
-	Status FlexibleServerDatabaseStatus `json:"status,omitzero"`
+	namespaced.Spec[FlexibleServerDatabaseParameters, FlexibleServerDatabaseInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerDatabaseObservation]                                       `json:"status,omitzero"`
 }
 
-// FlexibleServerDatabaseList is a list of FlexibleServerDatabase.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerDatabaseList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerDatabase_Kind           = "FlexibleServerDatabase"
+	FlexibleServerDatabase_GroupKind      = FlexibleServerDatabase_Kind + "." + CRDGroup
+	FlexibleServerDatabase_KindAPIVersion = FlexibleServerDatabase_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerDatabase `json:"items"`
-}
+var FlexibleServerDatabase_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerDatabase_Kind)
 
-// FlexibleServerDatabaseSpec is the wanted state.
-type FlexibleServerDatabaseSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerDatabaseParameters     `json:"forProvider"`
-	InitProvider FlexibleServerDatabaseInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerDatabaseStatus is the observed state.
-type FlexibleServerDatabaseStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerDatabaseObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerDatabaseList   managed.List[FlexibleServerDatabase]
+	FlexibleServerDatabaseSpec   = namespaced.Spec[FlexibleServerDatabaseParameters, FlexibleServerDatabaseInitParameters]
+	FlexibleServerDatabaseStatus = managed.Status[FlexibleServerDatabaseObservation]
+)
 
 type FlexibleServerDatabaseParameters struct {
 	// Optional. A new resource defaults to "UTF8". Can't change once the resource exists.
-	Charset *string `json:"charset,omitempty"`
+	Charset *string `json:"charset,omitzero"`
 	// Optional. A new resource defaults to "en_US.utf8". Can't change once the resource exists.
-	Collation *string `json:"collation,omitempty"`
+	Collation *string `json:"collation,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	ServerID         *string                        `json:"serverId,omitempty"`
-	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitempty"`
+	ServerID         *string                        `json:"serverId,omitzero"`
+	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitzero"`
+	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitzero"`
 }
 
 type FlexibleServerDatabaseInitParameters struct {
-	Charset   *string `json:"charset,omitempty"`
-	Collation *string `json:"collation,omitempty"`
+	Charset   *string `json:"charset,omitzero"`
+	Collation *string `json:"collation,omitzero"`
 }
 
 type FlexibleServerDatabaseObservation struct {
-	Charset   *string `json:"charset,omitempty"`
-	Collation *string `json:"collation,omitempty"`
-	ID        *string `json:"id,omitempty"`
-	ServerID  *string `json:"serverId,omitempty"`
+	Charset   *string `json:"charset,omitzero"`
+	Collation *string `json:"collation,omitzero"`
+	ID        *string `json:"id,omitzero"`
+	ServerID  *string `json:"serverId,omitzero"`
 }
+
+func (o *FlexibleServerDatabase) DeepCopy() *FlexibleServerDatabase        { return managed.DeepCopy(o) }
+func (o *FlexibleServerDatabase) DeepCopyInto(out *FlexibleServerDatabase) { *out = *o.DeepCopy() }
+func (o *FlexibleServerDatabase) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *FlexibleServerDatabaseList) DeepCopy() *FlexibleServerDatabaseList {
+	return managed.DeepCopy(l)
+}
+func (l *FlexibleServerDatabaseList) DeepCopyInto(out *FlexibleServerDatabaseList) {
+	*out = *l.DeepCopy()
+}
+func (l *FlexibleServerDatabaseList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FlexibleServerDatabaseList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,67 +3,80 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerFirewallRule manages what azurerm calls azurerm_postgresql_flexible_server_firewall_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_firewall_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerFirewallRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerFirewallRuleSpec   `json:"spec"`
-	Status FlexibleServerFirewallRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[FlexibleServerFirewallRuleParameters, FlexibleServerFirewallRuleInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerFirewallRuleObservation]                                           `json:"status,omitzero"`
 }
 
-// FlexibleServerFirewallRuleList is a list of FlexibleServerFirewallRule.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerFirewallRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerFirewallRule_Kind           = "FlexibleServerFirewallRule"
+	FlexibleServerFirewallRule_GroupKind      = FlexibleServerFirewallRule_Kind + "." + CRDGroup
+	FlexibleServerFirewallRule_KindAPIVersion = FlexibleServerFirewallRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerFirewallRule `json:"items"`
-}
+var FlexibleServerFirewallRule_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerFirewallRule_Kind)
 
-// FlexibleServerFirewallRuleSpec is the wanted state.
-type FlexibleServerFirewallRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerFirewallRuleParameters     `json:"forProvider"`
-	InitProvider FlexibleServerFirewallRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerFirewallRuleStatus is the observed state.
-type FlexibleServerFirewallRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerFirewallRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerFirewallRuleList   managed.List[FlexibleServerFirewallRule]
+	FlexibleServerFirewallRuleSpec   = namespaced.Spec[FlexibleServerFirewallRuleParameters, FlexibleServerFirewallRuleInitParameters]
+	FlexibleServerFirewallRuleStatus = managed.Status[FlexibleServerFirewallRuleObservation]
+)
 
 type FlexibleServerFirewallRuleParameters struct {
 	// Required.
-	EndIPAddress *string `json:"endIpAddress,omitempty"`
+	EndIPAddress *string `json:"endIpAddress,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	ServerID         *string                        `json:"serverId,omitempty"`
-	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitempty"`
-	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitempty"`
+	ServerID         *string                        `json:"serverId,omitzero"`
+	ServerIDRef      *reference.NamespacedReference `json:"serverIdRef,omitzero"`
+	ServerIDSelector *reference.NamespacedSelector  `json:"serverIdSelector,omitzero"`
 	// Required.
-	StartIPAddress *string `json:"startIpAddress,omitempty"`
+	StartIPAddress *string `json:"startIpAddress,omitzero"`
 }
 
 type FlexibleServerFirewallRuleInitParameters struct {
-	EndIPAddress   *string `json:"endIpAddress,omitempty"`
-	StartIPAddress *string `json:"startIpAddress,omitempty"`
+	EndIPAddress   *string `json:"endIpAddress,omitzero"`
+	StartIPAddress *string `json:"startIpAddress,omitzero"`
 }
 
 type FlexibleServerFirewallRuleObservation struct {
-	EndIPAddress   *string `json:"endIpAddress,omitempty"`
-	ID             *string `json:"id,omitempty"`
-	ServerID       *string `json:"serverId,omitempty"`
-	StartIPAddress *string `json:"startIpAddress,omitempty"`
+	EndIPAddress   *string `json:"endIpAddress,omitzero"`
+	ID             *string `json:"id,omitzero"`
+	ServerID       *string `json:"serverId,omitzero"`
+	StartIPAddress *string `json:"startIpAddress,omitzero"`
+}
+
+func (o *FlexibleServerFirewallRule) DeepCopy() *FlexibleServerFirewallRule {
+	return managed.DeepCopy(o)
+}
+func (o *FlexibleServerFirewallRule) DeepCopyInto(out *FlexibleServerFirewallRule) {
+	*out = *o.DeepCopy()
+}
+func (o *FlexibleServerFirewallRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FlexibleServerFirewallRuleList) DeepCopy() *FlexibleServerFirewallRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *FlexibleServerFirewallRuleList) DeepCopyInto(out *FlexibleServerFirewallRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *FlexibleServerFirewallRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FlexibleServerFirewallRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

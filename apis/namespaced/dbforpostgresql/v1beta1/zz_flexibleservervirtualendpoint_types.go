@@ -3,78 +3,81 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FlexibleServerVirtualEndpoint manages what azurerm calls azurerm_postgresql_flexible_server_virtual_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/postgresql_flexible_server_virtual_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type FlexibleServerVirtualEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FlexibleServerVirtualEndpointSpec   `json:"spec"`
-	Status FlexibleServerVirtualEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[FlexibleServerVirtualEndpointParameters, FlexibleServerVirtualEndpointInitParameters] `json:"spec"`
+	managed.Status[FlexibleServerVirtualEndpointObservation]                                              `json:"status,omitzero"`
 }
 
-// FlexibleServerVirtualEndpointList is a list of FlexibleServerVirtualEndpoint.
-//
-// +kubebuilder:object:root=true
-type FlexibleServerVirtualEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FlexibleServerVirtualEndpoint_Kind           = "FlexibleServerVirtualEndpoint"
+	FlexibleServerVirtualEndpoint_GroupKind      = FlexibleServerVirtualEndpoint_Kind + "." + CRDGroup
+	FlexibleServerVirtualEndpoint_KindAPIVersion = FlexibleServerVirtualEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []FlexibleServerVirtualEndpoint `json:"items"`
-}
+var FlexibleServerVirtualEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(FlexibleServerVirtualEndpoint_Kind)
 
-// FlexibleServerVirtualEndpointSpec is the wanted state.
-type FlexibleServerVirtualEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FlexibleServerVirtualEndpointParameters     `json:"forProvider"`
-	InitProvider FlexibleServerVirtualEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// FlexibleServerVirtualEndpointStatus is the observed state.
-type FlexibleServerVirtualEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FlexibleServerVirtualEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	FlexibleServerVirtualEndpointList           managed.List[FlexibleServerVirtualEndpoint]
+	FlexibleServerVirtualEndpointSpec           = namespaced.Spec[FlexibleServerVirtualEndpointParameters, FlexibleServerVirtualEndpointInitParameters]
+	FlexibleServerVirtualEndpointStatus         = managed.Status[FlexibleServerVirtualEndpointObservation]
+	FlexibleServerVirtualEndpointInitParameters = FlexibleServerVirtualEndpointParameters
+)
 
 type FlexibleServerVirtualEndpointParameters struct {
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql.
-	ReplicaServerID         *string                        `json:"replicaServerId,omitempty"`
-	ReplicaServerIDRef      *reference.NamespacedReference `json:"replicaServerIdRef,omitempty"`
-	ReplicaServerIDSelector *reference.NamespacedSelector  `json:"replicaServerIdSelector,omitempty"`
+	ReplicaServerID         *string                        `json:"replicaServerId,omitzero"`
+	ReplicaServerIDRef      *reference.NamespacedReference `json:"replicaServerIdRef,omitzero"`
+	ReplicaServerIDSelector *reference.NamespacedSelector  `json:"replicaServerIdSelector,omitzero"`
 	// Required. A reference takes the ID of a FlexibleServer in provider-azure-dbforpostgresql. Can't change once the resource exists.
-	SourceServerID         *string                        `json:"sourceServerId,omitempty"`
-	SourceServerIDRef      *reference.NamespacedReference `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector *reference.NamespacedSelector  `json:"sourceServerIdSelector,omitempty"`
+	SourceServerID         *string                        `json:"sourceServerId,omitzero"`
+	SourceServerIDRef      *reference.NamespacedReference `json:"sourceServerIdRef,omitzero"`
+	SourceServerIDSelector *reference.NamespacedSelector  `json:"sourceServerIdSelector,omitzero"`
 	// Required. One of "ReadWrite". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
-}
-
-type FlexibleServerVirtualEndpointInitParameters struct {
-	Name                    *string                        `json:"name,omitempty"`
-	ReplicaServerID         *string                        `json:"replicaServerId,omitempty"`
-	ReplicaServerIDRef      *reference.NamespacedReference `json:"replicaServerIdRef,omitempty"`
-	ReplicaServerIDSelector *reference.NamespacedSelector  `json:"replicaServerIdSelector,omitempty"`
-	SourceServerID          *string                        `json:"sourceServerId,omitempty"`
-	SourceServerIDRef       *reference.NamespacedReference `json:"sourceServerIdRef,omitempty"`
-	SourceServerIDSelector  *reference.NamespacedSelector  `json:"sourceServerIdSelector,omitempty"`
-	Type                    *string                        `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type FlexibleServerVirtualEndpointObservation struct {
-	ID              *string `json:"id,omitempty"`
-	Name            *string `json:"name,omitempty"`
-	ReplicaServerID *string `json:"replicaServerId,omitempty"`
-	SourceServerID  *string `json:"sourceServerId,omitempty"`
-	Type            *string `json:"type,omitempty"`
+	ID              *string `json:"id,omitzero"`
+	Name            *string `json:"name,omitzero"`
+	ReplicaServerID *string `json:"replicaServerId,omitzero"`
+	SourceServerID  *string `json:"sourceServerId,omitzero"`
+	Type            *string `json:"type,omitzero"`
+}
+
+func (o *FlexibleServerVirtualEndpoint) DeepCopy() *FlexibleServerVirtualEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *FlexibleServerVirtualEndpoint) DeepCopyInto(out *FlexibleServerVirtualEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *FlexibleServerVirtualEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FlexibleServerVirtualEndpointList) DeepCopy() *FlexibleServerVirtualEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *FlexibleServerVirtualEndpointList) DeepCopyInto(out *FlexibleServerVirtualEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *FlexibleServerVirtualEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FlexibleServerVirtualEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,128 +3,133 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsights manages what azurerm calls azurerm_application_insights. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsights struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsSpec   `json:"spec"`
-	Status ApplicationInsightsStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationInsightsParameters, ApplicationInsightsInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsObservation]                                    `json:"status,omitzero"`
 }
 
-// ApplicationInsightsList is a list of ApplicationInsights.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsights_Kind           = "ApplicationInsights"
+	ApplicationInsights_GroupKind      = ApplicationInsights_Kind + "." + CRDGroup
+	ApplicationInsights_KindAPIVersion = ApplicationInsights_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsights `json:"items"`
-}
+var ApplicationInsights_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsights_Kind)
 
-// ApplicationInsightsSpec is the wanted state.
-type ApplicationInsightsSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsStatus is the observed state.
-type ApplicationInsightsStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsList   managed.List[ApplicationInsights]
+	ApplicationInsightsSpec   = namespaced.Spec[ApplicationInsightsParameters, ApplicationInsightsInitParameters]
+	ApplicationInsightsStatus = managed.Status[ApplicationInsightsObservation]
+)
 
 type ApplicationInsightsParameters struct {
 	// Required. One of "MobileCenter", "Node.JS", "ios", "java", "other", "phone", "store", "web". Can't change once the resource exists.
-	ApplicationType *string `json:"applicationType,omitempty"`
+	ApplicationType *string `json:"applicationType,omitzero"`
 	// Optional. A new resource defaults to 100.
-	DailyDataCapInGb *float64 `json:"dailyDataCapInGb,omitempty"`
+	DailyDataCapInGb *float64 `json:"dailyDataCapInGb,omitzero"`
 	// Deprecated: use dailyDataCapNotificationsEnabled.
-	DailyDataCapNotificationsDisabled *bool `json:"dailyDataCapNotificationsDisabled,omitempty"`
+	DailyDataCapNotificationsDisabled *bool `json:"dailyDataCapNotificationsDisabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	DailyDataCapNotificationsEnabled *bool `json:"dailyDataCapNotificationsEnabled,omitempty"`
+	DailyDataCapNotificationsEnabled *bool `json:"dailyDataCapNotificationsEnabled,omitzero"`
 	// Deprecated: use ipMaskingEnabled.
-	DisableIPMasking *bool `json:"disableIpMasking,omitempty"`
+	DisableIPMasking *bool `json:"disableIpMasking,omitzero"`
 	// Optional. A new resource defaults to false.
-	ForceCustomerStorageForProfiler *bool `json:"forceCustomerStorageForProfiler,omitempty"`
+	ForceCustomerStorageForProfiler *bool `json:"forceCustomerStorageForProfiler,omitzero"`
 	// Optional. A new resource defaults to true.
-	InternetIngestionEnabled *bool `json:"internetIngestionEnabled,omitempty"`
+	InternetIngestionEnabled *bool `json:"internetIngestionEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	InternetQueryEnabled *bool `json:"internetQueryEnabled,omitempty"`
+	InternetQueryEnabled *bool `json:"internetQueryEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	IPMaskingEnabled *bool `json:"ipMaskingEnabled,omitempty"`
+	IPMaskingEnabled *bool `json:"ipMaskingEnabled,omitzero"`
 	// Deprecated: use localAuthenticationEnabled.
-	LocalAuthenticationDisabled *bool `json:"localAuthenticationDisabled,omitempty"`
+	LocalAuthenticationDisabled *bool `json:"localAuthenticationDisabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	LocalAuthenticationEnabled *bool `json:"localAuthenticationEnabled,omitempty"`
+	LocalAuthenticationEnabled *bool `json:"localAuthenticationEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to 90.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 	// Optional. A new resource defaults to 100.
-	SamplingPercentage *float64 `json:"samplingPercentage,omitempty"`
+	SamplingPercentage *float64 `json:"samplingPercentage,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type ApplicationInsightsInitParameters struct {
-	ApplicationType                   *string                        `json:"applicationType,omitempty"`
-	DailyDataCapInGb                  *float64                       `json:"dailyDataCapInGb,omitempty"`
-	DailyDataCapNotificationsDisabled *bool                          `json:"dailyDataCapNotificationsDisabled,omitempty"`
-	DailyDataCapNotificationsEnabled  *bool                          `json:"dailyDataCapNotificationsEnabled,omitempty"`
-	DisableIPMasking                  *bool                          `json:"disableIpMasking,omitempty"`
-	ForceCustomerStorageForProfiler   *bool                          `json:"forceCustomerStorageForProfiler,omitempty"`
-	InternetIngestionEnabled          *bool                          `json:"internetIngestionEnabled,omitempty"`
-	InternetQueryEnabled              *bool                          `json:"internetQueryEnabled,omitempty"`
-	IPMaskingEnabled                  *bool                          `json:"ipMaskingEnabled,omitempty"`
-	LocalAuthenticationDisabled       *bool                          `json:"localAuthenticationDisabled,omitempty"`
-	LocalAuthenticationEnabled        *bool                          `json:"localAuthenticationEnabled,omitempty"`
-	Location                          *string                        `json:"location,omitempty"`
-	RetentionInDays                   *float64                       `json:"retentionInDays,omitempty"`
-	SamplingPercentage                *float64                       `json:"samplingPercentage,omitempty"`
-	Tags                              map[string]*string             `json:"tags,omitempty"`
-	WorkspaceID                       *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef                    *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector               *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	ApplicationType  *string  `json:"applicationType,omitzero"`
+	DailyDataCapInGb *float64 `json:"dailyDataCapInGb,omitzero"`
+	// Deprecated: use dailyDataCapNotificationsEnabled.
+	DailyDataCapNotificationsDisabled *bool `json:"dailyDataCapNotificationsDisabled,omitzero"`
+	DailyDataCapNotificationsEnabled  *bool `json:"dailyDataCapNotificationsEnabled,omitzero"`
+	// Deprecated: use ipMaskingEnabled.
+	DisableIPMasking                *bool `json:"disableIpMasking,omitzero"`
+	ForceCustomerStorageForProfiler *bool `json:"forceCustomerStorageForProfiler,omitzero"`
+	InternetIngestionEnabled        *bool `json:"internetIngestionEnabled,omitzero"`
+	InternetQueryEnabled            *bool `json:"internetQueryEnabled,omitzero"`
+	IPMaskingEnabled                *bool `json:"ipMaskingEnabled,omitzero"`
+	// Deprecated: use localAuthenticationEnabled.
+	LocalAuthenticationDisabled *bool                          `json:"localAuthenticationDisabled,omitzero"`
+	LocalAuthenticationEnabled  *bool                          `json:"localAuthenticationEnabled,omitzero"`
+	Location                    *string                        `json:"location,omitzero"`
+	RetentionInDays             *float64                       `json:"retentionInDays,omitzero"`
+	SamplingPercentage          *float64                       `json:"samplingPercentage,omitzero"`
+	Tags                        map[string]string              `json:"tags,omitzero"`
+	WorkspaceID                 *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef              *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector         *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type ApplicationInsightsObservation struct {
-	AppID                             *string            `json:"appId,omitempty"`
-	ApplicationType                   *string            `json:"applicationType,omitempty"`
-	DailyDataCapInGb                  *float64           `json:"dailyDataCapInGb,omitempty"`
-	DailyDataCapNotificationsDisabled *bool              `json:"dailyDataCapNotificationsDisabled,omitempty"`
-	DailyDataCapNotificationsEnabled  *bool              `json:"dailyDataCapNotificationsEnabled,omitempty"`
-	DisableIPMasking                  *bool              `json:"disableIpMasking,omitempty"`
-	ForceCustomerStorageForProfiler   *bool              `json:"forceCustomerStorageForProfiler,omitempty"`
-	ID                                *string            `json:"id,omitempty"`
-	InternetIngestionEnabled          *bool              `json:"internetIngestionEnabled,omitempty"`
-	InternetQueryEnabled              *bool              `json:"internetQueryEnabled,omitempty"`
-	IPMaskingEnabled                  *bool              `json:"ipMaskingEnabled,omitempty"`
-	LocalAuthenticationDisabled       *bool              `json:"localAuthenticationDisabled,omitempty"`
-	LocalAuthenticationEnabled        *bool              `json:"localAuthenticationEnabled,omitempty"`
-	Location                          *string            `json:"location,omitempty"`
-	ResourceGroupName                 *string            `json:"resourceGroupName,omitempty"`
-	RetentionInDays                   *float64           `json:"retentionInDays,omitempty"`
-	SamplingPercentage                *float64           `json:"samplingPercentage,omitempty"`
-	Tags                              map[string]*string `json:"tags,omitempty"`
-	WorkspaceID                       *string            `json:"workspaceId,omitempty"`
+	AppID            *string  `json:"appId,omitzero"`
+	ApplicationType  *string  `json:"applicationType,omitzero"`
+	DailyDataCapInGb *float64 `json:"dailyDataCapInGb,omitzero"`
+	// Deprecated: use dailyDataCapNotificationsEnabled.
+	DailyDataCapNotificationsDisabled *bool `json:"dailyDataCapNotificationsDisabled,omitzero"`
+	DailyDataCapNotificationsEnabled  *bool `json:"dailyDataCapNotificationsEnabled,omitzero"`
+	// Deprecated: use ipMaskingEnabled.
+	DisableIPMasking                *bool   `json:"disableIpMasking,omitzero"`
+	ForceCustomerStorageForProfiler *bool   `json:"forceCustomerStorageForProfiler,omitzero"`
+	ID                              *string `json:"id,omitzero"`
+	InternetIngestionEnabled        *bool   `json:"internetIngestionEnabled,omitzero"`
+	InternetQueryEnabled            *bool   `json:"internetQueryEnabled,omitzero"`
+	IPMaskingEnabled                *bool   `json:"ipMaskingEnabled,omitzero"`
+	// Deprecated: use localAuthenticationEnabled.
+	LocalAuthenticationDisabled *bool             `json:"localAuthenticationDisabled,omitzero"`
+	LocalAuthenticationEnabled  *bool             `json:"localAuthenticationEnabled,omitzero"`
+	Location                    *string           `json:"location,omitzero"`
+	ResourceGroupName           *string           `json:"resourceGroupName,omitzero"`
+	RetentionInDays             *float64          `json:"retentionInDays,omitzero"`
+	SamplingPercentage          *float64          `json:"samplingPercentage,omitzero"`
+	Tags                        map[string]string `json:"tags,omitzero"`
+	WorkspaceID                 *string           `json:"workspaceId,omitzero"`
 }
+
+func (o *ApplicationInsights) DeepCopy() *ApplicationInsights                { return managed.DeepCopy(o) }
+func (o *ApplicationInsights) DeepCopyInto(out *ApplicationInsights)         { *out = *o.DeepCopy() }
+func (o *ApplicationInsights) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *ApplicationInsightsList) DeepCopy() *ApplicationInsightsList        { return managed.DeepCopy(l) }
+func (l *ApplicationInsightsList) DeepCopyInto(out *ApplicationInsightsList) { *out = *l.DeepCopy() }
+func (l *ApplicationInsightsList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *ApplicationInsightsList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

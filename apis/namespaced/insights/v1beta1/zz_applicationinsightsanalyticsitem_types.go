@@ -3,85 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsAnalyticsItem manages what azurerm calls azurerm_application_insights_analytics_item. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_analytics_item.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsAnalyticsItem struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsAnalyticsItemSpec   `json:"spec"`
-	Status ApplicationInsightsAnalyticsItemStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationInsightsAnalyticsItemParameters, ApplicationInsightsAnalyticsItemInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsAnalyticsItemObservation]                                                 `json:"status,omitzero"`
 }
 
-// ApplicationInsightsAnalyticsItemList is a list of ApplicationInsightsAnalyticsItem.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsAnalyticsItemList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsAnalyticsItem_Kind           = "ApplicationInsightsAnalyticsItem"
+	ApplicationInsightsAnalyticsItem_GroupKind      = ApplicationInsightsAnalyticsItem_Kind + "." + CRDGroup
+	ApplicationInsightsAnalyticsItem_KindAPIVersion = ApplicationInsightsAnalyticsItem_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsAnalyticsItem `json:"items"`
-}
+var ApplicationInsightsAnalyticsItem_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsAnalyticsItem_Kind)
 
-// ApplicationInsightsAnalyticsItemSpec is the wanted state.
-type ApplicationInsightsAnalyticsItemSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsAnalyticsItemParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsAnalyticsItemInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsAnalyticsItemStatus is the observed state.
-type ApplicationInsightsAnalyticsItemStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsAnalyticsItemObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsAnalyticsItemList           managed.List[ApplicationInsightsAnalyticsItem]
+	ApplicationInsightsAnalyticsItemSpec           = namespaced.Spec[ApplicationInsightsAnalyticsItemParameters, ApplicationInsightsAnalyticsItemInitParameters]
+	ApplicationInsightsAnalyticsItemStatus         = managed.Status[ApplicationInsightsAnalyticsItemObservation]
+	ApplicationInsightsAnalyticsItemInitParameters = ApplicationInsightsAnalyticsItemParameters
+)
 
 type ApplicationInsightsAnalyticsItemParameters struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	ApplicationInsightsID         *string                        `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.NamespacedReference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.NamespacedSelector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string                        `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.NamespacedReference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.NamespacedSelector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Required.
-	Content *string `json:"content,omitempty"`
+	Content *string `json:"content,omitzero"`
 	// Optional.
-	FunctionAlias *string `json:"functionAlias,omitempty"`
+	FunctionAlias *string `json:"functionAlias,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "shared", "user". Can't change once the resource exists.
-	Scope *string `json:"scope,omitempty"`
+	Scope *string `json:"scope,omitzero"`
 	// Required. One of "folder", "function", "query", "recent". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
-}
-
-type ApplicationInsightsAnalyticsItemInitParameters struct {
-	ApplicationInsightsID         *string                        `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.NamespacedReference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.NamespacedSelector  `json:"applicationInsightsIdSelector,omitempty"`
-	Content                       *string                        `json:"content,omitempty"`
-	FunctionAlias                 *string                        `json:"functionAlias,omitempty"`
-	Name                          *string                        `json:"name,omitempty"`
-	Scope                         *string                        `json:"scope,omitempty"`
-	Type                          *string                        `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type ApplicationInsightsAnalyticsItemObservation struct {
-	ApplicationInsightsID *string `json:"applicationInsightsId,omitempty"`
-	Content               *string `json:"content,omitempty"`
-	FunctionAlias         *string `json:"functionAlias,omitempty"`
-	ID                    *string `json:"id,omitempty"`
-	Name                  *string `json:"name,omitempty"`
-	Scope                 *string `json:"scope,omitempty"`
-	TimeCreated           *string `json:"timeCreated,omitempty"`
-	TimeModified          *string `json:"timeModified,omitempty"`
-	Type                  *string `json:"type,omitempty"`
-	Version               *string `json:"version,omitempty"`
+	ApplicationInsightsID *string `json:"applicationInsightsId,omitzero"`
+	Content               *string `json:"content,omitzero"`
+	FunctionAlias         *string `json:"functionAlias,omitzero"`
+	ID                    *string `json:"id,omitzero"`
+	Name                  *string `json:"name,omitzero"`
+	Scope                 *string `json:"scope,omitzero"`
+	TimeCreated           *string `json:"timeCreated,omitzero"`
+	TimeModified          *string `json:"timeModified,omitzero"`
+	Type                  *string `json:"type,omitzero"`
+	Version               *string `json:"version,omitzero"`
+}
+
+func (o *ApplicationInsightsAnalyticsItem) DeepCopy() *ApplicationInsightsAnalyticsItem {
+	return managed.DeepCopy(o)
+}
+func (o *ApplicationInsightsAnalyticsItem) DeepCopyInto(out *ApplicationInsightsAnalyticsItem) {
+	*out = *o.DeepCopy()
+}
+func (o *ApplicationInsightsAnalyticsItem) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ApplicationInsightsAnalyticsItemList) DeepCopy() *ApplicationInsightsAnalyticsItemList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsAnalyticsItemList) DeepCopyInto(out *ApplicationInsightsAnalyticsItemList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsAnalyticsItemList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsAnalyticsItemList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,204 +3,194 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsStandardWebTest manages what azurerm calls azurerm_application_insights_standard_web_test. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_standard_web_test.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsStandardWebTest struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsStandardWebTestSpec   `json:"spec"`
-	Status ApplicationInsightsStandardWebTestStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationInsightsStandardWebTestParameters, ApplicationInsightsStandardWebTestInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsStandardWebTestObservation]                                                   `json:"status,omitzero"`
 }
 
-// ApplicationInsightsStandardWebTestList is a list of ApplicationInsightsStandardWebTest.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsStandardWebTestList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsStandardWebTest_Kind           = "ApplicationInsightsStandardWebTest"
+	ApplicationInsightsStandardWebTest_GroupKind      = ApplicationInsightsStandardWebTest_Kind + "." + CRDGroup
+	ApplicationInsightsStandardWebTest_KindAPIVersion = ApplicationInsightsStandardWebTest_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsStandardWebTest `json:"items"`
-}
+var ApplicationInsightsStandardWebTest_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsStandardWebTest_Kind)
 
-// ApplicationInsightsStandardWebTestSpec is the wanted state.
-type ApplicationInsightsStandardWebTestSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsStandardWebTestParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsStandardWebTestInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsStandardWebTestStatus is the observed state.
-type ApplicationInsightsStandardWebTestStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsStandardWebTestObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsStandardWebTestList                                   managed.List[ApplicationInsightsStandardWebTest]
+	ApplicationInsightsStandardWebTestSpec                                   = namespaced.Spec[ApplicationInsightsStandardWebTestParameters, ApplicationInsightsStandardWebTestInitParameters]
+	ApplicationInsightsStandardWebTestStatus                                 = managed.Status[ApplicationInsightsStandardWebTestObservation]
+	ApplicationInsightsStandardWebTestInitParameters_Request                 = ApplicationInsightsStandardWebTestParameters_Request
+	ApplicationInsightsStandardWebTestInitParameters_Request_Header          = ApplicationInsightsStandardWebTestParameters_Request_Header
+	ApplicationInsightsStandardWebTestInitParameters_ValidationRules         = ApplicationInsightsStandardWebTestParameters_ValidationRules
+	ApplicationInsightsStandardWebTestInitParameters_ValidationRules_Content = ApplicationInsightsStandardWebTestParameters_ValidationRules_Content
+)
 
 type ApplicationInsightsStandardWebTestParameters struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	ApplicationInsightsID         *string                        `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.NamespacedReference `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.NamespacedSelector  `json:"applicationInsightsIdSelector,omitempty"`
+	ApplicationInsightsID         *string                        `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.NamespacedReference `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.NamespacedSelector  `json:"applicationInsightsIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to 300.
-	Frequency *float64 `json:"frequency,omitempty"`
+	Frequency *float64 `json:"frequency,omitzero"`
 	// Required.
-	GeoLocations []*string `json:"geoLocations,omitempty"`
+	GeoLocations []string `json:"geoLocations,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required.
-	Request *ApplicationInsightsStandardWebTest_RequestParameters `json:"request,omitempty"`
+	Request *ApplicationInsightsStandardWebTestParameters_Request `json:"request,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	RetryEnabled *bool `json:"retryEnabled,omitempty"`
+	RetryEnabled *bool `json:"retryEnabled,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to 30.
-	Timeout *float64 `json:"timeout,omitempty"`
+	Timeout *float64 `json:"timeout,omitzero"`
 	// Optional.
-	ValidationRules *ApplicationInsightsStandardWebTest_ValidationRulesParameters `json:"validationRules,omitempty"`
+	ValidationRules *ApplicationInsightsStandardWebTestParameters_ValidationRules `json:"validationRules,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_RequestParameters struct {
+type ApplicationInsightsStandardWebTestParameters_Request struct {
 	// Optional.
-	Body *string `json:"body,omitempty"`
+	Body *string `json:"body,omitzero"`
 	// Optional. A new resource defaults to true.
-	FollowRedirectsEnabled *bool `json:"followRedirectsEnabled,omitempty"`
+	FollowRedirectsEnabled *bool `json:"followRedirectsEnabled,omitzero"`
 	// Optional.
-	Header []ApplicationInsightsStandardWebTest_Request_HeaderParameters `json:"header,omitempty"`
+	Header []ApplicationInsightsStandardWebTestParameters_Request_Header `json:"header,omitzero"`
 	// Optional. One of "DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT". A new resource defaults to "GET".
-	HTTPVerb *string `json:"httpVerb,omitempty"`
+	HTTPVerb *string `json:"httpVerb,omitzero"`
 	// Optional. A new resource defaults to true.
-	ParseDependentRequestsEnabled *bool `json:"parseDependentRequestsEnabled,omitempty"`
+	ParseDependentRequestsEnabled *bool `json:"parseDependentRequestsEnabled,omitzero"`
 	// Required.
-	URL *string `json:"url,omitempty"`
+	URL *string `json:"url,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_Request_HeaderParameters struct {
+type ApplicationInsightsStandardWebTestParameters_Request_Header struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_ValidationRulesParameters struct {
+type ApplicationInsightsStandardWebTestParameters_ValidationRules struct {
 	// Optional.
-	Content *ApplicationInsightsStandardWebTest_ValidationRules_ContentParameters `json:"content,omitempty"`
+	Content *ApplicationInsightsStandardWebTestParameters_ValidationRules_Content `json:"content,omitzero"`
 	// Optional. A new resource defaults to 200.
-	ExpectedStatusCode *float64 `json:"expectedStatusCode,omitempty"`
+	ExpectedStatusCode *float64 `json:"expectedStatusCode,omitzero"`
 	// Optional.
-	SSLCertRemainingLifetime *float64 `json:"sslCertRemainingLifetime,omitempty"`
+	SSLCertRemainingLifetime *float64 `json:"sslCertRemainingLifetime,omitzero"`
 	// Optional. A new resource defaults to false.
-	SSLCheckEnabled *bool `json:"sslCheckEnabled,omitempty"`
+	SSLCheckEnabled *bool `json:"sslCheckEnabled,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_ValidationRules_ContentParameters struct {
+type ApplicationInsightsStandardWebTestParameters_ValidationRules_Content struct {
 	// Required.
-	ContentMatch *string `json:"contentMatch,omitempty"`
+	ContentMatch *string `json:"contentMatch,omitzero"`
 	// Optional. A new resource defaults to false.
-	IgnoreCase *bool `json:"ignoreCase,omitempty"`
+	IgnoreCase *bool `json:"ignoreCase,omitzero"`
 	// Optional. A new resource defaults to false.
-	PassIfTextFound *bool `json:"passIfTextFound,omitempty"`
+	PassIfTextFound *bool `json:"passIfTextFound,omitzero"`
 }
 
 type ApplicationInsightsStandardWebTestInitParameters struct {
-	ApplicationInsightsID         *string                                                           `json:"applicationInsightsId,omitempty"`
-	ApplicationInsightsIDRef      *reference.NamespacedReference                                    `json:"applicationInsightsIdRef,omitempty"`
-	ApplicationInsightsIDSelector *reference.NamespacedSelector                                     `json:"applicationInsightsIdSelector,omitempty"`
-	Description                   *string                                                           `json:"description,omitempty"`
-	Enabled                       *bool                                                             `json:"enabled,omitempty"`
-	Frequency                     *float64                                                          `json:"frequency,omitempty"`
-	GeoLocations                  []*string                                                         `json:"geoLocations,omitempty"`
-	Location                      *string                                                           `json:"location,omitempty"`
-	Request                       *ApplicationInsightsStandardWebTest_RequestInitParameters         `json:"request,omitempty"`
-	RetryEnabled                  *bool                                                             `json:"retryEnabled,omitempty"`
-	Tags                          map[string]*string                                                `json:"tags,omitempty"`
-	Timeout                       *float64                                                          `json:"timeout,omitempty"`
-	ValidationRules               *ApplicationInsightsStandardWebTest_ValidationRulesInitParameters `json:"validationRules,omitempty"`
-}
-
-type ApplicationInsightsStandardWebTest_RequestInitParameters struct {
-	Body                          *string                                                           `json:"body,omitempty"`
-	FollowRedirectsEnabled        *bool                                                             `json:"followRedirectsEnabled,omitempty"`
-	Header                        []ApplicationInsightsStandardWebTest_Request_HeaderInitParameters `json:"header,omitempty"`
-	HTTPVerb                      *string                                                           `json:"httpVerb,omitempty"`
-	ParseDependentRequestsEnabled *bool                                                             `json:"parseDependentRequestsEnabled,omitempty"`
-	URL                           *string                                                           `json:"url,omitempty"`
-}
-
-type ApplicationInsightsStandardWebTest_Request_HeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type ApplicationInsightsStandardWebTest_ValidationRulesInitParameters struct {
-	Content                  *ApplicationInsightsStandardWebTest_ValidationRules_ContentInitParameters `json:"content,omitempty"`
-	ExpectedStatusCode       *float64                                                                  `json:"expectedStatusCode,omitempty"`
-	SSLCertRemainingLifetime *float64                                                                  `json:"sslCertRemainingLifetime,omitempty"`
-	SSLCheckEnabled          *bool                                                                     `json:"sslCheckEnabled,omitempty"`
-}
-
-type ApplicationInsightsStandardWebTest_ValidationRules_ContentInitParameters struct {
-	ContentMatch    *string `json:"contentMatch,omitempty"`
-	IgnoreCase      *bool   `json:"ignoreCase,omitempty"`
-	PassIfTextFound *bool   `json:"passIfTextFound,omitempty"`
+	ApplicationInsightsID         *string                                                           `json:"applicationInsightsId,omitzero"`
+	ApplicationInsightsIDRef      *reference.NamespacedReference                                    `json:"applicationInsightsIdRef,omitzero"`
+	ApplicationInsightsIDSelector *reference.NamespacedSelector                                     `json:"applicationInsightsIdSelector,omitzero"`
+	Description                   *string                                                           `json:"description,omitzero"`
+	Enabled                       *bool                                                             `json:"enabled,omitzero"`
+	Frequency                     *float64                                                          `json:"frequency,omitzero"`
+	GeoLocations                  []string                                                          `json:"geoLocations,omitzero"`
+	Location                      *string                                                           `json:"location,omitzero"`
+	Request                       *ApplicationInsightsStandardWebTestInitParameters_Request         `json:"request,omitzero"`
+	RetryEnabled                  *bool                                                             `json:"retryEnabled,omitzero"`
+	Tags                          map[string]string                                                 `json:"tags,omitzero"`
+	Timeout                       *float64                                                          `json:"timeout,omitzero"`
+	ValidationRules               *ApplicationInsightsStandardWebTestInitParameters_ValidationRules `json:"validationRules,omitzero"`
 }
 
 type ApplicationInsightsStandardWebTestObservation struct {
-	ApplicationInsightsID *string                                                        `json:"applicationInsightsId,omitempty"`
-	Description           *string                                                        `json:"description,omitempty"`
-	Enabled               *bool                                                          `json:"enabled,omitempty"`
-	Frequency             *float64                                                       `json:"frequency,omitempty"`
-	GeoLocations          []*string                                                      `json:"geoLocations,omitempty"`
-	ID                    *string                                                        `json:"id,omitempty"`
-	Location              *string                                                        `json:"location,omitempty"`
-	Request               *ApplicationInsightsStandardWebTest_RequestObservation         `json:"request,omitempty"`
-	ResourceGroupName     *string                                                        `json:"resourceGroupName,omitempty"`
-	RetryEnabled          *bool                                                          `json:"retryEnabled,omitempty"`
-	SyntheticMonitorID    *string                                                        `json:"syntheticMonitorId,omitempty"`
-	Tags                  map[string]*string                                             `json:"tags,omitempty"`
-	Timeout               *float64                                                       `json:"timeout,omitempty"`
-	ValidationRules       *ApplicationInsightsStandardWebTest_ValidationRulesObservation `json:"validationRules,omitempty"`
+	ApplicationInsightsID *string                                                        `json:"applicationInsightsId,omitzero"`
+	Description           *string                                                        `json:"description,omitzero"`
+	Enabled               *bool                                                          `json:"enabled,omitzero"`
+	Frequency             *float64                                                       `json:"frequency,omitzero"`
+	GeoLocations          []string                                                       `json:"geoLocations,omitzero"`
+	ID                    *string                                                        `json:"id,omitzero"`
+	Location              *string                                                        `json:"location,omitzero"`
+	Request               *ApplicationInsightsStandardWebTestObservation_Request         `json:"request,omitzero"`
+	ResourceGroupName     *string                                                        `json:"resourceGroupName,omitzero"`
+	RetryEnabled          *bool                                                          `json:"retryEnabled,omitzero"`
+	SyntheticMonitorID    *string                                                        `json:"syntheticMonitorId,omitzero"`
+	Tags                  map[string]string                                              `json:"tags,omitzero"`
+	Timeout               *float64                                                       `json:"timeout,omitzero"`
+	ValidationRules       *ApplicationInsightsStandardWebTestObservation_ValidationRules `json:"validationRules,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_RequestObservation struct {
-	Body                          *string                                                        `json:"body,omitempty"`
-	FollowRedirectsEnabled        *bool                                                          `json:"followRedirectsEnabled,omitempty"`
-	Header                        []ApplicationInsightsStandardWebTest_Request_HeaderObservation `json:"header,omitempty"`
-	HTTPVerb                      *string                                                        `json:"httpVerb,omitempty"`
-	ParseDependentRequestsEnabled *bool                                                          `json:"parseDependentRequestsEnabled,omitempty"`
-	URL                           *string                                                        `json:"url,omitempty"`
+type ApplicationInsightsStandardWebTestObservation_Request struct {
+	Body                          *string                                                        `json:"body,omitzero"`
+	FollowRedirectsEnabled        *bool                                                          `json:"followRedirectsEnabled,omitzero"`
+	Header                        []ApplicationInsightsStandardWebTestObservation_Request_Header `json:"header,omitzero"`
+	HTTPVerb                      *string                                                        `json:"httpVerb,omitzero"`
+	ParseDependentRequestsEnabled *bool                                                          `json:"parseDependentRequestsEnabled,omitzero"`
+	URL                           *string                                                        `json:"url,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_Request_HeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+type ApplicationInsightsStandardWebTestObservation_Request_Header struct {
+	Name  *string `json:"name,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_ValidationRulesObservation struct {
-	Content                  *ApplicationInsightsStandardWebTest_ValidationRules_ContentObservation `json:"content,omitempty"`
-	ExpectedStatusCode       *float64                                                               `json:"expectedStatusCode,omitempty"`
-	SSLCertRemainingLifetime *float64                                                               `json:"sslCertRemainingLifetime,omitempty"`
-	SSLCheckEnabled          *bool                                                                  `json:"sslCheckEnabled,omitempty"`
+type ApplicationInsightsStandardWebTestObservation_ValidationRules struct {
+	Content                  *ApplicationInsightsStandardWebTestObservation_ValidationRules_Content `json:"content,omitzero"`
+	ExpectedStatusCode       *float64                                                               `json:"expectedStatusCode,omitzero"`
+	SSLCertRemainingLifetime *float64                                                               `json:"sslCertRemainingLifetime,omitzero"`
+	SSLCheckEnabled          *bool                                                                  `json:"sslCheckEnabled,omitzero"`
 }
 
-type ApplicationInsightsStandardWebTest_ValidationRules_ContentObservation struct {
-	ContentMatch    *string `json:"contentMatch,omitempty"`
-	IgnoreCase      *bool   `json:"ignoreCase,omitempty"`
-	PassIfTextFound *bool   `json:"passIfTextFound,omitempty"`
+type ApplicationInsightsStandardWebTestObservation_ValidationRules_Content struct {
+	ContentMatch    *string `json:"contentMatch,omitzero"`
+	IgnoreCase      *bool   `json:"ignoreCase,omitzero"`
+	PassIfTextFound *bool   `json:"passIfTextFound,omitzero"`
+}
+
+func (o *ApplicationInsightsStandardWebTest) DeepCopy() *ApplicationInsightsStandardWebTest {
+	return managed.DeepCopy(o)
+}
+func (o *ApplicationInsightsStandardWebTest) DeepCopyInto(out *ApplicationInsightsStandardWebTest) {
+	*out = *o.DeepCopy()
+}
+func (o *ApplicationInsightsStandardWebTest) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ApplicationInsightsStandardWebTestList) DeepCopy() *ApplicationInsightsStandardWebTestList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsStandardWebTestList) DeepCopyInto(out *ApplicationInsightsStandardWebTestList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsStandardWebTestList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsStandardWebTestList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,125 +3,117 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsWorkbook manages what azurerm calls azurerm_application_insights_workbook. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_workbook.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsWorkbook struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsWorkbookSpec   `json:"spec"`
-	Status ApplicationInsightsWorkbookStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationInsightsWorkbookParameters, ApplicationInsightsWorkbookInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsWorkbookObservation]                                            `json:"status,omitzero"`
 }
 
-// ApplicationInsightsWorkbookList is a list of ApplicationInsightsWorkbook.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsWorkbookList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsWorkbook_Kind           = "ApplicationInsightsWorkbook"
+	ApplicationInsightsWorkbook_GroupKind      = ApplicationInsightsWorkbook_Kind + "." + CRDGroup
+	ApplicationInsightsWorkbook_KindAPIVersion = ApplicationInsightsWorkbook_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsWorkbook `json:"items"`
-}
+var ApplicationInsightsWorkbook_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsWorkbook_Kind)
 
-// ApplicationInsightsWorkbookSpec is the wanted state.
-type ApplicationInsightsWorkbookSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsWorkbookParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsWorkbookInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsWorkbookStatus is the observed state.
-type ApplicationInsightsWorkbookStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsWorkbookObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsWorkbookList                    managed.List[ApplicationInsightsWorkbook]
+	ApplicationInsightsWorkbookSpec                    = namespaced.Spec[ApplicationInsightsWorkbookParameters, ApplicationInsightsWorkbookInitParameters]
+	ApplicationInsightsWorkbookStatus                  = managed.Status[ApplicationInsightsWorkbookObservation]
+	ApplicationInsightsWorkbookInitParameters          = ApplicationInsightsWorkbookParameters
+	ApplicationInsightsWorkbookInitParameters_Identity = ApplicationInsightsWorkbookParameters_Identity
+)
 
 type ApplicationInsightsWorkbookParameters struct {
 	// Optional. A new resource defaults to "workbook".
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Required.
-	DataJSON *string `json:"dataJson,omitempty"`
+	DataJSON *string `json:"dataJson,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Identity *ApplicationInsightsWorkbook_IdentityParameters `json:"identity,omitempty"`
+	Identity *ApplicationInsightsWorkbookParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to "azure monitor".
-	SourceID *string `json:"sourceId,omitempty"`
+	SourceID *string `json:"sourceId,omitzero"`
 	// Optional. Needs identity. Can't change once the resource exists.
-	StorageContainerID *string `json:"storageContainerId,omitempty"`
+	StorageContainerID *string `json:"storageContainerId,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type ApplicationInsightsWorkbook_IdentityParameters struct {
+type ApplicationInsightsWorkbookParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
-}
-
-type ApplicationInsightsWorkbookInitParameters struct {
-	Category                  *string                                             `json:"category,omitempty"`
-	DataJSON                  *string                                             `json:"dataJson,omitempty"`
-	Description               *string                                             `json:"description,omitempty"`
-	DisplayName               *string                                             `json:"displayName,omitempty"`
-	Identity                  *ApplicationInsightsWorkbook_IdentityInitParameters `json:"identity,omitempty"`
-	Location                  *string                                             `json:"location,omitempty"`
-	Name                      *string                                             `json:"name,omitempty"`
-	ResourceGroupName         *string                                             `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference                      `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector                       `json:"resourceGroupNameSelector,omitempty"`
-	SourceID                  *string                                             `json:"sourceId,omitempty"`
-	StorageContainerID        *string                                             `json:"storageContainerId,omitempty"`
-	Tags                      map[string]*string                                  `json:"tags,omitempty"`
-}
-
-type ApplicationInsightsWorkbook_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type ApplicationInsightsWorkbookObservation struct {
-	Category           *string                                          `json:"category,omitempty"`
-	DataJSON           *string                                          `json:"dataJson,omitempty"`
-	Description        *string                                          `json:"description,omitempty"`
-	DisplayName        *string                                          `json:"displayName,omitempty"`
-	ID                 *string                                          `json:"id,omitempty"`
-	Identity           *ApplicationInsightsWorkbook_IdentityObservation `json:"identity,omitempty"`
-	Location           *string                                          `json:"location,omitempty"`
-	Name               *string                                          `json:"name,omitempty"`
-	ResourceGroupName  *string                                          `json:"resourceGroupName,omitempty"`
-	SourceID           *string                                          `json:"sourceId,omitempty"`
-	StorageContainerID *string                                          `json:"storageContainerId,omitempty"`
-	Tags               map[string]*string                               `json:"tags,omitempty"`
+	Category           *string                                          `json:"category,omitzero"`
+	DataJSON           *string                                          `json:"dataJson,omitzero"`
+	Description        *string                                          `json:"description,omitzero"`
+	DisplayName        *string                                          `json:"displayName,omitzero"`
+	ID                 *string                                          `json:"id,omitzero"`
+	Identity           *ApplicationInsightsWorkbookObservation_Identity `json:"identity,omitzero"`
+	Location           *string                                          `json:"location,omitzero"`
+	Name               *string                                          `json:"name,omitzero"`
+	ResourceGroupName  *string                                          `json:"resourceGroupName,omitzero"`
+	SourceID           *string                                          `json:"sourceId,omitzero"`
+	StorageContainerID *string                                          `json:"storageContainerId,omitzero"`
+	Tags               map[string]string                                `json:"tags,omitzero"`
 }
 
-type ApplicationInsightsWorkbook_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ApplicationInsightsWorkbookObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
+}
+
+func (o *ApplicationInsightsWorkbook) DeepCopy() *ApplicationInsightsWorkbook {
+	return managed.DeepCopy(o)
+}
+func (o *ApplicationInsightsWorkbook) DeepCopyInto(out *ApplicationInsightsWorkbook) {
+	*out = *o.DeepCopy()
+}
+func (o *ApplicationInsightsWorkbook) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ApplicationInsightsWorkbookList) DeepCopy() *ApplicationInsightsWorkbookList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsWorkbookList) DeepCopyInto(out *ApplicationInsightsWorkbookList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsWorkbookList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsWorkbookList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,123 +3,116 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationInsightsWorkbookTemplate manages what azurerm calls azurerm_application_insights_workbook_template. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_insights_workbook_template.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationInsightsWorkbookTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationInsightsWorkbookTemplateSpec   `json:"spec"`
-	Status ApplicationInsightsWorkbookTemplateStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationInsightsWorkbookTemplateParameters, ApplicationInsightsWorkbookTemplateInitParameters] `json:"spec"`
+	managed.Status[ApplicationInsightsWorkbookTemplateObservation]                                                    `json:"status,omitzero"`
 }
 
-// ApplicationInsightsWorkbookTemplateList is a list of ApplicationInsightsWorkbookTemplate.
-//
-// +kubebuilder:object:root=true
-type ApplicationInsightsWorkbookTemplateList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationInsightsWorkbookTemplate_Kind           = "ApplicationInsightsWorkbookTemplate"
+	ApplicationInsightsWorkbookTemplate_GroupKind      = ApplicationInsightsWorkbookTemplate_Kind + "." + CRDGroup
+	ApplicationInsightsWorkbookTemplate_KindAPIVersion = ApplicationInsightsWorkbookTemplate_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationInsightsWorkbookTemplate `json:"items"`
-}
+var ApplicationInsightsWorkbookTemplate_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationInsightsWorkbookTemplate_Kind)
 
-// ApplicationInsightsWorkbookTemplateSpec is the wanted state.
-type ApplicationInsightsWorkbookTemplateSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationInsightsWorkbookTemplateParameters     `json:"forProvider"`
-	InitProvider ApplicationInsightsWorkbookTemplateInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationInsightsWorkbookTemplateStatus is the observed state.
-type ApplicationInsightsWorkbookTemplateStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationInsightsWorkbookTemplateObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationInsightsWorkbookTemplateList                     managed.List[ApplicationInsightsWorkbookTemplate]
+	ApplicationInsightsWorkbookTemplateSpec                     = namespaced.Spec[ApplicationInsightsWorkbookTemplateParameters, ApplicationInsightsWorkbookTemplateInitParameters]
+	ApplicationInsightsWorkbookTemplateStatus                   = managed.Status[ApplicationInsightsWorkbookTemplateObservation]
+	ApplicationInsightsWorkbookTemplateInitParameters           = ApplicationInsightsWorkbookTemplateParameters
+	ApplicationInsightsWorkbookTemplateInitParameters_Galleries = ApplicationInsightsWorkbookTemplateParameters_Galleries
+)
 
 type ApplicationInsightsWorkbookTemplateParameters struct {
 	// Optional.
-	Author *string `json:"author,omitempty"`
+	Author *string `json:"author,omitzero"`
 	// Required.
-	Galleries []ApplicationInsightsWorkbookTemplate_GalleriesParameters `json:"galleries,omitempty"`
+	Galleries []ApplicationInsightsWorkbookTemplateParameters_Galleries `json:"galleries,omitzero"`
 	// Optional.
-	Localized *string `json:"localized,omitempty"`
+	Localized *string `json:"localized,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to 0.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TemplateData *string `json:"templateData,omitempty"`
+	TemplateData *string `json:"templateData,omitzero"`
 }
 
-type ApplicationInsightsWorkbookTemplate_GalleriesParameters struct {
+type ApplicationInsightsWorkbookTemplateParameters_Galleries struct {
 	// Required.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to 0.
-	Order *float64 `json:"order,omitempty"`
+	Order *float64 `json:"order,omitzero"`
 	// Optional. A new resource defaults to "Azure Monitor".
-	ResourceType *string `json:"resourceType,omitempty"`
+	ResourceType *string `json:"resourceType,omitzero"`
 	// Optional. A new resource defaults to "workbook".
-	Type *string `json:"type,omitempty"`
-}
-
-type ApplicationInsightsWorkbookTemplateInitParameters struct {
-	Author                    *string                                                       `json:"author,omitempty"`
-	Galleries                 []ApplicationInsightsWorkbookTemplate_GalleriesInitParameters `json:"galleries,omitempty"`
-	Localized                 *string                                                       `json:"localized,omitempty"`
-	Location                  *string                                                       `json:"location,omitempty"`
-	Name                      *string                                                       `json:"name,omitempty"`
-	Priority                  *float64                                                      `json:"priority,omitempty"`
-	ResourceGroupName         *string                                                       `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference                                `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector                                 `json:"resourceGroupNameSelector,omitempty"`
-	Tags                      map[string]*string                                            `json:"tags,omitempty"`
-	TemplateData              *string                                                       `json:"templateData,omitempty"`
-}
-
-type ApplicationInsightsWorkbookTemplate_GalleriesInitParameters struct {
-	Category     *string  `json:"category,omitempty"`
-	Name         *string  `json:"name,omitempty"`
-	Order        *float64 `json:"order,omitempty"`
-	ResourceType *string  `json:"resourceType,omitempty"`
-	Type         *string  `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type ApplicationInsightsWorkbookTemplateObservation struct {
-	Author            *string                                                    `json:"author,omitempty"`
-	Galleries         []ApplicationInsightsWorkbookTemplate_GalleriesObservation `json:"galleries,omitempty"`
-	ID                *string                                                    `json:"id,omitempty"`
-	Localized         *string                                                    `json:"localized,omitempty"`
-	Location          *string                                                    `json:"location,omitempty"`
-	Name              *string                                                    `json:"name,omitempty"`
-	Priority          *float64                                                   `json:"priority,omitempty"`
-	ResourceGroupName *string                                                    `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                                         `json:"tags,omitempty"`
-	TemplateData      *string                                                    `json:"templateData,omitempty"`
+	Author            *string                                                    `json:"author,omitzero"`
+	Galleries         []ApplicationInsightsWorkbookTemplateObservation_Galleries `json:"galleries,omitzero"`
+	ID                *string                                                    `json:"id,omitzero"`
+	Localized         *string                                                    `json:"localized,omitzero"`
+	Location          *string                                                    `json:"location,omitzero"`
+	Name              *string                                                    `json:"name,omitzero"`
+	Priority          *float64                                                   `json:"priority,omitzero"`
+	ResourceGroupName *string                                                    `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string                                          `json:"tags,omitzero"`
+	TemplateData      *string                                                    `json:"templateData,omitzero"`
 }
 
-type ApplicationInsightsWorkbookTemplate_GalleriesObservation struct {
-	Category     *string  `json:"category,omitempty"`
-	Name         *string  `json:"name,omitempty"`
-	Order        *float64 `json:"order,omitempty"`
-	ResourceType *string  `json:"resourceType,omitempty"`
-	Type         *string  `json:"type,omitempty"`
+type ApplicationInsightsWorkbookTemplateObservation_Galleries struct {
+	Category     *string  `json:"category,omitzero"`
+	Name         *string  `json:"name,omitzero"`
+	Order        *float64 `json:"order,omitzero"`
+	ResourceType *string  `json:"resourceType,omitzero"`
+	Type         *string  `json:"type,omitzero"`
+}
+
+func (o *ApplicationInsightsWorkbookTemplate) DeepCopy() *ApplicationInsightsWorkbookTemplate {
+	return managed.DeepCopy(o)
+}
+func (o *ApplicationInsightsWorkbookTemplate) DeepCopyInto(out *ApplicationInsightsWorkbookTemplate) {
+	*out = *o.DeepCopy()
+}
+func (o *ApplicationInsightsWorkbookTemplate) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ApplicationInsightsWorkbookTemplateList) DeepCopy() *ApplicationInsightsWorkbookTemplateList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationInsightsWorkbookTemplateList) DeepCopyInto(out *ApplicationInsightsWorkbookTemplateList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationInsightsWorkbookTemplateList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationInsightsWorkbookTemplateList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

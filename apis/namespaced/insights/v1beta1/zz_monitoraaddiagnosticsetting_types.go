@@ -3,95 +3,94 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorAADDiagnosticSetting manages what azurerm calls azurerm_monitor_aad_diagnostic_setting. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_aad_diagnostic_setting.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorAADDiagnosticSetting struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorAADDiagnosticSettingSpec   `json:"spec"`
-	Status MonitorAADDiagnosticSettingStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorAADDiagnosticSettingParameters, MonitorAADDiagnosticSettingInitParameters] `json:"spec"`
+	managed.Status[MonitorAADDiagnosticSettingObservation]                                            `json:"status,omitzero"`
 }
 
-// MonitorAADDiagnosticSettingList is a list of MonitorAADDiagnosticSetting.
-//
-// +kubebuilder:object:root=true
-type MonitorAADDiagnosticSettingList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorAADDiagnosticSetting_Kind           = "MonitorAADDiagnosticSetting"
+	MonitorAADDiagnosticSetting_GroupKind      = MonitorAADDiagnosticSetting_Kind + "." + CRDGroup
+	MonitorAADDiagnosticSetting_KindAPIVersion = MonitorAADDiagnosticSetting_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorAADDiagnosticSetting `json:"items"`
-}
+var MonitorAADDiagnosticSetting_GroupVersionKind = CRDGroupVersion.WithKind(MonitorAADDiagnosticSetting_Kind)
 
-// MonitorAADDiagnosticSettingSpec is the wanted state.
-type MonitorAADDiagnosticSettingSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorAADDiagnosticSettingParameters     `json:"forProvider"`
-	InitProvider MonitorAADDiagnosticSettingInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorAADDiagnosticSettingStatus is the observed state.
-type MonitorAADDiagnosticSettingStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorAADDiagnosticSettingObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorAADDiagnosticSettingList                      managed.List[MonitorAADDiagnosticSetting]
+	MonitorAADDiagnosticSettingSpec                      = namespaced.Spec[MonitorAADDiagnosticSettingParameters, MonitorAADDiagnosticSettingInitParameters]
+	MonitorAADDiagnosticSettingStatus                    = managed.Status[MonitorAADDiagnosticSettingObservation]
+	MonitorAADDiagnosticSettingInitParameters            = MonitorAADDiagnosticSettingParameters
+	MonitorAADDiagnosticSettingInitParameters_EnabledLog = MonitorAADDiagnosticSettingParameters_EnabledLog
+)
 
 type MonitorAADDiagnosticSettingParameters struct {
 	// Optional.
-	EnabledLog []MonitorAADDiagnosticSetting_EnabledLogParameters `json:"enabledLog,omitempty"`
+	EnabledLog []MonitorAADDiagnosticSettingParameters_EnabledLog `json:"enabledLog,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EventhubAuthorizationRuleID *string `json:"eventhubAuthorizationRuleId,omitempty"`
+	EventhubAuthorizationRuleID *string `json:"eventhubAuthorizationRuleId,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EventhubName *string `json:"eventhubName,omitempty"`
+	EventhubName *string `json:"eventhubName,omitzero"`
 	// Optional. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type MonitorAADDiagnosticSetting_EnabledLogParameters struct {
+type MonitorAADDiagnosticSettingParameters_EnabledLog struct {
 	// Required.
-	Category *string `json:"category,omitempty"`
-}
-
-type MonitorAADDiagnosticSettingInitParameters struct {
-	EnabledLog                      []MonitorAADDiagnosticSetting_EnabledLogInitParameters `json:"enabledLog,omitempty"`
-	EventhubAuthorizationRuleID     *string                                                `json:"eventhubAuthorizationRuleId,omitempty"`
-	EventhubName                    *string                                                `json:"eventhubName,omitempty"`
-	LogAnalyticsWorkspaceID         *string                                                `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference                         `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector                          `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
-	StorageAccountID                *string                                                `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef             *reference.NamespacedReference                         `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector        *reference.NamespacedSelector                          `json:"storageAccountIdSelector,omitempty"`
-}
-
-type MonitorAADDiagnosticSetting_EnabledLogInitParameters struct {
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 }
 
 type MonitorAADDiagnosticSettingObservation struct {
-	EnabledLog                  []MonitorAADDiagnosticSetting_EnabledLogObservation `json:"enabledLog,omitempty"`
-	EventhubAuthorizationRuleID *string                                             `json:"eventhubAuthorizationRuleId,omitempty"`
-	EventhubName                *string                                             `json:"eventhubName,omitempty"`
-	ID                          *string                                             `json:"id,omitempty"`
-	LogAnalyticsWorkspaceID     *string                                             `json:"logAnalyticsWorkspaceId,omitempty"`
-	StorageAccountID            *string                                             `json:"storageAccountId,omitempty"`
+	EnabledLog                  []MonitorAADDiagnosticSettingObservation_EnabledLog `json:"enabledLog,omitzero"`
+	EventhubAuthorizationRuleID *string                                             `json:"eventhubAuthorizationRuleId,omitzero"`
+	EventhubName                *string                                             `json:"eventhubName,omitzero"`
+	ID                          *string                                             `json:"id,omitzero"`
+	LogAnalyticsWorkspaceID     *string                                             `json:"logAnalyticsWorkspaceId,omitzero"`
+	StorageAccountID            *string                                             `json:"storageAccountId,omitzero"`
 }
 
-type MonitorAADDiagnosticSetting_EnabledLogObservation struct {
-	Category *string `json:"category,omitempty"`
+type MonitorAADDiagnosticSettingObservation_EnabledLog struct {
+	Category *string `json:"category,omitzero"`
+}
+
+func (o *MonitorAADDiagnosticSetting) DeepCopy() *MonitorAADDiagnosticSetting {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorAADDiagnosticSetting) DeepCopyInto(out *MonitorAADDiagnosticSetting) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorAADDiagnosticSetting) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorAADDiagnosticSettingList) DeepCopy() *MonitorAADDiagnosticSettingList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorAADDiagnosticSettingList) DeepCopyInto(out *MonitorAADDiagnosticSettingList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorAADDiagnosticSettingList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorAADDiagnosticSettingList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,435 +3,359 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorActionGroup manages what azurerm calls azurerm_monitor_action_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_action_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorActionGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorActionGroupSpec   `json:"spec"`
-	Status MonitorActionGroupStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorActionGroupParameters, MonitorActionGroupInitParameters] `json:"spec"`
+	managed.Status[MonitorActionGroupObservation]                                   `json:"status,omitzero"`
 }
 
-// MonitorActionGroupList is a list of MonitorActionGroup.
-//
-// +kubebuilder:object:root=true
-type MonitorActionGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorActionGroup_Kind           = "MonitorActionGroup"
+	MonitorActionGroup_GroupKind      = MonitorActionGroup_Kind + "." + CRDGroup
+	MonitorActionGroup_KindAPIVersion = MonitorActionGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorActionGroup `json:"items"`
-}
+var MonitorActionGroup_GroupVersionKind = CRDGroupVersion.WithKind(MonitorActionGroup_Kind)
 
-// MonitorActionGroupSpec is the wanted state.
-type MonitorActionGroupSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorActionGroupParameters     `json:"forProvider"`
-	InitProvider MonitorActionGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorActionGroupStatus is the observed state.
-type MonitorActionGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorActionGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorActionGroupList                                     managed.List[MonitorActionGroup]
+	MonitorActionGroupSpec                                     = namespaced.Spec[MonitorActionGroupParameters, MonitorActionGroupInitParameters]
+	MonitorActionGroupStatus                                   = managed.Status[MonitorActionGroupObservation]
+	MonitorActionGroupInitParameters_ArmRoleReceiver           = MonitorActionGroupParameters_ArmRoleReceiver
+	MonitorActionGroupInitParameters_AutomationRunbookReceiver = MonitorActionGroupParameters_AutomationRunbookReceiver
+	MonitorActionGroupInitParameters_AzureAppPushReceiver      = MonitorActionGroupParameters_AzureAppPushReceiver
+	MonitorActionGroupInitParameters_AzureFunctionReceiver     = MonitorActionGroupParameters_AzureFunctionReceiver
+	MonitorActionGroupInitParameters_EmailReceiver             = MonitorActionGroupParameters_EmailReceiver
+	MonitorActionGroupInitParameters_EventHubReceiver          = MonitorActionGroupParameters_EventHubReceiver
+	MonitorActionGroupInitParameters_ItsmReceiver              = MonitorActionGroupParameters_ItsmReceiver
+	MonitorActionGroupInitParameters_LogicAppReceiver          = MonitorActionGroupParameters_LogicAppReceiver
+	MonitorActionGroupInitParameters_SMSReceiver               = MonitorActionGroupParameters_SMSReceiver
+	MonitorActionGroupInitParameters_VoiceReceiver             = MonitorActionGroupParameters_VoiceReceiver
+	MonitorActionGroupInitParameters_WebhookReceiver           = MonitorActionGroupParameters_WebhookReceiver
+	MonitorActionGroupInitParameters_WebhookReceiver_AadAuth   = MonitorActionGroupParameters_WebhookReceiver_AadAuth
+)
 
 type MonitorActionGroupParameters struct {
 	// Optional.
-	ArmRoleReceiver []MonitorActionGroup_ArmRoleReceiverParameters `json:"armRoleReceiver,omitempty"`
+	ArmRoleReceiver []MonitorActionGroupParameters_ArmRoleReceiver `json:"armRoleReceiver,omitzero"`
 	// Optional.
-	AutomationRunbookReceiver []MonitorActionGroup_AutomationRunbookReceiverParameters `json:"automationRunbookReceiver,omitempty"`
+	AutomationRunbookReceiver []MonitorActionGroupParameters_AutomationRunbookReceiver `json:"automationRunbookReceiver,omitzero"`
 	// Optional.
-	AzureAppPushReceiver []MonitorActionGroup_AzureAppPushReceiverParameters `json:"azureAppPushReceiver,omitempty"`
+	AzureAppPushReceiver []MonitorActionGroupParameters_AzureAppPushReceiver `json:"azureAppPushReceiver,omitzero"`
 	// Optional.
-	AzureFunctionReceiver []MonitorActionGroup_AzureFunctionReceiverParameters `json:"azureFunctionReceiver,omitempty"`
+	AzureFunctionReceiver []MonitorActionGroupParameters_AzureFunctionReceiver `json:"azureFunctionReceiver,omitzero"`
 	// Optional.
-	EmailReceiver []MonitorActionGroup_EmailReceiverParameters `json:"emailReceiver,omitempty"`
+	EmailReceiver []MonitorActionGroupParameters_EmailReceiver `json:"emailReceiver,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	EventHubReceiver []MonitorActionGroup_EventHubReceiverParameters `json:"eventHubReceiver,omitempty"`
+	EventHubReceiver []MonitorActionGroupParameters_EventHubReceiver `json:"eventHubReceiver,omitzero"`
 	// Optional.
-	ItsmReceiver []MonitorActionGroup_ItsmReceiverParameters `json:"itsmReceiver,omitempty"`
+	ItsmReceiver []MonitorActionGroupParameters_ItsmReceiver `json:"itsmReceiver,omitzero"`
 	// Optional. A new resource defaults to "global". Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	LogicAppReceiver []MonitorActionGroup_LogicAppReceiverParameters `json:"logicAppReceiver,omitempty"`
+	LogicAppReceiver []MonitorActionGroupParameters_LogicAppReceiver `json:"logicAppReceiver,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	ShortName *string `json:"shortName,omitempty"`
+	ShortName *string `json:"shortName,omitzero"`
 	// Optional.
-	SMSReceiver []MonitorActionGroup_SMSReceiverParameters `json:"smsReceiver,omitempty"`
+	SMSReceiver []MonitorActionGroupParameters_SMSReceiver `json:"smsReceiver,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	VoiceReceiver []MonitorActionGroup_VoiceReceiverParameters `json:"voiceReceiver,omitempty"`
+	VoiceReceiver []MonitorActionGroupParameters_VoiceReceiver `json:"voiceReceiver,omitzero"`
 	// Optional.
-	WebhookReceiver []MonitorActionGroup_WebhookReceiverParameters `json:"webhookReceiver,omitempty"`
+	WebhookReceiver []MonitorActionGroupParameters_WebhookReceiver `json:"webhookReceiver,omitzero"`
 }
 
-type MonitorActionGroup_ArmRoleReceiverParameters struct {
+type MonitorActionGroupParameters_ArmRoleReceiver struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	RoleID *string `json:"roleId,omitempty"`
+	RoleID *string `json:"roleId,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_AutomationRunbookReceiverParameters struct {
+type MonitorActionGroupParameters_AutomationRunbookReceiver struct {
 	// Required.
-	AutomationAccountID *string `json:"automationAccountId,omitempty"`
+	AutomationAccountID *string `json:"automationAccountId,omitzero"`
 	// Required.
-	IsGlobalRunbook *bool `json:"isGlobalRunbook,omitempty"`
+	IsGlobalRunbook *bool `json:"isGlobalRunbook,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	RunbookName *string `json:"runbookName,omitempty"`
+	RunbookName *string `json:"runbookName,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	ServiceURI *string `json:"serviceUri,omitempty"`
+	ServiceURI *string `json:"serviceUri,omitzero"`
 	// Reads serviceUri from a Secret. Set only one of the two.
-	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 	// Required.
-	WebhookResourceID *string `json:"webhookResourceId,omitempty"`
+	WebhookResourceID *string `json:"webhookResourceId,omitzero"`
 }
 
-type MonitorActionGroup_AzureAppPushReceiverParameters struct {
+type MonitorActionGroupParameters_AzureAppPushReceiver struct {
 	// Required.
-	EmailAddress *string `json:"emailAddress,omitempty"`
+	EmailAddress *string `json:"emailAddress,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorActionGroup_AzureFunctionReceiverParameters struct {
+type MonitorActionGroupParameters_AzureFunctionReceiver struct {
 	// Required.
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitempty"`
+	FunctionAppResourceID *string `json:"functionAppResourceId,omitzero"`
 	// Required.
-	FunctionName *string `json:"functionName,omitempty"`
+	FunctionName *string `json:"functionName,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	HTTPTriggerURL *string `json:"httpTriggerUrl,omitempty"`
+	HTTPTriggerURL *string `json:"httpTriggerUrl,omitzero"`
 	// Reads httpTriggerUrl from a Secret. Set only one of the two.
-	HTTPTriggerURLSecretRef *xpv2.LocalSecretKeySelector `json:"httpTriggerUrlSecretRef,omitempty"`
+	HTTPTriggerURLSecretRef *xpv2.LocalSecretKeySelector `json:"httpTriggerUrlSecretRef,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_EmailReceiverParameters struct {
+type MonitorActionGroupParameters_EmailReceiver struct {
 	// Required.
-	EmailAddress *string `json:"emailAddress,omitempty"`
+	EmailAddress *string `json:"emailAddress,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_EventHubReceiverParameters struct {
+type MonitorActionGroupParameters_EventHubReceiver struct {
 	// Deprecated: use eventHubReceiver.eventHubName.
-	EventHubID *string `json:"eventHubId,omitempty"`
+	EventHubID *string `json:"eventHubId,omitzero"`
 	// Required.
-	EventHubName *string `json:"eventHubName,omitempty"`
+	EventHubName *string `json:"eventHubName,omitzero"`
 	// Required.
-	EventHubNamespace *string `json:"eventHubNamespace,omitempty"`
+	EventHubNamespace *string `json:"eventHubNamespace,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
+	SubscriptionID *string `json:"subscriptionId,omitzero"`
 	// Optional. If unset, Azure chooses.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_ItsmReceiverParameters struct {
+type MonitorActionGroupParameters_ItsmReceiver struct {
 	// Required.
-	ConnectionID *string `json:"connectionId,omitempty"`
+	ConnectionID *string `json:"connectionId,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Region *string `json:"region,omitempty"`
+	Region *string `json:"region,omitzero"`
 	// Required.
-	TicketConfiguration *string `json:"ticketConfiguration,omitempty"`
+	TicketConfiguration *string `json:"ticketConfiguration,omitzero"`
 	// Required.
-	WorkspaceID *string `json:"workspaceId,omitempty"`
+	WorkspaceID *string `json:"workspaceId,omitzero"`
 }
 
-type MonitorActionGroup_LogicAppReceiverParameters struct {
+type MonitorActionGroupParameters_LogicAppReceiver struct {
 	// Required. Sensitive: the status and all messages leave it out.
-	CallbackURL *string `json:"callbackUrl,omitempty"`
+	CallbackURL *string `json:"callbackUrl,omitzero"`
 	// Reads callbackUrl from a Secret. Set only one of the two.
-	CallbackURLSecretRef *xpv2.LocalSecretKeySelector `json:"callbackUrlSecretRef,omitempty"`
+	CallbackURLSecretRef *xpv2.LocalSecretKeySelector `json:"callbackUrlSecretRef,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	ResourceID *string `json:"resourceId,omitempty"`
+	ResourceID *string `json:"resourceId,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_SMSReceiverParameters struct {
+type MonitorActionGroupParameters_SMSReceiver struct {
 	// Required.
-	CountryCode *string `json:"countryCode,omitempty"`
+	CountryCode *string `json:"countryCode,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
+	PhoneNumber *string `json:"phoneNumber,omitzero"`
 }
 
-type MonitorActionGroup_VoiceReceiverParameters struct {
+type MonitorActionGroupParameters_VoiceReceiver struct {
 	// Required.
-	CountryCode *string `json:"countryCode,omitempty"`
+	CountryCode *string `json:"countryCode,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
+	PhoneNumber *string `json:"phoneNumber,omitzero"`
 }
 
-type MonitorActionGroup_WebhookReceiverParameters struct {
+type MonitorActionGroupParameters_WebhookReceiver struct {
 	// Optional.
-	AadAuth *MonitorActionGroup_WebhookReceiver_AadAuthParameters `json:"aadAuth,omitempty"`
+	AadAuth *MonitorActionGroupParameters_WebhookReceiver_AadAuth `json:"aadAuth,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
-	ServiceURI *string `json:"serviceUri,omitempty"`
+	ServiceURI *string `json:"serviceUri,omitzero"`
 	// Reads serviceUri from a Secret. Set only one of the two.
-	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
+	ServiceURISecretRef *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitzero"`
 	// Optional.
-	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitempty"`
+	UseCommonAlertSchema *bool `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_WebhookReceiver_AadAuthParameters struct {
+type MonitorActionGroupParameters_WebhookReceiver_AadAuth struct {
 	// Optional. If unset, Azure chooses.
-	IdentifierURI *string `json:"identifierUri,omitempty"`
+	IdentifierURI *string `json:"identifierUri,omitzero"`
 	// Required.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Optional. If unset, Azure chooses.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type MonitorActionGroupInitParameters struct {
-	ArmRoleReceiver           []MonitorActionGroup_ArmRoleReceiverInitParameters           `json:"armRoleReceiver,omitempty"`
-	AutomationRunbookReceiver []MonitorActionGroup_AutomationRunbookReceiverInitParameters `json:"automationRunbookReceiver,omitempty"`
-	AzureAppPushReceiver      []MonitorActionGroup_AzureAppPushReceiverInitParameters      `json:"azureAppPushReceiver,omitempty"`
-	AzureFunctionReceiver     []MonitorActionGroup_AzureFunctionReceiverInitParameters     `json:"azureFunctionReceiver,omitempty"`
-	EmailReceiver             []MonitorActionGroup_EmailReceiverInitParameters             `json:"emailReceiver,omitempty"`
-	Enabled                   *bool                                                        `json:"enabled,omitempty"`
-	EventHubReceiver          []MonitorActionGroup_EventHubReceiverInitParameters          `json:"eventHubReceiver,omitempty"`
-	ItsmReceiver              []MonitorActionGroup_ItsmReceiverInitParameters              `json:"itsmReceiver,omitempty"`
-	Location                  *string                                                      `json:"location,omitempty"`
-	LogicAppReceiver          []MonitorActionGroup_LogicAppReceiverInitParameters          `json:"logicAppReceiver,omitempty"`
-	ShortName                 *string                                                      `json:"shortName,omitempty"`
-	SMSReceiver               []MonitorActionGroup_SMSReceiverInitParameters               `json:"smsReceiver,omitempty"`
-	Tags                      map[string]*string                                           `json:"tags,omitempty"`
-	VoiceReceiver             []MonitorActionGroup_VoiceReceiverInitParameters             `json:"voiceReceiver,omitempty"`
-	WebhookReceiver           []MonitorActionGroup_WebhookReceiverInitParameters           `json:"webhookReceiver,omitempty"`
-}
-
-type MonitorActionGroup_ArmRoleReceiverInitParameters struct {
-	Name                 *string `json:"name,omitempty"`
-	RoleID               *string `json:"roleId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_AutomationRunbookReceiverInitParameters struct {
-	AutomationAccountID  *string                      `json:"automationAccountId,omitempty"`
-	IsGlobalRunbook      *bool                        `json:"isGlobalRunbook,omitempty"`
-	Name                 *string                      `json:"name,omitempty"`
-	RunbookName          *string                      `json:"runbookName,omitempty"`
-	ServiceURI           *string                      `json:"serviceUri,omitempty"`
-	ServiceURISecretRef  *xpv2.LocalSecretKeySelector `json:"serviceUriSecretRef,omitempty"`
-	UseCommonAlertSchema *bool                        `json:"useCommonAlertSchema,omitempty"`
-	WebhookResourceID    *string                      `json:"webhookResourceId,omitempty"`
-}
-
-type MonitorActionGroup_AzureAppPushReceiverInitParameters struct {
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	Name         *string `json:"name,omitempty"`
-}
-
-type MonitorActionGroup_AzureFunctionReceiverInitParameters struct {
-	FunctionAppResourceID   *string                      `json:"functionAppResourceId,omitempty"`
-	FunctionName            *string                      `json:"functionName,omitempty"`
-	HTTPTriggerURL          *string                      `json:"httpTriggerUrl,omitempty"`
-	HTTPTriggerURLSecretRef *xpv2.LocalSecretKeySelector `json:"httpTriggerUrlSecretRef,omitempty"`
-	Name                    *string                      `json:"name,omitempty"`
-	UseCommonAlertSchema    *bool                        `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EmailReceiverInitParameters struct {
-	EmailAddress         *string `json:"emailAddress,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_EventHubReceiverInitParameters struct {
-	EventHubID           *string `json:"eventHubId,omitempty"`
-	EventHubName         *string `json:"eventHubName,omitempty"`
-	EventHubNamespace    *string `json:"eventHubNamespace,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	SubscriptionID       *string `json:"subscriptionId,omitempty"`
-	TenantID             *string `json:"tenantId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_ItsmReceiverInitParameters struct {
-	ConnectionID        *string `json:"connectionId,omitempty"`
-	Name                *string `json:"name,omitempty"`
-	Region              *string `json:"region,omitempty"`
-	TicketConfiguration *string `json:"ticketConfiguration,omitempty"`
-	WorkspaceID         *string `json:"workspaceId,omitempty"`
-}
-
-type MonitorActionGroup_LogicAppReceiverInitParameters struct {
-	CallbackURL          *string                      `json:"callbackUrl,omitempty"`
-	CallbackURLSecretRef *xpv2.LocalSecretKeySelector `json:"callbackUrlSecretRef,omitempty"`
-	Name                 *string                      `json:"name,omitempty"`
-	ResourceID           *string                      `json:"resourceId,omitempty"`
-	UseCommonAlertSchema *bool                        `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_SMSReceiverInitParameters struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_VoiceReceiverInitParameters struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiverInitParameters struct {
-	AadAuth              *MonitorActionGroup_WebhookReceiver_AadAuthInitParameters `json:"aadAuth,omitempty"`
-	Name                 *string                                                   `json:"name,omitempty"`
-	ServiceURI           *string                                                   `json:"serviceUri,omitempty"`
-	ServiceURISecretRef  *xpv2.LocalSecretKeySelector                              `json:"serviceUriSecretRef,omitempty"`
-	UseCommonAlertSchema *bool                                                     `json:"useCommonAlertSchema,omitempty"`
-}
-
-type MonitorActionGroup_WebhookReceiver_AadAuthInitParameters struct {
-	IdentifierURI *string `json:"identifierUri,omitempty"`
-	ObjectID      *string `json:"objectId,omitempty"`
-	TenantID      *string `json:"tenantId,omitempty"`
+	ArmRoleReceiver           []MonitorActionGroupInitParameters_ArmRoleReceiver           `json:"armRoleReceiver,omitzero"`
+	AutomationRunbookReceiver []MonitorActionGroupInitParameters_AutomationRunbookReceiver `json:"automationRunbookReceiver,omitzero"`
+	AzureAppPushReceiver      []MonitorActionGroupInitParameters_AzureAppPushReceiver      `json:"azureAppPushReceiver,omitzero"`
+	AzureFunctionReceiver     []MonitorActionGroupInitParameters_AzureFunctionReceiver     `json:"azureFunctionReceiver,omitzero"`
+	EmailReceiver             []MonitorActionGroupInitParameters_EmailReceiver             `json:"emailReceiver,omitzero"`
+	Enabled                   *bool                                                        `json:"enabled,omitzero"`
+	EventHubReceiver          []MonitorActionGroupInitParameters_EventHubReceiver          `json:"eventHubReceiver,omitzero"`
+	ItsmReceiver              []MonitorActionGroupInitParameters_ItsmReceiver              `json:"itsmReceiver,omitzero"`
+	Location                  *string                                                      `json:"location,omitzero"`
+	LogicAppReceiver          []MonitorActionGroupInitParameters_LogicAppReceiver          `json:"logicAppReceiver,omitzero"`
+	ShortName                 *string                                                      `json:"shortName,omitzero"`
+	SMSReceiver               []MonitorActionGroupInitParameters_SMSReceiver               `json:"smsReceiver,omitzero"`
+	Tags                      map[string]string                                            `json:"tags,omitzero"`
+	VoiceReceiver             []MonitorActionGroupInitParameters_VoiceReceiver             `json:"voiceReceiver,omitzero"`
+	WebhookReceiver           []MonitorActionGroupInitParameters_WebhookReceiver           `json:"webhookReceiver,omitzero"`
 }
 
 type MonitorActionGroupObservation struct {
-	ArmRoleReceiver           []MonitorActionGroup_ArmRoleReceiverObservation           `json:"armRoleReceiver,omitempty"`
-	AutomationRunbookReceiver []MonitorActionGroup_AutomationRunbookReceiverObservation `json:"automationRunbookReceiver,omitempty"`
-	AzureAppPushReceiver      []MonitorActionGroup_AzureAppPushReceiverObservation      `json:"azureAppPushReceiver,omitempty"`
-	AzureFunctionReceiver     []MonitorActionGroup_AzureFunctionReceiverObservation     `json:"azureFunctionReceiver,omitempty"`
-	EmailReceiver             []MonitorActionGroup_EmailReceiverObservation             `json:"emailReceiver,omitempty"`
-	Enabled                   *bool                                                     `json:"enabled,omitempty"`
-	EventHubReceiver          []MonitorActionGroup_EventHubReceiverObservation          `json:"eventHubReceiver,omitempty"`
-	ID                        *string                                                   `json:"id,omitempty"`
-	ItsmReceiver              []MonitorActionGroup_ItsmReceiverObservation              `json:"itsmReceiver,omitempty"`
-	Location                  *string                                                   `json:"location,omitempty"`
-	LogicAppReceiver          []MonitorActionGroup_LogicAppReceiverObservation          `json:"logicAppReceiver,omitempty"`
-	ResourceGroupName         *string                                                   `json:"resourceGroupName,omitempty"`
-	ShortName                 *string                                                   `json:"shortName,omitempty"`
-	SMSReceiver               []MonitorActionGroup_SMSReceiverObservation               `json:"smsReceiver,omitempty"`
-	Tags                      map[string]*string                                        `json:"tags,omitempty"`
-	VoiceReceiver             []MonitorActionGroup_VoiceReceiverObservation             `json:"voiceReceiver,omitempty"`
-	WebhookReceiver           []MonitorActionGroup_WebhookReceiverObservation           `json:"webhookReceiver,omitempty"`
+	ArmRoleReceiver           []MonitorActionGroupObservation_ArmRoleReceiver           `json:"armRoleReceiver,omitzero"`
+	AutomationRunbookReceiver []MonitorActionGroupObservation_AutomationRunbookReceiver `json:"automationRunbookReceiver,omitzero"`
+	AzureAppPushReceiver      []MonitorActionGroupObservation_AzureAppPushReceiver      `json:"azureAppPushReceiver,omitzero"`
+	AzureFunctionReceiver     []MonitorActionGroupObservation_AzureFunctionReceiver     `json:"azureFunctionReceiver,omitzero"`
+	EmailReceiver             []MonitorActionGroupObservation_EmailReceiver             `json:"emailReceiver,omitzero"`
+	Enabled                   *bool                                                     `json:"enabled,omitzero"`
+	EventHubReceiver          []MonitorActionGroupObservation_EventHubReceiver          `json:"eventHubReceiver,omitzero"`
+	ID                        *string                                                   `json:"id,omitzero"`
+	ItsmReceiver              []MonitorActionGroupObservation_ItsmReceiver              `json:"itsmReceiver,omitzero"`
+	Location                  *string                                                   `json:"location,omitzero"`
+	LogicAppReceiver          []MonitorActionGroupObservation_LogicAppReceiver          `json:"logicAppReceiver,omitzero"`
+	ResourceGroupName         *string                                                   `json:"resourceGroupName,omitzero"`
+	ShortName                 *string                                                   `json:"shortName,omitzero"`
+	SMSReceiver               []MonitorActionGroupObservation_SMSReceiver               `json:"smsReceiver,omitzero"`
+	Tags                      map[string]string                                         `json:"tags,omitzero"`
+	VoiceReceiver             []MonitorActionGroupObservation_VoiceReceiver             `json:"voiceReceiver,omitzero"`
+	WebhookReceiver           []MonitorActionGroupObservation_WebhookReceiver           `json:"webhookReceiver,omitzero"`
 }
 
-type MonitorActionGroup_ArmRoleReceiverObservation struct {
-	Name                 *string `json:"name,omitempty"`
-	RoleID               *string `json:"roleId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
+type MonitorActionGroupObservation_ArmRoleReceiver struct {
+	Name                 *string `json:"name,omitzero"`
+	RoleID               *string `json:"roleId,omitzero"`
+	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_AutomationRunbookReceiverObservation struct {
-	AutomationAccountID  *string `json:"automationAccountId,omitempty"`
-	IsGlobalRunbook      *bool   `json:"isGlobalRunbook,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	RunbookName          *string `json:"runbookName,omitempty"`
-	ServiceURI           *string `json:"serviceUri,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
-	WebhookResourceID    *string `json:"webhookResourceId,omitempty"`
+type MonitorActionGroupObservation_AutomationRunbookReceiver struct {
+	AutomationAccountID  *string `json:"automationAccountId,omitzero"`
+	IsGlobalRunbook      *bool   `json:"isGlobalRunbook,omitzero"`
+	Name                 *string `json:"name,omitzero"`
+	RunbookName          *string `json:"runbookName,omitzero"`
+	ServiceURI           *string `json:"serviceUri,omitzero"`
+	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitzero"`
+	WebhookResourceID    *string `json:"webhookResourceId,omitzero"`
 }
 
-type MonitorActionGroup_AzureAppPushReceiverObservation struct {
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	Name         *string `json:"name,omitempty"`
+type MonitorActionGroupObservation_AzureAppPushReceiver struct {
+	EmailAddress *string `json:"emailAddress,omitzero"`
+	Name         *string `json:"name,omitzero"`
 }
 
-type MonitorActionGroup_AzureFunctionReceiverObservation struct {
-	FunctionAppResourceID *string `json:"functionAppResourceId,omitempty"`
-	FunctionName          *string `json:"functionName,omitempty"`
-	HTTPTriggerURL        *string `json:"httpTriggerUrl,omitempty"`
-	Name                  *string `json:"name,omitempty"`
-	UseCommonAlertSchema  *bool   `json:"useCommonAlertSchema,omitempty"`
+type MonitorActionGroupObservation_AzureFunctionReceiver struct {
+	FunctionAppResourceID *string `json:"functionAppResourceId,omitzero"`
+	FunctionName          *string `json:"functionName,omitzero"`
+	HTTPTriggerURL        *string `json:"httpTriggerUrl,omitzero"`
+	Name                  *string `json:"name,omitzero"`
+	UseCommonAlertSchema  *bool   `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_EmailReceiverObservation struct {
-	EmailAddress         *string `json:"emailAddress,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
+type MonitorActionGroupObservation_EmailReceiver struct {
+	EmailAddress         *string `json:"emailAddress,omitzero"`
+	Name                 *string `json:"name,omitzero"`
+	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_EventHubReceiverObservation struct {
-	EventHubID           *string `json:"eventHubId,omitempty"`
-	EventHubName         *string `json:"eventHubName,omitempty"`
-	EventHubNamespace    *string `json:"eventHubNamespace,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	SubscriptionID       *string `json:"subscriptionId,omitempty"`
-	TenantID             *string `json:"tenantId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
+type MonitorActionGroupObservation_EventHubReceiver struct {
+	// Deprecated: use eventHubReceiver.eventHubName.
+	EventHubID           *string `json:"eventHubId,omitzero"`
+	EventHubName         *string `json:"eventHubName,omitzero"`
+	EventHubNamespace    *string `json:"eventHubNamespace,omitzero"`
+	Name                 *string `json:"name,omitzero"`
+	SubscriptionID       *string `json:"subscriptionId,omitzero"`
+	TenantID             *string `json:"tenantId,omitzero"`
+	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_ItsmReceiverObservation struct {
-	ConnectionID        *string `json:"connectionId,omitempty"`
-	Name                *string `json:"name,omitempty"`
-	Region              *string `json:"region,omitempty"`
-	TicketConfiguration *string `json:"ticketConfiguration,omitempty"`
-	WorkspaceID         *string `json:"workspaceId,omitempty"`
+type MonitorActionGroupObservation_ItsmReceiver struct {
+	ConnectionID        *string `json:"connectionId,omitzero"`
+	Name                *string `json:"name,omitzero"`
+	Region              *string `json:"region,omitzero"`
+	TicketConfiguration *string `json:"ticketConfiguration,omitzero"`
+	WorkspaceID         *string `json:"workspaceId,omitzero"`
 }
 
-type MonitorActionGroup_LogicAppReceiverObservation struct {
-	CallbackURL          *string `json:"callbackUrl,omitempty"`
-	Name                 *string `json:"name,omitempty"`
-	ResourceID           *string `json:"resourceId,omitempty"`
-	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitempty"`
+type MonitorActionGroupObservation_LogicAppReceiver struct {
+	CallbackURL          *string `json:"callbackUrl,omitzero"`
+	Name                 *string `json:"name,omitzero"`
+	ResourceID           *string `json:"resourceId,omitzero"`
+	UseCommonAlertSchema *bool   `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_SMSReceiverObservation struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
+type MonitorActionGroupObservation_SMSReceiver struct {
+	CountryCode *string `json:"countryCode,omitzero"`
+	Name        *string `json:"name,omitzero"`
+	PhoneNumber *string `json:"phoneNumber,omitzero"`
 }
 
-type MonitorActionGroup_VoiceReceiverObservation struct {
-	CountryCode *string `json:"countryCode,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	PhoneNumber *string `json:"phoneNumber,omitempty"`
+type MonitorActionGroupObservation_VoiceReceiver struct {
+	CountryCode *string `json:"countryCode,omitzero"`
+	Name        *string `json:"name,omitzero"`
+	PhoneNumber *string `json:"phoneNumber,omitzero"`
 }
 
-type MonitorActionGroup_WebhookReceiverObservation struct {
-	AadAuth              *MonitorActionGroup_WebhookReceiver_AadAuthObservation `json:"aadAuth,omitempty"`
-	Name                 *string                                                `json:"name,omitempty"`
-	ServiceURI           *string                                                `json:"serviceUri,omitempty"`
-	UseCommonAlertSchema *bool                                                  `json:"useCommonAlertSchema,omitempty"`
+type MonitorActionGroupObservation_WebhookReceiver struct {
+	AadAuth              *MonitorActionGroupObservation_WebhookReceiver_AadAuth `json:"aadAuth,omitzero"`
+	Name                 *string                                                `json:"name,omitzero"`
+	ServiceURI           *string                                                `json:"serviceUri,omitzero"`
+	UseCommonAlertSchema *bool                                                  `json:"useCommonAlertSchema,omitzero"`
 }
 
-type MonitorActionGroup_WebhookReceiver_AadAuthObservation struct {
-	IdentifierURI *string `json:"identifierUri,omitempty"`
-	ObjectID      *string `json:"objectId,omitempty"`
-	TenantID      *string `json:"tenantId,omitempty"`
+type MonitorActionGroupObservation_WebhookReceiver_AadAuth struct {
+	IdentifierURI *string `json:"identifierUri,omitzero"`
+	ObjectID      *string `json:"objectId,omitzero"`
+	TenantID      *string `json:"tenantId,omitzero"`
 }
+
+func (o *MonitorActionGroup) DeepCopy() *MonitorActionGroup                { return managed.DeepCopy(o) }
+func (o *MonitorActionGroup) DeepCopyInto(out *MonitorActionGroup)         { *out = *o.DeepCopy() }
+func (o *MonitorActionGroup) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *MonitorActionGroupList) DeepCopy() *MonitorActionGroupList        { return managed.DeepCopy(l) }
+func (l *MonitorActionGroupList) DeepCopyInto(out *MonitorActionGroupList) { *out = *l.DeepCopy() }
+func (l *MonitorActionGroupList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *MonitorActionGroupList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

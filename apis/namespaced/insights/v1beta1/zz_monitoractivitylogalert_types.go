@@ -3,262 +3,210 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorActivityLogAlert manages what azurerm calls azurerm_monitor_activity_log_alert. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_activity_log_alert.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorActivityLogAlert struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorActivityLogAlertSpec   `json:"spec"`
-	Status MonitorActivityLogAlertStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorActivityLogAlertParameters, MonitorActivityLogAlertInitParameters] `json:"spec"`
+	managed.Status[MonitorActivityLogAlertObservation]                                        `json:"status,omitzero"`
 }
 
-// MonitorActivityLogAlertList is a list of MonitorActivityLogAlert.
-//
-// +kubebuilder:object:root=true
-type MonitorActivityLogAlertList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorActivityLogAlert_Kind           = "MonitorActivityLogAlert"
+	MonitorActivityLogAlert_GroupKind      = MonitorActivityLogAlert_Kind + "." + CRDGroup
+	MonitorActivityLogAlert_KindAPIVersion = MonitorActivityLogAlert_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorActivityLogAlert `json:"items"`
-}
+var MonitorActivityLogAlert_GroupVersionKind = CRDGroupVersion.WithKind(MonitorActivityLogAlert_Kind)
 
-// MonitorActivityLogAlertSpec is the wanted state.
-type MonitorActivityLogAlertSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorActivityLogAlertParameters     `json:"forProvider"`
-	InitProvider MonitorActivityLogAlertInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorActivityLogAlertStatus is the observed state.
-type MonitorActivityLogAlertStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorActivityLogAlertObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorActivityLogAlertList                                   managed.List[MonitorActivityLogAlert]
+	MonitorActivityLogAlertSpec                                   = namespaced.Spec[MonitorActivityLogAlertParameters, MonitorActivityLogAlertInitParameters]
+	MonitorActivityLogAlertStatus                                 = managed.Status[MonitorActivityLogAlertObservation]
+	MonitorActivityLogAlertInitParameters                         = MonitorActivityLogAlertParameters
+	MonitorActivityLogAlertInitParameters_Action                  = MonitorActivityLogAlertParameters_Action
+	MonitorActivityLogAlertInitParameters_Criteria                = MonitorActivityLogAlertParameters_Criteria
+	MonitorActivityLogAlertInitParameters_Criteria_ResourceHealth = MonitorActivityLogAlertParameters_Criteria_ResourceHealth
+	MonitorActivityLogAlertInitParameters_Criteria_ServiceHealth  = MonitorActivityLogAlertParameters_Criteria_ServiceHealth
+)
 
 type MonitorActivityLogAlertParameters struct {
 	// Optional.
-	Action []MonitorActivityLogAlert_ActionParameters `json:"action,omitempty"`
+	Action []MonitorActivityLogAlertParameters_Action `json:"action,omitzero"`
 	// Required.
-	Criteria *MonitorActivityLogAlert_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria *MonitorActivityLogAlertParameters_Criteria `json:"criteria,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to "global". Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure.
-	Scopes         []*string                       `json:"scopes,omitempty"`
-	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitempty"`
+	Scopes         []string                        `json:"scopes,omitzero"`
+	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type MonitorActivityLogAlert_ActionParameters struct {
+type MonitorActivityLogAlertParameters_Action struct {
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	ActionGroupID         *string                        `json:"actionGroupId,omitempty"`
-	ActionGroupIDRef      *reference.NamespacedReference `json:"actionGroupIdRef,omitempty"`
-	ActionGroupIDSelector *reference.NamespacedSelector  `json:"actionGroupIdSelector,omitempty"`
+	ActionGroupID         *string                        `json:"actionGroupId,omitzero"`
+	ActionGroupIDRef      *reference.NamespacedReference `json:"actionGroupIdRef,omitzero"`
+	ActionGroupIDSelector *reference.NamespacedSelector  `json:"actionGroupIdSelector,omitzero"`
 	// Optional.
-	WebhookProperties map[string]*string `json:"webhookProperties,omitempty"`
+	WebhookProperties map[string]string `json:"webhookProperties,omitzero"`
 }
 
-type MonitorActivityLogAlert_CriteriaParameters struct {
+type MonitorActivityLogAlertParameters_Criteria struct {
 	// Optional.
-	Caller *string `json:"caller,omitempty"`
+	Caller *string `json:"caller,omitzero"`
 	// Required. One of "Administrative", "Autoscale", "Policy", "Recommendation", "ResourceHealth", "Security", "ServiceHealth".
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Optional. One of "Critical", "Error", "Informational", "Verbose", "Warning". Conflicts with criteria.levels.
-	Level *string `json:"level,omitempty"`
+	Level *string `json:"level,omitzero"`
 	// Optional. One of "Critical", "Error", "Informational", "Verbose", "Warning". Conflicts with criteria.level.
-	Levels []*string `json:"levels,omitempty"`
+	Levels []string `json:"levels,omitzero"`
 	// Optional.
-	OperationName *string `json:"operationName,omitempty"`
+	OperationName *string `json:"operationName,omitzero"`
 	// Optional. One of "Cost", "HighAvailability", "OperationalExcellence", "Performance", "Reliability", "Security". Conflicts with criteria.recommendationType.
-	RecommendationCategory *string `json:"recommendationCategory,omitempty"`
+	RecommendationCategory *string `json:"recommendationCategory,omitzero"`
 	// Optional. One of "High", "Low", "Medium". Conflicts with criteria.recommendationType.
-	RecommendationImpact *string `json:"recommendationImpact,omitempty"`
+	RecommendationImpact *string `json:"recommendationImpact,omitzero"`
 	// Optional. Conflicts with criteria.recommendationCategory, criteria.recommendationImpact.
-	RecommendationType *string `json:"recommendationType,omitempty"`
+	RecommendationType *string `json:"recommendationType,omitzero"`
 	// Optional. Conflicts with criteria.resourceGroups.
-	ResourceGroup *string `json:"resourceGroup,omitempty"`
+	ResourceGroup *string `json:"resourceGroup,omitzero"`
 	// Optional. Conflicts with criteria.resourceGroup.
-	ResourceGroups []*string `json:"resourceGroups,omitempty"`
+	ResourceGroups []string `json:"resourceGroups,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with criteria.caller, criteria.serviceHealth.
-	ResourceHealth *MonitorActivityLogAlert_Criteria_ResourceHealthParameters `json:"resourceHealth,omitempty"`
+	ResourceHealth *MonitorActivityLogAlertParameters_Criteria_ResourceHealth `json:"resourceHealth,omitzero"`
 	// Optional. Conflicts with criteria.resourceIds. A reference takes the ID of a Account in provider-azure-storage.
-	ResourceID         *string                        `json:"resourceId,omitempty"`
-	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitempty"`
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 	// Optional. Conflicts with criteria.resourceId.
-	ResourceIds []*string `json:"resourceIds,omitempty"`
+	ResourceIds []string `json:"resourceIds,omitzero"`
 	// Optional. Conflicts with criteria.resourceProviders.
-	ResourceProvider *string `json:"resourceProvider,omitempty"`
+	ResourceProvider *string `json:"resourceProvider,omitzero"`
 	// Optional. Conflicts with criteria.resourceProvider.
-	ResourceProviders []*string `json:"resourceProviders,omitempty"`
+	ResourceProviders []string `json:"resourceProviders,omitzero"`
 	// Optional. Conflicts with criteria.resourceTypes.
-	ResourceType *string `json:"resourceType,omitempty"`
+	ResourceType *string `json:"resourceType,omitzero"`
 	// Optional. Conflicts with criteria.resourceType.
-	ResourceTypes []*string `json:"resourceTypes,omitempty"`
+	ResourceTypes []string `json:"resourceTypes,omitzero"`
 	// Optional. If unset, Azure chooses. Conflicts with criteria.caller, criteria.resourceHealth.
-	ServiceHealth *MonitorActivityLogAlert_Criteria_ServiceHealthParameters `json:"serviceHealth,omitempty"`
+	ServiceHealth *MonitorActivityLogAlertParameters_Criteria_ServiceHealth `json:"serviceHealth,omitzero"`
 	// Optional. Conflicts with criteria.statuses.
-	Status *string `json:"status,omitempty"`
+	Status *string `json:"status,omitzero"`
 	// Optional. Conflicts with criteria.status.
-	Statuses []*string `json:"statuses,omitempty"`
+	Statuses []string `json:"statuses,omitzero"`
 	// Optional. Conflicts with criteria.subStatuses.
-	SubStatus *string `json:"subStatus,omitempty"`
+	SubStatus *string `json:"subStatus,omitzero"`
 	// Optional. Conflicts with criteria.subStatus.
-	SubStatuses []*string `json:"subStatuses,omitempty"`
+	SubStatuses []string `json:"subStatuses,omitzero"`
 }
 
-type MonitorActivityLogAlert_Criteria_ResourceHealthParameters struct {
+type MonitorActivityLogAlertParameters_Criteria_ResourceHealth struct {
 	// Optional. One of "Available", "Degraded", "Unavailable", "Unknown".
-	Current []*string `json:"current,omitempty"`
+	Current []string `json:"current,omitzero"`
 	// Optional. One of "Available", "Degraded", "Unavailable", "Unknown".
-	Previous []*string `json:"previous,omitempty"`
+	Previous []string `json:"previous,omitzero"`
 	// Optional. One of "PlatformInitiated", "Unknown", "UserInitiated".
-	Reason []*string `json:"reason,omitempty"`
+	Reason []string `json:"reason,omitzero"`
 }
 
-type MonitorActivityLogAlert_Criteria_ServiceHealthParameters struct {
+type MonitorActivityLogAlertParameters_Criteria_ServiceHealth struct {
 	// Optional. One of "ActionRequired", "Incident", "Informational", "Maintenance", "Security".
-	Events []*string `json:"events,omitempty"`
+	Events []string `json:"events,omitzero"`
 	// Optional.
-	Locations []*string `json:"locations,omitempty"`
+	Locations []string `json:"locations,omitzero"`
 	// Optional.
-	Services []*string `json:"services,omitempty"`
-}
-
-type MonitorActivityLogAlertInitParameters struct {
-	Action                    []MonitorActivityLogAlert_ActionInitParameters  `json:"action,omitempty"`
-	Criteria                  *MonitorActivityLogAlert_CriteriaInitParameters `json:"criteria,omitempty"`
-	Description               *string                                         `json:"description,omitempty"`
-	Enabled                   *bool                                           `json:"enabled,omitempty"`
-	Location                  *string                                         `json:"location,omitempty"`
-	Name                      *string                                         `json:"name,omitempty"`
-	ResourceGroupName         *string                                         `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference                  `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector                   `json:"resourceGroupNameSelector,omitempty"`
-	Scopes                    []*string                                       `json:"scopes,omitempty"`
-	ScopesRefs                []reference.NamespacedReference                 `json:"scopesRefs,omitempty"`
-	ScopesSelector            *reference.NamespacedSelector                   `json:"scopesSelector,omitempty"`
-	Tags                      map[string]*string                              `json:"tags,omitempty"`
-}
-
-type MonitorActivityLogAlert_ActionInitParameters struct {
-	ActionGroupID         *string                        `json:"actionGroupId,omitempty"`
-	ActionGroupIDRef      *reference.NamespacedReference `json:"actionGroupIdRef,omitempty"`
-	ActionGroupIDSelector *reference.NamespacedSelector  `json:"actionGroupIdSelector,omitempty"`
-	WebhookProperties     map[string]*string             `json:"webhookProperties,omitempty"`
-}
-
-type MonitorActivityLogAlert_CriteriaInitParameters struct {
-	Caller                 *string                                                        `json:"caller,omitempty"`
-	Category               *string                                                        `json:"category,omitempty"`
-	Level                  *string                                                        `json:"level,omitempty"`
-	Levels                 []*string                                                      `json:"levels,omitempty"`
-	OperationName          *string                                                        `json:"operationName,omitempty"`
-	RecommendationCategory *string                                                        `json:"recommendationCategory,omitempty"`
-	RecommendationImpact   *string                                                        `json:"recommendationImpact,omitempty"`
-	RecommendationType     *string                                                        `json:"recommendationType,omitempty"`
-	ResourceGroup          *string                                                        `json:"resourceGroup,omitempty"`
-	ResourceGroups         []*string                                                      `json:"resourceGroups,omitempty"`
-	ResourceHealth         *MonitorActivityLogAlert_Criteria_ResourceHealthInitParameters `json:"resourceHealth,omitempty"`
-	ResourceID             *string                                                        `json:"resourceId,omitempty"`
-	ResourceIDRef          *reference.NamespacedReference                                 `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector     *reference.NamespacedSelector                                  `json:"resourceIdSelector,omitempty"`
-	ResourceIds            []*string                                                      `json:"resourceIds,omitempty"`
-	ResourceProvider       *string                                                        `json:"resourceProvider,omitempty"`
-	ResourceProviders      []*string                                                      `json:"resourceProviders,omitempty"`
-	ResourceType           *string                                                        `json:"resourceType,omitempty"`
-	ResourceTypes          []*string                                                      `json:"resourceTypes,omitempty"`
-	ServiceHealth          *MonitorActivityLogAlert_Criteria_ServiceHealthInitParameters  `json:"serviceHealth,omitempty"`
-	Status                 *string                                                        `json:"status,omitempty"`
-	Statuses               []*string                                                      `json:"statuses,omitempty"`
-	SubStatus              *string                                                        `json:"subStatus,omitempty"`
-	SubStatuses            []*string                                                      `json:"subStatuses,omitempty"`
-}
-
-type MonitorActivityLogAlert_Criteria_ResourceHealthInitParameters struct {
-	Current  []*string `json:"current,omitempty"`
-	Previous []*string `json:"previous,omitempty"`
-	Reason   []*string `json:"reason,omitempty"`
-}
-
-type MonitorActivityLogAlert_Criteria_ServiceHealthInitParameters struct {
-	Events    []*string `json:"events,omitempty"`
-	Locations []*string `json:"locations,omitempty"`
-	Services  []*string `json:"services,omitempty"`
+	Services []string `json:"services,omitzero"`
 }
 
 type MonitorActivityLogAlertObservation struct {
-	Action            []MonitorActivityLogAlert_ActionObservation  `json:"action,omitempty"`
-	Criteria          *MonitorActivityLogAlert_CriteriaObservation `json:"criteria,omitempty"`
-	Description       *string                                      `json:"description,omitempty"`
-	Enabled           *bool                                        `json:"enabled,omitempty"`
-	ID                *string                                      `json:"id,omitempty"`
-	Location          *string                                      `json:"location,omitempty"`
-	Name              *string                                      `json:"name,omitempty"`
-	ResourceGroupName *string                                      `json:"resourceGroupName,omitempty"`
-	Scopes            []*string                                    `json:"scopes,omitempty"`
-	Tags              map[string]*string                           `json:"tags,omitempty"`
+	Action            []MonitorActivityLogAlertObservation_Action  `json:"action,omitzero"`
+	Criteria          *MonitorActivityLogAlertObservation_Criteria `json:"criteria,omitzero"`
+	Description       *string                                      `json:"description,omitzero"`
+	Enabled           *bool                                        `json:"enabled,omitzero"`
+	ID                *string                                      `json:"id,omitzero"`
+	Location          *string                                      `json:"location,omitzero"`
+	Name              *string                                      `json:"name,omitzero"`
+	ResourceGroupName *string                                      `json:"resourceGroupName,omitzero"`
+	Scopes            []string                                     `json:"scopes,omitzero"`
+	Tags              map[string]string                            `json:"tags,omitzero"`
 }
 
-type MonitorActivityLogAlert_ActionObservation struct {
-	ActionGroupID     *string            `json:"actionGroupId,omitempty"`
-	WebhookProperties map[string]*string `json:"webhookProperties,omitempty"`
+type MonitorActivityLogAlertObservation_Action struct {
+	ActionGroupID     *string           `json:"actionGroupId,omitzero"`
+	WebhookProperties map[string]string `json:"webhookProperties,omitzero"`
 }
 
-type MonitorActivityLogAlert_CriteriaObservation struct {
-	Caller                 *string                                                     `json:"caller,omitempty"`
-	Category               *string                                                     `json:"category,omitempty"`
-	Level                  *string                                                     `json:"level,omitempty"`
-	Levels                 []*string                                                   `json:"levels,omitempty"`
-	OperationName          *string                                                     `json:"operationName,omitempty"`
-	RecommendationCategory *string                                                     `json:"recommendationCategory,omitempty"`
-	RecommendationImpact   *string                                                     `json:"recommendationImpact,omitempty"`
-	RecommendationType     *string                                                     `json:"recommendationType,omitempty"`
-	ResourceGroup          *string                                                     `json:"resourceGroup,omitempty"`
-	ResourceGroups         []*string                                                   `json:"resourceGroups,omitempty"`
-	ResourceHealth         *MonitorActivityLogAlert_Criteria_ResourceHealthObservation `json:"resourceHealth,omitempty"`
-	ResourceID             *string                                                     `json:"resourceId,omitempty"`
-	ResourceIds            []*string                                                   `json:"resourceIds,omitempty"`
-	ResourceProvider       *string                                                     `json:"resourceProvider,omitempty"`
-	ResourceProviders      []*string                                                   `json:"resourceProviders,omitempty"`
-	ResourceType           *string                                                     `json:"resourceType,omitempty"`
-	ResourceTypes          []*string                                                   `json:"resourceTypes,omitempty"`
-	ServiceHealth          *MonitorActivityLogAlert_Criteria_ServiceHealthObservation  `json:"serviceHealth,omitempty"`
-	Status                 *string                                                     `json:"status,omitempty"`
-	Statuses               []*string                                                   `json:"statuses,omitempty"`
-	SubStatus              *string                                                     `json:"subStatus,omitempty"`
-	SubStatuses            []*string                                                   `json:"subStatuses,omitempty"`
+type MonitorActivityLogAlertObservation_Criteria struct {
+	Caller                 *string                                                     `json:"caller,omitzero"`
+	Category               *string                                                     `json:"category,omitzero"`
+	Level                  *string                                                     `json:"level,omitzero"`
+	Levels                 []string                                                    `json:"levels,omitzero"`
+	OperationName          *string                                                     `json:"operationName,omitzero"`
+	RecommendationCategory *string                                                     `json:"recommendationCategory,omitzero"`
+	RecommendationImpact   *string                                                     `json:"recommendationImpact,omitzero"`
+	RecommendationType     *string                                                     `json:"recommendationType,omitzero"`
+	ResourceGroup          *string                                                     `json:"resourceGroup,omitzero"`
+	ResourceGroups         []string                                                    `json:"resourceGroups,omitzero"`
+	ResourceHealth         *MonitorActivityLogAlertObservation_Criteria_ResourceHealth `json:"resourceHealth,omitzero"`
+	ResourceID             *string                                                     `json:"resourceId,omitzero"`
+	ResourceIds            []string                                                    `json:"resourceIds,omitzero"`
+	ResourceProvider       *string                                                     `json:"resourceProvider,omitzero"`
+	ResourceProviders      []string                                                    `json:"resourceProviders,omitzero"`
+	ResourceType           *string                                                     `json:"resourceType,omitzero"`
+	ResourceTypes          []string                                                    `json:"resourceTypes,omitzero"`
+	ServiceHealth          *MonitorActivityLogAlertObservation_Criteria_ServiceHealth  `json:"serviceHealth,omitzero"`
+	Status                 *string                                                     `json:"status,omitzero"`
+	Statuses               []string                                                    `json:"statuses,omitzero"`
+	SubStatus              *string                                                     `json:"subStatus,omitzero"`
+	SubStatuses            []string                                                    `json:"subStatuses,omitzero"`
 }
 
-type MonitorActivityLogAlert_Criteria_ResourceHealthObservation struct {
-	Current  []*string `json:"current,omitempty"`
-	Previous []*string `json:"previous,omitempty"`
-	Reason   []*string `json:"reason,omitempty"`
+type MonitorActivityLogAlertObservation_Criteria_ResourceHealth struct {
+	Current  []string `json:"current,omitzero"`
+	Previous []string `json:"previous,omitzero"`
+	Reason   []string `json:"reason,omitzero"`
 }
 
-type MonitorActivityLogAlert_Criteria_ServiceHealthObservation struct {
-	Events    []*string `json:"events,omitempty"`
-	Locations []*string `json:"locations,omitempty"`
-	Services  []*string `json:"services,omitempty"`
+type MonitorActivityLogAlertObservation_Criteria_ServiceHealth struct {
+	Events    []string `json:"events,omitzero"`
+	Locations []string `json:"locations,omitzero"`
+	Services  []string `json:"services,omitzero"`
 }
+
+func (o *MonitorActivityLogAlert) DeepCopy() *MonitorActivityLogAlert        { return managed.DeepCopy(o) }
+func (o *MonitorActivityLogAlert) DeepCopyInto(out *MonitorActivityLogAlert) { *out = *o.DeepCopy() }
+func (o *MonitorActivityLogAlert) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *MonitorActivityLogAlertList) DeepCopy() *MonitorActivityLogAlertList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorActivityLogAlertList) DeepCopyInto(out *MonitorActivityLogAlertList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorActivityLogAlertList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorActivityLogAlertList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,83 +3,96 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorDataCollectionEndpoint manages what azurerm calls azurerm_monitor_data_collection_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_data_collection_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorDataCollectionEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorDataCollectionEndpointSpec   `json:"spec"`
-	Status MonitorDataCollectionEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorDataCollectionEndpointParameters, MonitorDataCollectionEndpointInitParameters] `json:"spec"`
+	managed.Status[MonitorDataCollectionEndpointObservation]                                              `json:"status,omitzero"`
 }
 
-// MonitorDataCollectionEndpointList is a list of MonitorDataCollectionEndpoint.
-//
-// +kubebuilder:object:root=true
-type MonitorDataCollectionEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorDataCollectionEndpoint_Kind           = "MonitorDataCollectionEndpoint"
+	MonitorDataCollectionEndpoint_GroupKind      = MonitorDataCollectionEndpoint_Kind + "." + CRDGroup
+	MonitorDataCollectionEndpoint_KindAPIVersion = MonitorDataCollectionEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorDataCollectionEndpoint `json:"items"`
-}
+var MonitorDataCollectionEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(MonitorDataCollectionEndpoint_Kind)
 
-// MonitorDataCollectionEndpointSpec is the wanted state.
-type MonitorDataCollectionEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorDataCollectionEndpointParameters     `json:"forProvider"`
-	InitProvider MonitorDataCollectionEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorDataCollectionEndpointStatus is the observed state.
-type MonitorDataCollectionEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorDataCollectionEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorDataCollectionEndpointList   managed.List[MonitorDataCollectionEndpoint]
+	MonitorDataCollectionEndpointSpec   = namespaced.Spec[MonitorDataCollectionEndpointParameters, MonitorDataCollectionEndpointInitParameters]
+	MonitorDataCollectionEndpointStatus = managed.Status[MonitorDataCollectionEndpointObservation]
+)
 
 type MonitorDataCollectionEndpointParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. One of "Linux", "Windows".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorDataCollectionEndpointInitParameters struct {
-	Description                *string            `json:"description,omitempty"`
-	Kind                       *string            `json:"kind,omitempty"`
-	Location                   *string            `json:"location,omitempty"`
-	PublicNetworkAccessEnabled *bool              `json:"publicNetworkAccessEnabled,omitempty"`
-	Tags                       map[string]*string `json:"tags,omitempty"`
+	Description                *string           `json:"description,omitzero"`
+	Kind                       *string           `json:"kind,omitzero"`
+	Location                   *string           `json:"location,omitzero"`
+	PublicNetworkAccessEnabled *bool             `json:"publicNetworkAccessEnabled,omitzero"`
+	Tags                       map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorDataCollectionEndpointObservation struct {
-	ConfigurationAccessEndpoint *string            `json:"configurationAccessEndpoint,omitempty"`
-	Description                 *string            `json:"description,omitempty"`
-	ID                          *string            `json:"id,omitempty"`
-	ImmutableID                 *string            `json:"immutableId,omitempty"`
-	Kind                        *string            `json:"kind,omitempty"`
-	Location                    *string            `json:"location,omitempty"`
-	LogsIngestionEndpoint       *string            `json:"logsIngestionEndpoint,omitempty"`
-	MetricsIngestionEndpoint    *string            `json:"metricsIngestionEndpoint,omitempty"`
-	PublicNetworkAccessEnabled  *bool              `json:"publicNetworkAccessEnabled,omitempty"`
-	ResourceGroupName           *string            `json:"resourceGroupName,omitempty"`
-	Tags                        map[string]*string `json:"tags,omitempty"`
+	ConfigurationAccessEndpoint *string           `json:"configurationAccessEndpoint,omitzero"`
+	Description                 *string           `json:"description,omitzero"`
+	ID                          *string           `json:"id,omitzero"`
+	ImmutableID                 *string           `json:"immutableId,omitzero"`
+	Kind                        *string           `json:"kind,omitzero"`
+	Location                    *string           `json:"location,omitzero"`
+	LogsIngestionEndpoint       *string           `json:"logsIngestionEndpoint,omitzero"`
+	MetricsIngestionEndpoint    *string           `json:"metricsIngestionEndpoint,omitzero"`
+	PublicNetworkAccessEnabled  *bool             `json:"publicNetworkAccessEnabled,omitzero"`
+	ResourceGroupName           *string           `json:"resourceGroupName,omitzero"`
+	Tags                        map[string]string `json:"tags,omitzero"`
+}
+
+func (o *MonitorDataCollectionEndpoint) DeepCopy() *MonitorDataCollectionEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorDataCollectionEndpoint) DeepCopyInto(out *MonitorDataCollectionEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorDataCollectionEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorDataCollectionEndpointList) DeepCopy() *MonitorDataCollectionEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorDataCollectionEndpointList) DeepCopyInto(out *MonitorDataCollectionEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorDataCollectionEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorDataCollectionEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

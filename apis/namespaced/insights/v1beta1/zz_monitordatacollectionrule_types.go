@@ -3,738 +3,587 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorDataCollectionRule manages what azurerm calls azurerm_monitor_data_collection_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_data_collection_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorDataCollectionRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorDataCollectionRuleSpec   `json:"spec"`
-	Status MonitorDataCollectionRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorDataCollectionRuleParameters, MonitorDataCollectionRuleInitParameters] `json:"spec"`
+	managed.Status[MonitorDataCollectionRuleObservation]                                          `json:"status,omitzero"`
 }
 
-// MonitorDataCollectionRuleList is a list of MonitorDataCollectionRule.
-//
-// +kubebuilder:object:root=true
-type MonitorDataCollectionRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorDataCollectionRule_Kind           = "MonitorDataCollectionRule"
+	MonitorDataCollectionRule_GroupKind      = MonitorDataCollectionRule_Kind + "." + CRDGroup
+	MonitorDataCollectionRule_KindAPIVersion = MonitorDataCollectionRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorDataCollectionRule `json:"items"`
-}
+var MonitorDataCollectionRule_GroupVersionKind = CRDGroupVersion.WithKind(MonitorDataCollectionRule_Kind)
 
-// MonitorDataCollectionRuleSpec is the wanted state.
-type MonitorDataCollectionRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorDataCollectionRuleParameters     `json:"forProvider"`
-	InitProvider MonitorDataCollectionRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorDataCollectionRuleStatus is the observed state.
-type MonitorDataCollectionRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorDataCollectionRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorDataCollectionRuleList                                                              managed.List[MonitorDataCollectionRule]
+	MonitorDataCollectionRuleSpec                                                              = namespaced.Spec[MonitorDataCollectionRuleParameters, MonitorDataCollectionRuleInitParameters]
+	MonitorDataCollectionRuleStatus                                                            = managed.Status[MonitorDataCollectionRuleObservation]
+	MonitorDataCollectionRuleInitParameters_DataFlow                                           = MonitorDataCollectionRuleParameters_DataFlow
+	MonitorDataCollectionRuleInitParameters_DataSources                                        = MonitorDataCollectionRuleParameters_DataSources
+	MonitorDataCollectionRuleInitParameters_DataSources_DataImport                             = MonitorDataCollectionRuleParameters_DataSources_DataImport
+	MonitorDataCollectionRuleInitParameters_DataSources_DataImport_EventHubDataSource          = MonitorDataCollectionRuleParameters_DataSources_DataImport_EventHubDataSource
+	MonitorDataCollectionRuleInitParameters_DataSources_Extension                              = MonitorDataCollectionRuleParameters_DataSources_Extension
+	MonitorDataCollectionRuleInitParameters_DataSources_IisLog                                 = MonitorDataCollectionRuleParameters_DataSources_IisLog
+	MonitorDataCollectionRuleInitParameters_DataSources_LogFile                                = MonitorDataCollectionRuleParameters_DataSources_LogFile
+	MonitorDataCollectionRuleInitParameters_DataSources_LogFile_Settings                       = MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings
+	MonitorDataCollectionRuleInitParameters_DataSources_LogFile_Settings_Text                  = MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings_Text
+	MonitorDataCollectionRuleInitParameters_DataSources_PerformanceCounter                     = MonitorDataCollectionRuleParameters_DataSources_PerformanceCounter
+	MonitorDataCollectionRuleInitParameters_DataSources_PlatformTelemetry                      = MonitorDataCollectionRuleParameters_DataSources_PlatformTelemetry
+	MonitorDataCollectionRuleInitParameters_DataSources_PrometheusForwarder                    = MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder
+	MonitorDataCollectionRuleInitParameters_DataSources_PrometheusForwarder_LabelIncludeFilter = MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder_LabelIncludeFilter
+	MonitorDataCollectionRuleInitParameters_DataSources_Syslog                                 = MonitorDataCollectionRuleParameters_DataSources_Syslog
+	MonitorDataCollectionRuleInitParameters_DataSources_WindowsEventLog                        = MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog
+	MonitorDataCollectionRuleInitParameters_DataSources_WindowsFirewallLog                     = MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog
+	MonitorDataCollectionRuleInitParameters_Destinations                                       = MonitorDataCollectionRuleParameters_Destinations
+	MonitorDataCollectionRuleInitParameters_Destinations_AzureMonitorMetrics                   = MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics
+	MonitorDataCollectionRuleInitParameters_Destinations_EventHub                              = MonitorDataCollectionRuleParameters_Destinations_EventHub
+	MonitorDataCollectionRuleInitParameters_Destinations_EventHubDirect                        = MonitorDataCollectionRuleParameters_Destinations_EventHubDirect
+	MonitorDataCollectionRuleInitParameters_Destinations_LogAnalytics                          = MonitorDataCollectionRuleParameters_Destinations_LogAnalytics
+	MonitorDataCollectionRuleInitParameters_Destinations_MonitorAccount                        = MonitorDataCollectionRuleParameters_Destinations_MonitorAccount
+	MonitorDataCollectionRuleInitParameters_Destinations_StorageBlob                           = MonitorDataCollectionRuleParameters_Destinations_StorageBlob
+	MonitorDataCollectionRuleInitParameters_Destinations_StorageBlobDirect                     = MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect
+	MonitorDataCollectionRuleInitParameters_Destinations_StorageTableDirect                    = MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect
+	MonitorDataCollectionRuleInitParameters_Identity                                           = MonitorDataCollectionRuleParameters_Identity
+	MonitorDataCollectionRuleInitParameters_StreamDeclaration                                  = MonitorDataCollectionRuleParameters_StreamDeclaration
+	MonitorDataCollectionRuleInitParameters_StreamDeclaration_Column                           = MonitorDataCollectionRuleParameters_StreamDeclaration_Column
+)
 
 type MonitorDataCollectionRuleParameters struct {
 	// Optional. A reference takes the ID of a MonitorDataCollectionEndpoint in provider-azure-insights.
-	DataCollectionEndpointID         *string                        `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionEndpointIDRef      *reference.NamespacedReference `json:"dataCollectionEndpointIdRef,omitempty"`
-	DataCollectionEndpointIDSelector *reference.NamespacedSelector  `json:"dataCollectionEndpointIdSelector,omitempty"`
+	DataCollectionEndpointID         *string                        `json:"dataCollectionEndpointId,omitzero"`
+	DataCollectionEndpointIDRef      *reference.NamespacedReference `json:"dataCollectionEndpointIdRef,omitzero"`
+	DataCollectionEndpointIDSelector *reference.NamespacedSelector  `json:"dataCollectionEndpointIdSelector,omitzero"`
 	// Required.
-	DataFlow []MonitorDataCollectionRule_DataFlowParameters `json:"dataFlow,omitempty"`
+	DataFlow []MonitorDataCollectionRuleParameters_DataFlow `json:"dataFlow,omitzero"`
 	// Optional.
-	DataSources *MonitorDataCollectionRule_DataSourcesParameters `json:"dataSources,omitempty"`
+	DataSources *MonitorDataCollectionRuleParameters_DataSources `json:"dataSources,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Destinations *MonitorDataCollectionRule_DestinationsParameters `json:"destinations,omitempty"`
+	Destinations *MonitorDataCollectionRuleParameters_Destinations `json:"destinations,omitzero"`
 	// Optional.
-	Identity *MonitorDataCollectionRule_IdentityParameters `json:"identity,omitempty"`
+	Identity *MonitorDataCollectionRuleParameters_Identity `json:"identity,omitzero"`
 	// Optional. One of "AgentDirectToStore", "Linux", "Windows", "WorkspaceTransforms".
-	Kind *string `json:"kind,omitempty"`
+	Kind *string `json:"kind,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	StreamDeclaration []MonitorDataCollectionRule_StreamDeclarationParameters `json:"streamDeclaration,omitempty"`
+	StreamDeclaration []MonitorDataCollectionRuleParameters_StreamDeclaration `json:"streamDeclaration,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataFlowParameters struct {
+type MonitorDataCollectionRuleParameters_DataFlow struct {
 	// Optional.
-	BuiltInTransform *string `json:"builtInTransform,omitempty"`
+	BuiltInTransform *string `json:"builtInTransform,omitzero"`
 	// Required.
-	Destinations []*string `json:"destinations,omitempty"`
+	Destinations []string `json:"destinations,omitzero"`
 	// Optional.
-	OutputStream *string `json:"outputStream,omitempty"`
+	OutputStream *string `json:"outputStream,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 	// Optional.
-	TransformKql *string `json:"transformKql,omitempty"`
+	TransformKql *string `json:"transformKql,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSourcesParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources struct {
 	// Optional.
-	DataImport *MonitorDataCollectionRule_DataSources_DataImportParameters `json:"dataImport,omitempty"`
+	DataImport *MonitorDataCollectionRuleParameters_DataSources_DataImport `json:"dataImport,omitzero"`
 	// Optional.
-	Extension []MonitorDataCollectionRule_DataSources_ExtensionParameters `json:"extension,omitempty"`
+	Extension []MonitorDataCollectionRuleParameters_DataSources_Extension `json:"extension,omitzero"`
 	// Optional.
-	IisLog []MonitorDataCollectionRule_DataSources_IisLogParameters `json:"iisLog,omitempty"`
+	IisLog []MonitorDataCollectionRuleParameters_DataSources_IisLog `json:"iisLog,omitzero"`
 	// Optional.
-	LogFile []MonitorDataCollectionRule_DataSources_LogFileParameters `json:"logFile,omitempty"`
+	LogFile []MonitorDataCollectionRuleParameters_DataSources_LogFile `json:"logFile,omitzero"`
 	// Optional.
-	PerformanceCounter []MonitorDataCollectionRule_DataSources_PerformanceCounterParameters `json:"performanceCounter,omitempty"`
+	PerformanceCounter []MonitorDataCollectionRuleParameters_DataSources_PerformanceCounter `json:"performanceCounter,omitzero"`
 	// Optional.
-	PlatformTelemetry []MonitorDataCollectionRule_DataSources_PlatformTelemetryParameters `json:"platformTelemetry,omitempty"`
+	PlatformTelemetry []MonitorDataCollectionRuleParameters_DataSources_PlatformTelemetry `json:"platformTelemetry,omitzero"`
 	// Optional.
-	PrometheusForwarder []MonitorDataCollectionRule_DataSources_PrometheusForwarderParameters `json:"prometheusForwarder,omitempty"`
+	PrometheusForwarder []MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder `json:"prometheusForwarder,omitzero"`
 	// Optional.
-	Syslog []MonitorDataCollectionRule_DataSources_SyslogParameters `json:"syslog,omitempty"`
+	Syslog []MonitorDataCollectionRuleParameters_DataSources_Syslog `json:"syslog,omitzero"`
 	// Optional.
-	WindowsEventLog []MonitorDataCollectionRule_DataSources_WindowsEventLogParameters `json:"windowsEventLog,omitempty"`
+	WindowsEventLog []MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog `json:"windowsEventLog,omitzero"`
 	// Optional.
-	WindowsFirewallLog []MonitorDataCollectionRule_DataSources_WindowsFirewallLogParameters `json:"windowsFirewallLog,omitempty"`
+	WindowsFirewallLog []MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog `json:"windowsFirewallLog,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_DataImportParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_DataImport struct {
 	// Required.
-	EventHubDataSource []MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceParameters `json:"eventHubDataSource,omitempty"`
+	EventHubDataSource []MonitorDataCollectionRuleParameters_DataSources_DataImport_EventHubDataSource `json:"eventHubDataSource,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_DataImport_EventHubDataSource struct {
 	// Optional.
-	ConsumerGroup *string `json:"consumerGroup,omitempty"`
+	ConsumerGroup *string `json:"consumerGroup,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Stream *string `json:"stream,omitempty"`
+	Stream *string `json:"stream,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_ExtensionParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_Extension struct {
 	// Optional.
-	ExtensionJSON *string `json:"extensionJson,omitempty"`
+	ExtensionJSON *string `json:"extensionJson,omitzero"`
 	// Required.
-	ExtensionName *string `json:"extensionName,omitempty"`
+	ExtensionName *string `json:"extensionName,omitzero"`
 	// Optional.
-	InputDataSources []*string `json:"inputDataSources,omitempty"`
+	InputDataSources []string `json:"inputDataSources,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_IisLogParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_IisLog struct {
 	// Optional.
-	LogDirectories []*string `json:"logDirectories,omitempty"`
+	LogDirectories []string `json:"logDirectories,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_LogFileParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_LogFile struct {
 	// Required.
-	FilePatterns []*string `json:"filePatterns,omitempty"`
+	FilePatterns []string `json:"filePatterns,omitzero"`
 	// Required. One of "json", "text".
-	Format *string `json:"format,omitempty"`
+	Format *string `json:"format,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Settings *MonitorDataCollectionRule_DataSources_LogFile_SettingsParameters `json:"settings,omitempty"`
+	Settings *MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings `json:"settings,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_LogFile_SettingsParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings struct {
 	// Required.
-	Text *MonitorDataCollectionRule_DataSources_LogFile_Settings_TextParameters `json:"text,omitempty"`
+	Text *MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings_Text `json:"text,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_LogFile_Settings_TextParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_LogFile_Settings_Text struct {
 	// Required. One of "ISO 8601", "M/D/YYYY HH:MM:SS AM/PM", "MMM d hh:mm:ss", "Mon DD, YYYY HH:MM:SS", "YYYY-MM-DD HH:MM:SS", "dd/MMM/yyyy:HH:mm:ss zzz", "ddMMyy HH:mm:ss", "yyMMdd HH:mm:ss", "yyyy-MM-ddTHH:mm:ssK".
-	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitempty"`
+	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PerformanceCounterParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_PerformanceCounter struct {
 	// Required.
-	CounterSpecifiers []*string `json:"counterSpecifiers,omitempty"`
+	CounterSpecifiers []string `json:"counterSpecifiers,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	SamplingFrequencyInSeconds *float64 `json:"samplingFrequencyInSeconds,omitempty"`
+	SamplingFrequencyInSeconds *float64 `json:"samplingFrequencyInSeconds,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PlatformTelemetryParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_PlatformTelemetry struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PrometheusForwarderParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder struct {
 	// Optional.
-	LabelIncludeFilter []MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterParameters `json:"labelIncludeFilter,omitempty"`
+	LabelIncludeFilter []MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder_LabelIncludeFilter `json:"labelIncludeFilter,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Microsoft-PrometheusMetrics".
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_PrometheusForwarder_LabelIncludeFilter struct {
 	// Required. One of "microsoft_metrics_include_label".
-	Label *string `json:"label,omitempty"`
+	Label *string `json:"label,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_SyslogParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_Syslog struct {
 	// Required.
-	FacilityNames []*string `json:"facilityNames,omitempty"`
+	FacilityNames []string `json:"facilityNames,omitzero"`
 	// Required. One of "*", "Alert", "Critical", "Debug", "Emergency", "Error", "Info", "Notice", "Warning".
-	LogLevels []*string `json:"logLevels,omitempty"`
+	LogLevels []string `json:"logLevels,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_WindowsEventLogParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_WindowsEventLog struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 	// Required.
-	XPathQueries []*string `json:"xPathQueries,omitempty"`
+	XPathQueries []string `json:"xPathQueries,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_WindowsFirewallLogParameters struct {
+type MonitorDataCollectionRuleParameters_DataSources_WindowsFirewallLog struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Streams []*string `json:"streams,omitempty"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DestinationsParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations struct {
 	// Optional.
-	AzureMonitorMetrics *MonitorDataCollectionRule_Destinations_AzureMonitorMetricsParameters `json:"azureMonitorMetrics,omitempty"`
+	AzureMonitorMetrics *MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics `json:"azureMonitorMetrics,omitzero"`
 	// Optional.
-	EventHub *MonitorDataCollectionRule_Destinations_EventHubParameters `json:"eventHub,omitempty"`
+	EventHub *MonitorDataCollectionRuleParameters_Destinations_EventHub `json:"eventHub,omitzero"`
 	// Optional.
-	EventHubDirect *MonitorDataCollectionRule_Destinations_EventHubDirectParameters `json:"eventHubDirect,omitempty"`
+	EventHubDirect *MonitorDataCollectionRuleParameters_Destinations_EventHubDirect `json:"eventHubDirect,omitzero"`
 	// Optional.
-	LogAnalytics []MonitorDataCollectionRule_Destinations_LogAnalyticsParameters `json:"logAnalytics,omitempty"`
+	LogAnalytics []MonitorDataCollectionRuleParameters_Destinations_LogAnalytics `json:"logAnalytics,omitzero"`
 	// Optional.
-	MonitorAccount []MonitorDataCollectionRule_Destinations_MonitorAccountParameters `json:"monitorAccount,omitempty"`
+	MonitorAccount []MonitorDataCollectionRuleParameters_Destinations_MonitorAccount `json:"monitorAccount,omitzero"`
 	// Optional.
-	StorageBlob []MonitorDataCollectionRule_Destinations_StorageBlobParameters `json:"storageBlob,omitempty"`
+	StorageBlob []MonitorDataCollectionRuleParameters_Destinations_StorageBlob `json:"storageBlob,omitzero"`
 	// Optional.
-	StorageBlobDirect []MonitorDataCollectionRule_Destinations_StorageBlobDirectParameters `json:"storageBlobDirect,omitempty"`
+	StorageBlobDirect []MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect `json:"storageBlobDirect,omitzero"`
 	// Optional.
-	StorageTableDirect []MonitorDataCollectionRule_Destinations_StorageTableDirectParameters `json:"storageTableDirect,omitempty"`
+	StorageTableDirect []MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect `json:"storageTableDirect,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_AzureMonitorMetricsParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_AzureMonitorMetrics struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_EventHubParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_EventHub struct {
 	// Required. A reference takes the ID of a EventHub in provider-azure-eventhub.
-	EventHubID         *string                        `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.NamespacedReference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.NamespacedSelector  `json:"eventHubIdSelector,omitempty"`
+	EventHubID         *string                        `json:"eventHubId,omitzero"`
+	EventHubIDRef      *reference.NamespacedReference `json:"eventHubIdRef,omitzero"`
+	EventHubIDSelector *reference.NamespacedSelector  `json:"eventHubIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_EventHubDirectParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_EventHubDirect struct {
 	// Required. A reference takes the ID of a EventHub in provider-azure-eventhub.
-	EventHubID         *string                        `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.NamespacedReference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.NamespacedSelector  `json:"eventHubIdSelector,omitempty"`
+	EventHubID         *string                        `json:"eventHubId,omitzero"`
+	EventHubIDRef      *reference.NamespacedReference `json:"eventHubIdRef,omitzero"`
+	EventHubIDSelector *reference.NamespacedSelector  `json:"eventHubIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_LogAnalyticsParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_LogAnalytics struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	WorkspaceResourceID         *string                        `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.NamespacedReference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.NamespacedSelector  `json:"workspaceResourceIdSelector,omitempty"`
+	WorkspaceResourceID         *string                        `json:"workspaceResourceId,omitzero"`
+	WorkspaceResourceIDRef      *reference.NamespacedReference `json:"workspaceResourceIdRef,omitzero"`
+	WorkspaceResourceIDSelector *reference.NamespacedSelector  `json:"workspaceResourceIdSelector,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_MonitorAccountParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_MonitorAccount struct {
 	// Required.
-	MonitorAccountID *string `json:"monitorAccountId,omitempty"`
+	MonitorAccountID *string `json:"monitorAccountId,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageBlobParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_StorageBlob struct {
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	ContainerName         *string                        `json:"containerName,omitempty"`
-	ContainerNameRef      *reference.NamespacedReference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector *reference.NamespacedSelector  `json:"containerNameSelector,omitempty"`
+	ContainerName         *string                        `json:"containerName,omitzero"`
+	ContainerNameRef      *reference.NamespacedReference `json:"containerNameRef,omitzero"`
+	ContainerNameSelector *reference.NamespacedSelector  `json:"containerNameSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageBlobDirectParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_StorageBlobDirect struct {
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	ContainerName         *string                        `json:"containerName,omitempty"`
-	ContainerNameRef      *reference.NamespacedReference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector *reference.NamespacedSelector  `json:"containerNameSelector,omitempty"`
+	ContainerName         *string                        `json:"containerName,omitzero"`
+	ContainerNameRef      *reference.NamespacedReference `json:"containerNameRef,omitzero"`
+	ContainerNameSelector *reference.NamespacedSelector  `json:"containerNameSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageTableDirectParameters struct {
+type MonitorDataCollectionRuleParameters_Destinations_StorageTableDirect struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Required.
-	TableName *string `json:"tableName,omitempty"`
+	TableName *string `json:"tableName,omitzero"`
 }
 
-type MonitorDataCollectionRule_IdentityParameters struct {
+type MonitorDataCollectionRuleParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type MonitorDataCollectionRule_StreamDeclarationParameters struct {
+type MonitorDataCollectionRuleParameters_StreamDeclaration struct {
 	// Required.
-	Column []MonitorDataCollectionRule_StreamDeclaration_ColumnParameters `json:"column,omitempty"`
+	Column []MonitorDataCollectionRuleParameters_StreamDeclaration_Column `json:"column,omitzero"`
 	// Required.
-	StreamName *string `json:"streamName,omitempty"`
+	StreamName *string `json:"streamName,omitzero"`
 }
 
-type MonitorDataCollectionRule_StreamDeclaration_ColumnParameters struct {
+type MonitorDataCollectionRuleParameters_StreamDeclaration_Column struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "boolean", "datetime", "dynamic", "int", "long", "real", "string".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type MonitorDataCollectionRuleInitParameters struct {
-	DataCollectionEndpointID         *string                                                     `json:"dataCollectionEndpointId,omitempty"`
-	DataCollectionEndpointIDRef      *reference.NamespacedReference                              `json:"dataCollectionEndpointIdRef,omitempty"`
-	DataCollectionEndpointIDSelector *reference.NamespacedSelector                               `json:"dataCollectionEndpointIdSelector,omitempty"`
-	DataFlow                         []MonitorDataCollectionRule_DataFlowInitParameters          `json:"dataFlow,omitempty"`
-	DataSources                      *MonitorDataCollectionRule_DataSourcesInitParameters        `json:"dataSources,omitempty"`
-	Description                      *string                                                     `json:"description,omitempty"`
-	Destinations                     *MonitorDataCollectionRule_DestinationsInitParameters       `json:"destinations,omitempty"`
-	Identity                         *MonitorDataCollectionRule_IdentityInitParameters           `json:"identity,omitempty"`
-	Kind                             *string                                                     `json:"kind,omitempty"`
-	Location                         *string                                                     `json:"location,omitempty"`
-	StreamDeclaration                []MonitorDataCollectionRule_StreamDeclarationInitParameters `json:"streamDeclaration,omitempty"`
-	Tags                             map[string]*string                                          `json:"tags,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataFlowInitParameters struct {
-	BuiltInTransform *string   `json:"builtInTransform,omitempty"`
-	Destinations     []*string `json:"destinations,omitempty"`
-	OutputStream     *string   `json:"outputStream,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-	TransformKql     *string   `json:"transformKql,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSourcesInitParameters struct {
-	DataImport          *MonitorDataCollectionRule_DataSources_DataImportInitParameters           `json:"dataImport,omitempty"`
-	Extension           []MonitorDataCollectionRule_DataSources_ExtensionInitParameters           `json:"extension,omitempty"`
-	IisLog              []MonitorDataCollectionRule_DataSources_IisLogInitParameters              `json:"iisLog,omitempty"`
-	LogFile             []MonitorDataCollectionRule_DataSources_LogFileInitParameters             `json:"logFile,omitempty"`
-	PerformanceCounter  []MonitorDataCollectionRule_DataSources_PerformanceCounterInitParameters  `json:"performanceCounter,omitempty"`
-	PlatformTelemetry   []MonitorDataCollectionRule_DataSources_PlatformTelemetryInitParameters   `json:"platformTelemetry,omitempty"`
-	PrometheusForwarder []MonitorDataCollectionRule_DataSources_PrometheusForwarderInitParameters `json:"prometheusForwarder,omitempty"`
-	Syslog              []MonitorDataCollectionRule_DataSources_SyslogInitParameters              `json:"syslog,omitempty"`
-	WindowsEventLog     []MonitorDataCollectionRule_DataSources_WindowsEventLogInitParameters     `json:"windowsEventLog,omitempty"`
-	WindowsFirewallLog  []MonitorDataCollectionRule_DataSources_WindowsFirewallLogInitParameters  `json:"windowsFirewallLog,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_DataImportInitParameters struct {
-	EventHubDataSource []MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceInitParameters `json:"eventHubDataSource,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceInitParameters struct {
-	ConsumerGroup *string `json:"consumerGroup,omitempty"`
-	Name          *string `json:"name,omitempty"`
-	Stream        *string `json:"stream,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_ExtensionInitParameters struct {
-	ExtensionJSON    *string   `json:"extensionJson,omitempty"`
-	ExtensionName    *string   `json:"extensionName,omitempty"`
-	InputDataSources []*string `json:"inputDataSources,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_IisLogInitParameters struct {
-	LogDirectories []*string `json:"logDirectories,omitempty"`
-	Name           *string   `json:"name,omitempty"`
-	Streams        []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFileInitParameters struct {
-	FilePatterns []*string                                                             `json:"filePatterns,omitempty"`
-	Format       *string                                                               `json:"format,omitempty"`
-	Name         *string                                                               `json:"name,omitempty"`
-	Settings     *MonitorDataCollectionRule_DataSources_LogFile_SettingsInitParameters `json:"settings,omitempty"`
-	Streams      []*string                                                             `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_SettingsInitParameters struct {
-	Text *MonitorDataCollectionRule_DataSources_LogFile_Settings_TextInitParameters `json:"text,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_LogFile_Settings_TextInitParameters struct {
-	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PerformanceCounterInitParameters struct {
-	CounterSpecifiers          []*string `json:"counterSpecifiers,omitempty"`
-	Name                       *string   `json:"name,omitempty"`
-	SamplingFrequencyInSeconds *float64  `json:"samplingFrequencyInSeconds,omitempty"`
-	Streams                    []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PlatformTelemetryInitParameters struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarderInitParameters struct {
-	LabelIncludeFilter []MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterInitParameters `json:"labelIncludeFilter,omitempty"`
-	Name               *string                                                                                      `json:"name,omitempty"`
-	Streams            []*string                                                                                    `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterInitParameters struct {
-	Label *string `json:"label,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_SyslogInitParameters struct {
-	FacilityNames []*string `json:"facilityNames,omitempty"`
-	LogLevels     []*string `json:"logLevels,omitempty"`
-	Name          *string   `json:"name,omitempty"`
-	Streams       []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsEventLogInitParameters struct {
-	Name         *string   `json:"name,omitempty"`
-	Streams      []*string `json:"streams,omitempty"`
-	XPathQueries []*string `json:"xPathQueries,omitempty"`
-}
-
-type MonitorDataCollectionRule_DataSources_WindowsFirewallLogInitParameters struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
-}
-
-type MonitorDataCollectionRule_DestinationsInitParameters struct {
-	AzureMonitorMetrics *MonitorDataCollectionRule_Destinations_AzureMonitorMetricsInitParameters `json:"azureMonitorMetrics,omitempty"`
-	EventHub            *MonitorDataCollectionRule_Destinations_EventHubInitParameters            `json:"eventHub,omitempty"`
-	EventHubDirect      *MonitorDataCollectionRule_Destinations_EventHubDirectInitParameters      `json:"eventHubDirect,omitempty"`
-	LogAnalytics        []MonitorDataCollectionRule_Destinations_LogAnalyticsInitParameters       `json:"logAnalytics,omitempty"`
-	MonitorAccount      []MonitorDataCollectionRule_Destinations_MonitorAccountInitParameters     `json:"monitorAccount,omitempty"`
-	StorageBlob         []MonitorDataCollectionRule_Destinations_StorageBlobInitParameters        `json:"storageBlob,omitempty"`
-	StorageBlobDirect   []MonitorDataCollectionRule_Destinations_StorageBlobDirectInitParameters  `json:"storageBlobDirect,omitempty"`
-	StorageTableDirect  []MonitorDataCollectionRule_Destinations_StorageTableDirectInitParameters `json:"storageTableDirect,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_AzureMonitorMetricsInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubInitParameters struct {
-	EventHubID         *string                        `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.NamespacedReference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.NamespacedSelector  `json:"eventHubIdSelector,omitempty"`
-	Name               *string                        `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_EventHubDirectInitParameters struct {
-	EventHubID         *string                        `json:"eventHubId,omitempty"`
-	EventHubIDRef      *reference.NamespacedReference `json:"eventHubIdRef,omitempty"`
-	EventHubIDSelector *reference.NamespacedSelector  `json:"eventHubIdSelector,omitempty"`
-	Name               *string                        `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_LogAnalyticsInitParameters struct {
-	Name                        *string                        `json:"name,omitempty"`
-	WorkspaceResourceID         *string                        `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.NamespacedReference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.NamespacedSelector  `json:"workspaceResourceIdSelector,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_MonitorAccountInitParameters struct {
-	MonitorAccountID *string `json:"monitorAccountId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobInitParameters struct {
-	ContainerName            *string                        `json:"containerName,omitempty"`
-	ContainerNameRef         *reference.NamespacedReference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector    *reference.NamespacedSelector  `json:"containerNameSelector,omitempty"`
-	Name                     *string                        `json:"name,omitempty"`
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageBlobDirectInitParameters struct {
-	ContainerName            *string                        `json:"containerName,omitempty"`
-	ContainerNameRef         *reference.NamespacedReference `json:"containerNameRef,omitempty"`
-	ContainerNameSelector    *reference.NamespacedSelector  `json:"containerNameSelector,omitempty"`
-	Name                     *string                        `json:"name,omitempty"`
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-}
-
-type MonitorDataCollectionRule_Destinations_StorageTableDirectInitParameters struct {
-	Name                     *string                        `json:"name,omitempty"`
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-	TableName                *string                        `json:"tableName,omitempty"`
-}
-
-type MonitorDataCollectionRule_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclarationInitParameters struct {
-	Column     []MonitorDataCollectionRule_StreamDeclaration_ColumnInitParameters `json:"column,omitempty"`
-	StreamName *string                                                            `json:"streamName,omitempty"`
-}
-
-type MonitorDataCollectionRule_StreamDeclaration_ColumnInitParameters struct {
-	Name *string `json:"name,omitempty"`
-	Type *string `json:"type,omitempty"`
+	DataCollectionEndpointID         *string                                                     `json:"dataCollectionEndpointId,omitzero"`
+	DataCollectionEndpointIDRef      *reference.NamespacedReference                              `json:"dataCollectionEndpointIdRef,omitzero"`
+	DataCollectionEndpointIDSelector *reference.NamespacedSelector                               `json:"dataCollectionEndpointIdSelector,omitzero"`
+	DataFlow                         []MonitorDataCollectionRuleInitParameters_DataFlow          `json:"dataFlow,omitzero"`
+	DataSources                      *MonitorDataCollectionRuleInitParameters_DataSources        `json:"dataSources,omitzero"`
+	Description                      *string                                                     `json:"description,omitzero"`
+	Destinations                     *MonitorDataCollectionRuleInitParameters_Destinations       `json:"destinations,omitzero"`
+	Identity                         *MonitorDataCollectionRuleInitParameters_Identity           `json:"identity,omitzero"`
+	Kind                             *string                                                     `json:"kind,omitzero"`
+	Location                         *string                                                     `json:"location,omitzero"`
+	StreamDeclaration                []MonitorDataCollectionRuleInitParameters_StreamDeclaration `json:"streamDeclaration,omitzero"`
+	Tags                             map[string]string                                           `json:"tags,omitzero"`
 }
 
 type MonitorDataCollectionRuleObservation struct {
-	DataCollectionEndpointID *string                                                  `json:"dataCollectionEndpointId,omitempty"`
-	DataFlow                 []MonitorDataCollectionRule_DataFlowObservation          `json:"dataFlow,omitempty"`
-	DataSources              *MonitorDataCollectionRule_DataSourcesObservation        `json:"dataSources,omitempty"`
-	Description              *string                                                  `json:"description,omitempty"`
-	Destinations             *MonitorDataCollectionRule_DestinationsObservation       `json:"destinations,omitempty"`
-	ID                       *string                                                  `json:"id,omitempty"`
-	Identity                 *MonitorDataCollectionRule_IdentityObservation           `json:"identity,omitempty"`
-	ImmutableID              *string                                                  `json:"immutableId,omitempty"`
-	Kind                     *string                                                  `json:"kind,omitempty"`
-	Location                 *string                                                  `json:"location,omitempty"`
-	ResourceGroupName        *string                                                  `json:"resourceGroupName,omitempty"`
-	StreamDeclaration        []MonitorDataCollectionRule_StreamDeclarationObservation `json:"streamDeclaration,omitempty"`
-	Tags                     map[string]*string                                       `json:"tags,omitempty"`
+	DataCollectionEndpointID *string                                                  `json:"dataCollectionEndpointId,omitzero"`
+	DataFlow                 []MonitorDataCollectionRuleObservation_DataFlow          `json:"dataFlow,omitzero"`
+	DataSources              *MonitorDataCollectionRuleObservation_DataSources        `json:"dataSources,omitzero"`
+	Description              *string                                                  `json:"description,omitzero"`
+	Destinations             *MonitorDataCollectionRuleObservation_Destinations       `json:"destinations,omitzero"`
+	ID                       *string                                                  `json:"id,omitzero"`
+	Identity                 *MonitorDataCollectionRuleObservation_Identity           `json:"identity,omitzero"`
+	ImmutableID              *string                                                  `json:"immutableId,omitzero"`
+	Kind                     *string                                                  `json:"kind,omitzero"`
+	Location                 *string                                                  `json:"location,omitzero"`
+	ResourceGroupName        *string                                                  `json:"resourceGroupName,omitzero"`
+	StreamDeclaration        []MonitorDataCollectionRuleObservation_StreamDeclaration `json:"streamDeclaration,omitzero"`
+	Tags                     map[string]string                                        `json:"tags,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataFlowObservation struct {
-	BuiltInTransform *string   `json:"builtInTransform,omitempty"`
-	Destinations     []*string `json:"destinations,omitempty"`
-	OutputStream     *string   `json:"outputStream,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
-	TransformKql     *string   `json:"transformKql,omitempty"`
+type MonitorDataCollectionRuleObservation_DataFlow struct {
+	BuiltInTransform *string  `json:"builtInTransform,omitzero"`
+	Destinations     []string `json:"destinations,omitzero"`
+	OutputStream     *string  `json:"outputStream,omitzero"`
+	Streams          []string `json:"streams,omitzero"`
+	TransformKql     *string  `json:"transformKql,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSourcesObservation struct {
-	DataImport          *MonitorDataCollectionRule_DataSources_DataImportObservation           `json:"dataImport,omitempty"`
-	Extension           []MonitorDataCollectionRule_DataSources_ExtensionObservation           `json:"extension,omitempty"`
-	IisLog              []MonitorDataCollectionRule_DataSources_IisLogObservation              `json:"iisLog,omitempty"`
-	LogFile             []MonitorDataCollectionRule_DataSources_LogFileObservation             `json:"logFile,omitempty"`
-	PerformanceCounter  []MonitorDataCollectionRule_DataSources_PerformanceCounterObservation  `json:"performanceCounter,omitempty"`
-	PlatformTelemetry   []MonitorDataCollectionRule_DataSources_PlatformTelemetryObservation   `json:"platformTelemetry,omitempty"`
-	PrometheusForwarder []MonitorDataCollectionRule_DataSources_PrometheusForwarderObservation `json:"prometheusForwarder,omitempty"`
-	Syslog              []MonitorDataCollectionRule_DataSources_SyslogObservation              `json:"syslog,omitempty"`
-	WindowsEventLog     []MonitorDataCollectionRule_DataSources_WindowsEventLogObservation     `json:"windowsEventLog,omitempty"`
-	WindowsFirewallLog  []MonitorDataCollectionRule_DataSources_WindowsFirewallLogObservation  `json:"windowsFirewallLog,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources struct {
+	DataImport          *MonitorDataCollectionRuleObservation_DataSources_DataImport           `json:"dataImport,omitzero"`
+	Extension           []MonitorDataCollectionRuleObservation_DataSources_Extension           `json:"extension,omitzero"`
+	IisLog              []MonitorDataCollectionRuleObservation_DataSources_IisLog              `json:"iisLog,omitzero"`
+	LogFile             []MonitorDataCollectionRuleObservation_DataSources_LogFile             `json:"logFile,omitzero"`
+	PerformanceCounter  []MonitorDataCollectionRuleObservation_DataSources_PerformanceCounter  `json:"performanceCounter,omitzero"`
+	PlatformTelemetry   []MonitorDataCollectionRuleObservation_DataSources_PlatformTelemetry   `json:"platformTelemetry,omitzero"`
+	PrometheusForwarder []MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder `json:"prometheusForwarder,omitzero"`
+	Syslog              []MonitorDataCollectionRuleObservation_DataSources_Syslog              `json:"syslog,omitzero"`
+	WindowsEventLog     []MonitorDataCollectionRuleObservation_DataSources_WindowsEventLog     `json:"windowsEventLog,omitzero"`
+	WindowsFirewallLog  []MonitorDataCollectionRuleObservation_DataSources_WindowsFirewallLog  `json:"windowsFirewallLog,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_DataImportObservation struct {
-	EventHubDataSource []MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceObservation `json:"eventHubDataSource,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_DataImport struct {
+	EventHubDataSource []MonitorDataCollectionRuleObservation_DataSources_DataImport_EventHubDataSource `json:"eventHubDataSource,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_DataImport_EventHubDataSourceObservation struct {
-	ConsumerGroup *string `json:"consumerGroup,omitempty"`
-	Name          *string `json:"name,omitempty"`
-	Stream        *string `json:"stream,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_DataImport_EventHubDataSource struct {
+	ConsumerGroup *string `json:"consumerGroup,omitzero"`
+	Name          *string `json:"name,omitzero"`
+	Stream        *string `json:"stream,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_ExtensionObservation struct {
-	ExtensionJSON    *string   `json:"extensionJson,omitempty"`
-	ExtensionName    *string   `json:"extensionName,omitempty"`
-	InputDataSources []*string `json:"inputDataSources,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	Streams          []*string `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_Extension struct {
+	ExtensionJSON    *string  `json:"extensionJson,omitzero"`
+	ExtensionName    *string  `json:"extensionName,omitzero"`
+	InputDataSources []string `json:"inputDataSources,omitzero"`
+	Name             *string  `json:"name,omitzero"`
+	Streams          []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_IisLogObservation struct {
-	LogDirectories []*string `json:"logDirectories,omitempty"`
-	Name           *string   `json:"name,omitempty"`
-	Streams        []*string `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_IisLog struct {
+	LogDirectories []string `json:"logDirectories,omitzero"`
+	Name           *string  `json:"name,omitzero"`
+	Streams        []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_LogFileObservation struct {
-	FilePatterns []*string                                                          `json:"filePatterns,omitempty"`
-	Format       *string                                                            `json:"format,omitempty"`
-	Name         *string                                                            `json:"name,omitempty"`
-	Settings     *MonitorDataCollectionRule_DataSources_LogFile_SettingsObservation `json:"settings,omitempty"`
-	Streams      []*string                                                          `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_LogFile struct {
+	FilePatterns []string                                                           `json:"filePatterns,omitzero"`
+	Format       *string                                                            `json:"format,omitzero"`
+	Name         *string                                                            `json:"name,omitzero"`
+	Settings     *MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings `json:"settings,omitzero"`
+	Streams      []string                                                           `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_LogFile_SettingsObservation struct {
-	Text *MonitorDataCollectionRule_DataSources_LogFile_Settings_TextObservation `json:"text,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings struct {
+	Text *MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings_Text `json:"text,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_LogFile_Settings_TextObservation struct {
-	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_LogFile_Settings_Text struct {
+	RecordStartTimestampFormat *string `json:"recordStartTimestampFormat,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PerformanceCounterObservation struct {
-	CounterSpecifiers          []*string `json:"counterSpecifiers,omitempty"`
-	Name                       *string   `json:"name,omitempty"`
-	SamplingFrequencyInSeconds *float64  `json:"samplingFrequencyInSeconds,omitempty"`
-	Streams                    []*string `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_PerformanceCounter struct {
+	CounterSpecifiers          []string `json:"counterSpecifiers,omitzero"`
+	Name                       *string  `json:"name,omitzero"`
+	SamplingFrequencyInSeconds *float64 `json:"samplingFrequencyInSeconds,omitzero"`
+	Streams                    []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PlatformTelemetryObservation struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_PlatformTelemetry struct {
+	Name    *string  `json:"name,omitzero"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PrometheusForwarderObservation struct {
-	LabelIncludeFilter []MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterObservation `json:"labelIncludeFilter,omitempty"`
-	Name               *string                                                                                   `json:"name,omitempty"`
-	Streams            []*string                                                                                 `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder struct {
+	LabelIncludeFilter []MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder_LabelIncludeFilter `json:"labelIncludeFilter,omitzero"`
+	Name               *string                                                                                   `json:"name,omitzero"`
+	Streams            []string                                                                                  `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_PrometheusForwarder_LabelIncludeFilterObservation struct {
-	Label *string `json:"label,omitempty"`
-	Value *string `json:"value,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_PrometheusForwarder_LabelIncludeFilter struct {
+	Label *string `json:"label,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_SyslogObservation struct {
-	FacilityNames []*string `json:"facilityNames,omitempty"`
-	LogLevels     []*string `json:"logLevels,omitempty"`
-	Name          *string   `json:"name,omitempty"`
-	Streams       []*string `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_Syslog struct {
+	FacilityNames []string `json:"facilityNames,omitzero"`
+	LogLevels     []string `json:"logLevels,omitzero"`
+	Name          *string  `json:"name,omitzero"`
+	Streams       []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_WindowsEventLogObservation struct {
-	Name         *string   `json:"name,omitempty"`
-	Streams      []*string `json:"streams,omitempty"`
-	XPathQueries []*string `json:"xPathQueries,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_WindowsEventLog struct {
+	Name         *string  `json:"name,omitzero"`
+	Streams      []string `json:"streams,omitzero"`
+	XPathQueries []string `json:"xPathQueries,omitzero"`
 }
 
-type MonitorDataCollectionRule_DataSources_WindowsFirewallLogObservation struct {
-	Name    *string   `json:"name,omitempty"`
-	Streams []*string `json:"streams,omitempty"`
+type MonitorDataCollectionRuleObservation_DataSources_WindowsFirewallLog struct {
+	Name    *string  `json:"name,omitzero"`
+	Streams []string `json:"streams,omitzero"`
 }
 
-type MonitorDataCollectionRule_DestinationsObservation struct {
-	AzureMonitorMetrics *MonitorDataCollectionRule_Destinations_AzureMonitorMetricsObservation `json:"azureMonitorMetrics,omitempty"`
-	EventHub            *MonitorDataCollectionRule_Destinations_EventHubObservation            `json:"eventHub,omitempty"`
-	EventHubDirect      *MonitorDataCollectionRule_Destinations_EventHubDirectObservation      `json:"eventHubDirect,omitempty"`
-	LogAnalytics        []MonitorDataCollectionRule_Destinations_LogAnalyticsObservation       `json:"logAnalytics,omitempty"`
-	MonitorAccount      []MonitorDataCollectionRule_Destinations_MonitorAccountObservation     `json:"monitorAccount,omitempty"`
-	StorageBlob         []MonitorDataCollectionRule_Destinations_StorageBlobObservation        `json:"storageBlob,omitempty"`
-	StorageBlobDirect   []MonitorDataCollectionRule_Destinations_StorageBlobDirectObservation  `json:"storageBlobDirect,omitempty"`
-	StorageTableDirect  []MonitorDataCollectionRule_Destinations_StorageTableDirectObservation `json:"storageTableDirect,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations struct {
+	AzureMonitorMetrics *MonitorDataCollectionRuleObservation_Destinations_AzureMonitorMetrics `json:"azureMonitorMetrics,omitzero"`
+	EventHub            *MonitorDataCollectionRuleObservation_Destinations_EventHub            `json:"eventHub,omitzero"`
+	EventHubDirect      *MonitorDataCollectionRuleObservation_Destinations_EventHubDirect      `json:"eventHubDirect,omitzero"`
+	LogAnalytics        []MonitorDataCollectionRuleObservation_Destinations_LogAnalytics       `json:"logAnalytics,omitzero"`
+	MonitorAccount      []MonitorDataCollectionRuleObservation_Destinations_MonitorAccount     `json:"monitorAccount,omitzero"`
+	StorageBlob         []MonitorDataCollectionRuleObservation_Destinations_StorageBlob        `json:"storageBlob,omitzero"`
+	StorageBlobDirect   []MonitorDataCollectionRuleObservation_Destinations_StorageBlobDirect  `json:"storageBlobDirect,omitzero"`
+	StorageTableDirect  []MonitorDataCollectionRuleObservation_Destinations_StorageTableDirect `json:"storageTableDirect,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_AzureMonitorMetricsObservation struct {
-	Name *string `json:"name,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_AzureMonitorMetrics struct {
+	Name *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_EventHubObservation struct {
-	EventHubID *string `json:"eventHubId,omitempty"`
-	Name       *string `json:"name,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_EventHub struct {
+	EventHubID *string `json:"eventHubId,omitzero"`
+	Name       *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_EventHubDirectObservation struct {
-	EventHubID *string `json:"eventHubId,omitempty"`
-	Name       *string `json:"name,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_EventHubDirect struct {
+	EventHubID *string `json:"eventHubId,omitzero"`
+	Name       *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_LogAnalyticsObservation struct {
-	Name                *string `json:"name,omitempty"`
-	WorkspaceResourceID *string `json:"workspaceResourceId,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_LogAnalytics struct {
+	Name                *string `json:"name,omitzero"`
+	WorkspaceResourceID *string `json:"workspaceResourceId,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_MonitorAccountObservation struct {
-	MonitorAccountID *string `json:"monitorAccountId,omitempty"`
-	Name             *string `json:"name,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_MonitorAccount struct {
+	MonitorAccountID *string `json:"monitorAccountId,omitzero"`
+	Name             *string `json:"name,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageBlobObservation struct {
-	ContainerName    *string `json:"containerName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_StorageBlob struct {
+	ContainerName    *string `json:"containerName,omitzero"`
+	Name             *string `json:"name,omitzero"`
+	StorageAccountID *string `json:"storageAccountId,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageBlobDirectObservation struct {
-	ContainerName    *string `json:"containerName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_StorageBlobDirect struct {
+	ContainerName    *string `json:"containerName,omitzero"`
+	Name             *string `json:"name,omitzero"`
+	StorageAccountID *string `json:"storageAccountId,omitzero"`
 }
 
-type MonitorDataCollectionRule_Destinations_StorageTableDirectObservation struct {
-	Name             *string `json:"name,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
-	TableName        *string `json:"tableName,omitempty"`
+type MonitorDataCollectionRuleObservation_Destinations_StorageTableDirect struct {
+	Name             *string `json:"name,omitzero"`
+	StorageAccountID *string `json:"storageAccountId,omitzero"`
+	TableName        *string `json:"tableName,omitzero"`
 }
 
-type MonitorDataCollectionRule_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type MonitorDataCollectionRuleObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type MonitorDataCollectionRule_StreamDeclarationObservation struct {
-	Column     []MonitorDataCollectionRule_StreamDeclaration_ColumnObservation `json:"column,omitempty"`
-	StreamName *string                                                         `json:"streamName,omitempty"`
+type MonitorDataCollectionRuleObservation_StreamDeclaration struct {
+	Column     []MonitorDataCollectionRuleObservation_StreamDeclaration_Column `json:"column,omitzero"`
+	StreamName *string                                                         `json:"streamName,omitzero"`
 }
 
-type MonitorDataCollectionRule_StreamDeclaration_ColumnObservation struct {
-	Name *string `json:"name,omitempty"`
-	Type *string `json:"type,omitempty"`
+type MonitorDataCollectionRuleObservation_StreamDeclaration_Column struct {
+	Name *string `json:"name,omitzero"`
+	Type *string `json:"type,omitzero"`
+}
+
+func (o *MonitorDataCollectionRule) DeepCopy() *MonitorDataCollectionRule { return managed.DeepCopy(o) }
+func (o *MonitorDataCollectionRule) DeepCopyInto(out *MonitorDataCollectionRule) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorDataCollectionRule) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *MonitorDataCollectionRuleList) DeepCopy() *MonitorDataCollectionRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorDataCollectionRuleList) DeepCopyInto(out *MonitorDataCollectionRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorDataCollectionRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorDataCollectionRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,245 +3,206 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorDiagnosticSetting manages what azurerm calls azurerm_monitor_diagnostic_setting. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_diagnostic_setting.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorDiagnosticSetting struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorDiagnosticSettingSpec   `json:"spec"`
-	Status MonitorDiagnosticSettingStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorDiagnosticSettingParameters, MonitorDiagnosticSettingInitParameters] `json:"spec"`
+	managed.Status[MonitorDiagnosticSettingObservation]                                         `json:"status,omitzero"`
 }
 
-// MonitorDiagnosticSettingList is a list of MonitorDiagnosticSetting.
-//
-// +kubebuilder:object:root=true
-type MonitorDiagnosticSettingList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorDiagnosticSetting_Kind           = "MonitorDiagnosticSetting"
+	MonitorDiagnosticSetting_GroupKind      = MonitorDiagnosticSetting_Kind + "." + CRDGroup
+	MonitorDiagnosticSetting_KindAPIVersion = MonitorDiagnosticSetting_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorDiagnosticSetting `json:"items"`
-}
+var MonitorDiagnosticSetting_GroupVersionKind = CRDGroupVersion.WithKind(MonitorDiagnosticSetting_Kind)
 
-// MonitorDiagnosticSettingSpec is the wanted state.
-type MonitorDiagnosticSettingSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorDiagnosticSettingParameters     `json:"forProvider"`
-	InitProvider MonitorDiagnosticSettingInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorDiagnosticSettingStatus is the observed state.
-type MonitorDiagnosticSettingStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorDiagnosticSettingObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorDiagnosticSettingList                                      managed.List[MonitorDiagnosticSetting]
+	MonitorDiagnosticSettingSpec                                      = namespaced.Spec[MonitorDiagnosticSettingParameters, MonitorDiagnosticSettingInitParameters]
+	MonitorDiagnosticSettingStatus                                    = managed.Status[MonitorDiagnosticSettingObservation]
+	MonitorDiagnosticSettingInitParameters                            = MonitorDiagnosticSettingParameters
+	MonitorDiagnosticSettingInitParameters_EnabledLog                 = MonitorDiagnosticSettingParameters_EnabledLog
+	MonitorDiagnosticSettingInitParameters_EnabledLog_RetentionPolicy = MonitorDiagnosticSettingParameters_EnabledLog_RetentionPolicy
+	MonitorDiagnosticSettingInitParameters_EnabledMetric              = MonitorDiagnosticSettingParameters_EnabledMetric
+	MonitorDiagnosticSettingInitParameters_Log                        = MonitorDiagnosticSettingParameters_Log
+	MonitorDiagnosticSettingInitParameters_Log_RetentionPolicy        = MonitorDiagnosticSettingParameters_Log_RetentionPolicy
+	MonitorDiagnosticSettingInitParameters_Metric                     = MonitorDiagnosticSettingParameters_Metric
+	MonitorDiagnosticSettingInitParameters_Metric_RetentionPolicy     = MonitorDiagnosticSettingParameters_Metric_RetentionPolicy
+)
 
 type MonitorDiagnosticSettingParameters struct {
 	// Optional.
-	EnabledLog []MonitorDiagnosticSetting_EnabledLogParameters `json:"enabledLog,omitempty"`
+	EnabledLog []MonitorDiagnosticSettingParameters_EnabledLog `json:"enabledLog,omitzero"`
 	// Optional.
-	EnabledMetric []MonitorDiagnosticSetting_EnabledMetricParameters `json:"enabledMetric,omitempty"`
+	EnabledMetric []MonitorDiagnosticSettingParameters_EnabledMetric `json:"enabledMetric,omitzero"`
 	// Optional.
-	EventhubAuthorizationRuleID *string `json:"eventhubAuthorizationRuleId,omitempty"`
+	EventhubAuthorizationRuleID *string `json:"eventhubAuthorizationRuleId,omitzero"`
 	// Optional.
-	EventhubName *string `json:"eventhubName,omitempty"`
+	EventhubName *string `json:"eventhubName,omitzero"`
 	// Deprecated: use enabledLog.
-	Log []MonitorDiagnosticSetting_LogParameters `json:"log,omitempty"`
+	Log []MonitorDiagnosticSettingParameters_Log `json:"log,omitzero"`
 	// Optional. One of "AzureDiagnostics", "Dedicated". If unset, Azure chooses.
-	LogAnalyticsDestinationType *string `json:"logAnalyticsDestinationType,omitempty"`
+	LogAnalyticsDestinationType *string `json:"logAnalyticsDestinationType,omitzero"`
 	// Optional. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Deprecated: use enabledMetric.
-	Metric []MonitorDiagnosticSetting_MetricParameters `json:"metric,omitempty"`
+	Metric []MonitorDiagnosticSettingParameters_Metric `json:"metric,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	PartnerSolutionID *string `json:"partnerSolutionId,omitempty"`
+	PartnerSolutionID *string `json:"partnerSolutionId,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	TargetResourceID         *string                        `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.NamespacedReference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.NamespacedSelector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string                        `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.NamespacedReference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.NamespacedSelector  `json:"targetResourceIdSelector,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledLogParameters struct {
+type MonitorDiagnosticSettingParameters_EnabledLog struct {
 	// Optional.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Optional.
-	CategoryGroup *string `json:"categoryGroup,omitempty"`
+	CategoryGroup *string `json:"categoryGroup,omitzero"`
 	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
-	RetentionPolicy *MonitorDiagnosticSetting_EnabledLog_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+	RetentionPolicy *MonitorDiagnosticSettingParameters_EnabledLog_RetentionPolicy `json:"retentionPolicy,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledLog_RetentionPolicyParameters struct {
+type MonitorDiagnosticSettingParameters_EnabledLog_RetentionPolicy struct {
 	// Optional.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledMetricParameters struct {
+type MonitorDiagnosticSettingParameters_EnabledMetric struct {
 	// Required.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 }
 
-type MonitorDiagnosticSetting_LogParameters struct {
+type MonitorDiagnosticSettingParameters_Log struct {
 	// Optional.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Optional.
-	CategoryGroup *string `json:"categoryGroup,omitempty"`
+	CategoryGroup *string `json:"categoryGroup,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
-	RetentionPolicy *MonitorDiagnosticSetting_Log_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+	RetentionPolicy *MonitorDiagnosticSettingParameters_Log_RetentionPolicy `json:"retentionPolicy,omitzero"`
 }
 
-type MonitorDiagnosticSetting_Log_RetentionPolicyParameters struct {
+type MonitorDiagnosticSettingParameters_Log_RetentionPolicy struct {
 	// Optional.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 }
 
-type MonitorDiagnosticSetting_MetricParameters struct {
+type MonitorDiagnosticSettingParameters_Metric struct {
 	// Optional.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
-	RetentionPolicy *MonitorDiagnosticSetting_Metric_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+	RetentionPolicy *MonitorDiagnosticSettingParameters_Metric_RetentionPolicy `json:"retentionPolicy,omitzero"`
 }
 
-type MonitorDiagnosticSetting_Metric_RetentionPolicyParameters struct {
+type MonitorDiagnosticSettingParameters_Metric_RetentionPolicy struct {
 	// Optional.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSettingInitParameters struct {
-	EnabledLog                      []MonitorDiagnosticSetting_EnabledLogInitParameters    `json:"enabledLog,omitempty"`
-	EnabledMetric                   []MonitorDiagnosticSetting_EnabledMetricInitParameters `json:"enabledMetric,omitempty"`
-	EventhubAuthorizationRuleID     *string                                                `json:"eventhubAuthorizationRuleId,omitempty"`
-	EventhubName                    *string                                                `json:"eventhubName,omitempty"`
-	Log                             []MonitorDiagnosticSetting_LogInitParameters           `json:"log,omitempty"`
-	LogAnalyticsDestinationType     *string                                                `json:"logAnalyticsDestinationType,omitempty"`
-	LogAnalyticsWorkspaceID         *string                                                `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference                         `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector                          `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
-	Metric                          []MonitorDiagnosticSetting_MetricInitParameters        `json:"metric,omitempty"`
-	Name                            *string                                                `json:"name,omitempty"`
-	PartnerSolutionID               *string                                                `json:"partnerSolutionId,omitempty"`
-	StorageAccountID                *string                                                `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef             *reference.NamespacedReference                         `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector        *reference.NamespacedSelector                          `json:"storageAccountIdSelector,omitempty"`
-	TargetResourceID                *string                                                `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef             *reference.NamespacedReference                         `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector        *reference.NamespacedSelector                          `json:"targetResourceIdSelector,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledLogInitParameters struct {
-	Category        *string                                                            `json:"category,omitempty"`
-	CategoryGroup   *string                                                            `json:"categoryGroup,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_EnabledLog_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledLog_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_EnabledMetricInitParameters struct {
-	Category *string `json:"category,omitempty"`
-}
-
-type MonitorDiagnosticSetting_LogInitParameters struct {
-	Category        *string                                                     `json:"category,omitempty"`
-	CategoryGroup   *string                                                     `json:"categoryGroup,omitempty"`
-	Enabled         *bool                                                       `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Log_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Log_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
-}
-
-type MonitorDiagnosticSetting_MetricInitParameters struct {
-	Category        *string                                                        `json:"category,omitempty"`
-	Enabled         *bool                                                          `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Metric_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-}
-
-type MonitorDiagnosticSetting_Metric_RetentionPolicyInitParameters struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 }
 
 type MonitorDiagnosticSettingObservation struct {
-	EnabledLog                  []MonitorDiagnosticSetting_EnabledLogObservation    `json:"enabledLog,omitempty"`
-	EnabledMetric               []MonitorDiagnosticSetting_EnabledMetricObservation `json:"enabledMetric,omitempty"`
-	EventhubAuthorizationRuleID *string                                             `json:"eventhubAuthorizationRuleId,omitempty"`
-	EventhubName                *string                                             `json:"eventhubName,omitempty"`
-	ID                          *string                                             `json:"id,omitempty"`
-	Log                         []MonitorDiagnosticSetting_LogObservation           `json:"log,omitempty"`
-	LogAnalyticsDestinationType *string                                             `json:"logAnalyticsDestinationType,omitempty"`
-	LogAnalyticsWorkspaceID     *string                                             `json:"logAnalyticsWorkspaceId,omitempty"`
-	Metric                      []MonitorDiagnosticSetting_MetricObservation        `json:"metric,omitempty"`
-	Name                        *string                                             `json:"name,omitempty"`
-	PartnerSolutionID           *string                                             `json:"partnerSolutionId,omitempty"`
-	StorageAccountID            *string                                             `json:"storageAccountId,omitempty"`
-	TargetResourceID            *string                                             `json:"targetResourceId,omitempty"`
+	EnabledLog                  []MonitorDiagnosticSettingObservation_EnabledLog    `json:"enabledLog,omitzero"`
+	EnabledMetric               []MonitorDiagnosticSettingObservation_EnabledMetric `json:"enabledMetric,omitzero"`
+	EventhubAuthorizationRuleID *string                                             `json:"eventhubAuthorizationRuleId,omitzero"`
+	EventhubName                *string                                             `json:"eventhubName,omitzero"`
+	ID                          *string                                             `json:"id,omitzero"`
+	// Deprecated: use enabledLog.
+	Log                         []MonitorDiagnosticSettingObservation_Log `json:"log,omitzero"`
+	LogAnalyticsDestinationType *string                                   `json:"logAnalyticsDestinationType,omitzero"`
+	LogAnalyticsWorkspaceID     *string                                   `json:"logAnalyticsWorkspaceId,omitzero"`
+	// Deprecated: use enabledMetric.
+	Metric            []MonitorDiagnosticSettingObservation_Metric `json:"metric,omitzero"`
+	Name              *string                                      `json:"name,omitzero"`
+	PartnerSolutionID *string                                      `json:"partnerSolutionId,omitzero"`
+	StorageAccountID  *string                                      `json:"storageAccountId,omitzero"`
+	TargetResourceID  *string                                      `json:"targetResourceId,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledLogObservation struct {
-	Category        *string                                                         `json:"category,omitempty"`
-	CategoryGroup   *string                                                         `json:"categoryGroup,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_EnabledLog_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
+type MonitorDiagnosticSettingObservation_EnabledLog struct {
+	Category      *string `json:"category,omitzero"`
+	CategoryGroup *string `json:"categoryGroup,omitzero"`
+	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
+	RetentionPolicy *MonitorDiagnosticSettingObservation_EnabledLog_RetentionPolicy `json:"retentionPolicy,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledLog_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
+type MonitorDiagnosticSettingObservation_EnabledLog_RetentionPolicy struct {
+	Days    *float64 `json:"days,omitzero"`
+	Enabled *bool    `json:"enabled,omitzero"`
 }
 
-type MonitorDiagnosticSetting_EnabledMetricObservation struct {
-	Category *string `json:"category,omitempty"`
+type MonitorDiagnosticSettingObservation_EnabledMetric struct {
+	Category *string `json:"category,omitzero"`
 }
 
-type MonitorDiagnosticSetting_LogObservation struct {
-	Category        *string                                                  `json:"category,omitempty"`
-	CategoryGroup   *string                                                  `json:"categoryGroup,omitempty"`
-	Enabled         *bool                                                    `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Log_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
+type MonitorDiagnosticSettingObservation_Log struct {
+	Category      *string `json:"category,omitzero"`
+	CategoryGroup *string `json:"categoryGroup,omitzero"`
+	Enabled       *bool   `json:"enabled,omitzero"`
+	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
+	RetentionPolicy *MonitorDiagnosticSettingObservation_Log_RetentionPolicy `json:"retentionPolicy,omitzero"`
 }
 
-type MonitorDiagnosticSetting_Log_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
+type MonitorDiagnosticSettingObservation_Log_RetentionPolicy struct {
+	Days    *float64 `json:"days,omitzero"`
+	Enabled *bool    `json:"enabled,omitzero"`
 }
 
-type MonitorDiagnosticSetting_MetricObservation struct {
-	Category        *string                                                     `json:"category,omitempty"`
-	Enabled         *bool                                                       `json:"enabled,omitempty"`
-	RetentionPolicy *MonitorDiagnosticSetting_Metric_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
+type MonitorDiagnosticSettingObservation_Metric struct {
+	Category *string `json:"category,omitzero"`
+	Enabled  *bool   `json:"enabled,omitzero"`
+	// Deprecated: it has no effect, as Azure has retired it; use the storage account's ManagementPolicy.
+	RetentionPolicy *MonitorDiagnosticSettingObservation_Metric_RetentionPolicy `json:"retentionPolicy,omitzero"`
 }
 
-type MonitorDiagnosticSetting_Metric_RetentionPolicyObservation struct {
-	Days    *float64 `json:"days,omitempty"`
-	Enabled *bool    `json:"enabled,omitempty"`
+type MonitorDiagnosticSettingObservation_Metric_RetentionPolicy struct {
+	Days    *float64 `json:"days,omitzero"`
+	Enabled *bool    `json:"enabled,omitzero"`
+}
+
+func (o *MonitorDiagnosticSetting) DeepCopy() *MonitorDiagnosticSetting        { return managed.DeepCopy(o) }
+func (o *MonitorDiagnosticSetting) DeepCopyInto(out *MonitorDiagnosticSetting) { *out = *o.DeepCopy() }
+func (o *MonitorDiagnosticSetting) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *MonitorDiagnosticSettingList) DeepCopy() *MonitorDiagnosticSettingList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorDiagnosticSettingList) DeepCopyInto(out *MonitorDiagnosticSettingList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorDiagnosticSettingList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorDiagnosticSettingList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

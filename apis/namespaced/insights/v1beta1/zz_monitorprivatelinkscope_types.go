@@ -3,71 +3,76 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorPrivateLinkScope manages what azurerm calls azurerm_monitor_private_link_scope. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_private_link_scope.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorPrivateLinkScope struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorPrivateLinkScopeSpec   `json:"spec"`
-	Status MonitorPrivateLinkScopeStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorPrivateLinkScopeParameters, MonitorPrivateLinkScopeInitParameters] `json:"spec"`
+	managed.Status[MonitorPrivateLinkScopeObservation]                                        `json:"status,omitzero"`
 }
 
-// MonitorPrivateLinkScopeList is a list of MonitorPrivateLinkScope.
-//
-// +kubebuilder:object:root=true
-type MonitorPrivateLinkScopeList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorPrivateLinkScope_Kind           = "MonitorPrivateLinkScope"
+	MonitorPrivateLinkScope_GroupKind      = MonitorPrivateLinkScope_Kind + "." + CRDGroup
+	MonitorPrivateLinkScope_KindAPIVersion = MonitorPrivateLinkScope_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorPrivateLinkScope `json:"items"`
-}
+var MonitorPrivateLinkScope_GroupVersionKind = CRDGroupVersion.WithKind(MonitorPrivateLinkScope_Kind)
 
-// MonitorPrivateLinkScopeSpec is the wanted state.
-type MonitorPrivateLinkScopeSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorPrivateLinkScopeParameters     `json:"forProvider"`
-	InitProvider MonitorPrivateLinkScopeInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorPrivateLinkScopeStatus is the observed state.
-type MonitorPrivateLinkScopeStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorPrivateLinkScopeObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorPrivateLinkScopeList   managed.List[MonitorPrivateLinkScope]
+	MonitorPrivateLinkScopeSpec   = namespaced.Spec[MonitorPrivateLinkScopeParameters, MonitorPrivateLinkScopeInitParameters]
+	MonitorPrivateLinkScopeStatus = managed.Status[MonitorPrivateLinkScopeObservation]
+)
 
 type MonitorPrivateLinkScopeParameters struct {
 	// Optional. One of "Open", "PrivateOnly". A new resource defaults to "Open".
-	IngestionAccessMode *string `json:"ingestionAccessMode,omitempty"`
+	IngestionAccessMode *string `json:"ingestionAccessMode,omitzero"`
 	// Optional. One of "Open", "PrivateOnly". A new resource defaults to "Open".
-	QueryAccessMode *string `json:"queryAccessMode,omitempty"`
+	QueryAccessMode *string `json:"queryAccessMode,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorPrivateLinkScopeInitParameters struct {
-	IngestionAccessMode *string            `json:"ingestionAccessMode,omitempty"`
-	QueryAccessMode     *string            `json:"queryAccessMode,omitempty"`
-	Tags                map[string]*string `json:"tags,omitempty"`
+	IngestionAccessMode *string           `json:"ingestionAccessMode,omitzero"`
+	QueryAccessMode     *string           `json:"queryAccessMode,omitzero"`
+	Tags                map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorPrivateLinkScopeObservation struct {
-	ID                  *string            `json:"id,omitempty"`
-	IngestionAccessMode *string            `json:"ingestionAccessMode,omitempty"`
-	QueryAccessMode     *string            `json:"queryAccessMode,omitempty"`
-	ResourceGroupName   *string            `json:"resourceGroupName,omitempty"`
-	Tags                map[string]*string `json:"tags,omitempty"`
+	ID                  *string           `json:"id,omitzero"`
+	IngestionAccessMode *string           `json:"ingestionAccessMode,omitzero"`
+	QueryAccessMode     *string           `json:"queryAccessMode,omitzero"`
+	ResourceGroupName   *string           `json:"resourceGroupName,omitzero"`
+	Tags                map[string]string `json:"tags,omitzero"`
 }
+
+func (o *MonitorPrivateLinkScope) DeepCopy() *MonitorPrivateLinkScope        { return managed.DeepCopy(o) }
+func (o *MonitorPrivateLinkScope) DeepCopyInto(out *MonitorPrivateLinkScope) { *out = *o.DeepCopy() }
+func (o *MonitorPrivateLinkScope) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *MonitorPrivateLinkScopeList) DeepCopy() *MonitorPrivateLinkScopeList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorPrivateLinkScopeList) DeepCopyInto(out *MonitorPrivateLinkScopeList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorPrivateLinkScopeList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorPrivateLinkScopeList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

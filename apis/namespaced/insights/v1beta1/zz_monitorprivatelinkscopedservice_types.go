@@ -3,72 +3,85 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorPrivateLinkScopedService manages what azurerm calls azurerm_monitor_private_link_scoped_service. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_private_link_scoped_service.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorPrivateLinkScopedService struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorPrivateLinkScopedServiceSpec   `json:"spec"`
-	Status MonitorPrivateLinkScopedServiceStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorPrivateLinkScopedServiceParameters, MonitorPrivateLinkScopedServiceInitParameters] `json:"spec"`
+	managed.Status[MonitorPrivateLinkScopedServiceObservation]                                                `json:"status,omitzero"`
 }
 
-// MonitorPrivateLinkScopedServiceList is a list of MonitorPrivateLinkScopedService.
-//
-// +kubebuilder:object:root=true
-type MonitorPrivateLinkScopedServiceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorPrivateLinkScopedService_Kind           = "MonitorPrivateLinkScopedService"
+	MonitorPrivateLinkScopedService_GroupKind      = MonitorPrivateLinkScopedService_Kind + "." + CRDGroup
+	MonitorPrivateLinkScopedService_KindAPIVersion = MonitorPrivateLinkScopedService_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorPrivateLinkScopedService `json:"items"`
-}
+var MonitorPrivateLinkScopedService_GroupVersionKind = CRDGroupVersion.WithKind(MonitorPrivateLinkScopedService_Kind)
 
-// MonitorPrivateLinkScopedServiceSpec is the wanted state.
-type MonitorPrivateLinkScopedServiceSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorPrivateLinkScopedServiceParameters     `json:"forProvider"`
-	InitProvider MonitorPrivateLinkScopedServiceInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorPrivateLinkScopedServiceStatus is the observed state.
-type MonitorPrivateLinkScopedServiceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorPrivateLinkScopedServiceObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorPrivateLinkScopedServiceList   managed.List[MonitorPrivateLinkScopedService]
+	MonitorPrivateLinkScopedServiceSpec   = namespaced.Spec[MonitorPrivateLinkScopedServiceParameters, MonitorPrivateLinkScopedServiceInitParameters]
+	MonitorPrivateLinkScopedServiceStatus = managed.Status[MonitorPrivateLinkScopedServiceObservation]
+)
 
 type MonitorPrivateLinkScopedServiceParameters struct {
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	LinkedResourceID         *string                        `json:"linkedResourceId,omitempty"`
-	LinkedResourceIDRef      *reference.NamespacedReference `json:"linkedResourceIdRef,omitempty"`
-	LinkedResourceIDSelector *reference.NamespacedSelector  `json:"linkedResourceIdSelector,omitempty"`
+	LinkedResourceID         *string                        `json:"linkedResourceId,omitzero"`
+	LinkedResourceIDRef      *reference.NamespacedReference `json:"linkedResourceIdRef,omitzero"`
+	LinkedResourceIDSelector *reference.NamespacedSelector  `json:"linkedResourceIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the external name of a MonitorPrivateLinkScope in provider-azure-insights. Can't change once the resource exists.
-	ScopeName         *string                        `json:"scopeName,omitempty"`
-	ScopeNameRef      *reference.NamespacedReference `json:"scopeNameRef,omitempty"`
-	ScopeNameSelector *reference.NamespacedSelector  `json:"scopeNameSelector,omitempty"`
+	ScopeName         *string                        `json:"scopeName,omitzero"`
+	ScopeNameRef      *reference.NamespacedReference `json:"scopeNameRef,omitzero"`
+	ScopeNameSelector *reference.NamespacedSelector  `json:"scopeNameSelector,omitzero"`
 }
 
 type MonitorPrivateLinkScopedServiceInitParameters struct {
-	LinkedResourceID         *string                        `json:"linkedResourceId,omitempty"`
-	LinkedResourceIDRef      *reference.NamespacedReference `json:"linkedResourceIdRef,omitempty"`
-	LinkedResourceIDSelector *reference.NamespacedSelector  `json:"linkedResourceIdSelector,omitempty"`
+	LinkedResourceID         *string                        `json:"linkedResourceId,omitzero"`
+	LinkedResourceIDRef      *reference.NamespacedReference `json:"linkedResourceIdRef,omitzero"`
+	LinkedResourceIDSelector *reference.NamespacedSelector  `json:"linkedResourceIdSelector,omitzero"`
 }
 
 type MonitorPrivateLinkScopedServiceObservation struct {
-	ID                *string `json:"id,omitempty"`
-	LinkedResourceID  *string `json:"linkedResourceId,omitempty"`
-	ResourceGroupName *string `json:"resourceGroupName,omitempty"`
-	ScopeName         *string `json:"scopeName,omitempty"`
+	ID                *string `json:"id,omitzero"`
+	LinkedResourceID  *string `json:"linkedResourceId,omitzero"`
+	ResourceGroupName *string `json:"resourceGroupName,omitzero"`
+	ScopeName         *string `json:"scopeName,omitzero"`
+}
+
+func (o *MonitorPrivateLinkScopedService) DeepCopy() *MonitorPrivateLinkScopedService {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorPrivateLinkScopedService) DeepCopyInto(out *MonitorPrivateLinkScopedService) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorPrivateLinkScopedService) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorPrivateLinkScopedServiceList) DeepCopy() *MonitorPrivateLinkScopedServiceList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorPrivateLinkScopedServiceList) DeepCopyInto(out *MonitorPrivateLinkScopedServiceList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorPrivateLinkScopedServiceList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorPrivateLinkScopedServiceList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,205 +3,175 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorScheduledQueryRulesAlert manages what azurerm calls azurerm_monitor_scheduled_query_rules_alert. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_scheduled_query_rules_alert.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorScheduledQueryRulesAlert struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorScheduledQueryRulesAlertSpec   `json:"spec"`
-	Status MonitorScheduledQueryRulesAlertStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorScheduledQueryRulesAlertParameters, MonitorScheduledQueryRulesAlertInitParameters] `json:"spec"`
+	managed.Status[MonitorScheduledQueryRulesAlertObservation]                                                `json:"status,omitzero"`
 }
 
-// MonitorScheduledQueryRulesAlertList is a list of MonitorScheduledQueryRulesAlert.
-//
-// +kubebuilder:object:root=true
-type MonitorScheduledQueryRulesAlertList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorScheduledQueryRulesAlert_Kind           = "MonitorScheduledQueryRulesAlert"
+	MonitorScheduledQueryRulesAlert_GroupKind      = MonitorScheduledQueryRulesAlert_Kind + "." + CRDGroup
+	MonitorScheduledQueryRulesAlert_KindAPIVersion = MonitorScheduledQueryRulesAlert_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorScheduledQueryRulesAlert `json:"items"`
-}
+var MonitorScheduledQueryRulesAlert_GroupVersionKind = CRDGroupVersion.WithKind(MonitorScheduledQueryRulesAlert_Kind)
 
-// MonitorScheduledQueryRulesAlertSpec is the wanted state.
-type MonitorScheduledQueryRulesAlertSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorScheduledQueryRulesAlertParameters     `json:"forProvider"`
-	InitProvider MonitorScheduledQueryRulesAlertInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorScheduledQueryRulesAlertStatus is the observed state.
-type MonitorScheduledQueryRulesAlertStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorScheduledQueryRulesAlertObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorScheduledQueryRulesAlertList                                 managed.List[MonitorScheduledQueryRulesAlert]
+	MonitorScheduledQueryRulesAlertSpec                                 = namespaced.Spec[MonitorScheduledQueryRulesAlertParameters, MonitorScheduledQueryRulesAlertInitParameters]
+	MonitorScheduledQueryRulesAlertStatus                               = managed.Status[MonitorScheduledQueryRulesAlertObservation]
+	MonitorScheduledQueryRulesAlertInitParameters                       = MonitorScheduledQueryRulesAlertParameters
+	MonitorScheduledQueryRulesAlertInitParameters_Action                = MonitorScheduledQueryRulesAlertParameters_Action
+	MonitorScheduledQueryRulesAlertInitParameters_Trigger               = MonitorScheduledQueryRulesAlertParameters_Trigger
+	MonitorScheduledQueryRulesAlertInitParameters_Trigger_MetricTrigger = MonitorScheduledQueryRulesAlertParameters_Trigger_MetricTrigger
+)
 
 type MonitorScheduledQueryRulesAlertParameters struct {
 	// Required.
-	Action *MonitorScheduledQueryRulesAlert_ActionParameters `json:"action,omitempty"`
+	Action *MonitorScheduledQueryRulesAlertParameters_Action `json:"action,omitzero"`
 	// Optional. A reference takes the ID of a ApplicationInsights in provider-azure-insights.
-	AuthorizedResourceIds         []*string                       `json:"authorizedResourceIds,omitempty"`
-	AuthorizedResourceIdsRefs     []reference.NamespacedReference `json:"authorizedResourceIdsRefs,omitempty"`
-	AuthorizedResourceIdsSelector *reference.NamespacedSelector   `json:"authorizedResourceIdsSelector,omitempty"`
+	AuthorizedResourceIds         []string                        `json:"authorizedResourceIds,omitzero"`
+	AuthorizedResourceIdsRefs     []reference.NamespacedReference `json:"authorizedResourceIdsRefs,omitzero"`
+	AuthorizedResourceIdsSelector *reference.NamespacedSelector   `json:"authorizedResourceIdsSelector,omitzero"`
 	// Optional. A new resource defaults to false. Conflicts with throttling.
-	AutoMitigationEnabled *bool `json:"autoMitigationEnabled,omitempty"`
+	AutoMitigationEnabled *bool `json:"autoMitigationEnabled,omitzero"`
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	DataSourceID         *string                        `json:"dataSourceId,omitempty"`
-	DataSourceIDRef      *reference.NamespacedReference `json:"dataSourceIdRef,omitempty"`
-	DataSourceIDSelector *reference.NamespacedSelector  `json:"dataSourceIdSelector,omitempty"`
+	DataSourceID         *string                        `json:"dataSourceId,omitzero"`
+	DataSourceIDRef      *reference.NamespacedReference `json:"dataSourceIdRef,omitzero"`
+	DataSourceIDSelector *reference.NamespacedSelector  `json:"dataSourceIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Frequency *float64 `json:"frequency,omitempty"`
+	Frequency *float64 `json:"frequency,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Query *string `json:"query,omitempty"`
+	Query *string `json:"query,omitzero"`
 	// Optional. One of "Number", "ResultCount". A new resource defaults to "ResultCount".
-	QueryType *string `json:"queryType,omitempty"`
+	QueryType *string `json:"queryType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Severity *float64 `json:"severity,omitempty"`
+	Severity *float64 `json:"severity,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Conflicts with autoMitigationEnabled.
-	Throttling *float64 `json:"throttling,omitempty"`
+	Throttling *float64 `json:"throttling,omitzero"`
 	// Required.
-	TimeWindow *float64 `json:"timeWindow,omitempty"`
+	TimeWindow *float64 `json:"timeWindow,omitzero"`
 	// Required.
-	Trigger *MonitorScheduledQueryRulesAlert_TriggerParameters `json:"trigger,omitempty"`
+	Trigger *MonitorScheduledQueryRulesAlertParameters_Trigger `json:"trigger,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_ActionParameters struct {
+type MonitorScheduledQueryRulesAlertParameters_Action struct {
 	// Required. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	ActionGroup         []*string                       `json:"actionGroup,omitempty"`
-	ActionGroupRefs     []reference.NamespacedReference `json:"actionGroupRefs,omitempty"`
-	ActionGroupSelector *reference.NamespacedSelector   `json:"actionGroupSelector,omitempty"`
+	ActionGroup         []string                        `json:"actionGroup,omitzero"`
+	ActionGroupRefs     []reference.NamespacedReference `json:"actionGroupRefs,omitzero"`
+	ActionGroupSelector *reference.NamespacedSelector   `json:"actionGroupSelector,omitzero"`
 	// Optional.
-	CustomWebhookPayload *string `json:"customWebhookPayload,omitempty"`
+	CustomWebhookPayload *string `json:"customWebhookPayload,omitzero"`
 	// Optional.
-	EmailSubject *string `json:"emailSubject,omitempty"`
+	EmailSubject *string `json:"emailSubject,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_TriggerParameters struct {
+type MonitorScheduledQueryRulesAlertParameters_Trigger struct {
 	// Optional.
-	MetricTrigger *MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerParameters `json:"metricTrigger,omitempty"`
+	MetricTrigger *MonitorScheduledQueryRulesAlertParameters_Trigger_MetricTrigger `json:"metricTrigger,omitzero"`
 	// Required. One of "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
+	Threshold *float64 `json:"threshold,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerParameters struct {
+type MonitorScheduledQueryRulesAlertParameters_Trigger_MetricTrigger struct {
 	// Optional.
-	MetricColumn *string `json:"metricColumn,omitempty"`
+	MetricColumn *string `json:"metricColumn,omitzero"`
 	// Required. One of "Consecutive", "Total".
-	MetricTriggerType *string `json:"metricTriggerType,omitempty"`
+	MetricTriggerType *string `json:"metricTriggerType,omitzero"`
 	// Required. One of "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlertInitParameters struct {
-	Action                        *MonitorScheduledQueryRulesAlert_ActionInitParameters  `json:"action,omitempty"`
-	AuthorizedResourceIds         []*string                                              `json:"authorizedResourceIds,omitempty"`
-	AuthorizedResourceIdsRefs     []reference.NamespacedReference                        `json:"authorizedResourceIdsRefs,omitempty"`
-	AuthorizedResourceIdsSelector *reference.NamespacedSelector                          `json:"authorizedResourceIdsSelector,omitempty"`
-	AutoMitigationEnabled         *bool                                                  `json:"autoMitigationEnabled,omitempty"`
-	DataSourceID                  *string                                                `json:"dataSourceId,omitempty"`
-	DataSourceIDRef               *reference.NamespacedReference                         `json:"dataSourceIdRef,omitempty"`
-	DataSourceIDSelector          *reference.NamespacedSelector                          `json:"dataSourceIdSelector,omitempty"`
-	Description                   *string                                                `json:"description,omitempty"`
-	Enabled                       *bool                                                  `json:"enabled,omitempty"`
-	Frequency                     *float64                                               `json:"frequency,omitempty"`
-	Location                      *string                                                `json:"location,omitempty"`
-	Name                          *string                                                `json:"name,omitempty"`
-	Query                         *string                                                `json:"query,omitempty"`
-	QueryType                     *string                                                `json:"queryType,omitempty"`
-	ResourceGroupName             *string                                                `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef          *reference.NamespacedReference                         `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector     *reference.NamespacedSelector                          `json:"resourceGroupNameSelector,omitempty"`
-	Severity                      *float64                                               `json:"severity,omitempty"`
-	Tags                          map[string]*string                                     `json:"tags,omitempty"`
-	Throttling                    *float64                                               `json:"throttling,omitempty"`
-	TimeWindow                    *float64                                               `json:"timeWindow,omitempty"`
-	Trigger                       *MonitorScheduledQueryRulesAlert_TriggerInitParameters `json:"trigger,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlert_ActionInitParameters struct {
-	ActionGroup          []*string                       `json:"actionGroup,omitempty"`
-	ActionGroupRefs      []reference.NamespacedReference `json:"actionGroupRefs,omitempty"`
-	ActionGroupSelector  *reference.NamespacedSelector   `json:"actionGroupSelector,omitempty"`
-	CustomWebhookPayload *string                         `json:"customWebhookPayload,omitempty"`
-	EmailSubject         *string                         `json:"emailSubject,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlert_TriggerInitParameters struct {
-	MetricTrigger *MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerInitParameters `json:"metricTrigger,omitempty"`
-	Operator      *string                                                              `json:"operator,omitempty"`
-	Threshold     *float64                                                             `json:"threshold,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerInitParameters struct {
-	MetricColumn      *string  `json:"metricColumn,omitempty"`
-	MetricTriggerType *string  `json:"metricTriggerType,omitempty"`
-	Operator          *string  `json:"operator,omitempty"`
-	Threshold         *float64 `json:"threshold,omitempty"`
+	Threshold *float64 `json:"threshold,omitzero"`
 }
 
 type MonitorScheduledQueryRulesAlertObservation struct {
-	Action                *MonitorScheduledQueryRulesAlert_ActionObservation  `json:"action,omitempty"`
-	AuthorizedResourceIds []*string                                           `json:"authorizedResourceIds,omitempty"`
-	AutoMitigationEnabled *bool                                               `json:"autoMitigationEnabled,omitempty"`
-	DataSourceID          *string                                             `json:"dataSourceId,omitempty"`
-	Description           *string                                             `json:"description,omitempty"`
-	Enabled               *bool                                               `json:"enabled,omitempty"`
-	Frequency             *float64                                            `json:"frequency,omitempty"`
-	ID                    *string                                             `json:"id,omitempty"`
-	Location              *string                                             `json:"location,omitempty"`
-	Name                  *string                                             `json:"name,omitempty"`
-	Query                 *string                                             `json:"query,omitempty"`
-	QueryType             *string                                             `json:"queryType,omitempty"`
-	ResourceGroupName     *string                                             `json:"resourceGroupName,omitempty"`
-	Severity              *float64                                            `json:"severity,omitempty"`
-	Tags                  map[string]*string                                  `json:"tags,omitempty"`
-	Throttling            *float64                                            `json:"throttling,omitempty"`
-	TimeWindow            *float64                                            `json:"timeWindow,omitempty"`
-	Trigger               *MonitorScheduledQueryRulesAlert_TriggerObservation `json:"trigger,omitempty"`
+	Action                *MonitorScheduledQueryRulesAlertObservation_Action  `json:"action,omitzero"`
+	AuthorizedResourceIds []string                                            `json:"authorizedResourceIds,omitzero"`
+	AutoMitigationEnabled *bool                                               `json:"autoMitigationEnabled,omitzero"`
+	DataSourceID          *string                                             `json:"dataSourceId,omitzero"`
+	Description           *string                                             `json:"description,omitzero"`
+	Enabled               *bool                                               `json:"enabled,omitzero"`
+	Frequency             *float64                                            `json:"frequency,omitzero"`
+	ID                    *string                                             `json:"id,omitzero"`
+	Location              *string                                             `json:"location,omitzero"`
+	Name                  *string                                             `json:"name,omitzero"`
+	Query                 *string                                             `json:"query,omitzero"`
+	QueryType             *string                                             `json:"queryType,omitzero"`
+	ResourceGroupName     *string                                             `json:"resourceGroupName,omitzero"`
+	Severity              *float64                                            `json:"severity,omitzero"`
+	Tags                  map[string]string                                   `json:"tags,omitzero"`
+	Throttling            *float64                                            `json:"throttling,omitzero"`
+	TimeWindow            *float64                                            `json:"timeWindow,omitzero"`
+	Trigger               *MonitorScheduledQueryRulesAlertObservation_Trigger `json:"trigger,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_ActionObservation struct {
-	ActionGroup          []*string `json:"actionGroup,omitempty"`
-	CustomWebhookPayload *string   `json:"customWebhookPayload,omitempty"`
-	EmailSubject         *string   `json:"emailSubject,omitempty"`
+type MonitorScheduledQueryRulesAlertObservation_Action struct {
+	ActionGroup          []string `json:"actionGroup,omitzero"`
+	CustomWebhookPayload *string  `json:"customWebhookPayload,omitzero"`
+	EmailSubject         *string  `json:"emailSubject,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_TriggerObservation struct {
-	MetricTrigger *MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerObservation `json:"metricTrigger,omitempty"`
-	Operator      *string                                                           `json:"operator,omitempty"`
-	Threshold     *float64                                                          `json:"threshold,omitempty"`
+type MonitorScheduledQueryRulesAlertObservation_Trigger struct {
+	MetricTrigger *MonitorScheduledQueryRulesAlertObservation_Trigger_MetricTrigger `json:"metricTrigger,omitzero"`
+	Operator      *string                                                           `json:"operator,omitzero"`
+	Threshold     *float64                                                          `json:"threshold,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlert_Trigger_MetricTriggerObservation struct {
-	MetricColumn      *string  `json:"metricColumn,omitempty"`
-	MetricTriggerType *string  `json:"metricTriggerType,omitempty"`
-	Operator          *string  `json:"operator,omitempty"`
-	Threshold         *float64 `json:"threshold,omitempty"`
+type MonitorScheduledQueryRulesAlertObservation_Trigger_MetricTrigger struct {
+	MetricColumn      *string  `json:"metricColumn,omitzero"`
+	MetricTriggerType *string  `json:"metricTriggerType,omitzero"`
+	Operator          *string  `json:"operator,omitzero"`
+	Threshold         *float64 `json:"threshold,omitzero"`
+}
+
+func (o *MonitorScheduledQueryRulesAlert) DeepCopy() *MonitorScheduledQueryRulesAlert {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorScheduledQueryRulesAlert) DeepCopyInto(out *MonitorScheduledQueryRulesAlert) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorScheduledQueryRulesAlert) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorScheduledQueryRulesAlertList) DeepCopy() *MonitorScheduledQueryRulesAlertList {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorScheduledQueryRulesAlertList) DeepCopyInto(out *MonitorScheduledQueryRulesAlertList) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorScheduledQueryRulesAlertList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorScheduledQueryRulesAlertList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,265 +3,246 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorScheduledQueryRulesAlertV2 manages what azurerm calls azurerm_monitor_scheduled_query_rules_alert_v2. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_scheduled_query_rules_alert_v2.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorScheduledQueryRulesAlertV2 struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorScheduledQueryRulesAlertV2Spec   `json:"spec"`
-	Status MonitorScheduledQueryRulesAlertV2Status `json:"status,omitzero"`
+	namespaced.Spec[MonitorScheduledQueryRulesAlertV2Parameters, MonitorScheduledQueryRulesAlertV2InitParameters] `json:"spec"`
+	managed.Status[MonitorScheduledQueryRulesAlertV2Observation]                                                  `json:"status,omitzero"`
 }
 
-// MonitorScheduledQueryRulesAlertV2List is a list of MonitorScheduledQueryRulesAlertV2.
-//
-// +kubebuilder:object:root=true
-type MonitorScheduledQueryRulesAlertV2List struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorScheduledQueryRulesAlertV2_Kind           = "MonitorScheduledQueryRulesAlertV2"
+	MonitorScheduledQueryRulesAlertV2_GroupKind      = MonitorScheduledQueryRulesAlertV2_Kind + "." + CRDGroup
+	MonitorScheduledQueryRulesAlertV2_KindAPIVersion = MonitorScheduledQueryRulesAlertV2_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorScheduledQueryRulesAlertV2 `json:"items"`
-}
+var MonitorScheduledQueryRulesAlertV2_GroupVersionKind = CRDGroupVersion.WithKind(MonitorScheduledQueryRulesAlertV2_Kind)
 
-// MonitorScheduledQueryRulesAlertV2Spec is the wanted state.
-type MonitorScheduledQueryRulesAlertV2Spec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorScheduledQueryRulesAlertV2Parameters     `json:"forProvider"`
-	InitProvider MonitorScheduledQueryRulesAlertV2InitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorScheduledQueryRulesAlertV2Status is the observed state.
-type MonitorScheduledQueryRulesAlertV2Status struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorScheduledQueryRulesAlertV2Observation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorScheduledQueryRulesAlertV2List                                   managed.List[MonitorScheduledQueryRulesAlertV2]
+	MonitorScheduledQueryRulesAlertV2Spec                                   = namespaced.Spec[MonitorScheduledQueryRulesAlertV2Parameters, MonitorScheduledQueryRulesAlertV2InitParameters]
+	MonitorScheduledQueryRulesAlertV2Status                                 = managed.Status[MonitorScheduledQueryRulesAlertV2Observation]
+	MonitorScheduledQueryRulesAlertV2InitParameters_Action                  = MonitorScheduledQueryRulesAlertV2Parameters_Action
+	MonitorScheduledQueryRulesAlertV2InitParameters_Criteria                = MonitorScheduledQueryRulesAlertV2Parameters_Criteria
+	MonitorScheduledQueryRulesAlertV2InitParameters_Criteria_Dimension      = MonitorScheduledQueryRulesAlertV2Parameters_Criteria_Dimension
+	MonitorScheduledQueryRulesAlertV2InitParameters_Criteria_FailingPeriods = MonitorScheduledQueryRulesAlertV2Parameters_Criteria_FailingPeriods
+	MonitorScheduledQueryRulesAlertV2InitParameters_Identity                = MonitorScheduledQueryRulesAlertV2Parameters_Identity
+)
 
 type MonitorScheduledQueryRulesAlertV2Parameters struct {
 	// Optional.
-	Action *MonitorScheduledQueryRulesAlertV2_ActionParameters `json:"action,omitempty"`
+	Action *MonitorScheduledQueryRulesAlertV2Parameters_Action `json:"action,omitzero"`
 	// Optional. A new resource defaults to false.
-	AutoMitigationEnabled *bool `json:"autoMitigationEnabled,omitempty"`
+	AutoMitigationEnabled *bool `json:"autoMitigationEnabled,omitzero"`
 	// Required.
-	Criteria []MonitorScheduledQueryRulesAlertV2_CriteriaParameters `json:"criteria,omitempty"`
+	Criteria []MonitorScheduledQueryRulesAlertV2Parameters_Criteria `json:"criteria,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. One of "P1D", "PT10M", "PT15M", "PT1H", "PT1M", "PT2H", "PT30M", "PT3H", "PT45M", "PT4H", "PT5H", "PT5M", "PT6H".
-	EvaluationFrequency *string `json:"evaluationFrequency,omitempty"`
+	EvaluationFrequency *string `json:"evaluationFrequency,omitzero"`
 	// Optional.
-	Identity *MonitorScheduledQueryRulesAlertV2_IdentityParameters `json:"identity,omitempty"`
+	Identity *MonitorScheduledQueryRulesAlertV2Parameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. One of "P1D", "P2D", "PT10M", "PT15M", "PT1H", "PT2H", "PT30M", "PT3H", "PT45M", "PT4H", "PT5H", "PT5M", "PT6H".
-	MuteActionsAfterAlertDuration *string `json:"muteActionsAfterAlertDuration,omitempty"`
+	MuteActionsAfterAlertDuration *string `json:"muteActionsAfterAlertDuration,omitzero"`
 	// Optional. One of "P1D", "P2D", "PT10M", "PT15M", "PT1H", "PT20M", "PT2H", "PT30M", "PT3H", "PT45M", "PT4H", "PT5H", "PT5M", "PT6H".
-	QueryTimeRangeOverride *string `json:"queryTimeRangeOverride,omitempty"`
+	QueryTimeRangeOverride *string `json:"queryTimeRangeOverride,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a ApplicationInsights in provider-azure-insights. Can't change once the resource exists.
-	Scopes         []*string                       `json:"scopes,omitempty"`
-	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitempty"`
-	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitempty"`
+	Scopes         []string                        `json:"scopes,omitzero"`
+	ScopesRefs     []reference.NamespacedReference `json:"scopesRefs,omitzero"`
+	ScopesSelector *reference.NamespacedSelector   `json:"scopesSelector,omitzero"`
 	// Required.
-	Severity *float64 `json:"severity,omitempty"`
+	Severity *float64 `json:"severity,omitzero"`
 	// Optional.
-	SkipQueryValidation *bool `json:"skipQueryValidation,omitempty"`
+	SkipQueryValidation *bool `json:"skipQueryValidation,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TargetResourceTypes []*string `json:"targetResourceTypes,omitempty"`
+	TargetResourceTypes []string `json:"targetResourceTypes,omitzero"`
 	// Required. One of "P1D", "P2D", "PT10M", "PT15M", "PT1H", "PT1M", "PT2H", "PT30M", "PT3H", "PT45M", "PT4H", "PT5H", "PT5M", "PT6H".
-	WindowDuration *string `json:"windowDuration,omitempty"`
+	WindowDuration *string `json:"windowDuration,omitzero"`
 	// Optional. A new resource defaults to false.
-	WorkspaceAlertsStorageEnabled *bool `json:"workspaceAlertsStorageEnabled,omitempty"`
+	WorkspaceAlertsStorageEnabled *bool `json:"workspaceAlertsStorageEnabled,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_ActionParameters struct {
+type MonitorScheduledQueryRulesAlertV2Parameters_Action struct {
 	// Optional. A reference takes the ID of a MonitorActionGroup in provider-azure-insights.
-	ActionGroups         []*string                       `json:"actionGroups,omitempty"`
-	ActionGroupsRefs     []reference.NamespacedReference `json:"actionGroupsRefs,omitempty"`
-	ActionGroupsSelector *reference.NamespacedSelector   `json:"actionGroupsSelector,omitempty"`
+	ActionGroups         []string                        `json:"actionGroups,omitzero"`
+	ActionGroupsRefs     []reference.NamespacedReference `json:"actionGroupsRefs,omitzero"`
+	ActionGroupsSelector *reference.NamespacedSelector   `json:"actionGroupsSelector,omitzero"`
 	// Optional.
-	CustomProperties map[string]*string `json:"customProperties,omitempty"`
+	CustomProperties map[string]string `json:"customProperties,omitzero"`
 	// Optional.
-	EmailSubject *string `json:"emailSubject,omitempty"`
+	EmailSubject *string `json:"emailSubject,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_CriteriaParameters struct {
+type MonitorScheduledQueryRulesAlertV2Parameters_Criteria struct {
 	// Optional.
-	Dimension []MonitorScheduledQueryRulesAlertV2_Criteria_DimensionParameters `json:"dimension,omitempty"`
+	Dimension []MonitorScheduledQueryRulesAlertV2Parameters_Criteria_Dimension `json:"dimension,omitzero"`
 	// Optional.
-	FailingPeriods *MonitorScheduledQueryRulesAlertV2_Criteria_FailingPeriodsParameters `json:"failingPeriods,omitempty"`
+	FailingPeriods *MonitorScheduledQueryRulesAlertV2Parameters_Criteria_FailingPeriods `json:"failingPeriods,omitzero"`
 	// Optional.
-	MetricMeasureColumn *string `json:"metricMeasureColumn,omitempty"`
+	MetricMeasureColumn *string `json:"metricMeasureColumn,omitzero"`
 	// Required. One of "Equal", "GreaterThan", "GreaterThanOrEqual", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Query *string `json:"query,omitempty"`
+	Query *string `json:"query,omitzero"`
 	// Optional.
-	ResourceIDColumn *string `json:"resourceIdColumn,omitempty"`
+	ResourceIDColumn *string `json:"resourceIdColumn,omitzero"`
 	// Required.
-	Threshold *float64 `json:"threshold,omitempty"`
+	Threshold *float64 `json:"threshold,omitzero"`
 	// Required. One of "Average", "Count", "Maximum", "Minimum", "Total".
-	TimeAggregationMethod *string `json:"timeAggregationMethod,omitempty"`
+	TimeAggregationMethod *string `json:"timeAggregationMethod,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_Criteria_DimensionParameters struct {
+type MonitorScheduledQueryRulesAlertV2Parameters_Criteria_Dimension struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Exclude", "Include".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Values []*string `json:"values,omitempty"`
+	Values []string `json:"values,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_Criteria_FailingPeriodsParameters struct {
+type MonitorScheduledQueryRulesAlertV2Parameters_Criteria_FailingPeriods struct {
 	// Required.
-	MinimumFailingPeriodsToTriggerAlert *float64 `json:"minimumFailingPeriodsToTriggerAlert,omitempty"`
+	MinimumFailingPeriodsToTriggerAlert *float64 `json:"minimumFailingPeriodsToTriggerAlert,omitzero"`
 	// Required.
-	NumberOfEvaluationPeriods *float64 `json:"numberOfEvaluationPeriods,omitempty"`
+	NumberOfEvaluationPeriods *float64 `json:"numberOfEvaluationPeriods,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_IdentityParameters struct {
+type MonitorScheduledQueryRulesAlertV2Parameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type MonitorScheduledQueryRulesAlertV2InitParameters struct {
-	Action                        *MonitorScheduledQueryRulesAlertV2_ActionInitParameters    `json:"action,omitempty"`
-	AutoMitigationEnabled         *bool                                                      `json:"autoMitigationEnabled,omitempty"`
-	Criteria                      []MonitorScheduledQueryRulesAlertV2_CriteriaInitParameters `json:"criteria,omitempty"`
-	Description                   *string                                                    `json:"description,omitempty"`
-	DisplayName                   *string                                                    `json:"displayName,omitempty"`
-	Enabled                       *bool                                                      `json:"enabled,omitempty"`
-	EvaluationFrequency           *string                                                    `json:"evaluationFrequency,omitempty"`
-	Identity                      *MonitorScheduledQueryRulesAlertV2_IdentityInitParameters  `json:"identity,omitempty"`
-	Location                      *string                                                    `json:"location,omitempty"`
-	MuteActionsAfterAlertDuration *string                                                    `json:"muteActionsAfterAlertDuration,omitempty"`
-	QueryTimeRangeOverride        *string                                                    `json:"queryTimeRangeOverride,omitempty"`
-	Scopes                        []*string                                                  `json:"scopes,omitempty"`
-	ScopesRefs                    []reference.NamespacedReference                            `json:"scopesRefs,omitempty"`
-	ScopesSelector                *reference.NamespacedSelector                              `json:"scopesSelector,omitempty"`
-	Severity                      *float64                                                   `json:"severity,omitempty"`
-	SkipQueryValidation           *bool                                                      `json:"skipQueryValidation,omitempty"`
-	Tags                          map[string]*string                                         `json:"tags,omitempty"`
-	TargetResourceTypes           []*string                                                  `json:"targetResourceTypes,omitempty"`
-	WindowDuration                *string                                                    `json:"windowDuration,omitempty"`
-	WorkspaceAlertsStorageEnabled *bool                                                      `json:"workspaceAlertsStorageEnabled,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlertV2_ActionInitParameters struct {
-	ActionGroups         []*string                       `json:"actionGroups,omitempty"`
-	ActionGroupsRefs     []reference.NamespacedReference `json:"actionGroupsRefs,omitempty"`
-	ActionGroupsSelector *reference.NamespacedSelector   `json:"actionGroupsSelector,omitempty"`
-	CustomProperties     map[string]*string              `json:"customProperties,omitempty"`
-	EmailSubject         *string                         `json:"emailSubject,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlertV2_CriteriaInitParameters struct {
-	Dimension             []MonitorScheduledQueryRulesAlertV2_Criteria_DimensionInitParameters     `json:"dimension,omitempty"`
-	FailingPeriods        *MonitorScheduledQueryRulesAlertV2_Criteria_FailingPeriodsInitParameters `json:"failingPeriods,omitempty"`
-	MetricMeasureColumn   *string                                                                  `json:"metricMeasureColumn,omitempty"`
-	Operator              *string                                                                  `json:"operator,omitempty"`
-	Query                 *string                                                                  `json:"query,omitempty"`
-	ResourceIDColumn      *string                                                                  `json:"resourceIdColumn,omitempty"`
-	Threshold             *float64                                                                 `json:"threshold,omitempty"`
-	TimeAggregationMethod *string                                                                  `json:"timeAggregationMethod,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlertV2_Criteria_DimensionInitParameters struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlertV2_Criteria_FailingPeriodsInitParameters struct {
-	MinimumFailingPeriodsToTriggerAlert *float64 `json:"minimumFailingPeriodsToTriggerAlert,omitempty"`
-	NumberOfEvaluationPeriods           *float64 `json:"numberOfEvaluationPeriods,omitempty"`
-}
-
-type MonitorScheduledQueryRulesAlertV2_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
+	Action                        *MonitorScheduledQueryRulesAlertV2InitParameters_Action    `json:"action,omitzero"`
+	AutoMitigationEnabled         *bool                                                      `json:"autoMitigationEnabled,omitzero"`
+	Criteria                      []MonitorScheduledQueryRulesAlertV2InitParameters_Criteria `json:"criteria,omitzero"`
+	Description                   *string                                                    `json:"description,omitzero"`
+	DisplayName                   *string                                                    `json:"displayName,omitzero"`
+	Enabled                       *bool                                                      `json:"enabled,omitzero"`
+	EvaluationFrequency           *string                                                    `json:"evaluationFrequency,omitzero"`
+	Identity                      *MonitorScheduledQueryRulesAlertV2InitParameters_Identity  `json:"identity,omitzero"`
+	Location                      *string                                                    `json:"location,omitzero"`
+	MuteActionsAfterAlertDuration *string                                                    `json:"muteActionsAfterAlertDuration,omitzero"`
+	QueryTimeRangeOverride        *string                                                    `json:"queryTimeRangeOverride,omitzero"`
+	Scopes                        []string                                                   `json:"scopes,omitzero"`
+	ScopesRefs                    []reference.NamespacedReference                            `json:"scopesRefs,omitzero"`
+	ScopesSelector                *reference.NamespacedSelector                              `json:"scopesSelector,omitzero"`
+	Severity                      *float64                                                   `json:"severity,omitzero"`
+	SkipQueryValidation           *bool                                                      `json:"skipQueryValidation,omitzero"`
+	Tags                          map[string]string                                          `json:"tags,omitzero"`
+	TargetResourceTypes           []string                                                   `json:"targetResourceTypes,omitzero"`
+	WindowDuration                *string                                                    `json:"windowDuration,omitzero"`
+	WorkspaceAlertsStorageEnabled *bool                                                      `json:"workspaceAlertsStorageEnabled,omitzero"`
 }
 
 type MonitorScheduledQueryRulesAlertV2Observation struct {
-	Action                             *MonitorScheduledQueryRulesAlertV2_ActionObservation    `json:"action,omitempty"`
-	AutoMitigationEnabled              *bool                                                   `json:"autoMitigationEnabled,omitempty"`
-	CreatedWithAPIVersion              *string                                                 `json:"createdWithApiVersion,omitempty"`
-	Criteria                           []MonitorScheduledQueryRulesAlertV2_CriteriaObservation `json:"criteria,omitempty"`
-	Description                        *string                                                 `json:"description,omitempty"`
-	DisplayName                        *string                                                 `json:"displayName,omitempty"`
-	Enabled                            *bool                                                   `json:"enabled,omitempty"`
-	EvaluationFrequency                *string                                                 `json:"evaluationFrequency,omitempty"`
-	ID                                 *string                                                 `json:"id,omitempty"`
-	Identity                           *MonitorScheduledQueryRulesAlertV2_IdentityObservation  `json:"identity,omitempty"`
-	IsALegacyLogAnalyticsRule          *bool                                                   `json:"isALegacyLogAnalyticsRule,omitempty"`
-	IsWorkspaceAlertsStorageConfigured *bool                                                   `json:"isWorkspaceAlertsStorageConfigured,omitempty"`
-	Location                           *string                                                 `json:"location,omitempty"`
-	MuteActionsAfterAlertDuration      *string                                                 `json:"muteActionsAfterAlertDuration,omitempty"`
-	QueryTimeRangeOverride             *string                                                 `json:"queryTimeRangeOverride,omitempty"`
-	ResourceGroupName                  *string                                                 `json:"resourceGroupName,omitempty"`
-	Scopes                             []*string                                               `json:"scopes,omitempty"`
-	Severity                           *float64                                                `json:"severity,omitempty"`
-	SkipQueryValidation                *bool                                                   `json:"skipQueryValidation,omitempty"`
-	Tags                               map[string]*string                                      `json:"tags,omitempty"`
-	TargetResourceTypes                []*string                                               `json:"targetResourceTypes,omitempty"`
-	WindowDuration                     *string                                                 `json:"windowDuration,omitempty"`
-	WorkspaceAlertsStorageEnabled      *bool                                                   `json:"workspaceAlertsStorageEnabled,omitempty"`
+	Action                             *MonitorScheduledQueryRulesAlertV2Observation_Action    `json:"action,omitzero"`
+	AutoMitigationEnabled              *bool                                                   `json:"autoMitigationEnabled,omitzero"`
+	CreatedWithAPIVersion              *string                                                 `json:"createdWithApiVersion,omitzero"`
+	Criteria                           []MonitorScheduledQueryRulesAlertV2Observation_Criteria `json:"criteria,omitzero"`
+	Description                        *string                                                 `json:"description,omitzero"`
+	DisplayName                        *string                                                 `json:"displayName,omitzero"`
+	Enabled                            *bool                                                   `json:"enabled,omitzero"`
+	EvaluationFrequency                *string                                                 `json:"evaluationFrequency,omitzero"`
+	ID                                 *string                                                 `json:"id,omitzero"`
+	Identity                           *MonitorScheduledQueryRulesAlertV2Observation_Identity  `json:"identity,omitzero"`
+	IsALegacyLogAnalyticsRule          *bool                                                   `json:"isALegacyLogAnalyticsRule,omitzero"`
+	IsWorkspaceAlertsStorageConfigured *bool                                                   `json:"isWorkspaceAlertsStorageConfigured,omitzero"`
+	Location                           *string                                                 `json:"location,omitzero"`
+	MuteActionsAfterAlertDuration      *string                                                 `json:"muteActionsAfterAlertDuration,omitzero"`
+	QueryTimeRangeOverride             *string                                                 `json:"queryTimeRangeOverride,omitzero"`
+	ResourceGroupName                  *string                                                 `json:"resourceGroupName,omitzero"`
+	Scopes                             []string                                                `json:"scopes,omitzero"`
+	Severity                           *float64                                                `json:"severity,omitzero"`
+	SkipQueryValidation                *bool                                                   `json:"skipQueryValidation,omitzero"`
+	Tags                               map[string]string                                       `json:"tags,omitzero"`
+	TargetResourceTypes                []string                                                `json:"targetResourceTypes,omitzero"`
+	WindowDuration                     *string                                                 `json:"windowDuration,omitzero"`
+	WorkspaceAlertsStorageEnabled      *bool                                                   `json:"workspaceAlertsStorageEnabled,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_ActionObservation struct {
-	ActionGroups     []*string          `json:"actionGroups,omitempty"`
-	CustomProperties map[string]*string `json:"customProperties,omitempty"`
-	EmailSubject     *string            `json:"emailSubject,omitempty"`
+type MonitorScheduledQueryRulesAlertV2Observation_Action struct {
+	ActionGroups     []string          `json:"actionGroups,omitzero"`
+	CustomProperties map[string]string `json:"customProperties,omitzero"`
+	EmailSubject     *string           `json:"emailSubject,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_CriteriaObservation struct {
-	Dimension             []MonitorScheduledQueryRulesAlertV2_Criteria_DimensionObservation     `json:"dimension,omitempty"`
-	FailingPeriods        *MonitorScheduledQueryRulesAlertV2_Criteria_FailingPeriodsObservation `json:"failingPeriods,omitempty"`
-	MetricMeasureColumn   *string                                                               `json:"metricMeasureColumn,omitempty"`
-	Operator              *string                                                               `json:"operator,omitempty"`
-	Query                 *string                                                               `json:"query,omitempty"`
-	ResourceIDColumn      *string                                                               `json:"resourceIdColumn,omitempty"`
-	Threshold             *float64                                                              `json:"threshold,omitempty"`
-	TimeAggregationMethod *string                                                               `json:"timeAggregationMethod,omitempty"`
+type MonitorScheduledQueryRulesAlertV2Observation_Criteria struct {
+	Dimension             []MonitorScheduledQueryRulesAlertV2Observation_Criteria_Dimension     `json:"dimension,omitzero"`
+	FailingPeriods        *MonitorScheduledQueryRulesAlertV2Observation_Criteria_FailingPeriods `json:"failingPeriods,omitzero"`
+	MetricMeasureColumn   *string                                                               `json:"metricMeasureColumn,omitzero"`
+	Operator              *string                                                               `json:"operator,omitzero"`
+	Query                 *string                                                               `json:"query,omitzero"`
+	ResourceIDColumn      *string                                                               `json:"resourceIdColumn,omitzero"`
+	Threshold             *float64                                                              `json:"threshold,omitzero"`
+	TimeAggregationMethod *string                                                               `json:"timeAggregationMethod,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_Criteria_DimensionObservation struct {
-	Name     *string   `json:"name,omitempty"`
-	Operator *string   `json:"operator,omitempty"`
-	Values   []*string `json:"values,omitempty"`
+type MonitorScheduledQueryRulesAlertV2Observation_Criteria_Dimension struct {
+	Name     *string  `json:"name,omitzero"`
+	Operator *string  `json:"operator,omitzero"`
+	Values   []string `json:"values,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_Criteria_FailingPeriodsObservation struct {
-	MinimumFailingPeriodsToTriggerAlert *float64 `json:"minimumFailingPeriodsToTriggerAlert,omitempty"`
-	NumberOfEvaluationPeriods           *float64 `json:"numberOfEvaluationPeriods,omitempty"`
+type MonitorScheduledQueryRulesAlertV2Observation_Criteria_FailingPeriods struct {
+	MinimumFailingPeriodsToTriggerAlert *float64 `json:"minimumFailingPeriodsToTriggerAlert,omitzero"`
+	NumberOfEvaluationPeriods           *float64 `json:"numberOfEvaluationPeriods,omitzero"`
 }
 
-type MonitorScheduledQueryRulesAlertV2_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type MonitorScheduledQueryRulesAlertV2Observation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
+}
+
+func (o *MonitorScheduledQueryRulesAlertV2) DeepCopy() *MonitorScheduledQueryRulesAlertV2 {
+	return managed.DeepCopy(o)
+}
+func (o *MonitorScheduledQueryRulesAlertV2) DeepCopyInto(out *MonitorScheduledQueryRulesAlertV2) {
+	*out = *o.DeepCopy()
+}
+func (o *MonitorScheduledQueryRulesAlertV2) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *MonitorScheduledQueryRulesAlertV2List) DeepCopy() *MonitorScheduledQueryRulesAlertV2List {
+	return managed.DeepCopy(l)
+}
+func (l *MonitorScheduledQueryRulesAlertV2List) DeepCopyInto(out *MonitorScheduledQueryRulesAlertV2List) {
+	*out = *l.DeepCopy()
+}
+func (l *MonitorScheduledQueryRulesAlertV2List) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *MonitorScheduledQueryRulesAlertV2List) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

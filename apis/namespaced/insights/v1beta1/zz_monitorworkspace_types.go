@@ -3,74 +3,73 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // MonitorWorkspace manages what azurerm calls azurerm_monitor_workspace. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/monitor_workspace.html.markdown
-//
-// +kubebuilder:object:root=true
 type MonitorWorkspace struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   MonitorWorkspaceSpec   `json:"spec"`
-	Status MonitorWorkspaceStatus `json:"status,omitzero"`
+	namespaced.Spec[MonitorWorkspaceParameters, MonitorWorkspaceInitParameters] `json:"spec"`
+	managed.Status[MonitorWorkspaceObservation]                                 `json:"status,omitzero"`
 }
 
-// MonitorWorkspaceList is a list of MonitorWorkspace.
-//
-// +kubebuilder:object:root=true
-type MonitorWorkspaceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	MonitorWorkspace_Kind           = "MonitorWorkspace"
+	MonitorWorkspace_GroupKind      = MonitorWorkspace_Kind + "." + CRDGroup
+	MonitorWorkspace_KindAPIVersion = MonitorWorkspace_GroupKind + "/" + CRDVersion
+)
 
-	Items []MonitorWorkspace `json:"items"`
-}
+var MonitorWorkspace_GroupVersionKind = CRDGroupVersion.WithKind(MonitorWorkspace_Kind)
 
-// MonitorWorkspaceSpec is the wanted state.
-type MonitorWorkspaceSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  MonitorWorkspaceParameters     `json:"forProvider"`
-	InitProvider MonitorWorkspaceInitParameters `json:"initProvider,omitzero"`
-}
-
-// MonitorWorkspaceStatus is the observed state.
-type MonitorWorkspaceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider MonitorWorkspaceObservation `json:"atProvider,omitzero"`
-}
+type (
+	MonitorWorkspaceList   managed.List[MonitorWorkspace]
+	MonitorWorkspaceSpec   = namespaced.Spec[MonitorWorkspaceParameters, MonitorWorkspaceInitParameters]
+	MonitorWorkspaceStatus = managed.Status[MonitorWorkspaceObservation]
+)
 
 type MonitorWorkspaceParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorWorkspaceInitParameters struct {
-	Location                   *string            `json:"location,omitempty"`
-	PublicNetworkAccessEnabled *bool              `json:"publicNetworkAccessEnabled,omitempty"`
-	Tags                       map[string]*string `json:"tags,omitempty"`
+	Location                   *string           `json:"location,omitzero"`
+	PublicNetworkAccessEnabled *bool             `json:"publicNetworkAccessEnabled,omitzero"`
+	Tags                       map[string]string `json:"tags,omitzero"`
 }
 
 type MonitorWorkspaceObservation struct {
-	DefaultDataCollectionEndpointID *string            `json:"defaultDataCollectionEndpointId,omitempty"`
-	DefaultDataCollectionRuleID     *string            `json:"defaultDataCollectionRuleId,omitempty"`
-	ID                              *string            `json:"id,omitempty"`
-	Location                        *string            `json:"location,omitempty"`
-	PublicNetworkAccessEnabled      *bool              `json:"publicNetworkAccessEnabled,omitempty"`
-	QueryEndpoint                   *string            `json:"queryEndpoint,omitempty"`
-	ResourceGroupName               *string            `json:"resourceGroupName,omitempty"`
-	Tags                            map[string]*string `json:"tags,omitempty"`
+	DefaultDataCollectionEndpointID *string           `json:"defaultDataCollectionEndpointId,omitzero"`
+	DefaultDataCollectionRuleID     *string           `json:"defaultDataCollectionRuleId,omitzero"`
+	ID                              *string           `json:"id,omitzero"`
+	Location                        *string           `json:"location,omitzero"`
+	PublicNetworkAccessEnabled      *bool             `json:"publicNetworkAccessEnabled,omitzero"`
+	QueryEndpoint                   *string           `json:"queryEndpoint,omitzero"`
+	ResourceGroupName               *string           `json:"resourceGroupName,omitzero"`
+	Tags                            map[string]string `json:"tags,omitzero"`
 }
+
+func (o *MonitorWorkspace) DeepCopy() *MonitorWorkspace                { return managed.DeepCopy(o) }
+func (o *MonitorWorkspace) DeepCopyInto(out *MonitorWorkspace)         { *out = *o.DeepCopy() }
+func (o *MonitorWorkspace) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *MonitorWorkspaceList) DeepCopy() *MonitorWorkspaceList        { return managed.DeepCopy(l) }
+func (l *MonitorWorkspaceList) DeepCopyInto(out *MonitorWorkspaceList) { *out = *l.DeepCopy() }
+func (l *MonitorWorkspaceList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *MonitorWorkspaceList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

@@ -3,295 +3,237 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Certificate manages what azurerm calls azurerm_key_vault_certificate. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_certificate.html.markdown
-//
-// +kubebuilder:object:root=true
 type Certificate struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CertificateSpec   `json:"spec"`
-	Status CertificateStatus `json:"status,omitzero"`
+	namespaced.Spec[CertificateParameters, CertificateInitParameters] `json:"spec"`
+	managed.Status[CertificateObservation]                            `json:"status,omitzero"`
 }
 
-// CertificateList is a list of Certificate.
-//
-// +kubebuilder:object:root=true
-type CertificateList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Certificate_Kind           = "Certificate"
+	Certificate_GroupKind      = Certificate_Kind + "." + CRDGroup
+	Certificate_KindAPIVersion = Certificate_GroupKind + "/" + CRDVersion
+)
 
-	Items []Certificate `json:"items"`
-}
+var Certificate_GroupVersionKind = CRDGroupVersion.WithKind(Certificate_Kind)
 
-// CertificateSpec is the wanted state.
-type CertificateSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  CertificateParameters     `json:"forProvider"`
-	InitProvider CertificateInitParameters `json:"initProvider,omitzero"`
-}
-
-// CertificateStatus is the observed state.
-type CertificateStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CertificateObservation `json:"atProvider,omitzero"`
-}
+type (
+	CertificateList                                                                               managed.List[Certificate]
+	CertificateSpec                                                                               = namespaced.Spec[CertificateParameters, CertificateInitParameters]
+	CertificateStatus                                                                             = managed.Status[CertificateObservation]
+	CertificateInitParameters                                                                     = CertificateParameters
+	CertificateInitParameters_Certificate                                                         = CertificateParameters_Certificate
+	CertificateInitParameters_CertificatePolicy                                                   = CertificateParameters_CertificatePolicy
+	CertificateInitParameters_CertificatePolicy_IssuerParameters                                  = CertificateParameters_CertificatePolicy_IssuerParameters
+	CertificateInitParameters_CertificatePolicy_KeyProperties                                     = CertificateParameters_CertificatePolicy_KeyProperties
+	CertificateInitParameters_CertificatePolicy_LifetimeAction                                    = CertificateParameters_CertificatePolicy_LifetimeAction
+	CertificateInitParameters_CertificatePolicy_LifetimeAction_Action                             = CertificateParameters_CertificatePolicy_LifetimeAction_Action
+	CertificateInitParameters_CertificatePolicy_LifetimeAction_Trigger                            = CertificateParameters_CertificatePolicy_LifetimeAction_Trigger
+	CertificateInitParameters_CertificatePolicy_SecretProperties                                  = CertificateParameters_CertificatePolicy_SecretProperties
+	CertificateInitParameters_CertificatePolicy_X509CertificateProperties                         = CertificateParameters_CertificatePolicy_X509CertificateProperties
+	CertificateInitParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames = CertificateParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames
+)
 
 type CertificateParameters struct {
 	// Optional.
-	Certificate *Certificate_CertificateParameters `json:"certificate,omitempty"`
+	Certificate *CertificateParameters_Certificate `json:"certificate,omitzero"`
 	// Optional. If unset, Azure chooses.
-	CertificatePolicy *Certificate_CertificatePolicyParameters `json:"certificatePolicy,omitempty"`
+	CertificatePolicy *CertificateParameters_CertificatePolicy `json:"certificatePolicy,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Certificate_CertificateParameters struct {
+type CertificateParameters_Certificate struct {
 	// Required. Read from a Secret.
-	ContentsSecretRef *xpv2.LocalSecretKeySelector `json:"contentsSecretRef,omitempty"`
+	ContentsSecretRef *xpv2.LocalSecretKeySelector `json:"contentsSecretRef,omitzero"`
 	// Optional. Read from a Secret.
-	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
+	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitzero"`
 }
 
-type Certificate_CertificatePolicyParameters struct {
+type CertificateParameters_CertificatePolicy struct {
 	// Required.
-	IssuerParameters *Certificate_CertificatePolicy_IssuerParametersParameters `json:"issuerParameters,omitempty"`
+	IssuerParameters *CertificateParameters_CertificatePolicy_IssuerParameters `json:"issuerParameters,omitzero"`
 	// Required.
-	KeyProperties *Certificate_CertificatePolicy_KeyPropertiesParameters `json:"keyProperties,omitempty"`
+	KeyProperties *CertificateParameters_CertificatePolicy_KeyProperties `json:"keyProperties,omitzero"`
 	// Optional.
-	LifetimeAction []Certificate_CertificatePolicy_LifetimeActionParameters `json:"lifetimeAction,omitempty"`
+	LifetimeAction []CertificateParameters_CertificatePolicy_LifetimeAction `json:"lifetimeAction,omitzero"`
 	// Required.
-	SecretProperties *Certificate_CertificatePolicy_SecretPropertiesParameters `json:"secretProperties,omitempty"`
+	SecretProperties *CertificateParameters_CertificatePolicy_SecretProperties `json:"secretProperties,omitzero"`
 	// Optional. If unset, Azure chooses.
-	X509CertificateProperties *Certificate_CertificatePolicy_X509CertificatePropertiesParameters `json:"x509CertificateProperties,omitempty"`
+	X509CertificateProperties *CertificateParameters_CertificatePolicy_X509CertificateProperties `json:"x509CertificateProperties,omitzero"`
 }
 
-type Certificate_CertificatePolicy_IssuerParametersParameters struct {
+type CertificateParameters_CertificatePolicy_IssuerParameters struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type Certificate_CertificatePolicy_KeyPropertiesParameters struct {
+type CertificateParameters_CertificatePolicy_KeyProperties struct {
 	// Optional. One of "P-256", "P-256K", "P-384", "P-521". If unset, Azure chooses.
-	Curve *string `json:"curve,omitempty"`
+	Curve *string `json:"curve,omitzero"`
 	// Required.
-	Exportable *bool `json:"exportable,omitempty"`
+	Exportable *bool `json:"exportable,omitzero"`
 	// Optional. If unset, Azure chooses.
-	KeySize *float64 `json:"keySize,omitempty"`
+	KeySize *float64 `json:"keySize,omitzero"`
 	// Required. One of "EC", "EC-HSM", "RSA", "RSA-HSM", "oct".
-	KeyType *string `json:"keyType,omitempty"`
+	KeyType *string `json:"keyType,omitzero"`
 	// Required.
-	ReuseKey *bool `json:"reuseKey,omitempty"`
+	ReuseKey *bool `json:"reuseKey,omitzero"`
 }
 
-type Certificate_CertificatePolicy_LifetimeActionParameters struct {
+type CertificateParameters_CertificatePolicy_LifetimeAction struct {
 	// Required.
-	Action *Certificate_CertificatePolicy_LifetimeAction_ActionParameters `json:"action,omitempty"`
+	Action *CertificateParameters_CertificatePolicy_LifetimeAction_Action `json:"action,omitzero"`
 	// Required.
-	Trigger *Certificate_CertificatePolicy_LifetimeAction_TriggerParameters `json:"trigger,omitempty"`
+	Trigger *CertificateParameters_CertificatePolicy_LifetimeAction_Trigger `json:"trigger,omitzero"`
 }
 
-type Certificate_CertificatePolicy_LifetimeAction_ActionParameters struct {
+type CertificateParameters_CertificatePolicy_LifetimeAction_Action struct {
 	// Required. One of "AutoRenew", "EmailContacts".
-	ActionType *string `json:"actionType,omitempty"`
+	ActionType *string `json:"actionType,omitzero"`
 }
 
-type Certificate_CertificatePolicy_LifetimeAction_TriggerParameters struct {
+type CertificateParameters_CertificatePolicy_LifetimeAction_Trigger struct {
 	// Optional.
-	DaysBeforeExpiry *float64 `json:"daysBeforeExpiry,omitempty"`
+	DaysBeforeExpiry *float64 `json:"daysBeforeExpiry,omitzero"`
 	// Optional.
-	LifetimePercentage *float64 `json:"lifetimePercentage,omitempty"`
+	LifetimePercentage *float64 `json:"lifetimePercentage,omitzero"`
 }
 
-type Certificate_CertificatePolicy_SecretPropertiesParameters struct {
+type CertificateParameters_CertificatePolicy_SecretProperties struct {
 	// Required.
-	ContentType *string `json:"contentType,omitempty"`
+	ContentType *string `json:"contentType,omitzero"`
 }
 
-type Certificate_CertificatePolicy_X509CertificatePropertiesParameters struct {
+type CertificateParameters_CertificatePolicy_X509CertificateProperties struct {
 	// Optional. If unset, Azure chooses.
-	ExtendedKeyUsage []*string `json:"extendedKeyUsage,omitempty"`
+	ExtendedKeyUsage []string `json:"extendedKeyUsage,omitzero"`
 	// Required. One of "cRLSign", "dataEncipherment", "decipherOnly", "digitalSignature", "encipherOnly", "keyAgreement", "keyCertSign", "keyEncipherment", "nonRepudiation".
-	KeyUsage []*string `json:"keyUsage,omitempty"`
+	KeyUsage []string `json:"keyUsage,omitzero"`
 	// Required.
-	Subject *string `json:"subject,omitempty"`
+	Subject *string `json:"subject,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SubjectAlternativeNames *Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesParameters `json:"subjectAlternativeNames,omitempty"`
+	SubjectAlternativeNames *CertificateParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames `json:"subjectAlternativeNames,omitzero"`
 	// Required.
-	ValidityInMonths *float64 `json:"validityInMonths,omitempty"`
+	ValidityInMonths *float64 `json:"validityInMonths,omitzero"`
 }
 
-type Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesParameters struct {
+type CertificateParameters_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames struct {
 	// Optional.
-	DNSNames []*string `json:"dnsNames,omitempty"`
+	DNSNames []string `json:"dnsNames,omitzero"`
 	// Optional.
-	Emails []*string `json:"emails,omitempty"`
+	Emails []string `json:"emails,omitzero"`
 	// Optional.
-	Upns []*string `json:"upns,omitempty"`
-}
-
-type CertificateInitParameters struct {
-	Certificate        *Certificate_CertificateInitParameters       `json:"certificate,omitempty"`
-	CertificatePolicy  *Certificate_CertificatePolicyInitParameters `json:"certificatePolicy,omitempty"`
-	KeyVaultID         *string                                      `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference               `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector                `json:"keyVaultIdSelector,omitempty"`
-	Name               *string                                      `json:"name,omitempty"`
-	Tags               map[string]*string                           `json:"tags,omitempty"`
-}
-
-type Certificate_CertificateInitParameters struct {
-	ContentsSecretRef *xpv2.LocalSecretKeySelector `json:"contentsSecretRef,omitempty"`
-	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
-}
-
-type Certificate_CertificatePolicyInitParameters struct {
-	IssuerParameters          *Certificate_CertificatePolicy_IssuerParametersInitParameters          `json:"issuerParameters,omitempty"`
-	KeyProperties             *Certificate_CertificatePolicy_KeyPropertiesInitParameters             `json:"keyProperties,omitempty"`
-	LifetimeAction            []Certificate_CertificatePolicy_LifetimeActionInitParameters           `json:"lifetimeAction,omitempty"`
-	SecretProperties          *Certificate_CertificatePolicy_SecretPropertiesInitParameters          `json:"secretProperties,omitempty"`
-	X509CertificateProperties *Certificate_CertificatePolicy_X509CertificatePropertiesInitParameters `json:"x509CertificateProperties,omitempty"`
-}
-
-type Certificate_CertificatePolicy_IssuerParametersInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type Certificate_CertificatePolicy_KeyPropertiesInitParameters struct {
-	Curve      *string  `json:"curve,omitempty"`
-	Exportable *bool    `json:"exportable,omitempty"`
-	KeySize    *float64 `json:"keySize,omitempty"`
-	KeyType    *string  `json:"keyType,omitempty"`
-	ReuseKey   *bool    `json:"reuseKey,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeActionInitParameters struct {
-	Action  *Certificate_CertificatePolicy_LifetimeAction_ActionInitParameters  `json:"action,omitempty"`
-	Trigger *Certificate_CertificatePolicy_LifetimeAction_TriggerInitParameters `json:"trigger,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_ActionInitParameters struct {
-	ActionType *string `json:"actionType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_LifetimeAction_TriggerInitParameters struct {
-	DaysBeforeExpiry   *float64 `json:"daysBeforeExpiry,omitempty"`
-	LifetimePercentage *float64 `json:"lifetimePercentage,omitempty"`
-}
-
-type Certificate_CertificatePolicy_SecretPropertiesInitParameters struct {
-	ContentType *string `json:"contentType,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificatePropertiesInitParameters struct {
-	ExtendedKeyUsage        []*string                                                                                      `json:"extendedKeyUsage,omitempty"`
-	KeyUsage                []*string                                                                                      `json:"keyUsage,omitempty"`
-	Subject                 *string                                                                                        `json:"subject,omitempty"`
-	SubjectAlternativeNames *Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesInitParameters `json:"subjectAlternativeNames,omitempty"`
-	ValidityInMonths        *float64                                                                                       `json:"validityInMonths,omitempty"`
-}
-
-type Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesInitParameters struct {
-	DNSNames []*string `json:"dnsNames,omitempty"`
-	Emails   []*string `json:"emails,omitempty"`
-	Upns     []*string `json:"upns,omitempty"`
+	Upns []string `json:"upns,omitzero"`
 }
 
 type CertificateObservation struct {
-	Certificate                  *Certificate_CertificateObservation           `json:"certificate,omitempty"`
-	CertificateAttribute         []Certificate_CertificateAttributeObservation `json:"certificateAttribute,omitempty"`
-	CertificateData              *string                                       `json:"certificateData,omitempty"`
-	CertificateDataBase64        *string                                       `json:"certificateDataBase64,omitempty"`
-	CertificatePolicy            *Certificate_CertificatePolicyObservation     `json:"certificatePolicy,omitempty"`
-	ID                           *string                                       `json:"id,omitempty"`
-	KeyVaultID                   *string                                       `json:"keyVaultId,omitempty"`
-	Name                         *string                                       `json:"name,omitempty"`
-	ResourceManagerID            *string                                       `json:"resourceManagerId,omitempty"`
-	ResourceManagerVersionlessID *string                                       `json:"resourceManagerVersionlessId,omitempty"`
-	SecretID                     *string                                       `json:"secretId,omitempty"`
-	Tags                         map[string]*string                            `json:"tags,omitempty"`
-	Thumbprint                   *string                                       `json:"thumbprint,omitempty"`
-	Version                      *string                                       `json:"version,omitempty"`
-	VersionlessID                *string                                       `json:"versionlessId,omitempty"`
-	VersionlessSecretID          *string                                       `json:"versionlessSecretId,omitempty"`
+	Certificate                  *CertificateObservation_Certificate           `json:"certificate,omitzero"`
+	CertificateAttribute         []CertificateObservation_CertificateAttribute `json:"certificateAttribute,omitzero"`
+	CertificateData              *string                                       `json:"certificateData,omitzero"`
+	CertificateDataBase64        *string                                       `json:"certificateDataBase64,omitzero"`
+	CertificatePolicy            *CertificateObservation_CertificatePolicy     `json:"certificatePolicy,omitzero"`
+	ID                           *string                                       `json:"id,omitzero"`
+	KeyVaultID                   *string                                       `json:"keyVaultId,omitzero"`
+	Name                         *string                                       `json:"name,omitzero"`
+	ResourceManagerID            *string                                       `json:"resourceManagerId,omitzero"`
+	ResourceManagerVersionlessID *string                                       `json:"resourceManagerVersionlessId,omitzero"`
+	SecretID                     *string                                       `json:"secretId,omitzero"`
+	Tags                         map[string]string                             `json:"tags,omitzero"`
+	Thumbprint                   *string                                       `json:"thumbprint,omitzero"`
+	Version                      *string                                       `json:"version,omitzero"`
+	VersionlessID                *string                                       `json:"versionlessId,omitzero"`
+	VersionlessSecretID          *string                                       `json:"versionlessSecretId,omitzero"`
 }
 
-type Certificate_CertificateObservation struct {
-	ContentsSecretRef *xpv2.LocalSecretKeySelector `json:"contentsSecretRef,omitempty"`
-	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
+type CertificateObservation_Certificate struct {
 }
 
-type Certificate_CertificateAttributeObservation struct {
-	Created       *string `json:"created,omitempty"`
-	Enabled       *bool   `json:"enabled,omitempty"`
-	Expires       *string `json:"expires,omitempty"`
-	NotBefore     *string `json:"notBefore,omitempty"`
-	RecoveryLevel *string `json:"recoveryLevel,omitempty"`
-	Updated       *string `json:"updated,omitempty"`
+type CertificateObservation_CertificateAttribute struct {
+	Created       *string `json:"created,omitzero"`
+	Enabled       *bool   `json:"enabled,omitzero"`
+	Expires       *string `json:"expires,omitzero"`
+	NotBefore     *string `json:"notBefore,omitzero"`
+	RecoveryLevel *string `json:"recoveryLevel,omitzero"`
+	Updated       *string `json:"updated,omitzero"`
 }
 
-type Certificate_CertificatePolicyObservation struct {
-	IssuerParameters          *Certificate_CertificatePolicy_IssuerParametersObservation          `json:"issuerParameters,omitempty"`
-	KeyProperties             *Certificate_CertificatePolicy_KeyPropertiesObservation             `json:"keyProperties,omitempty"`
-	LifetimeAction            []Certificate_CertificatePolicy_LifetimeActionObservation           `json:"lifetimeAction,omitempty"`
-	SecretProperties          *Certificate_CertificatePolicy_SecretPropertiesObservation          `json:"secretProperties,omitempty"`
-	X509CertificateProperties *Certificate_CertificatePolicy_X509CertificatePropertiesObservation `json:"x509CertificateProperties,omitempty"`
+type CertificateObservation_CertificatePolicy struct {
+	IssuerParameters          *CertificateObservation_CertificatePolicy_IssuerParameters          `json:"issuerParameters,omitzero"`
+	KeyProperties             *CertificateObservation_CertificatePolicy_KeyProperties             `json:"keyProperties,omitzero"`
+	LifetimeAction            []CertificateObservation_CertificatePolicy_LifetimeAction           `json:"lifetimeAction,omitzero"`
+	SecretProperties          *CertificateObservation_CertificatePolicy_SecretProperties          `json:"secretProperties,omitzero"`
+	X509CertificateProperties *CertificateObservation_CertificatePolicy_X509CertificateProperties `json:"x509CertificateProperties,omitzero"`
 }
 
-type Certificate_CertificatePolicy_IssuerParametersObservation struct {
-	Name *string `json:"name,omitempty"`
+type CertificateObservation_CertificatePolicy_IssuerParameters struct {
+	Name *string `json:"name,omitzero"`
 }
 
-type Certificate_CertificatePolicy_KeyPropertiesObservation struct {
-	Curve      *string  `json:"curve,omitempty"`
-	Exportable *bool    `json:"exportable,omitempty"`
-	KeySize    *float64 `json:"keySize,omitempty"`
-	KeyType    *string  `json:"keyType,omitempty"`
-	ReuseKey   *bool    `json:"reuseKey,omitempty"`
+type CertificateObservation_CertificatePolicy_KeyProperties struct {
+	Curve      *string  `json:"curve,omitzero"`
+	Exportable *bool    `json:"exportable,omitzero"`
+	KeySize    *float64 `json:"keySize,omitzero"`
+	KeyType    *string  `json:"keyType,omitzero"`
+	ReuseKey   *bool    `json:"reuseKey,omitzero"`
 }
 
-type Certificate_CertificatePolicy_LifetimeActionObservation struct {
-	Action  *Certificate_CertificatePolicy_LifetimeAction_ActionObservation  `json:"action,omitempty"`
-	Trigger *Certificate_CertificatePolicy_LifetimeAction_TriggerObservation `json:"trigger,omitempty"`
+type CertificateObservation_CertificatePolicy_LifetimeAction struct {
+	Action  *CertificateObservation_CertificatePolicy_LifetimeAction_Action  `json:"action,omitzero"`
+	Trigger *CertificateObservation_CertificatePolicy_LifetimeAction_Trigger `json:"trigger,omitzero"`
 }
 
-type Certificate_CertificatePolicy_LifetimeAction_ActionObservation struct {
-	ActionType *string `json:"actionType,omitempty"`
+type CertificateObservation_CertificatePolicy_LifetimeAction_Action struct {
+	ActionType *string `json:"actionType,omitzero"`
 }
 
-type Certificate_CertificatePolicy_LifetimeAction_TriggerObservation struct {
-	DaysBeforeExpiry   *float64 `json:"daysBeforeExpiry,omitempty"`
-	LifetimePercentage *float64 `json:"lifetimePercentage,omitempty"`
+type CertificateObservation_CertificatePolicy_LifetimeAction_Trigger struct {
+	DaysBeforeExpiry   *float64 `json:"daysBeforeExpiry,omitzero"`
+	LifetimePercentage *float64 `json:"lifetimePercentage,omitzero"`
 }
 
-type Certificate_CertificatePolicy_SecretPropertiesObservation struct {
-	ContentType *string `json:"contentType,omitempty"`
+type CertificateObservation_CertificatePolicy_SecretProperties struct {
+	ContentType *string `json:"contentType,omitzero"`
 }
 
-type Certificate_CertificatePolicy_X509CertificatePropertiesObservation struct {
-	ExtendedKeyUsage        []*string                                                                                   `json:"extendedKeyUsage,omitempty"`
-	KeyUsage                []*string                                                                                   `json:"keyUsage,omitempty"`
-	Subject                 *string                                                                                     `json:"subject,omitempty"`
-	SubjectAlternativeNames *Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesObservation `json:"subjectAlternativeNames,omitempty"`
-	ValidityInMonths        *float64                                                                                    `json:"validityInMonths,omitempty"`
+type CertificateObservation_CertificatePolicy_X509CertificateProperties struct {
+	ExtendedKeyUsage        []string                                                                                    `json:"extendedKeyUsage,omitzero"`
+	KeyUsage                []string                                                                                    `json:"keyUsage,omitzero"`
+	Subject                 *string                                                                                     `json:"subject,omitzero"`
+	SubjectAlternativeNames *CertificateObservation_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames `json:"subjectAlternativeNames,omitzero"`
+	ValidityInMonths        *float64                                                                                    `json:"validityInMonths,omitzero"`
 }
 
-type Certificate_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNamesObservation struct {
-	DNSNames []*string `json:"dnsNames,omitempty"`
-	Emails   []*string `json:"emails,omitempty"`
-	Upns     []*string `json:"upns,omitempty"`
+type CertificateObservation_CertificatePolicy_X509CertificateProperties_SubjectAlternativeNames struct {
+	DNSNames []string `json:"dnsNames,omitzero"`
+	Emails   []string `json:"emails,omitzero"`
+	Upns     []string `json:"upns,omitzero"`
 }
+
+func (o *Certificate) DeepCopy() *Certificate                { return managed.DeepCopy(o) }
+func (o *Certificate) DeepCopyInto(out *Certificate)         { *out = *o.DeepCopy() }
+func (o *Certificate) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *CertificateList) DeepCopy() *CertificateList        { return managed.DeepCopy(l) }
+func (l *CertificateList) DeepCopyInto(out *CertificateList) { *out = *l.DeepCopy() }
+func (l *CertificateList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *CertificateList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

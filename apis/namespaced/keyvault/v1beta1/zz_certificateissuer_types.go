@@ -3,106 +3,90 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CertificateIssuer manages what azurerm calls azurerm_key_vault_certificate_issuer. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_certificate_issuer.html.markdown
-//
-// +kubebuilder:object:root=true
 type CertificateIssuer struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CertificateIssuerSpec   `json:"spec"`
-	Status CertificateIssuerStatus `json:"status,omitzero"`
+	namespaced.Spec[CertificateIssuerParameters, CertificateIssuerInitParameters] `json:"spec"`
+	managed.Status[CertificateIssuerObservation]                                  `json:"status,omitzero"`
 }
 
-// CertificateIssuerList is a list of CertificateIssuer.
-//
-// +kubebuilder:object:root=true
-type CertificateIssuerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	CertificateIssuer_Kind           = "CertificateIssuer"
+	CertificateIssuer_GroupKind      = CertificateIssuer_Kind + "." + CRDGroup
+	CertificateIssuer_KindAPIVersion = CertificateIssuer_GroupKind + "/" + CRDVersion
+)
 
-	Items []CertificateIssuer `json:"items"`
-}
+var CertificateIssuer_GroupVersionKind = CRDGroupVersion.WithKind(CertificateIssuer_Kind)
 
-// CertificateIssuerSpec is the wanted state.
-type CertificateIssuerSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  CertificateIssuerParameters     `json:"forProvider"`
-	InitProvider CertificateIssuerInitParameters `json:"initProvider,omitzero"`
-}
-
-// CertificateIssuerStatus is the observed state.
-type CertificateIssuerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CertificateIssuerObservation `json:"atProvider,omitzero"`
-}
+type (
+	CertificateIssuerList                 managed.List[CertificateIssuer]
+	CertificateIssuerSpec                 = namespaced.Spec[CertificateIssuerParameters, CertificateIssuerInitParameters]
+	CertificateIssuerStatus               = managed.Status[CertificateIssuerObservation]
+	CertificateIssuerInitParameters       = CertificateIssuerParameters
+	CertificateIssuerInitParameters_Admin = CertificateIssuerParameters_Admin
+)
 
 type CertificateIssuerParameters struct {
 	// Optional.
-	AccountID *string `json:"accountId,omitempty"`
+	AccountID *string `json:"accountId,omitzero"`
 	// Optional.
-	Admin []CertificateIssuer_AdminParameters `json:"admin,omitempty"`
+	Admin []CertificateIssuerParameters_Admin `json:"admin,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
 	// Optional.
-	OrgID *string `json:"orgId,omitempty"`
+	OrgID *string `json:"orgId,omitzero"`
 	// Optional. Read from a Secret.
-	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
+	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitzero"`
 	// Required. One of "DigiCert", "GlobalSign", "OneCertV2-PrivateCA", "OneCertV2-PublicCA", "SslAdminV2".
-	ProviderName *string `json:"providerName,omitempty"`
+	ProviderName *string `json:"providerName,omitzero"`
 }
 
-type CertificateIssuer_AdminParameters struct {
+type CertificateIssuerParameters_Admin struct {
 	// Required.
-	EmailAddress *string `json:"emailAddress,omitempty"`
+	EmailAddress *string `json:"emailAddress,omitzero"`
 	// Optional.
-	FirstName *string `json:"firstName,omitempty"`
+	FirstName *string `json:"firstName,omitzero"`
 	// Optional.
-	LastName *string `json:"lastName,omitempty"`
+	LastName *string `json:"lastName,omitzero"`
 	// Optional.
-	Phone *string `json:"phone,omitempty"`
-}
-
-type CertificateIssuerInitParameters struct {
-	AccountID          *string                                 `json:"accountId,omitempty"`
-	Admin              []CertificateIssuer_AdminInitParameters `json:"admin,omitempty"`
-	KeyVaultID         *string                                 `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference          `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector           `json:"keyVaultIdSelector,omitempty"`
-	OrgID              *string                                 `json:"orgId,omitempty"`
-	PasswordSecretRef  *xpv2.LocalSecretKeySelector            `json:"passwordSecretRef,omitempty"`
-	ProviderName       *string                                 `json:"providerName,omitempty"`
-}
-
-type CertificateIssuer_AdminInitParameters struct {
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	FirstName    *string `json:"firstName,omitempty"`
-	LastName     *string `json:"lastName,omitempty"`
-	Phone        *string `json:"phone,omitempty"`
+	Phone *string `json:"phone,omitzero"`
 }
 
 type CertificateIssuerObservation struct {
-	AccountID    *string                              `json:"accountId,omitempty"`
-	Admin        []CertificateIssuer_AdminObservation `json:"admin,omitempty"`
-	ID           *string                              `json:"id,omitempty"`
-	KeyVaultID   *string                              `json:"keyVaultId,omitempty"`
-	OrgID        *string                              `json:"orgId,omitempty"`
-	ProviderName *string                              `json:"providerName,omitempty"`
+	AccountID    *string                              `json:"accountId,omitzero"`
+	Admin        []CertificateIssuerObservation_Admin `json:"admin,omitzero"`
+	ID           *string                              `json:"id,omitzero"`
+	KeyVaultID   *string                              `json:"keyVaultId,omitzero"`
+	OrgID        *string                              `json:"orgId,omitzero"`
+	ProviderName *string                              `json:"providerName,omitzero"`
 }
 
-type CertificateIssuer_AdminObservation struct {
-	EmailAddress *string `json:"emailAddress,omitempty"`
-	FirstName    *string `json:"firstName,omitempty"`
-	LastName     *string `json:"lastName,omitempty"`
-	Phone        *string `json:"phone,omitempty"`
+type CertificateIssuerObservation_Admin struct {
+	EmailAddress *string `json:"emailAddress,omitzero"`
+	FirstName    *string `json:"firstName,omitzero"`
+	LastName     *string `json:"lastName,omitzero"`
+	Phone        *string `json:"phone,omitzero"`
 }
+
+func (o *CertificateIssuer) DeepCopy() *CertificateIssuer                { return managed.DeepCopy(o) }
+func (o *CertificateIssuer) DeepCopyInto(out *CertificateIssuer)         { *out = *o.DeepCopy() }
+func (o *CertificateIssuer) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *CertificateIssuerList) DeepCopy() *CertificateIssuerList        { return managed.DeepCopy(l) }
+func (l *CertificateIssuerList) DeepCopyInto(out *CertificateIssuerList) { *out = *l.DeepCopy() }
+func (l *CertificateIssuerList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *CertificateIssuerList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

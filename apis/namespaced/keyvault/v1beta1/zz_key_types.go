@@ -3,167 +3,138 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Key manages what azurerm calls azurerm_key_vault_key. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_key.html.markdown
-//
-// +kubebuilder:object:root=true
 type Key struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   KeySpec   `json:"spec"`
-	Status KeyStatus `json:"status,omitzero"`
+	namespaced.Spec[KeyParameters, KeyInitParameters] `json:"spec"`
+	managed.Status[KeyObservation]                    `json:"status,omitzero"`
 }
 
-// KeyList is a list of Key.
-//
-// +kubebuilder:object:root=true
-type KeyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Key_Kind           = "Key"
+	Key_GroupKind      = Key_Kind + "." + CRDGroup
+	Key_KindAPIVersion = Key_GroupKind + "/" + CRDVersion
+)
 
-	Items []Key `json:"items"`
-}
+var Key_GroupVersionKind = CRDGroupVersion.WithKind(Key_Kind)
 
-// KeySpec is the wanted state.
-type KeySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  KeyParameters     `json:"forProvider"`
-	InitProvider KeyInitParameters `json:"initProvider,omitzero"`
-}
-
-// KeyStatus is the observed state.
-type KeyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider KeyObservation `json:"atProvider,omitzero"`
-}
+type (
+	KeyList                                    managed.List[Key]
+	KeySpec                                    = namespaced.Spec[KeyParameters, KeyInitParameters]
+	KeyStatus                                  = managed.Status[KeyObservation]
+	KeyInitParameters                          = KeyParameters
+	KeyInitParameters_ReleasePolicy            = KeyParameters_ReleasePolicy
+	KeyInitParameters_RotationPolicy           = KeyParameters_RotationPolicy
+	KeyInitParameters_RotationPolicy_Automatic = KeyParameters_RotationPolicy_Automatic
+)
 
 type KeyParameters struct {
 	// Optional. One of "P-256", "P-256K", "P-384", "P-521". If unset, Azure chooses. Conflicts with keySize. Can't change once the resource exists.
-	Curve *string `json:"curve,omitempty"`
+	Curve *string `json:"curve,omitzero"`
 	// Optional. It is a minimum, as Azure may raise it while rotationPolicy.expireAfter is set.
-	ExpirationDate *string `json:"expirationDate,omitempty"`
+	ExpirationDate *string `json:"expirationDate,omitzero"`
 	// Required. One of "decrypt", "encrypt", "sign", "unwrapKey", "verify", "wrapKey".
-	KeyOpts []*string `json:"keyOpts,omitempty"`
+	KeyOpts []string `json:"keyOpts,omitzero"`
 	// Optional. Conflicts with curve. Can't change once the resource exists.
-	KeySize *float64 `json:"keySize,omitempty"`
+	KeySize *float64 `json:"keySize,omitzero"`
 	// Required. One of "EC", "EC-HSM", "RSA", "RSA-HSM". Can't change once the resource exists.
-	KeyType *string `json:"keyType,omitempty"`
+	KeyType *string `json:"keyType,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. It is a minimum, as Azure may raise it while rotationPolicy.expireAfter is set.
-	NotBeforeDate *string `json:"notBeforeDate,omitempty"`
+	NotBeforeDate *string `json:"notBeforeDate,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ReleasePolicy *Key_ReleasePolicyParameters `json:"releasePolicy,omitempty"`
+	ReleasePolicy *KeyParameters_ReleasePolicy `json:"releasePolicy,omitzero"`
 	// Optional.
-	RotationPolicy *Key_RotationPolicyParameters `json:"rotationPolicy,omitempty"`
+	RotationPolicy *KeyParameters_RotationPolicy `json:"rotationPolicy,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Key_ReleasePolicyParameters struct {
+type KeyParameters_ReleasePolicy struct {
 	// Optional. A new resource defaults to false.
-	Immutable *bool `json:"immutable,omitempty"`
+	Immutable *bool `json:"immutable,omitzero"`
 	// Required.
-	JSON *string `json:"json,omitempty"`
+	JSON *string `json:"json,omitzero"`
 }
 
-type Key_RotationPolicyParameters struct {
+type KeyParameters_RotationPolicy struct {
 	// Optional.
-	Automatic *Key_RotationPolicy_AutomaticParameters `json:"automatic,omitempty"`
+	Automatic *KeyParameters_RotationPolicy_Automatic `json:"automatic,omitzero"`
 	// Optional. Needs rotationPolicy.expireAfter, rotationPolicy.notifyBeforeExpiry.
-	ExpireAfter *string `json:"expireAfter,omitempty"`
+	ExpireAfter *string `json:"expireAfter,omitzero"`
 	// Optional. Needs rotationPolicy.expireAfter, rotationPolicy.notifyBeforeExpiry.
-	NotifyBeforeExpiry *string `json:"notifyBeforeExpiry,omitempty"`
+	NotifyBeforeExpiry *string `json:"notifyBeforeExpiry,omitzero"`
 }
 
-type Key_RotationPolicy_AutomaticParameters struct {
+type KeyParameters_RotationPolicy_Automatic struct {
 	// Optional.
-	TimeAfterCreation *string `json:"timeAfterCreation,omitempty"`
+	TimeAfterCreation *string `json:"timeAfterCreation,omitzero"`
 	// Optional.
-	TimeBeforeExpiry *string `json:"timeBeforeExpiry,omitempty"`
-}
-
-type KeyInitParameters struct {
-	Curve              *string                           `json:"curve,omitempty"`
-	ExpirationDate     *string                           `json:"expirationDate,omitempty"`
-	KeyOpts            []*string                         `json:"keyOpts,omitempty"`
-	KeySize            *float64                          `json:"keySize,omitempty"`
-	KeyType            *string                           `json:"keyType,omitempty"`
-	KeyVaultID         *string                           `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference    `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector     `json:"keyVaultIdSelector,omitempty"`
-	Name               *string                           `json:"name,omitempty"`
-	NotBeforeDate      *string                           `json:"notBeforeDate,omitempty"`
-	ReleasePolicy      *Key_ReleasePolicyInitParameters  `json:"releasePolicy,omitempty"`
-	RotationPolicy     *Key_RotationPolicyInitParameters `json:"rotationPolicy,omitempty"`
-	Tags               map[string]*string                `json:"tags,omitempty"`
-}
-
-type Key_ReleasePolicyInitParameters struct {
-	Immutable *bool   `json:"immutable,omitempty"`
-	JSON      *string `json:"json,omitempty"`
-}
-
-type Key_RotationPolicyInitParameters struct {
-	Automatic          *Key_RotationPolicy_AutomaticInitParameters `json:"automatic,omitempty"`
-	ExpireAfter        *string                                     `json:"expireAfter,omitempty"`
-	NotifyBeforeExpiry *string                                     `json:"notifyBeforeExpiry,omitempty"`
-}
-
-type Key_RotationPolicy_AutomaticInitParameters struct {
-	TimeAfterCreation *string `json:"timeAfterCreation,omitempty"`
-	TimeBeforeExpiry  *string `json:"timeBeforeExpiry,omitempty"`
+	TimeBeforeExpiry *string `json:"timeBeforeExpiry,omitzero"`
 }
 
 type KeyObservation struct {
-	Curve                 *string                        `json:"curve,omitempty"`
-	E                     *string                        `json:"e,omitempty"`
-	ExpirationDate        *string                        `json:"expirationDate,omitempty"`
-	ID                    *string                        `json:"id,omitempty"`
-	KeyOpts               []*string                      `json:"keyOpts,omitempty"`
-	KeySize               *float64                       `json:"keySize,omitempty"`
-	KeyType               *string                        `json:"keyType,omitempty"`
-	KeyVaultID            *string                        `json:"keyVaultId,omitempty"`
-	N                     *string                        `json:"n,omitempty"`
-	Name                  *string                        `json:"name,omitempty"`
-	NotBeforeDate         *string                        `json:"notBeforeDate,omitempty"`
-	PublicKeyOpenssh      *string                        `json:"publicKeyOpenssh,omitempty"`
-	PublicKeyPem          *string                        `json:"publicKeyPem,omitempty"`
-	ReleasePolicy         *Key_ReleasePolicyObservation  `json:"releasePolicy,omitempty"`
-	ResourceID            *string                        `json:"resourceId,omitempty"`
-	ResourceVersionlessID *string                        `json:"resourceVersionlessId,omitempty"`
-	RotationPolicy        *Key_RotationPolicyObservation `json:"rotationPolicy,omitempty"`
-	Tags                  map[string]*string             `json:"tags,omitempty"`
-	Version               *string                        `json:"version,omitempty"`
-	VersionlessID         *string                        `json:"versionlessId,omitempty"`
-	X                     *string                        `json:"x,omitempty"`
-	Y                     *string                        `json:"y,omitempty"`
+	Curve                 *string                        `json:"curve,omitzero"`
+	E                     *string                        `json:"e,omitzero"`
+	ExpirationDate        *string                        `json:"expirationDate,omitzero"`
+	ID                    *string                        `json:"id,omitzero"`
+	KeyOpts               []string                       `json:"keyOpts,omitzero"`
+	KeySize               *float64                       `json:"keySize,omitzero"`
+	KeyType               *string                        `json:"keyType,omitzero"`
+	KeyVaultID            *string                        `json:"keyVaultId,omitzero"`
+	N                     *string                        `json:"n,omitzero"`
+	Name                  *string                        `json:"name,omitzero"`
+	NotBeforeDate         *string                        `json:"notBeforeDate,omitzero"`
+	PublicKeyOpenssh      *string                        `json:"publicKeyOpenssh,omitzero"`
+	PublicKeyPem          *string                        `json:"publicKeyPem,omitzero"`
+	ReleasePolicy         *KeyObservation_ReleasePolicy  `json:"releasePolicy,omitzero"`
+	ResourceID            *string                        `json:"resourceId,omitzero"`
+	ResourceVersionlessID *string                        `json:"resourceVersionlessId,omitzero"`
+	RotationPolicy        *KeyObservation_RotationPolicy `json:"rotationPolicy,omitzero"`
+	Tags                  map[string]string              `json:"tags,omitzero"`
+	Version               *string                        `json:"version,omitzero"`
+	VersionlessID         *string                        `json:"versionlessId,omitzero"`
+	X                     *string                        `json:"x,omitzero"`
+	Y                     *string                        `json:"y,omitzero"`
 }
 
-type Key_ReleasePolicyObservation struct {
-	Immutable *bool   `json:"immutable,omitempty"`
-	JSON      *string `json:"json,omitempty"`
+type KeyObservation_ReleasePolicy struct {
+	Immutable *bool   `json:"immutable,omitzero"`
+	JSON      *string `json:"json,omitzero"`
 }
 
-type Key_RotationPolicyObservation struct {
-	Automatic          *Key_RotationPolicy_AutomaticObservation `json:"automatic,omitempty"`
-	ExpireAfter        *string                                  `json:"expireAfter,omitempty"`
-	NotifyBeforeExpiry *string                                  `json:"notifyBeforeExpiry,omitempty"`
+type KeyObservation_RotationPolicy struct {
+	Automatic          *KeyObservation_RotationPolicy_Automatic `json:"automatic,omitzero"`
+	ExpireAfter        *string                                  `json:"expireAfter,omitzero"`
+	NotifyBeforeExpiry *string                                  `json:"notifyBeforeExpiry,omitzero"`
 }
 
-type Key_RotationPolicy_AutomaticObservation struct {
-	TimeAfterCreation *string `json:"timeAfterCreation,omitempty"`
-	TimeBeforeExpiry  *string `json:"timeBeforeExpiry,omitempty"`
+type KeyObservation_RotationPolicy_Automatic struct {
+	TimeAfterCreation *string `json:"timeAfterCreation,omitzero"`
+	TimeBeforeExpiry  *string `json:"timeBeforeExpiry,omitzero"`
 }
+
+func (o *Key) DeepCopy() *Key                     { return managed.DeepCopy(o) }
+func (o *Key) DeepCopyInto(out *Key)              { *out = *o.DeepCopy() }
+func (o *Key) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *KeyList) DeepCopy() *KeyList             { return managed.DeepCopy(l) }
+func (l *KeyList) DeepCopyInto(out *KeyList)      { *out = *l.DeepCopy() }
+func (l *KeyList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *KeyList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,74 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagedHardwareSecurityModuleKeyRotationPolicy manages what azurerm calls azurerm_key_vault_managed_hardware_security_module_key_rotation_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_managed_hardware_security_module_key_rotation_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagedHardwareSecurityModuleKeyRotationPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagedHardwareSecurityModuleKeyRotationPolicySpec   `json:"spec"`
-	Status ManagedHardwareSecurityModuleKeyRotationPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagedHardwareSecurityModuleKeyRotationPolicyParameters, ManagedHardwareSecurityModuleKeyRotationPolicyInitParameters] `json:"spec"`
+	managed.Status[ManagedHardwareSecurityModuleKeyRotationPolicyObservation]                                                               `json:"status,omitzero"`
 }
 
-// ManagedHardwareSecurityModuleKeyRotationPolicyList is a list of ManagedHardwareSecurityModuleKeyRotationPolicy.
-//
-// +kubebuilder:object:root=true
-type ManagedHardwareSecurityModuleKeyRotationPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagedHardwareSecurityModuleKeyRotationPolicy_Kind           = "ManagedHardwareSecurityModuleKeyRotationPolicy"
+	ManagedHardwareSecurityModuleKeyRotationPolicy_GroupKind      = ManagedHardwareSecurityModuleKeyRotationPolicy_Kind + "." + CRDGroup
+	ManagedHardwareSecurityModuleKeyRotationPolicy_KindAPIVersion = ManagedHardwareSecurityModuleKeyRotationPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagedHardwareSecurityModuleKeyRotationPolicy `json:"items"`
-}
+var ManagedHardwareSecurityModuleKeyRotationPolicy_GroupVersionKind = CRDGroupVersion.WithKind(ManagedHardwareSecurityModuleKeyRotationPolicy_Kind)
 
-// ManagedHardwareSecurityModuleKeyRotationPolicySpec is the wanted state.
-type ManagedHardwareSecurityModuleKeyRotationPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagedHardwareSecurityModuleKeyRotationPolicyParameters     `json:"forProvider"`
-	InitProvider ManagedHardwareSecurityModuleKeyRotationPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagedHardwareSecurityModuleKeyRotationPolicyStatus is the observed state.
-type ManagedHardwareSecurityModuleKeyRotationPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagedHardwareSecurityModuleKeyRotationPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagedHardwareSecurityModuleKeyRotationPolicyList           managed.List[ManagedHardwareSecurityModuleKeyRotationPolicy]
+	ManagedHardwareSecurityModuleKeyRotationPolicySpec           = namespaced.Spec[ManagedHardwareSecurityModuleKeyRotationPolicyParameters, ManagedHardwareSecurityModuleKeyRotationPolicyInitParameters]
+	ManagedHardwareSecurityModuleKeyRotationPolicyStatus         = managed.Status[ManagedHardwareSecurityModuleKeyRotationPolicyObservation]
+	ManagedHardwareSecurityModuleKeyRotationPolicyInitParameters = ManagedHardwareSecurityModuleKeyRotationPolicyParameters
+)
 
 type ManagedHardwareSecurityModuleKeyRotationPolicyParameters struct {
 	// Required.
-	ExpireAfter *string `json:"expireAfter,omitempty"`
+	ExpireAfter *string `json:"expireAfter,omitzero"`
 	// Required. A reference takes the ID of a ManagedHardwareSecurityModuleKey in provider-azure-keyvault. Can't change once the resource exists.
-	ManagedHSMKeyID         *string                        `json:"managedHsmKeyId,omitempty"`
-	ManagedHSMKeyIDRef      *reference.NamespacedReference `json:"managedHsmKeyIdRef,omitempty"`
-	ManagedHSMKeyIDSelector *reference.NamespacedSelector  `json:"managedHsmKeyIdSelector,omitempty"`
+	ManagedHSMKeyID         *string                        `json:"managedHsmKeyId,omitzero"`
+	ManagedHSMKeyIDRef      *reference.NamespacedReference `json:"managedHsmKeyIdRef,omitzero"`
+	ManagedHSMKeyIDSelector *reference.NamespacedSelector  `json:"managedHsmKeyIdSelector,omitzero"`
 	// Optional. Set exactly one of timeAfterCreation, timeBeforeExpiry.
-	TimeAfterCreation *string `json:"timeAfterCreation,omitempty"`
+	TimeAfterCreation *string `json:"timeAfterCreation,omitzero"`
 	// Optional. Set exactly one of timeAfterCreation, timeBeforeExpiry.
-	TimeBeforeExpiry *string `json:"timeBeforeExpiry,omitempty"`
-}
-
-type ManagedHardwareSecurityModuleKeyRotationPolicyInitParameters struct {
-	ExpireAfter             *string                        `json:"expireAfter,omitempty"`
-	ManagedHSMKeyID         *string                        `json:"managedHsmKeyId,omitempty"`
-	ManagedHSMKeyIDRef      *reference.NamespacedReference `json:"managedHsmKeyIdRef,omitempty"`
-	ManagedHSMKeyIDSelector *reference.NamespacedSelector  `json:"managedHsmKeyIdSelector,omitempty"`
-	TimeAfterCreation       *string                        `json:"timeAfterCreation,omitempty"`
-	TimeBeforeExpiry        *string                        `json:"timeBeforeExpiry,omitempty"`
+	TimeBeforeExpiry *string `json:"timeBeforeExpiry,omitzero"`
 }
 
 type ManagedHardwareSecurityModuleKeyRotationPolicyObservation struct {
-	ExpireAfter       *string `json:"expireAfter,omitempty"`
-	ID                *string `json:"id,omitempty"`
-	ManagedHSMKeyID   *string `json:"managedHsmKeyId,omitempty"`
-	TimeAfterCreation *string `json:"timeAfterCreation,omitempty"`
-	TimeBeforeExpiry  *string `json:"timeBeforeExpiry,omitempty"`
+	ExpireAfter       *string `json:"expireAfter,omitzero"`
+	ID                *string `json:"id,omitzero"`
+	ManagedHSMKeyID   *string `json:"managedHsmKeyId,omitzero"`
+	TimeAfterCreation *string `json:"timeAfterCreation,omitzero"`
+	TimeBeforeExpiry  *string `json:"timeBeforeExpiry,omitzero"`
+}
+
+func (o *ManagedHardwareSecurityModuleKeyRotationPolicy) DeepCopy() *ManagedHardwareSecurityModuleKeyRotationPolicy {
+	return managed.DeepCopy(o)
+}
+func (o *ManagedHardwareSecurityModuleKeyRotationPolicy) DeepCopyInto(out *ManagedHardwareSecurityModuleKeyRotationPolicy) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagedHardwareSecurityModuleKeyRotationPolicy) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagedHardwareSecurityModuleKeyRotationPolicyList) DeepCopy() *ManagedHardwareSecurityModuleKeyRotationPolicyList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagedHardwareSecurityModuleKeyRotationPolicyList) DeepCopyInto(out *ManagedHardwareSecurityModuleKeyRotationPolicyList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagedHardwareSecurityModuleKeyRotationPolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagedHardwareSecurityModuleKeyRotationPolicyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

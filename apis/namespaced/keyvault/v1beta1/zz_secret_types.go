@@ -3,97 +3,86 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Secret manages what azurerm calls azurerm_key_vault_secret. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault_secret.html.markdown
-//
-// +kubebuilder:object:root=true
 type Secret struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecretSpec   `json:"spec"`
-	Status SecretStatus `json:"status,omitzero"`
+	namespaced.Spec[SecretParameters, SecretInitParameters] `json:"spec"`
+	managed.Status[SecretObservation]                       `json:"status,omitzero"`
 }
 
-// SecretList is a list of Secret.
-//
-// +kubebuilder:object:root=true
-type SecretList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Secret_Kind           = "Secret"
+	Secret_GroupKind      = Secret_Kind + "." + CRDGroup
+	Secret_KindAPIVersion = Secret_GroupKind + "/" + CRDVersion
+)
 
-	Items []Secret `json:"items"`
-}
+var Secret_GroupVersionKind = CRDGroupVersion.WithKind(Secret_Kind)
 
-// SecretSpec is the wanted state.
-type SecretSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecretParameters     `json:"forProvider"`
-	InitProvider SecretInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecretStatus is the observed state.
-type SecretStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecretObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecretList           managed.List[Secret]
+	SecretSpec           = namespaced.Spec[SecretParameters, SecretInitParameters]
+	SecretStatus         = managed.Status[SecretObservation]
+	SecretInitParameters = SecretParameters
+)
 
 type SecretParameters struct {
 	// Optional.
-	ContentType *string `json:"contentType,omitempty"`
+	ContentType *string `json:"contentType,omitzero"`
 	// Optional.
-	ExpirationDate *string `json:"expirationDate,omitempty"`
+	ExpirationDate *string `json:"expirationDate,omitzero"`
 	// Required. A reference takes the ID of a Vault in provider-azure-keyvault. Can't change once the resource exists.
-	KeyVaultID         *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
+	KeyVaultID         *string                        `json:"keyVaultId,omitzero"`
+	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitzero"`
+	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	NotBeforeDate *string `json:"notBeforeDate,omitempty"`
+	NotBeforeDate *string `json:"notBeforeDate,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Read from a Secret. Set exactly one of valueSecretRef, valueWo.
-	ValueSecretRef *xpv2.LocalSecretKeySelector `json:"valueSecretRef,omitempty"`
+	ValueSecretRef *xpv2.LocalSecretKeySelector `json:"valueSecretRef,omitzero"`
 	// Deprecated: use valueSecretRef.
-	ValueWo *string `json:"valueWo,omitempty"`
+	ValueWo *string `json:"valueWo,omitzero"`
 	// Deprecated: it has no effect, as a changed value is sent by itself.
-	ValueWoVersion *float64 `json:"valueWoVersion,omitempty"`
-}
-
-type SecretInitParameters struct {
-	ContentType        *string                        `json:"contentType,omitempty"`
-	ExpirationDate     *string                        `json:"expirationDate,omitempty"`
-	KeyVaultID         *string                        `json:"keyVaultId,omitempty"`
-	KeyVaultIDRef      *reference.NamespacedReference `json:"keyVaultIdRef,omitempty"`
-	KeyVaultIDSelector *reference.NamespacedSelector  `json:"keyVaultIdSelector,omitempty"`
-	Name               *string                        `json:"name,omitempty"`
-	NotBeforeDate      *string                        `json:"notBeforeDate,omitempty"`
-	Tags               map[string]*string             `json:"tags,omitempty"`
-	ValueSecretRef     *xpv2.LocalSecretKeySelector   `json:"valueSecretRef,omitempty"`
-	ValueWo            *string                        `json:"valueWo,omitempty"`
-	ValueWoVersion     *float64                       `json:"valueWoVersion,omitempty"`
+	ValueWoVersion *float64 `json:"valueWoVersion,omitzero"`
 }
 
 type SecretObservation struct {
-	ContentType           *string            `json:"contentType,omitempty"`
-	ExpirationDate        *string            `json:"expirationDate,omitempty"`
-	ID                    *string            `json:"id,omitempty"`
-	KeyVaultID            *string            `json:"keyVaultId,omitempty"`
-	Name                  *string            `json:"name,omitempty"`
-	NotBeforeDate         *string            `json:"notBeforeDate,omitempty"`
-	ResourceID            *string            `json:"resourceId,omitempty"`
-	ResourceVersionlessID *string            `json:"resourceVersionlessId,omitempty"`
-	Tags                  map[string]*string `json:"tags,omitempty"`
-	ValueWo               *string            `json:"valueWo,omitempty"`
-	ValueWoVersion        *float64           `json:"valueWoVersion,omitempty"`
-	Version               *string            `json:"version,omitempty"`
-	VersionlessID         *string            `json:"versionlessId,omitempty"`
+	ContentType           *string           `json:"contentType,omitzero"`
+	ExpirationDate        *string           `json:"expirationDate,omitzero"`
+	ID                    *string           `json:"id,omitzero"`
+	KeyVaultID            *string           `json:"keyVaultId,omitzero"`
+	Name                  *string           `json:"name,omitzero"`
+	NotBeforeDate         *string           `json:"notBeforeDate,omitzero"`
+	ResourceID            *string           `json:"resourceId,omitzero"`
+	ResourceVersionlessID *string           `json:"resourceVersionlessId,omitzero"`
+	Tags                  map[string]string `json:"tags,omitzero"`
+	// Deprecated: use valueSecretRef.
+	ValueWo *string `json:"valueWo,omitzero"`
+	// Deprecated: it has no effect, as a changed value is sent by itself.
+	ValueWoVersion *float64 `json:"valueWoVersion,omitzero"`
+	Version        *string  `json:"version,omitzero"`
+	VersionlessID  *string  `json:"versionlessId,omitzero"`
 }
+
+func (o *Secret) DeepCopy() *Secret                  { return managed.DeepCopy(o) }
+func (o *Secret) DeepCopyInto(out *Secret)           { *out = *o.DeepCopy() }
+func (o *Secret) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *SecretList) DeepCopy() *SecretList          { return managed.DeepCopy(l) }
+func (l *SecretList) DeepCopyInto(out *SecretList)   { *out = *l.DeepCopy() }
+func (l *SecretList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *SecretList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,203 +3,186 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Vault manages what azurerm calls azurerm_key_vault. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/key_vault.html.markdown
-//
-// +kubebuilder:object:root=true
 type Vault struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VaultSpec   `json:"spec"`
-	Status VaultStatus `json:"status,omitzero"`
+	namespaced.Spec[VaultParameters, VaultInitParameters] `json:"spec"`
+	managed.Status[VaultObservation]                      `json:"status,omitzero"`
 }
 
-// VaultList is a list of Vault.
-//
-// +kubebuilder:object:root=true
-type VaultList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Vault_Kind           = "Vault"
+	Vault_GroupKind      = Vault_Kind + "." + CRDGroup
+	Vault_KindAPIVersion = Vault_GroupKind + "/" + CRDVersion
+)
 
-	Items []Vault `json:"items"`
-}
+var Vault_GroupVersionKind = CRDGroupVersion.WithKind(Vault_Kind)
 
-// VaultSpec is the wanted state.
-type VaultSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VaultParameters     `json:"forProvider"`
-	InitProvider VaultInitParameters `json:"initProvider,omitzero"`
-}
-
-// VaultStatus is the observed state.
-type VaultStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VaultObservation `json:"atProvider,omitzero"`
-}
+type (
+	VaultList                        managed.List[Vault]
+	VaultSpec                        = namespaced.Spec[VaultParameters, VaultInitParameters]
+	VaultStatus                      = managed.Status[VaultObservation]
+	VaultInitParameters_AccessPolicy = VaultParameters_AccessPolicy
+	VaultInitParameters_Contact      = VaultParameters_Contact
+	VaultInitParameters_NetworkAcls  = VaultParameters_NetworkAcls
+)
 
 type VaultParameters struct {
 	// Optional. If unset, Azure chooses.
-	AccessPolicy []Vault_AccessPolicyParameters `json:"accessPolicy,omitempty"`
+	AccessPolicy []VaultParameters_AccessPolicy `json:"accessPolicy,omitzero"`
 	// Deprecated: it has no effect, as azurerm does not send it; use CertificateContacts.
-	Contact []Vault_ContactParameters `json:"contact,omitempty"`
+	Contact []VaultParameters_Contact `json:"contact,omitzero"`
 	// Deprecated: use rbacAuthorizationEnabled.
-	EnableRbacAuthorization *bool `json:"enableRbacAuthorization,omitempty"`
+	EnableRbacAuthorization *bool `json:"enableRbacAuthorization,omitzero"`
 	// Optional.
-	EnabledForDeployment *bool `json:"enabledForDeployment,omitempty"`
+	EnabledForDeployment *bool `json:"enabledForDeployment,omitzero"`
 	// Optional.
-	EnabledForDiskEncryption *bool `json:"enabledForDiskEncryption,omitempty"`
+	EnabledForDiskEncryption *bool `json:"enabledForDiskEncryption,omitzero"`
 	// Optional.
-	EnabledForTemplateDeployment *bool `json:"enabledForTemplateDeployment,omitempty"`
+	EnabledForTemplateDeployment *bool `json:"enabledForTemplateDeployment,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NetworkAcls *Vault_NetworkAclsParameters `json:"networkAcls,omitempty"`
+	NetworkAcls *VaultParameters_NetworkAcls `json:"networkAcls,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional.
-	PurgeProtectionEnabled *bool `json:"purgeProtectionEnabled,omitempty"`
+	PurgeProtectionEnabled *bool `json:"purgeProtectionEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	RbacAuthorizationEnabled *bool `json:"rbacAuthorizationEnabled,omitempty"`
+	RbacAuthorizationEnabled *bool `json:"rbacAuthorizationEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "premium", "standard".
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Optional. A new resource defaults to 90.
-	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitempty"`
+	SoftDeleteRetentionDays *float64 `json:"softDeleteRetentionDays,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type Vault_AccessPolicyParameters struct {
+type VaultParameters_AccessPolicy struct {
 	// Optional.
-	ApplicationID *string `json:"applicationId,omitempty"`
+	ApplicationID *string `json:"applicationId,omitzero"`
 	// Optional. One of "Backup", "Create", "Delete", "DeleteIssuers", "Get", "GetIssuers", "Import", "List", "ListIssuers", "ManageContacts", "ManageIssuers", "Purge", "Recover", "Restore", "SetIssuers", "Update".
-	CertificatePermissions []*string `json:"certificatePermissions,omitempty"`
+	CertificatePermissions []string `json:"certificatePermissions,omitzero"`
 	// Optional. One of "Backup", "Create", "Decrypt", "Delete", "Encrypt", "Get", "GetRotationPolicy", "Import", "List", "Purge", "Recover", "Release", "Restore", "Rotate", "SetRotationPolicy", "Sign", "UnwrapKey", "Update", "Verify", "WrapKey".
-	KeyPermissions []*string `json:"keyPermissions,omitempty"`
+	KeyPermissions []string `json:"keyPermissions,omitzero"`
 	// Required.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Optional. One of "Backup", "Delete", "Get", "List", "Purge", "Recover", "Restore", "Set".
-	SecretPermissions []*string `json:"secretPermissions,omitempty"`
+	SecretPermissions []string `json:"secretPermissions,omitzero"`
 	// Optional. One of "Backup", "Delete", "DeleteSAS", "Get", "GetSAS", "List", "ListSAS", "Purge", "Recover", "RegenerateKey", "Restore", "Set", "SetSAS", "Update".
-	StoragePermissions []*string `json:"storagePermissions,omitempty"`
+	StoragePermissions []string `json:"storagePermissions,omitzero"`
 	// Required.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type Vault_ContactParameters struct {
+type VaultParameters_Contact struct {
 	// Optional.
-	Email *string `json:"email,omitempty"`
+	Email *string `json:"email,omitzero"`
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Phone *string `json:"phone,omitempty"`
+	Phone *string `json:"phone,omitzero"`
 }
 
-type Vault_NetworkAclsParameters struct {
+type VaultParameters_NetworkAcls struct {
 	// Required. One of "AzureServices", "None".
-	Bypass *string `json:"bypass,omitempty"`
+	Bypass *string `json:"bypass,omitzero"`
 	// Required. One of "Allow", "Deny".
-	DefaultAction *string `json:"defaultAction,omitempty"`
+	DefaultAction *string `json:"defaultAction,omitzero"`
 	// Optional.
-	IPRules []*string `json:"ipRules,omitempty"`
+	IPRules []string `json:"ipRules,omitzero"`
 	// Optional.
-	VirtualNetworkSubnetIds []*string `json:"virtualNetworkSubnetIds,omitempty"`
+	VirtualNetworkSubnetIds []string `json:"virtualNetworkSubnetIds,omitzero"`
 }
 
 type VaultInitParameters struct {
-	AccessPolicy                 []Vault_AccessPolicyInitParameters `json:"accessPolicy,omitempty"`
-	Contact                      []Vault_ContactInitParameters      `json:"contact,omitempty"`
-	EnableRbacAuthorization      *bool                              `json:"enableRbacAuthorization,omitempty"`
-	EnabledForDeployment         *bool                              `json:"enabledForDeployment,omitempty"`
-	EnabledForDiskEncryption     *bool                              `json:"enabledForDiskEncryption,omitempty"`
-	EnabledForTemplateDeployment *bool                              `json:"enabledForTemplateDeployment,omitempty"`
-	Location                     *string                            `json:"location,omitempty"`
-	NetworkAcls                  *Vault_NetworkAclsInitParameters   `json:"networkAcls,omitempty"`
-	PublicNetworkAccessEnabled   *bool                              `json:"publicNetworkAccessEnabled,omitempty"`
-	PurgeProtectionEnabled       *bool                              `json:"purgeProtectionEnabled,omitempty"`
-	RbacAuthorizationEnabled     *bool                              `json:"rbacAuthorizationEnabled,omitempty"`
-	SkuName                      *string                            `json:"skuName,omitempty"`
-	SoftDeleteRetentionDays      *float64                           `json:"softDeleteRetentionDays,omitempty"`
-	Tags                         map[string]*string                 `json:"tags,omitempty"`
-	TenantID                     *string                            `json:"tenantId,omitempty"`
-}
-
-type Vault_AccessPolicyInitParameters struct {
-	ApplicationID          *string   `json:"applicationId,omitempty"`
-	CertificatePermissions []*string `json:"certificatePermissions,omitempty"`
-	KeyPermissions         []*string `json:"keyPermissions,omitempty"`
-	ObjectID               *string   `json:"objectId,omitempty"`
-	SecretPermissions      []*string `json:"secretPermissions,omitempty"`
-	StoragePermissions     []*string `json:"storagePermissions,omitempty"`
-	TenantID               *string   `json:"tenantId,omitempty"`
-}
-
-type Vault_ContactInitParameters struct {
-	Email *string `json:"email,omitempty"`
-	Name  *string `json:"name,omitempty"`
-	Phone *string `json:"phone,omitempty"`
-}
-
-type Vault_NetworkAclsInitParameters struct {
-	Bypass                  *string   `json:"bypass,omitempty"`
-	DefaultAction           *string   `json:"defaultAction,omitempty"`
-	IPRules                 []*string `json:"ipRules,omitempty"`
-	VirtualNetworkSubnetIds []*string `json:"virtualNetworkSubnetIds,omitempty"`
+	AccessPolicy []VaultInitParameters_AccessPolicy `json:"accessPolicy,omitzero"`
+	// Deprecated: it has no effect, as azurerm does not send it; use CertificateContacts.
+	Contact []VaultInitParameters_Contact `json:"contact,omitzero"`
+	// Deprecated: use rbacAuthorizationEnabled.
+	EnableRbacAuthorization      *bool                            `json:"enableRbacAuthorization,omitzero"`
+	EnabledForDeployment         *bool                            `json:"enabledForDeployment,omitzero"`
+	EnabledForDiskEncryption     *bool                            `json:"enabledForDiskEncryption,omitzero"`
+	EnabledForTemplateDeployment *bool                            `json:"enabledForTemplateDeployment,omitzero"`
+	Location                     *string                          `json:"location,omitzero"`
+	NetworkAcls                  *VaultInitParameters_NetworkAcls `json:"networkAcls,omitzero"`
+	PublicNetworkAccessEnabled   *bool                            `json:"publicNetworkAccessEnabled,omitzero"`
+	PurgeProtectionEnabled       *bool                            `json:"purgeProtectionEnabled,omitzero"`
+	RbacAuthorizationEnabled     *bool                            `json:"rbacAuthorizationEnabled,omitzero"`
+	SkuName                      *string                          `json:"skuName,omitzero"`
+	SoftDeleteRetentionDays      *float64                         `json:"softDeleteRetentionDays,omitzero"`
+	Tags                         map[string]string                `json:"tags,omitzero"`
+	TenantID                     *string                          `json:"tenantId,omitzero"`
 }
 
 type VaultObservation struct {
-	AccessPolicy                 []Vault_AccessPolicyObservation `json:"accessPolicy,omitempty"`
-	Contact                      []Vault_ContactObservation      `json:"contact,omitempty"`
-	EnableRbacAuthorization      *bool                           `json:"enableRbacAuthorization,omitempty"`
-	EnabledForDeployment         *bool                           `json:"enabledForDeployment,omitempty"`
-	EnabledForDiskEncryption     *bool                           `json:"enabledForDiskEncryption,omitempty"`
-	EnabledForTemplateDeployment *bool                           `json:"enabledForTemplateDeployment,omitempty"`
-	ID                           *string                         `json:"id,omitempty"`
-	Location                     *string                         `json:"location,omitempty"`
-	NetworkAcls                  *Vault_NetworkAclsObservation   `json:"networkAcls,omitempty"`
-	PublicNetworkAccessEnabled   *bool                           `json:"publicNetworkAccessEnabled,omitempty"`
-	PurgeProtectionEnabled       *bool                           `json:"purgeProtectionEnabled,omitempty"`
-	RbacAuthorizationEnabled     *bool                           `json:"rbacAuthorizationEnabled,omitempty"`
-	ResourceGroupName            *string                         `json:"resourceGroupName,omitempty"`
-	SkuName                      *string                         `json:"skuName,omitempty"`
-	SoftDeleteRetentionDays      *float64                        `json:"softDeleteRetentionDays,omitempty"`
-	Tags                         map[string]*string              `json:"tags,omitempty"`
-	TenantID                     *string                         `json:"tenantId,omitempty"`
-	VaultURI                     *string                         `json:"vaultUri,omitempty"`
+	AccessPolicy []VaultObservation_AccessPolicy `json:"accessPolicy,omitzero"`
+	// Deprecated: it has no effect, as azurerm does not send it; use CertificateContacts.
+	Contact []VaultObservation_Contact `json:"contact,omitzero"`
+	// Deprecated: use rbacAuthorizationEnabled.
+	EnableRbacAuthorization      *bool                         `json:"enableRbacAuthorization,omitzero"`
+	EnabledForDeployment         *bool                         `json:"enabledForDeployment,omitzero"`
+	EnabledForDiskEncryption     *bool                         `json:"enabledForDiskEncryption,omitzero"`
+	EnabledForTemplateDeployment *bool                         `json:"enabledForTemplateDeployment,omitzero"`
+	ID                           *string                       `json:"id,omitzero"`
+	Location                     *string                       `json:"location,omitzero"`
+	NetworkAcls                  *VaultObservation_NetworkAcls `json:"networkAcls,omitzero"`
+	PublicNetworkAccessEnabled   *bool                         `json:"publicNetworkAccessEnabled,omitzero"`
+	PurgeProtectionEnabled       *bool                         `json:"purgeProtectionEnabled,omitzero"`
+	RbacAuthorizationEnabled     *bool                         `json:"rbacAuthorizationEnabled,omitzero"`
+	ResourceGroupName            *string                       `json:"resourceGroupName,omitzero"`
+	SkuName                      *string                       `json:"skuName,omitzero"`
+	SoftDeleteRetentionDays      *float64                      `json:"softDeleteRetentionDays,omitzero"`
+	Tags                         map[string]string             `json:"tags,omitzero"`
+	TenantID                     *string                       `json:"tenantId,omitzero"`
+	VaultURI                     *string                       `json:"vaultUri,omitzero"`
 }
 
-type Vault_AccessPolicyObservation struct {
-	ApplicationID          *string   `json:"applicationId,omitempty"`
-	CertificatePermissions []*string `json:"certificatePermissions,omitempty"`
-	KeyPermissions         []*string `json:"keyPermissions,omitempty"`
-	ObjectID               *string   `json:"objectId,omitempty"`
-	SecretPermissions      []*string `json:"secretPermissions,omitempty"`
-	StoragePermissions     []*string `json:"storagePermissions,omitempty"`
-	TenantID               *string   `json:"tenantId,omitempty"`
+type VaultObservation_AccessPolicy struct {
+	ApplicationID          *string  `json:"applicationId,omitzero"`
+	CertificatePermissions []string `json:"certificatePermissions,omitzero"`
+	KeyPermissions         []string `json:"keyPermissions,omitzero"`
+	ObjectID               *string  `json:"objectId,omitzero"`
+	SecretPermissions      []string `json:"secretPermissions,omitzero"`
+	StoragePermissions     []string `json:"storagePermissions,omitzero"`
+	TenantID               *string  `json:"tenantId,omitzero"`
 }
 
-type Vault_ContactObservation struct {
-	Email *string `json:"email,omitempty"`
-	Name  *string `json:"name,omitempty"`
-	Phone *string `json:"phone,omitempty"`
+type VaultObservation_Contact struct {
+	Email *string `json:"email,omitzero"`
+	Name  *string `json:"name,omitzero"`
+	Phone *string `json:"phone,omitzero"`
 }
 
-type Vault_NetworkAclsObservation struct {
-	Bypass                  *string   `json:"bypass,omitempty"`
-	DefaultAction           *string   `json:"defaultAction,omitempty"`
-	IPRules                 []*string `json:"ipRules,omitempty"`
-	VirtualNetworkSubnetIds []*string `json:"virtualNetworkSubnetIds,omitempty"`
+type VaultObservation_NetworkAcls struct {
+	Bypass                  *string  `json:"bypass,omitzero"`
+	DefaultAction           *string  `json:"defaultAction,omitzero"`
+	IPRules                 []string `json:"ipRules,omitzero"`
+	VirtualNetworkSubnetIds []string `json:"virtualNetworkSubnetIds,omitzero"`
 }
+
+func (o *Vault) DeepCopy() *Vault                   { return managed.DeepCopy(o) }
+func (o *Vault) DeepCopyInto(out *Vault)            { *out = *o.DeepCopy() }
+func (o *Vault) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *VaultList) DeepCopy() *VaultList           { return managed.DeepCopy(l) }
+func (l *VaultList) DeepCopyInto(out *VaultList)    { *out = *l.DeepCopy() }
+func (l *VaultList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *VaultList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,182 +3,146 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ComputeCluster manages what azurerm calls azurerm_machine_learning_compute_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_compute_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type ComputeCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ComputeClusterSpec   `json:"spec"`
-	Status ComputeClusterStatus `json:"status,omitzero"`
+	namespaced.Spec[ComputeClusterParameters, ComputeClusterInitParameters] `json:"spec"`
+	managed.Status[ComputeClusterObservation]                               `json:"status,omitzero"`
 }
 
-// ComputeClusterList is a list of ComputeCluster.
-//
-// +kubebuilder:object:root=true
-type ComputeClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ComputeCluster_Kind           = "ComputeCluster"
+	ComputeCluster_GroupKind      = ComputeCluster_Kind + "." + CRDGroup
+	ComputeCluster_KindAPIVersion = ComputeCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []ComputeCluster `json:"items"`
-}
+var ComputeCluster_GroupVersionKind = CRDGroupVersion.WithKind(ComputeCluster_Kind)
 
-// ComputeClusterSpec is the wanted state.
-type ComputeClusterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ComputeClusterParameters     `json:"forProvider"`
-	InitProvider ComputeClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// ComputeClusterStatus is the observed state.
-type ComputeClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ComputeClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	ComputeClusterList                         managed.List[ComputeCluster]
+	ComputeClusterSpec                         = namespaced.Spec[ComputeClusterParameters, ComputeClusterInitParameters]
+	ComputeClusterStatus                       = managed.Status[ComputeClusterObservation]
+	ComputeClusterInitParameters               = ComputeClusterParameters
+	ComputeClusterInitParameters_Identity      = ComputeClusterParameters_Identity
+	ComputeClusterInitParameters_ScaleSettings = ComputeClusterParameters_ScaleSettings
+	ComputeClusterInitParameters_SSH           = ComputeClusterParameters_SSH
+)
 
 type ComputeClusterParameters struct {
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	Identity *ComputeCluster_IdentityParameters `json:"identity,omitempty"`
+	Identity *ComputeClusterParameters_Identity `json:"identity,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	LocalAuthEnabled *bool `json:"localAuthEnabled,omitempty"`
+	LocalAuthEnabled *bool `json:"localAuthEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitempty"`
-	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitempty"`
-	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitempty"`
+	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitzero"`
+	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitzero"`
+	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitempty"`
+	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
 	// Required.
-	ScaleSettings *ComputeCluster_ScaleSettingsParameters `json:"scaleSettings,omitempty"`
+	ScaleSettings *ComputeClusterParameters_ScaleSettings `json:"scaleSettings,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SSH *ComputeCluster_SSHParameters `json:"ssh,omitempty"`
+	SSH *ComputeClusterParameters_SSH `json:"ssh,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	SSHPublicAccessEnabled *bool `json:"sshPublicAccessEnabled,omitempty"`
+	SSHPublicAccessEnabled *bool `json:"sshPublicAccessEnabled,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetResourceID         *string                        `json:"subnetResourceId,omitempty"`
-	SubnetResourceIDRef      *reference.NamespacedReference `json:"subnetResourceIdRef,omitempty"`
-	SubnetResourceIDSelector *reference.NamespacedSelector  `json:"subnetResourceIdSelector,omitempty"`
+	SubnetResourceID         *string                        `json:"subnetResourceId,omitzero"`
+	SubnetResourceIDRef      *reference.NamespacedReference `json:"subnetResourceIdRef,omitzero"`
+	SubnetResourceIDSelector *reference.NamespacedSelector  `json:"subnetResourceIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. One of "Dedicated", "LowPriority". Can't change once the resource exists.
-	VMPriority *string `json:"vmPriority,omitempty"`
+	VMPriority *string `json:"vmPriority,omitzero"`
 	// Required. Can't change once the resource exists.
-	VMSize *string `json:"vmSize,omitempty"`
+	VMSize *string `json:"vmSize,omitzero"`
 }
 
-type ComputeCluster_IdentityParameters struct {
+type ComputeClusterParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ComputeCluster_ScaleSettingsParameters struct {
+type ComputeClusterParameters_ScaleSettings struct {
 	// Required.
-	MaxNodeCount *float64 `json:"maxNodeCount,omitempty"`
+	MaxNodeCount *float64 `json:"maxNodeCount,omitzero"`
 	// Required.
-	MinNodeCount *float64 `json:"minNodeCount,omitempty"`
+	MinNodeCount *float64 `json:"minNodeCount,omitzero"`
 	// Required.
-	ScaleDownNodesAfterIdleDuration *string `json:"scaleDownNodesAfterIdleDuration,omitempty"`
+	ScaleDownNodesAfterIdleDuration *string `json:"scaleDownNodesAfterIdleDuration,omitzero"`
 }
 
-type ComputeCluster_SSHParameters struct {
+type ComputeClusterParameters_SSH struct {
 	// Optional. Read from a Secret. Can't change once the resource exists.
-	AdminPasswordSecretRef *xpv2.LocalSecretKeySelector `json:"adminPasswordSecretRef,omitempty"`
+	AdminPasswordSecretRef *xpv2.LocalSecretKeySelector `json:"adminPasswordSecretRef,omitzero"`
 	// Required. Can't change once the resource exists.
-	AdminUsername *string `json:"adminUsername,omitempty"`
+	AdminUsername *string `json:"adminUsername,omitzero"`
 	// Optional. Can't change once the resource exists.
-	KeyValue *string `json:"keyValue,omitempty"`
-}
-
-type ComputeClusterInitParameters struct {
-	Description                        *string                                     `json:"description,omitempty"`
-	Identity                           *ComputeCluster_IdentityInitParameters      `json:"identity,omitempty"`
-	LocalAuthEnabled                   *bool                                       `json:"localAuthEnabled,omitempty"`
-	Location                           *string                                     `json:"location,omitempty"`
-	MachineLearningWorkspaceID         *string                                     `json:"machineLearningWorkspaceId,omitempty"`
-	MachineLearningWorkspaceIDRef      *reference.NamespacedReference              `json:"machineLearningWorkspaceIdRef,omitempty"`
-	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector               `json:"machineLearningWorkspaceIdSelector,omitempty"`
-	Name                               *string                                     `json:"name,omitempty"`
-	NodePublicIPEnabled                *bool                                       `json:"nodePublicIpEnabled,omitempty"`
-	ScaleSettings                      *ComputeCluster_ScaleSettingsInitParameters `json:"scaleSettings,omitempty"`
-	SSH                                *ComputeCluster_SSHInitParameters           `json:"ssh,omitempty"`
-	SSHPublicAccessEnabled             *bool                                       `json:"sshPublicAccessEnabled,omitempty"`
-	SubnetResourceID                   *string                                     `json:"subnetResourceId,omitempty"`
-	SubnetResourceIDRef                *reference.NamespacedReference              `json:"subnetResourceIdRef,omitempty"`
-	SubnetResourceIDSelector           *reference.NamespacedSelector               `json:"subnetResourceIdSelector,omitempty"`
-	Tags                               map[string]*string                          `json:"tags,omitempty"`
-	VMPriority                         *string                                     `json:"vmPriority,omitempty"`
-	VMSize                             *string                                     `json:"vmSize,omitempty"`
-}
-
-type ComputeCluster_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type ComputeCluster_ScaleSettingsInitParameters struct {
-	MaxNodeCount                    *float64 `json:"maxNodeCount,omitempty"`
-	MinNodeCount                    *float64 `json:"minNodeCount,omitempty"`
-	ScaleDownNodesAfterIdleDuration *string  `json:"scaleDownNodesAfterIdleDuration,omitempty"`
-}
-
-type ComputeCluster_SSHInitParameters struct {
-	AdminPasswordSecretRef *xpv2.LocalSecretKeySelector `json:"adminPasswordSecretRef,omitempty"`
-	AdminUsername          *string                      `json:"adminUsername,omitempty"`
-	KeyValue               *string                      `json:"keyValue,omitempty"`
+	KeyValue *string `json:"keyValue,omitzero"`
 }
 
 type ComputeClusterObservation struct {
-	Description                *string                                  `json:"description,omitempty"`
-	ID                         *string                                  `json:"id,omitempty"`
-	Identity                   *ComputeCluster_IdentityObservation      `json:"identity,omitempty"`
-	LocalAuthEnabled           *bool                                    `json:"localAuthEnabled,omitempty"`
-	Location                   *string                                  `json:"location,omitempty"`
-	MachineLearningWorkspaceID *string                                  `json:"machineLearningWorkspaceId,omitempty"`
-	Name                       *string                                  `json:"name,omitempty"`
-	NodePublicIPEnabled        *bool                                    `json:"nodePublicIpEnabled,omitempty"`
-	ScaleSettings              *ComputeCluster_ScaleSettingsObservation `json:"scaleSettings,omitempty"`
-	SSH                        *ComputeCluster_SSHObservation           `json:"ssh,omitempty"`
-	SSHPublicAccessEnabled     *bool                                    `json:"sshPublicAccessEnabled,omitempty"`
-	SubnetResourceID           *string                                  `json:"subnetResourceId,omitempty"`
-	Tags                       map[string]*string                       `json:"tags,omitempty"`
-	VMPriority                 *string                                  `json:"vmPriority,omitempty"`
-	VMSize                     *string                                  `json:"vmSize,omitempty"`
+	Description                *string                                  `json:"description,omitzero"`
+	ID                         *string                                  `json:"id,omitzero"`
+	Identity                   *ComputeClusterObservation_Identity      `json:"identity,omitzero"`
+	LocalAuthEnabled           *bool                                    `json:"localAuthEnabled,omitzero"`
+	Location                   *string                                  `json:"location,omitzero"`
+	MachineLearningWorkspaceID *string                                  `json:"machineLearningWorkspaceId,omitzero"`
+	Name                       *string                                  `json:"name,omitzero"`
+	NodePublicIPEnabled        *bool                                    `json:"nodePublicIpEnabled,omitzero"`
+	ScaleSettings              *ComputeClusterObservation_ScaleSettings `json:"scaleSettings,omitzero"`
+	SSH                        *ComputeClusterObservation_SSH           `json:"ssh,omitzero"`
+	SSHPublicAccessEnabled     *bool                                    `json:"sshPublicAccessEnabled,omitzero"`
+	SubnetResourceID           *string                                  `json:"subnetResourceId,omitzero"`
+	Tags                       map[string]string                        `json:"tags,omitzero"`
+	VMPriority                 *string                                  `json:"vmPriority,omitzero"`
+	VMSize                     *string                                  `json:"vmSize,omitzero"`
 }
 
-type ComputeCluster_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ComputeClusterObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type ComputeCluster_ScaleSettingsObservation struct {
-	MaxNodeCount                    *float64 `json:"maxNodeCount,omitempty"`
-	MinNodeCount                    *float64 `json:"minNodeCount,omitempty"`
-	ScaleDownNodesAfterIdleDuration *string  `json:"scaleDownNodesAfterIdleDuration,omitempty"`
+type ComputeClusterObservation_ScaleSettings struct {
+	MaxNodeCount                    *float64 `json:"maxNodeCount,omitzero"`
+	MinNodeCount                    *float64 `json:"minNodeCount,omitzero"`
+	ScaleDownNodesAfterIdleDuration *string  `json:"scaleDownNodesAfterIdleDuration,omitzero"`
 }
 
-type ComputeCluster_SSHObservation struct {
-	AdminUsername *string `json:"adminUsername,omitempty"`
-	KeyValue      *string `json:"keyValue,omitempty"`
+type ComputeClusterObservation_SSH struct {
+	AdminUsername *string `json:"adminUsername,omitzero"`
+	KeyValue      *string `json:"keyValue,omitzero"`
 }
+
+func (o *ComputeCluster) DeepCopy() *ComputeCluster                { return managed.DeepCopy(o) }
+func (o *ComputeCluster) DeepCopyInto(out *ComputeCluster)         { *out = *o.DeepCopy() }
+func (o *ComputeCluster) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *ComputeClusterList) DeepCopy() *ComputeClusterList        { return managed.DeepCopy(l) }
+func (l *ComputeClusterList) DeepCopyInto(out *ComputeClusterList) { *out = *l.DeepCopy() }
+func (l *ComputeClusterList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *ComputeClusterList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,162 +3,150 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ComputeInstance manages what azurerm calls azurerm_machine_learning_compute_instance. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_compute_instance.html.markdown
-//
-// +kubebuilder:object:root=true
 type ComputeInstance struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ComputeInstanceSpec   `json:"spec"`
-	Status ComputeInstanceStatus `json:"status,omitzero"`
+	namespaced.Spec[ComputeInstanceParameters, ComputeInstanceInitParameters] `json:"spec"`
+	managed.Status[ComputeInstanceObservation]                                `json:"status,omitzero"`
 }
 
-// ComputeInstanceList is a list of ComputeInstance.
-//
-// +kubebuilder:object:root=true
-type ComputeInstanceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ComputeInstance_Kind           = "ComputeInstance"
+	ComputeInstance_GroupKind      = ComputeInstance_Kind + "." + CRDGroup
+	ComputeInstance_KindAPIVersion = ComputeInstance_GroupKind + "/" + CRDVersion
+)
 
-	Items []ComputeInstance `json:"items"`
-}
+var ComputeInstance_GroupVersionKind = CRDGroupVersion.WithKind(ComputeInstance_Kind)
 
-// ComputeInstanceSpec is the wanted state.
-type ComputeInstanceSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ComputeInstanceParameters     `json:"forProvider"`
-	InitProvider ComputeInstanceInitParameters `json:"initProvider,omitzero"`
-}
-
-// ComputeInstanceStatus is the observed state.
-type ComputeInstanceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ComputeInstanceObservation `json:"atProvider,omitzero"`
-}
+type (
+	ComputeInstanceList                        managed.List[ComputeInstance]
+	ComputeInstanceSpec                        = namespaced.Spec[ComputeInstanceParameters, ComputeInstanceInitParameters]
+	ComputeInstanceStatus                      = managed.Status[ComputeInstanceObservation]
+	ComputeInstanceInitParameters_AssignToUser = ComputeInstanceParameters_AssignToUser
+	ComputeInstanceInitParameters_Identity     = ComputeInstanceParameters_Identity
+	ComputeInstanceInitParameters_SSH          = ComputeInstanceParameters_SSH
+)
 
 type ComputeInstanceParameters struct {
 	// Optional. Can't change once the resource exists.
-	AssignToUser *ComputeInstance_AssignToUserParameters `json:"assignToUser,omitempty"`
+	AssignToUser *ComputeInstanceParameters_AssignToUser `json:"assignToUser,omitzero"`
 	// Optional. One of "personal". Can't change once the resource exists.
-	AuthorizationType *string `json:"authorizationType,omitempty"`
+	AuthorizationType *string `json:"authorizationType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Identity *ComputeInstance_IdentityParameters `json:"identity,omitempty"`
+	Identity *ComputeInstanceParameters_Identity `json:"identity,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	LocalAuthEnabled *bool `json:"localAuthEnabled,omitempty"`
+	LocalAuthEnabled *bool `json:"localAuthEnabled,omitzero"`
 	// Deprecated: it has no effect, as an instance lies where its workspace does.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitempty"`
-	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitempty"`
-	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitempty"`
+	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitzero"`
+	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitzero"`
+	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitempty"`
+	NodePublicIPEnabled *bool `json:"nodePublicIpEnabled,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SSH *ComputeInstance_SSHParameters `json:"ssh,omitempty"`
+	SSH *ComputeInstanceParameters_SSH `json:"ssh,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetResourceID         *string                        `json:"subnetResourceId,omitempty"`
-	SubnetResourceIDRef      *reference.NamespacedReference `json:"subnetResourceIdRef,omitempty"`
-	SubnetResourceIDSelector *reference.NamespacedSelector  `json:"subnetResourceIdSelector,omitempty"`
+	SubnetResourceID         *string                        `json:"subnetResourceId,omitzero"`
+	SubnetResourceIDRef      *reference.NamespacedReference `json:"subnetResourceIdRef,omitzero"`
+	SubnetResourceIDSelector *reference.NamespacedSelector  `json:"subnetResourceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. Can't change once the resource exists.
-	VirtualMachineSize *string `json:"virtualMachineSize,omitempty"`
+	VirtualMachineSize *string `json:"virtualMachineSize,omitzero"`
 }
 
-type ComputeInstance_AssignToUserParameters struct {
+type ComputeInstanceParameters_AssignToUser struct {
 	// Optional.
-	ObjectID *string `json:"objectId,omitempty"`
+	ObjectID *string `json:"objectId,omitzero"`
 	// Optional.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type ComputeInstance_IdentityParameters struct {
+type ComputeInstanceParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ComputeInstance_SSHParameters struct {
+type ComputeInstanceParameters_SSH struct {
 	// Required.
-	PublicKey *string `json:"publicKey,omitempty"`
+	PublicKey *string `json:"publicKey,omitzero"`
 }
 
 type ComputeInstanceInitParameters struct {
-	AssignToUser             *ComputeInstance_AssignToUserInitParameters `json:"assignToUser,omitempty"`
-	AuthorizationType        *string                                     `json:"authorizationType,omitempty"`
-	Description              *string                                     `json:"description,omitempty"`
-	Identity                 *ComputeInstance_IdentityInitParameters     `json:"identity,omitempty"`
-	LocalAuthEnabled         *bool                                       `json:"localAuthEnabled,omitempty"`
-	Location                 *string                                     `json:"location,omitempty"`
-	NodePublicIPEnabled      *bool                                       `json:"nodePublicIpEnabled,omitempty"`
-	SSH                      *ComputeInstance_SSHInitParameters          `json:"ssh,omitempty"`
-	SubnetResourceID         *string                                     `json:"subnetResourceId,omitempty"`
-	SubnetResourceIDRef      *reference.NamespacedReference              `json:"subnetResourceIdRef,omitempty"`
-	SubnetResourceIDSelector *reference.NamespacedSelector               `json:"subnetResourceIdSelector,omitempty"`
-	Tags                     map[string]*string                          `json:"tags,omitempty"`
-	VirtualMachineSize       *string                                     `json:"virtualMachineSize,omitempty"`
-}
-
-type ComputeInstance_AssignToUserInitParameters struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	TenantID *string `json:"tenantId,omitempty"`
-}
-
-type ComputeInstance_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type ComputeInstance_SSHInitParameters struct {
-	PublicKey *string `json:"publicKey,omitempty"`
+	AssignToUser      *ComputeInstanceInitParameters_AssignToUser `json:"assignToUser,omitzero"`
+	AuthorizationType *string                                     `json:"authorizationType,omitzero"`
+	Description       *string                                     `json:"description,omitzero"`
+	Identity          *ComputeInstanceInitParameters_Identity     `json:"identity,omitzero"`
+	LocalAuthEnabled  *bool                                       `json:"localAuthEnabled,omitzero"`
+	// Deprecated: it has no effect, as an instance lies where its workspace does.
+	Location                 *string                            `json:"location,omitzero"`
+	NodePublicIPEnabled      *bool                              `json:"nodePublicIpEnabled,omitzero"`
+	SSH                      *ComputeInstanceInitParameters_SSH `json:"ssh,omitzero"`
+	SubnetResourceID         *string                            `json:"subnetResourceId,omitzero"`
+	SubnetResourceIDRef      *reference.NamespacedReference     `json:"subnetResourceIdRef,omitzero"`
+	SubnetResourceIDSelector *reference.NamespacedSelector      `json:"subnetResourceIdSelector,omitzero"`
+	Tags                     map[string]string                  `json:"tags,omitzero"`
+	VirtualMachineSize       *string                            `json:"virtualMachineSize,omitzero"`
 }
 
 type ComputeInstanceObservation struct {
-	AssignToUser               *ComputeInstance_AssignToUserObservation `json:"assignToUser,omitempty"`
-	AuthorizationType          *string                                  `json:"authorizationType,omitempty"`
-	Description                *string                                  `json:"description,omitempty"`
-	ID                         *string                                  `json:"id,omitempty"`
-	Identity                   *ComputeInstance_IdentityObservation     `json:"identity,omitempty"`
-	LocalAuthEnabled           *bool                                    `json:"localAuthEnabled,omitempty"`
-	Location                   *string                                  `json:"location,omitempty"`
-	MachineLearningWorkspaceID *string                                  `json:"machineLearningWorkspaceId,omitempty"`
-	NodePublicIPEnabled        *bool                                    `json:"nodePublicIpEnabled,omitempty"`
-	SSH                        *ComputeInstance_SSHObservation          `json:"ssh,omitempty"`
-	SubnetResourceID           *string                                  `json:"subnetResourceId,omitempty"`
-	Tags                       map[string]*string                       `json:"tags,omitempty"`
-	VirtualMachineSize         *string                                  `json:"virtualMachineSize,omitempty"`
+	AssignToUser      *ComputeInstanceObservation_AssignToUser `json:"assignToUser,omitzero"`
+	AuthorizationType *string                                  `json:"authorizationType,omitzero"`
+	Description       *string                                  `json:"description,omitzero"`
+	ID                *string                                  `json:"id,omitzero"`
+	Identity          *ComputeInstanceObservation_Identity     `json:"identity,omitzero"`
+	LocalAuthEnabled  *bool                                    `json:"localAuthEnabled,omitzero"`
+	// Deprecated: it has no effect, as an instance lies where its workspace does.
+	Location                   *string                         `json:"location,omitzero"`
+	MachineLearningWorkspaceID *string                         `json:"machineLearningWorkspaceId,omitzero"`
+	NodePublicIPEnabled        *bool                           `json:"nodePublicIpEnabled,omitzero"`
+	SSH                        *ComputeInstanceObservation_SSH `json:"ssh,omitzero"`
+	SubnetResourceID           *string                         `json:"subnetResourceId,omitzero"`
+	Tags                       map[string]string               `json:"tags,omitzero"`
+	VirtualMachineSize         *string                         `json:"virtualMachineSize,omitzero"`
 }
 
-type ComputeInstance_AssignToUserObservation struct {
-	ObjectID *string `json:"objectId,omitempty"`
-	TenantID *string `json:"tenantId,omitempty"`
+type ComputeInstanceObservation_AssignToUser struct {
+	ObjectID *string `json:"objectId,omitzero"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
-type ComputeInstance_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ComputeInstanceObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type ComputeInstance_SSHObservation struct {
-	Port      *float64 `json:"port,omitempty"`
-	PublicKey *string  `json:"publicKey,omitempty"`
-	Username  *string  `json:"username,omitempty"`
+type ComputeInstanceObservation_SSH struct {
+	Port      *float64 `json:"port,omitzero"`
+	PublicKey *string  `json:"publicKey,omitzero"`
+	Username  *string  `json:"username,omitzero"`
 }
+
+func (o *ComputeInstance) DeepCopy() *ComputeInstance                { return managed.DeepCopy(o) }
+func (o *ComputeInstance) DeepCopyInto(out *ComputeInstance)         { *out = *o.DeepCopy() }
+func (o *ComputeInstance) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *ComputeInstanceList) DeepCopy() *ComputeInstanceList        { return managed.DeepCopy(l) }
+func (l *ComputeInstanceList) DeepCopyInto(out *ComputeInstanceList) { *out = *l.DeepCopy() }
+func (l *ComputeInstanceList) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(l) }
+func (l *ComputeInstanceList) GetItems() []resource.Managed          { return methods.GetItems(l.Items) }

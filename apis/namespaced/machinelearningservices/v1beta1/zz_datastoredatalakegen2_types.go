@@ -3,95 +3,97 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DatastoreDataLakeGen2 manages what azurerm calls azurerm_machine_learning_datastore_datalake_gen2. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_datastore_datalake_gen2.html.markdown
-//
-// +kubebuilder:object:root=true
 type DatastoreDataLakeGen2 struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DatastoreDataLakeGen2Spec   `json:"spec"`
-	Status DatastoreDataLakeGen2Status `json:"status,omitzero"`
+	namespaced.Spec[DatastoreDataLakeGen2Parameters, DatastoreDataLakeGen2InitParameters] `json:"spec"`
+	managed.Status[DatastoreDataLakeGen2Observation]                                      `json:"status,omitzero"`
 }
 
-// DatastoreDataLakeGen2List is a list of DatastoreDataLakeGen2.
-//
-// +kubebuilder:object:root=true
-type DatastoreDataLakeGen2List struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DatastoreDataLakeGen2_Kind           = "DatastoreDataLakeGen2"
+	DatastoreDataLakeGen2_GroupKind      = DatastoreDataLakeGen2_Kind + "." + CRDGroup
+	DatastoreDataLakeGen2_KindAPIVersion = DatastoreDataLakeGen2_GroupKind + "/" + CRDVersion
+)
 
-	Items []DatastoreDataLakeGen2 `json:"items"`
-}
+var DatastoreDataLakeGen2_GroupVersionKind = CRDGroupVersion.WithKind(DatastoreDataLakeGen2_Kind)
 
-// DatastoreDataLakeGen2Spec is the wanted state.
-type DatastoreDataLakeGen2Spec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  DatastoreDataLakeGen2Parameters     `json:"forProvider"`
-	InitProvider DatastoreDataLakeGen2InitParameters `json:"initProvider,omitzero"`
-}
-
-// DatastoreDataLakeGen2Status is the observed state.
-type DatastoreDataLakeGen2Status struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DatastoreDataLakeGen2Observation `json:"atProvider,omitzero"`
-}
+type (
+	DatastoreDataLakeGen2List   managed.List[DatastoreDataLakeGen2]
+	DatastoreDataLakeGen2Spec   = namespaced.Spec[DatastoreDataLakeGen2Parameters, DatastoreDataLakeGen2InitParameters]
+	DatastoreDataLakeGen2Status = managed.Status[DatastoreDataLakeGen2Observation]
+)
 
 type DatastoreDataLakeGen2Parameters struct {
 	// Optional.
-	AuthorityURL *string `json:"authorityUrl,omitempty"`
+	AuthorityURL *string `json:"authorityUrl,omitzero"`
 	// Optional. Needs tenantId, clientSecretSecretRef.
-	ClientID *string `json:"clientId,omitempty"`
+	ClientID *string `json:"clientId,omitzero"`
 	// Optional. Read from a Secret. Needs tenantId, clientId.
-	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitempty"`
+	ClientSecretSecretRef *xpv2.LocalSecretKeySelector `json:"clientSecretSecretRef,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. One of "None", "WorkspaceSystemAssignedIdentity", "WorkspaceUserAssignedIdentity". A new resource defaults to "None".
-	ServiceDataIdentity *string `json:"serviceDataIdentity,omitempty"`
+	ServiceDataIdentity *string `json:"serviceDataIdentity,omitzero"`
 	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
-	StorageContainerID         *string                        `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitempty"`
+	StorageContainerID         *string                        `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Needs clientId, clientSecretSecretRef.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type DatastoreDataLakeGen2InitParameters struct {
-	AuthorityURL               *string                        `json:"authorityUrl,omitempty"`
-	ClientID                   *string                        `json:"clientId,omitempty"`
-	ClientSecretSecretRef      *xpv2.LocalSecretKeySelector   `json:"clientSecretSecretRef,omitempty"`
-	Description                *string                        `json:"description,omitempty"`
-	ServiceDataIdentity        *string                        `json:"serviceDataIdentity,omitempty"`
-	StorageContainerID         *string                        `json:"storageContainerId,omitempty"`
-	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitempty"`
-	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitempty"`
-	Tags                       map[string]*string             `json:"tags,omitempty"`
-	TenantID                   *string                        `json:"tenantId,omitempty"`
+	AuthorityURL               *string                        `json:"authorityUrl,omitzero"`
+	ClientID                   *string                        `json:"clientId,omitzero"`
+	ClientSecretSecretRef      *xpv2.LocalSecretKeySelector   `json:"clientSecretSecretRef,omitzero"`
+	Description                *string                        `json:"description,omitzero"`
+	ServiceDataIdentity        *string                        `json:"serviceDataIdentity,omitzero"`
+	StorageContainerID         *string                        `json:"storageContainerId,omitzero"`
+	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitzero"`
+	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitzero"`
+	Tags                       map[string]string              `json:"tags,omitzero"`
+	TenantID                   *string                        `json:"tenantId,omitzero"`
 }
 
 type DatastoreDataLakeGen2Observation struct {
-	AuthorityURL        *string            `json:"authorityUrl,omitempty"`
-	ClientID            *string            `json:"clientId,omitempty"`
-	Description         *string            `json:"description,omitempty"`
-	ID                  *string            `json:"id,omitempty"`
-	IsDefault           *bool              `json:"isDefault,omitempty"`
-	ServiceDataIdentity *string            `json:"serviceDataIdentity,omitempty"`
-	StorageContainerID  *string            `json:"storageContainerId,omitempty"`
-	Tags                map[string]*string `json:"tags,omitempty"`
-	TenantID            *string            `json:"tenantId,omitempty"`
-	WorkspaceID         *string            `json:"workspaceId,omitempty"`
+	AuthorityURL        *string           `json:"authorityUrl,omitzero"`
+	ClientID            *string           `json:"clientId,omitzero"`
+	Description         *string           `json:"description,omitzero"`
+	ID                  *string           `json:"id,omitzero"`
+	IsDefault           *bool             `json:"isDefault,omitzero"`
+	ServiceDataIdentity *string           `json:"serviceDataIdentity,omitzero"`
+	StorageContainerID  *string           `json:"storageContainerId,omitzero"`
+	Tags                map[string]string `json:"tags,omitzero"`
+	TenantID            *string           `json:"tenantId,omitzero"`
+	WorkspaceID         *string           `json:"workspaceId,omitzero"`
 }
+
+func (o *DatastoreDataLakeGen2) DeepCopy() *DatastoreDataLakeGen2         { return managed.DeepCopy(o) }
+func (o *DatastoreDataLakeGen2) DeepCopyInto(out *DatastoreDataLakeGen2)  { *out = *o.DeepCopy() }
+func (o *DatastoreDataLakeGen2) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *DatastoreDataLakeGen2List) DeepCopy() *DatastoreDataLakeGen2List { return managed.DeepCopy(l) }
+func (l *DatastoreDataLakeGen2List) DeepCopyInto(out *DatastoreDataLakeGen2List) {
+	*out = *l.DeepCopy()
+}
+func (l *DatastoreDataLakeGen2List) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *DatastoreDataLakeGen2List) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

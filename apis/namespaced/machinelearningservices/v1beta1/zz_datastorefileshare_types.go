@@ -3,86 +3,86 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DatastoreFileShare manages what azurerm calls azurerm_machine_learning_datastore_fileshare. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_datastore_fileshare.html.markdown
-//
-// +kubebuilder:object:root=true
 type DatastoreFileShare struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DatastoreFileShareSpec   `json:"spec"`
-	Status DatastoreFileShareStatus `json:"status,omitzero"`
+	namespaced.Spec[DatastoreFileShareParameters, DatastoreFileShareInitParameters] `json:"spec"`
+	managed.Status[DatastoreFileShareObservation]                                   `json:"status,omitzero"`
 }
 
-// DatastoreFileShareList is a list of DatastoreFileShare.
-//
-// +kubebuilder:object:root=true
-type DatastoreFileShareList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DatastoreFileShare_Kind           = "DatastoreFileShare"
+	DatastoreFileShare_GroupKind      = DatastoreFileShare_Kind + "." + CRDGroup
+	DatastoreFileShare_KindAPIVersion = DatastoreFileShare_GroupKind + "/" + CRDVersion
+)
 
-	Items []DatastoreFileShare `json:"items"`
-}
+var DatastoreFileShare_GroupVersionKind = CRDGroupVersion.WithKind(DatastoreFileShare_Kind)
 
-// DatastoreFileShareSpec is the wanted state.
-type DatastoreFileShareSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  DatastoreFileShareParameters     `json:"forProvider"`
-	InitProvider DatastoreFileShareInitParameters `json:"initProvider,omitzero"`
-}
-
-// DatastoreFileShareStatus is the observed state.
-type DatastoreFileShareStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DatastoreFileShareObservation `json:"atProvider,omitzero"`
-}
+type (
+	DatastoreFileShareList   managed.List[DatastoreFileShare]
+	DatastoreFileShareSpec   = namespaced.Spec[DatastoreFileShareParameters, DatastoreFileShareInitParameters]
+	DatastoreFileShareStatus = managed.Status[DatastoreFileShareObservation]
+)
 
 type DatastoreFileShareParameters struct {
 	// Optional. Read from a Secret. Set exactly one of accountKeySecretRef, sharedAccessSignatureSecretRef.
-	AccountKeySecretRef *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitempty"`
+	AccountKeySecretRef *xpv2.LocalSecretKeySelector `json:"accountKeySecretRef,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. One of "None", "WorkspaceSystemAssignedIdentity", "WorkspaceUserAssignedIdentity". A new resource defaults to "None".
-	ServiceDataIdentity *string `json:"serviceDataIdentity,omitempty"`
+	ServiceDataIdentity *string `json:"serviceDataIdentity,omitzero"`
 	// Optional. Read from a Secret.
-	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector `json:"sharedAccessSignatureSecretRef,omitempty"`
+	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector `json:"sharedAccessSignatureSecretRef,omitzero"`
 	// Required. A reference takes the ID of a Share in provider-azure-storage. Can't change once the resource exists.
-	StorageFileshareID         *string                        `json:"storageFileshareId,omitempty"`
-	StorageFileshareIDRef      *reference.NamespacedReference `json:"storageFileshareIdRef,omitempty"`
-	StorageFileshareIDSelector *reference.NamespacedSelector  `json:"storageFileshareIdSelector,omitempty"`
+	StorageFileshareID         *string                        `json:"storageFileshareId,omitzero"`
+	StorageFileshareIDRef      *reference.NamespacedReference `json:"storageFileshareIdRef,omitzero"`
+	StorageFileshareIDSelector *reference.NamespacedSelector  `json:"storageFileshareIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type DatastoreFileShareInitParameters struct {
-	AccountKeySecretRef            *xpv2.LocalSecretKeySelector   `json:"accountKeySecretRef,omitempty"`
-	Description                    *string                        `json:"description,omitempty"`
-	ServiceDataIdentity            *string                        `json:"serviceDataIdentity,omitempty"`
-	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector   `json:"sharedAccessSignatureSecretRef,omitempty"`
-	StorageFileshareID             *string                        `json:"storageFileshareId,omitempty"`
-	StorageFileshareIDRef          *reference.NamespacedReference `json:"storageFileshareIdRef,omitempty"`
-	StorageFileshareIDSelector     *reference.NamespacedSelector  `json:"storageFileshareIdSelector,omitempty"`
-	Tags                           map[string]*string             `json:"tags,omitempty"`
+	AccountKeySecretRef            *xpv2.LocalSecretKeySelector   `json:"accountKeySecretRef,omitzero"`
+	Description                    *string                        `json:"description,omitzero"`
+	ServiceDataIdentity            *string                        `json:"serviceDataIdentity,omitzero"`
+	SharedAccessSignatureSecretRef *xpv2.LocalSecretKeySelector   `json:"sharedAccessSignatureSecretRef,omitzero"`
+	StorageFileshareID             *string                        `json:"storageFileshareId,omitzero"`
+	StorageFileshareIDRef          *reference.NamespacedReference `json:"storageFileshareIdRef,omitzero"`
+	StorageFileshareIDSelector     *reference.NamespacedSelector  `json:"storageFileshareIdSelector,omitzero"`
+	Tags                           map[string]string              `json:"tags,omitzero"`
 }
 
 type DatastoreFileShareObservation struct {
-	Description         *string            `json:"description,omitempty"`
-	ID                  *string            `json:"id,omitempty"`
-	IsDefault           *bool              `json:"isDefault,omitempty"`
-	ServiceDataIdentity *string            `json:"serviceDataIdentity,omitempty"`
-	StorageFileshareID  *string            `json:"storageFileshareId,omitempty"`
-	Tags                map[string]*string `json:"tags,omitempty"`
-	WorkspaceID         *string            `json:"workspaceId,omitempty"`
+	Description         *string           `json:"description,omitzero"`
+	ID                  *string           `json:"id,omitzero"`
+	IsDefault           *bool             `json:"isDefault,omitzero"`
+	ServiceDataIdentity *string           `json:"serviceDataIdentity,omitzero"`
+	StorageFileshareID  *string           `json:"storageFileshareId,omitzero"`
+	Tags                map[string]string `json:"tags,omitzero"`
+	WorkspaceID         *string           `json:"workspaceId,omitzero"`
 }
+
+func (o *DatastoreFileShare) DeepCopy() *DatastoreFileShare                { return managed.DeepCopy(o) }
+func (o *DatastoreFileShare) DeepCopyInto(out *DatastoreFileShare)         { *out = *o.DeepCopy() }
+func (o *DatastoreFileShare) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *DatastoreFileShareList) DeepCopy() *DatastoreFileShareList        { return managed.DeepCopy(l) }
+func (l *DatastoreFileShareList) DeepCopyInto(out *DatastoreFileShareList) { *out = *l.DeepCopy() }
+func (l *DatastoreFileShareList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *DatastoreFileShareList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

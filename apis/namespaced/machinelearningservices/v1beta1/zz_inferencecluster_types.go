@@ -3,146 +3,132 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // InferenceCluster manages what azurerm calls azurerm_machine_learning_inference_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_inference_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type InferenceCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   InferenceClusterSpec   `json:"spec"`
-	Status InferenceClusterStatus `json:"status,omitzero"`
+	namespaced.Spec[InferenceClusterParameters, InferenceClusterInitParameters] `json:"spec"`
+	managed.Status[InferenceClusterObservation]                                 `json:"status,omitzero"`
 }
 
-// InferenceClusterList is a list of InferenceCluster.
-//
-// +kubebuilder:object:root=true
-type InferenceClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	InferenceCluster_Kind           = "InferenceCluster"
+	InferenceCluster_GroupKind      = InferenceCluster_Kind + "." + CRDGroup
+	InferenceCluster_KindAPIVersion = InferenceCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []InferenceCluster `json:"items"`
-}
+var InferenceCluster_GroupVersionKind = CRDGroupVersion.WithKind(InferenceCluster_Kind)
 
-// InferenceClusterSpec is the wanted state.
-type InferenceClusterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  InferenceClusterParameters     `json:"forProvider"`
-	InitProvider InferenceClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// InferenceClusterStatus is the observed state.
-type InferenceClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider InferenceClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	InferenceClusterList                    managed.List[InferenceCluster]
+	InferenceClusterSpec                    = namespaced.Spec[InferenceClusterParameters, InferenceClusterInitParameters]
+	InferenceClusterStatus                  = managed.Status[InferenceClusterObservation]
+	InferenceClusterInitParameters_Identity = InferenceClusterParameters_Identity
+	InferenceClusterInitParameters_SSL      = InferenceClusterParameters_SSL
+)
 
 type InferenceClusterParameters struct {
 	// Optional. One of "DenseProd", "DevTest", "FastProd". A new resource defaults to "FastProd". Can't change once the resource exists.
-	ClusterPurpose *string `json:"clusterPurpose,omitempty"`
+	ClusterPurpose *string `json:"clusterPurpose,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Identity *InferenceCluster_IdentityParameters `json:"identity,omitempty"`
+	Identity *InferenceClusterParameters_Identity `json:"identity,omitzero"`
 	// Required. A reference takes the ID of a KubernetesCluster in provider-azure-containerservice. Can't change once the resource exists.
-	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitempty"`
+	KubernetesClusterID         *string                        `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.NamespacedReference `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.NamespacedSelector  `json:"kubernetesClusterIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitempty"`
-	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitempty"`
-	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitempty"`
+	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitzero"`
+	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitzero"`
+	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SSL *InferenceCluster_SSLParameters `json:"ssl,omitempty"`
+	SSL *InferenceClusterParameters_SSL `json:"ssl,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type InferenceCluster_IdentityParameters struct {
+type InferenceClusterParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type InferenceCluster_SSLParameters struct {
+type InferenceClusterParameters_SSL struct {
 	// Optional. A new resource defaults to "". Conflicts with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't change once the resource exists.
-	Cert *string `json:"cert,omitempty"`
+	Cert *string `json:"cert,omitzero"`
 	// Optional. A new resource defaults to "". Conflicts with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't change once the resource exists.
-	Cname *string `json:"cname,omitempty"`
+	Cname *string `json:"cname,omitzero"`
 	// Optional. A new resource defaults to "". Sensitive: the status and all messages leave it out. Conflicts with ssl.leafDomainLabel, ssl.overwriteExistingDomain. Can't change once the resource exists.
-	Key *string `json:"key,omitempty"`
+	Key *string `json:"key,omitzero"`
 	// Reads key from a Secret. Set only one of the two.
-	KeySecretRef *xpv2.LocalSecretKeySelector `json:"keySecretRef,omitempty"`
+	KeySecretRef *xpv2.LocalSecretKeySelector `json:"keySecretRef,omitzero"`
 	// Optional. A new resource defaults to "". Conflicts with ssl.cert, ssl.key, ssl.cname. Can't change once the resource exists.
-	LeafDomainLabel *string `json:"leafDomainLabel,omitempty"`
+	LeafDomainLabel *string `json:"leafDomainLabel,omitzero"`
 	// Optional. Conflicts with ssl.cert, ssl.key, ssl.cname. Can't change once the resource exists.
-	OverwriteExistingDomain *bool `json:"overwriteExistingDomain,omitempty"`
+	OverwriteExistingDomain *bool `json:"overwriteExistingDomain,omitzero"`
 }
 
 type InferenceClusterInitParameters struct {
-	ClusterPurpose              *string                                  `json:"clusterPurpose,omitempty"`
-	Description                 *string                                  `json:"description,omitempty"`
-	Identity                    *InferenceCluster_IdentityInitParameters `json:"identity,omitempty"`
-	KubernetesClusterID         *string                                  `json:"kubernetesClusterId,omitempty"`
-	KubernetesClusterIDRef      *reference.NamespacedReference           `json:"kubernetesClusterIdRef,omitempty"`
-	KubernetesClusterIDSelector *reference.NamespacedSelector            `json:"kubernetesClusterIdSelector,omitempty"`
-	Location                    *string                                  `json:"location,omitempty"`
-	SSL                         *InferenceCluster_SSLInitParameters      `json:"ssl,omitempty"`
-	Tags                        map[string]*string                       `json:"tags,omitempty"`
-}
-
-type InferenceCluster_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type InferenceCluster_SSLInitParameters struct {
-	Cert                    *string                      `json:"cert,omitempty"`
-	Cname                   *string                      `json:"cname,omitempty"`
-	Key                     *string                      `json:"key,omitempty"`
-	KeySecretRef            *xpv2.LocalSecretKeySelector `json:"keySecretRef,omitempty"`
-	LeafDomainLabel         *string                      `json:"leafDomainLabel,omitempty"`
-	OverwriteExistingDomain *bool                        `json:"overwriteExistingDomain,omitempty"`
+	ClusterPurpose              *string                                  `json:"clusterPurpose,omitzero"`
+	Description                 *string                                  `json:"description,omitzero"`
+	Identity                    *InferenceClusterInitParameters_Identity `json:"identity,omitzero"`
+	KubernetesClusterID         *string                                  `json:"kubernetesClusterId,omitzero"`
+	KubernetesClusterIDRef      *reference.NamespacedReference           `json:"kubernetesClusterIdRef,omitzero"`
+	KubernetesClusterIDSelector *reference.NamespacedSelector            `json:"kubernetesClusterIdSelector,omitzero"`
+	Location                    *string                                  `json:"location,omitzero"`
+	SSL                         *InferenceClusterInitParameters_SSL      `json:"ssl,omitzero"`
+	Tags                        map[string]string                        `json:"tags,omitzero"`
 }
 
 type InferenceClusterObservation struct {
-	ClusterPurpose             *string                               `json:"clusterPurpose,omitempty"`
-	Description                *string                               `json:"description,omitempty"`
-	ID                         *string                               `json:"id,omitempty"`
-	Identity                   *InferenceCluster_IdentityObservation `json:"identity,omitempty"`
-	KubernetesClusterID        *string                               `json:"kubernetesClusterId,omitempty"`
-	Location                   *string                               `json:"location,omitempty"`
-	MachineLearningWorkspaceID *string                               `json:"machineLearningWorkspaceId,omitempty"`
-	SSL                        *InferenceCluster_SSLObservation      `json:"ssl,omitempty"`
-	Tags                       map[string]*string                    `json:"tags,omitempty"`
+	ClusterPurpose             *string                               `json:"clusterPurpose,omitzero"`
+	Description                *string                               `json:"description,omitzero"`
+	ID                         *string                               `json:"id,omitzero"`
+	Identity                   *InferenceClusterObservation_Identity `json:"identity,omitzero"`
+	KubernetesClusterID        *string                               `json:"kubernetesClusterId,omitzero"`
+	Location                   *string                               `json:"location,omitzero"`
+	MachineLearningWorkspaceID *string                               `json:"machineLearningWorkspaceId,omitzero"`
+	SSL                        *InferenceClusterObservation_SSL      `json:"ssl,omitzero"`
+	Tags                       map[string]string                     `json:"tags,omitzero"`
 }
 
-type InferenceCluster_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type InferenceClusterObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type InferenceCluster_SSLObservation struct {
-	Cert                    *string `json:"cert,omitempty"`
-	Cname                   *string `json:"cname,omitempty"`
-	Key                     *string `json:"key,omitempty"`
-	LeafDomainLabel         *string `json:"leafDomainLabel,omitempty"`
-	OverwriteExistingDomain *bool   `json:"overwriteExistingDomain,omitempty"`
+type InferenceClusterObservation_SSL struct {
+	Cert                    *string `json:"cert,omitzero"`
+	Cname                   *string `json:"cname,omitzero"`
+	Key                     *string `json:"key,omitzero"`
+	LeafDomainLabel         *string `json:"leafDomainLabel,omitzero"`
+	OverwriteExistingDomain *bool   `json:"overwriteExistingDomain,omitzero"`
 }
+
+func (o *InferenceCluster) DeepCopy() *InferenceCluster                { return managed.DeepCopy(o) }
+func (o *InferenceCluster) DeepCopyInto(out *InferenceCluster)         { *out = *o.DeepCopy() }
+func (o *InferenceCluster) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *InferenceClusterList) DeepCopy() *InferenceClusterList        { return managed.DeepCopy(l) }
+func (l *InferenceClusterList) DeepCopyInto(out *InferenceClusterList) { *out = *l.DeepCopy() }
+func (l *InferenceClusterList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *InferenceClusterList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

@@ -3,110 +3,103 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SynapseSpark manages what azurerm calls azurerm_machine_learning_synapse_spark. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_synapse_spark.html.markdown
-//
-// +kubebuilder:object:root=true
 type SynapseSpark struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SynapseSparkSpec   `json:"spec"`
-	Status SynapseSparkStatus `json:"status,omitzero"`
+	namespaced.Spec[SynapseSparkParameters, SynapseSparkInitParameters] `json:"spec"`
+	managed.Status[SynapseSparkObservation]                             `json:"status,omitzero"`
 }
 
-// SynapseSparkList is a list of SynapseSpark.
-//
-// +kubebuilder:object:root=true
-type SynapseSparkList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SynapseSpark_Kind           = "SynapseSpark"
+	SynapseSpark_GroupKind      = SynapseSpark_Kind + "." + CRDGroup
+	SynapseSpark_KindAPIVersion = SynapseSpark_GroupKind + "/" + CRDVersion
+)
 
-	Items []SynapseSpark `json:"items"`
-}
+var SynapseSpark_GroupVersionKind = CRDGroupVersion.WithKind(SynapseSpark_Kind)
 
-// SynapseSparkSpec is the wanted state.
-type SynapseSparkSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SynapseSparkParameters     `json:"forProvider"`
-	InitProvider SynapseSparkInitParameters `json:"initProvider,omitzero"`
-}
-
-// SynapseSparkStatus is the observed state.
-type SynapseSparkStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SynapseSparkObservation `json:"atProvider,omitzero"`
-}
+type (
+	SynapseSparkList                    managed.List[SynapseSpark]
+	SynapseSparkSpec                    = namespaced.Spec[SynapseSparkParameters, SynapseSparkInitParameters]
+	SynapseSparkStatus                  = managed.Status[SynapseSparkObservation]
+	SynapseSparkInitParameters_Identity = SynapseSparkParameters_Identity
+)
 
 type SynapseSparkParameters struct {
 	// Optional. Can't change once the resource exists.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Identity *SynapseSpark_IdentityParameters `json:"identity,omitempty"`
+	Identity *SynapseSparkParameters_Identity `json:"identity,omitzero"`
 	// Optional. A new resource defaults to true. Can't change once the resource exists.
-	LocalAuthEnabled *bool `json:"localAuthEnabled,omitempty"`
+	LocalAuthEnabled *bool `json:"localAuthEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitempty"`
-	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitempty"`
-	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitempty"`
+	MachineLearningWorkspaceID         *string                        `json:"machineLearningWorkspaceId,omitzero"`
+	MachineLearningWorkspaceIDRef      *reference.NamespacedReference `json:"machineLearningWorkspaceIdRef,omitzero"`
+	MachineLearningWorkspaceIDSelector *reference.NamespacedSelector  `json:"machineLearningWorkspaceIdSelector,omitzero"`
 	// Required. A reference takes the ID of a SparkPool in provider-azure-synapse. Can't change once the resource exists.
-	SynapseSparkPoolID         *string                        `json:"synapseSparkPoolId,omitempty"`
-	SynapseSparkPoolIDRef      *reference.NamespacedReference `json:"synapseSparkPoolIdRef,omitempty"`
-	SynapseSparkPoolIDSelector *reference.NamespacedSelector  `json:"synapseSparkPoolIdSelector,omitempty"`
+	SynapseSparkPoolID         *string                        `json:"synapseSparkPoolId,omitzero"`
+	SynapseSparkPoolIDRef      *reference.NamespacedReference `json:"synapseSparkPoolIdRef,omitzero"`
+	SynapseSparkPoolIDSelector *reference.NamespacedSelector  `json:"synapseSparkPoolIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type SynapseSpark_IdentityParameters struct {
+type SynapseSparkParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type SynapseSparkInitParameters struct {
-	Description                *string                              `json:"description,omitempty"`
-	Identity                   *SynapseSpark_IdentityInitParameters `json:"identity,omitempty"`
-	LocalAuthEnabled           *bool                                `json:"localAuthEnabled,omitempty"`
-	Location                   *string                              `json:"location,omitempty"`
-	SynapseSparkPoolID         *string                              `json:"synapseSparkPoolId,omitempty"`
-	SynapseSparkPoolIDRef      *reference.NamespacedReference       `json:"synapseSparkPoolIdRef,omitempty"`
-	SynapseSparkPoolIDSelector *reference.NamespacedSelector        `json:"synapseSparkPoolIdSelector,omitempty"`
-	Tags                       map[string]*string                   `json:"tags,omitempty"`
-}
-
-type SynapseSpark_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
+	Description                *string                              `json:"description,omitzero"`
+	Identity                   *SynapseSparkInitParameters_Identity `json:"identity,omitzero"`
+	LocalAuthEnabled           *bool                                `json:"localAuthEnabled,omitzero"`
+	Location                   *string                              `json:"location,omitzero"`
+	SynapseSparkPoolID         *string                              `json:"synapseSparkPoolId,omitzero"`
+	SynapseSparkPoolIDRef      *reference.NamespacedReference       `json:"synapseSparkPoolIdRef,omitzero"`
+	SynapseSparkPoolIDSelector *reference.NamespacedSelector        `json:"synapseSparkPoolIdSelector,omitzero"`
+	Tags                       map[string]string                    `json:"tags,omitzero"`
 }
 
 type SynapseSparkObservation struct {
-	Description                *string                           `json:"description,omitempty"`
-	ID                         *string                           `json:"id,omitempty"`
-	Identity                   *SynapseSpark_IdentityObservation `json:"identity,omitempty"`
-	LocalAuthEnabled           *bool                             `json:"localAuthEnabled,omitempty"`
-	Location                   *string                           `json:"location,omitempty"`
-	MachineLearningWorkspaceID *string                           `json:"machineLearningWorkspaceId,omitempty"`
-	SynapseSparkPoolID         *string                           `json:"synapseSparkPoolId,omitempty"`
-	Tags                       map[string]*string                `json:"tags,omitempty"`
+	Description                *string                           `json:"description,omitzero"`
+	ID                         *string                           `json:"id,omitzero"`
+	Identity                   *SynapseSparkObservation_Identity `json:"identity,omitzero"`
+	LocalAuthEnabled           *bool                             `json:"localAuthEnabled,omitzero"`
+	Location                   *string                           `json:"location,omitzero"`
+	MachineLearningWorkspaceID *string                           `json:"machineLearningWorkspaceId,omitzero"`
+	SynapseSparkPoolID         *string                           `json:"synapseSparkPoolId,omitzero"`
+	Tags                       map[string]string                 `json:"tags,omitzero"`
 }
 
-type SynapseSpark_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type SynapseSparkObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
+
+func (o *SynapseSpark) DeepCopy() *SynapseSpark                { return managed.DeepCopy(o) }
+func (o *SynapseSpark) DeepCopyInto(out *SynapseSpark)         { *out = *o.DeepCopy() }
+func (o *SynapseSpark) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *SynapseSparkList) DeepCopy() *SynapseSparkList        { return managed.DeepCopy(l) }
+func (l *SynapseSparkList) DeepCopyInto(out *SynapseSparkList) { *out = *l.DeepCopy() }
+func (l *SynapseSparkList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *SynapseSparkList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

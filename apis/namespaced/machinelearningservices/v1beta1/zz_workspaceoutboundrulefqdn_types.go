@@ -3,63 +3,72 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // WorkspaceOutboundRuleFqdn manages what azurerm calls azurerm_machine_learning_workspace_network_outbound_rule_fqdn. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_workspace_network_outbound_rule_fqdn.html.markdown
-//
-// +kubebuilder:object:root=true
 type WorkspaceOutboundRuleFqdn struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WorkspaceOutboundRuleFqdnSpec   `json:"spec"`
-	Status WorkspaceOutboundRuleFqdnStatus `json:"status,omitzero"`
+	namespaced.Spec[WorkspaceOutboundRuleFqdnParameters, WorkspaceOutboundRuleFqdnInitParameters] `json:"spec"`
+	managed.Status[WorkspaceOutboundRuleFqdnObservation]                                          `json:"status,omitzero"`
 }
 
-// WorkspaceOutboundRuleFqdnList is a list of WorkspaceOutboundRuleFqdn.
-//
-// +kubebuilder:object:root=true
-type WorkspaceOutboundRuleFqdnList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	WorkspaceOutboundRuleFqdn_Kind           = "WorkspaceOutboundRuleFqdn"
+	WorkspaceOutboundRuleFqdn_GroupKind      = WorkspaceOutboundRuleFqdn_Kind + "." + CRDGroup
+	WorkspaceOutboundRuleFqdn_KindAPIVersion = WorkspaceOutboundRuleFqdn_GroupKind + "/" + CRDVersion
+)
 
-	Items []WorkspaceOutboundRuleFqdn `json:"items"`
-}
+var WorkspaceOutboundRuleFqdn_GroupVersionKind = CRDGroupVersion.WithKind(WorkspaceOutboundRuleFqdn_Kind)
 
-// WorkspaceOutboundRuleFqdnSpec is the wanted state.
-type WorkspaceOutboundRuleFqdnSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  WorkspaceOutboundRuleFqdnParameters     `json:"forProvider"`
-	InitProvider WorkspaceOutboundRuleFqdnInitParameters `json:"initProvider,omitzero"`
-}
-
-// WorkspaceOutboundRuleFqdnStatus is the observed state.
-type WorkspaceOutboundRuleFqdnStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WorkspaceOutboundRuleFqdnObservation `json:"atProvider,omitzero"`
-}
+type (
+	WorkspaceOutboundRuleFqdnList   managed.List[WorkspaceOutboundRuleFqdn]
+	WorkspaceOutboundRuleFqdnSpec   = namespaced.Spec[WorkspaceOutboundRuleFqdnParameters, WorkspaceOutboundRuleFqdnInitParameters]
+	WorkspaceOutboundRuleFqdnStatus = managed.Status[WorkspaceOutboundRuleFqdnObservation]
+)
 
 type WorkspaceOutboundRuleFqdnParameters struct {
 	// Required.
-	DestinationFqdn *string `json:"destinationFqdn,omitempty"`
+	DestinationFqdn *string `json:"destinationFqdn,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type WorkspaceOutboundRuleFqdnInitParameters struct {
-	DestinationFqdn *string `json:"destinationFqdn,omitempty"`
+	DestinationFqdn *string `json:"destinationFqdn,omitzero"`
 }
 
 type WorkspaceOutboundRuleFqdnObservation struct {
-	DestinationFqdn *string `json:"destinationFqdn,omitempty"`
-	ID              *string `json:"id,omitempty"`
-	WorkspaceID     *string `json:"workspaceId,omitempty"`
+	DestinationFqdn *string `json:"destinationFqdn,omitzero"`
+	ID              *string `json:"id,omitzero"`
+	WorkspaceID     *string `json:"workspaceId,omitzero"`
+}
+
+func (o *WorkspaceOutboundRuleFqdn) DeepCopy() *WorkspaceOutboundRuleFqdn { return managed.DeepCopy(o) }
+func (o *WorkspaceOutboundRuleFqdn) DeepCopyInto(out *WorkspaceOutboundRuleFqdn) {
+	*out = *o.DeepCopy()
+}
+func (o *WorkspaceOutboundRuleFqdn) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *WorkspaceOutboundRuleFqdnList) DeepCopy() *WorkspaceOutboundRuleFqdnList {
+	return managed.DeepCopy(l)
+}
+func (l *WorkspaceOutboundRuleFqdnList) DeepCopyInto(out *WorkspaceOutboundRuleFqdnList) {
+	*out = *l.DeepCopy()
+}
+func (l *WorkspaceOutboundRuleFqdnList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *WorkspaceOutboundRuleFqdnList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

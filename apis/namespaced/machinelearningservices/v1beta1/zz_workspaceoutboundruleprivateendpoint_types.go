@@ -3,75 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // WorkspaceOutboundRulePrivateEndpoint manages what azurerm calls azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_workspace_network_outbound_rule_private_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type WorkspaceOutboundRulePrivateEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WorkspaceOutboundRulePrivateEndpointSpec   `json:"spec"`
-	Status WorkspaceOutboundRulePrivateEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[WorkspaceOutboundRulePrivateEndpointParameters, WorkspaceOutboundRulePrivateEndpointInitParameters] `json:"spec"`
+	managed.Status[WorkspaceOutboundRulePrivateEndpointObservation]                                                     `json:"status,omitzero"`
 }
 
-// WorkspaceOutboundRulePrivateEndpointList is a list of WorkspaceOutboundRulePrivateEndpoint.
-//
-// +kubebuilder:object:root=true
-type WorkspaceOutboundRulePrivateEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	WorkspaceOutboundRulePrivateEndpoint_Kind           = "WorkspaceOutboundRulePrivateEndpoint"
+	WorkspaceOutboundRulePrivateEndpoint_GroupKind      = WorkspaceOutboundRulePrivateEndpoint_Kind + "." + CRDGroup
+	WorkspaceOutboundRulePrivateEndpoint_KindAPIVersion = WorkspaceOutboundRulePrivateEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []WorkspaceOutboundRulePrivateEndpoint `json:"items"`
-}
+var WorkspaceOutboundRulePrivateEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(WorkspaceOutboundRulePrivateEndpoint_Kind)
 
-// WorkspaceOutboundRulePrivateEndpointSpec is the wanted state.
-type WorkspaceOutboundRulePrivateEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  WorkspaceOutboundRulePrivateEndpointParameters     `json:"forProvider"`
-	InitProvider WorkspaceOutboundRulePrivateEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// WorkspaceOutboundRulePrivateEndpointStatus is the observed state.
-type WorkspaceOutboundRulePrivateEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WorkspaceOutboundRulePrivateEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	WorkspaceOutboundRulePrivateEndpointList   managed.List[WorkspaceOutboundRulePrivateEndpoint]
+	WorkspaceOutboundRulePrivateEndpointSpec   = namespaced.Spec[WorkspaceOutboundRulePrivateEndpointParameters, WorkspaceOutboundRulePrivateEndpointInitParameters]
+	WorkspaceOutboundRulePrivateEndpointStatus = managed.Status[WorkspaceOutboundRulePrivateEndpointObservation]
+)
 
 type WorkspaceOutboundRulePrivateEndpointParameters struct {
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	ServiceResourceID         *string                        `json:"serviceResourceId,omitempty"`
-	ServiceResourceIDRef      *reference.NamespacedReference `json:"serviceResourceIdRef,omitempty"`
-	ServiceResourceIDSelector *reference.NamespacedSelector  `json:"serviceResourceIdSelector,omitempty"`
+	ServiceResourceID         *string                        `json:"serviceResourceId,omitzero"`
+	ServiceResourceIDRef      *reference.NamespacedReference `json:"serviceResourceIdRef,omitzero"`
+	ServiceResourceIDSelector *reference.NamespacedSelector  `json:"serviceResourceIdSelector,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	SparkEnabled *bool `json:"sparkEnabled,omitempty"`
+	SparkEnabled *bool `json:"sparkEnabled,omitzero"`
 	// Required. One of "amlworkspace", "blob", "dfs", "file", "queue", "redisCache", "table", "vault", "web". Can't change once the resource exists.
-	SubResourceTarget *string `json:"subResourceTarget,omitempty"`
+	SubResourceTarget *string `json:"subResourceTarget,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type WorkspaceOutboundRulePrivateEndpointInitParameters struct {
-	ServiceResourceID         *string                        `json:"serviceResourceId,omitempty"`
-	ServiceResourceIDRef      *reference.NamespacedReference `json:"serviceResourceIdRef,omitempty"`
-	ServiceResourceIDSelector *reference.NamespacedSelector  `json:"serviceResourceIdSelector,omitempty"`
-	SparkEnabled              *bool                          `json:"sparkEnabled,omitempty"`
-	SubResourceTarget         *string                        `json:"subResourceTarget,omitempty"`
+	ServiceResourceID         *string                        `json:"serviceResourceId,omitzero"`
+	ServiceResourceIDRef      *reference.NamespacedReference `json:"serviceResourceIdRef,omitzero"`
+	ServiceResourceIDSelector *reference.NamespacedSelector  `json:"serviceResourceIdSelector,omitzero"`
+	SparkEnabled              *bool                          `json:"sparkEnabled,omitzero"`
+	SubResourceTarget         *string                        `json:"subResourceTarget,omitzero"`
 }
 
 type WorkspaceOutboundRulePrivateEndpointObservation struct {
-	ID                *string `json:"id,omitempty"`
-	ServiceResourceID *string `json:"serviceResourceId,omitempty"`
-	SparkEnabled      *bool   `json:"sparkEnabled,omitempty"`
-	SubResourceTarget *string `json:"subResourceTarget,omitempty"`
-	WorkspaceID       *string `json:"workspaceId,omitempty"`
+	ID                *string `json:"id,omitzero"`
+	ServiceResourceID *string `json:"serviceResourceId,omitzero"`
+	SparkEnabled      *bool   `json:"sparkEnabled,omitzero"`
+	SubResourceTarget *string `json:"subResourceTarget,omitzero"`
+	WorkspaceID       *string `json:"workspaceId,omitzero"`
+}
+
+func (o *WorkspaceOutboundRulePrivateEndpoint) DeepCopy() *WorkspaceOutboundRulePrivateEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *WorkspaceOutboundRulePrivateEndpoint) DeepCopyInto(out *WorkspaceOutboundRulePrivateEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *WorkspaceOutboundRulePrivateEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *WorkspaceOutboundRulePrivateEndpointList) DeepCopy() *WorkspaceOutboundRulePrivateEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *WorkspaceOutboundRulePrivateEndpointList) DeepCopyInto(out *WorkspaceOutboundRulePrivateEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *WorkspaceOutboundRulePrivateEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *WorkspaceOutboundRulePrivateEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,71 +3,84 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // WorkspaceOutboundRuleServiceTag manages what azurerm calls azurerm_machine_learning_workspace_network_outbound_rule_service_tag. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/machine_learning_workspace_network_outbound_rule_service_tag.html.markdown
-//
-// +kubebuilder:object:root=true
 type WorkspaceOutboundRuleServiceTag struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WorkspaceOutboundRuleServiceTagSpec   `json:"spec"`
-	Status WorkspaceOutboundRuleServiceTagStatus `json:"status,omitzero"`
+	namespaced.Spec[WorkspaceOutboundRuleServiceTagParameters, WorkspaceOutboundRuleServiceTagInitParameters] `json:"spec"`
+	managed.Status[WorkspaceOutboundRuleServiceTagObservation]                                                `json:"status,omitzero"`
 }
 
-// WorkspaceOutboundRuleServiceTagList is a list of WorkspaceOutboundRuleServiceTag.
-//
-// +kubebuilder:object:root=true
-type WorkspaceOutboundRuleServiceTagList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	WorkspaceOutboundRuleServiceTag_Kind           = "WorkspaceOutboundRuleServiceTag"
+	WorkspaceOutboundRuleServiceTag_GroupKind      = WorkspaceOutboundRuleServiceTag_Kind + "." + CRDGroup
+	WorkspaceOutboundRuleServiceTag_KindAPIVersion = WorkspaceOutboundRuleServiceTag_GroupKind + "/" + CRDVersion
+)
 
-	Items []WorkspaceOutboundRuleServiceTag `json:"items"`
-}
+var WorkspaceOutboundRuleServiceTag_GroupVersionKind = CRDGroupVersion.WithKind(WorkspaceOutboundRuleServiceTag_Kind)
 
-// WorkspaceOutboundRuleServiceTagSpec is the wanted state.
-type WorkspaceOutboundRuleServiceTagSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  WorkspaceOutboundRuleServiceTagParameters     `json:"forProvider"`
-	InitProvider WorkspaceOutboundRuleServiceTagInitParameters `json:"initProvider,omitzero"`
-}
-
-// WorkspaceOutboundRuleServiceTagStatus is the observed state.
-type WorkspaceOutboundRuleServiceTagStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WorkspaceOutboundRuleServiceTagObservation `json:"atProvider,omitzero"`
-}
+type (
+	WorkspaceOutboundRuleServiceTagList   managed.List[WorkspaceOutboundRuleServiceTag]
+	WorkspaceOutboundRuleServiceTagSpec   = namespaced.Spec[WorkspaceOutboundRuleServiceTagParameters, WorkspaceOutboundRuleServiceTagInitParameters]
+	WorkspaceOutboundRuleServiceTagStatus = managed.Status[WorkspaceOutboundRuleServiceTagObservation]
+)
 
 type WorkspaceOutboundRuleServiceTagParameters struct {
 	// Required.
-	PortRanges *string `json:"portRanges,omitempty"`
+	PortRanges *string `json:"portRanges,omitzero"`
 	// Required. One of "*", "ICMP", "TCP", "UDP".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Required.
-	ServiceTag *string `json:"serviceTag,omitempty"`
+	ServiceTag *string `json:"serviceTag,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-machinelearningservices. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type WorkspaceOutboundRuleServiceTagInitParameters struct {
-	PortRanges *string `json:"portRanges,omitempty"`
-	Protocol   *string `json:"protocol,omitempty"`
-	ServiceTag *string `json:"serviceTag,omitempty"`
+	PortRanges *string `json:"portRanges,omitzero"`
+	Protocol   *string `json:"protocol,omitzero"`
+	ServiceTag *string `json:"serviceTag,omitzero"`
 }
 
 type WorkspaceOutboundRuleServiceTagObservation struct {
-	ID          *string `json:"id,omitempty"`
-	PortRanges  *string `json:"portRanges,omitempty"`
-	Protocol    *string `json:"protocol,omitempty"`
-	ServiceTag  *string `json:"serviceTag,omitempty"`
-	WorkspaceID *string `json:"workspaceId,omitempty"`
+	ID          *string `json:"id,omitzero"`
+	PortRanges  *string `json:"portRanges,omitzero"`
+	Protocol    *string `json:"protocol,omitzero"`
+	ServiceTag  *string `json:"serviceTag,omitzero"`
+	WorkspaceID *string `json:"workspaceId,omitzero"`
+}
+
+func (o *WorkspaceOutboundRuleServiceTag) DeepCopy() *WorkspaceOutboundRuleServiceTag {
+	return managed.DeepCopy(o)
+}
+func (o *WorkspaceOutboundRuleServiceTag) DeepCopyInto(out *WorkspaceOutboundRuleServiceTag) {
+	*out = *o.DeepCopy()
+}
+func (o *WorkspaceOutboundRuleServiceTag) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *WorkspaceOutboundRuleServiceTagList) DeepCopy() *WorkspaceOutboundRuleServiceTagList {
+	return managed.DeepCopy(l)
+}
+func (l *WorkspaceOutboundRuleServiceTagList) DeepCopyInto(out *WorkspaceOutboundRuleServiceTagList) {
+	*out = *l.DeepCopy()
+}
+func (l *WorkspaceOutboundRuleServiceTagList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *WorkspaceOutboundRuleServiceTagList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

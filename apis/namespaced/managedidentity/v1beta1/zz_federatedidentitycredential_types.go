@@ -3,91 +3,107 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FederatedIdentityCredential manages what azurerm calls azurerm_federated_identity_credential. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/federated_identity_credential.html.markdown
-//
-// +kubebuilder:object:root=true
 type FederatedIdentityCredential struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FederatedIdentityCredentialSpec   `json:"spec"`
-	Status FederatedIdentityCredentialStatus `json:"status,omitzero"`
+	namespaced.Spec[FederatedIdentityCredentialParameters, FederatedIdentityCredentialInitParameters] `json:"spec"`
+	managed.Status[FederatedIdentityCredentialObservation]                                            `json:"status,omitzero"`
 }
 
-// FederatedIdentityCredentialList is a list of FederatedIdentityCredential.
-//
-// +kubebuilder:object:root=true
-type FederatedIdentityCredentialList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FederatedIdentityCredential_Kind           = "FederatedIdentityCredential"
+	FederatedIdentityCredential_GroupKind      = FederatedIdentityCredential_Kind + "." + CRDGroup
+	FederatedIdentityCredential_KindAPIVersion = FederatedIdentityCredential_GroupKind + "/" + CRDVersion
+)
 
-	Items []FederatedIdentityCredential `json:"items"`
-}
+var FederatedIdentityCredential_GroupVersionKind = CRDGroupVersion.WithKind(FederatedIdentityCredential_Kind)
 
-// FederatedIdentityCredentialSpec is the wanted state.
-type FederatedIdentityCredentialSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FederatedIdentityCredentialParameters     `json:"forProvider"`
-	InitProvider FederatedIdentityCredentialInitParameters `json:"initProvider,omitzero"`
-}
-
-// FederatedIdentityCredentialStatus is the observed state.
-type FederatedIdentityCredentialStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FederatedIdentityCredentialObservation `json:"atProvider,omitzero"`
-}
+type (
+	FederatedIdentityCredentialList   managed.List[FederatedIdentityCredential]
+	FederatedIdentityCredentialSpec   = namespaced.Spec[FederatedIdentityCredentialParameters, FederatedIdentityCredentialInitParameters]
+	FederatedIdentityCredentialStatus = managed.Status[FederatedIdentityCredentialObservation]
+)
 
 type FederatedIdentityCredentialParameters struct {
 	// Required.
-	Audience []*string `json:"audience,omitempty"`
+	Audience []string `json:"audience,omitzero"`
 	// Required. A reference takes the oidc issuer url of a KubernetesCluster in provider-azure-containerservice.
-	Issuer         *string                        `json:"issuer,omitempty"`
-	IssuerRef      *reference.NamespacedReference `json:"issuerRef,omitempty"`
-	IssuerSelector *reference.NamespacedSelector  `json:"issuerSelector,omitempty"`
+	Issuer         *string                        `json:"issuer,omitzero"`
+	IssuerRef      *reference.NamespacedReference `json:"issuerRef,omitzero"`
+	IssuerSelector *reference.NamespacedSelector  `json:"issuerSelector,omitzero"`
 	// Deprecated: use userAssignedIdentityId.
-	ParentID         *string                        `json:"parentId,omitempty"`
-	ParentIDRef      *reference.NamespacedReference `json:"parentIdRef,omitempty"`
-	ParentIDSelector *reference.NamespacedSelector  `json:"parentIdSelector,omitempty"`
+	ParentID         *string                        `json:"parentId,omitzero"`
+	ParentIDRef      *reference.NamespacedReference `json:"parentIdRef,omitzero"`
+	ParentIDSelector *reference.NamespacedSelector  `json:"parentIdSelector,omitzero"`
 	// Deprecated: it has no effect, as the identity's ID gives the group.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Subject *string `json:"subject,omitempty"`
+	Subject *string `json:"subject,omitzero"`
 	// Required. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type FederatedIdentityCredentialInitParameters struct {
-	Audience                       []*string                      `json:"audience,omitempty"`
-	Issuer                         *string                        `json:"issuer,omitempty"`
-	IssuerRef                      *reference.NamespacedReference `json:"issuerRef,omitempty"`
-	IssuerSelector                 *reference.NamespacedSelector  `json:"issuerSelector,omitempty"`
-	ResourceGroupName              *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef           *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector      *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
-	Subject                        *string                        `json:"subject,omitempty"`
-	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	Audience       []string                       `json:"audience,omitzero"`
+	Issuer         *string                        `json:"issuer,omitzero"`
+	IssuerRef      *reference.NamespacedReference `json:"issuerRef,omitzero"`
+	IssuerSelector *reference.NamespacedSelector  `json:"issuerSelector,omitzero"`
+	// Deprecated: it has no effect, as the identity's ID gives the group.
+	ResourceGroupName              *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef           *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector      *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
+	Subject                        *string                        `json:"subject,omitzero"`
+	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
 type FederatedIdentityCredentialObservation struct {
-	Audience               []*string `json:"audience,omitempty"`
-	ID                     *string   `json:"id,omitempty"`
-	Issuer                 *string   `json:"issuer,omitempty"`
-	ParentID               *string   `json:"parentId,omitempty"`
-	ResourceGroupName      *string   `json:"resourceGroupName,omitempty"`
-	Subject                *string   `json:"subject,omitempty"`
-	UserAssignedIdentityID *string   `json:"userAssignedIdentityId,omitempty"`
+	Audience []string `json:"audience,omitzero"`
+	ID       *string  `json:"id,omitzero"`
+	Issuer   *string  `json:"issuer,omitzero"`
+	// Deprecated: use userAssignedIdentityId.
+	ParentID *string `json:"parentId,omitzero"`
+	// Deprecated: it has no effect, as the identity's ID gives the group.
+	ResourceGroupName      *string `json:"resourceGroupName,omitzero"`
+	Subject                *string `json:"subject,omitzero"`
+	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
+}
+
+func (o *FederatedIdentityCredential) DeepCopy() *FederatedIdentityCredential {
+	return managed.DeepCopy(o)
+}
+func (o *FederatedIdentityCredential) DeepCopyInto(out *FederatedIdentityCredential) {
+	*out = *o.DeepCopy()
+}
+func (o *FederatedIdentityCredential) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FederatedIdentityCredentialList) DeepCopy() *FederatedIdentityCredentialList {
+	return managed.DeepCopy(l)
+}
+func (l *FederatedIdentityCredentialList) DeepCopyInto(out *FederatedIdentityCredentialList) {
+	*out = *l.DeepCopy()
+}
+func (l *FederatedIdentityCredentialList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FederatedIdentityCredentialList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,1421 +3,1140 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationGateway manages what azurerm calls azurerm_application_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationGatewaySpec   `json:"spec"`
-	Status ApplicationGatewayStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationGatewayParameters, ApplicationGatewayInitParameters] `json:"spec"`
+	managed.Status[ApplicationGatewayObservation]                                   `json:"status,omitzero"`
 }
 
-// ApplicationGatewayList is a list of ApplicationGateway.
-//
-// +kubebuilder:object:root=true
-type ApplicationGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationGateway_Kind           = "ApplicationGateway"
+	ApplicationGateway_GroupKind      = ApplicationGateway_Kind + "." + CRDGroup
+	ApplicationGateway_KindAPIVersion = ApplicationGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationGateway `json:"items"`
-}
+var ApplicationGateway_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationGateway_Kind)
 
-// ApplicationGatewaySpec is the wanted state.
-type ApplicationGatewaySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationGatewayParameters     `json:"forProvider"`
-	InitProvider ApplicationGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationGatewayStatus is the observed state.
-type ApplicationGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationGatewayList                                                                  managed.List[ApplicationGateway]
+	ApplicationGatewaySpec                                                                  = namespaced.Spec[ApplicationGatewayParameters, ApplicationGatewayInitParameters]
+	ApplicationGatewayStatus                                                                = managed.Status[ApplicationGatewayObservation]
+	ApplicationGatewayInitParameters_AuthenticationCertificate                              = ApplicationGatewayParameters_AuthenticationCertificate
+	ApplicationGatewayInitParameters_AutoscaleConfiguration                                 = ApplicationGatewayParameters_AutoscaleConfiguration
+	ApplicationGatewayInitParameters_Backend                                                = ApplicationGatewayParameters_Backend
+	ApplicationGatewayInitParameters_BackendAddressPool                                     = ApplicationGatewayParameters_BackendAddressPool
+	ApplicationGatewayInitParameters_BackendHTTPSettings                                    = ApplicationGatewayParameters_BackendHTTPSettings
+	ApplicationGatewayInitParameters_BackendHTTPSettings_AuthenticationCertificate          = ApplicationGatewayParameters_BackendHTTPSettings_AuthenticationCertificate
+	ApplicationGatewayInitParameters_BackendHTTPSettings_ConnectionDraining                 = ApplicationGatewayParameters_BackendHTTPSettings_ConnectionDraining
+	ApplicationGatewayInitParameters_CustomErrorConfiguration                               = ApplicationGatewayParameters_CustomErrorConfiguration
+	ApplicationGatewayInitParameters_FrontendIPConfiguration                                = ApplicationGatewayParameters_FrontendIPConfiguration
+	ApplicationGatewayInitParameters_FrontendPort                                           = ApplicationGatewayParameters_FrontendPort
+	ApplicationGatewayInitParameters_GatewayIPConfiguration                                 = ApplicationGatewayParameters_GatewayIPConfiguration
+	ApplicationGatewayInitParameters_Global                                                 = ApplicationGatewayParameters_Global
+	ApplicationGatewayInitParameters_HTTPListener                                           = ApplicationGatewayParameters_HTTPListener
+	ApplicationGatewayInitParameters_HTTPListener_CustomErrorConfiguration                  = ApplicationGatewayParameters_HTTPListener_CustomErrorConfiguration
+	ApplicationGatewayInitParameters_Identity                                               = ApplicationGatewayParameters_Identity
+	ApplicationGatewayInitParameters_Listener                                               = ApplicationGatewayParameters_Listener
+	ApplicationGatewayInitParameters_PrivateLinkConfiguration                               = ApplicationGatewayParameters_PrivateLinkConfiguration
+	ApplicationGatewayInitParameters_PrivateLinkConfiguration_IPConfiguration               = ApplicationGatewayParameters_PrivateLinkConfiguration_IPConfiguration
+	ApplicationGatewayInitParameters_Probe                                                  = ApplicationGatewayParameters_Probe
+	ApplicationGatewayInitParameters_Probe_Match                                            = ApplicationGatewayParameters_Probe_Match
+	ApplicationGatewayInitParameters_RedirectConfiguration                                  = ApplicationGatewayParameters_RedirectConfiguration
+	ApplicationGatewayInitParameters_RequestRoutingRule                                     = ApplicationGatewayParameters_RequestRoutingRule
+	ApplicationGatewayInitParameters_RewriteRuleSet                                         = ApplicationGatewayParameters_RewriteRuleSet
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule                             = ApplicationGatewayParameters_RewriteRuleSet_RewriteRule
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_Condition                   = ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_Condition
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration  = ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration = ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration
+	ApplicationGatewayInitParameters_RewriteRuleSet_RewriteRule_URL                         = ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_URL
+	ApplicationGatewayInitParameters_RoutingRule                                            = ApplicationGatewayParameters_RoutingRule
+	ApplicationGatewayInitParameters_Sku                                                    = ApplicationGatewayParameters_Sku
+	ApplicationGatewayInitParameters_SSLCertificate                                         = ApplicationGatewayParameters_SSLCertificate
+	ApplicationGatewayInitParameters_SSLPolicy                                              = ApplicationGatewayParameters_SSLPolicy
+	ApplicationGatewayInitParameters_SSLProfile                                             = ApplicationGatewayParameters_SSLProfile
+	ApplicationGatewayInitParameters_SSLProfile_SSLPolicy                                   = ApplicationGatewayParameters_SSLProfile_SSLPolicy
+	ApplicationGatewayInitParameters_TrustedClientCertificate                               = ApplicationGatewayParameters_TrustedClientCertificate
+	ApplicationGatewayInitParameters_TrustedRootCertificate                                 = ApplicationGatewayParameters_TrustedRootCertificate
+	ApplicationGatewayInitParameters_URLPathMap                                             = ApplicationGatewayParameters_URLPathMap
+	ApplicationGatewayInitParameters_URLPathMap_PathRule                                    = ApplicationGatewayParameters_URLPathMap_PathRule
+	ApplicationGatewayInitParameters_WafConfiguration                                       = ApplicationGatewayParameters_WafConfiguration
+	ApplicationGatewayInitParameters_WafConfiguration_DisabledRuleGroup                     = ApplicationGatewayParameters_WafConfiguration_DisabledRuleGroup
+	ApplicationGatewayInitParameters_WafConfiguration_Exclusion                             = ApplicationGatewayParameters_WafConfiguration_Exclusion
+)
 
 type ApplicationGatewayParameters struct {
 	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates.
-	AuthenticationCertificate []ApplicationGateway_AuthenticationCertificateParameters `json:"authenticationCertificate,omitempty"`
+	AuthenticationCertificate []ApplicationGatewayParameters_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
 	// Optional.
-	AutoscaleConfiguration *ApplicationGateway_AutoscaleConfigurationParameters `json:"autoscaleConfiguration,omitempty"`
+	AutoscaleConfiguration *ApplicationGatewayParameters_AutoscaleConfiguration `json:"autoscaleConfiguration,omitzero"`
 	// Optional.
-	Backend []ApplicationGateway_BackendParameters `json:"backend,omitempty"`
+	Backend []ApplicationGatewayParameters_Backend `json:"backend,omitzero"`
 	// Required.
-	BackendAddressPool []ApplicationGateway_BackendAddressPoolParameters `json:"backendAddressPool,omitempty"`
+	BackendAddressPool []ApplicationGatewayParameters_BackendAddressPool `json:"backendAddressPool,omitzero"`
 	// Optional.
-	BackendHTTPSettings []ApplicationGateway_BackendHTTPSettingsParameters `json:"backendHttpSettings,omitempty"`
+	BackendHTTPSettings []ApplicationGatewayParameters_BackendHTTPSettings `json:"backendHttpSettings,omitzero"`
 	// Optional.
-	CustomErrorConfiguration []ApplicationGateway_CustomErrorConfigurationParameters `json:"customErrorConfiguration,omitempty"`
+	CustomErrorConfiguration []ApplicationGatewayParameters_CustomErrorConfiguration `json:"customErrorConfiguration,omitzero"`
 	// Deprecated: use http2Enabled.
-	EnableHttp2 *bool `json:"enableHttp2,omitempty"`
+	EnableHttp2 *bool `json:"enableHttp2,omitzero"`
 	// Optional.
-	FipsEnabled *bool `json:"fipsEnabled,omitempty"`
+	FipsEnabled *bool `json:"fipsEnabled,omitzero"`
 	// Optional. A reference takes the ID of a WebApplicationFirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Optional.
-	ForceFirewallPolicyAssociation *bool `json:"forceFirewallPolicyAssociation,omitempty"`
+	ForceFirewallPolicyAssociation *bool `json:"forceFirewallPolicyAssociation,omitzero"`
 	// Required.
-	FrontendIPConfiguration []ApplicationGateway_FrontendIPConfigurationParameters `json:"frontendIpConfiguration,omitempty"`
+	FrontendIPConfiguration []ApplicationGatewayParameters_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
 	// Required.
-	FrontendPort []ApplicationGateway_FrontendPortParameters `json:"frontendPort,omitempty"`
+	FrontendPort []ApplicationGatewayParameters_FrontendPort `json:"frontendPort,omitzero"`
 	// Required.
-	GatewayIPConfiguration []ApplicationGateway_GatewayIPConfigurationParameters `json:"gatewayIpConfiguration,omitempty"`
+	GatewayIPConfiguration []ApplicationGatewayParameters_GatewayIPConfiguration `json:"gatewayIpConfiguration,omitzero"`
 	// Optional.
-	Global *ApplicationGateway_GlobalParameters `json:"global,omitempty"`
+	Global *ApplicationGatewayParameters_Global `json:"global,omitzero"`
 	// Optional. A new resource defaults to false.
-	Http2Enabled *bool `json:"http2Enabled,omitempty"`
+	Http2Enabled *bool `json:"http2Enabled,omitzero"`
 	// Optional.
-	HTTPListener []ApplicationGateway_HTTPListenerParameters `json:"httpListener,omitempty"`
+	HTTPListener []ApplicationGatewayParameters_HTTPListener `json:"httpListener,omitzero"`
 	// Optional.
-	Identity *ApplicationGateway_IdentityParameters `json:"identity,omitempty"`
+	Identity *ApplicationGatewayParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	Listener []ApplicationGateway_ListenerParameters `json:"listener,omitempty"`
+	Listener []ApplicationGatewayParameters_Listener `json:"listener,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateLinkConfiguration []ApplicationGateway_PrivateLinkConfigurationParameters `json:"privateLinkConfiguration,omitempty"`
+	PrivateLinkConfiguration []ApplicationGatewayParameters_PrivateLinkConfiguration `json:"privateLinkConfiguration,omitzero"`
 	// Optional.
-	Probe []ApplicationGateway_ProbeParameters `json:"probe,omitempty"`
+	Probe []ApplicationGatewayParameters_Probe `json:"probe,omitzero"`
 	// Optional.
-	RedirectConfiguration []ApplicationGateway_RedirectConfigurationParameters `json:"redirectConfiguration,omitempty"`
+	RedirectConfiguration []ApplicationGatewayParameters_RedirectConfiguration `json:"redirectConfiguration,omitzero"`
 	// Optional.
-	RequestRoutingRule []ApplicationGateway_RequestRoutingRuleParameters `json:"requestRoutingRule,omitempty"`
+	RequestRoutingRule []ApplicationGatewayParameters_RequestRoutingRule `json:"requestRoutingRule,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	RewriteRuleSet []ApplicationGateway_RewriteRuleSetParameters `json:"rewriteRuleSet,omitempty"`
+	RewriteRuleSet []ApplicationGatewayParameters_RewriteRuleSet `json:"rewriteRuleSet,omitzero"`
 	// Optional.
-	RoutingRule []ApplicationGateway_RoutingRuleParameters `json:"routingRule,omitempty"`
+	RoutingRule []ApplicationGatewayParameters_RoutingRule `json:"routingRule,omitzero"`
 	// Required.
-	Sku *ApplicationGateway_SkuParameters `json:"sku,omitempty"`
+	Sku *ApplicationGatewayParameters_Sku `json:"sku,omitzero"`
 	// Optional.
-	SSLCertificate []ApplicationGateway_SSLCertificateParameters `json:"sslCertificate,omitempty"`
+	SSLCertificate []ApplicationGatewayParameters_SSLCertificate `json:"sslCertificate,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SSLPolicy *ApplicationGateway_SSLPolicyParameters `json:"sslPolicy,omitempty"`
+	SSLPolicy *ApplicationGatewayParameters_SSLPolicy `json:"sslPolicy,omitzero"`
 	// Optional.
-	SSLProfile []ApplicationGateway_SSLProfileParameters `json:"sslProfile,omitempty"`
+	SSLProfile []ApplicationGatewayParameters_SSLProfile `json:"sslProfile,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TrustedClientCertificate []ApplicationGateway_TrustedClientCertificateParameters `json:"trustedClientCertificate,omitempty"`
+	TrustedClientCertificate []ApplicationGatewayParameters_TrustedClientCertificate `json:"trustedClientCertificate,omitzero"`
 	// Optional.
-	TrustedRootCertificate []ApplicationGateway_TrustedRootCertificateParameters `json:"trustedRootCertificate,omitempty"`
+	TrustedRootCertificate []ApplicationGatewayParameters_TrustedRootCertificate `json:"trustedRootCertificate,omitzero"`
 	// Optional.
-	URLPathMap []ApplicationGateway_URLPathMapParameters `json:"urlPathMap,omitempty"`
+	URLPathMap []ApplicationGatewayParameters_URLPathMap `json:"urlPathMap,omitzero"`
 	// Optional.
-	WafConfiguration *ApplicationGateway_WafConfigurationParameters `json:"wafConfiguration,omitempty"`
+	WafConfiguration *ApplicationGatewayParameters_WafConfiguration `json:"wafConfiguration,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type ApplicationGateway_AuthenticationCertificateParameters struct {
+type ApplicationGatewayParameters_AuthenticationCertificate struct {
 	// Optional. Read from a Secret.
-	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_AutoscaleConfigurationParameters struct {
+type ApplicationGatewayParameters_AutoscaleConfiguration struct {
 	// Optional.
-	MaxCapacity *float64 `json:"maxCapacity,omitempty"`
+	MaxCapacity *float64 `json:"maxCapacity,omitzero"`
 	// Required.
-	MinCapacity *float64 `json:"minCapacity,omitempty"`
+	MinCapacity *float64 `json:"minCapacity,omitzero"`
 }
 
-type ApplicationGateway_BackendParameters struct {
+type ApplicationGatewayParameters_Backend struct {
 	// Optional. A new resource defaults to false.
-	ClientIPPreservationEnabled *bool `json:"clientIpPreservationEnabled,omitempty"`
+	ClientIPPreservationEnabled *bool `json:"clientIpPreservationEnabled,omitzero"`
 	// Optional.
-	HostName *string `json:"hostName,omitempty"`
+	HostName *string `json:"hostName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Optional.
-	ProbeName *string `json:"probeName,omitempty"`
+	ProbeName *string `json:"probeName,omitzero"`
 	// Required. One of "Tcp", "Tls".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to 30.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 	// Optional.
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
+	TrustedRootCertificateNames []string `json:"trustedRootCertificateNames,omitzero"`
 }
 
-type ApplicationGateway_BackendAddressPoolParameters struct {
+type ApplicationGatewayParameters_BackendAddressPool struct {
 	// Optional.
-	Fqdns []*string `json:"fqdns,omitempty"`
+	Fqdns []string `json:"fqdns,omitzero"`
 	// Optional.
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
+	IPAddresses []string `json:"ipAddresses,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_BackendHTTPSettingsParameters struct {
+type ApplicationGatewayParameters_BackendHTTPSettings struct {
 	// Optional.
-	AffinityCookieName *string `json:"affinityCookieName,omitempty"`
+	AffinityCookieName *string `json:"affinityCookieName,omitzero"`
 	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates. No resource is created while it asks for a restriction.
-	AuthenticationCertificate []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateParameters `json:"authenticationCertificate,omitempty"`
+	AuthenticationCertificate []ApplicationGatewayParameters_BackendHTTPSettings_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
 	// Optional. A new resource defaults to true.
-	CertificateChainValidationEnabled *bool `json:"certificateChainValidationEnabled,omitempty"`
+	CertificateChainValidationEnabled *bool `json:"certificateChainValidationEnabled,omitzero"`
 	// Optional.
-	ConnectionDraining *ApplicationGateway_BackendHTTPSettings_ConnectionDrainingParameters `json:"connectionDraining,omitempty"`
+	ConnectionDraining *ApplicationGatewayParameters_BackendHTTPSettings_ConnectionDraining `json:"connectionDraining,omitzero"`
 	// Required. One of "Disabled", "Enabled".
-	CookieBasedAffinity *string `json:"cookieBasedAffinity,omitempty"`
+	CookieBasedAffinity *string `json:"cookieBasedAffinity,omitzero"`
 	// Optional. A new resource defaults to false.
-	DedicatedBackendConnectionEnabled *bool `json:"dedicatedBackendConnectionEnabled,omitempty"`
+	DedicatedBackendConnectionEnabled *bool `json:"dedicatedBackendConnectionEnabled,omitzero"`
 	// Optional.
-	HostName *string `json:"hostName,omitempty"`
+	HostName *string `json:"hostName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional. A new resource defaults to false.
-	PickHostNameFromBackendAddress *bool `json:"pickHostNameFromBackendAddress,omitempty"`
+	PickHostNameFromBackendAddress *bool `json:"pickHostNameFromBackendAddress,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Optional.
-	ProbeName *string `json:"probeName,omitempty"`
+	ProbeName *string `json:"probeName,omitzero"`
 	// Required. One of "Http", "Https".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to 30.
-	RequestTimeout *float64 `json:"requestTimeout,omitempty"`
+	RequestTimeout *float64 `json:"requestTimeout,omitzero"`
 	// Optional.
-	SniName *string `json:"sniName,omitempty"`
+	SniName *string `json:"sniName,omitzero"`
 	// Optional. A new resource defaults to true.
-	SniValidationEnabled *bool `json:"sniValidationEnabled,omitempty"`
+	SniValidationEnabled *bool `json:"sniValidationEnabled,omitzero"`
 	// Optional.
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
+	TrustedRootCertificateNames []string `json:"trustedRootCertificateNames,omitzero"`
 }
 
-type ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateParameters struct {
+type ApplicationGatewayParameters_BackendHTTPSettings_AuthenticationCertificate struct {
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_BackendHTTPSettings_ConnectionDrainingParameters struct {
+type ApplicationGatewayParameters_BackendHTTPSettings_ConnectionDraining struct {
 	// Required.
-	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitempty"`
+	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitzero"`
 	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 }
 
-type ApplicationGateway_CustomErrorConfigurationParameters struct {
+type ApplicationGatewayParameters_CustomErrorConfiguration struct {
 	// Required.
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
+	CustomErrorPageURL *string `json:"customErrorPageUrl,omitzero"`
 	// Required. One of "HttpStatus400", "HttpStatus403", "HttpStatus404", "HttpStatus405", "HttpStatus408", "HttpStatus500", "HttpStatus502", "HttpStatus503", "HttpStatus504".
-	StatusCode *string `json:"statusCode,omitempty"`
+	StatusCode *string `json:"statusCode,omitzero"`
 }
 
-type ApplicationGateway_FrontendIPConfigurationParameters struct {
+type ApplicationGatewayParameters_FrontendIPConfiguration struct {
 	// Tells the items apart under server-side apply.
-	Index *string `json:"index,omitempty"`
+	Index *string `json:"index,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Dynamic".
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Optional.
-	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitempty"`
+	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
-type ApplicationGateway_FrontendPortParameters struct {
+type ApplicationGatewayParameters_FrontendPort struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 }
 
-type ApplicationGateway_GatewayIPConfigurationParameters struct {
+type ApplicationGatewayParameters_GatewayIPConfiguration struct {
 	// Tells the items apart under server-side apply.
-	Index *string `json:"index,omitempty"`
+	Index *string `json:"index,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
-type ApplicationGateway_GlobalParameters struct {
+type ApplicationGatewayParameters_Global struct {
 	// Required.
-	RequestBufferingEnabled *bool `json:"requestBufferingEnabled,omitempty"`
+	RequestBufferingEnabled *bool `json:"requestBufferingEnabled,omitzero"`
 	// Required.
-	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitempty"`
+	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitzero"`
 }
 
-type ApplicationGateway_HTTPListenerParameters struct {
+type ApplicationGatewayParameters_HTTPListener struct {
 	// Optional.
-	CustomErrorConfiguration []ApplicationGateway_HTTPListener_CustomErrorConfigurationParameters `json:"customErrorConfiguration,omitempty"`
+	CustomErrorConfiguration []ApplicationGatewayParameters_HTTPListener_CustomErrorConfiguration `json:"customErrorConfiguration,omitzero"`
 	// Optional. A reference takes the ID of a WebApplicationFirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitzero"`
 	// Required.
-	FrontendPortName *string `json:"frontendPortName,omitempty"`
+	FrontendPortName *string `json:"frontendPortName,omitzero"`
 	// Optional.
-	HostName *string `json:"hostName,omitempty"`
+	HostName *string `json:"hostName,omitzero"`
 	// Optional.
-	HostNames []*string `json:"hostNames,omitempty"`
+	HostNames []string `json:"hostNames,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Http", "Https".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	RequireSni *bool `json:"requireSni,omitempty"`
+	RequireSni *bool `json:"requireSni,omitzero"`
 	// Optional.
-	SSLCertificateName *string `json:"sslCertificateName,omitempty"`
+	SSLCertificateName *string `json:"sslCertificateName,omitzero"`
 	// Optional.
-	SSLProfileName *string `json:"sslProfileName,omitempty"`
+	SSLProfileName *string `json:"sslProfileName,omitzero"`
 }
 
-type ApplicationGateway_HTTPListener_CustomErrorConfigurationParameters struct {
+type ApplicationGatewayParameters_HTTPListener_CustomErrorConfiguration struct {
 	// Required.
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
+	CustomErrorPageURL *string `json:"customErrorPageUrl,omitzero"`
 	// Required. One of "HttpStatus400", "HttpStatus403", "HttpStatus404", "HttpStatus405", "HttpStatus408", "HttpStatus500", "HttpStatus502", "HttpStatus503", "HttpStatus504".
-	StatusCode *string `json:"statusCode,omitempty"`
+	StatusCode *string `json:"statusCode,omitzero"`
 }
 
-type ApplicationGateway_IdentityParameters struct {
+type ApplicationGatewayParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ApplicationGateway_ListenerParameters struct {
+type ApplicationGatewayParameters_Listener struct {
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitzero"`
 	// Required.
-	FrontendPortName *string `json:"frontendPortName,omitempty"`
+	FrontendPortName *string `json:"frontendPortName,omitzero"`
 	// Optional.
-	HostNames []*string `json:"hostNames,omitempty"`
+	HostNames []string `json:"hostNames,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Tcp", "Tls".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	SSLCertificateName *string `json:"sslCertificateName,omitempty"`
+	SSLCertificateName *string `json:"sslCertificateName,omitzero"`
 	// Optional.
-	SSLProfileName *string `json:"sslProfileName,omitempty"`
+	SSLProfileName *string `json:"sslProfileName,omitzero"`
 }
 
-type ApplicationGateway_PrivateLinkConfigurationParameters struct {
+type ApplicationGatewayParameters_PrivateLinkConfiguration struct {
 	// Required.
-	IPConfiguration []ApplicationGateway_PrivateLinkConfiguration_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []ApplicationGatewayParameters_PrivateLinkConfiguration_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_PrivateLinkConfiguration_IPConfigurationParameters struct {
+type ApplicationGatewayParameters_PrivateLinkConfiguration_IPConfiguration struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Primary *bool `json:"primary,omitempty"`
+	Primary *bool `json:"primary,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Required. One of "Dynamic", "Static".
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
-type ApplicationGateway_ProbeParameters struct {
+type ApplicationGatewayParameters_Probe struct {
 	// Optional.
-	Host *string `json:"host,omitempty"`
+	Host *string `json:"host,omitzero"`
 	// Required.
-	Interval *float64 `json:"interval,omitempty"`
+	Interval *float64 `json:"interval,omitzero"`
 	// Optional.
-	Match *ApplicationGateway_Probe_MatchParameters `json:"match,omitempty"`
+	Match *ApplicationGatewayParameters_Probe_Match `json:"match,omitzero"`
 	// Optional. A new resource defaults to 0.
-	MinimumServers *float64 `json:"minimumServers,omitempty"`
+	MinimumServers *float64 `json:"minimumServers,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional. A new resource defaults to false.
-	PickHostNameFromBackendHTTPSettings *bool `json:"pickHostNameFromBackendHttpSettings,omitempty"`
+	PickHostNameFromBackendHTTPSettings *bool `json:"pickHostNameFromBackendHttpSettings,omitzero"`
 	// Optional.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Required. One of "Http", "Https", "Tcp", "Tls".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to false.
-	ProxyProtocolHeaderEnabled *bool `json:"proxyProtocolHeaderEnabled,omitempty"`
+	ProxyProtocolHeaderEnabled *bool `json:"proxyProtocolHeaderEnabled,omitzero"`
 	// Required.
-	Timeout *float64 `json:"timeout,omitempty"`
+	Timeout *float64 `json:"timeout,omitzero"`
 	// Required.
-	UnhealthyThreshold *float64 `json:"unhealthyThreshold,omitempty"`
+	UnhealthyThreshold *float64 `json:"unhealthyThreshold,omitzero"`
 }
 
-type ApplicationGateway_Probe_MatchParameters struct {
+type ApplicationGatewayParameters_Probe_Match struct {
 	// Optional.
-	Body *string `json:"body,omitempty"`
+	Body *string `json:"body,omitzero"`
 	// Required.
-	StatusCode []*string `json:"statusCode,omitempty"`
+	StatusCode []string `json:"statusCode,omitzero"`
 }
 
-type ApplicationGateway_RedirectConfigurationParameters struct {
+type ApplicationGatewayParameters_RedirectConfiguration struct {
 	// Optional. A new resource defaults to false.
-	IncludePath *bool `json:"includePath,omitempty"`
+	IncludePath *bool `json:"includePath,omitzero"`
 	// Optional. A new resource defaults to false.
-	IncludeQueryString *bool `json:"includeQueryString,omitempty"`
+	IncludeQueryString *bool `json:"includeQueryString,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Found", "Permanent", "SeeOther", "Temporary".
-	RedirectType *string `json:"redirectType,omitempty"`
+	RedirectType *string `json:"redirectType,omitzero"`
 	// Optional.
-	TargetListenerName *string `json:"targetListenerName,omitempty"`
+	TargetListenerName *string `json:"targetListenerName,omitzero"`
 	// Optional.
-	TargetURL *string `json:"targetUrl,omitempty"`
+	TargetURL *string `json:"targetUrl,omitzero"`
 }
 
-type ApplicationGateway_RequestRoutingRuleParameters struct {
+type ApplicationGatewayParameters_RequestRoutingRule struct {
 	// Optional.
-	BackendAddressPoolName *string `json:"backendAddressPoolName,omitempty"`
+	BackendAddressPoolName *string `json:"backendAddressPoolName,omitzero"`
 	// Optional.
-	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitempty"`
+	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitzero"`
 	// Required.
-	HTTPListenerName *string `json:"httpListenerName,omitempty"`
+	HTTPListenerName *string `json:"httpListenerName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Optional.
-	RedirectConfigurationName *string `json:"redirectConfigurationName,omitempty"`
+	RedirectConfigurationName *string `json:"redirectConfigurationName,omitzero"`
 	// Optional.
-	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitempty"`
+	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitzero"`
 	// Required. One of "Basic", "PathBasedRouting".
-	RuleType *string `json:"ruleType,omitempty"`
+	RuleType *string `json:"ruleType,omitzero"`
 	// Optional.
-	URLPathMapName *string `json:"urlPathMapName,omitempty"`
+	URLPathMapName *string `json:"urlPathMapName,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSetParameters struct {
+type ApplicationGatewayParameters_RewriteRuleSet struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	RewriteRule []ApplicationGateway_RewriteRuleSet_RewriteRuleParameters `json:"rewriteRule,omitempty"`
+	RewriteRule []ApplicationGatewayParameters_RewriteRuleSet_RewriteRule `json:"rewriteRule,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRuleParameters struct {
+type ApplicationGatewayParameters_RewriteRuleSet_RewriteRule struct {
 	// Optional.
-	Condition []ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionParameters `json:"condition,omitempty"`
+	Condition []ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_Condition `json:"condition,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	RequestHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationParameters `json:"requestHeaderConfiguration,omitempty"`
+	RequestHeaderConfiguration []ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration `json:"requestHeaderConfiguration,omitzero"`
 	// Optional.
-	ResponseHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationParameters `json:"responseHeaderConfiguration,omitempty"`
+	ResponseHeaderConfiguration []ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration `json:"responseHeaderConfiguration,omitzero"`
 	// Required.
-	RuleSequence *float64 `json:"ruleSequence,omitempty"`
+	RuleSequence *float64 `json:"ruleSequence,omitzero"`
 	// Optional.
-	URL *ApplicationGateway_RewriteRuleSet_RewriteRule_URLParameters `json:"url,omitempty"`
+	URL *ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_URL `json:"url,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionParameters struct {
+type ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_Condition struct {
 	// Optional. A new resource defaults to false.
-	IgnoreCase *bool `json:"ignoreCase,omitempty"`
+	IgnoreCase *bool `json:"ignoreCase,omitzero"`
 	// Optional. A new resource defaults to false.
-	Negate *bool `json:"negate,omitempty"`
+	Negate *bool `json:"negate,omitzero"`
 	// Required.
-	Pattern *string `json:"pattern,omitempty"`
+	Pattern *string `json:"pattern,omitzero"`
 	// Required.
-	Variable *string `json:"variable,omitempty"`
+	Variable *string `json:"variable,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationParameters struct {
+type ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration struct {
 	// Required.
-	HeaderName *string `json:"headerName,omitempty"`
+	HeaderName *string `json:"headerName,omitzero"`
 	// Required.
-	HeaderValue *string `json:"headerValue,omitempty"`
+	HeaderValue *string `json:"headerValue,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationParameters struct {
+type ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration struct {
 	// Required.
-	HeaderName *string `json:"headerName,omitempty"`
+	HeaderName *string `json:"headerName,omitzero"`
 	// Required.
-	HeaderValue *string `json:"headerValue,omitempty"`
+	HeaderValue *string `json:"headerValue,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_URLParameters struct {
+type ApplicationGatewayParameters_RewriteRuleSet_RewriteRule_URL struct {
 	// Optional. One of "path_only", "query_string_only".
-	Components *string `json:"components,omitempty"`
+	Components *string `json:"components,omitzero"`
 	// Optional.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional.
-	QueryString *string `json:"queryString,omitempty"`
+	QueryString *string `json:"queryString,omitzero"`
 	// Optional. A new resource defaults to false.
-	Reroute *bool `json:"reroute,omitempty"`
+	Reroute *bool `json:"reroute,omitzero"`
 }
 
-type ApplicationGateway_RoutingRuleParameters struct {
+type ApplicationGatewayParameters_RoutingRule struct {
 	// Required.
-	BackendAddressPoolName *string `json:"backendAddressPoolName,omitempty"`
+	BackendAddressPoolName *string `json:"backendAddressPoolName,omitzero"`
 	// Required.
-	BackendName *string `json:"backendName,omitempty"`
+	BackendName *string `json:"backendName,omitzero"`
 	// Required.
-	ListenerName *string `json:"listenerName,omitempty"`
+	ListenerName *string `json:"listenerName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type ApplicationGateway_SkuParameters struct {
+type ApplicationGatewayParameters_Sku struct {
 	// Optional.
-	Capacity *float64 `json:"capacity,omitempty"`
+	Capacity *float64 `json:"capacity,omitzero"`
 	// Required. One of "Basic", "Standard_Large", "Standard_Medium", "Standard_Small", "Standard_v2", "WAF_Large", "WAF_Medium", "WAF_v2".
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Basic", "Standard", "Standard_v2", "WAF", "WAF_v2".
-	Tier *string `json:"tier,omitempty"`
+	Tier *string `json:"tier,omitzero"`
 }
 
-type ApplicationGateway_SSLCertificateParameters struct {
+type ApplicationGatewayParameters_SSLCertificate struct {
 	// Optional. Read from a Secret.
-	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
-	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitempty"`
+	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. Read from a Secret.
-	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitempty"`
+	PasswordSecretRef *xpv2.LocalSecretKeySelector `json:"passwordSecretRef,omitzero"`
 }
 
-type ApplicationGateway_SSLPolicyParameters struct {
+type ApplicationGatewayParameters_SSLPolicy struct {
 	// Optional.
-	CipherSuites []*string `json:"cipherSuites,omitempty"`
+	CipherSuites []string `json:"cipherSuites,omitzero"`
 	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	DisabledProtocols []*string `json:"disabledProtocols,omitempty"`
+	DisabledProtocols []string `json:"disabledProtocols,omitzero"`
 	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	MinProtocolVersion *string `json:"minProtocolVersion,omitempty"`
+	MinProtocolVersion *string `json:"minProtocolVersion,omitzero"`
 	// Optional.
-	PolicyName *string `json:"policyName,omitempty"`
+	PolicyName *string `json:"policyName,omitzero"`
 	// Optional. One of "Custom", "CustomV2", "Predefined".
-	PolicyType *string `json:"policyType,omitempty"`
+	PolicyType *string `json:"policyType,omitzero"`
 }
 
-type ApplicationGateway_SSLProfileParameters struct {
+type ApplicationGatewayParameters_SSLProfile struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	SSLPolicy *ApplicationGateway_SSLProfile_SSLPolicyParameters `json:"sslPolicy,omitempty"`
+	SSLPolicy *ApplicationGatewayParameters_SSLProfile_SSLPolicy `json:"sslPolicy,omitzero"`
 	// Optional.
-	TrustedClientCertificateNames []*string `json:"trustedClientCertificateNames,omitempty"`
+	TrustedClientCertificateNames []string `json:"trustedClientCertificateNames,omitzero"`
 	// Deprecated: use sslProfile.verifyClientCertificateIssuerDn.
-	VerifyClientCertIssuerDn *bool `json:"verifyClientCertIssuerDn,omitempty"`
+	VerifyClientCertIssuerDn *bool `json:"verifyClientCertIssuerDn,omitzero"`
 	// Optional. A new resource defaults to false.
-	VerifyClientCertificateIssuerDn *bool `json:"verifyClientCertificateIssuerDn,omitempty"`
+	VerifyClientCertificateIssuerDn *bool `json:"verifyClientCertificateIssuerDn,omitzero"`
 	// Optional. One of "OCSP".
-	VerifyClientCertificateRevocation *string `json:"verifyClientCertificateRevocation,omitempty"`
+	VerifyClientCertificateRevocation *string `json:"verifyClientCertificateRevocation,omitzero"`
 }
 
-type ApplicationGateway_SSLProfile_SSLPolicyParameters struct {
+type ApplicationGatewayParameters_SSLProfile_SSLPolicy struct {
 	// Optional.
-	CipherSuites []*string `json:"cipherSuites,omitempty"`
+	CipherSuites []string `json:"cipherSuites,omitzero"`
 	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	DisabledProtocols []*string `json:"disabledProtocols,omitempty"`
+	DisabledProtocols []string `json:"disabledProtocols,omitzero"`
 	// Optional. One of "TLSv1_0", "TLSv1_1", "TLSv1_2", "TLSv1_3".
-	MinProtocolVersion *string `json:"minProtocolVersion,omitempty"`
+	MinProtocolVersion *string `json:"minProtocolVersion,omitzero"`
 	// Optional.
-	PolicyName *string `json:"policyName,omitempty"`
+	PolicyName *string `json:"policyName,omitzero"`
 	// Optional. One of "Custom", "CustomV2", "Predefined".
-	PolicyType *string `json:"policyType,omitempty"`
+	PolicyType *string `json:"policyType,omitzero"`
 }
 
-type ApplicationGateway_TrustedClientCertificateParameters struct {
+type ApplicationGatewayParameters_TrustedClientCertificate struct {
 	// Required. Read from a Secret.
-	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_TrustedRootCertificateParameters struct {
+type ApplicationGatewayParameters_TrustedRootCertificate struct {
 	// Optional. Read from a Secret.
-	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitempty"`
+	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitzero"`
 	// Optional. A reference takes the ID of a Secret in provider-azure-keyvault.
-	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitempty"`
+	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitzero"`
+	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitzero"`
+	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_URLPathMapParameters struct {
+type ApplicationGatewayParameters_URLPathMap struct {
 	// Optional.
-	DefaultBackendAddressPoolName *string `json:"defaultBackendAddressPoolName,omitempty"`
+	DefaultBackendAddressPoolName *string `json:"defaultBackendAddressPoolName,omitzero"`
 	// Optional.
-	DefaultBackendHTTPSettingsName *string `json:"defaultBackendHttpSettingsName,omitempty"`
+	DefaultBackendHTTPSettingsName *string `json:"defaultBackendHttpSettingsName,omitzero"`
 	// Optional.
-	DefaultRedirectConfigurationName *string `json:"defaultRedirectConfigurationName,omitempty"`
+	DefaultRedirectConfigurationName *string `json:"defaultRedirectConfigurationName,omitzero"`
 	// Optional.
-	DefaultRewriteRuleSetName *string `json:"defaultRewriteRuleSetName,omitempty"`
+	DefaultRewriteRuleSetName *string `json:"defaultRewriteRuleSetName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	PathRule []ApplicationGateway_URLPathMap_PathRuleParameters `json:"pathRule,omitempty"`
+	PathRule []ApplicationGatewayParameters_URLPathMap_PathRule `json:"pathRule,omitzero"`
 }
 
-type ApplicationGateway_URLPathMap_PathRuleParameters struct {
+type ApplicationGatewayParameters_URLPathMap_PathRule struct {
 	// Optional.
-	BackendAddressPoolName *string `json:"backendAddressPoolName,omitempty"`
+	BackendAddressPoolName *string `json:"backendAddressPoolName,omitzero"`
 	// Optional.
-	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitempty"`
+	BackendHTTPSettingsName *string `json:"backendHttpSettingsName,omitzero"`
 	// Optional. A reference takes the ID of a WebApplicationFirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Paths []*string `json:"paths,omitempty"`
+	Paths []string `json:"paths,omitzero"`
 	// Optional.
-	RedirectConfigurationName *string `json:"redirectConfigurationName,omitempty"`
+	RedirectConfigurationName *string `json:"redirectConfigurationName,omitzero"`
 	// Optional.
-	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitempty"`
+	RewriteRuleSetName *string `json:"rewriteRuleSetName,omitzero"`
 }
 
-type ApplicationGateway_WafConfigurationParameters struct {
+type ApplicationGatewayParameters_WafConfiguration struct {
 	// Optional.
-	DisabledRuleGroup []ApplicationGateway_WafConfiguration_DisabledRuleGroupParameters `json:"disabledRuleGroup,omitempty"`
+	DisabledRuleGroup []ApplicationGatewayParameters_WafConfiguration_DisabledRuleGroup `json:"disabledRuleGroup,omitzero"`
 	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	Exclusion []ApplicationGateway_WafConfiguration_ExclusionParameters `json:"exclusion,omitempty"`
+	Exclusion []ApplicationGatewayParameters_WafConfiguration_Exclusion `json:"exclusion,omitzero"`
 	// Optional. A new resource defaults to 100.
-	FileUploadLimitMb *float64 `json:"fileUploadLimitMb,omitempty"`
+	FileUploadLimitMb *float64 `json:"fileUploadLimitMb,omitzero"`
 	// Required. One of "Detection", "Prevention".
-	FirewallMode *string `json:"firewallMode,omitempty"`
+	FirewallMode *string `json:"firewallMode,omitzero"`
 	// Optional. A new resource defaults to 128.
-	MaxRequestBodySizeKb *float64 `json:"maxRequestBodySizeKb,omitempty"`
+	MaxRequestBodySizeKb *float64 `json:"maxRequestBodySizeKb,omitzero"`
 	// Optional. A new resource defaults to true.
-	RequestBodyCheck *bool `json:"requestBodyCheck,omitempty"`
+	RequestBodyCheck *bool `json:"requestBodyCheck,omitzero"`
 	// Optional. One of "Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP". A new resource defaults to "OWASP".
-	RuleSetType *string `json:"ruleSetType,omitempty"`
+	RuleSetType *string `json:"ruleSetType,omitzero"`
 	// Required. One of "0.1", "1.0", "1.1", "2.1", "2.2", "2.2.9", "3.0", "3.1", "3.2".
-	RuleSetVersion *string `json:"ruleSetVersion,omitempty"`
+	RuleSetVersion *string `json:"ruleSetVersion,omitzero"`
 }
 
-type ApplicationGateway_WafConfiguration_DisabledRuleGroupParameters struct {
+type ApplicationGatewayParameters_WafConfiguration_DisabledRuleGroup struct {
 	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
+	RuleGroupName *string `json:"ruleGroupName,omitzero"`
 	// Optional.
-	Rules []*float64 `json:"rules,omitempty"`
+	Rules []float64 `json:"rules,omitzero"`
 }
 
-type ApplicationGateway_WafConfiguration_ExclusionParameters struct {
+type ApplicationGatewayParameters_WafConfiguration_Exclusion struct {
 	// Required. One of "RequestArgKeys", "RequestArgNames", "RequestArgValues", "RequestCookieKeys", "RequestCookieNames", "RequestCookieValues", "RequestHeaderKeys", "RequestHeaderNames", "RequestHeaderValues".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Optional.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 	// Optional. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+	SelectorMatchOperator *string `json:"selectorMatchOperator,omitzero"`
 }
 
 type ApplicationGatewayInitParameters struct {
-	AuthenticationCertificate      []ApplicationGateway_AuthenticationCertificateInitParameters `json:"authenticationCertificate,omitempty"`
-	AutoscaleConfiguration         *ApplicationGateway_AutoscaleConfigurationInitParameters     `json:"autoscaleConfiguration,omitempty"`
-	Backend                        []ApplicationGateway_BackendInitParameters                   `json:"backend,omitempty"`
-	BackendAddressPool             []ApplicationGateway_BackendAddressPoolInitParameters        `json:"backendAddressPool,omitempty"`
-	BackendHTTPSettings            []ApplicationGateway_BackendHTTPSettingsInitParameters       `json:"backendHttpSettings,omitempty"`
-	CustomErrorConfiguration       []ApplicationGateway_CustomErrorConfigurationInitParameters  `json:"customErrorConfiguration,omitempty"`
-	EnableHttp2                    *bool                                                        `json:"enableHttp2,omitempty"`
-	FipsEnabled                    *bool                                                        `json:"fipsEnabled,omitempty"`
-	FirewallPolicyID               *string                                                      `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef            *reference.NamespacedReference                               `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector       *reference.NamespacedSelector                                `json:"firewallPolicyIdSelector,omitempty"`
-	ForceFirewallPolicyAssociation *bool                                                        `json:"forceFirewallPolicyAssociation,omitempty"`
-	FrontendIPConfiguration        []ApplicationGateway_FrontendIPConfigurationInitParameters   `json:"frontendIpConfiguration,omitempty"`
-	FrontendPort                   []ApplicationGateway_FrontendPortInitParameters              `json:"frontendPort,omitempty"`
-	GatewayIPConfiguration         []ApplicationGateway_GatewayIPConfigurationInitParameters    `json:"gatewayIpConfiguration,omitempty"`
-	Global                         *ApplicationGateway_GlobalInitParameters                     `json:"global,omitempty"`
-	Http2Enabled                   *bool                                                        `json:"http2Enabled,omitempty"`
-	HTTPListener                   []ApplicationGateway_HTTPListenerInitParameters              `json:"httpListener,omitempty"`
-	Identity                       *ApplicationGateway_IdentityInitParameters                   `json:"identity,omitempty"`
-	Listener                       []ApplicationGateway_ListenerInitParameters                  `json:"listener,omitempty"`
-	Location                       *string                                                      `json:"location,omitempty"`
-	PrivateLinkConfiguration       []ApplicationGateway_PrivateLinkConfigurationInitParameters  `json:"privateLinkConfiguration,omitempty"`
-	Probe                          []ApplicationGateway_ProbeInitParameters                     `json:"probe,omitempty"`
-	RedirectConfiguration          []ApplicationGateway_RedirectConfigurationInitParameters     `json:"redirectConfiguration,omitempty"`
-	RequestRoutingRule             []ApplicationGateway_RequestRoutingRuleInitParameters        `json:"requestRoutingRule,omitempty"`
-	RewriteRuleSet                 []ApplicationGateway_RewriteRuleSetInitParameters            `json:"rewriteRuleSet,omitempty"`
-	RoutingRule                    []ApplicationGateway_RoutingRuleInitParameters               `json:"routingRule,omitempty"`
-	Sku                            *ApplicationGateway_SkuInitParameters                        `json:"sku,omitempty"`
-	SSLCertificate                 []ApplicationGateway_SSLCertificateInitParameters            `json:"sslCertificate,omitempty"`
-	SSLPolicy                      *ApplicationGateway_SSLPolicyInitParameters                  `json:"sslPolicy,omitempty"`
-	SSLProfile                     []ApplicationGateway_SSLProfileInitParameters                `json:"sslProfile,omitempty"`
-	Tags                           map[string]*string                                           `json:"tags,omitempty"`
-	TrustedClientCertificate       []ApplicationGateway_TrustedClientCertificateInitParameters  `json:"trustedClientCertificate,omitempty"`
-	TrustedRootCertificate         []ApplicationGateway_TrustedRootCertificateInitParameters    `json:"trustedRootCertificate,omitempty"`
-	URLPathMap                     []ApplicationGateway_URLPathMapInitParameters                `json:"urlPathMap,omitempty"`
-	WafConfiguration               *ApplicationGateway_WafConfigurationInitParameters           `json:"wafConfiguration,omitempty"`
-	Zones                          []*string                                                    `json:"zones,omitempty"`
-}
-
-type ApplicationGateway_AuthenticationCertificateInitParameters struct {
-	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitempty"`
-	Name          *string                      `json:"name,omitempty"`
-}
-
-type ApplicationGateway_AutoscaleConfigurationInitParameters struct {
-	MaxCapacity *float64 `json:"maxCapacity,omitempty"`
-	MinCapacity *float64 `json:"minCapacity,omitempty"`
-}
-
-type ApplicationGateway_BackendInitParameters struct {
-	ClientIPPreservationEnabled *bool     `json:"clientIpPreservationEnabled,omitempty"`
-	HostName                    *string   `json:"hostName,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Port                        *float64  `json:"port,omitempty"`
-	ProbeName                   *string   `json:"probeName,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	TimeoutInSeconds            *float64  `json:"timeoutInSeconds,omitempty"`
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendAddressPoolInitParameters struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettingsInitParameters struct {
-	AffinityCookieName                *string                                                                          `json:"affinityCookieName,omitempty"`
-	AuthenticationCertificate         []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateInitParameters `json:"authenticationCertificate,omitempty"`
-	CertificateChainValidationEnabled *bool                                                                            `json:"certificateChainValidationEnabled,omitempty"`
-	ConnectionDraining                *ApplicationGateway_BackendHTTPSettings_ConnectionDrainingInitParameters         `json:"connectionDraining,omitempty"`
-	CookieBasedAffinity               *string                                                                          `json:"cookieBasedAffinity,omitempty"`
-	DedicatedBackendConnectionEnabled *bool                                                                            `json:"dedicatedBackendConnectionEnabled,omitempty"`
-	HostName                          *string                                                                          `json:"hostName,omitempty"`
-	Name                              *string                                                                          `json:"name,omitempty"`
-	Path                              *string                                                                          `json:"path,omitempty"`
-	PickHostNameFromBackendAddress    *bool                                                                            `json:"pickHostNameFromBackendAddress,omitempty"`
-	Port                              *float64                                                                         `json:"port,omitempty"`
-	ProbeName                         *string                                                                          `json:"probeName,omitempty"`
-	Protocol                          *string                                                                          `json:"protocol,omitempty"`
-	RequestTimeout                    *float64                                                                         `json:"requestTimeout,omitempty"`
-	SniName                           *string                                                                          `json:"sniName,omitempty"`
-	SniValidationEnabled              *bool                                                                            `json:"sniValidationEnabled,omitempty"`
-	TrustedRootCertificateNames       []*string                                                                        `json:"trustedRootCertificateNames,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateInitParameters struct {
-	Name *string `json:"name,omitempty"`
-}
-
-type ApplicationGateway_BackendHTTPSettings_ConnectionDrainingInitParameters struct {
-	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitempty"`
-	Enabled         *bool    `json:"enabled,omitempty"`
-}
-
-type ApplicationGateway_CustomErrorConfigurationInitParameters struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_FrontendIPConfigurationInitParameters struct {
-	Index                        *string                        `json:"index,omitempty"`
-	Name                         *string                        `json:"name,omitempty"`
-	PrivateIPAddress             *string                        `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation   *string                        `json:"privateIpAddressAllocation,omitempty"`
-	PrivateLinkConfigurationName *string                        `json:"privateLinkConfigurationName,omitempty"`
-	PublicIPAddressID            *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef         *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector    *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                     *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef                  *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector             *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ApplicationGateway_FrontendPortInitParameters struct {
-	Name *string  `json:"name,omitempty"`
-	Port *float64 `json:"port,omitempty"`
-}
-
-type ApplicationGateway_GatewayIPConfigurationInitParameters struct {
-	Index            *string                        `json:"index,omitempty"`
-	Name             *string                        `json:"name,omitempty"`
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ApplicationGateway_GlobalInitParameters struct {
-	RequestBufferingEnabled  *bool `json:"requestBufferingEnabled,omitempty"`
-	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitempty"`
-}
-
-type ApplicationGateway_HTTPListenerInitParameters struct {
-	CustomErrorConfiguration    []ApplicationGateway_HTTPListener_CustomErrorConfigurationInitParameters `json:"customErrorConfiguration,omitempty"`
-	FirewallPolicyID            *string                                                                  `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef         *reference.NamespacedReference                                           `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector    *reference.NamespacedSelector                                            `json:"firewallPolicyIdSelector,omitempty"`
-	FrontendIPConfigurationName *string                                                                  `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortName            *string                                                                  `json:"frontendPortName,omitempty"`
-	HostName                    *string                                                                  `json:"hostName,omitempty"`
-	HostNames                   []*string                                                                `json:"hostNames,omitempty"`
-	Name                        *string                                                                  `json:"name,omitempty"`
-	Protocol                    *string                                                                  `json:"protocol,omitempty"`
-	RequireSni                  *bool                                                                    `json:"requireSni,omitempty"`
-	SSLCertificateName          *string                                                                  `json:"sslCertificateName,omitempty"`
-	SSLProfileName              *string                                                                  `json:"sslProfileName,omitempty"`
-}
-
-type ApplicationGateway_HTTPListener_CustomErrorConfigurationInitParameters struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type ApplicationGateway_ListenerInitParameters struct {
-	FrontendIPConfigurationName *string   `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortName            *string   `json:"frontendPortName,omitempty"`
-	HostNames                   []*string `json:"hostNames,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	SSLCertificateName          *string   `json:"sslCertificateName,omitempty"`
-	SSLProfileName              *string   `json:"sslProfileName,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfigurationInitParameters struct {
-	IPConfiguration []ApplicationGateway_PrivateLinkConfiguration_IPConfigurationInitParameters `json:"ipConfiguration,omitempty"`
-	Name            *string                                                                     `json:"name,omitempty"`
-}
-
-type ApplicationGateway_PrivateLinkConfiguration_IPConfigurationInitParameters struct {
-	Name                       *string                        `json:"name,omitempty"`
-	Primary                    *bool                          `json:"primary,omitempty"`
-	PrivateIPAddress           *string                        `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation *string                        `json:"privateIpAddressAllocation,omitempty"`
-	SubnetID                   *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef                *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-}
-
-type ApplicationGateway_ProbeInitParameters struct {
-	Host                                *string                                       `json:"host,omitempty"`
-	Interval                            *float64                                      `json:"interval,omitempty"`
-	Match                               *ApplicationGateway_Probe_MatchInitParameters `json:"match,omitempty"`
-	MinimumServers                      *float64                                      `json:"minimumServers,omitempty"`
-	Name                                *string                                       `json:"name,omitempty"`
-	Path                                *string                                       `json:"path,omitempty"`
-	PickHostNameFromBackendHTTPSettings *bool                                         `json:"pickHostNameFromBackendHttpSettings,omitempty"`
-	Port                                *float64                                      `json:"port,omitempty"`
-	Protocol                            *string                                       `json:"protocol,omitempty"`
-	ProxyProtocolHeaderEnabled          *bool                                         `json:"proxyProtocolHeaderEnabled,omitempty"`
-	Timeout                             *float64                                      `json:"timeout,omitempty"`
-	UnhealthyThreshold                  *float64                                      `json:"unhealthyThreshold,omitempty"`
-}
-
-type ApplicationGateway_Probe_MatchInitParameters struct {
-	Body       *string   `json:"body,omitempty"`
-	StatusCode []*string `json:"statusCode,omitempty"`
-}
-
-type ApplicationGateway_RedirectConfigurationInitParameters struct {
-	IncludePath        *bool   `json:"includePath,omitempty"`
-	IncludeQueryString *bool   `json:"includeQueryString,omitempty"`
-	Name               *string `json:"name,omitempty"`
-	RedirectType       *string `json:"redirectType,omitempty"`
-	TargetListenerName *string `json:"targetListenerName,omitempty"`
-	TargetURL          *string `json:"targetUrl,omitempty"`
-}
-
-type ApplicationGateway_RequestRoutingRuleInitParameters struct {
-	BackendAddressPoolName    *string  `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsName   *string  `json:"backendHttpSettingsName,omitempty"`
-	HTTPListenerName          *string  `json:"httpListenerName,omitempty"`
-	Name                      *string  `json:"name,omitempty"`
-	Priority                  *float64 `json:"priority,omitempty"`
-	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetName        *string  `json:"rewriteRuleSetName,omitempty"`
-	RuleType                  *string  `json:"ruleType,omitempty"`
-	URLPathMapName            *string  `json:"urlPathMapName,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSetInitParameters struct {
-	Name        *string                                                       `json:"name,omitempty"`
-	RewriteRule []ApplicationGateway_RewriteRuleSet_RewriteRuleInitParameters `json:"rewriteRule,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRuleInitParameters struct {
-	Condition                   []ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionInitParameters                   `json:"condition,omitempty"`
-	Name                        *string                                                                                   `json:"name,omitempty"`
-	RequestHeaderConfiguration  []ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationInitParameters  `json:"requestHeaderConfiguration,omitempty"`
-	ResponseHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationInitParameters `json:"responseHeaderConfiguration,omitempty"`
-	RuleSequence                *float64                                                                                  `json:"ruleSequence,omitempty"`
-	URL                         *ApplicationGateway_RewriteRuleSet_RewriteRule_URLInitParameters                          `json:"url,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionInitParameters struct {
-	IgnoreCase *bool   `json:"ignoreCase,omitempty"`
-	Negate     *bool   `json:"negate,omitempty"`
-	Pattern    *string `json:"pattern,omitempty"`
-	Variable   *string `json:"variable,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationInitParameters struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationInitParameters struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
-}
-
-type ApplicationGateway_RewriteRuleSet_RewriteRule_URLInitParameters struct {
-	Components  *string `json:"components,omitempty"`
-	Path        *string `json:"path,omitempty"`
-	QueryString *string `json:"queryString,omitempty"`
-	Reroute     *bool   `json:"reroute,omitempty"`
-}
-
-type ApplicationGateway_RoutingRuleInitParameters struct {
-	BackendAddressPoolName *string  `json:"backendAddressPoolName,omitempty"`
-	BackendName            *string  `json:"backendName,omitempty"`
-	ListenerName           *string  `json:"listenerName,omitempty"`
-	Name                   *string  `json:"name,omitempty"`
-	Priority               *float64 `json:"priority,omitempty"`
-}
-
-type ApplicationGateway_SkuInitParameters struct {
-	Capacity *float64 `json:"capacity,omitempty"`
-	Name     *string  `json:"name,omitempty"`
-	Tier     *string  `json:"tier,omitempty"`
-}
-
-type ApplicationGateway_SSLCertificateInitParameters struct {
-	DataSecretRef            *xpv2.LocalSecretKeySelector   `json:"dataSecretRef,omitempty"`
-	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitempty"`
-	Name                     *string                        `json:"name,omitempty"`
-	PasswordSecretRef        *xpv2.LocalSecretKeySelector   `json:"passwordSecretRef,omitempty"`
-}
-
-type ApplicationGateway_SSLPolicyInitParameters struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_SSLProfileInitParameters struct {
-	Name                              *string                                                `json:"name,omitempty"`
-	SSLPolicy                         *ApplicationGateway_SSLProfile_SSLPolicyInitParameters `json:"sslPolicy,omitempty"`
-	TrustedClientCertificateNames     []*string                                              `json:"trustedClientCertificateNames,omitempty"`
-	VerifyClientCertIssuerDn          *bool                                                  `json:"verifyClientCertIssuerDn,omitempty"`
-	VerifyClientCertificateIssuerDn   *bool                                                  `json:"verifyClientCertificateIssuerDn,omitempty"`
-	VerifyClientCertificateRevocation *string                                                `json:"verifyClientCertificateRevocation,omitempty"`
-}
-
-type ApplicationGateway_SSLProfile_SSLPolicyInitParameters struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
-}
-
-type ApplicationGateway_TrustedClientCertificateInitParameters struct {
-	DataSecretRef *xpv2.LocalSecretKeySelector `json:"dataSecretRef,omitempty"`
-	Name          *string                      `json:"name,omitempty"`
-}
-
-type ApplicationGateway_TrustedRootCertificateInitParameters struct {
-	DataSecretRef            *xpv2.LocalSecretKeySelector   `json:"dataSecretRef,omitempty"`
-	KeyVaultSecretID         *string                        `json:"keyVaultSecretId,omitempty"`
-	KeyVaultSecretIDRef      *reference.NamespacedReference `json:"keyVaultSecretIdRef,omitempty"`
-	KeyVaultSecretIDSelector *reference.NamespacedSelector  `json:"keyVaultSecretIdSelector,omitempty"`
-	Name                     *string                        `json:"name,omitempty"`
-}
-
-type ApplicationGateway_URLPathMapInitParameters struct {
-	DefaultBackendAddressPoolName    *string                                                `json:"defaultBackendAddressPoolName,omitempty"`
-	DefaultBackendHTTPSettingsName   *string                                                `json:"defaultBackendHttpSettingsName,omitempty"`
-	DefaultRedirectConfigurationName *string                                                `json:"defaultRedirectConfigurationName,omitempty"`
-	DefaultRewriteRuleSetName        *string                                                `json:"defaultRewriteRuleSetName,omitempty"`
-	Name                             *string                                                `json:"name,omitempty"`
-	PathRule                         []ApplicationGateway_URLPathMap_PathRuleInitParameters `json:"pathRule,omitempty"`
-}
-
-type ApplicationGateway_URLPathMap_PathRuleInitParameters struct {
-	BackendAddressPoolName    *string                        `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsName   *string                        `json:"backendHttpSettingsName,omitempty"`
-	FirewallPolicyID          *string                        `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef       *reference.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector  *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
-	Name                      *string                        `json:"name,omitempty"`
-	Paths                     []*string                      `json:"paths,omitempty"`
-	RedirectConfigurationName *string                        `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetName        *string                        `json:"rewriteRuleSetName,omitempty"`
-}
-
-type ApplicationGateway_WafConfigurationInitParameters struct {
-	DisabledRuleGroup    []ApplicationGateway_WafConfiguration_DisabledRuleGroupInitParameters `json:"disabledRuleGroup,omitempty"`
-	Enabled              *bool                                                                 `json:"enabled,omitempty"`
-	Exclusion            []ApplicationGateway_WafConfiguration_ExclusionInitParameters         `json:"exclusion,omitempty"`
-	FileUploadLimitMb    *float64                                                              `json:"fileUploadLimitMb,omitempty"`
-	FirewallMode         *string                                                               `json:"firewallMode,omitempty"`
-	MaxRequestBodySizeKb *float64                                                              `json:"maxRequestBodySizeKb,omitempty"`
-	RequestBodyCheck     *bool                                                                 `json:"requestBodyCheck,omitempty"`
-	RuleSetType          *string                                                               `json:"ruleSetType,omitempty"`
-	RuleSetVersion       *string                                                               `json:"ruleSetVersion,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_DisabledRuleGroupInitParameters struct {
-	RuleGroupName *string    `json:"ruleGroupName,omitempty"`
-	Rules         []*float64 `json:"rules,omitempty"`
-}
-
-type ApplicationGateway_WafConfiguration_ExclusionInitParameters struct {
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates.
+	AuthenticationCertificate []ApplicationGatewayInitParameters_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
+	AutoscaleConfiguration    *ApplicationGatewayInitParameters_AutoscaleConfiguration     `json:"autoscaleConfiguration,omitzero"`
+	Backend                   []ApplicationGatewayInitParameters_Backend                   `json:"backend,omitzero"`
+	BackendAddressPool        []ApplicationGatewayInitParameters_BackendAddressPool        `json:"backendAddressPool,omitzero"`
+	BackendHTTPSettings       []ApplicationGatewayInitParameters_BackendHTTPSettings       `json:"backendHttpSettings,omitzero"`
+	CustomErrorConfiguration  []ApplicationGatewayInitParameters_CustomErrorConfiguration  `json:"customErrorConfiguration,omitzero"`
+	// Deprecated: use http2Enabled.
+	EnableHttp2                    *bool                                                       `json:"enableHttp2,omitzero"`
+	FipsEnabled                    *bool                                                       `json:"fipsEnabled,omitzero"`
+	FirewallPolicyID               *string                                                     `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef            *reference.NamespacedReference                              `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector       *reference.NamespacedSelector                               `json:"firewallPolicyIdSelector,omitzero"`
+	ForceFirewallPolicyAssociation *bool                                                       `json:"forceFirewallPolicyAssociation,omitzero"`
+	FrontendIPConfiguration        []ApplicationGatewayInitParameters_FrontendIPConfiguration  `json:"frontendIpConfiguration,omitzero"`
+	FrontendPort                   []ApplicationGatewayInitParameters_FrontendPort             `json:"frontendPort,omitzero"`
+	GatewayIPConfiguration         []ApplicationGatewayInitParameters_GatewayIPConfiguration   `json:"gatewayIpConfiguration,omitzero"`
+	Global                         *ApplicationGatewayInitParameters_Global                    `json:"global,omitzero"`
+	Http2Enabled                   *bool                                                       `json:"http2Enabled,omitzero"`
+	HTTPListener                   []ApplicationGatewayInitParameters_HTTPListener             `json:"httpListener,omitzero"`
+	Identity                       *ApplicationGatewayInitParameters_Identity                  `json:"identity,omitzero"`
+	Listener                       []ApplicationGatewayInitParameters_Listener                 `json:"listener,omitzero"`
+	Location                       *string                                                     `json:"location,omitzero"`
+	PrivateLinkConfiguration       []ApplicationGatewayInitParameters_PrivateLinkConfiguration `json:"privateLinkConfiguration,omitzero"`
+	Probe                          []ApplicationGatewayInitParameters_Probe                    `json:"probe,omitzero"`
+	RedirectConfiguration          []ApplicationGatewayInitParameters_RedirectConfiguration    `json:"redirectConfiguration,omitzero"`
+	RequestRoutingRule             []ApplicationGatewayInitParameters_RequestRoutingRule       `json:"requestRoutingRule,omitzero"`
+	RewriteRuleSet                 []ApplicationGatewayInitParameters_RewriteRuleSet           `json:"rewriteRuleSet,omitzero"`
+	RoutingRule                    []ApplicationGatewayInitParameters_RoutingRule              `json:"routingRule,omitzero"`
+	Sku                            *ApplicationGatewayInitParameters_Sku                       `json:"sku,omitzero"`
+	SSLCertificate                 []ApplicationGatewayInitParameters_SSLCertificate           `json:"sslCertificate,omitzero"`
+	SSLPolicy                      *ApplicationGatewayInitParameters_SSLPolicy                 `json:"sslPolicy,omitzero"`
+	SSLProfile                     []ApplicationGatewayInitParameters_SSLProfile               `json:"sslProfile,omitzero"`
+	Tags                           map[string]string                                           `json:"tags,omitzero"`
+	TrustedClientCertificate       []ApplicationGatewayInitParameters_TrustedClientCertificate `json:"trustedClientCertificate,omitzero"`
+	TrustedRootCertificate         []ApplicationGatewayInitParameters_TrustedRootCertificate   `json:"trustedRootCertificate,omitzero"`
+	URLPathMap                     []ApplicationGatewayInitParameters_URLPathMap               `json:"urlPathMap,omitzero"`
+	WafConfiguration               *ApplicationGatewayInitParameters_WafConfiguration          `json:"wafConfiguration,omitzero"`
+	Zones                          []string                                                    `json:"zones,omitzero"`
 }
 
 type ApplicationGatewayObservation struct {
-	AuthenticationCertificate      []ApplicationGateway_AuthenticationCertificateObservation `json:"authenticationCertificate,omitempty"`
-	AutoscaleConfiguration         *ApplicationGateway_AutoscaleConfigurationObservation     `json:"autoscaleConfiguration,omitempty"`
-	Backend                        []ApplicationGateway_BackendObservation                   `json:"backend,omitempty"`
-	BackendAddressPool             []ApplicationGateway_BackendAddressPoolObservation        `json:"backendAddressPool,omitempty"`
-	BackendHTTPSettings            []ApplicationGateway_BackendHTTPSettingsObservation       `json:"backendHttpSettings,omitempty"`
-	CustomErrorConfiguration       []ApplicationGateway_CustomErrorConfigurationObservation  `json:"customErrorConfiguration,omitempty"`
-	EnableHttp2                    *bool                                                     `json:"enableHttp2,omitempty"`
-	FipsEnabled                    *bool                                                     `json:"fipsEnabled,omitempty"`
-	FirewallPolicyID               *string                                                   `json:"firewallPolicyId,omitempty"`
-	ForceFirewallPolicyAssociation *bool                                                     `json:"forceFirewallPolicyAssociation,omitempty"`
-	FrontendIPConfiguration        []ApplicationGateway_FrontendIPConfigurationObservation   `json:"frontendIpConfiguration,omitempty"`
-	FrontendPort                   []ApplicationGateway_FrontendPortObservation              `json:"frontendPort,omitempty"`
-	GatewayIPConfiguration         []ApplicationGateway_GatewayIPConfigurationObservation    `json:"gatewayIpConfiguration,omitempty"`
-	Global                         *ApplicationGateway_GlobalObservation                     `json:"global,omitempty"`
-	Http2Enabled                   *bool                                                     `json:"http2Enabled,omitempty"`
-	HTTPListener                   []ApplicationGateway_HTTPListenerObservation              `json:"httpListener,omitempty"`
-	ID                             *string                                                   `json:"id,omitempty"`
-	Identity                       *ApplicationGateway_IdentityObservation                   `json:"identity,omitempty"`
-	Listener                       []ApplicationGateway_ListenerObservation                  `json:"listener,omitempty"`
-	Location                       *string                                                   `json:"location,omitempty"`
-	PrivateEndpointConnection      []ApplicationGateway_PrivateEndpointConnectionObservation `json:"privateEndpointConnection,omitempty"`
-	PrivateLinkConfiguration       []ApplicationGateway_PrivateLinkConfigurationObservation  `json:"privateLinkConfiguration,omitempty"`
-	Probe                          []ApplicationGateway_ProbeObservation                     `json:"probe,omitempty"`
-	RedirectConfiguration          []ApplicationGateway_RedirectConfigurationObservation     `json:"redirectConfiguration,omitempty"`
-	RequestRoutingRule             []ApplicationGateway_RequestRoutingRuleObservation        `json:"requestRoutingRule,omitempty"`
-	ResourceGroupName              *string                                                   `json:"resourceGroupName,omitempty"`
-	RewriteRuleSet                 []ApplicationGateway_RewriteRuleSetObservation            `json:"rewriteRuleSet,omitempty"`
-	RoutingRule                    []ApplicationGateway_RoutingRuleObservation               `json:"routingRule,omitempty"`
-	Sku                            *ApplicationGateway_SkuObservation                        `json:"sku,omitempty"`
-	SSLCertificate                 []ApplicationGateway_SSLCertificateObservation            `json:"sslCertificate,omitempty"`
-	SSLPolicy                      *ApplicationGateway_SSLPolicyObservation                  `json:"sslPolicy,omitempty"`
-	SSLProfile                     []ApplicationGateway_SSLProfileObservation                `json:"sslProfile,omitempty"`
-	Tags                           map[string]*string                                        `json:"tags,omitempty"`
-	TrustedClientCertificate       []ApplicationGateway_TrustedClientCertificateObservation  `json:"trustedClientCertificate,omitempty"`
-	TrustedRootCertificate         []ApplicationGateway_TrustedRootCertificateObservation    `json:"trustedRootCertificate,omitempty"`
-	URLPathMap                     []ApplicationGateway_URLPathMapObservation                `json:"urlPathMap,omitempty"`
-	WafConfiguration               *ApplicationGateway_WafConfigurationObservation           `json:"wafConfiguration,omitempty"`
-	Zones                          []*string                                                 `json:"zones,omitempty"`
+	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates.
+	AuthenticationCertificate []ApplicationGatewayObservation_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
+	AutoscaleConfiguration    *ApplicationGatewayObservation_AutoscaleConfiguration     `json:"autoscaleConfiguration,omitzero"`
+	Backend                   []ApplicationGatewayObservation_Backend                   `json:"backend,omitzero"`
+	BackendAddressPool        []ApplicationGatewayObservation_BackendAddressPool        `json:"backendAddressPool,omitzero"`
+	BackendHTTPSettings       []ApplicationGatewayObservation_BackendHTTPSettings       `json:"backendHttpSettings,omitzero"`
+	CustomErrorConfiguration  []ApplicationGatewayObservation_CustomErrorConfiguration  `json:"customErrorConfiguration,omitzero"`
+	// Deprecated: use http2Enabled.
+	EnableHttp2                    *bool                                                     `json:"enableHttp2,omitzero"`
+	FipsEnabled                    *bool                                                     `json:"fipsEnabled,omitzero"`
+	FirewallPolicyID               *string                                                   `json:"firewallPolicyId,omitzero"`
+	ForceFirewallPolicyAssociation *bool                                                     `json:"forceFirewallPolicyAssociation,omitzero"`
+	FrontendIPConfiguration        []ApplicationGatewayObservation_FrontendIPConfiguration   `json:"frontendIpConfiguration,omitzero"`
+	FrontendPort                   []ApplicationGatewayObservation_FrontendPort              `json:"frontendPort,omitzero"`
+	GatewayIPConfiguration         []ApplicationGatewayObservation_GatewayIPConfiguration    `json:"gatewayIpConfiguration,omitzero"`
+	Global                         *ApplicationGatewayObservation_Global                     `json:"global,omitzero"`
+	Http2Enabled                   *bool                                                     `json:"http2Enabled,omitzero"`
+	HTTPListener                   []ApplicationGatewayObservation_HTTPListener              `json:"httpListener,omitzero"`
+	ID                             *string                                                   `json:"id,omitzero"`
+	Identity                       *ApplicationGatewayObservation_Identity                   `json:"identity,omitzero"`
+	Listener                       []ApplicationGatewayObservation_Listener                  `json:"listener,omitzero"`
+	Location                       *string                                                   `json:"location,omitzero"`
+	PrivateEndpointConnection      []ApplicationGatewayObservation_PrivateEndpointConnection `json:"privateEndpointConnection,omitzero"`
+	PrivateLinkConfiguration       []ApplicationGatewayObservation_PrivateLinkConfiguration  `json:"privateLinkConfiguration,omitzero"`
+	Probe                          []ApplicationGatewayObservation_Probe                     `json:"probe,omitzero"`
+	RedirectConfiguration          []ApplicationGatewayObservation_RedirectConfiguration     `json:"redirectConfiguration,omitzero"`
+	RequestRoutingRule             []ApplicationGatewayObservation_RequestRoutingRule        `json:"requestRoutingRule,omitzero"`
+	ResourceGroupName              *string                                                   `json:"resourceGroupName,omitzero"`
+	RewriteRuleSet                 []ApplicationGatewayObservation_RewriteRuleSet            `json:"rewriteRuleSet,omitzero"`
+	RoutingRule                    []ApplicationGatewayObservation_RoutingRule               `json:"routingRule,omitzero"`
+	Sku                            *ApplicationGatewayObservation_Sku                        `json:"sku,omitzero"`
+	SSLCertificate                 []ApplicationGatewayObservation_SSLCertificate            `json:"sslCertificate,omitzero"`
+	SSLPolicy                      *ApplicationGatewayObservation_SSLPolicy                  `json:"sslPolicy,omitzero"`
+	SSLProfile                     []ApplicationGatewayObservation_SSLProfile                `json:"sslProfile,omitzero"`
+	Tags                           map[string]string                                         `json:"tags,omitzero"`
+	TrustedClientCertificate       []ApplicationGatewayObservation_TrustedClientCertificate  `json:"trustedClientCertificate,omitzero"`
+	TrustedRootCertificate         []ApplicationGatewayObservation_TrustedRootCertificate    `json:"trustedRootCertificate,omitzero"`
+	URLPathMap                     []ApplicationGatewayObservation_URLPathMap                `json:"urlPathMap,omitzero"`
+	WafConfiguration               *ApplicationGatewayObservation_WafConfiguration           `json:"wafConfiguration,omitzero"`
+	Zones                          []string                                                  `json:"zones,omitzero"`
 }
 
-type ApplicationGateway_AuthenticationCertificateObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
+type ApplicationGatewayObservation_AuthenticationCertificate struct {
+	ID   *string `json:"id,omitzero"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_AutoscaleConfigurationObservation struct {
-	MaxCapacity *float64 `json:"maxCapacity,omitempty"`
-	MinCapacity *float64 `json:"minCapacity,omitempty"`
+type ApplicationGatewayObservation_AutoscaleConfiguration struct {
+	MaxCapacity *float64 `json:"maxCapacity,omitzero"`
+	MinCapacity *float64 `json:"minCapacity,omitzero"`
 }
 
-type ApplicationGateway_BackendObservation struct {
-	ClientIPPreservationEnabled *bool     `json:"clientIpPreservationEnabled,omitempty"`
-	HostName                    *string   `json:"hostName,omitempty"`
-	ID                          *string   `json:"id,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Port                        *float64  `json:"port,omitempty"`
-	ProbeID                     *string   `json:"probeId,omitempty"`
-	ProbeName                   *string   `json:"probeName,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	TimeoutInSeconds            *float64  `json:"timeoutInSeconds,omitempty"`
-	TrustedRootCertificateNames []*string `json:"trustedRootCertificateNames,omitempty"`
+type ApplicationGatewayObservation_Backend struct {
+	ClientIPPreservationEnabled *bool    `json:"clientIpPreservationEnabled,omitzero"`
+	HostName                    *string  `json:"hostName,omitzero"`
+	ID                          *string  `json:"id,omitzero"`
+	Name                        *string  `json:"name,omitzero"`
+	Port                        *float64 `json:"port,omitzero"`
+	ProbeID                     *string  `json:"probeId,omitzero"`
+	ProbeName                   *string  `json:"probeName,omitzero"`
+	Protocol                    *string  `json:"protocol,omitzero"`
+	TimeoutInSeconds            *float64 `json:"timeoutInSeconds,omitzero"`
+	TrustedRootCertificateNames []string `json:"trustedRootCertificateNames,omitzero"`
 }
 
-type ApplicationGateway_BackendAddressPoolObservation struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	ID          *string   `json:"id,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	Name        *string   `json:"name,omitempty"`
+type ApplicationGatewayObservation_BackendAddressPool struct {
+	Fqdns       []string `json:"fqdns,omitzero"`
+	ID          *string  `json:"id,omitzero"`
+	IPAddresses []string `json:"ipAddresses,omitzero"`
+	Name        *string  `json:"name,omitzero"`
 }
 
-type ApplicationGateway_BackendHTTPSettingsObservation struct {
-	AffinityCookieName                *string                                                                       `json:"affinityCookieName,omitempty"`
-	AuthenticationCertificate         []ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateObservation `json:"authenticationCertificate,omitempty"`
-	CertificateChainValidationEnabled *bool                                                                         `json:"certificateChainValidationEnabled,omitempty"`
-	ConnectionDraining                *ApplicationGateway_BackendHTTPSettings_ConnectionDrainingObservation         `json:"connectionDraining,omitempty"`
-	CookieBasedAffinity               *string                                                                       `json:"cookieBasedAffinity,omitempty"`
-	DedicatedBackendConnectionEnabled *bool                                                                         `json:"dedicatedBackendConnectionEnabled,omitempty"`
-	HostName                          *string                                                                       `json:"hostName,omitempty"`
-	ID                                *string                                                                       `json:"id,omitempty"`
-	Name                              *string                                                                       `json:"name,omitempty"`
-	Path                              *string                                                                       `json:"path,omitempty"`
-	PickHostNameFromBackendAddress    *bool                                                                         `json:"pickHostNameFromBackendAddress,omitempty"`
-	Port                              *float64                                                                      `json:"port,omitempty"`
-	ProbeID                           *string                                                                       `json:"probeId,omitempty"`
-	ProbeName                         *string                                                                       `json:"probeName,omitempty"`
-	Protocol                          *string                                                                       `json:"protocol,omitempty"`
-	RequestTimeout                    *float64                                                                      `json:"requestTimeout,omitempty"`
-	SniName                           *string                                                                       `json:"sniName,omitempty"`
-	SniValidationEnabled              *bool                                                                         `json:"sniValidationEnabled,omitempty"`
-	TrustedRootCertificateNames       []*string                                                                     `json:"trustedRootCertificateNames,omitempty"`
+type ApplicationGatewayObservation_BackendHTTPSettings struct {
+	AffinityCookieName *string `json:"affinityCookieName,omitzero"`
+	// Deprecated: it has no effect, as azurerm has dropped it with the V1 SKUs; use trusted root certificates. No resource is created while it asks for a restriction.
+	AuthenticationCertificate         []ApplicationGatewayObservation_BackendHTTPSettings_AuthenticationCertificate `json:"authenticationCertificate,omitzero"`
+	CertificateChainValidationEnabled *bool                                                                         `json:"certificateChainValidationEnabled,omitzero"`
+	ConnectionDraining                *ApplicationGatewayObservation_BackendHTTPSettings_ConnectionDraining         `json:"connectionDraining,omitzero"`
+	CookieBasedAffinity               *string                                                                       `json:"cookieBasedAffinity,omitzero"`
+	DedicatedBackendConnectionEnabled *bool                                                                         `json:"dedicatedBackendConnectionEnabled,omitzero"`
+	HostName                          *string                                                                       `json:"hostName,omitzero"`
+	ID                                *string                                                                       `json:"id,omitzero"`
+	Name                              *string                                                                       `json:"name,omitzero"`
+	Path                              *string                                                                       `json:"path,omitzero"`
+	PickHostNameFromBackendAddress    *bool                                                                         `json:"pickHostNameFromBackendAddress,omitzero"`
+	Port                              *float64                                                                      `json:"port,omitzero"`
+	ProbeID                           *string                                                                       `json:"probeId,omitzero"`
+	ProbeName                         *string                                                                       `json:"probeName,omitzero"`
+	Protocol                          *string                                                                       `json:"protocol,omitzero"`
+	RequestTimeout                    *float64                                                                      `json:"requestTimeout,omitzero"`
+	SniName                           *string                                                                       `json:"sniName,omitzero"`
+	SniValidationEnabled              *bool                                                                         `json:"sniValidationEnabled,omitzero"`
+	TrustedRootCertificateNames       []string                                                                      `json:"trustedRootCertificateNames,omitzero"`
 }
 
-type ApplicationGateway_BackendHTTPSettings_AuthenticationCertificateObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
+type ApplicationGatewayObservation_BackendHTTPSettings_AuthenticationCertificate struct {
+	ID   *string `json:"id,omitzero"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_BackendHTTPSettings_ConnectionDrainingObservation struct {
-	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitempty"`
-	Enabled         *bool    `json:"enabled,omitempty"`
+type ApplicationGatewayObservation_BackendHTTPSettings_ConnectionDraining struct {
+	DrainTimeoutSec *float64 `json:"drainTimeoutSec,omitzero"`
+	Enabled         *bool    `json:"enabled,omitzero"`
 }
 
-type ApplicationGateway_CustomErrorConfigurationObservation struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	ID                 *string `json:"id,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
+type ApplicationGatewayObservation_CustomErrorConfiguration struct {
+	CustomErrorPageURL *string `json:"customErrorPageUrl,omitzero"`
+	ID                 *string `json:"id,omitzero"`
+	StatusCode         *string `json:"statusCode,omitzero"`
 }
 
-type ApplicationGateway_FrontendIPConfigurationObservation struct {
-	ID                           *string `json:"id,omitempty"`
-	Index                        *string `json:"index,omitempty"`
-	Name                         *string `json:"name,omitempty"`
-	PrivateIPAddress             *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation   *string `json:"privateIpAddressAllocation,omitempty"`
-	PrivateLinkConfigurationID   *string `json:"privateLinkConfigurationId,omitempty"`
-	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitempty"`
-	PublicIPAddressID            *string `json:"publicIpAddressId,omitempty"`
-	SubnetID                     *string `json:"subnetId,omitempty"`
+type ApplicationGatewayObservation_FrontendIPConfiguration struct {
+	ID *string `json:"id,omitzero"`
+	// Tells the items apart under server-side apply.
+	Index                        *string `json:"index,omitzero"`
+	Name                         *string `json:"name,omitzero"`
+	PrivateIPAddress             *string `json:"privateIpAddress,omitzero"`
+	PrivateIPAddressAllocation   *string `json:"privateIpAddressAllocation,omitzero"`
+	PrivateLinkConfigurationID   *string `json:"privateLinkConfigurationId,omitzero"`
+	PrivateLinkConfigurationName *string `json:"privateLinkConfigurationName,omitzero"`
+	PublicIPAddressID            *string `json:"publicIpAddressId,omitzero"`
+	SubnetID                     *string `json:"subnetId,omitzero"`
 }
 
-type ApplicationGateway_FrontendPortObservation struct {
-	ID   *string  `json:"id,omitempty"`
-	Name *string  `json:"name,omitempty"`
-	Port *float64 `json:"port,omitempty"`
+type ApplicationGatewayObservation_FrontendPort struct {
+	ID   *string  `json:"id,omitzero"`
+	Name *string  `json:"name,omitzero"`
+	Port *float64 `json:"port,omitzero"`
 }
 
-type ApplicationGateway_GatewayIPConfigurationObservation struct {
-	ID       *string `json:"id,omitempty"`
-	Index    *string `json:"index,omitempty"`
-	Name     *string `json:"name,omitempty"`
-	SubnetID *string `json:"subnetId,omitempty"`
+type ApplicationGatewayObservation_GatewayIPConfiguration struct {
+	ID *string `json:"id,omitzero"`
+	// Tells the items apart under server-side apply.
+	Index    *string `json:"index,omitzero"`
+	Name     *string `json:"name,omitzero"`
+	SubnetID *string `json:"subnetId,omitzero"`
 }
 
-type ApplicationGateway_GlobalObservation struct {
-	RequestBufferingEnabled  *bool `json:"requestBufferingEnabled,omitempty"`
-	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitempty"`
+type ApplicationGatewayObservation_Global struct {
+	RequestBufferingEnabled  *bool `json:"requestBufferingEnabled,omitzero"`
+	ResponseBufferingEnabled *bool `json:"responseBufferingEnabled,omitzero"`
 }
 
-type ApplicationGateway_HTTPListenerObservation struct {
-	CustomErrorConfiguration    []ApplicationGateway_HTTPListener_CustomErrorConfigurationObservation `json:"customErrorConfiguration,omitempty"`
-	FirewallPolicyID            *string                                                               `json:"firewallPolicyId,omitempty"`
-	FrontendIPConfigurationID   *string                                                               `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string                                                               `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortID              *string                                                               `json:"frontendPortId,omitempty"`
-	FrontendPortName            *string                                                               `json:"frontendPortName,omitempty"`
-	HostName                    *string                                                               `json:"hostName,omitempty"`
-	HostNames                   []*string                                                             `json:"hostNames,omitempty"`
-	ID                          *string                                                               `json:"id,omitempty"`
-	Name                        *string                                                               `json:"name,omitempty"`
-	Protocol                    *string                                                               `json:"protocol,omitempty"`
-	RequireSni                  *bool                                                                 `json:"requireSni,omitempty"`
-	SSLCertificateID            *string                                                               `json:"sslCertificateId,omitempty"`
-	SSLCertificateName          *string                                                               `json:"sslCertificateName,omitempty"`
-	SSLProfileID                *string                                                               `json:"sslProfileId,omitempty"`
-	SSLProfileName              *string                                                               `json:"sslProfileName,omitempty"`
+type ApplicationGatewayObservation_HTTPListener struct {
+	CustomErrorConfiguration    []ApplicationGatewayObservation_HTTPListener_CustomErrorConfiguration `json:"customErrorConfiguration,omitzero"`
+	FirewallPolicyID            *string                                                               `json:"firewallPolicyId,omitzero"`
+	FrontendIPConfigurationID   *string                                                               `json:"frontendIpConfigurationId,omitzero"`
+	FrontendIPConfigurationName *string                                                               `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPortID              *string                                                               `json:"frontendPortId,omitzero"`
+	FrontendPortName            *string                                                               `json:"frontendPortName,omitzero"`
+	HostName                    *string                                                               `json:"hostName,omitzero"`
+	HostNames                   []string                                                              `json:"hostNames,omitzero"`
+	ID                          *string                                                               `json:"id,omitzero"`
+	Name                        *string                                                               `json:"name,omitzero"`
+	Protocol                    *string                                                               `json:"protocol,omitzero"`
+	RequireSni                  *bool                                                                 `json:"requireSni,omitzero"`
+	SSLCertificateID            *string                                                               `json:"sslCertificateId,omitzero"`
+	SSLCertificateName          *string                                                               `json:"sslCertificateName,omitzero"`
+	SSLProfileID                *string                                                               `json:"sslProfileId,omitzero"`
+	SSLProfileName              *string                                                               `json:"sslProfileName,omitzero"`
 }
 
-type ApplicationGateway_HTTPListener_CustomErrorConfigurationObservation struct {
-	CustomErrorPageURL *string `json:"customErrorPageUrl,omitempty"`
-	ID                 *string `json:"id,omitempty"`
-	StatusCode         *string `json:"statusCode,omitempty"`
+type ApplicationGatewayObservation_HTTPListener_CustomErrorConfiguration struct {
+	CustomErrorPageURL *string `json:"customErrorPageUrl,omitzero"`
+	ID                 *string `json:"id,omitzero"`
+	StatusCode         *string `json:"statusCode,omitzero"`
 }
 
-type ApplicationGateway_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type ApplicationGatewayObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type ApplicationGateway_ListenerObservation struct {
-	FrontendIPConfigurationID   *string   `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string   `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPortID              *string   `json:"frontendPortId,omitempty"`
-	FrontendPortName            *string   `json:"frontendPortName,omitempty"`
-	HostNames                   []*string `json:"hostNames,omitempty"`
-	ID                          *string   `json:"id,omitempty"`
-	Name                        *string   `json:"name,omitempty"`
-	Protocol                    *string   `json:"protocol,omitempty"`
-	SSLCertificateID            *string   `json:"sslCertificateId,omitempty"`
-	SSLCertificateName          *string   `json:"sslCertificateName,omitempty"`
-	SSLProfileID                *string   `json:"sslProfileId,omitempty"`
-	SSLProfileName              *string   `json:"sslProfileName,omitempty"`
+type ApplicationGatewayObservation_Listener struct {
+	FrontendIPConfigurationID   *string  `json:"frontendIpConfigurationId,omitzero"`
+	FrontendIPConfigurationName *string  `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPortID              *string  `json:"frontendPortId,omitzero"`
+	FrontendPortName            *string  `json:"frontendPortName,omitzero"`
+	HostNames                   []string `json:"hostNames,omitzero"`
+	ID                          *string  `json:"id,omitzero"`
+	Name                        *string  `json:"name,omitzero"`
+	Protocol                    *string  `json:"protocol,omitzero"`
+	SSLCertificateID            *string  `json:"sslCertificateId,omitzero"`
+	SSLCertificateName          *string  `json:"sslCertificateName,omitzero"`
+	SSLProfileID                *string  `json:"sslProfileId,omitzero"`
+	SSLProfileName              *string  `json:"sslProfileName,omitzero"`
 }
 
-type ApplicationGateway_PrivateEndpointConnectionObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
+type ApplicationGatewayObservation_PrivateEndpointConnection struct {
+	ID   *string `json:"id,omitzero"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_PrivateLinkConfigurationObservation struct {
-	ID              *string                                                                  `json:"id,omitempty"`
-	IPConfiguration []ApplicationGateway_PrivateLinkConfiguration_IPConfigurationObservation `json:"ipConfiguration,omitempty"`
-	Name            *string                                                                  `json:"name,omitempty"`
+type ApplicationGatewayObservation_PrivateLinkConfiguration struct {
+	ID              *string                                                                  `json:"id,omitzero"`
+	IPConfiguration []ApplicationGatewayObservation_PrivateLinkConfiguration_IPConfiguration `json:"ipConfiguration,omitzero"`
+	Name            *string                                                                  `json:"name,omitzero"`
 }
 
-type ApplicationGateway_PrivateLinkConfiguration_IPConfigurationObservation struct {
-	Name                       *string `json:"name,omitempty"`
-	Primary                    *bool   `json:"primary,omitempty"`
-	PrivateIPAddress           *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitempty"`
-	SubnetID                   *string `json:"subnetId,omitempty"`
+type ApplicationGatewayObservation_PrivateLinkConfiguration_IPConfiguration struct {
+	Name                       *string `json:"name,omitzero"`
+	Primary                    *bool   `json:"primary,omitzero"`
+	PrivateIPAddress           *string `json:"privateIpAddress,omitzero"`
+	PrivateIPAddressAllocation *string `json:"privateIpAddressAllocation,omitzero"`
+	SubnetID                   *string `json:"subnetId,omitzero"`
 }
 
-type ApplicationGateway_ProbeObservation struct {
-	Host                                *string                                    `json:"host,omitempty"`
-	ID                                  *string                                    `json:"id,omitempty"`
-	Interval                            *float64                                   `json:"interval,omitempty"`
-	Match                               *ApplicationGateway_Probe_MatchObservation `json:"match,omitempty"`
-	MinimumServers                      *float64                                   `json:"minimumServers,omitempty"`
-	Name                                *string                                    `json:"name,omitempty"`
-	Path                                *string                                    `json:"path,omitempty"`
-	PickHostNameFromBackendHTTPSettings *bool                                      `json:"pickHostNameFromBackendHttpSettings,omitempty"`
-	Port                                *float64                                   `json:"port,omitempty"`
-	Protocol                            *string                                    `json:"protocol,omitempty"`
-	ProxyProtocolHeaderEnabled          *bool                                      `json:"proxyProtocolHeaderEnabled,omitempty"`
-	Timeout                             *float64                                   `json:"timeout,omitempty"`
-	UnhealthyThreshold                  *float64                                   `json:"unhealthyThreshold,omitempty"`
+type ApplicationGatewayObservation_Probe struct {
+	Host                                *string                                    `json:"host,omitzero"`
+	ID                                  *string                                    `json:"id,omitzero"`
+	Interval                            *float64                                   `json:"interval,omitzero"`
+	Match                               *ApplicationGatewayObservation_Probe_Match `json:"match,omitzero"`
+	MinimumServers                      *float64                                   `json:"minimumServers,omitzero"`
+	Name                                *string                                    `json:"name,omitzero"`
+	Path                                *string                                    `json:"path,omitzero"`
+	PickHostNameFromBackendHTTPSettings *bool                                      `json:"pickHostNameFromBackendHttpSettings,omitzero"`
+	Port                                *float64                                   `json:"port,omitzero"`
+	Protocol                            *string                                    `json:"protocol,omitzero"`
+	ProxyProtocolHeaderEnabled          *bool                                      `json:"proxyProtocolHeaderEnabled,omitzero"`
+	Timeout                             *float64                                   `json:"timeout,omitzero"`
+	UnhealthyThreshold                  *float64                                   `json:"unhealthyThreshold,omitzero"`
 }
 
-type ApplicationGateway_Probe_MatchObservation struct {
-	Body       *string   `json:"body,omitempty"`
-	StatusCode []*string `json:"statusCode,omitempty"`
+type ApplicationGatewayObservation_Probe_Match struct {
+	Body       *string  `json:"body,omitzero"`
+	StatusCode []string `json:"statusCode,omitzero"`
 }
 
-type ApplicationGateway_RedirectConfigurationObservation struct {
-	ID                 *string `json:"id,omitempty"`
-	IncludePath        *bool   `json:"includePath,omitempty"`
-	IncludeQueryString *bool   `json:"includeQueryString,omitempty"`
-	Name               *string `json:"name,omitempty"`
-	RedirectType       *string `json:"redirectType,omitempty"`
-	TargetListenerID   *string `json:"targetListenerId,omitempty"`
-	TargetListenerName *string `json:"targetListenerName,omitempty"`
-	TargetURL          *string `json:"targetUrl,omitempty"`
+type ApplicationGatewayObservation_RedirectConfiguration struct {
+	ID                 *string `json:"id,omitzero"`
+	IncludePath        *bool   `json:"includePath,omitzero"`
+	IncludeQueryString *bool   `json:"includeQueryString,omitzero"`
+	Name               *string `json:"name,omitzero"`
+	RedirectType       *string `json:"redirectType,omitzero"`
+	TargetListenerID   *string `json:"targetListenerId,omitzero"`
+	TargetListenerName *string `json:"targetListenerName,omitzero"`
+	TargetURL          *string `json:"targetUrl,omitzero"`
 }
 
-type ApplicationGateway_RequestRoutingRuleObservation struct {
-	BackendAddressPoolID      *string  `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolName    *string  `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsID     *string  `json:"backendHttpSettingsId,omitempty"`
-	BackendHTTPSettingsName   *string  `json:"backendHttpSettingsName,omitempty"`
-	HTTPListenerID            *string  `json:"httpListenerId,omitempty"`
-	HTTPListenerName          *string  `json:"httpListenerName,omitempty"`
-	ID                        *string  `json:"id,omitempty"`
-	Name                      *string  `json:"name,omitempty"`
-	Priority                  *float64 `json:"priority,omitempty"`
-	RedirectConfigurationID   *string  `json:"redirectConfigurationId,omitempty"`
-	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetID          *string  `json:"rewriteRuleSetId,omitempty"`
-	RewriteRuleSetName        *string  `json:"rewriteRuleSetName,omitempty"`
-	RuleType                  *string  `json:"ruleType,omitempty"`
-	URLPathMapID              *string  `json:"urlPathMapId,omitempty"`
-	URLPathMapName            *string  `json:"urlPathMapName,omitempty"`
+type ApplicationGatewayObservation_RequestRoutingRule struct {
+	BackendAddressPoolID      *string  `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolName    *string  `json:"backendAddressPoolName,omitzero"`
+	BackendHTTPSettingsID     *string  `json:"backendHttpSettingsId,omitzero"`
+	BackendHTTPSettingsName   *string  `json:"backendHttpSettingsName,omitzero"`
+	HTTPListenerID            *string  `json:"httpListenerId,omitzero"`
+	HTTPListenerName          *string  `json:"httpListenerName,omitzero"`
+	ID                        *string  `json:"id,omitzero"`
+	Name                      *string  `json:"name,omitzero"`
+	Priority                  *float64 `json:"priority,omitzero"`
+	RedirectConfigurationID   *string  `json:"redirectConfigurationId,omitzero"`
+	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitzero"`
+	RewriteRuleSetID          *string  `json:"rewriteRuleSetId,omitzero"`
+	RewriteRuleSetName        *string  `json:"rewriteRuleSetName,omitzero"`
+	RuleType                  *string  `json:"ruleType,omitzero"`
+	URLPathMapID              *string  `json:"urlPathMapId,omitzero"`
+	URLPathMapName            *string  `json:"urlPathMapName,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSetObservation struct {
-	ID          *string                                                    `json:"id,omitempty"`
-	Name        *string                                                    `json:"name,omitempty"`
-	RewriteRule []ApplicationGateway_RewriteRuleSet_RewriteRuleObservation `json:"rewriteRule,omitempty"`
+type ApplicationGatewayObservation_RewriteRuleSet struct {
+	ID          *string                                                    `json:"id,omitzero"`
+	Name        *string                                                    `json:"name,omitzero"`
+	RewriteRule []ApplicationGatewayObservation_RewriteRuleSet_RewriteRule `json:"rewriteRule,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRuleObservation struct {
-	Condition                   []ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionObservation                   `json:"condition,omitempty"`
-	Name                        *string                                                                                `json:"name,omitempty"`
-	RequestHeaderConfiguration  []ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationObservation  `json:"requestHeaderConfiguration,omitempty"`
-	ResponseHeaderConfiguration []ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationObservation `json:"responseHeaderConfiguration,omitempty"`
-	RuleSequence                *float64                                                                               `json:"ruleSequence,omitempty"`
-	URL                         *ApplicationGateway_RewriteRuleSet_RewriteRule_URLObservation                          `json:"url,omitempty"`
+type ApplicationGatewayObservation_RewriteRuleSet_RewriteRule struct {
+	Condition                   []ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_Condition                   `json:"condition,omitzero"`
+	Name                        *string                                                                                `json:"name,omitzero"`
+	RequestHeaderConfiguration  []ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration  `json:"requestHeaderConfiguration,omitzero"`
+	ResponseHeaderConfiguration []ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration `json:"responseHeaderConfiguration,omitzero"`
+	RuleSequence                *float64                                                                               `json:"ruleSequence,omitzero"`
+	URL                         *ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_URL                          `json:"url,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ConditionObservation struct {
-	IgnoreCase *bool   `json:"ignoreCase,omitempty"`
-	Negate     *bool   `json:"negate,omitempty"`
-	Pattern    *string `json:"pattern,omitempty"`
-	Variable   *string `json:"variable,omitempty"`
+type ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_Condition struct {
+	IgnoreCase *bool   `json:"ignoreCase,omitzero"`
+	Negate     *bool   `json:"negate,omitzero"`
+	Pattern    *string `json:"pattern,omitzero"`
+	Variable   *string `json:"variable,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_RequestHeaderConfigurationObservation struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
+type ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_RequestHeaderConfiguration struct {
+	HeaderName  *string `json:"headerName,omitzero"`
+	HeaderValue *string `json:"headerValue,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_ResponseHeaderConfigurationObservation struct {
-	HeaderName  *string `json:"headerName,omitempty"`
-	HeaderValue *string `json:"headerValue,omitempty"`
+type ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_ResponseHeaderConfiguration struct {
+	HeaderName  *string `json:"headerName,omitzero"`
+	HeaderValue *string `json:"headerValue,omitzero"`
 }
 
-type ApplicationGateway_RewriteRuleSet_RewriteRule_URLObservation struct {
-	Components  *string `json:"components,omitempty"`
-	Path        *string `json:"path,omitempty"`
-	QueryString *string `json:"queryString,omitempty"`
-	Reroute     *bool   `json:"reroute,omitempty"`
+type ApplicationGatewayObservation_RewriteRuleSet_RewriteRule_URL struct {
+	Components  *string `json:"components,omitzero"`
+	Path        *string `json:"path,omitzero"`
+	QueryString *string `json:"queryString,omitzero"`
+	Reroute     *bool   `json:"reroute,omitzero"`
 }
 
-type ApplicationGateway_RoutingRuleObservation struct {
-	BackendAddressPoolID   *string  `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolName *string  `json:"backendAddressPoolName,omitempty"`
-	BackendID              *string  `json:"backendId,omitempty"`
-	BackendName            *string  `json:"backendName,omitempty"`
-	ID                     *string  `json:"id,omitempty"`
-	ListenerID             *string  `json:"listenerId,omitempty"`
-	ListenerName           *string  `json:"listenerName,omitempty"`
-	Name                   *string  `json:"name,omitempty"`
-	Priority               *float64 `json:"priority,omitempty"`
+type ApplicationGatewayObservation_RoutingRule struct {
+	BackendAddressPoolID   *string  `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolName *string  `json:"backendAddressPoolName,omitzero"`
+	BackendID              *string  `json:"backendId,omitzero"`
+	BackendName            *string  `json:"backendName,omitzero"`
+	ID                     *string  `json:"id,omitzero"`
+	ListenerID             *string  `json:"listenerId,omitzero"`
+	ListenerName           *string  `json:"listenerName,omitzero"`
+	Name                   *string  `json:"name,omitzero"`
+	Priority               *float64 `json:"priority,omitzero"`
 }
 
-type ApplicationGateway_SkuObservation struct {
-	Capacity *float64 `json:"capacity,omitempty"`
-	Name     *string  `json:"name,omitempty"`
-	Tier     *string  `json:"tier,omitempty"`
+type ApplicationGatewayObservation_Sku struct {
+	Capacity *float64 `json:"capacity,omitzero"`
+	Name     *string  `json:"name,omitzero"`
+	Tier     *string  `json:"tier,omitzero"`
 }
 
-type ApplicationGateway_SSLCertificateObservation struct {
-	ID               *string `json:"id,omitempty"`
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	PublicCertData   *string `json:"publicCertData,omitempty"`
+type ApplicationGatewayObservation_SSLCertificate struct {
+	ID               *string `json:"id,omitzero"`
+	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	Name             *string `json:"name,omitzero"`
+	PublicCertData   *string `json:"publicCertData,omitzero"`
 }
 
-type ApplicationGateway_SSLPolicyObservation struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
+type ApplicationGatewayObservation_SSLPolicy struct {
+	CipherSuites       []string `json:"cipherSuites,omitzero"`
+	DisabledProtocols  []string `json:"disabledProtocols,omitzero"`
+	MinProtocolVersion *string  `json:"minProtocolVersion,omitzero"`
+	PolicyName         *string  `json:"policyName,omitzero"`
+	PolicyType         *string  `json:"policyType,omitzero"`
 }
 
-type ApplicationGateway_SSLProfileObservation struct {
-	ID                                *string                                             `json:"id,omitempty"`
-	Name                              *string                                             `json:"name,omitempty"`
-	SSLPolicy                         *ApplicationGateway_SSLProfile_SSLPolicyObservation `json:"sslPolicy,omitempty"`
-	TrustedClientCertificateNames     []*string                                           `json:"trustedClientCertificateNames,omitempty"`
-	VerifyClientCertIssuerDn          *bool                                               `json:"verifyClientCertIssuerDn,omitempty"`
-	VerifyClientCertificateIssuerDn   *bool                                               `json:"verifyClientCertificateIssuerDn,omitempty"`
-	VerifyClientCertificateRevocation *string                                             `json:"verifyClientCertificateRevocation,omitempty"`
+type ApplicationGatewayObservation_SSLProfile struct {
+	ID                            *string                                             `json:"id,omitzero"`
+	Name                          *string                                             `json:"name,omitzero"`
+	SSLPolicy                     *ApplicationGatewayObservation_SSLProfile_SSLPolicy `json:"sslPolicy,omitzero"`
+	TrustedClientCertificateNames []string                                            `json:"trustedClientCertificateNames,omitzero"`
+	// Deprecated: use sslProfile.verifyClientCertificateIssuerDn.
+	VerifyClientCertIssuerDn          *bool   `json:"verifyClientCertIssuerDn,omitzero"`
+	VerifyClientCertificateIssuerDn   *bool   `json:"verifyClientCertificateIssuerDn,omitzero"`
+	VerifyClientCertificateRevocation *string `json:"verifyClientCertificateRevocation,omitzero"`
 }
 
-type ApplicationGateway_SSLProfile_SSLPolicyObservation struct {
-	CipherSuites       []*string `json:"cipherSuites,omitempty"`
-	DisabledProtocols  []*string `json:"disabledProtocols,omitempty"`
-	MinProtocolVersion *string   `json:"minProtocolVersion,omitempty"`
-	PolicyName         *string   `json:"policyName,omitempty"`
-	PolicyType         *string   `json:"policyType,omitempty"`
+type ApplicationGatewayObservation_SSLProfile_SSLPolicy struct {
+	CipherSuites       []string `json:"cipherSuites,omitzero"`
+	DisabledProtocols  []string `json:"disabledProtocols,omitzero"`
+	MinProtocolVersion *string  `json:"minProtocolVersion,omitzero"`
+	PolicyName         *string  `json:"policyName,omitzero"`
+	PolicyType         *string  `json:"policyType,omitzero"`
 }
 
-type ApplicationGateway_TrustedClientCertificateObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
+type ApplicationGatewayObservation_TrustedClientCertificate struct {
+	ID   *string `json:"id,omitzero"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_TrustedRootCertificateObservation struct {
-	ID               *string `json:"id,omitempty"`
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
+type ApplicationGatewayObservation_TrustedRootCertificate struct {
+	ID               *string `json:"id,omitzero"`
+	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	Name             *string `json:"name,omitzero"`
 }
 
-type ApplicationGateway_URLPathMapObservation struct {
-	DefaultBackendAddressPoolID      *string                                             `json:"defaultBackendAddressPoolId,omitempty"`
-	DefaultBackendAddressPoolName    *string                                             `json:"defaultBackendAddressPoolName,omitempty"`
-	DefaultBackendHTTPSettingsID     *string                                             `json:"defaultBackendHttpSettingsId,omitempty"`
-	DefaultBackendHTTPSettingsName   *string                                             `json:"defaultBackendHttpSettingsName,omitempty"`
-	DefaultRedirectConfigurationID   *string                                             `json:"defaultRedirectConfigurationId,omitempty"`
-	DefaultRedirectConfigurationName *string                                             `json:"defaultRedirectConfigurationName,omitempty"`
-	DefaultRewriteRuleSetID          *string                                             `json:"defaultRewriteRuleSetId,omitempty"`
-	DefaultRewriteRuleSetName        *string                                             `json:"defaultRewriteRuleSetName,omitempty"`
-	ID                               *string                                             `json:"id,omitempty"`
-	Name                             *string                                             `json:"name,omitempty"`
-	PathRule                         []ApplicationGateway_URLPathMap_PathRuleObservation `json:"pathRule,omitempty"`
+type ApplicationGatewayObservation_URLPathMap struct {
+	DefaultBackendAddressPoolID      *string                                             `json:"defaultBackendAddressPoolId,omitzero"`
+	DefaultBackendAddressPoolName    *string                                             `json:"defaultBackendAddressPoolName,omitzero"`
+	DefaultBackendHTTPSettingsID     *string                                             `json:"defaultBackendHttpSettingsId,omitzero"`
+	DefaultBackendHTTPSettingsName   *string                                             `json:"defaultBackendHttpSettingsName,omitzero"`
+	DefaultRedirectConfigurationID   *string                                             `json:"defaultRedirectConfigurationId,omitzero"`
+	DefaultRedirectConfigurationName *string                                             `json:"defaultRedirectConfigurationName,omitzero"`
+	DefaultRewriteRuleSetID          *string                                             `json:"defaultRewriteRuleSetId,omitzero"`
+	DefaultRewriteRuleSetName        *string                                             `json:"defaultRewriteRuleSetName,omitzero"`
+	ID                               *string                                             `json:"id,omitzero"`
+	Name                             *string                                             `json:"name,omitzero"`
+	PathRule                         []ApplicationGatewayObservation_URLPathMap_PathRule `json:"pathRule,omitzero"`
 }
 
-type ApplicationGateway_URLPathMap_PathRuleObservation struct {
-	BackendAddressPoolID      *string   `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolName    *string   `json:"backendAddressPoolName,omitempty"`
-	BackendHTTPSettingsID     *string   `json:"backendHttpSettingsId,omitempty"`
-	BackendHTTPSettingsName   *string   `json:"backendHttpSettingsName,omitempty"`
-	FirewallPolicyID          *string   `json:"firewallPolicyId,omitempty"`
-	ID                        *string   `json:"id,omitempty"`
-	Name                      *string   `json:"name,omitempty"`
-	Paths                     []*string `json:"paths,omitempty"`
-	RedirectConfigurationID   *string   `json:"redirectConfigurationId,omitempty"`
-	RedirectConfigurationName *string   `json:"redirectConfigurationName,omitempty"`
-	RewriteRuleSetID          *string   `json:"rewriteRuleSetId,omitempty"`
-	RewriteRuleSetName        *string   `json:"rewriteRuleSetName,omitempty"`
+type ApplicationGatewayObservation_URLPathMap_PathRule struct {
+	BackendAddressPoolID      *string  `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolName    *string  `json:"backendAddressPoolName,omitzero"`
+	BackendHTTPSettingsID     *string  `json:"backendHttpSettingsId,omitzero"`
+	BackendHTTPSettingsName   *string  `json:"backendHttpSettingsName,omitzero"`
+	FirewallPolicyID          *string  `json:"firewallPolicyId,omitzero"`
+	ID                        *string  `json:"id,omitzero"`
+	Name                      *string  `json:"name,omitzero"`
+	Paths                     []string `json:"paths,omitzero"`
+	RedirectConfigurationID   *string  `json:"redirectConfigurationId,omitzero"`
+	RedirectConfigurationName *string  `json:"redirectConfigurationName,omitzero"`
+	RewriteRuleSetID          *string  `json:"rewriteRuleSetId,omitzero"`
+	RewriteRuleSetName        *string  `json:"rewriteRuleSetName,omitzero"`
 }
 
-type ApplicationGateway_WafConfigurationObservation struct {
-	DisabledRuleGroup    []ApplicationGateway_WafConfiguration_DisabledRuleGroupObservation `json:"disabledRuleGroup,omitempty"`
-	Enabled              *bool                                                              `json:"enabled,omitempty"`
-	Exclusion            []ApplicationGateway_WafConfiguration_ExclusionObservation         `json:"exclusion,omitempty"`
-	FileUploadLimitMb    *float64                                                           `json:"fileUploadLimitMb,omitempty"`
-	FirewallMode         *string                                                            `json:"firewallMode,omitempty"`
-	MaxRequestBodySizeKb *float64                                                           `json:"maxRequestBodySizeKb,omitempty"`
-	RequestBodyCheck     *bool                                                              `json:"requestBodyCheck,omitempty"`
-	RuleSetType          *string                                                            `json:"ruleSetType,omitempty"`
-	RuleSetVersion       *string                                                            `json:"ruleSetVersion,omitempty"`
+type ApplicationGatewayObservation_WafConfiguration struct {
+	DisabledRuleGroup    []ApplicationGatewayObservation_WafConfiguration_DisabledRuleGroup `json:"disabledRuleGroup,omitzero"`
+	Enabled              *bool                                                              `json:"enabled,omitzero"`
+	Exclusion            []ApplicationGatewayObservation_WafConfiguration_Exclusion         `json:"exclusion,omitzero"`
+	FileUploadLimitMb    *float64                                                           `json:"fileUploadLimitMb,omitzero"`
+	FirewallMode         *string                                                            `json:"firewallMode,omitzero"`
+	MaxRequestBodySizeKb *float64                                                           `json:"maxRequestBodySizeKb,omitzero"`
+	RequestBodyCheck     *bool                                                              `json:"requestBodyCheck,omitzero"`
+	RuleSetType          *string                                                            `json:"ruleSetType,omitzero"`
+	RuleSetVersion       *string                                                            `json:"ruleSetVersion,omitzero"`
 }
 
-type ApplicationGateway_WafConfiguration_DisabledRuleGroupObservation struct {
-	RuleGroupName *string    `json:"ruleGroupName,omitempty"`
-	Rules         []*float64 `json:"rules,omitempty"`
+type ApplicationGatewayObservation_WafConfiguration_DisabledRuleGroup struct {
+	RuleGroupName *string   `json:"ruleGroupName,omitzero"`
+	Rules         []float64 `json:"rules,omitzero"`
 }
 
-type ApplicationGateway_WafConfiguration_ExclusionObservation struct {
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+type ApplicationGatewayObservation_WafConfiguration_Exclusion struct {
+	MatchVariable         *string `json:"matchVariable,omitzero"`
+	Selector              *string `json:"selector,omitzero"`
+	SelectorMatchOperator *string `json:"selectorMatchOperator,omitzero"`
 }
+
+func (o *ApplicationGateway) DeepCopy() *ApplicationGateway                { return managed.DeepCopy(o) }
+func (o *ApplicationGateway) DeepCopyInto(out *ApplicationGateway)         { *out = *o.DeepCopy() }
+func (o *ApplicationGateway) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *ApplicationGatewayList) DeepCopy() *ApplicationGatewayList        { return managed.DeepCopy(l) }
+func (l *ApplicationGatewayList) DeepCopyInto(out *ApplicationGatewayList) { *out = *l.DeepCopy() }
+func (l *ApplicationGatewayList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *ApplicationGatewayList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

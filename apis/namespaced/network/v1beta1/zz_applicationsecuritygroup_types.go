@@ -3,67 +3,74 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ApplicationSecurityGroup manages what azurerm calls azurerm_application_security_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/application_security_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type ApplicationSecurityGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ApplicationSecurityGroupSpec   `json:"spec"`
-	Status ApplicationSecurityGroupStatus `json:"status,omitzero"`
+	namespaced.Spec[ApplicationSecurityGroupParameters, ApplicationSecurityGroupInitParameters] `json:"spec"`
+	managed.Status[ApplicationSecurityGroupObservation]                                         `json:"status,omitzero"`
 }
 
-// ApplicationSecurityGroupList is a list of ApplicationSecurityGroup.
-//
-// +kubebuilder:object:root=true
-type ApplicationSecurityGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ApplicationSecurityGroup_Kind           = "ApplicationSecurityGroup"
+	ApplicationSecurityGroup_GroupKind      = ApplicationSecurityGroup_Kind + "." + CRDGroup
+	ApplicationSecurityGroup_KindAPIVersion = ApplicationSecurityGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []ApplicationSecurityGroup `json:"items"`
-}
+var ApplicationSecurityGroup_GroupVersionKind = CRDGroupVersion.WithKind(ApplicationSecurityGroup_Kind)
 
-// ApplicationSecurityGroupSpec is the wanted state.
-type ApplicationSecurityGroupSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ApplicationSecurityGroupParameters     `json:"forProvider"`
-	InitProvider ApplicationSecurityGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// ApplicationSecurityGroupStatus is the observed state.
-type ApplicationSecurityGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ApplicationSecurityGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	ApplicationSecurityGroupList   managed.List[ApplicationSecurityGroup]
+	ApplicationSecurityGroupSpec   = namespaced.Spec[ApplicationSecurityGroupParameters, ApplicationSecurityGroupInitParameters]
+	ApplicationSecurityGroupStatus = managed.Status[ApplicationSecurityGroupObservation]
+)
 
 type ApplicationSecurityGroupParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type ApplicationSecurityGroupInitParameters struct {
-	Location *string            `json:"location,omitempty"`
-	Tags     map[string]*string `json:"tags,omitempty"`
+	Location *string           `json:"location,omitzero"`
+	Tags     map[string]string `json:"tags,omitzero"`
 }
 
 type ApplicationSecurityGroupObservation struct {
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
+	ID                *string           `json:"id,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+}
+
+func (o *ApplicationSecurityGroup) DeepCopy() *ApplicationSecurityGroup        { return managed.DeepCopy(o) }
+func (o *ApplicationSecurityGroup) DeepCopyInto(out *ApplicationSecurityGroup) { *out = *o.DeepCopy() }
+func (o *ApplicationSecurityGroup) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ApplicationSecurityGroupList) DeepCopy() *ApplicationSecurityGroupList {
+	return managed.DeepCopy(l)
+}
+func (l *ApplicationSecurityGroupList) DeepCopyInto(out *ApplicationSecurityGroupList) {
+	*out = *l.DeepCopy()
+}
+func (l *ApplicationSecurityGroupList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ApplicationSecurityGroupList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

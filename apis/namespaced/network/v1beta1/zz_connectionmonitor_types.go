@@ -3,337 +3,277 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ConnectionMonitor manages what azurerm calls azurerm_network_connection_monitor. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_connection_monitor.html.markdown
-//
-// +kubebuilder:object:root=true
 type ConnectionMonitor struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ConnectionMonitorSpec   `json:"spec"`
-	Status ConnectionMonitorStatus `json:"status,omitzero"`
+	namespaced.Spec[ConnectionMonitorParameters, ConnectionMonitorInitParameters] `json:"spec"`
+	managed.Status[ConnectionMonitorObservation]                                  `json:"status,omitzero"`
 }
 
-// ConnectionMonitorList is a list of ConnectionMonitor.
-//
-// +kubebuilder:object:root=true
-type ConnectionMonitorList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ConnectionMonitor_Kind           = "ConnectionMonitor"
+	ConnectionMonitor_GroupKind      = ConnectionMonitor_Kind + "." + CRDGroup
+	ConnectionMonitor_KindAPIVersion = ConnectionMonitor_GroupKind + "/" + CRDVersion
+)
 
-	Items []ConnectionMonitor `json:"items"`
-}
+var ConnectionMonitor_GroupVersionKind = CRDGroupVersion.WithKind(ConnectionMonitor_Kind)
 
-// ConnectionMonitorSpec is the wanted state.
-type ConnectionMonitorSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ConnectionMonitorParameters     `json:"forProvider"`
-	InitProvider ConnectionMonitorInitParameters `json:"initProvider,omitzero"`
-}
-
-// ConnectionMonitorStatus is the observed state.
-type ConnectionMonitorStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ConnectionMonitorObservation `json:"atProvider,omitzero"`
-}
+type (
+	ConnectionMonitorList                                                             managed.List[ConnectionMonitor]
+	ConnectionMonitorSpec                                                             = namespaced.Spec[ConnectionMonitorParameters, ConnectionMonitorInitParameters]
+	ConnectionMonitorStatus                                                           = managed.Status[ConnectionMonitorObservation]
+	ConnectionMonitorInitParameters_Endpoint                                          = ConnectionMonitorParameters_Endpoint
+	ConnectionMonitorInitParameters_Endpoint_Filter                                   = ConnectionMonitorParameters_Endpoint_Filter
+	ConnectionMonitorInitParameters_Endpoint_Filter_Item                              = ConnectionMonitorParameters_Endpoint_Filter_Item
+	ConnectionMonitorInitParameters_TestConfiguration                                 = ConnectionMonitorParameters_TestConfiguration
+	ConnectionMonitorInitParameters_TestConfiguration_HTTPConfiguration               = ConnectionMonitorParameters_TestConfiguration_HTTPConfiguration
+	ConnectionMonitorInitParameters_TestConfiguration_HTTPConfiguration_RequestHeader = ConnectionMonitorParameters_TestConfiguration_HTTPConfiguration_RequestHeader
+	ConnectionMonitorInitParameters_TestConfiguration_IcmpConfiguration               = ConnectionMonitorParameters_TestConfiguration_IcmpConfiguration
+	ConnectionMonitorInitParameters_TestConfiguration_SuccessThreshold                = ConnectionMonitorParameters_TestConfiguration_SuccessThreshold
+	ConnectionMonitorInitParameters_TestConfiguration_TCPConfiguration                = ConnectionMonitorParameters_TestConfiguration_TCPConfiguration
+	ConnectionMonitorInitParameters_TestGroup                                         = ConnectionMonitorParameters_TestGroup
+)
 
 type ConnectionMonitorParameters struct {
 	// Required.
-	Endpoint []ConnectionMonitor_EndpointParameters `json:"endpoint,omitempty"`
+	Endpoint []ConnectionMonitorParameters_Endpoint `json:"endpoint,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Watcher in provider-azure-network. Can't change once the resource exists.
-	NetworkWatcherID         *string                        `json:"networkWatcherId,omitempty"`
-	NetworkWatcherIDRef      *reference.NamespacedReference `json:"networkWatcherIdRef,omitempty"`
-	NetworkWatcherIDSelector *reference.NamespacedSelector  `json:"networkWatcherIdSelector,omitempty"`
+	NetworkWatcherID         *string                        `json:"networkWatcherId,omitzero"`
+	NetworkWatcherIDRef      *reference.NamespacedReference `json:"networkWatcherIdRef,omitzero"`
+	NetworkWatcherIDSelector *reference.NamespacedSelector  `json:"networkWatcherIdSelector,omitzero"`
 	// Optional.
-	Notes *string `json:"notes,omitempty"`
+	Notes *string `json:"notes,omitzero"`
 	// Optional. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	OutputWorkspaceResourceIds         []*string                       `json:"outputWorkspaceResourceIds,omitempty"`
-	OutputWorkspaceResourceIdsRefs     []reference.NamespacedReference `json:"outputWorkspaceResourceIdsRefs,omitempty"`
-	OutputWorkspaceResourceIdsSelector *reference.NamespacedSelector   `json:"outputWorkspaceResourceIdsSelector,omitempty"`
+	OutputWorkspaceResourceIds         []string                        `json:"outputWorkspaceResourceIds,omitzero"`
+	OutputWorkspaceResourceIdsRefs     []reference.NamespacedReference `json:"outputWorkspaceResourceIdsRefs,omitzero"`
+	OutputWorkspaceResourceIdsSelector *reference.NamespacedSelector   `json:"outputWorkspaceResourceIdsSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TestConfiguration []ConnectionMonitor_TestConfigurationParameters `json:"testConfiguration,omitempty"`
+	TestConfiguration []ConnectionMonitorParameters_TestConfiguration `json:"testConfiguration,omitzero"`
 	// Required.
-	TestGroup []ConnectionMonitor_TestGroupParameters `json:"testGroup,omitempty"`
+	TestGroup []ConnectionMonitorParameters_TestGroup `json:"testGroup,omitzero"`
 }
 
-type ConnectionMonitor_EndpointParameters struct {
+type ConnectionMonitorParameters_Endpoint struct {
 	// Optional.
-	Address *string `json:"address,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Optional. One of "AboveAverage", "Average", "BelowAverage", "Default", "Full", "Low".
-	CoverageLevel *string `json:"coverageLevel,omitempty"`
+	CoverageLevel *string `json:"coverageLevel,omitzero"`
 	// Optional.
-	ExcludedIPAddresses []*string `json:"excludedIpAddresses,omitempty"`
+	ExcludedIPAddresses []string `json:"excludedIpAddresses,omitzero"`
 	// Optional.
-	Filter *ConnectionMonitor_Endpoint_FilterParameters `json:"filter,omitempty"`
+	Filter *ConnectionMonitorParameters_Endpoint_Filter `json:"filter,omitzero"`
 	// Optional.
-	IncludedIPAddresses []*string `json:"includedIpAddresses,omitempty"`
+	IncludedIPAddresses []string `json:"includedIpAddresses,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	TargetResourceID *string `json:"targetResourceId,omitempty"`
+	TargetResourceID *string `json:"targetResourceId,omitzero"`
 	// Optional. One of "AzureArcVM", "AzureSubnet", "AzureVM", "AzureVNet", "ExternalAddress", "MMAWorkspaceMachine", "MMAWorkspaceNetwork".
-	TargetResourceType *string `json:"targetResourceType,omitempty"`
+	TargetResourceType *string `json:"targetResourceType,omitzero"`
 }
 
-type ConnectionMonitor_Endpoint_FilterParameters struct {
+type ConnectionMonitorParameters_Endpoint_Filter struct {
 	// Optional.
-	Item []ConnectionMonitor_Endpoint_Filter_ItemParameters `json:"item,omitempty"`
+	Item []ConnectionMonitorParameters_Endpoint_Filter_Item `json:"item,omitzero"`
 	// Optional. One of "Include". A new resource defaults to "Include".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ConnectionMonitor_Endpoint_Filter_ItemParameters struct {
+type ConnectionMonitorParameters_Endpoint_Filter_Item struct {
 	// Optional.
-	Address *string `json:"address,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Optional. One of "AgentAddress". A new resource defaults to "AgentAddress".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ConnectionMonitor_TestConfigurationParameters struct {
+type ConnectionMonitorParameters_TestConfiguration struct {
 	// Optional.
-	HTTPConfiguration *ConnectionMonitor_TestConfiguration_HTTPConfigurationParameters `json:"httpConfiguration,omitempty"`
+	HTTPConfiguration *ConnectionMonitorParameters_TestConfiguration_HTTPConfiguration `json:"httpConfiguration,omitzero"`
 	// Optional.
-	IcmpConfiguration *ConnectionMonitor_TestConfiguration_IcmpConfigurationParameters `json:"icmpConfiguration,omitempty"`
+	IcmpConfiguration *ConnectionMonitorParameters_TestConfiguration_IcmpConfiguration `json:"icmpConfiguration,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. One of "IPv4", "IPv6".
-	PreferredIPVersion *string `json:"preferredIpVersion,omitempty"`
+	PreferredIPVersion *string `json:"preferredIpVersion,omitzero"`
 	// Required. One of "Http", "Icmp", "Tcp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	SuccessThreshold *ConnectionMonitor_TestConfiguration_SuccessThresholdParameters `json:"successThreshold,omitempty"`
+	SuccessThreshold *ConnectionMonitorParameters_TestConfiguration_SuccessThreshold `json:"successThreshold,omitzero"`
 	// Optional.
-	TCPConfiguration *ConnectionMonitor_TestConfiguration_TCPConfigurationParameters `json:"tcpConfiguration,omitempty"`
+	TCPConfiguration *ConnectionMonitorParameters_TestConfiguration_TCPConfiguration `json:"tcpConfiguration,omitzero"`
 	// Optional. A new resource defaults to 60.
-	TestFrequencyInSeconds *float64 `json:"testFrequencyInSeconds,omitempty"`
+	TestFrequencyInSeconds *float64 `json:"testFrequencyInSeconds,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_HTTPConfigurationParameters struct {
+type ConnectionMonitorParameters_TestConfiguration_HTTPConfiguration struct {
 	// Optional. One of "Get", "Post". A new resource defaults to "Get".
-	Method *string `json:"method,omitempty"`
+	Method *string `json:"method,omitzero"`
 	// Optional.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Optional. A new resource defaults to false.
-	PreferHTTPS *bool `json:"preferHttps,omitempty"`
+	PreferHTTPS *bool `json:"preferHttps,omitzero"`
 	// Optional.
-	RequestHeader []ConnectionMonitor_TestConfiguration_HTTPConfiguration_RequestHeaderParameters `json:"requestHeader,omitempty"`
+	RequestHeader []ConnectionMonitorParameters_TestConfiguration_HTTPConfiguration_RequestHeader `json:"requestHeader,omitzero"`
 	// Optional.
-	ValidStatusCodeRanges []*string `json:"validStatusCodeRanges,omitempty"`
+	ValidStatusCodeRanges []string `json:"validStatusCodeRanges,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_HTTPConfiguration_RequestHeaderParameters struct {
+type ConnectionMonitorParameters_TestConfiguration_HTTPConfiguration_RequestHeader struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_IcmpConfigurationParameters struct {
+type ConnectionMonitorParameters_TestConfiguration_IcmpConfiguration struct {
 	// Optional. A new resource defaults to true.
-	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitempty"`
+	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_SuccessThresholdParameters struct {
+type ConnectionMonitorParameters_TestConfiguration_SuccessThreshold struct {
 	// Optional.
-	ChecksFailedPercent *float64 `json:"checksFailedPercent,omitempty"`
+	ChecksFailedPercent *float64 `json:"checksFailedPercent,omitzero"`
 	// Optional.
-	RoundTripTimeMs *float64 `json:"roundTripTimeMs,omitempty"`
+	RoundTripTimeMs *float64 `json:"roundTripTimeMs,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_TCPConfigurationParameters struct {
+type ConnectionMonitorParameters_TestConfiguration_TCPConfiguration struct {
 	// Optional. One of "ListenIfAvailable", "None".
-	DestinationPortBehavior *string `json:"destinationPortBehavior,omitempty"`
+	DestinationPortBehavior *string `json:"destinationPortBehavior,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Optional. A new resource defaults to true.
-	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitempty"`
+	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitzero"`
 }
 
-type ConnectionMonitor_TestGroupParameters struct {
+type ConnectionMonitorParameters_TestGroup struct {
 	// Required.
-	DestinationEndpoints []*string `json:"destinationEndpoints,omitempty"`
+	DestinationEndpoints []string `json:"destinationEndpoints,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	SourceEndpoints []*string `json:"sourceEndpoints,omitempty"`
+	SourceEndpoints []string `json:"sourceEndpoints,omitzero"`
 	// Required.
-	TestConfigurationNames []*string `json:"testConfigurationNames,omitempty"`
+	TestConfigurationNames []string `json:"testConfigurationNames,omitzero"`
 }
 
 type ConnectionMonitorInitParameters struct {
-	Endpoint                           []ConnectionMonitor_EndpointInitParameters          `json:"endpoint,omitempty"`
-	Location                           *string                                             `json:"location,omitempty"`
-	Notes                              *string                                             `json:"notes,omitempty"`
-	OutputWorkspaceResourceIds         []*string                                           `json:"outputWorkspaceResourceIds,omitempty"`
-	OutputWorkspaceResourceIdsRefs     []reference.NamespacedReference                     `json:"outputWorkspaceResourceIdsRefs,omitempty"`
-	OutputWorkspaceResourceIdsSelector *reference.NamespacedSelector                       `json:"outputWorkspaceResourceIdsSelector,omitempty"`
-	Tags                               map[string]*string                                  `json:"tags,omitempty"`
-	TestConfiguration                  []ConnectionMonitor_TestConfigurationInitParameters `json:"testConfiguration,omitempty"`
-	TestGroup                          []ConnectionMonitor_TestGroupInitParameters         `json:"testGroup,omitempty"`
-}
-
-type ConnectionMonitor_EndpointInitParameters struct {
-	Address             *string                                          `json:"address,omitempty"`
-	CoverageLevel       *string                                          `json:"coverageLevel,omitempty"`
-	ExcludedIPAddresses []*string                                        `json:"excludedIpAddresses,omitempty"`
-	Filter              *ConnectionMonitor_Endpoint_FilterInitParameters `json:"filter,omitempty"`
-	IncludedIPAddresses []*string                                        `json:"includedIpAddresses,omitempty"`
-	Name                *string                                          `json:"name,omitempty"`
-	TargetResourceID    *string                                          `json:"targetResourceId,omitempty"`
-	TargetResourceType  *string                                          `json:"targetResourceType,omitempty"`
-}
-
-type ConnectionMonitor_Endpoint_FilterInitParameters struct {
-	Item []ConnectionMonitor_Endpoint_Filter_ItemInitParameters `json:"item,omitempty"`
-	Type *string                                                `json:"type,omitempty"`
-}
-
-type ConnectionMonitor_Endpoint_Filter_ItemInitParameters struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
-}
-
-type ConnectionMonitor_TestConfigurationInitParameters struct {
-	HTTPConfiguration      *ConnectionMonitor_TestConfiguration_HTTPConfigurationInitParameters `json:"httpConfiguration,omitempty"`
-	IcmpConfiguration      *ConnectionMonitor_TestConfiguration_IcmpConfigurationInitParameters `json:"icmpConfiguration,omitempty"`
-	Name                   *string                                                              `json:"name,omitempty"`
-	PreferredIPVersion     *string                                                              `json:"preferredIpVersion,omitempty"`
-	Protocol               *string                                                              `json:"protocol,omitempty"`
-	SuccessThreshold       *ConnectionMonitor_TestConfiguration_SuccessThresholdInitParameters  `json:"successThreshold,omitempty"`
-	TCPConfiguration       *ConnectionMonitor_TestConfiguration_TCPConfigurationInitParameters  `json:"tcpConfiguration,omitempty"`
-	TestFrequencyInSeconds *float64                                                             `json:"testFrequencyInSeconds,omitempty"`
-}
-
-type ConnectionMonitor_TestConfiguration_HTTPConfigurationInitParameters struct {
-	Method                *string                                                                             `json:"method,omitempty"`
-	Path                  *string                                                                             `json:"path,omitempty"`
-	Port                  *float64                                                                            `json:"port,omitempty"`
-	PreferHTTPS           *bool                                                                               `json:"preferHttps,omitempty"`
-	RequestHeader         []ConnectionMonitor_TestConfiguration_HTTPConfiguration_RequestHeaderInitParameters `json:"requestHeader,omitempty"`
-	ValidStatusCodeRanges []*string                                                                           `json:"validStatusCodeRanges,omitempty"`
-}
-
-type ConnectionMonitor_TestConfiguration_HTTPConfiguration_RequestHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type ConnectionMonitor_TestConfiguration_IcmpConfigurationInitParameters struct {
-	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitempty"`
-}
-
-type ConnectionMonitor_TestConfiguration_SuccessThresholdInitParameters struct {
-	ChecksFailedPercent *float64 `json:"checksFailedPercent,omitempty"`
-	RoundTripTimeMs     *float64 `json:"roundTripTimeMs,omitempty"`
-}
-
-type ConnectionMonitor_TestConfiguration_TCPConfigurationInitParameters struct {
-	DestinationPortBehavior *string  `json:"destinationPortBehavior,omitempty"`
-	Port                    *float64 `json:"port,omitempty"`
-	TraceRouteEnabled       *bool    `json:"traceRouteEnabled,omitempty"`
-}
-
-type ConnectionMonitor_TestGroupInitParameters struct {
-	DestinationEndpoints   []*string `json:"destinationEndpoints,omitempty"`
-	Enabled                *bool     `json:"enabled,omitempty"`
-	Name                   *string   `json:"name,omitempty"`
-	SourceEndpoints        []*string `json:"sourceEndpoints,omitempty"`
-	TestConfigurationNames []*string `json:"testConfigurationNames,omitempty"`
+	Endpoint                           []ConnectionMonitorInitParameters_Endpoint          `json:"endpoint,omitzero"`
+	Location                           *string                                             `json:"location,omitzero"`
+	Notes                              *string                                             `json:"notes,omitzero"`
+	OutputWorkspaceResourceIds         []string                                            `json:"outputWorkspaceResourceIds,omitzero"`
+	OutputWorkspaceResourceIdsRefs     []reference.NamespacedReference                     `json:"outputWorkspaceResourceIdsRefs,omitzero"`
+	OutputWorkspaceResourceIdsSelector *reference.NamespacedSelector                       `json:"outputWorkspaceResourceIdsSelector,omitzero"`
+	Tags                               map[string]string                                   `json:"tags,omitzero"`
+	TestConfiguration                  []ConnectionMonitorInitParameters_TestConfiguration `json:"testConfiguration,omitzero"`
+	TestGroup                          []ConnectionMonitorInitParameters_TestGroup         `json:"testGroup,omitzero"`
 }
 
 type ConnectionMonitorObservation struct {
-	Endpoint                   []ConnectionMonitor_EndpointObservation          `json:"endpoint,omitempty"`
-	ID                         *string                                          `json:"id,omitempty"`
-	Location                   *string                                          `json:"location,omitempty"`
-	NetworkWatcherID           *string                                          `json:"networkWatcherId,omitempty"`
-	Notes                      *string                                          `json:"notes,omitempty"`
-	OutputWorkspaceResourceIds []*string                                        `json:"outputWorkspaceResourceIds,omitempty"`
-	Tags                       map[string]*string                               `json:"tags,omitempty"`
-	TestConfiguration          []ConnectionMonitor_TestConfigurationObservation `json:"testConfiguration,omitempty"`
-	TestGroup                  []ConnectionMonitor_TestGroupObservation         `json:"testGroup,omitempty"`
+	Endpoint                   []ConnectionMonitorObservation_Endpoint          `json:"endpoint,omitzero"`
+	ID                         *string                                          `json:"id,omitzero"`
+	Location                   *string                                          `json:"location,omitzero"`
+	NetworkWatcherID           *string                                          `json:"networkWatcherId,omitzero"`
+	Notes                      *string                                          `json:"notes,omitzero"`
+	OutputWorkspaceResourceIds []string                                         `json:"outputWorkspaceResourceIds,omitzero"`
+	Tags                       map[string]string                                `json:"tags,omitzero"`
+	TestConfiguration          []ConnectionMonitorObservation_TestConfiguration `json:"testConfiguration,omitzero"`
+	TestGroup                  []ConnectionMonitorObservation_TestGroup         `json:"testGroup,omitzero"`
 }
 
-type ConnectionMonitor_EndpointObservation struct {
-	Address             *string                                       `json:"address,omitempty"`
-	CoverageLevel       *string                                       `json:"coverageLevel,omitempty"`
-	ExcludedIPAddresses []*string                                     `json:"excludedIpAddresses,omitempty"`
-	Filter              *ConnectionMonitor_Endpoint_FilterObservation `json:"filter,omitempty"`
-	IncludedIPAddresses []*string                                     `json:"includedIpAddresses,omitempty"`
-	Name                *string                                       `json:"name,omitempty"`
-	TargetResourceID    *string                                       `json:"targetResourceId,omitempty"`
-	TargetResourceType  *string                                       `json:"targetResourceType,omitempty"`
+type ConnectionMonitorObservation_Endpoint struct {
+	Address             *string                                       `json:"address,omitzero"`
+	CoverageLevel       *string                                       `json:"coverageLevel,omitzero"`
+	ExcludedIPAddresses []string                                      `json:"excludedIpAddresses,omitzero"`
+	Filter              *ConnectionMonitorObservation_Endpoint_Filter `json:"filter,omitzero"`
+	IncludedIPAddresses []string                                      `json:"includedIpAddresses,omitzero"`
+	Name                *string                                       `json:"name,omitzero"`
+	TargetResourceID    *string                                       `json:"targetResourceId,omitzero"`
+	TargetResourceType  *string                                       `json:"targetResourceType,omitzero"`
 }
 
-type ConnectionMonitor_Endpoint_FilterObservation struct {
-	Item []ConnectionMonitor_Endpoint_Filter_ItemObservation `json:"item,omitempty"`
-	Type *string                                             `json:"type,omitempty"`
+type ConnectionMonitorObservation_Endpoint_Filter struct {
+	Item []ConnectionMonitorObservation_Endpoint_Filter_Item `json:"item,omitzero"`
+	Type *string                                             `json:"type,omitzero"`
 }
 
-type ConnectionMonitor_Endpoint_Filter_ItemObservation struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
+type ConnectionMonitorObservation_Endpoint_Filter_Item struct {
+	Address *string `json:"address,omitzero"`
+	Type    *string `json:"type,omitzero"`
 }
 
-type ConnectionMonitor_TestConfigurationObservation struct {
-	HTTPConfiguration      *ConnectionMonitor_TestConfiguration_HTTPConfigurationObservation `json:"httpConfiguration,omitempty"`
-	IcmpConfiguration      *ConnectionMonitor_TestConfiguration_IcmpConfigurationObservation `json:"icmpConfiguration,omitempty"`
-	Name                   *string                                                           `json:"name,omitempty"`
-	PreferredIPVersion     *string                                                           `json:"preferredIpVersion,omitempty"`
-	Protocol               *string                                                           `json:"protocol,omitempty"`
-	SuccessThreshold       *ConnectionMonitor_TestConfiguration_SuccessThresholdObservation  `json:"successThreshold,omitempty"`
-	TCPConfiguration       *ConnectionMonitor_TestConfiguration_TCPConfigurationObservation  `json:"tcpConfiguration,omitempty"`
-	TestFrequencyInSeconds *float64                                                          `json:"testFrequencyInSeconds,omitempty"`
+type ConnectionMonitorObservation_TestConfiguration struct {
+	HTTPConfiguration      *ConnectionMonitorObservation_TestConfiguration_HTTPConfiguration `json:"httpConfiguration,omitzero"`
+	IcmpConfiguration      *ConnectionMonitorObservation_TestConfiguration_IcmpConfiguration `json:"icmpConfiguration,omitzero"`
+	Name                   *string                                                           `json:"name,omitzero"`
+	PreferredIPVersion     *string                                                           `json:"preferredIpVersion,omitzero"`
+	Protocol               *string                                                           `json:"protocol,omitzero"`
+	SuccessThreshold       *ConnectionMonitorObservation_TestConfiguration_SuccessThreshold  `json:"successThreshold,omitzero"`
+	TCPConfiguration       *ConnectionMonitorObservation_TestConfiguration_TCPConfiguration  `json:"tcpConfiguration,omitzero"`
+	TestFrequencyInSeconds *float64                                                          `json:"testFrequencyInSeconds,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_HTTPConfigurationObservation struct {
-	Method                *string                                                                          `json:"method,omitempty"`
-	Path                  *string                                                                          `json:"path,omitempty"`
-	Port                  *float64                                                                         `json:"port,omitempty"`
-	PreferHTTPS           *bool                                                                            `json:"preferHttps,omitempty"`
-	RequestHeader         []ConnectionMonitor_TestConfiguration_HTTPConfiguration_RequestHeaderObservation `json:"requestHeader,omitempty"`
-	ValidStatusCodeRanges []*string                                                                        `json:"validStatusCodeRanges,omitempty"`
+type ConnectionMonitorObservation_TestConfiguration_HTTPConfiguration struct {
+	Method                *string                                                                          `json:"method,omitzero"`
+	Path                  *string                                                                          `json:"path,omitzero"`
+	Port                  *float64                                                                         `json:"port,omitzero"`
+	PreferHTTPS           *bool                                                                            `json:"preferHttps,omitzero"`
+	RequestHeader         []ConnectionMonitorObservation_TestConfiguration_HTTPConfiguration_RequestHeader `json:"requestHeader,omitzero"`
+	ValidStatusCodeRanges []string                                                                         `json:"validStatusCodeRanges,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_HTTPConfiguration_RequestHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+type ConnectionMonitorObservation_TestConfiguration_HTTPConfiguration_RequestHeader struct {
+	Name  *string `json:"name,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_IcmpConfigurationObservation struct {
-	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitempty"`
+type ConnectionMonitorObservation_TestConfiguration_IcmpConfiguration struct {
+	TraceRouteEnabled *bool `json:"traceRouteEnabled,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_SuccessThresholdObservation struct {
-	ChecksFailedPercent *float64 `json:"checksFailedPercent,omitempty"`
-	RoundTripTimeMs     *float64 `json:"roundTripTimeMs,omitempty"`
+type ConnectionMonitorObservation_TestConfiguration_SuccessThreshold struct {
+	ChecksFailedPercent *float64 `json:"checksFailedPercent,omitzero"`
+	RoundTripTimeMs     *float64 `json:"roundTripTimeMs,omitzero"`
 }
 
-type ConnectionMonitor_TestConfiguration_TCPConfigurationObservation struct {
-	DestinationPortBehavior *string  `json:"destinationPortBehavior,omitempty"`
-	Port                    *float64 `json:"port,omitempty"`
-	TraceRouteEnabled       *bool    `json:"traceRouteEnabled,omitempty"`
+type ConnectionMonitorObservation_TestConfiguration_TCPConfiguration struct {
+	DestinationPortBehavior *string  `json:"destinationPortBehavior,omitzero"`
+	Port                    *float64 `json:"port,omitzero"`
+	TraceRouteEnabled       *bool    `json:"traceRouteEnabled,omitzero"`
 }
 
-type ConnectionMonitor_TestGroupObservation struct {
-	DestinationEndpoints   []*string `json:"destinationEndpoints,omitempty"`
-	Enabled                *bool     `json:"enabled,omitempty"`
-	Name                   *string   `json:"name,omitempty"`
-	SourceEndpoints        []*string `json:"sourceEndpoints,omitempty"`
-	TestConfigurationNames []*string `json:"testConfigurationNames,omitempty"`
+type ConnectionMonitorObservation_TestGroup struct {
+	DestinationEndpoints   []string `json:"destinationEndpoints,omitzero"`
+	Enabled                *bool    `json:"enabled,omitzero"`
+	Name                   *string  `json:"name,omitzero"`
+	SourceEndpoints        []string `json:"sourceEndpoints,omitzero"`
+	TestConfigurationNames []string `json:"testConfigurationNames,omitzero"`
 }
+
+func (o *ConnectionMonitor) DeepCopy() *ConnectionMonitor                { return managed.DeepCopy(o) }
+func (o *ConnectionMonitor) DeepCopyInto(out *ConnectionMonitor)         { *out = *o.DeepCopy() }
+func (o *ConnectionMonitor) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *ConnectionMonitorList) DeepCopy() *ConnectionMonitorList        { return managed.DeepCopy(l) }
+func (l *ConnectionMonitorList) DeepCopyInto(out *ConnectionMonitorList) { *out = *l.DeepCopy() }
+func (l *ConnectionMonitorList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *ConnectionMonitorList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

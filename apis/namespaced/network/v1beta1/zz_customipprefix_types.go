@@ -3,99 +3,98 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // CustomIPPrefix manages what azurerm calls azurerm_custom_ip_prefix. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/custom_ip_prefix.html.markdown
-//
-// +kubebuilder:object:root=true
 type CustomIPPrefix struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   CustomIPPrefixSpec   `json:"spec"`
-	Status CustomIPPrefixStatus `json:"status,omitzero"`
+	namespaced.Spec[CustomIPPrefixParameters, CustomIPPrefixInitParameters] `json:"spec"`
+	managed.Status[CustomIPPrefixObservation]                               `json:"status,omitzero"`
 }
 
-// CustomIPPrefixList is a list of CustomIPPrefix.
-//
-// +kubebuilder:object:root=true
-type CustomIPPrefixList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	CustomIPPrefix_Kind           = "CustomIPPrefix"
+	CustomIPPrefix_GroupKind      = CustomIPPrefix_Kind + "." + CRDGroup
+	CustomIPPrefix_KindAPIVersion = CustomIPPrefix_GroupKind + "/" + CRDVersion
+)
 
-	Items []CustomIPPrefix `json:"items"`
-}
+var CustomIPPrefix_GroupVersionKind = CRDGroupVersion.WithKind(CustomIPPrefix_Kind)
 
-// CustomIPPrefixSpec is the wanted state.
-type CustomIPPrefixSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  CustomIPPrefixParameters     `json:"forProvider"`
-	InitProvider CustomIPPrefixInitParameters `json:"initProvider,omitzero"`
-}
-
-// CustomIPPrefixStatus is the observed state.
-type CustomIPPrefixStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider CustomIPPrefixObservation `json:"atProvider,omitzero"`
-}
+type (
+	CustomIPPrefixList   managed.List[CustomIPPrefix]
+	CustomIPPrefixSpec   = namespaced.Spec[CustomIPPrefixParameters, CustomIPPrefixInitParameters]
+	CustomIPPrefixStatus = managed.Status[CustomIPPrefixObservation]
+)
 
 type CustomIPPrefixParameters struct {
 	// Required. Can't change once the resource exists.
-	Cidr *string `json:"cidr,omitempty"`
+	Cidr *string `json:"cidr,omitzero"`
 	// Optional. A new resource defaults to false.
-	CommissioningEnabled *bool `json:"commissioningEnabled,omitempty"`
+	CommissioningEnabled *bool `json:"commissioningEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	InternetAdvertisingDisabled *bool `json:"internetAdvertisingDisabled,omitempty"`
+	InternetAdvertisingDisabled *bool `json:"internetAdvertisingDisabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A reference takes the ID of a CustomIPPrefix in provider-azure-network. Can't change once the resource exists.
-	ParentCustomIPPrefixID         *string                        `json:"parentCustomIpPrefixId,omitempty"`
-	ParentCustomIPPrefixIDRef      *reference.NamespacedReference `json:"parentCustomIpPrefixIdRef,omitempty"`
-	ParentCustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"parentCustomIpPrefixIdSelector,omitempty"`
+	ParentCustomIPPrefixID         *string                        `json:"parentCustomIpPrefixId,omitzero"`
+	ParentCustomIPPrefixIDRef      *reference.NamespacedReference `json:"parentCustomIpPrefixIdRef,omitzero"`
+	ParentCustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"parentCustomIpPrefixIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RoaValidityEndDate *string `json:"roaValidityEndDate,omitempty"`
+	RoaValidityEndDate *string `json:"roaValidityEndDate,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Can't change once the resource exists.
-	WanValidationSignedMessage *string `json:"wanValidationSignedMessage,omitempty"`
+	WanValidationSignedMessage *string `json:"wanValidationSignedMessage,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
 type CustomIPPrefixInitParameters struct {
-	Cidr                           *string                        `json:"cidr,omitempty"`
-	CommissioningEnabled           *bool                          `json:"commissioningEnabled,omitempty"`
-	InternetAdvertisingDisabled    *bool                          `json:"internetAdvertisingDisabled,omitempty"`
-	Location                       *string                        `json:"location,omitempty"`
-	ParentCustomIPPrefixID         *string                        `json:"parentCustomIpPrefixId,omitempty"`
-	ParentCustomIPPrefixIDRef      *reference.NamespacedReference `json:"parentCustomIpPrefixIdRef,omitempty"`
-	ParentCustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"parentCustomIpPrefixIdSelector,omitempty"`
-	RoaValidityEndDate             *string                        `json:"roaValidityEndDate,omitempty"`
-	Tags                           map[string]*string             `json:"tags,omitempty"`
-	WanValidationSignedMessage     *string                        `json:"wanValidationSignedMessage,omitempty"`
-	Zones                          []*string                      `json:"zones,omitempty"`
+	Cidr                           *string                        `json:"cidr,omitzero"`
+	CommissioningEnabled           *bool                          `json:"commissioningEnabled,omitzero"`
+	InternetAdvertisingDisabled    *bool                          `json:"internetAdvertisingDisabled,omitzero"`
+	Location                       *string                        `json:"location,omitzero"`
+	ParentCustomIPPrefixID         *string                        `json:"parentCustomIpPrefixId,omitzero"`
+	ParentCustomIPPrefixIDRef      *reference.NamespacedReference `json:"parentCustomIpPrefixIdRef,omitzero"`
+	ParentCustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"parentCustomIpPrefixIdSelector,omitzero"`
+	RoaValidityEndDate             *string                        `json:"roaValidityEndDate,omitzero"`
+	Tags                           map[string]string              `json:"tags,omitzero"`
+	WanValidationSignedMessage     *string                        `json:"wanValidationSignedMessage,omitzero"`
+	Zones                          []string                       `json:"zones,omitzero"`
 }
 
 type CustomIPPrefixObservation struct {
-	Cidr                        *string            `json:"cidr,omitempty"`
-	CommissioningEnabled        *bool              `json:"commissioningEnabled,omitempty"`
-	ID                          *string            `json:"id,omitempty"`
-	InternetAdvertisingDisabled *bool              `json:"internetAdvertisingDisabled,omitempty"`
-	Location                    *string            `json:"location,omitempty"`
-	ParentCustomIPPrefixID      *string            `json:"parentCustomIpPrefixId,omitempty"`
-	ResourceGroupName           *string            `json:"resourceGroupName,omitempty"`
-	RoaValidityEndDate          *string            `json:"roaValidityEndDate,omitempty"`
-	Tags                        map[string]*string `json:"tags,omitempty"`
-	WanValidationSignedMessage  *string            `json:"wanValidationSignedMessage,omitempty"`
-	Zones                       []*string          `json:"zones,omitempty"`
+	Cidr                        *string           `json:"cidr,omitzero"`
+	CommissioningEnabled        *bool             `json:"commissioningEnabled,omitzero"`
+	ID                          *string           `json:"id,omitzero"`
+	InternetAdvertisingDisabled *bool             `json:"internetAdvertisingDisabled,omitzero"`
+	Location                    *string           `json:"location,omitzero"`
+	ParentCustomIPPrefixID      *string           `json:"parentCustomIpPrefixId,omitzero"`
+	ResourceGroupName           *string           `json:"resourceGroupName,omitzero"`
+	RoaValidityEndDate          *string           `json:"roaValidityEndDate,omitzero"`
+	Tags                        map[string]string `json:"tags,omitzero"`
+	WanValidationSignedMessage  *string           `json:"wanValidationSignedMessage,omitzero"`
+	Zones                       []string          `json:"zones,omitzero"`
 }
+
+func (o *CustomIPPrefix) DeepCopy() *CustomIPPrefix                { return managed.DeepCopy(o) }
+func (o *CustomIPPrefix) DeepCopyInto(out *CustomIPPrefix)         { *out = *o.DeepCopy() }
+func (o *CustomIPPrefix) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *CustomIPPrefixList) DeepCopy() *CustomIPPrefixList        { return managed.DeepCopy(l) }
+func (l *CustomIPPrefixList) DeepCopyInto(out *CustomIPPrefixList) { *out = *l.DeepCopy() }
+func (l *CustomIPPrefixList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *CustomIPPrefixList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

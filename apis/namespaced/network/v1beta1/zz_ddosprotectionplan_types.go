@@ -3,68 +3,67 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DDoSProtectionPlan manages what azurerm calls azurerm_network_ddos_protection_plan. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_ddos_protection_plan.html.markdown
-//
-// +kubebuilder:object:root=true
 type DDoSProtectionPlan struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DDoSProtectionPlanSpec   `json:"spec"`
-	Status DDoSProtectionPlanStatus `json:"status,omitzero"`
+	namespaced.Spec[DDoSProtectionPlanParameters, DDoSProtectionPlanInitParameters] `json:"spec"`
+	managed.Status[DDoSProtectionPlanObservation]                                   `json:"status,omitzero"`
 }
 
-// DDoSProtectionPlanList is a list of DDoSProtectionPlan.
-//
-// +kubebuilder:object:root=true
-type DDoSProtectionPlanList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DDoSProtectionPlan_Kind           = "DDoSProtectionPlan"
+	DDoSProtectionPlan_GroupKind      = DDoSProtectionPlan_Kind + "." + CRDGroup
+	DDoSProtectionPlan_KindAPIVersion = DDoSProtectionPlan_GroupKind + "/" + CRDVersion
+)
 
-	Items []DDoSProtectionPlan `json:"items"`
-}
+var DDoSProtectionPlan_GroupVersionKind = CRDGroupVersion.WithKind(DDoSProtectionPlan_Kind)
 
-// DDoSProtectionPlanSpec is the wanted state.
-type DDoSProtectionPlanSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  DDoSProtectionPlanParameters     `json:"forProvider"`
-	InitProvider DDoSProtectionPlanInitParameters `json:"initProvider,omitzero"`
-}
-
-// DDoSProtectionPlanStatus is the observed state.
-type DDoSProtectionPlanStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DDoSProtectionPlanObservation `json:"atProvider,omitzero"`
-}
+type (
+	DDoSProtectionPlanList   managed.List[DDoSProtectionPlan]
+	DDoSProtectionPlanSpec   = namespaced.Spec[DDoSProtectionPlanParameters, DDoSProtectionPlanInitParameters]
+	DDoSProtectionPlanStatus = managed.Status[DDoSProtectionPlanObservation]
+)
 
 type DDoSProtectionPlanParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type DDoSProtectionPlanInitParameters struct {
-	Location *string            `json:"location,omitempty"`
-	Tags     map[string]*string `json:"tags,omitempty"`
+	Location *string           `json:"location,omitzero"`
+	Tags     map[string]string `json:"tags,omitzero"`
 }
 
 type DDoSProtectionPlanObservation struct {
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	VirtualNetworkIds []*string          `json:"virtualNetworkIds,omitempty"`
+	ID                *string           `json:"id,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	VirtualNetworkIds []string          `json:"virtualNetworkIds,omitzero"`
 }
+
+func (o *DDoSProtectionPlan) DeepCopy() *DDoSProtectionPlan                { return managed.DeepCopy(o) }
+func (o *DDoSProtectionPlan) DeepCopyInto(out *DDoSProtectionPlan)         { *out = *o.DeepCopy() }
+func (o *DDoSProtectionPlan) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *DDoSProtectionPlanList) DeepCopy() *DDoSProtectionPlanList        { return managed.DeepCopy(l) }
+func (l *DDoSProtectionPlanList) DeepCopyInto(out *DDoSProtectionPlanList) { *out = *l.DeepCopy() }
+func (l *DDoSProtectionPlanList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *DDoSProtectionPlanList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

@@ -3,77 +3,76 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DNSNSRecord manages what azurerm calls azurerm_dns_ns_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/dns_ns_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type DNSNSRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DNSNSRecordSpec   `json:"spec"`
-	Status DNSNSRecordStatus `json:"status,omitzero"`
+	namespaced.Spec[DNSNSRecordParameters, DNSNSRecordInitParameters] `json:"spec"`
+	managed.Status[DNSNSRecordObservation]                            `json:"status,omitzero"`
 }
 
-// DNSNSRecordList is a list of DNSNSRecord.
-//
-// +kubebuilder:object:root=true
-type DNSNSRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DNSNSRecord_Kind           = "DNSNSRecord"
+	DNSNSRecord_GroupKind      = DNSNSRecord_Kind + "." + CRDGroup
+	DNSNSRecord_KindAPIVersion = DNSNSRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []DNSNSRecord `json:"items"`
-}
+var DNSNSRecord_GroupVersionKind = CRDGroupVersion.WithKind(DNSNSRecord_Kind)
 
-// DNSNSRecordSpec is the wanted state.
-type DNSNSRecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  DNSNSRecordParameters     `json:"forProvider"`
-	InitProvider DNSNSRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// DNSNSRecordStatus is the observed state.
-type DNSNSRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DNSNSRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	DNSNSRecordList   managed.List[DNSNSRecord]
+	DNSNSRecordSpec   = namespaced.Spec[DNSNSRecordParameters, DNSNSRecordInitParameters]
+	DNSNSRecordStatus = managed.Status[DNSNSRecordObservation]
+)
 
 type DNSNSRecordParameters struct {
 	// Required.
-	Records []*string `json:"records,omitempty"`
+	Records []string `json:"records,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Required. A reference takes the external name of a DNSZone in provider-azure-network. Can't change once the resource exists.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
 type DNSNSRecordInitParameters struct {
-	Records []*string          `json:"records,omitempty"`
-	Tags    map[string]*string `json:"tags,omitempty"`
-	TTL     *float64           `json:"ttl,omitempty"`
+	Records []string          `json:"records,omitzero"`
+	Tags    map[string]string `json:"tags,omitzero"`
+	TTL     *float64          `json:"ttl,omitzero"`
 }
 
 type DNSNSRecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	Records           []*string          `json:"records,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
+	Fqdn              *string           `json:"fqdn,omitzero"`
+	ID                *string           `json:"id,omitzero"`
+	Records           []string          `json:"records,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	ZoneName          *string           `json:"zoneName,omitzero"`
 }
+
+func (o *DNSNSRecord) DeepCopy() *DNSNSRecord                { return managed.DeepCopy(o) }
+func (o *DNSNSRecord) DeepCopyInto(out *DNSNSRecord)         { *out = *o.DeepCopy() }
+func (o *DNSNSRecord) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *DNSNSRecordList) DeepCopy() *DNSNSRecordList        { return managed.DeepCopy(l) }
+func (l *DNSNSRecordList) DeepCopyInto(out *DNSNSRecordList) { *out = *l.DeepCopy() }
+func (l *DNSNSRecordList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *DNSNSRecordList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

@@ -3,124 +3,120 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRouteCircuit manages what azurerm calls azurerm_express_route_circuit. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_circuit.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRouteCircuit struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRouteCircuitSpec   `json:"spec"`
-	Status ExpressRouteCircuitStatus `json:"status,omitzero"`
+	namespaced.Spec[ExpressRouteCircuitParameters, ExpressRouteCircuitInitParameters] `json:"spec"`
+	managed.Status[ExpressRouteCircuitObservation]                                    `json:"status,omitzero"`
 }
 
-// ExpressRouteCircuitList is a list of ExpressRouteCircuit.
-//
-// +kubebuilder:object:root=true
-type ExpressRouteCircuitList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRouteCircuit_Kind           = "ExpressRouteCircuit"
+	ExpressRouteCircuit_GroupKind      = ExpressRouteCircuit_Kind + "." + CRDGroup
+	ExpressRouteCircuit_KindAPIVersion = ExpressRouteCircuit_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRouteCircuit `json:"items"`
-}
+var ExpressRouteCircuit_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRouteCircuit_Kind)
 
-// ExpressRouteCircuitSpec is the wanted state.
-type ExpressRouteCircuitSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRouteCircuitParameters     `json:"forProvider"`
-	InitProvider ExpressRouteCircuitInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRouteCircuitStatus is the observed state.
-type ExpressRouteCircuitStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRouteCircuitObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRouteCircuitList               managed.List[ExpressRouteCircuit]
+	ExpressRouteCircuitSpec               = namespaced.Spec[ExpressRouteCircuitParameters, ExpressRouteCircuitInitParameters]
+	ExpressRouteCircuitStatus             = managed.Status[ExpressRouteCircuitObservation]
+	ExpressRouteCircuitInitParameters_Sku = ExpressRouteCircuitParameters_Sku
+)
 
 type ExpressRouteCircuitParameters struct {
 	// Optional. A new resource defaults to false.
-	AllowClassicOperations *bool `json:"allowClassicOperations,omitempty"`
+	AllowClassicOperations *bool `json:"allowClassicOperations,omitzero"`
 	// Optional. Read from a Secret.
-	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitempty"`
+	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitzero"`
 	// Optional. Conflicts with bandwidthInMbps, peeringLocation, serviceProviderName. Needs expressRoutePortId.
-	BandwidthInGbps *float64 `json:"bandwidthInGbps,omitempty"`
+	BandwidthInGbps *float64 `json:"bandwidthInGbps,omitzero"`
 	// Optional. Conflicts with bandwidthInGbps, expressRoutePortId. Needs peeringLocation, serviceProviderName.
-	BandwidthInMbps *float64 `json:"bandwidthInMbps,omitempty"`
+	BandwidthInMbps *float64 `json:"bandwidthInMbps,omitzero"`
 	// Optional. Conflicts with bandwidthInMbps, peeringLocation, serviceProviderName. Needs bandwidthInGbps. A reference takes the ID of a ExpressRoutePort in provider-azure-network. Can't change once the resource exists.
-	ExpressRoutePortID         *string                        `json:"expressRoutePortId,omitempty"`
-	ExpressRoutePortIDRef      *reference.NamespacedReference `json:"expressRoutePortIdRef,omitempty"`
-	ExpressRoutePortIDSelector *reference.NamespacedSelector  `json:"expressRoutePortIdSelector,omitempty"`
+	ExpressRoutePortID         *string                        `json:"expressRoutePortId,omitzero"`
+	ExpressRoutePortIDRef      *reference.NamespacedReference `json:"expressRoutePortIdRef,omitzero"`
+	ExpressRoutePortIDSelector *reference.NamespacedSelector  `json:"expressRoutePortIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. Conflicts with bandwidthInGbps, expressRoutePortId. Needs bandwidthInMbps, serviceProviderName. Can't change once the resource exists.
-	PeeringLocation *string `json:"peeringLocation,omitempty"`
+	PeeringLocation *string `json:"peeringLocation,omitzero"`
 	// Optional. A new resource defaults to false.
-	RateLimitingEnabled *bool `json:"rateLimitingEnabled,omitempty"`
+	RateLimitingEnabled *bool `json:"rateLimitingEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Conflicts with bandwidthInGbps, expressRoutePortId. Needs bandwidthInMbps, peeringLocation. Can't change once the resource exists.
-	ServiceProviderName *string `json:"serviceProviderName,omitempty"`
+	ServiceProviderName *string `json:"serviceProviderName,omitzero"`
 	// Required.
-	Sku *ExpressRouteCircuit_SkuParameters `json:"sku,omitempty"`
+	Sku *ExpressRouteCircuitParameters_Sku `json:"sku,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type ExpressRouteCircuit_SkuParameters struct {
+type ExpressRouteCircuitParameters_Sku struct {
 	// Required. One of "MeteredData", "UnlimitedData".
-	Family *string `json:"family,omitempty"`
+	Family *string `json:"family,omitzero"`
 	// Required. One of "Basic", "Local", "Premium", "Standard".
-	Tier *string `json:"tier,omitempty"`
+	Tier *string `json:"tier,omitzero"`
 }
 
 type ExpressRouteCircuitInitParameters struct {
-	AllowClassicOperations     *bool                                  `json:"allowClassicOperations,omitempty"`
-	AuthorizationKeySecretRef  *xpv2.LocalSecretKeySelector           `json:"authorizationKeySecretRef,omitempty"`
-	BandwidthInGbps            *float64                               `json:"bandwidthInGbps,omitempty"`
-	BandwidthInMbps            *float64                               `json:"bandwidthInMbps,omitempty"`
-	ExpressRoutePortID         *string                                `json:"expressRoutePortId,omitempty"`
-	ExpressRoutePortIDRef      *reference.NamespacedReference         `json:"expressRoutePortIdRef,omitempty"`
-	ExpressRoutePortIDSelector *reference.NamespacedSelector          `json:"expressRoutePortIdSelector,omitempty"`
-	Location                   *string                                `json:"location,omitempty"`
-	PeeringLocation            *string                                `json:"peeringLocation,omitempty"`
-	RateLimitingEnabled        *bool                                  `json:"rateLimitingEnabled,omitempty"`
-	ServiceProviderName        *string                                `json:"serviceProviderName,omitempty"`
-	Sku                        *ExpressRouteCircuit_SkuInitParameters `json:"sku,omitempty"`
-	Tags                       map[string]*string                     `json:"tags,omitempty"`
-}
-
-type ExpressRouteCircuit_SkuInitParameters struct {
-	Family *string `json:"family,omitempty"`
-	Tier   *string `json:"tier,omitempty"`
+	AllowClassicOperations     *bool                                  `json:"allowClassicOperations,omitzero"`
+	AuthorizationKeySecretRef  *xpv2.LocalSecretKeySelector           `json:"authorizationKeySecretRef,omitzero"`
+	BandwidthInGbps            *float64                               `json:"bandwidthInGbps,omitzero"`
+	BandwidthInMbps            *float64                               `json:"bandwidthInMbps,omitzero"`
+	ExpressRoutePortID         *string                                `json:"expressRoutePortId,omitzero"`
+	ExpressRoutePortIDRef      *reference.NamespacedReference         `json:"expressRoutePortIdRef,omitzero"`
+	ExpressRoutePortIDSelector *reference.NamespacedSelector          `json:"expressRoutePortIdSelector,omitzero"`
+	Location                   *string                                `json:"location,omitzero"`
+	PeeringLocation            *string                                `json:"peeringLocation,omitzero"`
+	RateLimitingEnabled        *bool                                  `json:"rateLimitingEnabled,omitzero"`
+	ServiceProviderName        *string                                `json:"serviceProviderName,omitzero"`
+	Sku                        *ExpressRouteCircuitInitParameters_Sku `json:"sku,omitzero"`
+	Tags                       map[string]string                      `json:"tags,omitzero"`
 }
 
 type ExpressRouteCircuitObservation struct {
-	AllowClassicOperations           *bool                               `json:"allowClassicOperations,omitempty"`
-	BandwidthInGbps                  *float64                            `json:"bandwidthInGbps,omitempty"`
-	BandwidthInMbps                  *float64                            `json:"bandwidthInMbps,omitempty"`
-	ExpressRoutePortID               *string                             `json:"expressRoutePortId,omitempty"`
-	ID                               *string                             `json:"id,omitempty"`
-	Location                         *string                             `json:"location,omitempty"`
-	PeeringLocation                  *string                             `json:"peeringLocation,omitempty"`
-	RateLimitingEnabled              *bool                               `json:"rateLimitingEnabled,omitempty"`
-	ResourceGroupName                *string                             `json:"resourceGroupName,omitempty"`
-	ServiceProviderName              *string                             `json:"serviceProviderName,omitempty"`
-	ServiceProviderProvisioningState *string                             `json:"serviceProviderProvisioningState,omitempty"`
-	Sku                              *ExpressRouteCircuit_SkuObservation `json:"sku,omitempty"`
-	Tags                             map[string]*string                  `json:"tags,omitempty"`
+	AllowClassicOperations           *bool                               `json:"allowClassicOperations,omitzero"`
+	BandwidthInGbps                  *float64                            `json:"bandwidthInGbps,omitzero"`
+	BandwidthInMbps                  *float64                            `json:"bandwidthInMbps,omitzero"`
+	ExpressRoutePortID               *string                             `json:"expressRoutePortId,omitzero"`
+	ID                               *string                             `json:"id,omitzero"`
+	Location                         *string                             `json:"location,omitzero"`
+	PeeringLocation                  *string                             `json:"peeringLocation,omitzero"`
+	RateLimitingEnabled              *bool                               `json:"rateLimitingEnabled,omitzero"`
+	ResourceGroupName                *string                             `json:"resourceGroupName,omitzero"`
+	ServiceProviderName              *string                             `json:"serviceProviderName,omitzero"`
+	ServiceProviderProvisioningState *string                             `json:"serviceProviderProvisioningState,omitzero"`
+	Sku                              *ExpressRouteCircuitObservation_Sku `json:"sku,omitzero"`
+	Tags                             map[string]string                   `json:"tags,omitzero"`
 }
 
-type ExpressRouteCircuit_SkuObservation struct {
-	Family *string `json:"family,omitempty"`
-	Tier   *string `json:"tier,omitempty"`
+type ExpressRouteCircuitObservation_Sku struct {
+	Family *string `json:"family,omitzero"`
+	Tier   *string `json:"tier,omitzero"`
 }
+
+func (o *ExpressRouteCircuit) DeepCopy() *ExpressRouteCircuit                { return managed.DeepCopy(o) }
+func (o *ExpressRouteCircuit) DeepCopyInto(out *ExpressRouteCircuit)         { *out = *o.DeepCopy() }
+func (o *ExpressRouteCircuit) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *ExpressRouteCircuitList) DeepCopy() *ExpressRouteCircuitList        { return managed.DeepCopy(l) }
+func (l *ExpressRouteCircuitList) DeepCopyInto(out *ExpressRouteCircuitList) { *out = *l.DeepCopy() }
+func (l *ExpressRouteCircuitList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *ExpressRouteCircuitList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

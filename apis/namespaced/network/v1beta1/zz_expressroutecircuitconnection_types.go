@@ -3,78 +3,92 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRouteCircuitConnection manages what azurerm calls azurerm_express_route_circuit_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_circuit_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRouteCircuitConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRouteCircuitConnectionSpec   `json:"spec"`
-	Status ExpressRouteCircuitConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[ExpressRouteCircuitConnectionParameters, ExpressRouteCircuitConnectionInitParameters] `json:"spec"`
+	managed.Status[ExpressRouteCircuitConnectionObservation]                                              `json:"status,omitzero"`
 }
 
-// ExpressRouteCircuitConnectionList is a list of ExpressRouteCircuitConnection.
-//
-// +kubebuilder:object:root=true
-type ExpressRouteCircuitConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRouteCircuitConnection_Kind           = "ExpressRouteCircuitConnection"
+	ExpressRouteCircuitConnection_GroupKind      = ExpressRouteCircuitConnection_Kind + "." + CRDGroup
+	ExpressRouteCircuitConnection_KindAPIVersion = ExpressRouteCircuitConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRouteCircuitConnection `json:"items"`
-}
+var ExpressRouteCircuitConnection_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRouteCircuitConnection_Kind)
 
-// ExpressRouteCircuitConnectionSpec is the wanted state.
-type ExpressRouteCircuitConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRouteCircuitConnectionParameters     `json:"forProvider"`
-	InitProvider ExpressRouteCircuitConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRouteCircuitConnectionStatus is the observed state.
-type ExpressRouteCircuitConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRouteCircuitConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRouteCircuitConnectionList   managed.List[ExpressRouteCircuitConnection]
+	ExpressRouteCircuitConnectionSpec   = namespaced.Spec[ExpressRouteCircuitConnectionParameters, ExpressRouteCircuitConnectionInitParameters]
+	ExpressRouteCircuitConnectionStatus = managed.Status[ExpressRouteCircuitConnectionObservation]
+)
 
 type ExpressRouteCircuitConnectionParameters struct {
 	// Required. Can't change once the resource exists.
-	AddressPrefixIPv4 *string `json:"addressPrefixIpv4,omitempty"`
+	AddressPrefixIPv4 *string `json:"addressPrefixIpv4,omitzero"`
 	// Optional.
-	AddressPrefixIPv6 *string `json:"addressPrefixIpv6,omitempty"`
+	AddressPrefixIPv6 *string `json:"addressPrefixIpv6,omitzero"`
 	// Optional. Read from a Secret.
-	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitempty"`
+	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitzero"`
 	// Required. A reference takes the ID of a ExpressRouteCircuitPeering in provider-azure-network. Can't change once the resource exists.
-	PeerPeeringID         *string                        `json:"peerPeeringId,omitempty"`
-	PeerPeeringIDRef      *reference.NamespacedReference `json:"peerPeeringIdRef,omitempty"`
-	PeerPeeringIDSelector *reference.NamespacedSelector  `json:"peerPeeringIdSelector,omitempty"`
+	PeerPeeringID         *string                        `json:"peerPeeringId,omitzero"`
+	PeerPeeringIDRef      *reference.NamespacedReference `json:"peerPeeringIdRef,omitzero"`
+	PeerPeeringIDSelector *reference.NamespacedSelector  `json:"peerPeeringIdSelector,omitzero"`
 	// Required. A reference takes the ID of a ExpressRouteCircuitPeering in provider-azure-network. Can't change once the resource exists.
-	PeeringID         *string                        `json:"peeringId,omitempty"`
-	PeeringIDRef      *reference.NamespacedReference `json:"peeringIdRef,omitempty"`
-	PeeringIDSelector *reference.NamespacedSelector  `json:"peeringIdSelector,omitempty"`
+	PeeringID         *string                        `json:"peeringId,omitzero"`
+	PeeringIDRef      *reference.NamespacedReference `json:"peeringIdRef,omitzero"`
+	PeeringIDSelector *reference.NamespacedSelector  `json:"peeringIdSelector,omitzero"`
 }
 
 type ExpressRouteCircuitConnectionInitParameters struct {
-	AddressPrefixIPv4         *string                        `json:"addressPrefixIpv4,omitempty"`
-	AddressPrefixIPv6         *string                        `json:"addressPrefixIpv6,omitempty"`
-	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector   `json:"authorizationKeySecretRef,omitempty"`
-	PeerPeeringID             *string                        `json:"peerPeeringId,omitempty"`
-	PeerPeeringIDRef          *reference.NamespacedReference `json:"peerPeeringIdRef,omitempty"`
-	PeerPeeringIDSelector     *reference.NamespacedSelector  `json:"peerPeeringIdSelector,omitempty"`
+	AddressPrefixIPv4         *string                        `json:"addressPrefixIpv4,omitzero"`
+	AddressPrefixIPv6         *string                        `json:"addressPrefixIpv6,omitzero"`
+	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector   `json:"authorizationKeySecretRef,omitzero"`
+	PeerPeeringID             *string                        `json:"peerPeeringId,omitzero"`
+	PeerPeeringIDRef          *reference.NamespacedReference `json:"peerPeeringIdRef,omitzero"`
+	PeerPeeringIDSelector     *reference.NamespacedSelector  `json:"peerPeeringIdSelector,omitzero"`
 }
 
 type ExpressRouteCircuitConnectionObservation struct {
-	AddressPrefixIPv4 *string `json:"addressPrefixIpv4,omitempty"`
-	AddressPrefixIPv6 *string `json:"addressPrefixIpv6,omitempty"`
-	ID                *string `json:"id,omitempty"`
-	PeerPeeringID     *string `json:"peerPeeringId,omitempty"`
-	PeeringID         *string `json:"peeringId,omitempty"`
+	AddressPrefixIPv4 *string `json:"addressPrefixIpv4,omitzero"`
+	AddressPrefixIPv6 *string `json:"addressPrefixIpv6,omitzero"`
+	ID                *string `json:"id,omitzero"`
+	PeerPeeringID     *string `json:"peerPeeringId,omitzero"`
+	PeeringID         *string `json:"peeringId,omitzero"`
+}
+
+func (o *ExpressRouteCircuitConnection) DeepCopy() *ExpressRouteCircuitConnection {
+	return managed.DeepCopy(o)
+}
+func (o *ExpressRouteCircuitConnection) DeepCopyInto(out *ExpressRouteCircuitConnection) {
+	*out = *o.DeepCopy()
+}
+func (o *ExpressRouteCircuitConnection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ExpressRouteCircuitConnectionList) DeepCopy() *ExpressRouteCircuitConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *ExpressRouteCircuitConnectionList) DeepCopyInto(out *ExpressRouteCircuitConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ExpressRouteCircuitConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ExpressRouteCircuitConnectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,190 +3,183 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRouteCircuitPeering manages what azurerm calls azurerm_express_route_circuit_peering. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_circuit_peering.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRouteCircuitPeering struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRouteCircuitPeeringSpec   `json:"spec"`
-	Status ExpressRouteCircuitPeeringStatus `json:"status,omitzero"`
+	namespaced.Spec[ExpressRouteCircuitPeeringParameters, ExpressRouteCircuitPeeringInitParameters] `json:"spec"`
+	managed.Status[ExpressRouteCircuitPeeringObservation]                                           `json:"status,omitzero"`
 }
 
-// ExpressRouteCircuitPeeringList is a list of ExpressRouteCircuitPeering.
-//
-// +kubebuilder:object:root=true
-type ExpressRouteCircuitPeeringList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRouteCircuitPeering_Kind           = "ExpressRouteCircuitPeering"
+	ExpressRouteCircuitPeering_GroupKind      = ExpressRouteCircuitPeering_Kind + "." + CRDGroup
+	ExpressRouteCircuitPeering_KindAPIVersion = ExpressRouteCircuitPeering_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRouteCircuitPeering `json:"items"`
-}
+var ExpressRouteCircuitPeering_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRouteCircuitPeering_Kind)
 
-// ExpressRouteCircuitPeeringSpec is the wanted state.
-type ExpressRouteCircuitPeeringSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRouteCircuitPeeringParameters     `json:"forProvider"`
-	InitProvider ExpressRouteCircuitPeeringInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRouteCircuitPeeringStatus is the observed state.
-type ExpressRouteCircuitPeeringStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRouteCircuitPeeringObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRouteCircuitPeeringList                                  managed.List[ExpressRouteCircuitPeering]
+	ExpressRouteCircuitPeeringSpec                                  = namespaced.Spec[ExpressRouteCircuitPeeringParameters, ExpressRouteCircuitPeeringInitParameters]
+	ExpressRouteCircuitPeeringStatus                                = managed.Status[ExpressRouteCircuitPeeringObservation]
+	ExpressRouteCircuitPeeringInitParameters_IPv6                   = ExpressRouteCircuitPeeringParameters_IPv6
+	ExpressRouteCircuitPeeringInitParameters_IPv6_MicrosoftPeering  = ExpressRouteCircuitPeeringParameters_IPv6_MicrosoftPeering
+	ExpressRouteCircuitPeeringInitParameters_MicrosoftPeeringConfig = ExpressRouteCircuitPeeringParameters_MicrosoftPeeringConfig
+)
 
 type ExpressRouteCircuitPeeringParameters struct {
 	// Required. A reference takes the external name of a ExpressRouteCircuit in provider-azure-network. Can't change once the resource exists.
-	ExpressRouteCircuitName         *string                        `json:"expressRouteCircuitName,omitempty"`
-	ExpressRouteCircuitNameRef      *reference.NamespacedReference `json:"expressRouteCircuitNameRef,omitempty"`
-	ExpressRouteCircuitNameSelector *reference.NamespacedSelector  `json:"expressRouteCircuitNameSelector,omitempty"`
+	ExpressRouteCircuitName         *string                        `json:"expressRouteCircuitName,omitzero"`
+	ExpressRouteCircuitNameRef      *reference.NamespacedReference `json:"expressRouteCircuitNameRef,omitzero"`
+	ExpressRouteCircuitNameSelector *reference.NamespacedSelector  `json:"expressRouteCircuitNameSelector,omitzero"`
 	// Optional. A new resource defaults to true.
-	IPv4Enabled *bool `json:"ipv4Enabled,omitempty"`
+	IPv4Enabled *bool `json:"ipv4Enabled,omitzero"`
 	// Optional.
-	IPv6 *ExpressRouteCircuitPeering_IPv6Parameters `json:"ipv6,omitempty"`
+	IPv6 *ExpressRouteCircuitPeeringParameters_IPv6 `json:"ipv6,omitzero"`
 	// Optional.
-	MicrosoftPeeringConfig *ExpressRouteCircuitPeering_MicrosoftPeeringConfigParameters `json:"microsoftPeeringConfig,omitempty"`
+	MicrosoftPeeringConfig *ExpressRouteCircuitPeeringParameters_MicrosoftPeeringConfig `json:"microsoftPeeringConfig,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PeerAsn *float64 `json:"peerAsn,omitempty"`
+	PeerAsn *float64 `json:"peerAsn,omitzero"`
 	// Optional. Needs secondaryPeerAddressPrefix.
-	PrimaryPeerAddressPrefix *string `json:"primaryPeerAddressPrefix,omitempty"`
+	PrimaryPeerAddressPrefix *string `json:"primaryPeerAddressPrefix,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteFilter in provider-azure-network.
-	RouteFilterID         *string                        `json:"routeFilterId,omitempty"`
-	RouteFilterIDRef      *reference.NamespacedReference `json:"routeFilterIdRef,omitempty"`
-	RouteFilterIDSelector *reference.NamespacedSelector  `json:"routeFilterIdSelector,omitempty"`
+	RouteFilterID         *string                        `json:"routeFilterId,omitzero"`
+	RouteFilterIDRef      *reference.NamespacedReference `json:"routeFilterIdRef,omitzero"`
+	RouteFilterIDSelector *reference.NamespacedSelector  `json:"routeFilterIdSelector,omitzero"`
 	// Optional. Needs primaryPeerAddressPrefix.
-	SecondaryPeerAddressPrefix *string `json:"secondaryPeerAddressPrefix,omitempty"`
+	SecondaryPeerAddressPrefix *string `json:"secondaryPeerAddressPrefix,omitzero"`
 	// Optional. Read from a Secret.
-	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitempty"`
+	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitzero"`
 	// Required.
-	VlanID *float64 `json:"vlanId,omitempty"`
+	VlanID *float64 `json:"vlanId,omitzero"`
 }
 
-type ExpressRouteCircuitPeering_IPv6Parameters struct {
+type ExpressRouteCircuitPeeringParameters_IPv6 struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	MicrosoftPeering *ExpressRouteCircuitPeering_IPv6_MicrosoftPeeringParameters `json:"microsoftPeering,omitempty"`
+	MicrosoftPeering *ExpressRouteCircuitPeeringParameters_IPv6_MicrosoftPeering `json:"microsoftPeering,omitzero"`
 	// Required.
-	PrimaryPeerAddressPrefix *string `json:"primaryPeerAddressPrefix,omitempty"`
+	PrimaryPeerAddressPrefix *string `json:"primaryPeerAddressPrefix,omitzero"`
 	// Optional. A reference takes the ID of a RouteFilter in provider-azure-network.
-	RouteFilterID         *string                        `json:"routeFilterId,omitempty"`
-	RouteFilterIDRef      *reference.NamespacedReference `json:"routeFilterIdRef,omitempty"`
-	RouteFilterIDSelector *reference.NamespacedSelector  `json:"routeFilterIdSelector,omitempty"`
+	RouteFilterID         *string                        `json:"routeFilterId,omitzero"`
+	RouteFilterIDRef      *reference.NamespacedReference `json:"routeFilterIdRef,omitzero"`
+	RouteFilterIDSelector *reference.NamespacedSelector  `json:"routeFilterIdSelector,omitzero"`
 	// Required.
-	SecondaryPeerAddressPrefix *string `json:"secondaryPeerAddressPrefix,omitempty"`
+	SecondaryPeerAddressPrefix *string `json:"secondaryPeerAddressPrefix,omitzero"`
 }
 
-type ExpressRouteCircuitPeering_IPv6_MicrosoftPeeringParameters struct {
+type ExpressRouteCircuitPeeringParameters_IPv6_MicrosoftPeering struct {
 	// Optional.
-	AdvertisedCommunities []*string `json:"advertisedCommunities,omitempty"`
+	AdvertisedCommunities []string `json:"advertisedCommunities,omitzero"`
 	// Optional.
-	AdvertisedPublicPrefixes []*string `json:"advertisedPublicPrefixes,omitempty"`
+	AdvertisedPublicPrefixes []string `json:"advertisedPublicPrefixes,omitzero"`
 	// Optional. A new resource defaults to 0.
-	CustomerAsn *float64 `json:"customerAsn,omitempty"`
+	CustomerAsn *float64 `json:"customerAsn,omitzero"`
 	// Optional. A new resource defaults to "NONE".
-	RoutingRegistryName *string `json:"routingRegistryName,omitempty"`
+	RoutingRegistryName *string `json:"routingRegistryName,omitzero"`
 }
 
-type ExpressRouteCircuitPeering_MicrosoftPeeringConfigParameters struct {
+type ExpressRouteCircuitPeeringParameters_MicrosoftPeeringConfig struct {
 	// Optional.
-	AdvertisedCommunities []*string `json:"advertisedCommunities,omitempty"`
+	AdvertisedCommunities []string `json:"advertisedCommunities,omitzero"`
 	// Required.
-	AdvertisedPublicPrefixes []*string `json:"advertisedPublicPrefixes,omitempty"`
+	AdvertisedPublicPrefixes []string `json:"advertisedPublicPrefixes,omitzero"`
 	// Optional. A new resource defaults to 0.
-	CustomerAsn *float64 `json:"customerAsn,omitempty"`
+	CustomerAsn *float64 `json:"customerAsn,omitzero"`
 	// Optional. A new resource defaults to "NONE".
-	RoutingRegistryName *string `json:"routingRegistryName,omitempty"`
+	RoutingRegistryName *string `json:"routingRegistryName,omitzero"`
 }
 
 type ExpressRouteCircuitPeeringInitParameters struct {
-	IPv4Enabled                *bool                                                            `json:"ipv4Enabled,omitempty"`
-	IPv6                       *ExpressRouteCircuitPeering_IPv6InitParameters                   `json:"ipv6,omitempty"`
-	MicrosoftPeeringConfig     *ExpressRouteCircuitPeering_MicrosoftPeeringConfigInitParameters `json:"microsoftPeeringConfig,omitempty"`
-	PeerAsn                    *float64                                                         `json:"peerAsn,omitempty"`
-	PrimaryPeerAddressPrefix   *string                                                          `json:"primaryPeerAddressPrefix,omitempty"`
-	RouteFilterID              *string                                                          `json:"routeFilterId,omitempty"`
-	RouteFilterIDRef           *reference.NamespacedReference                                   `json:"routeFilterIdRef,omitempty"`
-	RouteFilterIDSelector      *reference.NamespacedSelector                                    `json:"routeFilterIdSelector,omitempty"`
-	SecondaryPeerAddressPrefix *string                                                          `json:"secondaryPeerAddressPrefix,omitempty"`
-	SharedKeySecretRef         *xpv2.LocalSecretKeySelector                                     `json:"sharedKeySecretRef,omitempty"`
-	VlanID                     *float64                                                         `json:"vlanId,omitempty"`
-}
-
-type ExpressRouteCircuitPeering_IPv6InitParameters struct {
-	Enabled                    *bool                                                           `json:"enabled,omitempty"`
-	MicrosoftPeering           *ExpressRouteCircuitPeering_IPv6_MicrosoftPeeringInitParameters `json:"microsoftPeering,omitempty"`
-	PrimaryPeerAddressPrefix   *string                                                         `json:"primaryPeerAddressPrefix,omitempty"`
-	RouteFilterID              *string                                                         `json:"routeFilterId,omitempty"`
-	RouteFilterIDRef           *reference.NamespacedReference                                  `json:"routeFilterIdRef,omitempty"`
-	RouteFilterIDSelector      *reference.NamespacedSelector                                   `json:"routeFilterIdSelector,omitempty"`
-	SecondaryPeerAddressPrefix *string                                                         `json:"secondaryPeerAddressPrefix,omitempty"`
-}
-
-type ExpressRouteCircuitPeering_IPv6_MicrosoftPeeringInitParameters struct {
-	AdvertisedCommunities    []*string `json:"advertisedCommunities,omitempty"`
-	AdvertisedPublicPrefixes []*string `json:"advertisedPublicPrefixes,omitempty"`
-	CustomerAsn              *float64  `json:"customerAsn,omitempty"`
-	RoutingRegistryName      *string   `json:"routingRegistryName,omitempty"`
-}
-
-type ExpressRouteCircuitPeering_MicrosoftPeeringConfigInitParameters struct {
-	AdvertisedCommunities    []*string `json:"advertisedCommunities,omitempty"`
-	AdvertisedPublicPrefixes []*string `json:"advertisedPublicPrefixes,omitempty"`
-	CustomerAsn              *float64  `json:"customerAsn,omitempty"`
-	RoutingRegistryName      *string   `json:"routingRegistryName,omitempty"`
+	IPv4Enabled                *bool                                                            `json:"ipv4Enabled,omitzero"`
+	IPv6                       *ExpressRouteCircuitPeeringInitParameters_IPv6                   `json:"ipv6,omitzero"`
+	MicrosoftPeeringConfig     *ExpressRouteCircuitPeeringInitParameters_MicrosoftPeeringConfig `json:"microsoftPeeringConfig,omitzero"`
+	PeerAsn                    *float64                                                         `json:"peerAsn,omitzero"`
+	PrimaryPeerAddressPrefix   *string                                                          `json:"primaryPeerAddressPrefix,omitzero"`
+	RouteFilterID              *string                                                          `json:"routeFilterId,omitzero"`
+	RouteFilterIDRef           *reference.NamespacedReference                                   `json:"routeFilterIdRef,omitzero"`
+	RouteFilterIDSelector      *reference.NamespacedSelector                                    `json:"routeFilterIdSelector,omitzero"`
+	SecondaryPeerAddressPrefix *string                                                          `json:"secondaryPeerAddressPrefix,omitzero"`
+	SharedKeySecretRef         *xpv2.LocalSecretKeySelector                                     `json:"sharedKeySecretRef,omitzero"`
+	VlanID                     *float64                                                         `json:"vlanId,omitzero"`
 }
 
 type ExpressRouteCircuitPeeringObservation struct {
-	AzureAsn                   *float64                                                      `json:"azureAsn,omitempty"`
-	ExpressRouteCircuitName    *string                                                       `json:"expressRouteCircuitName,omitempty"`
-	GatewayManagerEtag         *string                                                       `json:"gatewayManagerEtag,omitempty"`
-	ID                         *string                                                       `json:"id,omitempty"`
-	IPv4Enabled                *bool                                                         `json:"ipv4Enabled,omitempty"`
-	IPv6                       *ExpressRouteCircuitPeering_IPv6Observation                   `json:"ipv6,omitempty"`
-	MicrosoftPeeringConfig     *ExpressRouteCircuitPeering_MicrosoftPeeringConfigObservation `json:"microsoftPeeringConfig,omitempty"`
-	PeerAsn                    *float64                                                      `json:"peerAsn,omitempty"`
-	PrimaryAzurePort           *string                                                       `json:"primaryAzurePort,omitempty"`
-	PrimaryPeerAddressPrefix   *string                                                       `json:"primaryPeerAddressPrefix,omitempty"`
-	ResourceGroupName          *string                                                       `json:"resourceGroupName,omitempty"`
-	RouteFilterID              *string                                                       `json:"routeFilterId,omitempty"`
-	SecondaryAzurePort         *string                                                       `json:"secondaryAzurePort,omitempty"`
-	SecondaryPeerAddressPrefix *string                                                       `json:"secondaryPeerAddressPrefix,omitempty"`
-	VlanID                     *float64                                                      `json:"vlanId,omitempty"`
+	AzureAsn                   *float64                                                      `json:"azureAsn,omitzero"`
+	ExpressRouteCircuitName    *string                                                       `json:"expressRouteCircuitName,omitzero"`
+	GatewayManagerEtag         *string                                                       `json:"gatewayManagerEtag,omitzero"`
+	ID                         *string                                                       `json:"id,omitzero"`
+	IPv4Enabled                *bool                                                         `json:"ipv4Enabled,omitzero"`
+	IPv6                       *ExpressRouteCircuitPeeringObservation_IPv6                   `json:"ipv6,omitzero"`
+	MicrosoftPeeringConfig     *ExpressRouteCircuitPeeringObservation_MicrosoftPeeringConfig `json:"microsoftPeeringConfig,omitzero"`
+	PeerAsn                    *float64                                                      `json:"peerAsn,omitzero"`
+	PrimaryAzurePort           *string                                                       `json:"primaryAzurePort,omitzero"`
+	PrimaryPeerAddressPrefix   *string                                                       `json:"primaryPeerAddressPrefix,omitzero"`
+	ResourceGroupName          *string                                                       `json:"resourceGroupName,omitzero"`
+	RouteFilterID              *string                                                       `json:"routeFilterId,omitzero"`
+	SecondaryAzurePort         *string                                                       `json:"secondaryAzurePort,omitzero"`
+	SecondaryPeerAddressPrefix *string                                                       `json:"secondaryPeerAddressPrefix,omitzero"`
+	VlanID                     *float64                                                      `json:"vlanId,omitzero"`
 }
 
-type ExpressRouteCircuitPeering_IPv6Observation struct {
-	Enabled                    *bool                                                        `json:"enabled,omitempty"`
-	MicrosoftPeering           *ExpressRouteCircuitPeering_IPv6_MicrosoftPeeringObservation `json:"microsoftPeering,omitempty"`
-	PrimaryPeerAddressPrefix   *string                                                      `json:"primaryPeerAddressPrefix,omitempty"`
-	RouteFilterID              *string                                                      `json:"routeFilterId,omitempty"`
-	SecondaryPeerAddressPrefix *string                                                      `json:"secondaryPeerAddressPrefix,omitempty"`
+type ExpressRouteCircuitPeeringObservation_IPv6 struct {
+	Enabled                    *bool                                                        `json:"enabled,omitzero"`
+	MicrosoftPeering           *ExpressRouteCircuitPeeringObservation_IPv6_MicrosoftPeering `json:"microsoftPeering,omitzero"`
+	PrimaryPeerAddressPrefix   *string                                                      `json:"primaryPeerAddressPrefix,omitzero"`
+	RouteFilterID              *string                                                      `json:"routeFilterId,omitzero"`
+	SecondaryPeerAddressPrefix *string                                                      `json:"secondaryPeerAddressPrefix,omitzero"`
 }
 
-type ExpressRouteCircuitPeering_IPv6_MicrosoftPeeringObservation struct {
-	AdvertisedCommunities    []*string `json:"advertisedCommunities,omitempty"`
-	AdvertisedPublicPrefixes []*string `json:"advertisedPublicPrefixes,omitempty"`
-	CustomerAsn              *float64  `json:"customerAsn,omitempty"`
-	RoutingRegistryName      *string   `json:"routingRegistryName,omitempty"`
+type ExpressRouteCircuitPeeringObservation_IPv6_MicrosoftPeering struct {
+	AdvertisedCommunities    []string `json:"advertisedCommunities,omitzero"`
+	AdvertisedPublicPrefixes []string `json:"advertisedPublicPrefixes,omitzero"`
+	CustomerAsn              *float64 `json:"customerAsn,omitzero"`
+	RoutingRegistryName      *string  `json:"routingRegistryName,omitzero"`
 }
 
-type ExpressRouteCircuitPeering_MicrosoftPeeringConfigObservation struct {
-	AdvertisedCommunities    []*string `json:"advertisedCommunities,omitempty"`
-	AdvertisedPublicPrefixes []*string `json:"advertisedPublicPrefixes,omitempty"`
-	CustomerAsn              *float64  `json:"customerAsn,omitempty"`
-	RoutingRegistryName      *string   `json:"routingRegistryName,omitempty"`
+type ExpressRouteCircuitPeeringObservation_MicrosoftPeeringConfig struct {
+	AdvertisedCommunities    []string `json:"advertisedCommunities,omitzero"`
+	AdvertisedPublicPrefixes []string `json:"advertisedPublicPrefixes,omitzero"`
+	CustomerAsn              *float64 `json:"customerAsn,omitzero"`
+	RoutingRegistryName      *string  `json:"routingRegistryName,omitzero"`
+}
+
+func (o *ExpressRouteCircuitPeering) DeepCopy() *ExpressRouteCircuitPeering {
+	return managed.DeepCopy(o)
+}
+func (o *ExpressRouteCircuitPeering) DeepCopyInto(out *ExpressRouteCircuitPeering) {
+	*out = *o.DeepCopy()
+}
+func (o *ExpressRouteCircuitPeering) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ExpressRouteCircuitPeeringList) DeepCopy() *ExpressRouteCircuitPeeringList {
+	return managed.DeepCopy(l)
+}
+func (l *ExpressRouteCircuitPeeringList) DeepCopyInto(out *ExpressRouteCircuitPeeringList) {
+	*out = *l.DeepCopy()
+}
+func (l *ExpressRouteCircuitPeeringList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ExpressRouteCircuitPeeringList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,65 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ExpressRoutePortAuthorization manages what azurerm calls azurerm_express_route_port_authorization. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/express_route_port_authorization.html.markdown
-//
-// +kubebuilder:object:root=true
 type ExpressRoutePortAuthorization struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ExpressRoutePortAuthorizationSpec   `json:"spec"`
-	Status ExpressRoutePortAuthorizationStatus `json:"status,omitzero"`
+	namespaced.Spec[ExpressRoutePortAuthorizationParameters, ExpressRoutePortAuthorizationInitParameters] `json:"spec"`
+	managed.Status[ExpressRoutePortAuthorizationObservation]                                              `json:"status,omitzero"`
 }
 
-// ExpressRoutePortAuthorizationList is a list of ExpressRoutePortAuthorization.
-//
-// +kubebuilder:object:root=true
-type ExpressRoutePortAuthorizationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ExpressRoutePortAuthorization_Kind           = "ExpressRoutePortAuthorization"
+	ExpressRoutePortAuthorization_GroupKind      = ExpressRoutePortAuthorization_Kind + "." + CRDGroup
+	ExpressRoutePortAuthorization_KindAPIVersion = ExpressRoutePortAuthorization_GroupKind + "/" + CRDVersion
+)
 
-	Items []ExpressRoutePortAuthorization `json:"items"`
-}
+var ExpressRoutePortAuthorization_GroupVersionKind = CRDGroupVersion.WithKind(ExpressRoutePortAuthorization_Kind)
 
-// ExpressRoutePortAuthorizationSpec is the wanted state.
-type ExpressRoutePortAuthorizationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ExpressRoutePortAuthorizationParameters     `json:"forProvider"`
-	InitProvider ExpressRoutePortAuthorizationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ExpressRoutePortAuthorizationStatus is the observed state.
-type ExpressRoutePortAuthorizationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ExpressRoutePortAuthorizationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ExpressRoutePortAuthorizationList   managed.List[ExpressRoutePortAuthorization]
+	ExpressRoutePortAuthorizationSpec   = namespaced.Spec[ExpressRoutePortAuthorizationParameters, ExpressRoutePortAuthorizationInitParameters]
+	ExpressRoutePortAuthorizationStatus = managed.Status[ExpressRoutePortAuthorizationObservation]
+)
 
 type ExpressRoutePortAuthorizationParameters struct {
 	// Required. A reference takes the external name of a ExpressRoutePort in provider-azure-network. Can't change once the resource exists.
-	ExpressRoutePortName         *string                        `json:"expressRoutePortName,omitempty"`
-	ExpressRoutePortNameRef      *reference.NamespacedReference `json:"expressRoutePortNameRef,omitempty"`
-	ExpressRoutePortNameSelector *reference.NamespacedSelector  `json:"expressRoutePortNameSelector,omitempty"`
+	ExpressRoutePortName         *string                        `json:"expressRoutePortName,omitzero"`
+	ExpressRoutePortNameRef      *reference.NamespacedReference `json:"expressRoutePortNameRef,omitzero"`
+	ExpressRoutePortNameSelector *reference.NamespacedSelector  `json:"expressRoutePortNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 }
 
 type ExpressRoutePortAuthorizationInitParameters struct {
 }
 
 type ExpressRoutePortAuthorizationObservation struct {
-	AuthorizationUseStatus *string `json:"authorizationUseStatus,omitempty"`
-	ExpressRoutePortName   *string `json:"expressRoutePortName,omitempty"`
-	ID                     *string `json:"id,omitempty"`
-	ResourceGroupName      *string `json:"resourceGroupName,omitempty"`
+	AuthorizationUseStatus *string `json:"authorizationUseStatus,omitzero"`
+	ExpressRoutePortName   *string `json:"expressRoutePortName,omitzero"`
+	ID                     *string `json:"id,omitzero"`
+	ResourceGroupName      *string `json:"resourceGroupName,omitzero"`
+}
+
+func (o *ExpressRoutePortAuthorization) DeepCopy() *ExpressRoutePortAuthorization {
+	return managed.DeepCopy(o)
+}
+func (o *ExpressRoutePortAuthorization) DeepCopyInto(out *ExpressRoutePortAuthorization) {
+	*out = *o.DeepCopy()
+}
+func (o *ExpressRoutePortAuthorization) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ExpressRoutePortAuthorizationList) DeepCopy() *ExpressRoutePortAuthorizationList {
+	return managed.DeepCopy(l)
+}
+func (l *ExpressRoutePortAuthorizationList) DeepCopyInto(out *ExpressRoutePortAuthorizationList) {
+	*out = *l.DeepCopy()
+}
+func (l *ExpressRoutePortAuthorizationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ExpressRoutePortAuthorizationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

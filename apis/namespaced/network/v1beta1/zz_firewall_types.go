@@ -3,198 +3,173 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Firewall manages what azurerm calls azurerm_firewall. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall.html.markdown
-//
-// +kubebuilder:object:root=true
 type Firewall struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallSpec   `json:"spec"`
-	Status FirewallStatus `json:"status,omitzero"`
+	namespaced.Spec[FirewallParameters, FirewallInitParameters] `json:"spec"`
+	managed.Status[FirewallObservation]                         `json:"status,omitzero"`
 }
 
-// FirewallList is a list of Firewall.
-//
-// +kubebuilder:object:root=true
-type FirewallList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Firewall_Kind           = "Firewall"
+	Firewall_GroupKind      = Firewall_Kind + "." + CRDGroup
+	Firewall_KindAPIVersion = Firewall_GroupKind + "/" + CRDVersion
+)
 
-	Items []Firewall `json:"items"`
-}
+var Firewall_GroupVersionKind = CRDGroupVersion.WithKind(Firewall_Kind)
 
-// FirewallSpec is the wanted state.
-type FirewallSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallParameters     `json:"forProvider"`
-	InitProvider FirewallInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallStatus is the observed state.
-type FirewallStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallList                                     managed.List[Firewall]
+	FirewallSpec                                     = namespaced.Spec[FirewallParameters, FirewallInitParameters]
+	FirewallStatus                                   = managed.Status[FirewallObservation]
+	FirewallInitParameters_IPConfiguration           = FirewallParameters_IPConfiguration
+	FirewallInitParameters_ManagementIPConfiguration = FirewallParameters_ManagementIPConfiguration
+	FirewallInitParameters_VirtualHub                = FirewallParameters_VirtualHub
+)
 
 type FirewallParameters struct {
 	// Optional. If unset, Azure chooses.
-	DNSProxyEnabled *bool `json:"dnsProxyEnabled,omitempty"`
+	DNSProxyEnabled *bool `json:"dnsProxyEnabled,omitzero"`
 	// Optional.
-	DNSServers []*string `json:"dnsServers,omitempty"`
+	DNSServers []string `json:"dnsServers,omitzero"`
 	// Optional. A reference takes the ID of a FirewallPolicy in provider-azure-network.
-	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Optional.
-	IPConfiguration []Firewall_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []FirewallParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ManagementIPConfiguration *Firewall_ManagementIPConfigurationParameters `json:"managementIpConfiguration,omitempty"`
+	ManagementIPConfiguration *FirewallParameters_ManagementIPConfiguration `json:"managementIpConfiguration,omitzero"`
 	// Optional.
-	PrivateIPRanges []*string `json:"privateIpRanges,omitempty"`
+	PrivateIPRanges []string `json:"privateIpRanges,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "AZFW_Hub", "AZFW_VNet". Can't change once the resource exists.
-	SkuName *string `json:"skuName,omitempty"`
+	SkuName *string `json:"skuName,omitzero"`
 	// Required. One of "Basic", "Premium", "Standard".
-	SkuTier *string `json:"skuTier,omitempty"`
+	SkuTier *string `json:"skuTier,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. One of "Alert", "Deny", "Off". If unset, Azure chooses.
-	ThreatIntelMode *string `json:"threatIntelMode,omitempty"`
+	ThreatIntelMode *string `json:"threatIntelMode,omitzero"`
 	// Optional.
-	VirtualHub *Firewall_VirtualHubParameters `json:"virtualHub,omitempty"`
+	VirtualHub *FirewallParameters_VirtualHub `json:"virtualHub,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
-type Firewall_IPConfigurationParameters struct {
+type FirewallParameters_IPConfiguration struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
-type Firewall_ManagementIPConfigurationParameters struct {
+type FirewallParameters_ManagementIPConfiguration struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a PublicIP in provider-azure-network.
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
-type Firewall_VirtualHubParameters struct {
+type FirewallParameters_VirtualHub struct {
 	// Optional. A new resource defaults to 1.
-	PublicIPCount *float64 `json:"publicIpCount,omitempty"`
+	PublicIPCount *float64 `json:"publicIpCount,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network.
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 }
 
 type FirewallInitParameters struct {
-	DNSProxyEnabled           *bool                                             `json:"dnsProxyEnabled,omitempty"`
-	DNSServers                []*string                                         `json:"dnsServers,omitempty"`
-	FirewallPolicyID          *string                                           `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef       *reference.NamespacedReference                    `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector  *reference.NamespacedSelector                     `json:"firewallPolicyIdSelector,omitempty"`
-	IPConfiguration           []Firewall_IPConfigurationInitParameters          `json:"ipConfiguration,omitempty"`
-	Location                  *string                                           `json:"location,omitempty"`
-	ManagementIPConfiguration *Firewall_ManagementIPConfigurationInitParameters `json:"managementIpConfiguration,omitempty"`
-	PrivateIPRanges           []*string                                         `json:"privateIpRanges,omitempty"`
-	SkuName                   *string                                           `json:"skuName,omitempty"`
-	SkuTier                   *string                                           `json:"skuTier,omitempty"`
-	Tags                      map[string]*string                                `json:"tags,omitempty"`
-	ThreatIntelMode           *string                                           `json:"threatIntelMode,omitempty"`
-	VirtualHub                *Firewall_VirtualHubInitParameters                `json:"virtualHub,omitempty"`
-	Zones                     []*string                                         `json:"zones,omitempty"`
-}
-
-type Firewall_IPConfigurationInitParameters struct {
-	Name                      *string                        `json:"name,omitempty"`
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                  *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef               *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-}
-
-type Firewall_ManagementIPConfigurationInitParameters struct {
-	Name                      *string                        `json:"name,omitempty"`
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                  *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef               *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-}
-
-type Firewall_VirtualHubInitParameters struct {
-	PublicIPCount        *float64                       `json:"publicIpCount,omitempty"`
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	DNSProxyEnabled           *bool                                             `json:"dnsProxyEnabled,omitzero"`
+	DNSServers                []string                                          `json:"dnsServers,omitzero"`
+	FirewallPolicyID          *string                                           `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef       *reference.NamespacedReference                    `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector  *reference.NamespacedSelector                     `json:"firewallPolicyIdSelector,omitzero"`
+	IPConfiguration           []FirewallInitParameters_IPConfiguration          `json:"ipConfiguration,omitzero"`
+	Location                  *string                                           `json:"location,omitzero"`
+	ManagementIPConfiguration *FirewallInitParameters_ManagementIPConfiguration `json:"managementIpConfiguration,omitzero"`
+	PrivateIPRanges           []string                                          `json:"privateIpRanges,omitzero"`
+	SkuName                   *string                                           `json:"skuName,omitzero"`
+	SkuTier                   *string                                           `json:"skuTier,omitzero"`
+	Tags                      map[string]string                                 `json:"tags,omitzero"`
+	ThreatIntelMode           *string                                           `json:"threatIntelMode,omitzero"`
+	VirtualHub                *FirewallInitParameters_VirtualHub                `json:"virtualHub,omitzero"`
+	Zones                     []string                                          `json:"zones,omitzero"`
 }
 
 type FirewallObservation struct {
-	DNSProxyEnabled           *bool                                          `json:"dnsProxyEnabled,omitempty"`
-	DNSServers                []*string                                      `json:"dnsServers,omitempty"`
-	FirewallPolicyID          *string                                        `json:"firewallPolicyId,omitempty"`
-	ID                        *string                                        `json:"id,omitempty"`
-	IPConfiguration           []Firewall_IPConfigurationObservation          `json:"ipConfiguration,omitempty"`
-	Location                  *string                                        `json:"location,omitempty"`
-	ManagementIPConfiguration *Firewall_ManagementIPConfigurationObservation `json:"managementIpConfiguration,omitempty"`
-	PrivateIPRanges           []*string                                      `json:"privateIpRanges,omitempty"`
-	ResourceGroupName         *string                                        `json:"resourceGroupName,omitempty"`
-	SkuName                   *string                                        `json:"skuName,omitempty"`
-	SkuTier                   *string                                        `json:"skuTier,omitempty"`
-	Tags                      map[string]*string                             `json:"tags,omitempty"`
-	ThreatIntelMode           *string                                        `json:"threatIntelMode,omitempty"`
-	VirtualHub                *Firewall_VirtualHubObservation                `json:"virtualHub,omitempty"`
-	Zones                     []*string                                      `json:"zones,omitempty"`
+	DNSProxyEnabled           *bool                                          `json:"dnsProxyEnabled,omitzero"`
+	DNSServers                []string                                       `json:"dnsServers,omitzero"`
+	FirewallPolicyID          *string                                        `json:"firewallPolicyId,omitzero"`
+	ID                        *string                                        `json:"id,omitzero"`
+	IPConfiguration           []FirewallObservation_IPConfiguration          `json:"ipConfiguration,omitzero"`
+	Location                  *string                                        `json:"location,omitzero"`
+	ManagementIPConfiguration *FirewallObservation_ManagementIPConfiguration `json:"managementIpConfiguration,omitzero"`
+	PrivateIPRanges           []string                                       `json:"privateIpRanges,omitzero"`
+	ResourceGroupName         *string                                        `json:"resourceGroupName,omitzero"`
+	SkuName                   *string                                        `json:"skuName,omitzero"`
+	SkuTier                   *string                                        `json:"skuTier,omitzero"`
+	Tags                      map[string]string                              `json:"tags,omitzero"`
+	ThreatIntelMode           *string                                        `json:"threatIntelMode,omitzero"`
+	VirtualHub                *FirewallObservation_VirtualHub                `json:"virtualHub,omitzero"`
+	Zones                     []string                                       `json:"zones,omitzero"`
 }
 
-type Firewall_IPConfigurationObservation struct {
-	Name              *string `json:"name,omitempty"`
-	PrivateIPAddress  *string `json:"privateIpAddress,omitempty"`
-	PublicIPAddressID *string `json:"publicIpAddressId,omitempty"`
-	SubnetID          *string `json:"subnetId,omitempty"`
+type FirewallObservation_IPConfiguration struct {
+	Name              *string `json:"name,omitzero"`
+	PrivateIPAddress  *string `json:"privateIpAddress,omitzero"`
+	PublicIPAddressID *string `json:"publicIpAddressId,omitzero"`
+	SubnetID          *string `json:"subnetId,omitzero"`
 }
 
-type Firewall_ManagementIPConfigurationObservation struct {
-	Name              *string `json:"name,omitempty"`
-	PrivateIPAddress  *string `json:"privateIpAddress,omitempty"`
-	PublicIPAddressID *string `json:"publicIpAddressId,omitempty"`
-	SubnetID          *string `json:"subnetId,omitempty"`
+type FirewallObservation_ManagementIPConfiguration struct {
+	Name              *string `json:"name,omitzero"`
+	PrivateIPAddress  *string `json:"privateIpAddress,omitzero"`
+	PublicIPAddressID *string `json:"publicIpAddressId,omitzero"`
+	SubnetID          *string `json:"subnetId,omitzero"`
 }
 
-type Firewall_VirtualHubObservation struct {
-	PrivateIPAddress  *string   `json:"privateIpAddress,omitempty"`
-	PublicIPAddresses []*string `json:"publicIpAddresses,omitempty"`
-	PublicIPCount     *float64  `json:"publicIpCount,omitempty"`
-	VirtualHubID      *string   `json:"virtualHubId,omitempty"`
+type FirewallObservation_VirtualHub struct {
+	PrivateIPAddress  *string  `json:"privateIpAddress,omitzero"`
+	PublicIPAddresses []string `json:"publicIpAddresses,omitzero"`
+	PublicIPCount     *float64 `json:"publicIpCount,omitzero"`
+	VirtualHubID      *string  `json:"virtualHubId,omitzero"`
 }
+
+func (o *Firewall) DeepCopy() *Firewall                { return managed.DeepCopy(o) }
+func (o *Firewall) DeepCopyInto(out *Firewall)         { *out = *o.DeepCopy() }
+func (o *Firewall) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *FirewallList) DeepCopy() *FirewallList        { return managed.DeepCopy(l) }
+func (l *FirewallList) DeepCopyInto(out *FirewallList) { *out = *l.DeepCopy() }
+func (l *FirewallList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *FirewallList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,130 +3,130 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallApplicationRuleCollection manages what azurerm calls azurerm_firewall_application_rule_collection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_application_rule_collection.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallApplicationRuleCollection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallApplicationRuleCollectionSpec   `json:"spec"`
-	Status FirewallApplicationRuleCollectionStatus `json:"status,omitzero"`
+	namespaced.Spec[FirewallApplicationRuleCollectionParameters, FirewallApplicationRuleCollectionInitParameters] `json:"spec"`
+	managed.Status[FirewallApplicationRuleCollectionObservation]                                                  `json:"status,omitzero"`
 }
 
-// FirewallApplicationRuleCollectionList is a list of FirewallApplicationRuleCollection.
-//
-// +kubebuilder:object:root=true
-type FirewallApplicationRuleCollectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallApplicationRuleCollection_Kind           = "FirewallApplicationRuleCollection"
+	FirewallApplicationRuleCollection_GroupKind      = FirewallApplicationRuleCollection_Kind + "." + CRDGroup
+	FirewallApplicationRuleCollection_KindAPIVersion = FirewallApplicationRuleCollection_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallApplicationRuleCollection `json:"items"`
-}
+var FirewallApplicationRuleCollection_GroupVersionKind = CRDGroupVersion.WithKind(FirewallApplicationRuleCollection_Kind)
 
-// FirewallApplicationRuleCollectionSpec is the wanted state.
-type FirewallApplicationRuleCollectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallApplicationRuleCollectionParameters     `json:"forProvider"`
-	InitProvider FirewallApplicationRuleCollectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallApplicationRuleCollectionStatus is the observed state.
-type FirewallApplicationRuleCollectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallApplicationRuleCollectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallApplicationRuleCollectionList                         managed.List[FirewallApplicationRuleCollection]
+	FirewallApplicationRuleCollectionSpec                         = namespaced.Spec[FirewallApplicationRuleCollectionParameters, FirewallApplicationRuleCollectionInitParameters]
+	FirewallApplicationRuleCollectionStatus                       = managed.Status[FirewallApplicationRuleCollectionObservation]
+	FirewallApplicationRuleCollectionInitParameters_Rule          = FirewallApplicationRuleCollectionParameters_Rule
+	FirewallApplicationRuleCollectionInitParameters_Rule_Protocol = FirewallApplicationRuleCollectionParameters_Rule_Protocol
+)
 
 type FirewallApplicationRuleCollectionParameters struct {
 	// Required. One of "Allow", "Deny".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required. A reference takes the external name of a Firewall in provider-azure-network. Can't change once the resource exists.
-	AzureFirewallName         *string                        `json:"azureFirewallName,omitempty"`
-	AzureFirewallNameRef      *reference.NamespacedReference `json:"azureFirewallNameRef,omitempty"`
-	AzureFirewallNameSelector *reference.NamespacedSelector  `json:"azureFirewallNameSelector,omitempty"`
+	AzureFirewallName         *string                        `json:"azureFirewallName,omitzero"`
+	AzureFirewallNameRef      *reference.NamespacedReference `json:"azureFirewallNameRef,omitzero"`
+	AzureFirewallNameSelector *reference.NamespacedSelector  `json:"azureFirewallNameSelector,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Rule []FirewallApplicationRuleCollection_RuleParameters `json:"rule,omitempty"`
+	Rule []FirewallApplicationRuleCollectionParameters_Rule `json:"rule,omitzero"`
 }
 
-type FirewallApplicationRuleCollection_RuleParameters struct {
+type FirewallApplicationRuleCollectionParameters_Rule struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	FqdnTags []*string `json:"fqdnTags,omitempty"`
+	FqdnTags []string `json:"fqdnTags,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Protocol []FirewallApplicationRuleCollection_Rule_ProtocolParameters `json:"protocol,omitempty"`
+	Protocol []FirewallApplicationRuleCollectionParameters_Rule_Protocol `json:"protocol,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 	// Optional.
-	TargetFqdns []*string `json:"targetFqdns,omitempty"`
+	TargetFqdns []string `json:"targetFqdns,omitzero"`
 }
 
-type FirewallApplicationRuleCollection_Rule_ProtocolParameters struct {
+type FirewallApplicationRuleCollectionParameters_Rule_Protocol struct {
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Required. One of "Http", "Https", "Mssql".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type FirewallApplicationRuleCollectionInitParameters struct {
-	Action   *string                                                `json:"action,omitempty"`
-	Priority *float64                                               `json:"priority,omitempty"`
-	Rule     []FirewallApplicationRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallApplicationRuleCollection_RuleInitParameters struct {
-	Description     *string                                                         `json:"description,omitempty"`
-	FqdnTags        []*string                                                       `json:"fqdnTags,omitempty"`
-	Name            *string                                                         `json:"name,omitempty"`
-	Protocol        []FirewallApplicationRuleCollection_Rule_ProtocolInitParameters `json:"protocol,omitempty"`
-	SourceAddresses []*string                                                       `json:"sourceAddresses,omitempty"`
-	SourceIPGroups  []*string                                                       `json:"sourceIpGroups,omitempty"`
-	TargetFqdns     []*string                                                       `json:"targetFqdns,omitempty"`
-}
-
-type FirewallApplicationRuleCollection_Rule_ProtocolInitParameters struct {
-	Port *float64 `json:"port,omitempty"`
-	Type *string  `json:"type,omitempty"`
+	Action   *string                                                `json:"action,omitzero"`
+	Priority *float64                                               `json:"priority,omitzero"`
+	Rule     []FirewallApplicationRuleCollectionInitParameters_Rule `json:"rule,omitzero"`
 }
 
 type FirewallApplicationRuleCollectionObservation struct {
-	Action            *string                                             `json:"action,omitempty"`
-	AzureFirewallName *string                                             `json:"azureFirewallName,omitempty"`
-	ID                *string                                             `json:"id,omitempty"`
-	Priority          *float64                                            `json:"priority,omitempty"`
-	ResourceGroupName *string                                             `json:"resourceGroupName,omitempty"`
-	Rule              []FirewallApplicationRuleCollection_RuleObservation `json:"rule,omitempty"`
+	Action            *string                                             `json:"action,omitzero"`
+	AzureFirewallName *string                                             `json:"azureFirewallName,omitzero"`
+	ID                *string                                             `json:"id,omitzero"`
+	Priority          *float64                                            `json:"priority,omitzero"`
+	ResourceGroupName *string                                             `json:"resourceGroupName,omitzero"`
+	Rule              []FirewallApplicationRuleCollectionObservation_Rule `json:"rule,omitzero"`
 }
 
-type FirewallApplicationRuleCollection_RuleObservation struct {
-	Description     *string                                                      `json:"description,omitempty"`
-	FqdnTags        []*string                                                    `json:"fqdnTags,omitempty"`
-	Name            *string                                                      `json:"name,omitempty"`
-	Protocol        []FirewallApplicationRuleCollection_Rule_ProtocolObservation `json:"protocol,omitempty"`
-	SourceAddresses []*string                                                    `json:"sourceAddresses,omitempty"`
-	SourceIPGroups  []*string                                                    `json:"sourceIpGroups,omitempty"`
-	TargetFqdns     []*string                                                    `json:"targetFqdns,omitempty"`
+type FirewallApplicationRuleCollectionObservation_Rule struct {
+	Description     *string                                                      `json:"description,omitzero"`
+	FqdnTags        []string                                                     `json:"fqdnTags,omitzero"`
+	Name            *string                                                      `json:"name,omitzero"`
+	Protocol        []FirewallApplicationRuleCollectionObservation_Rule_Protocol `json:"protocol,omitzero"`
+	SourceAddresses []string                                                     `json:"sourceAddresses,omitzero"`
+	SourceIPGroups  []string                                                     `json:"sourceIpGroups,omitzero"`
+	TargetFqdns     []string                                                     `json:"targetFqdns,omitzero"`
 }
 
-type FirewallApplicationRuleCollection_Rule_ProtocolObservation struct {
-	Port *float64 `json:"port,omitempty"`
-	Type *string  `json:"type,omitempty"`
+type FirewallApplicationRuleCollectionObservation_Rule_Protocol struct {
+	Port *float64 `json:"port,omitzero"`
+	Type *string  `json:"type,omitzero"`
+}
+
+func (o *FirewallApplicationRuleCollection) DeepCopy() *FirewallApplicationRuleCollection {
+	return managed.DeepCopy(o)
+}
+func (o *FirewallApplicationRuleCollection) DeepCopyInto(out *FirewallApplicationRuleCollection) {
+	*out = *o.DeepCopy()
+}
+func (o *FirewallApplicationRuleCollection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FirewallApplicationRuleCollectionList) DeepCopy() *FirewallApplicationRuleCollectionList {
+	return managed.DeepCopy(l)
+}
+func (l *FirewallApplicationRuleCollectionList) DeepCopyInto(out *FirewallApplicationRuleCollectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *FirewallApplicationRuleCollectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FirewallApplicationRuleCollectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

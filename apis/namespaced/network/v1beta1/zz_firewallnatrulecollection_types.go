@@ -3,125 +3,121 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallNATRuleCollection manages what azurerm calls azurerm_firewall_nat_rule_collection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_nat_rule_collection.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallNATRuleCollection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallNATRuleCollectionSpec   `json:"spec"`
-	Status FirewallNATRuleCollectionStatus `json:"status,omitzero"`
+	namespaced.Spec[FirewallNATRuleCollectionParameters, FirewallNATRuleCollectionInitParameters] `json:"spec"`
+	managed.Status[FirewallNATRuleCollectionObservation]                                          `json:"status,omitzero"`
 }
 
-// FirewallNATRuleCollectionList is a list of FirewallNATRuleCollection.
-//
-// +kubebuilder:object:root=true
-type FirewallNATRuleCollectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallNATRuleCollection_Kind           = "FirewallNATRuleCollection"
+	FirewallNATRuleCollection_GroupKind      = FirewallNATRuleCollection_Kind + "." + CRDGroup
+	FirewallNATRuleCollection_KindAPIVersion = FirewallNATRuleCollection_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallNATRuleCollection `json:"items"`
-}
+var FirewallNATRuleCollection_GroupVersionKind = CRDGroupVersion.WithKind(FirewallNATRuleCollection_Kind)
 
-// FirewallNATRuleCollectionSpec is the wanted state.
-type FirewallNATRuleCollectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallNATRuleCollectionParameters     `json:"forProvider"`
-	InitProvider FirewallNATRuleCollectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallNATRuleCollectionStatus is the observed state.
-type FirewallNATRuleCollectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallNATRuleCollectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallNATRuleCollectionList                managed.List[FirewallNATRuleCollection]
+	FirewallNATRuleCollectionSpec                = namespaced.Spec[FirewallNATRuleCollectionParameters, FirewallNATRuleCollectionInitParameters]
+	FirewallNATRuleCollectionStatus              = managed.Status[FirewallNATRuleCollectionObservation]
+	FirewallNATRuleCollectionInitParameters_Rule = FirewallNATRuleCollectionParameters_Rule
+)
 
 type FirewallNATRuleCollectionParameters struct {
 	// Required. One of "Dnat", "Snat".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required. A reference takes the external name of a Firewall in provider-azure-network. Can't change once the resource exists.
-	AzureFirewallName         *string                        `json:"azureFirewallName,omitempty"`
-	AzureFirewallNameRef      *reference.NamespacedReference `json:"azureFirewallNameRef,omitempty"`
-	AzureFirewallNameSelector *reference.NamespacedSelector  `json:"azureFirewallNameSelector,omitempty"`
+	AzureFirewallName         *string                        `json:"azureFirewallName,omitzero"`
+	AzureFirewallNameRef      *reference.NamespacedReference `json:"azureFirewallNameRef,omitzero"`
+	AzureFirewallNameSelector *reference.NamespacedSelector  `json:"azureFirewallNameSelector,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Rule []FirewallNATRuleCollection_RuleParameters `json:"rule,omitempty"`
+	Rule []FirewallNATRuleCollectionParameters_Rule `json:"rule,omitzero"`
 }
 
-type FirewallNATRuleCollection_RuleParameters struct {
+type FirewallNATRuleCollectionParameters_Rule struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ip address of a PublicIP in provider-azure-network.
-	DestinationAddresses         []*string                       `json:"destinationAddresses,omitempty"`
-	DestinationAddressesRefs     []reference.NamespacedReference `json:"destinationAddressesRefs,omitempty"`
-	DestinationAddressesSelector *reference.NamespacedSelector   `json:"destinationAddressesSelector,omitempty"`
+	DestinationAddresses         []string                        `json:"destinationAddresses,omitzero"`
+	DestinationAddressesRefs     []reference.NamespacedReference `json:"destinationAddressesRefs,omitzero"`
+	DestinationAddressesSelector *reference.NamespacedSelector   `json:"destinationAddressesSelector,omitzero"`
 	// Required.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
+	DestinationPorts []string `json:"destinationPorts,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Any", "ICMP", "TCP", "UDP".
-	Protocols []*string `json:"protocols,omitempty"`
+	Protocols []string `json:"protocols,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 	// Required.
-	TranslatedAddress *string `json:"translatedAddress,omitempty"`
+	TranslatedAddress *string `json:"translatedAddress,omitzero"`
 	// Required.
-	TranslatedPort *string `json:"translatedPort,omitempty"`
+	TranslatedPort *string `json:"translatedPort,omitzero"`
 }
 
 type FirewallNATRuleCollectionInitParameters struct {
-	Action   *string                                        `json:"action,omitempty"`
-	Priority *float64                                       `json:"priority,omitempty"`
-	Rule     []FirewallNATRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallNATRuleCollection_RuleInitParameters struct {
-	Description                  *string                         `json:"description,omitempty"`
-	DestinationAddresses         []*string                       `json:"destinationAddresses,omitempty"`
-	DestinationAddressesRefs     []reference.NamespacedReference `json:"destinationAddressesRefs,omitempty"`
-	DestinationAddressesSelector *reference.NamespacedSelector   `json:"destinationAddressesSelector,omitempty"`
-	DestinationPorts             []*string                       `json:"destinationPorts,omitempty"`
-	Name                         *string                         `json:"name,omitempty"`
-	Protocols                    []*string                       `json:"protocols,omitempty"`
-	SourceAddresses              []*string                       `json:"sourceAddresses,omitempty"`
-	SourceIPGroups               []*string                       `json:"sourceIpGroups,omitempty"`
-	TranslatedAddress            *string                         `json:"translatedAddress,omitempty"`
-	TranslatedPort               *string                         `json:"translatedPort,omitempty"`
+	Action   *string                                        `json:"action,omitzero"`
+	Priority *float64                                       `json:"priority,omitzero"`
+	Rule     []FirewallNATRuleCollectionInitParameters_Rule `json:"rule,omitzero"`
 }
 
 type FirewallNATRuleCollectionObservation struct {
-	Action            *string                                     `json:"action,omitempty"`
-	AzureFirewallName *string                                     `json:"azureFirewallName,omitempty"`
-	ID                *string                                     `json:"id,omitempty"`
-	Priority          *float64                                    `json:"priority,omitempty"`
-	ResourceGroupName *string                                     `json:"resourceGroupName,omitempty"`
-	Rule              []FirewallNATRuleCollection_RuleObservation `json:"rule,omitempty"`
+	Action            *string                                     `json:"action,omitzero"`
+	AzureFirewallName *string                                     `json:"azureFirewallName,omitzero"`
+	ID                *string                                     `json:"id,omitzero"`
+	Priority          *float64                                    `json:"priority,omitzero"`
+	ResourceGroupName *string                                     `json:"resourceGroupName,omitzero"`
+	Rule              []FirewallNATRuleCollectionObservation_Rule `json:"rule,omitzero"`
 }
 
-type FirewallNATRuleCollection_RuleObservation struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
-	TranslatedAddress    *string   `json:"translatedAddress,omitempty"`
-	TranslatedPort       *string   `json:"translatedPort,omitempty"`
+type FirewallNATRuleCollectionObservation_Rule struct {
+	Description          *string  `json:"description,omitzero"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
+	DestinationPorts     []string `json:"destinationPorts,omitzero"`
+	Name                 *string  `json:"name,omitzero"`
+	Protocols            []string `json:"protocols,omitzero"`
+	SourceAddresses      []string `json:"sourceAddresses,omitzero"`
+	SourceIPGroups       []string `json:"sourceIpGroups,omitzero"`
+	TranslatedAddress    *string  `json:"translatedAddress,omitzero"`
+	TranslatedPort       *string  `json:"translatedPort,omitzero"`
+}
+
+func (o *FirewallNATRuleCollection) DeepCopy() *FirewallNATRuleCollection { return managed.DeepCopy(o) }
+func (o *FirewallNATRuleCollection) DeepCopyInto(out *FirewallNATRuleCollection) {
+	*out = *o.DeepCopy()
+}
+func (o *FirewallNATRuleCollection) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *FirewallNATRuleCollectionList) DeepCopy() *FirewallNATRuleCollectionList {
+	return managed.DeepCopy(l)
+}
+func (l *FirewallNATRuleCollectionList) DeepCopyInto(out *FirewallNATRuleCollectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *FirewallNATRuleCollectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FirewallNATRuleCollectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,121 +3,123 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallNetworkRuleCollection manages what azurerm calls azurerm_firewall_network_rule_collection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_network_rule_collection.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallNetworkRuleCollection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallNetworkRuleCollectionSpec   `json:"spec"`
-	Status FirewallNetworkRuleCollectionStatus `json:"status,omitzero"`
+	namespaced.Spec[FirewallNetworkRuleCollectionParameters, FirewallNetworkRuleCollectionInitParameters] `json:"spec"`
+	managed.Status[FirewallNetworkRuleCollectionObservation]                                              `json:"status,omitzero"`
 }
 
-// FirewallNetworkRuleCollectionList is a list of FirewallNetworkRuleCollection.
-//
-// +kubebuilder:object:root=true
-type FirewallNetworkRuleCollectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallNetworkRuleCollection_Kind           = "FirewallNetworkRuleCollection"
+	FirewallNetworkRuleCollection_GroupKind      = FirewallNetworkRuleCollection_Kind + "." + CRDGroup
+	FirewallNetworkRuleCollection_KindAPIVersion = FirewallNetworkRuleCollection_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallNetworkRuleCollection `json:"items"`
-}
+var FirewallNetworkRuleCollection_GroupVersionKind = CRDGroupVersion.WithKind(FirewallNetworkRuleCollection_Kind)
 
-// FirewallNetworkRuleCollectionSpec is the wanted state.
-type FirewallNetworkRuleCollectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallNetworkRuleCollectionParameters     `json:"forProvider"`
-	InitProvider FirewallNetworkRuleCollectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallNetworkRuleCollectionStatus is the observed state.
-type FirewallNetworkRuleCollectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallNetworkRuleCollectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallNetworkRuleCollectionList                managed.List[FirewallNetworkRuleCollection]
+	FirewallNetworkRuleCollectionSpec                = namespaced.Spec[FirewallNetworkRuleCollectionParameters, FirewallNetworkRuleCollectionInitParameters]
+	FirewallNetworkRuleCollectionStatus              = managed.Status[FirewallNetworkRuleCollectionObservation]
+	FirewallNetworkRuleCollectionInitParameters_Rule = FirewallNetworkRuleCollectionParameters_Rule
+)
 
 type FirewallNetworkRuleCollectionParameters struct {
 	// Required. One of "Allow", "Deny".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required. A reference takes the external name of a Firewall in provider-azure-network. Can't change once the resource exists.
-	AzureFirewallName         *string                        `json:"azureFirewallName,omitempty"`
-	AzureFirewallNameRef      *reference.NamespacedReference `json:"azureFirewallNameRef,omitempty"`
-	AzureFirewallNameSelector *reference.NamespacedSelector  `json:"azureFirewallNameSelector,omitempty"`
+	AzureFirewallName         *string                        `json:"azureFirewallName,omitzero"`
+	AzureFirewallNameRef      *reference.NamespacedReference `json:"azureFirewallNameRef,omitzero"`
+	AzureFirewallNameSelector *reference.NamespacedSelector  `json:"azureFirewallNameSelector,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	Rule []FirewallNetworkRuleCollection_RuleParameters `json:"rule,omitempty"`
+	Rule []FirewallNetworkRuleCollectionParameters_Rule `json:"rule,omitzero"`
 }
 
-type FirewallNetworkRuleCollection_RuleParameters struct {
+type FirewallNetworkRuleCollectionParameters_Rule struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
 	// Optional.
-	DestinationFqdns []*string `json:"destinationFqdns,omitempty"`
+	DestinationFqdns []string `json:"destinationFqdns,omitzero"`
 	// Optional.
-	DestinationIPGroups []*string `json:"destinationIpGroups,omitempty"`
+	DestinationIPGroups []string `json:"destinationIpGroups,omitzero"`
 	// Required.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
+	DestinationPorts []string `json:"destinationPorts,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Any", "ICMP", "TCP", "UDP".
-	Protocols []*string `json:"protocols,omitempty"`
+	Protocols []string `json:"protocols,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 }
 
 type FirewallNetworkRuleCollectionInitParameters struct {
-	Action   *string                                            `json:"action,omitempty"`
-	Priority *float64                                           `json:"priority,omitempty"`
-	Rule     []FirewallNetworkRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallNetworkRuleCollection_RuleInitParameters struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationFqdns     []*string `json:"destinationFqdns,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
+	Action   *string                                            `json:"action,omitzero"`
+	Priority *float64                                           `json:"priority,omitzero"`
+	Rule     []FirewallNetworkRuleCollectionInitParameters_Rule `json:"rule,omitzero"`
 }
 
 type FirewallNetworkRuleCollectionObservation struct {
-	Action            *string                                         `json:"action,omitempty"`
-	AzureFirewallName *string                                         `json:"azureFirewallName,omitempty"`
-	ID                *string                                         `json:"id,omitempty"`
-	Priority          *float64                                        `json:"priority,omitempty"`
-	ResourceGroupName *string                                         `json:"resourceGroupName,omitempty"`
-	Rule              []FirewallNetworkRuleCollection_RuleObservation `json:"rule,omitempty"`
+	Action            *string                                         `json:"action,omitzero"`
+	AzureFirewallName *string                                         `json:"azureFirewallName,omitzero"`
+	ID                *string                                         `json:"id,omitzero"`
+	Priority          *float64                                        `json:"priority,omitzero"`
+	ResourceGroupName *string                                         `json:"resourceGroupName,omitzero"`
+	Rule              []FirewallNetworkRuleCollectionObservation_Rule `json:"rule,omitzero"`
 }
 
-type FirewallNetworkRuleCollection_RuleObservation struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationFqdns     []*string `json:"destinationFqdns,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
+type FirewallNetworkRuleCollectionObservation_Rule struct {
+	Description          *string  `json:"description,omitzero"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
+	DestinationFqdns     []string `json:"destinationFqdns,omitzero"`
+	DestinationIPGroups  []string `json:"destinationIpGroups,omitzero"`
+	DestinationPorts     []string `json:"destinationPorts,omitzero"`
+	Name                 *string  `json:"name,omitzero"`
+	Protocols            []string `json:"protocols,omitzero"`
+	SourceAddresses      []string `json:"sourceAddresses,omitzero"`
+	SourceIPGroups       []string `json:"sourceIpGroups,omitzero"`
+}
+
+func (o *FirewallNetworkRuleCollection) DeepCopy() *FirewallNetworkRuleCollection {
+	return managed.DeepCopy(o)
+}
+func (o *FirewallNetworkRuleCollection) DeepCopyInto(out *FirewallNetworkRuleCollection) {
+	*out = *o.DeepCopy()
+}
+func (o *FirewallNetworkRuleCollection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FirewallNetworkRuleCollectionList) DeepCopy() *FirewallNetworkRuleCollectionList {
+	return managed.DeepCopy(l)
+}
+func (l *FirewallNetworkRuleCollectionList) DeepCopyInto(out *FirewallNetworkRuleCollectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *FirewallNetworkRuleCollectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FirewallNetworkRuleCollectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,366 +3,305 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallPolicy manages what azurerm calls azurerm_firewall_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallPolicySpec   `json:"spec"`
-	Status FirewallPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[FirewallPolicyParameters, FirewallPolicyInitParameters] `json:"spec"`
+	managed.Status[FirewallPolicyObservation]                               `json:"status,omitzero"`
 }
 
-// FirewallPolicyList is a list of FirewallPolicy.
-//
-// +kubebuilder:object:root=true
-type FirewallPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallPolicy_Kind           = "FirewallPolicy"
+	FirewallPolicy_GroupKind      = FirewallPolicy_Kind + "." + CRDGroup
+	FirewallPolicy_KindAPIVersion = FirewallPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallPolicy `json:"items"`
-}
+var FirewallPolicy_GroupVersionKind = CRDGroupVersion.WithKind(FirewallPolicy_Kind)
 
-// FirewallPolicySpec is the wanted state.
-type FirewallPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallPolicyParameters     `json:"forProvider"`
-	InitProvider FirewallPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallPolicyStatus is the observed state.
-type FirewallPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallPolicyList                                                 managed.List[FirewallPolicy]
+	FirewallPolicySpec                                                 = namespaced.Spec[FirewallPolicyParameters, FirewallPolicyInitParameters]
+	FirewallPolicyStatus                                               = managed.Status[FirewallPolicyObservation]
+	FirewallPolicyInitParameters_DNS                                   = FirewallPolicyParameters_DNS
+	FirewallPolicyInitParameters_ExplicitProxy                         = FirewallPolicyParameters_ExplicitProxy
+	FirewallPolicyInitParameters_Identity                              = FirewallPolicyParameters_Identity
+	FirewallPolicyInitParameters_Insights                              = FirewallPolicyParameters_Insights
+	FirewallPolicyInitParameters_Insights_LogAnalyticsWorkspace        = FirewallPolicyParameters_Insights_LogAnalyticsWorkspace
+	FirewallPolicyInitParameters_IntrusionDetection                    = FirewallPolicyParameters_IntrusionDetection
+	FirewallPolicyInitParameters_IntrusionDetection_SignatureOverrides = FirewallPolicyParameters_IntrusionDetection_SignatureOverrides
+	FirewallPolicyInitParameters_IntrusionDetection_TrafficBypass      = FirewallPolicyParameters_IntrusionDetection_TrafficBypass
+	FirewallPolicyInitParameters_ThreatIntelligenceAllowlist           = FirewallPolicyParameters_ThreatIntelligenceAllowlist
+	FirewallPolicyInitParameters_TLSCertificate                        = FirewallPolicyParameters_TLSCertificate
+)
 
 type FirewallPolicyParameters struct {
 	// Optional.
-	AutoLearnPrivateRangesEnabled *bool `json:"autoLearnPrivateRangesEnabled,omitempty"`
+	AutoLearnPrivateRangesEnabled *bool `json:"autoLearnPrivateRangesEnabled,omitzero"`
 	// Optional. A reference takes the ID of a FirewallPolicy in provider-azure-network.
-	BasePolicyID         *string                        `json:"basePolicyId,omitempty"`
-	BasePolicyIDRef      *reference.NamespacedReference `json:"basePolicyIdRef,omitempty"`
-	BasePolicyIDSelector *reference.NamespacedSelector  `json:"basePolicyIdSelector,omitempty"`
+	BasePolicyID         *string                        `json:"basePolicyId,omitzero"`
+	BasePolicyIDRef      *reference.NamespacedReference `json:"basePolicyIdRef,omitzero"`
+	BasePolicyIDSelector *reference.NamespacedSelector  `json:"basePolicyIdSelector,omitzero"`
 	// Optional.
-	DNS *FirewallPolicy_DNSParameters `json:"dns,omitempty"`
+	DNS *FirewallPolicyParameters_DNS `json:"dns,omitzero"`
 	// Optional.
-	ExplicitProxy *FirewallPolicy_ExplicitProxyParameters `json:"explicitProxy,omitempty"`
+	ExplicitProxy *FirewallPolicyParameters_ExplicitProxy `json:"explicitProxy,omitzero"`
 	// Optional.
-	Identity *FirewallPolicy_IdentityParameters `json:"identity,omitempty"`
+	Identity *FirewallPolicyParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	Insights *FirewallPolicy_InsightsParameters `json:"insights,omitempty"`
+	Insights *FirewallPolicyParameters_Insights `json:"insights,omitzero"`
 	// Optional.
-	IntrusionDetection *FirewallPolicy_IntrusionDetectionParameters `json:"intrusionDetection,omitempty"`
+	IntrusionDetection *FirewallPolicyParameters_IntrusionDetection `json:"intrusionDetection,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateIPRanges []*string `json:"privateIpRanges,omitempty"`
+	PrivateIPRanges []string `json:"privateIpRanges,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Basic", "Premium", "Standard". A new resource defaults to "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	SQLRedirectAllowed *bool `json:"sqlRedirectAllowed,omitempty"`
+	SQLRedirectAllowed *bool `json:"sqlRedirectAllowed,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	ThreatIntelligenceAllowlist *FirewallPolicy_ThreatIntelligenceAllowlistParameters `json:"threatIntelligenceAllowlist,omitempty"`
+	ThreatIntelligenceAllowlist *FirewallPolicyParameters_ThreatIntelligenceAllowlist `json:"threatIntelligenceAllowlist,omitzero"`
 	// Optional. One of "Alert", "Deny", "Off". A new resource defaults to "Alert".
-	ThreatIntelligenceMode *string `json:"threatIntelligenceMode,omitempty"`
+	ThreatIntelligenceMode *string `json:"threatIntelligenceMode,omitzero"`
 	// Optional.
-	TLSCertificate *FirewallPolicy_TLSCertificateParameters `json:"tlsCertificate,omitempty"`
+	TLSCertificate *FirewallPolicyParameters_TLSCertificate `json:"tlsCertificate,omitzero"`
 }
 
-type FirewallPolicy_DNSParameters struct {
+type FirewallPolicyParameters_DNS struct {
 	// Optional. A new resource defaults to false.
-	ProxyEnabled *bool `json:"proxyEnabled,omitempty"`
+	ProxyEnabled *bool `json:"proxyEnabled,omitzero"`
 	// Optional.
-	Servers []*string `json:"servers,omitempty"`
+	Servers []string `json:"servers,omitzero"`
 }
 
-type FirewallPolicy_ExplicitProxyParameters struct {
+type FirewallPolicyParameters_ExplicitProxy struct {
 	// Optional.
-	EnablePacFile *bool `json:"enablePacFile,omitempty"`
+	EnablePacFile *bool `json:"enablePacFile,omitzero"`
 	// Optional.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	HTTPPort *float64 `json:"httpPort,omitempty"`
+	HTTPPort *float64 `json:"httpPort,omitzero"`
 	// Optional.
-	HTTPSPort *float64 `json:"httpsPort,omitempty"`
+	HTTPSPort *float64 `json:"httpsPort,omitzero"`
 	// Optional.
-	PacFile *string `json:"pacFile,omitempty"`
+	PacFile *string `json:"pacFile,omitzero"`
 	// Optional.
-	PacFilePort *float64 `json:"pacFilePort,omitempty"`
+	PacFilePort *float64 `json:"pacFilePort,omitzero"`
 }
 
-type FirewallPolicy_IdentityParameters struct {
+type FirewallPolicyParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type FirewallPolicy_InsightsParameters struct {
+type FirewallPolicyParameters_Insights struct {
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	DefaultLogAnalyticsWorkspaceID         *string                        `json:"defaultLogAnalyticsWorkspaceId,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"defaultLogAnalyticsWorkspaceIdRef,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"defaultLogAnalyticsWorkspaceIdSelector,omitempty"`
+	DefaultLogAnalyticsWorkspaceID         *string                        `json:"defaultLogAnalyticsWorkspaceId,omitzero"`
+	DefaultLogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"defaultLogAnalyticsWorkspaceIdRef,omitzero"`
+	DefaultLogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"defaultLogAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	LogAnalyticsWorkspace []FirewallPolicy_Insights_LogAnalyticsWorkspaceParameters `json:"logAnalyticsWorkspace,omitempty"`
+	LogAnalyticsWorkspace []FirewallPolicyParameters_Insights_LogAnalyticsWorkspace `json:"logAnalyticsWorkspace,omitzero"`
 	// Optional.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 }
 
-type FirewallPolicy_Insights_LogAnalyticsWorkspaceParameters struct {
+type FirewallPolicyParameters_Insights_LogAnalyticsWorkspace struct {
 	// Required.
-	FirewallLocation *string `json:"firewallLocation,omitempty"`
+	FirewallLocation *string `json:"firewallLocation,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	ID         *string                        `json:"id,omitempty"`
-	IDRef      *reference.NamespacedReference `json:"idRef,omitempty"`
-	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitempty"`
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 }
 
-type FirewallPolicy_IntrusionDetectionParameters struct {
+type FirewallPolicyParameters_IntrusionDetection struct {
 	// Optional. One of "Alert", "Deny", "Off".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional.
-	PrivateRanges []*string `json:"privateRanges,omitempty"`
+	PrivateRanges []string `json:"privateRanges,omitzero"`
 	// Optional.
-	SignatureOverrides []FirewallPolicy_IntrusionDetection_SignatureOverridesParameters `json:"signatureOverrides,omitempty"`
+	SignatureOverrides []FirewallPolicyParameters_IntrusionDetection_SignatureOverrides `json:"signatureOverrides,omitzero"`
 	// Optional.
-	TrafficBypass []FirewallPolicy_IntrusionDetection_TrafficBypassParameters `json:"trafficBypass,omitempty"`
+	TrafficBypass []FirewallPolicyParameters_IntrusionDetection_TrafficBypass `json:"trafficBypass,omitzero"`
 }
 
-type FirewallPolicy_IntrusionDetection_SignatureOverridesParameters struct {
+type FirewallPolicyParameters_IntrusionDetection_SignatureOverrides struct {
 	// Optional.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitzero"`
 	// Optional. One of "Alert", "Deny", "Off".
-	State *string `json:"state,omitempty"`
+	State *string `json:"state,omitzero"`
 }
 
-type FirewallPolicy_IntrusionDetection_TrafficBypassParameters struct {
+type FirewallPolicyParameters_IntrusionDetection_TrafficBypass struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
 	// Optional.
-	DestinationIPGroups []*string `json:"destinationIpGroups,omitempty"`
+	DestinationIPGroups []string `json:"destinationIpGroups,omitzero"`
 	// Optional.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
+	DestinationPorts []string `json:"destinationPorts,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "ANY", "ICMP", "TCP", "UDP".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 }
 
-type FirewallPolicy_ThreatIntelligenceAllowlistParameters struct {
+type FirewallPolicyParameters_ThreatIntelligenceAllowlist struct {
 	// Optional.
-	Fqdns []*string `json:"fqdns,omitempty"`
+	Fqdns []string `json:"fqdns,omitzero"`
 	// Optional.
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
+	IPAddresses []string `json:"ipAddresses,omitzero"`
 }
 
-type FirewallPolicy_TLSCertificateParameters struct {
+type FirewallPolicyParameters_TLSCertificate struct {
 	// Required.
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
+	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
 type FirewallPolicyInitParameters struct {
-	AutoLearnPrivateRangesEnabled *bool                                                     `json:"autoLearnPrivateRangesEnabled,omitempty"`
-	BasePolicyID                  *string                                                   `json:"basePolicyId,omitempty"`
-	BasePolicyIDRef               *reference.NamespacedReference                            `json:"basePolicyIdRef,omitempty"`
-	BasePolicyIDSelector          *reference.NamespacedSelector                             `json:"basePolicyIdSelector,omitempty"`
-	DNS                           *FirewallPolicy_DNSInitParameters                         `json:"dns,omitempty"`
-	ExplicitProxy                 *FirewallPolicy_ExplicitProxyInitParameters               `json:"explicitProxy,omitempty"`
-	Identity                      *FirewallPolicy_IdentityInitParameters                    `json:"identity,omitempty"`
-	Insights                      *FirewallPolicy_InsightsInitParameters                    `json:"insights,omitempty"`
-	IntrusionDetection            *FirewallPolicy_IntrusionDetectionInitParameters          `json:"intrusionDetection,omitempty"`
-	Location                      *string                                                   `json:"location,omitempty"`
-	PrivateIPRanges               []*string                                                 `json:"privateIpRanges,omitempty"`
-	Sku                           *string                                                   `json:"sku,omitempty"`
-	SQLRedirectAllowed            *bool                                                     `json:"sqlRedirectAllowed,omitempty"`
-	Tags                          map[string]*string                                        `json:"tags,omitempty"`
-	ThreatIntelligenceAllowlist   *FirewallPolicy_ThreatIntelligenceAllowlistInitParameters `json:"threatIntelligenceAllowlist,omitempty"`
-	ThreatIntelligenceMode        *string                                                   `json:"threatIntelligenceMode,omitempty"`
-	TLSCertificate                *FirewallPolicy_TLSCertificateInitParameters              `json:"tlsCertificate,omitempty"`
-}
-
-type FirewallPolicy_DNSInitParameters struct {
-	ProxyEnabled *bool     `json:"proxyEnabled,omitempty"`
-	Servers      []*string `json:"servers,omitempty"`
-}
-
-type FirewallPolicy_ExplicitProxyInitParameters struct {
-	EnablePacFile *bool    `json:"enablePacFile,omitempty"`
-	Enabled       *bool    `json:"enabled,omitempty"`
-	HTTPPort      *float64 `json:"httpPort,omitempty"`
-	HTTPSPort     *float64 `json:"httpsPort,omitempty"`
-	PacFile       *string  `json:"pacFile,omitempty"`
-	PacFilePort   *float64 `json:"pacFilePort,omitempty"`
-}
-
-type FirewallPolicy_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type FirewallPolicy_InsightsInitParameters struct {
-	DefaultLogAnalyticsWorkspaceID         *string                                                       `json:"defaultLogAnalyticsWorkspaceId,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDRef      *reference.NamespacedReference                                `json:"defaultLogAnalyticsWorkspaceIdRef,omitempty"`
-	DefaultLogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector                                 `json:"defaultLogAnalyticsWorkspaceIdSelector,omitempty"`
-	Enabled                                *bool                                                         `json:"enabled,omitempty"`
-	LogAnalyticsWorkspace                  []FirewallPolicy_Insights_LogAnalyticsWorkspaceInitParameters `json:"logAnalyticsWorkspace,omitempty"`
-	RetentionInDays                        *float64                                                      `json:"retentionInDays,omitempty"`
-}
-
-type FirewallPolicy_Insights_LogAnalyticsWorkspaceInitParameters struct {
-	FirewallLocation *string                        `json:"firewallLocation,omitempty"`
-	ID               *string                        `json:"id,omitempty"`
-	IDRef            *reference.NamespacedReference `json:"idRef,omitempty"`
-	IDSelector       *reference.NamespacedSelector  `json:"idSelector,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetectionInitParameters struct {
-	Mode               *string                                                              `json:"mode,omitempty"`
-	PrivateRanges      []*string                                                            `json:"privateRanges,omitempty"`
-	SignatureOverrides []FirewallPolicy_IntrusionDetection_SignatureOverridesInitParameters `json:"signatureOverrides,omitempty"`
-	TrafficBypass      []FirewallPolicy_IntrusionDetection_TrafficBypassInitParameters      `json:"trafficBypass,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_SignatureOverridesInitParameters struct {
-	ID    *string `json:"id,omitempty"`
-	State *string `json:"state,omitempty"`
-}
-
-type FirewallPolicy_IntrusionDetection_TrafficBypassInitParameters struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocol             *string   `json:"protocol,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
-}
-
-type FirewallPolicy_ThreatIntelligenceAllowlistInitParameters struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-}
-
-type FirewallPolicy_TLSCertificateInitParameters struct {
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
+	AutoLearnPrivateRangesEnabled *bool                                                     `json:"autoLearnPrivateRangesEnabled,omitzero"`
+	BasePolicyID                  *string                                                   `json:"basePolicyId,omitzero"`
+	BasePolicyIDRef               *reference.NamespacedReference                            `json:"basePolicyIdRef,omitzero"`
+	BasePolicyIDSelector          *reference.NamespacedSelector                             `json:"basePolicyIdSelector,omitzero"`
+	DNS                           *FirewallPolicyInitParameters_DNS                         `json:"dns,omitzero"`
+	ExplicitProxy                 *FirewallPolicyInitParameters_ExplicitProxy               `json:"explicitProxy,omitzero"`
+	Identity                      *FirewallPolicyInitParameters_Identity                    `json:"identity,omitzero"`
+	Insights                      *FirewallPolicyInitParameters_Insights                    `json:"insights,omitzero"`
+	IntrusionDetection            *FirewallPolicyInitParameters_IntrusionDetection          `json:"intrusionDetection,omitzero"`
+	Location                      *string                                                   `json:"location,omitzero"`
+	PrivateIPRanges               []string                                                  `json:"privateIpRanges,omitzero"`
+	Sku                           *string                                                   `json:"sku,omitzero"`
+	SQLRedirectAllowed            *bool                                                     `json:"sqlRedirectAllowed,omitzero"`
+	Tags                          map[string]string                                         `json:"tags,omitzero"`
+	ThreatIntelligenceAllowlist   *FirewallPolicyInitParameters_ThreatIntelligenceAllowlist `json:"threatIntelligenceAllowlist,omitzero"`
+	ThreatIntelligenceMode        *string                                                   `json:"threatIntelligenceMode,omitzero"`
+	TLSCertificate                *FirewallPolicyInitParameters_TLSCertificate              `json:"tlsCertificate,omitzero"`
 }
 
 type FirewallPolicyObservation struct {
-	AutoLearnPrivateRangesEnabled *bool                                                  `json:"autoLearnPrivateRangesEnabled,omitempty"`
-	BasePolicyID                  *string                                                `json:"basePolicyId,omitempty"`
-	ChildPolicies                 []*string                                              `json:"childPolicies,omitempty"`
-	DNS                           *FirewallPolicy_DNSObservation                         `json:"dns,omitempty"`
-	ExplicitProxy                 *FirewallPolicy_ExplicitProxyObservation               `json:"explicitProxy,omitempty"`
-	Firewalls                     []*string                                              `json:"firewalls,omitempty"`
-	ID                            *string                                                `json:"id,omitempty"`
-	Identity                      *FirewallPolicy_IdentityObservation                    `json:"identity,omitempty"`
-	Insights                      *FirewallPolicy_InsightsObservation                    `json:"insights,omitempty"`
-	IntrusionDetection            *FirewallPolicy_IntrusionDetectionObservation          `json:"intrusionDetection,omitempty"`
-	Location                      *string                                                `json:"location,omitempty"`
-	PrivateIPRanges               []*string                                              `json:"privateIpRanges,omitempty"`
-	ResourceGroupName             *string                                                `json:"resourceGroupName,omitempty"`
-	RuleCollectionGroups          []*string                                              `json:"ruleCollectionGroups,omitempty"`
-	Sku                           *string                                                `json:"sku,omitempty"`
-	SQLRedirectAllowed            *bool                                                  `json:"sqlRedirectAllowed,omitempty"`
-	Tags                          map[string]*string                                     `json:"tags,omitempty"`
-	ThreatIntelligenceAllowlist   *FirewallPolicy_ThreatIntelligenceAllowlistObservation `json:"threatIntelligenceAllowlist,omitempty"`
-	ThreatIntelligenceMode        *string                                                `json:"threatIntelligenceMode,omitempty"`
-	TLSCertificate                *FirewallPolicy_TLSCertificateObservation              `json:"tlsCertificate,omitempty"`
+	AutoLearnPrivateRangesEnabled *bool                                                  `json:"autoLearnPrivateRangesEnabled,omitzero"`
+	BasePolicyID                  *string                                                `json:"basePolicyId,omitzero"`
+	ChildPolicies                 []string                                               `json:"childPolicies,omitzero"`
+	DNS                           *FirewallPolicyObservation_DNS                         `json:"dns,omitzero"`
+	ExplicitProxy                 *FirewallPolicyObservation_ExplicitProxy               `json:"explicitProxy,omitzero"`
+	Firewalls                     []string                                               `json:"firewalls,omitzero"`
+	ID                            *string                                                `json:"id,omitzero"`
+	Identity                      *FirewallPolicyObservation_Identity                    `json:"identity,omitzero"`
+	Insights                      *FirewallPolicyObservation_Insights                    `json:"insights,omitzero"`
+	IntrusionDetection            *FirewallPolicyObservation_IntrusionDetection          `json:"intrusionDetection,omitzero"`
+	Location                      *string                                                `json:"location,omitzero"`
+	PrivateIPRanges               []string                                               `json:"privateIpRanges,omitzero"`
+	ResourceGroupName             *string                                                `json:"resourceGroupName,omitzero"`
+	RuleCollectionGroups          []string                                               `json:"ruleCollectionGroups,omitzero"`
+	Sku                           *string                                                `json:"sku,omitzero"`
+	SQLRedirectAllowed            *bool                                                  `json:"sqlRedirectAllowed,omitzero"`
+	Tags                          map[string]string                                      `json:"tags,omitzero"`
+	ThreatIntelligenceAllowlist   *FirewallPolicyObservation_ThreatIntelligenceAllowlist `json:"threatIntelligenceAllowlist,omitzero"`
+	ThreatIntelligenceMode        *string                                                `json:"threatIntelligenceMode,omitzero"`
+	TLSCertificate                *FirewallPolicyObservation_TLSCertificate              `json:"tlsCertificate,omitzero"`
 }
 
-type FirewallPolicy_DNSObservation struct {
-	ProxyEnabled *bool     `json:"proxyEnabled,omitempty"`
-	Servers      []*string `json:"servers,omitempty"`
+type FirewallPolicyObservation_DNS struct {
+	ProxyEnabled *bool    `json:"proxyEnabled,omitzero"`
+	Servers      []string `json:"servers,omitzero"`
 }
 
-type FirewallPolicy_ExplicitProxyObservation struct {
-	EnablePacFile *bool    `json:"enablePacFile,omitempty"`
-	Enabled       *bool    `json:"enabled,omitempty"`
-	HTTPPort      *float64 `json:"httpPort,omitempty"`
-	HTTPSPort     *float64 `json:"httpsPort,omitempty"`
-	PacFile       *string  `json:"pacFile,omitempty"`
-	PacFilePort   *float64 `json:"pacFilePort,omitempty"`
+type FirewallPolicyObservation_ExplicitProxy struct {
+	EnablePacFile *bool    `json:"enablePacFile,omitzero"`
+	Enabled       *bool    `json:"enabled,omitzero"`
+	HTTPPort      *float64 `json:"httpPort,omitzero"`
+	HTTPSPort     *float64 `json:"httpsPort,omitzero"`
+	PacFile       *string  `json:"pacFile,omitzero"`
+	PacFilePort   *float64 `json:"pacFilePort,omitzero"`
 }
 
-type FirewallPolicy_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type FirewallPolicyObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type FirewallPolicy_InsightsObservation struct {
-	DefaultLogAnalyticsWorkspaceID *string                                                    `json:"defaultLogAnalyticsWorkspaceId,omitempty"`
-	Enabled                        *bool                                                      `json:"enabled,omitempty"`
-	LogAnalyticsWorkspace          []FirewallPolicy_Insights_LogAnalyticsWorkspaceObservation `json:"logAnalyticsWorkspace,omitempty"`
-	RetentionInDays                *float64                                                   `json:"retentionInDays,omitempty"`
+type FirewallPolicyObservation_Insights struct {
+	DefaultLogAnalyticsWorkspaceID *string                                                    `json:"defaultLogAnalyticsWorkspaceId,omitzero"`
+	Enabled                        *bool                                                      `json:"enabled,omitzero"`
+	LogAnalyticsWorkspace          []FirewallPolicyObservation_Insights_LogAnalyticsWorkspace `json:"logAnalyticsWorkspace,omitzero"`
+	RetentionInDays                *float64                                                   `json:"retentionInDays,omitzero"`
 }
 
-type FirewallPolicy_Insights_LogAnalyticsWorkspaceObservation struct {
-	FirewallLocation *string `json:"firewallLocation,omitempty"`
-	ID               *string `json:"id,omitempty"`
+type FirewallPolicyObservation_Insights_LogAnalyticsWorkspace struct {
+	FirewallLocation *string `json:"firewallLocation,omitzero"`
+	ID               *string `json:"id,omitzero"`
 }
 
-type FirewallPolicy_IntrusionDetectionObservation struct {
-	Mode               *string                                                           `json:"mode,omitempty"`
-	PrivateRanges      []*string                                                         `json:"privateRanges,omitempty"`
-	SignatureOverrides []FirewallPolicy_IntrusionDetection_SignatureOverridesObservation `json:"signatureOverrides,omitempty"`
-	TrafficBypass      []FirewallPolicy_IntrusionDetection_TrafficBypassObservation      `json:"trafficBypass,omitempty"`
+type FirewallPolicyObservation_IntrusionDetection struct {
+	Mode               *string                                                           `json:"mode,omitzero"`
+	PrivateRanges      []string                                                          `json:"privateRanges,omitzero"`
+	SignatureOverrides []FirewallPolicyObservation_IntrusionDetection_SignatureOverrides `json:"signatureOverrides,omitzero"`
+	TrafficBypass      []FirewallPolicyObservation_IntrusionDetection_TrafficBypass      `json:"trafficBypass,omitzero"`
 }
 
-type FirewallPolicy_IntrusionDetection_SignatureOverridesObservation struct {
-	ID    *string `json:"id,omitempty"`
-	State *string `json:"state,omitempty"`
+type FirewallPolicyObservation_IntrusionDetection_SignatureOverrides struct {
+	ID    *string `json:"id,omitzero"`
+	State *string `json:"state,omitzero"`
 }
 
-type FirewallPolicy_IntrusionDetection_TrafficBypassObservation struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocol             *string   `json:"protocol,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
+type FirewallPolicyObservation_IntrusionDetection_TrafficBypass struct {
+	Description          *string  `json:"description,omitzero"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
+	DestinationIPGroups  []string `json:"destinationIpGroups,omitzero"`
+	DestinationPorts     []string `json:"destinationPorts,omitzero"`
+	Name                 *string  `json:"name,omitzero"`
+	Protocol             *string  `json:"protocol,omitzero"`
+	SourceAddresses      []string `json:"sourceAddresses,omitzero"`
+	SourceIPGroups       []string `json:"sourceIpGroups,omitzero"`
 }
 
-type FirewallPolicy_ThreatIntelligenceAllowlistObservation struct {
-	Fqdns       []*string `json:"fqdns,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
+type FirewallPolicyObservation_ThreatIntelligenceAllowlist struct {
+	Fqdns       []string `json:"fqdns,omitzero"`
+	IPAddresses []string `json:"ipAddresses,omitzero"`
 }
 
-type FirewallPolicy_TLSCertificateObservation struct {
-	KeyVaultSecretID *string `json:"keyVaultSecretId,omitempty"`
-	Name             *string `json:"name,omitempty"`
+type FirewallPolicyObservation_TLSCertificate struct {
+	KeyVaultSecretID *string `json:"keyVaultSecretId,omitzero"`
+	Name             *string `json:"name,omitzero"`
 }
+
+func (o *FirewallPolicy) DeepCopy() *FirewallPolicy                { return managed.DeepCopy(o) }
+func (o *FirewallPolicy) DeepCopyInto(out *FirewallPolicy)         { *out = *o.DeepCopy() }
+func (o *FirewallPolicy) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *FirewallPolicyList) DeepCopy() *FirewallPolicyList        { return managed.DeepCopy(l) }
+func (l *FirewallPolicyList) DeepCopyInto(out *FirewallPolicyList) { *out = *l.DeepCopy() }
+func (l *FirewallPolicyList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *FirewallPolicyList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,335 +3,285 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FirewallPolicyRuleCollectionGroup manages what azurerm calls azurerm_firewall_policy_rule_collection_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/firewall_policy_rule_collection_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type FirewallPolicyRuleCollectionGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FirewallPolicyRuleCollectionGroupSpec   `json:"spec"`
-	Status FirewallPolicyRuleCollectionGroupStatus `json:"status,omitzero"`
+	namespaced.Spec[FirewallPolicyRuleCollectionGroupParameters, FirewallPolicyRuleCollectionGroupInitParameters] `json:"spec"`
+	managed.Status[FirewallPolicyRuleCollectionGroupObservation]                                                  `json:"status,omitzero"`
 }
 
-// FirewallPolicyRuleCollectionGroupList is a list of FirewallPolicyRuleCollectionGroup.
-//
-// +kubebuilder:object:root=true
-type FirewallPolicyRuleCollectionGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FirewallPolicyRuleCollectionGroup_Kind           = "FirewallPolicyRuleCollectionGroup"
+	FirewallPolicyRuleCollectionGroup_GroupKind      = FirewallPolicyRuleCollectionGroup_Kind + "." + CRDGroup
+	FirewallPolicyRuleCollectionGroup_KindAPIVersion = FirewallPolicyRuleCollectionGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []FirewallPolicyRuleCollectionGroup `json:"items"`
-}
+var FirewallPolicyRuleCollectionGroup_GroupVersionKind = CRDGroupVersion.WithKind(FirewallPolicyRuleCollectionGroup_Kind)
 
-// FirewallPolicyRuleCollectionGroupSpec is the wanted state.
-type FirewallPolicyRuleCollectionGroupSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FirewallPolicyRuleCollectionGroupParameters     `json:"forProvider"`
-	InitProvider FirewallPolicyRuleCollectionGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// FirewallPolicyRuleCollectionGroupStatus is the observed state.
-type FirewallPolicyRuleCollectionGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FirewallPolicyRuleCollectionGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	FirewallPolicyRuleCollectionGroupList                                                      managed.List[FirewallPolicyRuleCollectionGroup]
+	FirewallPolicyRuleCollectionGroupSpec                                                      = namespaced.Spec[FirewallPolicyRuleCollectionGroupParameters, FirewallPolicyRuleCollectionGroupInitParameters]
+	FirewallPolicyRuleCollectionGroupStatus                                                    = managed.Status[FirewallPolicyRuleCollectionGroupObservation]
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection                  = FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule             = FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule_HTTPHeaders = FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_HTTPHeaders
+	FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection_Rule_Protocols   = FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_Protocols
+	FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection                          = FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection
+	FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection_Rule                     = FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection_Rule
+	FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection                      = FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection
+	FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection_Rule                 = FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection_Rule
+)
 
 type FirewallPolicyRuleCollectionGroupParameters struct {
 	// Optional.
-	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionParameters `json:"applicationRuleCollection,omitempty"`
+	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection `json:"applicationRuleCollection,omitzero"`
 	// Required. A reference takes the ID of a FirewallPolicy in provider-azure-network. Can't change once the resource exists.
-	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitempty"`
-	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitempty"`
-	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitempty"`
+	FirewallPolicyID         *string                        `json:"firewallPolicyId,omitzero"`
+	FirewallPolicyIDRef      *reference.NamespacedReference `json:"firewallPolicyIdRef,omitzero"`
+	FirewallPolicyIDSelector *reference.NamespacedSelector  `json:"firewallPolicyIdSelector,omitzero"`
 	// Optional.
-	NATRuleCollection []FirewallPolicyRuleCollectionGroup_NATRuleCollectionParameters `json:"natRuleCollection,omitempty"`
+	NATRuleCollection []FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection `json:"natRuleCollection,omitzero"`
 	// Optional.
-	NetworkRuleCollection []FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionParameters `json:"networkRuleCollection,omitempty"`
+	NetworkRuleCollection []FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection `json:"networkRuleCollection,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection struct {
 	// Required. One of "Allow", "Deny".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required.
-	Rule []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleParameters `json:"rule,omitempty"`
+	Rule []FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule `json:"rule,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
 	// Optional.
-	DestinationFqdnTags []*string `json:"destinationFqdnTags,omitempty"`
+	DestinationFqdnTags []string `json:"destinationFqdnTags,omitzero"`
 	// Optional.
-	DestinationFqdns []*string `json:"destinationFqdns,omitempty"`
+	DestinationFqdns []string `json:"destinationFqdns,omitzero"`
 	// Optional.
-	DestinationUrls []*string `json:"destinationUrls,omitempty"`
+	DestinationUrls []string `json:"destinationUrls,omitzero"`
 	// Optional.
-	HTTPHeaders []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersParameters `json:"httpHeaders,omitempty"`
+	HTTPHeaders []FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_HTTPHeaders `json:"httpHeaders,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	Protocols []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsParameters `json:"protocols,omitempty"`
+	Protocols []FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_Protocols `json:"protocols,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 	// Optional.
-	TerminateTLS *bool `json:"terminateTls,omitempty"`
+	TerminateTLS *bool `json:"terminateTls,omitzero"`
 	// Optional.
-	WebCategories []*string `json:"webCategories,omitempty"`
+	WebCategories []string `json:"webCategories,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_HTTPHeaders struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_ApplicationRuleCollection_Rule_Protocols struct {
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Required. One of "Http", "Https", "Mssql".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NATRuleCollectionParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection struct {
 	// Required. One of "Dnat".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required.
-	Rule []FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleParameters `json:"rule,omitempty"`
+	Rule []FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection_Rule `json:"rule,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_NATRuleCollection_Rule struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DestinationAddress *string `json:"destinationAddress,omitempty"`
+	DestinationAddress *string `json:"destinationAddress,omitzero"`
 	// Optional.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
+	DestinationPorts []string `json:"destinationPorts,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "TCP", "UDP".
-	Protocols []*string `json:"protocols,omitempty"`
+	Protocols []string `json:"protocols,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 	// Optional.
-	TranslatedAddress *string `json:"translatedAddress,omitempty"`
+	TranslatedAddress *string `json:"translatedAddress,omitzero"`
 	// Optional.
-	TranslatedFqdn *string `json:"translatedFqdn,omitempty"`
+	TranslatedFqdn *string `json:"translatedFqdn,omitzero"`
 	// Required.
-	TranslatedPort *float64 `json:"translatedPort,omitempty"`
+	TranslatedPort *float64 `json:"translatedPort,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection struct {
 	// Required. One of "Allow", "Deny".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required.
-	Rule []FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleParameters `json:"rule,omitempty"`
+	Rule []FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection_Rule `json:"rule,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleParameters struct {
+type FirewallPolicyRuleCollectionGroupParameters_NetworkRuleCollection_Rule struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
 	// Optional.
-	DestinationFqdns []*string `json:"destinationFqdns,omitempty"`
+	DestinationFqdns []string `json:"destinationFqdns,omitzero"`
 	// Optional.
-	DestinationIPGroups []*string `json:"destinationIpGroups,omitempty"`
+	DestinationIPGroups []string `json:"destinationIpGroups,omitzero"`
 	// Required.
-	DestinationPorts []*string `json:"destinationPorts,omitempty"`
+	DestinationPorts []string `json:"destinationPorts,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Any", "ICMP", "TCP", "UDP".
-	Protocols []*string `json:"protocols,omitempty"`
+	Protocols []string `json:"protocols,omitzero"`
 	// Optional.
-	SourceAddresses []*string `json:"sourceAddresses,omitempty"`
+	SourceAddresses []string `json:"sourceAddresses,omitzero"`
 	// Optional.
-	SourceIPGroups []*string `json:"sourceIpGroups,omitempty"`
+	SourceIPGroups []string `json:"sourceIpGroups,omitzero"`
 }
 
 type FirewallPolicyRuleCollectionGroupInitParameters struct {
-	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionInitParameters `json:"applicationRuleCollection,omitempty"`
-	NATRuleCollection         []FirewallPolicyRuleCollectionGroup_NATRuleCollectionInitParameters         `json:"natRuleCollection,omitempty"`
-	NetworkRuleCollection     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionInitParameters     `json:"networkRuleCollection,omitempty"`
-	Priority                  *float64                                                                    `json:"priority,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionInitParameters struct {
-	Action   *string                                                                          `json:"action,omitempty"`
-	Name     *string                                                                          `json:"name,omitempty"`
-	Priority *float64                                                                         `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleInitParameters struct {
-	Description          *string                                                                                      `json:"description,omitempty"`
-	DestinationAddresses []*string                                                                                    `json:"destinationAddresses,omitempty"`
-	DestinationFqdnTags  []*string                                                                                    `json:"destinationFqdnTags,omitempty"`
-	DestinationFqdns     []*string                                                                                    `json:"destinationFqdns,omitempty"`
-	DestinationUrls      []*string                                                                                    `json:"destinationUrls,omitempty"`
-	HTTPHeaders          []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersInitParameters `json:"httpHeaders,omitempty"`
-	Name                 *string                                                                                      `json:"name,omitempty"`
-	Protocols            []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsInitParameters   `json:"protocols,omitempty"`
-	SourceAddresses      []*string                                                                                    `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string                                                                                    `json:"sourceIpGroups,omitempty"`
-	TerminateTLS         *bool                                                                                        `json:"terminateTls,omitempty"`
-	WebCategories        []*string                                                                                    `json:"webCategories,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsInitParameters struct {
-	Port *float64 `json:"port,omitempty"`
-	Type *string  `json:"type,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollectionInitParameters struct {
-	Action   *string                                                                  `json:"action,omitempty"`
-	Name     *string                                                                  `json:"name,omitempty"`
-	Priority *float64                                                                 `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleInitParameters struct {
-	Description        *string   `json:"description,omitempty"`
-	DestinationAddress *string   `json:"destinationAddress,omitempty"`
-	DestinationPorts   []*string `json:"destinationPorts,omitempty"`
-	Name               *string   `json:"name,omitempty"`
-	Protocols          []*string `json:"protocols,omitempty"`
-	SourceAddresses    []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups     []*string `json:"sourceIpGroups,omitempty"`
-	TranslatedAddress  *string   `json:"translatedAddress,omitempty"`
-	TranslatedFqdn     *string   `json:"translatedFqdn,omitempty"`
-	TranslatedPort     *float64  `json:"translatedPort,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionInitParameters struct {
-	Action   *string                                                                      `json:"action,omitempty"`
-	Name     *string                                                                      `json:"name,omitempty"`
-	Priority *float64                                                                     `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleInitParameters struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationFqdns     []*string `json:"destinationFqdns,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
+	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroupInitParameters_ApplicationRuleCollection `json:"applicationRuleCollection,omitzero"`
+	NATRuleCollection         []FirewallPolicyRuleCollectionGroupInitParameters_NATRuleCollection         `json:"natRuleCollection,omitzero"`
+	NetworkRuleCollection     []FirewallPolicyRuleCollectionGroupInitParameters_NetworkRuleCollection     `json:"networkRuleCollection,omitzero"`
+	Priority                  *float64                                                                    `json:"priority,omitzero"`
 }
 
 type FirewallPolicyRuleCollectionGroupObservation struct {
-	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionObservation `json:"applicationRuleCollection,omitempty"`
-	FirewallPolicyID          *string                                                                  `json:"firewallPolicyId,omitempty"`
-	ID                        *string                                                                  `json:"id,omitempty"`
-	NATRuleCollection         []FirewallPolicyRuleCollectionGroup_NATRuleCollectionObservation         `json:"natRuleCollection,omitempty"`
-	NetworkRuleCollection     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionObservation     `json:"networkRuleCollection,omitempty"`
-	Priority                  *float64                                                                 `json:"priority,omitempty"`
+	ApplicationRuleCollection []FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection `json:"applicationRuleCollection,omitzero"`
+	FirewallPolicyID          *string                                                                  `json:"firewallPolicyId,omitzero"`
+	ID                        *string                                                                  `json:"id,omitzero"`
+	NATRuleCollection         []FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection         `json:"natRuleCollection,omitzero"`
+	NetworkRuleCollection     []FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection     `json:"networkRuleCollection,omitzero"`
+	Priority                  *float64                                                                 `json:"priority,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollectionObservation struct {
-	Action   *string                                                                       `json:"action,omitempty"`
-	Name     *string                                                                       `json:"name,omitempty"`
-	Priority *float64                                                                      `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleObservation `json:"rule,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection struct {
+	Action   *string                                                                       `json:"action,omitzero"`
+	Name     *string                                                                       `json:"name,omitzero"`
+	Priority *float64                                                                      `json:"priority,omitzero"`
+	Rule     []FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule `json:"rule,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_RuleObservation struct {
-	Description          *string                                                                                   `json:"description,omitempty"`
-	DestinationAddresses []*string                                                                                 `json:"destinationAddresses,omitempty"`
-	DestinationFqdnTags  []*string                                                                                 `json:"destinationFqdnTags,omitempty"`
-	DestinationFqdns     []*string                                                                                 `json:"destinationFqdns,omitempty"`
-	DestinationUrls      []*string                                                                                 `json:"destinationUrls,omitempty"`
-	HTTPHeaders          []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersObservation `json:"httpHeaders,omitempty"`
-	Name                 *string                                                                                   `json:"name,omitempty"`
-	Protocols            []FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsObservation   `json:"protocols,omitempty"`
-	SourceAddresses      []*string                                                                                 `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string                                                                                 `json:"sourceIpGroups,omitempty"`
-	TerminateTLS         *bool                                                                                     `json:"terminateTls,omitempty"`
-	WebCategories        []*string                                                                                 `json:"webCategories,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule struct {
+	Description          *string                                                                                   `json:"description,omitzero"`
+	DestinationAddresses []string                                                                                  `json:"destinationAddresses,omitzero"`
+	DestinationFqdnTags  []string                                                                                  `json:"destinationFqdnTags,omitzero"`
+	DestinationFqdns     []string                                                                                  `json:"destinationFqdns,omitzero"`
+	DestinationUrls      []string                                                                                  `json:"destinationUrls,omitzero"`
+	HTTPHeaders          []FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_HTTPHeaders `json:"httpHeaders,omitzero"`
+	Name                 *string                                                                                   `json:"name,omitzero"`
+	Protocols            []FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_Protocols   `json:"protocols,omitzero"`
+	SourceAddresses      []string                                                                                  `json:"sourceAddresses,omitzero"`
+	SourceIPGroups       []string                                                                                  `json:"sourceIpGroups,omitzero"`
+	TerminateTLS         *bool                                                                                     `json:"terminateTls,omitzero"`
+	WebCategories        []string                                                                                  `json:"webCategories,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_HTTPHeadersObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_HTTPHeaders struct {
+	Name  *string `json:"name,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_ApplicationRuleCollection_Rule_ProtocolsObservation struct {
-	Port *float64 `json:"port,omitempty"`
-	Type *string  `json:"type,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_ApplicationRuleCollection_Rule_Protocols struct {
+	Port *float64 `json:"port,omitzero"`
+	Type *string  `json:"type,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NATRuleCollectionObservation struct {
-	Action   *string                                                               `json:"action,omitempty"`
-	Name     *string                                                               `json:"name,omitempty"`
-	Priority *float64                                                              `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleObservation `json:"rule,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection struct {
+	Action   *string                                                               `json:"action,omitzero"`
+	Name     *string                                                               `json:"name,omitzero"`
+	Priority *float64                                                              `json:"priority,omitzero"`
+	Rule     []FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection_Rule `json:"rule,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NATRuleCollection_RuleObservation struct {
-	Description        *string   `json:"description,omitempty"`
-	DestinationAddress *string   `json:"destinationAddress,omitempty"`
-	DestinationPorts   []*string `json:"destinationPorts,omitempty"`
-	Name               *string   `json:"name,omitempty"`
-	Protocols          []*string `json:"protocols,omitempty"`
-	SourceAddresses    []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups     []*string `json:"sourceIpGroups,omitempty"`
-	TranslatedAddress  *string   `json:"translatedAddress,omitempty"`
-	TranslatedFqdn     *string   `json:"translatedFqdn,omitempty"`
-	TranslatedPort     *float64  `json:"translatedPort,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_NATRuleCollection_Rule struct {
+	Description        *string  `json:"description,omitzero"`
+	DestinationAddress *string  `json:"destinationAddress,omitzero"`
+	DestinationPorts   []string `json:"destinationPorts,omitzero"`
+	Name               *string  `json:"name,omitzero"`
+	Protocols          []string `json:"protocols,omitzero"`
+	SourceAddresses    []string `json:"sourceAddresses,omitzero"`
+	SourceIPGroups     []string `json:"sourceIpGroups,omitzero"`
+	TranslatedAddress  *string  `json:"translatedAddress,omitzero"`
+	TranslatedFqdn     *string  `json:"translatedFqdn,omitzero"`
+	TranslatedPort     *float64 `json:"translatedPort,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollectionObservation struct {
-	Action   *string                                                                   `json:"action,omitempty"`
-	Name     *string                                                                   `json:"name,omitempty"`
-	Priority *float64                                                                  `json:"priority,omitempty"`
-	Rule     []FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleObservation `json:"rule,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection struct {
+	Action   *string                                                                   `json:"action,omitzero"`
+	Name     *string                                                                   `json:"name,omitzero"`
+	Priority *float64                                                                  `json:"priority,omitzero"`
+	Rule     []FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection_Rule `json:"rule,omitzero"`
 }
 
-type FirewallPolicyRuleCollectionGroup_NetworkRuleCollection_RuleObservation struct {
-	Description          *string   `json:"description,omitempty"`
-	DestinationAddresses []*string `json:"destinationAddresses,omitempty"`
-	DestinationFqdns     []*string `json:"destinationFqdns,omitempty"`
-	DestinationIPGroups  []*string `json:"destinationIpGroups,omitempty"`
-	DestinationPorts     []*string `json:"destinationPorts,omitempty"`
-	Name                 *string   `json:"name,omitempty"`
-	Protocols            []*string `json:"protocols,omitempty"`
-	SourceAddresses      []*string `json:"sourceAddresses,omitempty"`
-	SourceIPGroups       []*string `json:"sourceIpGroups,omitempty"`
+type FirewallPolicyRuleCollectionGroupObservation_NetworkRuleCollection_Rule struct {
+	Description          *string  `json:"description,omitzero"`
+	DestinationAddresses []string `json:"destinationAddresses,omitzero"`
+	DestinationFqdns     []string `json:"destinationFqdns,omitzero"`
+	DestinationIPGroups  []string `json:"destinationIpGroups,omitzero"`
+	DestinationPorts     []string `json:"destinationPorts,omitzero"`
+	Name                 *string  `json:"name,omitzero"`
+	Protocols            []string `json:"protocols,omitzero"`
+	SourceAddresses      []string `json:"sourceAddresses,omitzero"`
+	SourceIPGroups       []string `json:"sourceIpGroups,omitzero"`
+}
+
+func (o *FirewallPolicyRuleCollectionGroup) DeepCopy() *FirewallPolicyRuleCollectionGroup {
+	return managed.DeepCopy(o)
+}
+func (o *FirewallPolicyRuleCollectionGroup) DeepCopyInto(out *FirewallPolicyRuleCollectionGroup) {
+	*out = *o.DeepCopy()
+}
+func (o *FirewallPolicyRuleCollectionGroup) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FirewallPolicyRuleCollectionGroupList) DeepCopy() *FirewallPolicyRuleCollectionGroupList {
+	return managed.DeepCopy(l)
+}
+func (l *FirewallPolicyRuleCollectionGroupList) DeepCopyInto(out *FirewallPolicyRuleCollectionGroupList) {
+	*out = *l.DeepCopy()
+}
+func (l *FirewallPolicyRuleCollectionGroupList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FirewallPolicyRuleCollectionGroupList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

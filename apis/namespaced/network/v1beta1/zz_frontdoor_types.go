@@ -3,393 +3,325 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontDoor manages what azurerm calls azurerm_frontdoor. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontDoor struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontDoorSpec   `json:"spec"`
-	Status FrontDoorStatus `json:"status,omitzero"`
+	namespaced.Spec[FrontDoorParameters, FrontDoorInitParameters] `json:"spec"`
+	managed.Status[FrontDoorObservation]                          `json:"status,omitzero"`
 }
 
-// FrontDoorList is a list of FrontDoor.
-//
-// +kubebuilder:object:root=true
-type FrontDoorList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontDoor_Kind           = "FrontDoor"
+	FrontDoor_GroupKind      = FrontDoor_Kind + "." + CRDGroup
+	FrontDoor_KindAPIVersion = FrontDoor_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontDoor `json:"items"`
-}
+var FrontDoor_GroupVersionKind = CRDGroupVersion.WithKind(FrontDoor_Kind)
 
-// FrontDoorSpec is the wanted state.
-type FrontDoorSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontDoorParameters     `json:"forProvider"`
-	InitProvider FrontDoorInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontDoorStatus is the observed state.
-type FrontDoorStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontDoorObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontDoorList                                               managed.List[FrontDoor]
+	FrontDoorSpec                                               = namespaced.Spec[FrontDoorParameters, FrontDoorInitParameters]
+	FrontDoorStatus                                             = managed.Status[FrontDoorObservation]
+	FrontDoorInitParameters_BackendPool                         = FrontDoorParameters_BackendPool
+	FrontDoorInitParameters_BackendPool_Backend                 = FrontDoorParameters_BackendPool_Backend
+	FrontDoorInitParameters_BackendPoolHealthProbe              = FrontDoorParameters_BackendPoolHealthProbe
+	FrontDoorInitParameters_BackendPoolLoadBalancing            = FrontDoorParameters_BackendPoolLoadBalancing
+	FrontDoorInitParameters_BackendPoolSettings                 = FrontDoorParameters_BackendPoolSettings
+	FrontDoorInitParameters_FrontendEndpoint                    = FrontDoorParameters_FrontendEndpoint
+	FrontDoorInitParameters_RoutingRule                         = FrontDoorParameters_RoutingRule
+	FrontDoorInitParameters_RoutingRule_ForwardingConfiguration = FrontDoorParameters_RoutingRule_ForwardingConfiguration
+	FrontDoorInitParameters_RoutingRule_RedirectConfiguration   = FrontDoorParameters_RoutingRule_RedirectConfiguration
+)
 
 type FrontDoorParameters struct {
 	// Required.
-	BackendPool []FrontDoor_BackendPoolParameters `json:"backendPool,omitempty"`
+	BackendPool []FrontDoorParameters_BackendPool `json:"backendPool,omitzero"`
 	// Required.
-	BackendPoolHealthProbe []FrontDoor_BackendPoolHealthProbeParameters `json:"backendPoolHealthProbe,omitempty"`
+	BackendPoolHealthProbe []FrontDoorParameters_BackendPoolHealthProbe `json:"backendPoolHealthProbe,omitzero"`
 	// Required.
-	BackendPoolLoadBalancing []FrontDoor_BackendPoolLoadBalancingParameters `json:"backendPoolLoadBalancing,omitempty"`
+	BackendPoolLoadBalancing []FrontDoorParameters_BackendPoolLoadBalancing `json:"backendPoolLoadBalancing,omitzero"`
 	// Optional.
-	BackendPoolSettings []FrontDoor_BackendPoolSettingsParameters `json:"backendPoolSettings,omitempty"`
+	BackendPoolSettings []FrontDoorParameters_BackendPoolSettings `json:"backendPoolSettings,omitzero"`
 	// Optional.
-	FriendlyName *string `json:"friendlyName,omitempty"`
+	FriendlyName *string `json:"friendlyName,omitzero"`
 	// Required.
-	FrontendEndpoint []FrontDoor_FrontendEndpointParameters `json:"frontendEndpoint,omitempty"`
+	FrontendEndpoint []FrontDoorParameters_FrontendEndpoint `json:"frontendEndpoint,omitzero"`
 	// Optional. A new resource defaults to true.
-	LoadBalancerEnabled *bool `json:"loadBalancerEnabled,omitempty"`
+	LoadBalancerEnabled *bool `json:"loadBalancerEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	RoutingRule []FrontDoor_RoutingRuleParameters `json:"routingRule,omitempty"`
+	RoutingRule []FrontDoorParameters_RoutingRule `json:"routingRule,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type FrontDoor_BackendPoolParameters struct {
+type FrontDoorParameters_BackendPool struct {
 	// Required.
-	Backend []FrontDoor_BackendPool_BackendParameters `json:"backend,omitempty"`
+	Backend []FrontDoorParameters_BackendPool_Backend `json:"backend,omitzero"`
 	// Required.
-	HealthProbeName *string `json:"healthProbeName,omitempty"`
+	HealthProbeName *string `json:"healthProbeName,omitzero"`
 	// Required.
-	LoadBalancingName *string `json:"loadBalancingName,omitempty"`
+	LoadBalancingName *string `json:"loadBalancingName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type FrontDoor_BackendPool_BackendParameters struct {
+type FrontDoorParameters_BackendPool_Backend struct {
 	// Required.
-	Address *string `json:"address,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	HostHeader *string `json:"hostHeader,omitempty"`
+	HostHeader *string `json:"hostHeader,omitzero"`
 	// Required.
-	HTTPPort *float64 `json:"httpPort,omitempty"`
+	HTTPPort *float64 `json:"httpPort,omitzero"`
 	// Required.
-	HTTPSPort *float64 `json:"httpsPort,omitempty"`
+	HTTPSPort *float64 `json:"httpsPort,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Optional. A new resource defaults to 50.
-	Weight *float64 `json:"weight,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
-type FrontDoor_BackendPoolHealthProbeParameters struct {
+type FrontDoorParameters_BackendPoolHealthProbe struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to 120.
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
+	IntervalInSeconds *float64 `json:"intervalInSeconds,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to "/".
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Optional. One of "GET", "HEAD". A new resource defaults to "GET".
-	ProbeMethod *string `json:"probeMethod,omitempty"`
+	ProbeMethod *string `json:"probeMethod,omitzero"`
 	// Optional. One of "Http", "Https". A new resource defaults to "Http".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 }
 
-type FrontDoor_BackendPoolLoadBalancingParameters struct {
+type FrontDoorParameters_BackendPoolLoadBalancing struct {
 	// Optional. A new resource defaults to 0.
-	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitempty"`
+	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to 4.
-	SampleSize *float64 `json:"sampleSize,omitempty"`
+	SampleSize *float64 `json:"sampleSize,omitzero"`
 	// Optional. A new resource defaults to 2.
-	SuccessfulSamplesRequired *float64 `json:"successfulSamplesRequired,omitempty"`
+	SuccessfulSamplesRequired *float64 `json:"successfulSamplesRequired,omitzero"`
 }
 
-type FrontDoor_BackendPoolSettingsParameters struct {
+type FrontDoorParameters_BackendPoolSettings struct {
 	// Optional. A new resource defaults to 60.
-	BackendPoolsSendReceiveTimeoutSeconds *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitempty"`
+	BackendPoolsSendReceiveTimeoutSeconds *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitzero"`
 	// Required.
-	EnforceBackendPoolsCertificateNameCheck *bool `json:"enforceBackendPoolsCertificateNameCheck,omitempty"`
+	EnforceBackendPoolsCertificateNameCheck *bool `json:"enforceBackendPoolsCertificateNameCheck,omitzero"`
 }
 
-type FrontDoor_FrontendEndpointParameters struct {
+type FrontDoorParameters_FrontendEndpoint struct {
 	// Required.
-	HostName *string `json:"hostName,omitempty"`
+	HostName *string `json:"hostName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.
-	SessionAffinityEnabled *bool `json:"sessionAffinityEnabled,omitempty"`
+	SessionAffinityEnabled *bool `json:"sessionAffinityEnabled,omitzero"`
 	// Optional. A new resource defaults to 0.
-	SessionAffinityTTLSeconds *float64 `json:"sessionAffinityTtlSeconds,omitempty"`
+	SessionAffinityTTLSeconds *float64 `json:"sessionAffinityTtlSeconds,omitzero"`
 	// Optional.
-	WebApplicationFirewallPolicyLinkID *string `json:"webApplicationFirewallPolicyLinkId,omitempty"`
+	WebApplicationFirewallPolicyLinkID *string `json:"webApplicationFirewallPolicyLinkId,omitzero"`
 }
 
-type FrontDoor_RoutingRuleParameters struct {
+type FrontDoorParameters_RoutingRule struct {
 	// Required. One of "Http", "Https".
-	AcceptedProtocols []*string `json:"acceptedProtocols,omitempty"`
+	AcceptedProtocols []string `json:"acceptedProtocols,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	ForwardingConfiguration *FrontDoor_RoutingRule_ForwardingConfigurationParameters `json:"forwardingConfiguration,omitempty"`
+	ForwardingConfiguration *FrontDoorParameters_RoutingRule_ForwardingConfiguration `json:"forwardingConfiguration,omitzero"`
 	// Required.
-	FrontendEndpoints []*string `json:"frontendEndpoints,omitempty"`
+	FrontendEndpoints []string `json:"frontendEndpoints,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	PatternsToMatch []*string `json:"patternsToMatch,omitempty"`
+	PatternsToMatch []string `json:"patternsToMatch,omitzero"`
 	// Optional.
-	RedirectConfiguration *FrontDoor_RoutingRule_RedirectConfigurationParameters `json:"redirectConfiguration,omitempty"`
+	RedirectConfiguration *FrontDoorParameters_RoutingRule_RedirectConfiguration `json:"redirectConfiguration,omitzero"`
 }
 
-type FrontDoor_RoutingRule_ForwardingConfigurationParameters struct {
+type FrontDoorParameters_RoutingRule_ForwardingConfiguration struct {
 	// Required.
-	BackendPoolName *string `json:"backendPoolName,omitempty"`
+	BackendPoolName *string `json:"backendPoolName,omitzero"`
 	// Optional.
-	CacheDuration *string `json:"cacheDuration,omitempty"`
+	CacheDuration *string `json:"cacheDuration,omitzero"`
 	// Optional. A new resource defaults to false.
-	CacheEnabled *bool `json:"cacheEnabled,omitempty"`
+	CacheEnabled *bool `json:"cacheEnabled,omitzero"`
 	// Optional. One of "StripAll", "StripAllExcept", "StripNone", "StripOnly". A new resource defaults to "StripAll".
-	CacheQueryParameterStripDirective *string `json:"cacheQueryParameterStripDirective,omitempty"`
+	CacheQueryParameterStripDirective *string `json:"cacheQueryParameterStripDirective,omitzero"`
 	// Optional.
-	CacheQueryParameters []*string `json:"cacheQueryParameters,omitempty"`
+	CacheQueryParameters []string `json:"cacheQueryParameters,omitzero"`
 	// Optional. A new resource defaults to false.
-	CacheUseDynamicCompression *bool `json:"cacheUseDynamicCompression,omitempty"`
+	CacheUseDynamicCompression *bool `json:"cacheUseDynamicCompression,omitzero"`
 	// Optional.
-	CustomForwardingPath *string `json:"customForwardingPath,omitempty"`
+	CustomForwardingPath *string `json:"customForwardingPath,omitzero"`
 	// Optional. One of "HttpOnly", "HttpsOnly", "MatchRequest". A new resource defaults to "HttpsOnly".
-	ForwardingProtocol *string `json:"forwardingProtocol,omitempty"`
+	ForwardingProtocol *string `json:"forwardingProtocol,omitzero"`
 }
 
-type FrontDoor_RoutingRule_RedirectConfigurationParameters struct {
+type FrontDoorParameters_RoutingRule_RedirectConfiguration struct {
 	// Optional.
-	CustomFragment *string `json:"customFragment,omitempty"`
+	CustomFragment *string `json:"customFragment,omitzero"`
 	// Optional.
-	CustomHost *string `json:"customHost,omitempty"`
+	CustomHost *string `json:"customHost,omitzero"`
 	// Optional.
-	CustomPath *string `json:"customPath,omitempty"`
+	CustomPath *string `json:"customPath,omitzero"`
 	// Optional.
-	CustomQueryString *string `json:"customQueryString,omitempty"`
+	CustomQueryString *string `json:"customQueryString,omitzero"`
 	// Required. One of "HttpOnly", "HttpsOnly", "MatchRequest".
-	RedirectProtocol *string `json:"redirectProtocol,omitempty"`
+	RedirectProtocol *string `json:"redirectProtocol,omitzero"`
 	// Required. One of "Found", "Moved", "PermanentRedirect", "TemporaryRedirect".
-	RedirectType *string `json:"redirectType,omitempty"`
+	RedirectType *string `json:"redirectType,omitzero"`
 }
 
 type FrontDoorInitParameters struct {
-	BackendPool              []FrontDoor_BackendPoolInitParameters              `json:"backendPool,omitempty"`
-	BackendPoolHealthProbe   []FrontDoor_BackendPoolHealthProbeInitParameters   `json:"backendPoolHealthProbe,omitempty"`
-	BackendPoolLoadBalancing []FrontDoor_BackendPoolLoadBalancingInitParameters `json:"backendPoolLoadBalancing,omitempty"`
-	BackendPoolSettings      []FrontDoor_BackendPoolSettingsInitParameters      `json:"backendPoolSettings,omitempty"`
-	FriendlyName             *string                                            `json:"friendlyName,omitempty"`
-	FrontendEndpoint         []FrontDoor_FrontendEndpointInitParameters         `json:"frontendEndpoint,omitempty"`
-	LoadBalancerEnabled      *bool                                              `json:"loadBalancerEnabled,omitempty"`
-	RoutingRule              []FrontDoor_RoutingRuleInitParameters              `json:"routingRule,omitempty"`
-	Tags                     map[string]*string                                 `json:"tags,omitempty"`
-}
-
-type FrontDoor_BackendPoolInitParameters struct {
-	Backend           []FrontDoor_BackendPool_BackendInitParameters `json:"backend,omitempty"`
-	HealthProbeName   *string                                       `json:"healthProbeName,omitempty"`
-	LoadBalancingName *string                                       `json:"loadBalancingName,omitempty"`
-	Name              *string                                       `json:"name,omitempty"`
-}
-
-type FrontDoor_BackendPool_BackendInitParameters struct {
-	Address    *string  `json:"address,omitempty"`
-	Enabled    *bool    `json:"enabled,omitempty"`
-	HostHeader *string  `json:"hostHeader,omitempty"`
-	HTTPPort   *float64 `json:"httpPort,omitempty"`
-	HTTPSPort  *float64 `json:"httpsPort,omitempty"`
-	Priority   *float64 `json:"priority,omitempty"`
-	Weight     *float64 `json:"weight,omitempty"`
-}
-
-type FrontDoor_BackendPoolHealthProbeInitParameters struct {
-	Enabled           *bool    `json:"enabled,omitempty"`
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	Name              *string  `json:"name,omitempty"`
-	Path              *string  `json:"path,omitempty"`
-	ProbeMethod       *string  `json:"probeMethod,omitempty"`
-	Protocol          *string  `json:"protocol,omitempty"`
-}
-
-type FrontDoor_BackendPoolLoadBalancingInitParameters struct {
-	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitempty"`
-	Name                          *string  `json:"name,omitempty"`
-	SampleSize                    *float64 `json:"sampleSize,omitempty"`
-	SuccessfulSamplesRequired     *float64 `json:"successfulSamplesRequired,omitempty"`
-}
-
-type FrontDoor_BackendPoolSettingsInitParameters struct {
-	BackendPoolsSendReceiveTimeoutSeconds   *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitempty"`
-	EnforceBackendPoolsCertificateNameCheck *bool    `json:"enforceBackendPoolsCertificateNameCheck,omitempty"`
-}
-
-type FrontDoor_FrontendEndpointInitParameters struct {
-	HostName                           *string  `json:"hostName,omitempty"`
-	Name                               *string  `json:"name,omitempty"`
-	SessionAffinityEnabled             *bool    `json:"sessionAffinityEnabled,omitempty"`
-	SessionAffinityTTLSeconds          *float64 `json:"sessionAffinityTtlSeconds,omitempty"`
-	WebApplicationFirewallPolicyLinkID *string  `json:"webApplicationFirewallPolicyLinkId,omitempty"`
-}
-
-type FrontDoor_RoutingRuleInitParameters struct {
-	AcceptedProtocols       []*string                                                    `json:"acceptedProtocols,omitempty"`
-	Enabled                 *bool                                                        `json:"enabled,omitempty"`
-	ForwardingConfiguration *FrontDoor_RoutingRule_ForwardingConfigurationInitParameters `json:"forwardingConfiguration,omitempty"`
-	FrontendEndpoints       []*string                                                    `json:"frontendEndpoints,omitempty"`
-	Name                    *string                                                      `json:"name,omitempty"`
-	PatternsToMatch         []*string                                                    `json:"patternsToMatch,omitempty"`
-	RedirectConfiguration   *FrontDoor_RoutingRule_RedirectConfigurationInitParameters   `json:"redirectConfiguration,omitempty"`
-}
-
-type FrontDoor_RoutingRule_ForwardingConfigurationInitParameters struct {
-	BackendPoolName                   *string   `json:"backendPoolName,omitempty"`
-	CacheDuration                     *string   `json:"cacheDuration,omitempty"`
-	CacheEnabled                      *bool     `json:"cacheEnabled,omitempty"`
-	CacheQueryParameterStripDirective *string   `json:"cacheQueryParameterStripDirective,omitempty"`
-	CacheQueryParameters              []*string `json:"cacheQueryParameters,omitempty"`
-	CacheUseDynamicCompression        *bool     `json:"cacheUseDynamicCompression,omitempty"`
-	CustomForwardingPath              *string   `json:"customForwardingPath,omitempty"`
-	ForwardingProtocol                *string   `json:"forwardingProtocol,omitempty"`
-}
-
-type FrontDoor_RoutingRule_RedirectConfigurationInitParameters struct {
-	CustomFragment    *string `json:"customFragment,omitempty"`
-	CustomHost        *string `json:"customHost,omitempty"`
-	CustomPath        *string `json:"customPath,omitempty"`
-	CustomQueryString *string `json:"customQueryString,omitempty"`
-	RedirectProtocol  *string `json:"redirectProtocol,omitempty"`
-	RedirectType      *string `json:"redirectType,omitempty"`
+	BackendPool              []FrontDoorInitParameters_BackendPool              `json:"backendPool,omitzero"`
+	BackendPoolHealthProbe   []FrontDoorInitParameters_BackendPoolHealthProbe   `json:"backendPoolHealthProbe,omitzero"`
+	BackendPoolLoadBalancing []FrontDoorInitParameters_BackendPoolLoadBalancing `json:"backendPoolLoadBalancing,omitzero"`
+	BackendPoolSettings      []FrontDoorInitParameters_BackendPoolSettings      `json:"backendPoolSettings,omitzero"`
+	FriendlyName             *string                                            `json:"friendlyName,omitzero"`
+	FrontendEndpoint         []FrontDoorInitParameters_FrontendEndpoint         `json:"frontendEndpoint,omitzero"`
+	LoadBalancerEnabled      *bool                                              `json:"loadBalancerEnabled,omitzero"`
+	RoutingRule              []FrontDoorInitParameters_RoutingRule              `json:"routingRule,omitzero"`
+	Tags                     map[string]string                                  `json:"tags,omitzero"`
 }
 
 type FrontDoorObservation struct {
-	BackendPool                      []FrontDoor_BackendPoolObservation              `json:"backendPool,omitempty"`
-	BackendPoolHealthProbe           []FrontDoor_BackendPoolHealthProbeObservation   `json:"backendPoolHealthProbe,omitempty"`
-	BackendPoolHealthProbes          map[string]*string                              `json:"backendPoolHealthProbes,omitempty"`
-	BackendPoolLoadBalancing         []FrontDoor_BackendPoolLoadBalancingObservation `json:"backendPoolLoadBalancing,omitempty"`
-	BackendPoolLoadBalancingSettings map[string]*string                              `json:"backendPoolLoadBalancingSettings,omitempty"`
-	BackendPoolSettings              []FrontDoor_BackendPoolSettingsObservation      `json:"backendPoolSettings,omitempty"`
-	BackendPools                     map[string]*string                              `json:"backendPools,omitempty"`
-	Cname                            *string                                         `json:"cname,omitempty"`
-	ExplicitResourceOrder            []FrontDoor_ExplicitResourceOrderObservation    `json:"explicitResourceOrder,omitempty"`
-	FriendlyName                     *string                                         `json:"friendlyName,omitempty"`
-	FrontendEndpoint                 []FrontDoor_FrontendEndpointObservation         `json:"frontendEndpoint,omitempty"`
-	FrontendEndpoints                map[string]*string                              `json:"frontendEndpoints,omitempty"`
-	HeaderFrontdoorID                *string                                         `json:"headerFrontdoorId,omitempty"`
-	ID                               *string                                         `json:"id,omitempty"`
-	LoadBalancerEnabled              *bool                                           `json:"loadBalancerEnabled,omitempty"`
-	ResourceGroupName                *string                                         `json:"resourceGroupName,omitempty"`
-	RoutingRule                      []FrontDoor_RoutingRuleObservation              `json:"routingRule,omitempty"`
-	RoutingRules                     map[string]*string                              `json:"routingRules,omitempty"`
-	Tags                             map[string]*string                              `json:"tags,omitempty"`
+	BackendPool                      []FrontDoorObservation_BackendPool              `json:"backendPool,omitzero"`
+	BackendPoolHealthProbe           []FrontDoorObservation_BackendPoolHealthProbe   `json:"backendPoolHealthProbe,omitzero"`
+	BackendPoolHealthProbes          map[string]string                               `json:"backendPoolHealthProbes,omitzero"`
+	BackendPoolLoadBalancing         []FrontDoorObservation_BackendPoolLoadBalancing `json:"backendPoolLoadBalancing,omitzero"`
+	BackendPoolLoadBalancingSettings map[string]string                               `json:"backendPoolLoadBalancingSettings,omitzero"`
+	BackendPoolSettings              []FrontDoorObservation_BackendPoolSettings      `json:"backendPoolSettings,omitzero"`
+	BackendPools                     map[string]string                               `json:"backendPools,omitzero"`
+	Cname                            *string                                         `json:"cname,omitzero"`
+	ExplicitResourceOrder            []FrontDoorObservation_ExplicitResourceOrder    `json:"explicitResourceOrder,omitzero"`
+	FriendlyName                     *string                                         `json:"friendlyName,omitzero"`
+	FrontendEndpoint                 []FrontDoorObservation_FrontendEndpoint         `json:"frontendEndpoint,omitzero"`
+	FrontendEndpoints                map[string]string                               `json:"frontendEndpoints,omitzero"`
+	HeaderFrontdoorID                *string                                         `json:"headerFrontdoorId,omitzero"`
+	ID                               *string                                         `json:"id,omitzero"`
+	LoadBalancerEnabled              *bool                                           `json:"loadBalancerEnabled,omitzero"`
+	ResourceGroupName                *string                                         `json:"resourceGroupName,omitzero"`
+	RoutingRule                      []FrontDoorObservation_RoutingRule              `json:"routingRule,omitzero"`
+	RoutingRules                     map[string]string                               `json:"routingRules,omitzero"`
+	Tags                             map[string]string                               `json:"tags,omitzero"`
 }
 
-type FrontDoor_BackendPoolObservation struct {
-	Backend           []FrontDoor_BackendPool_BackendObservation `json:"backend,omitempty"`
-	HealthProbeName   *string                                    `json:"healthProbeName,omitempty"`
-	ID                *string                                    `json:"id,omitempty"`
-	LoadBalancingName *string                                    `json:"loadBalancingName,omitempty"`
-	Name              *string                                    `json:"name,omitempty"`
+type FrontDoorObservation_BackendPool struct {
+	Backend           []FrontDoorObservation_BackendPool_Backend `json:"backend,omitzero"`
+	HealthProbeName   *string                                    `json:"healthProbeName,omitzero"`
+	ID                *string                                    `json:"id,omitzero"`
+	LoadBalancingName *string                                    `json:"loadBalancingName,omitzero"`
+	Name              *string                                    `json:"name,omitzero"`
 }
 
-type FrontDoor_BackendPool_BackendObservation struct {
-	Address    *string  `json:"address,omitempty"`
-	Enabled    *bool    `json:"enabled,omitempty"`
-	HostHeader *string  `json:"hostHeader,omitempty"`
-	HTTPPort   *float64 `json:"httpPort,omitempty"`
-	HTTPSPort  *float64 `json:"httpsPort,omitempty"`
-	Priority   *float64 `json:"priority,omitempty"`
-	Weight     *float64 `json:"weight,omitempty"`
+type FrontDoorObservation_BackendPool_Backend struct {
+	Address    *string  `json:"address,omitzero"`
+	Enabled    *bool    `json:"enabled,omitzero"`
+	HostHeader *string  `json:"hostHeader,omitzero"`
+	HTTPPort   *float64 `json:"httpPort,omitzero"`
+	HTTPSPort  *float64 `json:"httpsPort,omitzero"`
+	Priority   *float64 `json:"priority,omitzero"`
+	Weight     *float64 `json:"weight,omitzero"`
 }
 
-type FrontDoor_BackendPoolHealthProbeObservation struct {
-	Enabled           *bool    `json:"enabled,omitempty"`
-	ID                *string  `json:"id,omitempty"`
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
-	Name              *string  `json:"name,omitempty"`
-	Path              *string  `json:"path,omitempty"`
-	ProbeMethod       *string  `json:"probeMethod,omitempty"`
-	Protocol          *string  `json:"protocol,omitempty"`
+type FrontDoorObservation_BackendPoolHealthProbe struct {
+	Enabled           *bool    `json:"enabled,omitzero"`
+	ID                *string  `json:"id,omitzero"`
+	IntervalInSeconds *float64 `json:"intervalInSeconds,omitzero"`
+	Name              *string  `json:"name,omitzero"`
+	Path              *string  `json:"path,omitzero"`
+	ProbeMethod       *string  `json:"probeMethod,omitzero"`
+	Protocol          *string  `json:"protocol,omitzero"`
 }
 
-type FrontDoor_BackendPoolLoadBalancingObservation struct {
-	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitempty"`
-	ID                            *string  `json:"id,omitempty"`
-	Name                          *string  `json:"name,omitempty"`
-	SampleSize                    *float64 `json:"sampleSize,omitempty"`
-	SuccessfulSamplesRequired     *float64 `json:"successfulSamplesRequired,omitempty"`
+type FrontDoorObservation_BackendPoolLoadBalancing struct {
+	AdditionalLatencyMilliseconds *float64 `json:"additionalLatencyMilliseconds,omitzero"`
+	ID                            *string  `json:"id,omitzero"`
+	Name                          *string  `json:"name,omitzero"`
+	SampleSize                    *float64 `json:"sampleSize,omitzero"`
+	SuccessfulSamplesRequired     *float64 `json:"successfulSamplesRequired,omitzero"`
 }
 
-type FrontDoor_BackendPoolSettingsObservation struct {
-	BackendPoolsSendReceiveTimeoutSeconds   *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitempty"`
-	EnforceBackendPoolsCertificateNameCheck *bool    `json:"enforceBackendPoolsCertificateNameCheck,omitempty"`
+type FrontDoorObservation_BackendPoolSettings struct {
+	BackendPoolsSendReceiveTimeoutSeconds   *float64 `json:"backendPoolsSendReceiveTimeoutSeconds,omitzero"`
+	EnforceBackendPoolsCertificateNameCheck *bool    `json:"enforceBackendPoolsCertificateNameCheck,omitzero"`
 }
 
-type FrontDoor_ExplicitResourceOrderObservation struct {
-	BackendPoolHealthProbeIds   []*string `json:"backendPoolHealthProbeIds,omitempty"`
-	BackendPoolIds              []*string `json:"backendPoolIds,omitempty"`
-	BackendPoolLoadBalancingIds []*string `json:"backendPoolLoadBalancingIds,omitempty"`
-	FrontendEndpointIds         []*string `json:"frontendEndpointIds,omitempty"`
-	RoutingRuleIds              []*string `json:"routingRuleIds,omitempty"`
+type FrontDoorObservation_ExplicitResourceOrder struct {
+	BackendPoolHealthProbeIds   []string `json:"backendPoolHealthProbeIds,omitzero"`
+	BackendPoolIds              []string `json:"backendPoolIds,omitzero"`
+	BackendPoolLoadBalancingIds []string `json:"backendPoolLoadBalancingIds,omitzero"`
+	FrontendEndpointIds         []string `json:"frontendEndpointIds,omitzero"`
+	RoutingRuleIds              []string `json:"routingRuleIds,omitzero"`
 }
 
-type FrontDoor_FrontendEndpointObservation struct {
-	HostName                           *string  `json:"hostName,omitempty"`
-	ID                                 *string  `json:"id,omitempty"`
-	Name                               *string  `json:"name,omitempty"`
-	SessionAffinityEnabled             *bool    `json:"sessionAffinityEnabled,omitempty"`
-	SessionAffinityTTLSeconds          *float64 `json:"sessionAffinityTtlSeconds,omitempty"`
-	WebApplicationFirewallPolicyLinkID *string  `json:"webApplicationFirewallPolicyLinkId,omitempty"`
+type FrontDoorObservation_FrontendEndpoint struct {
+	HostName                           *string  `json:"hostName,omitzero"`
+	ID                                 *string  `json:"id,omitzero"`
+	Name                               *string  `json:"name,omitzero"`
+	SessionAffinityEnabled             *bool    `json:"sessionAffinityEnabled,omitzero"`
+	SessionAffinityTTLSeconds          *float64 `json:"sessionAffinityTtlSeconds,omitzero"`
+	WebApplicationFirewallPolicyLinkID *string  `json:"webApplicationFirewallPolicyLinkId,omitzero"`
 }
 
-type FrontDoor_RoutingRuleObservation struct {
-	AcceptedProtocols       []*string                                                 `json:"acceptedProtocols,omitempty"`
-	Enabled                 *bool                                                     `json:"enabled,omitempty"`
-	ForwardingConfiguration *FrontDoor_RoutingRule_ForwardingConfigurationObservation `json:"forwardingConfiguration,omitempty"`
-	FrontendEndpoints       []*string                                                 `json:"frontendEndpoints,omitempty"`
-	ID                      *string                                                   `json:"id,omitempty"`
-	Name                    *string                                                   `json:"name,omitempty"`
-	PatternsToMatch         []*string                                                 `json:"patternsToMatch,omitempty"`
-	RedirectConfiguration   *FrontDoor_RoutingRule_RedirectConfigurationObservation   `json:"redirectConfiguration,omitempty"`
+type FrontDoorObservation_RoutingRule struct {
+	AcceptedProtocols       []string                                                  `json:"acceptedProtocols,omitzero"`
+	Enabled                 *bool                                                     `json:"enabled,omitzero"`
+	ForwardingConfiguration *FrontDoorObservation_RoutingRule_ForwardingConfiguration `json:"forwardingConfiguration,omitzero"`
+	FrontendEndpoints       []string                                                  `json:"frontendEndpoints,omitzero"`
+	ID                      *string                                                   `json:"id,omitzero"`
+	Name                    *string                                                   `json:"name,omitzero"`
+	PatternsToMatch         []string                                                  `json:"patternsToMatch,omitzero"`
+	RedirectConfiguration   *FrontDoorObservation_RoutingRule_RedirectConfiguration   `json:"redirectConfiguration,omitzero"`
 }
 
-type FrontDoor_RoutingRule_ForwardingConfigurationObservation struct {
-	BackendPoolName                   *string   `json:"backendPoolName,omitempty"`
-	CacheDuration                     *string   `json:"cacheDuration,omitempty"`
-	CacheEnabled                      *bool     `json:"cacheEnabled,omitempty"`
-	CacheQueryParameterStripDirective *string   `json:"cacheQueryParameterStripDirective,omitempty"`
-	CacheQueryParameters              []*string `json:"cacheQueryParameters,omitempty"`
-	CacheUseDynamicCompression        *bool     `json:"cacheUseDynamicCompression,omitempty"`
-	CustomForwardingPath              *string   `json:"customForwardingPath,omitempty"`
-	ForwardingProtocol                *string   `json:"forwardingProtocol,omitempty"`
+type FrontDoorObservation_RoutingRule_ForwardingConfiguration struct {
+	BackendPoolName                   *string  `json:"backendPoolName,omitzero"`
+	CacheDuration                     *string  `json:"cacheDuration,omitzero"`
+	CacheEnabled                      *bool    `json:"cacheEnabled,omitzero"`
+	CacheQueryParameterStripDirective *string  `json:"cacheQueryParameterStripDirective,omitzero"`
+	CacheQueryParameters              []string `json:"cacheQueryParameters,omitzero"`
+	CacheUseDynamicCompression        *bool    `json:"cacheUseDynamicCompression,omitzero"`
+	CustomForwardingPath              *string  `json:"customForwardingPath,omitzero"`
+	ForwardingProtocol                *string  `json:"forwardingProtocol,omitzero"`
 }
 
-type FrontDoor_RoutingRule_RedirectConfigurationObservation struct {
-	CustomFragment    *string `json:"customFragment,omitempty"`
-	CustomHost        *string `json:"customHost,omitempty"`
-	CustomPath        *string `json:"customPath,omitempty"`
-	CustomQueryString *string `json:"customQueryString,omitempty"`
-	RedirectProtocol  *string `json:"redirectProtocol,omitempty"`
-	RedirectType      *string `json:"redirectType,omitempty"`
+type FrontDoorObservation_RoutingRule_RedirectConfiguration struct {
+	CustomFragment    *string `json:"customFragment,omitzero"`
+	CustomHost        *string `json:"customHost,omitzero"`
+	CustomPath        *string `json:"customPath,omitzero"`
+	CustomQueryString *string `json:"customQueryString,omitzero"`
+	RedirectProtocol  *string `json:"redirectProtocol,omitzero"`
+	RedirectType      *string `json:"redirectType,omitzero"`
 }
+
+func (o *FrontDoor) DeepCopy() *FrontDoor                { return managed.DeepCopy(o) }
+func (o *FrontDoor) DeepCopyInto(out *FrontDoor)         { *out = *o.DeepCopy() }
+func (o *FrontDoor) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *FrontDoorList) DeepCopy() *FrontDoorList        { return managed.DeepCopy(l) }
+func (l *FrontDoorList) DeepCopyInto(out *FrontDoorList) { *out = *l.DeepCopy() }
+func (l *FrontDoorList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *FrontDoorList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

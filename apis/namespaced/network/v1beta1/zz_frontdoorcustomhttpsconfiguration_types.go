@@ -3,98 +3,98 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontdoorCustomHTTPSConfiguration manages what azurerm calls azurerm_frontdoor_custom_https_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor_custom_https_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontdoorCustomHTTPSConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontdoorCustomHTTPSConfigurationSpec   `json:"spec"`
-	Status FrontdoorCustomHTTPSConfigurationStatus `json:"status,omitzero"`
+	namespaced.Spec[FrontdoorCustomHTTPSConfigurationParameters, FrontdoorCustomHTTPSConfigurationInitParameters] `json:"spec"`
+	managed.Status[FrontdoorCustomHTTPSConfigurationObservation]                                                  `json:"status,omitzero"`
 }
 
-// FrontdoorCustomHTTPSConfigurationList is a list of FrontdoorCustomHTTPSConfiguration.
-//
-// +kubebuilder:object:root=true
-type FrontdoorCustomHTTPSConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontdoorCustomHTTPSConfiguration_Kind           = "FrontdoorCustomHTTPSConfiguration"
+	FrontdoorCustomHTTPSConfiguration_GroupKind      = FrontdoorCustomHTTPSConfiguration_Kind + "." + CRDGroup
+	FrontdoorCustomHTTPSConfiguration_KindAPIVersion = FrontdoorCustomHTTPSConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontdoorCustomHTTPSConfiguration `json:"items"`
-}
+var FrontdoorCustomHTTPSConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(FrontdoorCustomHTTPSConfiguration_Kind)
 
-// FrontdoorCustomHTTPSConfigurationSpec is the wanted state.
-type FrontdoorCustomHTTPSConfigurationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontdoorCustomHTTPSConfigurationParameters     `json:"forProvider"`
-	InitProvider FrontdoorCustomHTTPSConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontdoorCustomHTTPSConfigurationStatus is the observed state.
-type FrontdoorCustomHTTPSConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontdoorCustomHTTPSConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontdoorCustomHTTPSConfigurationList                                    managed.List[FrontdoorCustomHTTPSConfiguration]
+	FrontdoorCustomHTTPSConfigurationSpec                                    = namespaced.Spec[FrontdoorCustomHTTPSConfigurationParameters, FrontdoorCustomHTTPSConfigurationInitParameters]
+	FrontdoorCustomHTTPSConfigurationStatus                                  = managed.Status[FrontdoorCustomHTTPSConfigurationObservation]
+	FrontdoorCustomHTTPSConfigurationInitParameters                          = FrontdoorCustomHTTPSConfigurationParameters
+	FrontdoorCustomHTTPSConfigurationInitParameters_CustomHTTPSConfiguration = FrontdoorCustomHTTPSConfigurationParameters_CustomHTTPSConfiguration
+)
 
 type FrontdoorCustomHTTPSConfigurationParameters struct {
 	// Optional.
-	CustomHTTPSConfiguration *FrontdoorCustomHTTPSConfiguration_CustomHTTPSConfigurationParameters `json:"customHttpsConfiguration,omitempty"`
+	CustomHTTPSConfiguration *FrontdoorCustomHTTPSConfigurationParameters_CustomHTTPSConfiguration `json:"customHttpsConfiguration,omitzero"`
 	// Required.
-	CustomHTTPSProvisioningEnabled *bool `json:"customHttpsProvisioningEnabled,omitempty"`
+	CustomHTTPSProvisioningEnabled *bool `json:"customHttpsProvisioningEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	FrontendEndpointID *string `json:"frontendEndpointId,omitempty"`
+	FrontendEndpointID *string `json:"frontendEndpointId,omitzero"`
 }
 
-type FrontdoorCustomHTTPSConfiguration_CustomHTTPSConfigurationParameters struct {
+type FrontdoorCustomHTTPSConfigurationParameters_CustomHTTPSConfiguration struct {
 	// Optional.
-	AzureKeyVaultCertificateSecretName *string `json:"azureKeyVaultCertificateSecretName,omitempty"`
+	AzureKeyVaultCertificateSecretName *string `json:"azureKeyVaultCertificateSecretName,omitzero"`
 	// Optional.
-	AzureKeyVaultCertificateSecretVersion *string `json:"azureKeyVaultCertificateSecretVersion,omitempty"`
+	AzureKeyVaultCertificateSecretVersion *string `json:"azureKeyVaultCertificateSecretVersion,omitzero"`
 	// Optional. A reference takes the ID of a Key in provider-azure-keyvault.
-	AzureKeyVaultCertificateVaultID         *string                        `json:"azureKeyVaultCertificateVaultId,omitempty"`
-	AzureKeyVaultCertificateVaultIDRef      *reference.NamespacedReference `json:"azureKeyVaultCertificateVaultIdRef,omitempty"`
-	AzureKeyVaultCertificateVaultIDSelector *reference.NamespacedSelector  `json:"azureKeyVaultCertificateVaultIdSelector,omitempty"`
+	AzureKeyVaultCertificateVaultID         *string                        `json:"azureKeyVaultCertificateVaultId,omitzero"`
+	AzureKeyVaultCertificateVaultIDRef      *reference.NamespacedReference `json:"azureKeyVaultCertificateVaultIdRef,omitzero"`
+	AzureKeyVaultCertificateVaultIDSelector *reference.NamespacedSelector  `json:"azureKeyVaultCertificateVaultIdSelector,omitzero"`
 	// Optional. One of "AzureKeyVault", "FrontDoor". A new resource defaults to "FrontDoor".
-	CertificateSource *string `json:"certificateSource,omitempty"`
-}
-
-type FrontdoorCustomHTTPSConfigurationInitParameters struct {
-	CustomHTTPSConfiguration       *FrontdoorCustomHTTPSConfiguration_CustomHTTPSConfigurationInitParameters `json:"customHttpsConfiguration,omitempty"`
-	CustomHTTPSProvisioningEnabled *bool                                                                     `json:"customHttpsProvisioningEnabled,omitempty"`
-	FrontendEndpointID             *string                                                                   `json:"frontendEndpointId,omitempty"`
-}
-
-type FrontdoorCustomHTTPSConfiguration_CustomHTTPSConfigurationInitParameters struct {
-	AzureKeyVaultCertificateSecretName      *string                        `json:"azureKeyVaultCertificateSecretName,omitempty"`
-	AzureKeyVaultCertificateSecretVersion   *string                        `json:"azureKeyVaultCertificateSecretVersion,omitempty"`
-	AzureKeyVaultCertificateVaultID         *string                        `json:"azureKeyVaultCertificateVaultId,omitempty"`
-	AzureKeyVaultCertificateVaultIDRef      *reference.NamespacedReference `json:"azureKeyVaultCertificateVaultIdRef,omitempty"`
-	AzureKeyVaultCertificateVaultIDSelector *reference.NamespacedSelector  `json:"azureKeyVaultCertificateVaultIdSelector,omitempty"`
-	CertificateSource                       *string                        `json:"certificateSource,omitempty"`
+	CertificateSource *string `json:"certificateSource,omitzero"`
 }
 
 type FrontdoorCustomHTTPSConfigurationObservation struct {
-	CustomHTTPSConfiguration       *FrontdoorCustomHTTPSConfiguration_CustomHTTPSConfigurationObservation `json:"customHttpsConfiguration,omitempty"`
-	CustomHTTPSProvisioningEnabled *bool                                                                  `json:"customHttpsProvisioningEnabled,omitempty"`
-	FrontendEndpointID             *string                                                                `json:"frontendEndpointId,omitempty"`
-	ID                             *string                                                                `json:"id,omitempty"`
+	CustomHTTPSConfiguration       *FrontdoorCustomHTTPSConfigurationObservation_CustomHTTPSConfiguration `json:"customHttpsConfiguration,omitzero"`
+	CustomHTTPSProvisioningEnabled *bool                                                                  `json:"customHttpsProvisioningEnabled,omitzero"`
+	FrontendEndpointID             *string                                                                `json:"frontendEndpointId,omitzero"`
+	ID                             *string                                                                `json:"id,omitzero"`
 }
 
-type FrontdoorCustomHTTPSConfiguration_CustomHTTPSConfigurationObservation struct {
-	AzureKeyVaultCertificateSecretName    *string `json:"azureKeyVaultCertificateSecretName,omitempty"`
-	AzureKeyVaultCertificateSecretVersion *string `json:"azureKeyVaultCertificateSecretVersion,omitempty"`
-	AzureKeyVaultCertificateVaultID       *string `json:"azureKeyVaultCertificateVaultId,omitempty"`
-	CertificateSource                     *string `json:"certificateSource,omitempty"`
-	MinimumTLSVersion                     *string `json:"minimumTlsVersion,omitempty"`
-	ProvisioningState                     *string `json:"provisioningState,omitempty"`
-	ProvisioningSubstate                  *string `json:"provisioningSubstate,omitempty"`
+type FrontdoorCustomHTTPSConfigurationObservation_CustomHTTPSConfiguration struct {
+	AzureKeyVaultCertificateSecretName    *string `json:"azureKeyVaultCertificateSecretName,omitzero"`
+	AzureKeyVaultCertificateSecretVersion *string `json:"azureKeyVaultCertificateSecretVersion,omitzero"`
+	AzureKeyVaultCertificateVaultID       *string `json:"azureKeyVaultCertificateVaultId,omitzero"`
+	CertificateSource                     *string `json:"certificateSource,omitzero"`
+	MinimumTLSVersion                     *string `json:"minimumTlsVersion,omitzero"`
+	ProvisioningState                     *string `json:"provisioningState,omitzero"`
+	ProvisioningSubstate                  *string `json:"provisioningSubstate,omitzero"`
+}
+
+func (o *FrontdoorCustomHTTPSConfiguration) DeepCopy() *FrontdoorCustomHTTPSConfiguration {
+	return managed.DeepCopy(o)
+}
+func (o *FrontdoorCustomHTTPSConfiguration) DeepCopyInto(out *FrontdoorCustomHTTPSConfiguration) {
+	*out = *o.DeepCopy()
+}
+func (o *FrontdoorCustomHTTPSConfiguration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *FrontdoorCustomHTTPSConfigurationList) DeepCopy() *FrontdoorCustomHTTPSConfigurationList {
+	return managed.DeepCopy(l)
+}
+func (l *FrontdoorCustomHTTPSConfigurationList) DeepCopyInto(out *FrontdoorCustomHTTPSConfigurationList) {
+	*out = *l.DeepCopy()
+}
+func (l *FrontdoorCustomHTTPSConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FrontdoorCustomHTTPSConfigurationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,301 +3,256 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontdoorFirewallPolicy manages what azurerm calls azurerm_frontdoor_firewall_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor_firewall_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontdoorFirewallPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontdoorFirewallPolicySpec   `json:"spec"`
-	Status FrontdoorFirewallPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[FrontdoorFirewallPolicyParameters, FrontdoorFirewallPolicyInitParameters] `json:"spec"`
+	managed.Status[FrontdoorFirewallPolicyObservation]                                        `json:"status,omitzero"`
 }
 
-// FrontdoorFirewallPolicyList is a list of FrontdoorFirewallPolicy.
-//
-// +kubebuilder:object:root=true
-type FrontdoorFirewallPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontdoorFirewallPolicy_Kind           = "FrontdoorFirewallPolicy"
+	FrontdoorFirewallPolicy_GroupKind      = FrontdoorFirewallPolicy_Kind + "." + CRDGroup
+	FrontdoorFirewallPolicy_KindAPIVersion = FrontdoorFirewallPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontdoorFirewallPolicy `json:"items"`
-}
+var FrontdoorFirewallPolicy_GroupVersionKind = CRDGroupVersion.WithKind(FrontdoorFirewallPolicy_Kind)
 
-// FrontdoorFirewallPolicySpec is the wanted state.
-type FrontdoorFirewallPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontdoorFirewallPolicyParameters     `json:"forProvider"`
-	InitProvider FrontdoorFirewallPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontdoorFirewallPolicyStatus is the observed state.
-type FrontdoorFirewallPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontdoorFirewallPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontdoorFirewallPolicyList                                               managed.List[FrontdoorFirewallPolicy]
+	FrontdoorFirewallPolicySpec                                               = namespaced.Spec[FrontdoorFirewallPolicyParameters, FrontdoorFirewallPolicyInitParameters]
+	FrontdoorFirewallPolicyStatus                                             = managed.Status[FrontdoorFirewallPolicyObservation]
+	FrontdoorFirewallPolicyInitParameters_CustomRule                          = FrontdoorFirewallPolicyParameters_CustomRule
+	FrontdoorFirewallPolicyInitParameters_CustomRule_MatchCondition           = FrontdoorFirewallPolicyParameters_CustomRule_MatchCondition
+	FrontdoorFirewallPolicyInitParameters_ManagedRule                         = FrontdoorFirewallPolicyParameters_ManagedRule
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Exclusion               = FrontdoorFirewallPolicyParameters_ManagedRule_Exclusion
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override                = FrontdoorFirewallPolicyParameters_ManagedRule_Override
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Exclusion      = FrontdoorFirewallPolicyParameters_ManagedRule_Override_Exclusion
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Rule           = FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule
+	FrontdoorFirewallPolicyInitParameters_ManagedRule_Override_Rule_Exclusion = FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule_Exclusion
+)
 
 type FrontdoorFirewallPolicyParameters struct {
 	// Optional.
-	CustomBlockResponseBody *string `json:"customBlockResponseBody,omitempty"`
+	CustomBlockResponseBody *string `json:"customBlockResponseBody,omitzero"`
 	// Optional.
-	CustomBlockResponseStatusCode *float64 `json:"customBlockResponseStatusCode,omitempty"`
+	CustomBlockResponseStatusCode *float64 `json:"customBlockResponseStatusCode,omitzero"`
 	// Optional.
-	CustomRule []FrontdoorFirewallPolicy_CustomRuleParameters `json:"customRule,omitempty"`
+	CustomRule []FrontdoorFirewallPolicyParameters_CustomRule `json:"customRule,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	ManagedRule []FrontdoorFirewallPolicy_ManagedRuleParameters `json:"managedRule,omitempty"`
+	ManagedRule []FrontdoorFirewallPolicyParameters_ManagedRule `json:"managedRule,omitzero"`
 	// Optional. One of "Detection", "Prevention". A new resource defaults to "Prevention".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional.
-	RedirectURL *string `json:"redirectUrl,omitempty"`
+	RedirectURL *string `json:"redirectUrl,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_CustomRuleParameters struct {
+type FrontdoorFirewallPolicyParameters_CustomRule struct {
 	// Required. One of "Allow", "Block", "Log", "Redirect".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	MatchCondition []FrontdoorFirewallPolicy_CustomRule_MatchConditionParameters `json:"matchCondition,omitempty"`
+	MatchCondition []FrontdoorFirewallPolicyParameters_CustomRule_MatchCondition `json:"matchCondition,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Optional. A new resource defaults to 1.
-	RateLimitDurationInMinutes *float64 `json:"rateLimitDurationInMinutes,omitempty"`
+	RateLimitDurationInMinutes *float64 `json:"rateLimitDurationInMinutes,omitzero"`
 	// Optional. A new resource defaults to 10.
-	RateLimitThreshold *float64 `json:"rateLimitThreshold,omitempty"`
+	RateLimitThreshold *float64 `json:"rateLimitThreshold,omitzero"`
 	// Required. One of "MatchRule", "RateLimitRule".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_CustomRule_MatchConditionParameters struct {
+type FrontdoorFirewallPolicyParameters_CustomRule_MatchCondition struct {
 	// Required.
-	MatchValues []*string `json:"matchValues,omitempty"`
+	MatchValues []string `json:"matchValues,omitzero"`
 	// Required. One of "Cookies", "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestHeader", "RequestMethod", "RequestUri", "SocketAddr".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Optional. A new resource defaults to false.
-	NegationCondition *bool `json:"negationCondition,omitempty"`
+	NegationCondition *bool `json:"negationCondition,omitzero"`
 	// Required. One of "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch", "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan", "LessThanOrEqual", "RegEx".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Optional.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 	// Optional. One of "Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode".
-	Transforms []*string `json:"transforms,omitempty"`
+	Transforms []string `json:"transforms,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRuleParameters struct {
+type FrontdoorFirewallPolicyParameters_ManagedRule struct {
 	// Optional.
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_ExclusionParameters `json:"exclusion,omitempty"`
+	Exclusion []FrontdoorFirewallPolicyParameters_ManagedRule_Exclusion `json:"exclusion,omitzero"`
 	// Optional.
-	Override []FrontdoorFirewallPolicy_ManagedRule_OverrideParameters `json:"override,omitempty"`
+	Override []FrontdoorFirewallPolicyParameters_ManagedRule_Override `json:"override,omitzero"`
 	// Required.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_ExclusionParameters struct {
+type FrontdoorFirewallPolicyParameters_ManagedRule_Exclusion struct {
 	// Required. One of "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_OverrideParameters struct {
+type FrontdoorFirewallPolicyParameters_ManagedRule_Override struct {
 	// Optional.
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionParameters `json:"exclusion,omitempty"`
+	Exclusion []FrontdoorFirewallPolicyParameters_ManagedRule_Override_Exclusion `json:"exclusion,omitzero"`
 	// Optional.
-	Rule []FrontdoorFirewallPolicy_ManagedRule_Override_RuleParameters `json:"rule,omitempty"`
+	Rule []FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule `json:"rule,omitzero"`
 	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
+	RuleGroupName *string `json:"ruleGroupName,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionParameters struct {
+type FrontdoorFirewallPolicyParameters_ManagedRule_Override_Exclusion struct {
 	// Required. One of "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_Override_RuleParameters struct {
+type FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule struct {
 	// Required. One of "Allow", "Block", "Log", "Redirect".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Optional. A new resource defaults to false.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionParameters `json:"exclusion,omitempty"`
+	Exclusion []FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule_Exclusion `json:"exclusion,omitzero"`
 	// Required.
-	RuleID *string `json:"ruleId,omitempty"`
+	RuleID *string `json:"ruleId,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionParameters struct {
+type FrontdoorFirewallPolicyParameters_ManagedRule_Override_Rule_Exclusion struct {
 	// Required. One of "QueryStringArgNames", "RequestBodyPostArgNames", "RequestCookieNames", "RequestHeaderNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Required.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 }
 
 type FrontdoorFirewallPolicyInitParameters struct {
-	CustomBlockResponseBody       *string                                             `json:"customBlockResponseBody,omitempty"`
-	CustomBlockResponseStatusCode *float64                                            `json:"customBlockResponseStatusCode,omitempty"`
-	CustomRule                    []FrontdoorFirewallPolicy_CustomRuleInitParameters  `json:"customRule,omitempty"`
-	Enabled                       *bool                                               `json:"enabled,omitempty"`
-	ManagedRule                   []FrontdoorFirewallPolicy_ManagedRuleInitParameters `json:"managedRule,omitempty"`
-	Mode                          *string                                             `json:"mode,omitempty"`
-	RedirectURL                   *string                                             `json:"redirectUrl,omitempty"`
-	Tags                          map[string]*string                                  `json:"tags,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_CustomRuleInitParameters struct {
-	Action                     *string                                                           `json:"action,omitempty"`
-	Enabled                    *bool                                                             `json:"enabled,omitempty"`
-	MatchCondition             []FrontdoorFirewallPolicy_CustomRule_MatchConditionInitParameters `json:"matchCondition,omitempty"`
-	Name                       *string                                                           `json:"name,omitempty"`
-	Priority                   *float64                                                          `json:"priority,omitempty"`
-	RateLimitDurationInMinutes *float64                                                          `json:"rateLimitDurationInMinutes,omitempty"`
-	RateLimitThreshold         *float64                                                          `json:"rateLimitThreshold,omitempty"`
-	Type                       *string                                                           `json:"type,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_CustomRule_MatchConditionInitParameters struct {
-	MatchValues       []*string `json:"matchValues,omitempty"`
-	MatchVariable     *string   `json:"matchVariable,omitempty"`
-	NegationCondition *bool     `json:"negationCondition,omitempty"`
-	Operator          *string   `json:"operator,omitempty"`
-	Selector          *string   `json:"selector,omitempty"`
-	Transforms        []*string `json:"transforms,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRuleInitParameters struct {
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_ExclusionInitParameters `json:"exclusion,omitempty"`
-	Override  []FrontdoorFirewallPolicy_ManagedRule_OverrideInitParameters  `json:"override,omitempty"`
-	Type      *string                                                       `json:"type,omitempty"`
-	Version   *string                                                       `json:"version,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_ExclusionInitParameters struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_OverrideInitParameters struct {
-	Exclusion     []FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionInitParameters `json:"exclusion,omitempty"`
-	Rule          []FrontdoorFirewallPolicy_ManagedRule_Override_RuleInitParameters      `json:"rule,omitempty"`
-	RuleGroupName *string                                                                `json:"ruleGroupName,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionInitParameters struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_RuleInitParameters struct {
-	Action    *string                                                                     `json:"action,omitempty"`
-	Enabled   *bool                                                                       `json:"enabled,omitempty"`
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionInitParameters `json:"exclusion,omitempty"`
-	RuleID    *string                                                                     `json:"ruleId,omitempty"`
-}
-
-type FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionInitParameters struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
+	CustomBlockResponseBody       *string                                             `json:"customBlockResponseBody,omitzero"`
+	CustomBlockResponseStatusCode *float64                                            `json:"customBlockResponseStatusCode,omitzero"`
+	CustomRule                    []FrontdoorFirewallPolicyInitParameters_CustomRule  `json:"customRule,omitzero"`
+	Enabled                       *bool                                               `json:"enabled,omitzero"`
+	ManagedRule                   []FrontdoorFirewallPolicyInitParameters_ManagedRule `json:"managedRule,omitzero"`
+	Mode                          *string                                             `json:"mode,omitzero"`
+	RedirectURL                   *string                                             `json:"redirectUrl,omitzero"`
+	Tags                          map[string]string                                   `json:"tags,omitzero"`
 }
 
 type FrontdoorFirewallPolicyObservation struct {
-	CustomBlockResponseBody       *string                                          `json:"customBlockResponseBody,omitempty"`
-	CustomBlockResponseStatusCode *float64                                         `json:"customBlockResponseStatusCode,omitempty"`
-	CustomRule                    []FrontdoorFirewallPolicy_CustomRuleObservation  `json:"customRule,omitempty"`
-	Enabled                       *bool                                            `json:"enabled,omitempty"`
-	FrontendEndpointIds           []*string                                        `json:"frontendEndpointIds,omitempty"`
-	ID                            *string                                          `json:"id,omitempty"`
-	Location                      *string                                          `json:"location,omitempty"`
-	ManagedRule                   []FrontdoorFirewallPolicy_ManagedRuleObservation `json:"managedRule,omitempty"`
-	Mode                          *string                                          `json:"mode,omitempty"`
-	RedirectURL                   *string                                          `json:"redirectUrl,omitempty"`
-	ResourceGroupName             *string                                          `json:"resourceGroupName,omitempty"`
-	Tags                          map[string]*string                               `json:"tags,omitempty"`
+	CustomBlockResponseBody       *string                                          `json:"customBlockResponseBody,omitzero"`
+	CustomBlockResponseStatusCode *float64                                         `json:"customBlockResponseStatusCode,omitzero"`
+	CustomRule                    []FrontdoorFirewallPolicyObservation_CustomRule  `json:"customRule,omitzero"`
+	Enabled                       *bool                                            `json:"enabled,omitzero"`
+	FrontendEndpointIds           []string                                         `json:"frontendEndpointIds,omitzero"`
+	ID                            *string                                          `json:"id,omitzero"`
+	Location                      *string                                          `json:"location,omitzero"`
+	ManagedRule                   []FrontdoorFirewallPolicyObservation_ManagedRule `json:"managedRule,omitzero"`
+	Mode                          *string                                          `json:"mode,omitzero"`
+	RedirectURL                   *string                                          `json:"redirectUrl,omitzero"`
+	ResourceGroupName             *string                                          `json:"resourceGroupName,omitzero"`
+	Tags                          map[string]string                                `json:"tags,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_CustomRuleObservation struct {
-	Action                     *string                                                        `json:"action,omitempty"`
-	Enabled                    *bool                                                          `json:"enabled,omitempty"`
-	MatchCondition             []FrontdoorFirewallPolicy_CustomRule_MatchConditionObservation `json:"matchCondition,omitempty"`
-	Name                       *string                                                        `json:"name,omitempty"`
-	Priority                   *float64                                                       `json:"priority,omitempty"`
-	RateLimitDurationInMinutes *float64                                                       `json:"rateLimitDurationInMinutes,omitempty"`
-	RateLimitThreshold         *float64                                                       `json:"rateLimitThreshold,omitempty"`
-	Type                       *string                                                        `json:"type,omitempty"`
+type FrontdoorFirewallPolicyObservation_CustomRule struct {
+	Action                     *string                                                        `json:"action,omitzero"`
+	Enabled                    *bool                                                          `json:"enabled,omitzero"`
+	MatchCondition             []FrontdoorFirewallPolicyObservation_CustomRule_MatchCondition `json:"matchCondition,omitzero"`
+	Name                       *string                                                        `json:"name,omitzero"`
+	Priority                   *float64                                                       `json:"priority,omitzero"`
+	RateLimitDurationInMinutes *float64                                                       `json:"rateLimitDurationInMinutes,omitzero"`
+	RateLimitThreshold         *float64                                                       `json:"rateLimitThreshold,omitzero"`
+	Type                       *string                                                        `json:"type,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_CustomRule_MatchConditionObservation struct {
-	MatchValues       []*string `json:"matchValues,omitempty"`
-	MatchVariable     *string   `json:"matchVariable,omitempty"`
-	NegationCondition *bool     `json:"negationCondition,omitempty"`
-	Operator          *string   `json:"operator,omitempty"`
-	Selector          *string   `json:"selector,omitempty"`
-	Transforms        []*string `json:"transforms,omitempty"`
+type FrontdoorFirewallPolicyObservation_CustomRule_MatchCondition struct {
+	MatchValues       []string `json:"matchValues,omitzero"`
+	MatchVariable     *string  `json:"matchVariable,omitzero"`
+	NegationCondition *bool    `json:"negationCondition,omitzero"`
+	Operator          *string  `json:"operator,omitzero"`
+	Selector          *string  `json:"selector,omitzero"`
+	Transforms        []string `json:"transforms,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRuleObservation struct {
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_ExclusionObservation `json:"exclusion,omitempty"`
-	Override  []FrontdoorFirewallPolicy_ManagedRule_OverrideObservation  `json:"override,omitempty"`
-	Type      *string                                                    `json:"type,omitempty"`
-	Version   *string                                                    `json:"version,omitempty"`
+type FrontdoorFirewallPolicyObservation_ManagedRule struct {
+	Exclusion []FrontdoorFirewallPolicyObservation_ManagedRule_Exclusion `json:"exclusion,omitzero"`
+	Override  []FrontdoorFirewallPolicyObservation_ManagedRule_Override  `json:"override,omitzero"`
+	Type      *string                                                    `json:"type,omitzero"`
+	Version   *string                                                    `json:"version,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_ExclusionObservation struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
+type FrontdoorFirewallPolicyObservation_ManagedRule_Exclusion struct {
+	MatchVariable *string `json:"matchVariable,omitzero"`
+	Operator      *string `json:"operator,omitzero"`
+	Selector      *string `json:"selector,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_OverrideObservation struct {
-	Exclusion     []FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionObservation `json:"exclusion,omitempty"`
-	Rule          []FrontdoorFirewallPolicy_ManagedRule_Override_RuleObservation      `json:"rule,omitempty"`
-	RuleGroupName *string                                                             `json:"ruleGroupName,omitempty"`
+type FrontdoorFirewallPolicyObservation_ManagedRule_Override struct {
+	Exclusion     []FrontdoorFirewallPolicyObservation_ManagedRule_Override_Exclusion `json:"exclusion,omitzero"`
+	Rule          []FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule      `json:"rule,omitzero"`
+	RuleGroupName *string                                                             `json:"ruleGroupName,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_Override_ExclusionObservation struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
+type FrontdoorFirewallPolicyObservation_ManagedRule_Override_Exclusion struct {
+	MatchVariable *string `json:"matchVariable,omitzero"`
+	Operator      *string `json:"operator,omitzero"`
+	Selector      *string `json:"selector,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_Override_RuleObservation struct {
-	Action    *string                                                                  `json:"action,omitempty"`
-	Enabled   *bool                                                                    `json:"enabled,omitempty"`
-	Exclusion []FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionObservation `json:"exclusion,omitempty"`
-	RuleID    *string                                                                  `json:"ruleId,omitempty"`
+type FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule struct {
+	Action    *string                                                                  `json:"action,omitzero"`
+	Enabled   *bool                                                                    `json:"enabled,omitzero"`
+	Exclusion []FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule_Exclusion `json:"exclusion,omitzero"`
+	RuleID    *string                                                                  `json:"ruleId,omitzero"`
 }
 
-type FrontdoorFirewallPolicy_ManagedRule_Override_Rule_ExclusionObservation struct {
-	MatchVariable *string `json:"matchVariable,omitempty"`
-	Operator      *string `json:"operator,omitempty"`
-	Selector      *string `json:"selector,omitempty"`
+type FrontdoorFirewallPolicyObservation_ManagedRule_Override_Rule_Exclusion struct {
+	MatchVariable *string `json:"matchVariable,omitzero"`
+	Operator      *string `json:"operator,omitzero"`
+	Selector      *string `json:"selector,omitzero"`
 }
+
+func (o *FrontdoorFirewallPolicy) DeepCopy() *FrontdoorFirewallPolicy        { return managed.DeepCopy(o) }
+func (o *FrontdoorFirewallPolicy) DeepCopyInto(out *FrontdoorFirewallPolicy) { *out = *o.DeepCopy() }
+func (o *FrontdoorFirewallPolicy) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *FrontdoorFirewallPolicyList) DeepCopy() *FrontdoorFirewallPolicyList {
+	return managed.DeepCopy(l)
+}
+func (l *FrontdoorFirewallPolicyList) DeepCopyInto(out *FrontdoorFirewallPolicyList) {
+	*out = *l.DeepCopy()
+}
+func (l *FrontdoorFirewallPolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *FrontdoorFirewallPolicyList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

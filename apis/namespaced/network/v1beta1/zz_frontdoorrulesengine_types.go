@@ -3,190 +3,161 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // FrontdoorRulesEngine manages what azurerm calls azurerm_frontdoor_rules_engine. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/frontdoor_rules_engine.html.markdown
-//
-// +kubebuilder:object:root=true
 type FrontdoorRulesEngine struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   FrontdoorRulesEngineSpec   `json:"spec"`
-	Status FrontdoorRulesEngineStatus `json:"status,omitzero"`
+	namespaced.Spec[FrontdoorRulesEngineParameters, FrontdoorRulesEngineInitParameters] `json:"spec"`
+	managed.Status[FrontdoorRulesEngineObservation]                                     `json:"status,omitzero"`
 }
 
-// FrontdoorRulesEngineList is a list of FrontdoorRulesEngine.
-//
-// +kubebuilder:object:root=true
-type FrontdoorRulesEngineList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	FrontdoorRulesEngine_Kind           = "FrontdoorRulesEngine"
+	FrontdoorRulesEngine_GroupKind      = FrontdoorRulesEngine_Kind + "." + CRDGroup
+	FrontdoorRulesEngine_KindAPIVersion = FrontdoorRulesEngine_GroupKind + "/" + CRDVersion
+)
 
-	Items []FrontdoorRulesEngine `json:"items"`
-}
+var FrontdoorRulesEngine_GroupVersionKind = CRDGroupVersion.WithKind(FrontdoorRulesEngine_Kind)
 
-// FrontdoorRulesEngineSpec is the wanted state.
-type FrontdoorRulesEngineSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  FrontdoorRulesEngineParameters     `json:"forProvider"`
-	InitProvider FrontdoorRulesEngineInitParameters `json:"initProvider,omitzero"`
-}
-
-// FrontdoorRulesEngineStatus is the observed state.
-type FrontdoorRulesEngineStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider FrontdoorRulesEngineObservation `json:"atProvider,omitzero"`
-}
+type (
+	FrontdoorRulesEngineList                                      managed.List[FrontdoorRulesEngine]
+	FrontdoorRulesEngineSpec                                      = namespaced.Spec[FrontdoorRulesEngineParameters, FrontdoorRulesEngineInitParameters]
+	FrontdoorRulesEngineStatus                                    = managed.Status[FrontdoorRulesEngineObservation]
+	FrontdoorRulesEngineInitParameters_Rule                       = FrontdoorRulesEngineParameters_Rule
+	FrontdoorRulesEngineInitParameters_Rule_Action                = FrontdoorRulesEngineParameters_Rule_Action
+	FrontdoorRulesEngineInitParameters_Rule_Action_RequestHeader  = FrontdoorRulesEngineParameters_Rule_Action_RequestHeader
+	FrontdoorRulesEngineInitParameters_Rule_Action_ResponseHeader = FrontdoorRulesEngineParameters_Rule_Action_ResponseHeader
+	FrontdoorRulesEngineInitParameters_Rule_MatchCondition        = FrontdoorRulesEngineParameters_Rule_MatchCondition
+)
 
 type FrontdoorRulesEngineParameters struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a FrontDoor in provider-azure-network. Can't change once the resource exists.
-	FrontdoorName         *string                        `json:"frontdoorName,omitempty"`
-	FrontdoorNameRef      *reference.NamespacedReference `json:"frontdoorNameRef,omitempty"`
-	FrontdoorNameSelector *reference.NamespacedSelector  `json:"frontdoorNameSelector,omitempty"`
+	FrontdoorName         *string                        `json:"frontdoorName,omitzero"`
+	FrontdoorNameRef      *reference.NamespacedReference `json:"frontdoorNameRef,omitzero"`
+	FrontdoorNameSelector *reference.NamespacedSelector  `json:"frontdoorNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Rule []FrontdoorRulesEngine_RuleParameters `json:"rule,omitempty"`
+	Rule []FrontdoorRulesEngineParameters_Rule `json:"rule,omitzero"`
 }
 
-type FrontdoorRulesEngine_RuleParameters struct {
+type FrontdoorRulesEngineParameters_Rule struct {
 	// Optional.
-	Action *FrontdoorRulesEngine_Rule_ActionParameters `json:"action,omitempty"`
+	Action *FrontdoorRulesEngineParameters_Rule_Action `json:"action,omitzero"`
 	// Optional.
-	MatchCondition []FrontdoorRulesEngine_Rule_MatchConditionParameters `json:"matchCondition,omitempty"`
+	MatchCondition []FrontdoorRulesEngineParameters_Rule_MatchCondition `json:"matchCondition,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_ActionParameters struct {
+type FrontdoorRulesEngineParameters_Rule_Action struct {
 	// Optional.
-	RequestHeader []FrontdoorRulesEngine_Rule_Action_RequestHeaderParameters `json:"requestHeader,omitempty"`
+	RequestHeader []FrontdoorRulesEngineParameters_Rule_Action_RequestHeader `json:"requestHeader,omitzero"`
 	// Optional.
-	ResponseHeader []FrontdoorRulesEngine_Rule_Action_ResponseHeaderParameters `json:"responseHeader,omitempty"`
+	ResponseHeader []FrontdoorRulesEngineParameters_Rule_Action_ResponseHeader `json:"responseHeader,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_Action_RequestHeaderParameters struct {
+type FrontdoorRulesEngineParameters_Rule_Action_RequestHeader struct {
 	// Optional. One of "Append", "Delete", "Overwrite".
-	HeaderActionType *string `json:"headerActionType,omitempty"`
+	HeaderActionType *string `json:"headerActionType,omitzero"`
 	// Optional.
-	HeaderName *string `json:"headerName,omitempty"`
+	HeaderName *string `json:"headerName,omitzero"`
 	// Optional.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_Action_ResponseHeaderParameters struct {
+type FrontdoorRulesEngineParameters_Rule_Action_ResponseHeader struct {
 	// Optional. One of "Append", "Delete", "Overwrite".
-	HeaderActionType *string `json:"headerActionType,omitempty"`
+	HeaderActionType *string `json:"headerActionType,omitzero"`
 	// Optional.
-	HeaderName *string `json:"headerName,omitempty"`
+	HeaderName *string `json:"headerName,omitzero"`
 	// Optional.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_MatchConditionParameters struct {
+type FrontdoorRulesEngineParameters_Rule_MatchCondition struct {
 	// Optional. A new resource defaults to false.
-	NegateCondition *bool `json:"negateCondition,omitempty"`
+	NegateCondition *bool `json:"negateCondition,omitzero"`
 	// Required. One of "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch", "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan", "LessThanOrEqual".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Optional.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 	// Optional. One of "Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode".
-	Transform []*string `json:"transform,omitempty"`
+	Transform []string `json:"transform,omitzero"`
 	// Optional.
-	Value []*string `json:"value,omitempty"`
+	Value []string `json:"value,omitzero"`
 	// Optional. One of "IsMobile", "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestFilename", "RequestFilenameExtension", "RequestHeader", "RequestMethod", "RequestPath", "RequestScheme", "RequestUri".
-	Variable *string `json:"variable,omitempty"`
+	Variable *string `json:"variable,omitzero"`
 }
 
 type FrontdoorRulesEngineInitParameters struct {
-	Enabled *bool                                     `json:"enabled,omitempty"`
-	Rule    []FrontdoorRulesEngine_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type FrontdoorRulesEngine_RuleInitParameters struct {
-	Action         *FrontdoorRulesEngine_Rule_ActionInitParameters          `json:"action,omitempty"`
-	MatchCondition []FrontdoorRulesEngine_Rule_MatchConditionInitParameters `json:"matchCondition,omitempty"`
-	Name           *string                                                  `json:"name,omitempty"`
-	Priority       *float64                                                 `json:"priority,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_ActionInitParameters struct {
-	RequestHeader  []FrontdoorRulesEngine_Rule_Action_RequestHeaderInitParameters  `json:"requestHeader,omitempty"`
-	ResponseHeader []FrontdoorRulesEngine_Rule_Action_ResponseHeaderInitParameters `json:"responseHeader,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_RequestHeaderInitParameters struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_Action_ResponseHeaderInitParameters struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
-}
-
-type FrontdoorRulesEngine_Rule_MatchConditionInitParameters struct {
-	NegateCondition *bool     `json:"negateCondition,omitempty"`
-	Operator        *string   `json:"operator,omitempty"`
-	Selector        *string   `json:"selector,omitempty"`
-	Transform       []*string `json:"transform,omitempty"`
-	Value           []*string `json:"value,omitempty"`
-	Variable        *string   `json:"variable,omitempty"`
+	Enabled *bool                                     `json:"enabled,omitzero"`
+	Rule    []FrontdoorRulesEngineInitParameters_Rule `json:"rule,omitzero"`
 }
 
 type FrontdoorRulesEngineObservation struct {
-	Enabled           *bool                                  `json:"enabled,omitempty"`
-	FrontdoorName     *string                                `json:"frontdoorName,omitempty"`
-	ID                *string                                `json:"id,omitempty"`
-	Location          *string                                `json:"location,omitempty"`
-	ResourceGroupName *string                                `json:"resourceGroupName,omitempty"`
-	Rule              []FrontdoorRulesEngine_RuleObservation `json:"rule,omitempty"`
+	Enabled           *bool                                  `json:"enabled,omitzero"`
+	FrontdoorName     *string                                `json:"frontdoorName,omitzero"`
+	ID                *string                                `json:"id,omitzero"`
+	Location          *string                                `json:"location,omitzero"`
+	ResourceGroupName *string                                `json:"resourceGroupName,omitzero"`
+	Rule              []FrontdoorRulesEngineObservation_Rule `json:"rule,omitzero"`
 }
 
-type FrontdoorRulesEngine_RuleObservation struct {
-	Action         *FrontdoorRulesEngine_Rule_ActionObservation          `json:"action,omitempty"`
-	MatchCondition []FrontdoorRulesEngine_Rule_MatchConditionObservation `json:"matchCondition,omitempty"`
-	Name           *string                                               `json:"name,omitempty"`
-	Priority       *float64                                              `json:"priority,omitempty"`
+type FrontdoorRulesEngineObservation_Rule struct {
+	Action         *FrontdoorRulesEngineObservation_Rule_Action          `json:"action,omitzero"`
+	MatchCondition []FrontdoorRulesEngineObservation_Rule_MatchCondition `json:"matchCondition,omitzero"`
+	Name           *string                                               `json:"name,omitzero"`
+	Priority       *float64                                              `json:"priority,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_ActionObservation struct {
-	RequestHeader  []FrontdoorRulesEngine_Rule_Action_RequestHeaderObservation  `json:"requestHeader,omitempty"`
-	ResponseHeader []FrontdoorRulesEngine_Rule_Action_ResponseHeaderObservation `json:"responseHeader,omitempty"`
+type FrontdoorRulesEngineObservation_Rule_Action struct {
+	RequestHeader  []FrontdoorRulesEngineObservation_Rule_Action_RequestHeader  `json:"requestHeader,omitzero"`
+	ResponseHeader []FrontdoorRulesEngineObservation_Rule_Action_ResponseHeader `json:"responseHeader,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_Action_RequestHeaderObservation struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
+type FrontdoorRulesEngineObservation_Rule_Action_RequestHeader struct {
+	HeaderActionType *string `json:"headerActionType,omitzero"`
+	HeaderName       *string `json:"headerName,omitzero"`
+	Value            *string `json:"value,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_Action_ResponseHeaderObservation struct {
-	HeaderActionType *string `json:"headerActionType,omitempty"`
-	HeaderName       *string `json:"headerName,omitempty"`
-	Value            *string `json:"value,omitempty"`
+type FrontdoorRulesEngineObservation_Rule_Action_ResponseHeader struct {
+	HeaderActionType *string `json:"headerActionType,omitzero"`
+	HeaderName       *string `json:"headerName,omitzero"`
+	Value            *string `json:"value,omitzero"`
 }
 
-type FrontdoorRulesEngine_Rule_MatchConditionObservation struct {
-	NegateCondition *bool     `json:"negateCondition,omitempty"`
-	Operator        *string   `json:"operator,omitempty"`
-	Selector        *string   `json:"selector,omitempty"`
-	Transform       []*string `json:"transform,omitempty"`
-	Value           []*string `json:"value,omitempty"`
-	Variable        *string   `json:"variable,omitempty"`
+type FrontdoorRulesEngineObservation_Rule_MatchCondition struct {
+	NegateCondition *bool    `json:"negateCondition,omitzero"`
+	Operator        *string  `json:"operator,omitzero"`
+	Selector        *string  `json:"selector,omitzero"`
+	Transform       []string `json:"transform,omitzero"`
+	Value           []string `json:"value,omitzero"`
+	Variable        *string  `json:"variable,omitzero"`
 }
+
+func (o *FrontdoorRulesEngine) DeepCopy() *FrontdoorRulesEngine                { return managed.DeepCopy(o) }
+func (o *FrontdoorRulesEngine) DeepCopyInto(out *FrontdoorRulesEngine)         { *out = *o.DeepCopy() }
+func (o *FrontdoorRulesEngine) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *FrontdoorRulesEngineList) DeepCopy() *FrontdoorRulesEngineList        { return managed.DeepCopy(l) }
+func (l *FrontdoorRulesEngineList) DeepCopyInto(out *FrontdoorRulesEngineList) { *out = *l.DeepCopy() }
+func (l *FrontdoorRulesEngineList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *FrontdoorRulesEngineList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

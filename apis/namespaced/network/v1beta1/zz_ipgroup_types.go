@@ -3,73 +3,72 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // IPGroup manages what azurerm calls azurerm_ip_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/ip_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type IPGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   IPGroupSpec   `json:"spec"`
-	Status IPGroupStatus `json:"status,omitzero"`
+	namespaced.Spec[IPGroupParameters, IPGroupInitParameters] `json:"spec"`
+	managed.Status[IPGroupObservation]                        `json:"status,omitzero"`
 }
 
-// IPGroupList is a list of IPGroup.
-//
-// +kubebuilder:object:root=true
-type IPGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	IPGroup_Kind           = "IPGroup"
+	IPGroup_GroupKind      = IPGroup_Kind + "." + CRDGroup
+	IPGroup_KindAPIVersion = IPGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []IPGroup `json:"items"`
-}
+var IPGroup_GroupVersionKind = CRDGroupVersion.WithKind(IPGroup_Kind)
 
-// IPGroupSpec is the wanted state.
-type IPGroupSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  IPGroupParameters     `json:"forProvider"`
-	InitProvider IPGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// IPGroupStatus is the observed state.
-type IPGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider IPGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	IPGroupList   managed.List[IPGroup]
+	IPGroupSpec   = namespaced.Spec[IPGroupParameters, IPGroupInitParameters]
+	IPGroupStatus = managed.Status[IPGroupObservation]
+)
 
 type IPGroupParameters struct {
 	// Optional.
-	Cidrs []*string `json:"cidrs,omitempty"`
+	Cidrs []string `json:"cidrs,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type IPGroupInitParameters struct {
-	Cidrs    []*string          `json:"cidrs,omitempty"`
-	Location *string            `json:"location,omitempty"`
-	Tags     map[string]*string `json:"tags,omitempty"`
+	Cidrs    []string          `json:"cidrs,omitzero"`
+	Location *string           `json:"location,omitzero"`
+	Tags     map[string]string `json:"tags,omitzero"`
 }
 
 type IPGroupObservation struct {
-	Cidrs             []*string          `json:"cidrs,omitempty"`
-	FirewallIds       []*string          `json:"firewallIds,omitempty"`
-	FirewallPolicyIds []*string          `json:"firewallPolicyIds,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
+	Cidrs             []string          `json:"cidrs,omitzero"`
+	FirewallIds       []string          `json:"firewallIds,omitzero"`
+	FirewallPolicyIds []string          `json:"firewallPolicyIds,omitzero"`
+	ID                *string           `json:"id,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
 }
+
+func (o *IPGroup) DeepCopy() *IPGroup                 { return managed.DeepCopy(o) }
+func (o *IPGroup) DeepCopyInto(out *IPGroup)          { *out = *o.DeepCopy() }
+func (o *IPGroup) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *IPGroupList) DeepCopy() *IPGroupList         { return managed.DeepCopy(l) }
+func (l *IPGroupList) DeepCopyInto(out *IPGroupList)  { *out = *l.DeepCopy() }
+func (l *IPGroupList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *IPGroupList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

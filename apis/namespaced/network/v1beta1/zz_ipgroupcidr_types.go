@@ -3,66 +3,59 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // IPGroupCidr manages what azurerm calls azurerm_ip_group_cidr. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/ip_group_cidr.html.markdown
-//
-// +kubebuilder:object:root=true
 type IPGroupCidr struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   IPGroupCidrSpec   `json:"spec"`
-	Status IPGroupCidrStatus `json:"status,omitzero"`
+	namespaced.Spec[IPGroupCidrParameters, IPGroupCidrInitParameters] `json:"spec"`
+	managed.Status[IPGroupCidrObservation]                            `json:"status,omitzero"`
 }
 
-// IPGroupCidrList is a list of IPGroupCidr.
-//
-// +kubebuilder:object:root=true
-type IPGroupCidrList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	IPGroupCidr_Kind           = "IPGroupCidr"
+	IPGroupCidr_GroupKind      = IPGroupCidr_Kind + "." + CRDGroup
+	IPGroupCidr_KindAPIVersion = IPGroupCidr_GroupKind + "/" + CRDVersion
+)
 
-	Items []IPGroupCidr `json:"items"`
-}
+var IPGroupCidr_GroupVersionKind = CRDGroupVersion.WithKind(IPGroupCidr_Kind)
 
-// IPGroupCidrSpec is the wanted state.
-type IPGroupCidrSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  IPGroupCidrParameters     `json:"forProvider"`
-	InitProvider IPGroupCidrInitParameters `json:"initProvider,omitzero"`
-}
-
-// IPGroupCidrStatus is the observed state.
-type IPGroupCidrStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider IPGroupCidrObservation `json:"atProvider,omitzero"`
-}
+type (
+	IPGroupCidrList           managed.List[IPGroupCidr]
+	IPGroupCidrSpec           = namespaced.Spec[IPGroupCidrParameters, IPGroupCidrInitParameters]
+	IPGroupCidrStatus         = managed.Status[IPGroupCidrObservation]
+	IPGroupCidrInitParameters = IPGroupCidrParameters
+)
 
 type IPGroupCidrParameters struct {
 	// Required. Can't change once the resource exists.
-	Cidr *string `json:"cidr,omitempty"`
+	Cidr *string `json:"cidr,omitzero"`
 	// Required. A reference takes the ID of a IPGroup in provider-azure-network. Can't change once the resource exists.
-	IPGroupID         *string                        `json:"ipGroupId,omitempty"`
-	IPGroupIDRef      *reference.NamespacedReference `json:"ipGroupIdRef,omitempty"`
-	IPGroupIDSelector *reference.NamespacedSelector  `json:"ipGroupIdSelector,omitempty"`
-}
-
-type IPGroupCidrInitParameters struct {
-	Cidr              *string                        `json:"cidr,omitempty"`
-	IPGroupID         *string                        `json:"ipGroupId,omitempty"`
-	IPGroupIDRef      *reference.NamespacedReference `json:"ipGroupIdRef,omitempty"`
-	IPGroupIDSelector *reference.NamespacedSelector  `json:"ipGroupIdSelector,omitempty"`
+	IPGroupID         *string                        `json:"ipGroupId,omitzero"`
+	IPGroupIDRef      *reference.NamespacedReference `json:"ipGroupIdRef,omitzero"`
+	IPGroupIDSelector *reference.NamespacedSelector  `json:"ipGroupIdSelector,omitzero"`
 }
 
 type IPGroupCidrObservation struct {
-	Cidr      *string `json:"cidr,omitempty"`
-	ID        *string `json:"id,omitempty"`
-	IPGroupID *string `json:"ipGroupId,omitempty"`
+	Cidr      *string `json:"cidr,omitzero"`
+	ID        *string `json:"id,omitzero"`
+	IPGroupID *string `json:"ipGroupId,omitzero"`
 }
+
+func (o *IPGroupCidr) DeepCopy() *IPGroupCidr                { return managed.DeepCopy(o) }
+func (o *IPGroupCidr) DeepCopyInto(out *IPGroupCidr)         { *out = *o.DeepCopy() }
+func (o *IPGroupCidr) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *IPGroupCidrList) DeepCopy() *IPGroupCidrList        { return managed.DeepCopy(l) }
+func (l *IPGroupCidrList) DeepCopyInto(out *IPGroupCidrList) { *out = *l.DeepCopy() }
+func (l *IPGroupCidrList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *IPGroupCidrList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

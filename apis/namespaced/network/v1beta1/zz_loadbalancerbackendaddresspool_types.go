@@ -3,104 +3,111 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerBackendAddressPool manages what azurerm calls azurerm_lb_backend_address_pool. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_backend_address_pool.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerBackendAddressPool struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerBackendAddressPoolSpec   `json:"spec"`
-	Status LoadBalancerBackendAddressPoolStatus `json:"status,omitzero"`
+	namespaced.Spec[LoadBalancerBackendAddressPoolParameters, LoadBalancerBackendAddressPoolInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerBackendAddressPoolObservation]                                               `json:"status,omitzero"`
 }
 
-// LoadBalancerBackendAddressPoolList is a list of LoadBalancerBackendAddressPool.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerBackendAddressPoolList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerBackendAddressPool_Kind           = "LoadBalancerBackendAddressPool"
+	LoadBalancerBackendAddressPool_GroupKind      = LoadBalancerBackendAddressPool_Kind + "." + CRDGroup
+	LoadBalancerBackendAddressPool_KindAPIVersion = LoadBalancerBackendAddressPool_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerBackendAddressPool `json:"items"`
-}
+var LoadBalancerBackendAddressPool_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerBackendAddressPool_Kind)
 
-// LoadBalancerBackendAddressPoolSpec is the wanted state.
-type LoadBalancerBackendAddressPoolSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerBackendAddressPoolParameters     `json:"forProvider"`
-	InitProvider LoadBalancerBackendAddressPoolInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerBackendAddressPoolStatus is the observed state.
-type LoadBalancerBackendAddressPoolStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerBackendAddressPoolObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerBackendAddressPoolList                           managed.List[LoadBalancerBackendAddressPool]
+	LoadBalancerBackendAddressPoolSpec                           = namespaced.Spec[LoadBalancerBackendAddressPoolParameters, LoadBalancerBackendAddressPoolInitParameters]
+	LoadBalancerBackendAddressPoolStatus                         = managed.Status[LoadBalancerBackendAddressPoolObservation]
+	LoadBalancerBackendAddressPoolInitParameters_TunnelInterface = LoadBalancerBackendAddressPoolParameters_TunnelInterface
+)
 
 type LoadBalancerBackendAddressPoolParameters struct {
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string                        `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.NamespacedReference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.NamespacedSelector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string                        `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.NamespacedReference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.NamespacedSelector  `json:"loadbalancerIdSelector,omitzero"`
 	// Optional. One of "Automatic", "Manual". Needs virtualNetworkId. Can't change once the resource exists.
-	SynchronousMode *string `json:"synchronousMode,omitempty"`
+	SynchronousMode *string `json:"synchronousMode,omitzero"`
 	// Optional.
-	TunnelInterface []LoadBalancerBackendAddressPool_TunnelInterfaceParameters `json:"tunnelInterface,omitempty"`
+	TunnelInterface []LoadBalancerBackendAddressPoolParameters_TunnelInterface `json:"tunnelInterface,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetwork in provider-azure-network.
-	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
-type LoadBalancerBackendAddressPool_TunnelInterfaceParameters struct {
+type LoadBalancerBackendAddressPoolParameters_TunnelInterface struct {
 	// Required.
-	Identifier *float64 `json:"identifier,omitempty"`
+	Identifier *float64 `json:"identifier,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Required. One of "Native", "None", "VXLAN".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Required. One of "External", "Internal", "None".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type LoadBalancerBackendAddressPoolInitParameters struct {
-	SynchronousMode          *string                                                        `json:"synchronousMode,omitempty"`
-	TunnelInterface          []LoadBalancerBackendAddressPool_TunnelInterfaceInitParameters `json:"tunnelInterface,omitempty"`
-	VirtualNetworkID         *string                                                        `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.NamespacedReference                                 `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.NamespacedSelector                                  `json:"virtualNetworkIdSelector,omitempty"`
-}
-
-type LoadBalancerBackendAddressPool_TunnelInterfaceInitParameters struct {
-	Identifier *float64 `json:"identifier,omitempty"`
-	Port       *float64 `json:"port,omitempty"`
-	Protocol   *string  `json:"protocol,omitempty"`
-	Type       *string  `json:"type,omitempty"`
+	SynchronousMode          *string                                                        `json:"synchronousMode,omitzero"`
+	TunnelInterface          []LoadBalancerBackendAddressPoolInitParameters_TunnelInterface `json:"tunnelInterface,omitzero"`
+	VirtualNetworkID         *string                                                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.NamespacedReference                                 `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.NamespacedSelector                                  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type LoadBalancerBackendAddressPoolObservation struct {
-	BackendIPConfigurations []*string                                                   `json:"backendIpConfigurations,omitempty"`
-	ID                      *string                                                     `json:"id,omitempty"`
-	InboundNATRules         []*string                                                   `json:"inboundNatRules,omitempty"`
-	LoadBalancingRules      []*string                                                   `json:"loadBalancingRules,omitempty"`
-	LoadbalancerID          *string                                                     `json:"loadbalancerId,omitempty"`
-	OutboundRules           []*string                                                   `json:"outboundRules,omitempty"`
-	SynchronousMode         *string                                                     `json:"synchronousMode,omitempty"`
-	TunnelInterface         []LoadBalancerBackendAddressPool_TunnelInterfaceObservation `json:"tunnelInterface,omitempty"`
-	VirtualNetworkID        *string                                                     `json:"virtualNetworkId,omitempty"`
+	BackendIPConfigurations []string                                                    `json:"backendIpConfigurations,omitzero"`
+	ID                      *string                                                     `json:"id,omitzero"`
+	InboundNATRules         []string                                                    `json:"inboundNatRules,omitzero"`
+	LoadBalancingRules      []string                                                    `json:"loadBalancingRules,omitzero"`
+	LoadbalancerID          *string                                                     `json:"loadbalancerId,omitzero"`
+	OutboundRules           []string                                                    `json:"outboundRules,omitzero"`
+	SynchronousMode         *string                                                     `json:"synchronousMode,omitzero"`
+	TunnelInterface         []LoadBalancerBackendAddressPoolObservation_TunnelInterface `json:"tunnelInterface,omitzero"`
+	VirtualNetworkID        *string                                                     `json:"virtualNetworkId,omitzero"`
 }
 
-type LoadBalancerBackendAddressPool_TunnelInterfaceObservation struct {
-	Identifier *float64 `json:"identifier,omitempty"`
-	Port       *float64 `json:"port,omitempty"`
-	Protocol   *string  `json:"protocol,omitempty"`
-	Type       *string  `json:"type,omitempty"`
+type LoadBalancerBackendAddressPoolObservation_TunnelInterface struct {
+	Identifier *float64 `json:"identifier,omitzero"`
+	Port       *float64 `json:"port,omitzero"`
+	Protocol   *string  `json:"protocol,omitzero"`
+	Type       *string  `json:"type,omitzero"`
+}
+
+func (o *LoadBalancerBackendAddressPool) DeepCopy() *LoadBalancerBackendAddressPool {
+	return managed.DeepCopy(o)
+}
+func (o *LoadBalancerBackendAddressPool) DeepCopyInto(out *LoadBalancerBackendAddressPool) {
+	*out = *o.DeepCopy()
+}
+func (o *LoadBalancerBackendAddressPool) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LoadBalancerBackendAddressPoolList) DeepCopy() *LoadBalancerBackendAddressPoolList {
+	return managed.DeepCopy(l)
+}
+func (l *LoadBalancerBackendAddressPoolList) DeepCopyInto(out *LoadBalancerBackendAddressPoolList) {
+	*out = *l.DeepCopy()
+}
+func (l *LoadBalancerBackendAddressPoolList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LoadBalancerBackendAddressPoolList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,121 +3,124 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerNatRule manages what azurerm calls azurerm_lb_nat_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_nat_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerNatRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerNatRuleSpec   `json:"spec"`
-	Status LoadBalancerNatRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[LoadBalancerNatRuleParameters, LoadBalancerNatRuleInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerNatRuleObservation]                                    `json:"status,omitzero"`
 }
 
-// LoadBalancerNatRuleList is a list of LoadBalancerNatRule.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerNatRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerNatRule_Kind           = "LoadBalancerNatRule"
+	LoadBalancerNatRule_GroupKind      = LoadBalancerNatRule_Kind + "." + CRDGroup
+	LoadBalancerNatRule_KindAPIVersion = LoadBalancerNatRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerNatRule `json:"items"`
-}
+var LoadBalancerNatRule_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerNatRule_Kind)
 
-// LoadBalancerNatRuleSpec is the wanted state.
-type LoadBalancerNatRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerNatRuleParameters     `json:"forProvider"`
-	InitProvider LoadBalancerNatRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerNatRuleStatus is the observed state.
-type LoadBalancerNatRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerNatRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerNatRuleList   managed.List[LoadBalancerNatRule]
+	LoadBalancerNatRuleSpec   = namespaced.Spec[LoadBalancerNatRuleParameters, LoadBalancerNatRuleInitParameters]
+	LoadBalancerNatRuleStatus = managed.Status[LoadBalancerNatRuleObservation]
+)
 
 type LoadBalancerNatRuleParameters struct {
 	// Optional. Conflicts with frontendPort. Needs frontendPortStart, frontendPortEnd. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network.
-	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitempty"`
+	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitzero"`
 	// Required.
-	BackendPort *float64 `json:"backendPort,omitempty"`
+	BackendPort *float64 `json:"backendPort,omitzero"`
 	// Deprecated: use floatingIpEnabled.
-	EnableFloatingIP *bool `json:"enableFloatingIp,omitempty"`
+	EnableFloatingIP *bool `json:"enableFloatingIp,omitzero"`
 	// Deprecated: use tcpResetEnabled.
-	EnableTCPReset *bool `json:"enableTcpReset,omitempty"`
+	EnableTCPReset *bool `json:"enableTcpReset,omitzero"`
 	// Optional. If unset, Azure chooses.
-	FloatingIPEnabled *bool `json:"floatingIpEnabled,omitempty"`
+	FloatingIPEnabled *bool `json:"floatingIpEnabled,omitzero"`
 	// Required.
-	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitempty"`
+	FrontendIPConfigurationName *string `json:"frontendIpConfigurationName,omitzero"`
 	// Optional. Conflicts with frontendPortStart, frontendPortEnd, backendAddressPoolId.
-	FrontendPort *float64 `json:"frontendPort,omitempty"`
+	FrontendPort *float64 `json:"frontendPort,omitzero"`
 	// Optional. Conflicts with frontendPort. Needs backendAddressPoolId, frontendPortStart.
-	FrontendPortEnd *float64 `json:"frontendPortEnd,omitempty"`
+	FrontendPortEnd *float64 `json:"frontendPortEnd,omitzero"`
 	// Optional. Conflicts with frontendPort. Needs backendAddressPoolId, frontendPortEnd.
-	FrontendPortStart *float64 `json:"frontendPortStart,omitempty"`
+	FrontendPortStart *float64 `json:"frontendPortStart,omitzero"`
 	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string                        `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.NamespacedReference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.NamespacedSelector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string                        `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.NamespacedReference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.NamespacedSelector  `json:"loadbalancerIdSelector,omitzero"`
 	// Required. One of "All", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	TCPResetEnabled *bool `json:"tcpResetEnabled,omitempty"`
+	TCPResetEnabled *bool `json:"tcpResetEnabled,omitzero"`
 }
 
 type LoadBalancerNatRuleInitParameters struct {
-	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitempty"`
-	BackendPort                  *float64                       `json:"backendPort,omitempty"`
-	EnableFloatingIP             *bool                          `json:"enableFloatingIp,omitempty"`
-	EnableTCPReset               *bool                          `json:"enableTcpReset,omitempty"`
-	FloatingIPEnabled            *bool                          `json:"floatingIpEnabled,omitempty"`
-	FrontendIPConfigurationName  *string                        `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPort                 *float64                       `json:"frontendPort,omitempty"`
-	FrontendPortEnd              *float64                       `json:"frontendPortEnd,omitempty"`
-	FrontendPortStart            *float64                       `json:"frontendPortStart,omitempty"`
-	IdleTimeoutInMinutes         *float64                       `json:"idleTimeoutInMinutes,omitempty"`
-	Protocol                     *string                        `json:"protocol,omitempty"`
-	ResourceGroupName            *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef         *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector    *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
-	TCPResetEnabled              *bool                          `json:"tcpResetEnabled,omitempty"`
+	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitzero"`
+	BackendPort                  *float64                       `json:"backendPort,omitzero"`
+	// Deprecated: use floatingIpEnabled.
+	EnableFloatingIP *bool `json:"enableFloatingIp,omitzero"`
+	// Deprecated: use tcpResetEnabled.
+	EnableTCPReset              *bool                          `json:"enableTcpReset,omitzero"`
+	FloatingIPEnabled           *bool                          `json:"floatingIpEnabled,omitzero"`
+	FrontendIPConfigurationName *string                        `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPort                *float64                       `json:"frontendPort,omitzero"`
+	FrontendPortEnd             *float64                       `json:"frontendPortEnd,omitzero"`
+	FrontendPortStart           *float64                       `json:"frontendPortStart,omitzero"`
+	IdleTimeoutInMinutes        *float64                       `json:"idleTimeoutInMinutes,omitzero"`
+	Protocol                    *string                        `json:"protocol,omitzero"`
+	ResourceGroupName           *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef        *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector   *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
+	TCPResetEnabled             *bool                          `json:"tcpResetEnabled,omitzero"`
 }
 
 type LoadBalancerNatRuleObservation struct {
-	BackendAddressPoolID        *string  `json:"backendAddressPoolId,omitempty"`
-	BackendIPConfigurationID    *string  `json:"backendIpConfigurationId,omitempty"`
-	BackendPort                 *float64 `json:"backendPort,omitempty"`
-	EnableFloatingIP            *bool    `json:"enableFloatingIp,omitempty"`
-	EnableTCPReset              *bool    `json:"enableTcpReset,omitempty"`
-	FloatingIPEnabled           *bool    `json:"floatingIpEnabled,omitempty"`
-	FrontendIPConfigurationID   *string  `json:"frontendIpConfigurationId,omitempty"`
-	FrontendIPConfigurationName *string  `json:"frontendIpConfigurationName,omitempty"`
-	FrontendPort                *float64 `json:"frontendPort,omitempty"`
-	FrontendPortEnd             *float64 `json:"frontendPortEnd,omitempty"`
-	FrontendPortStart           *float64 `json:"frontendPortStart,omitempty"`
-	ID                          *string  `json:"id,omitempty"`
-	IdleTimeoutInMinutes        *float64 `json:"idleTimeoutInMinutes,omitempty"`
-	LoadbalancerID              *string  `json:"loadbalancerId,omitempty"`
-	Protocol                    *string  `json:"protocol,omitempty"`
-	ResourceGroupName           *string  `json:"resourceGroupName,omitempty"`
-	TCPResetEnabled             *bool    `json:"tcpResetEnabled,omitempty"`
+	BackendAddressPoolID     *string  `json:"backendAddressPoolId,omitzero"`
+	BackendIPConfigurationID *string  `json:"backendIpConfigurationId,omitzero"`
+	BackendPort              *float64 `json:"backendPort,omitzero"`
+	// Deprecated: use floatingIpEnabled.
+	EnableFloatingIP *bool `json:"enableFloatingIp,omitzero"`
+	// Deprecated: use tcpResetEnabled.
+	EnableTCPReset              *bool    `json:"enableTcpReset,omitzero"`
+	FloatingIPEnabled           *bool    `json:"floatingIpEnabled,omitzero"`
+	FrontendIPConfigurationID   *string  `json:"frontendIpConfigurationId,omitzero"`
+	FrontendIPConfigurationName *string  `json:"frontendIpConfigurationName,omitzero"`
+	FrontendPort                *float64 `json:"frontendPort,omitzero"`
+	FrontendPortEnd             *float64 `json:"frontendPortEnd,omitzero"`
+	FrontendPortStart           *float64 `json:"frontendPortStart,omitzero"`
+	ID                          *string  `json:"id,omitzero"`
+	IdleTimeoutInMinutes        *float64 `json:"idleTimeoutInMinutes,omitzero"`
+	LoadbalancerID              *string  `json:"loadbalancerId,omitzero"`
+	Protocol                    *string  `json:"protocol,omitzero"`
+	ResourceGroupName           *string  `json:"resourceGroupName,omitzero"`
+	TCPResetEnabled             *bool    `json:"tcpResetEnabled,omitzero"`
 }
+
+func (o *LoadBalancerNatRule) DeepCopy() *LoadBalancerNatRule                { return managed.DeepCopy(o) }
+func (o *LoadBalancerNatRule) DeepCopyInto(out *LoadBalancerNatRule)         { *out = *o.DeepCopy() }
+func (o *LoadBalancerNatRule) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *LoadBalancerNatRuleList) DeepCopy() *LoadBalancerNatRuleList        { return managed.DeepCopy(l) }
+func (l *LoadBalancerNatRuleList) DeepCopyInto(out *LoadBalancerNatRuleList) { *out = *l.DeepCopy() }
+func (l *LoadBalancerNatRuleList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *LoadBalancerNatRuleList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

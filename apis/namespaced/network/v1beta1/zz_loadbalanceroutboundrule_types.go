@@ -3,105 +3,111 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LoadBalancerOutboundRule manages what azurerm calls azurerm_lb_outbound_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/lb_outbound_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type LoadBalancerOutboundRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LoadBalancerOutboundRuleSpec   `json:"spec"`
-	Status LoadBalancerOutboundRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[LoadBalancerOutboundRuleParameters, LoadBalancerOutboundRuleInitParameters] `json:"spec"`
+	managed.Status[LoadBalancerOutboundRuleObservation]                                         `json:"status,omitzero"`
 }
 
-// LoadBalancerOutboundRuleList is a list of LoadBalancerOutboundRule.
-//
-// +kubebuilder:object:root=true
-type LoadBalancerOutboundRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LoadBalancerOutboundRule_Kind           = "LoadBalancerOutboundRule"
+	LoadBalancerOutboundRule_GroupKind      = LoadBalancerOutboundRule_Kind + "." + CRDGroup
+	LoadBalancerOutboundRule_KindAPIVersion = LoadBalancerOutboundRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []LoadBalancerOutboundRule `json:"items"`
-}
+var LoadBalancerOutboundRule_GroupVersionKind = CRDGroupVersion.WithKind(LoadBalancerOutboundRule_Kind)
 
-// LoadBalancerOutboundRuleSpec is the wanted state.
-type LoadBalancerOutboundRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LoadBalancerOutboundRuleParameters     `json:"forProvider"`
-	InitProvider LoadBalancerOutboundRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// LoadBalancerOutboundRuleStatus is the observed state.
-type LoadBalancerOutboundRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LoadBalancerOutboundRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	LoadBalancerOutboundRuleList                                   managed.List[LoadBalancerOutboundRule]
+	LoadBalancerOutboundRuleSpec                                   = namespaced.Spec[LoadBalancerOutboundRuleParameters, LoadBalancerOutboundRuleInitParameters]
+	LoadBalancerOutboundRuleStatus                                 = managed.Status[LoadBalancerOutboundRuleObservation]
+	LoadBalancerOutboundRuleInitParameters_FrontendIPConfiguration = LoadBalancerOutboundRuleParameters_FrontendIPConfiguration
+)
 
 type LoadBalancerOutboundRuleParameters struct {
 	// Optional. A new resource defaults to 1024.
-	AllocatedOutboundPorts *float64 `json:"allocatedOutboundPorts,omitempty"`
+	AllocatedOutboundPorts *float64 `json:"allocatedOutboundPorts,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network.
-	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitempty"`
+	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitzero"`
 	// Deprecated: use tcpResetEnabled.
-	EnableTCPReset *bool `json:"enableTcpReset,omitempty"`
+	EnableTCPReset *bool `json:"enableTcpReset,omitzero"`
 	// Optional.
-	FrontendIPConfiguration []LoadBalancerOutboundRule_FrontendIPConfigurationParameters `json:"frontendIpConfiguration,omitempty"`
+	FrontendIPConfiguration []LoadBalancerOutboundRuleParameters_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
 	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
 	// Required. A reference takes the ID of a LoadBalancer in provider-azure-network. Can't change once the resource exists.
-	LoadbalancerID         *string                        `json:"loadbalancerId,omitempty"`
-	LoadbalancerIDRef      *reference.NamespacedReference `json:"loadbalancerIdRef,omitempty"`
-	LoadbalancerIDSelector *reference.NamespacedSelector  `json:"loadbalancerIdSelector,omitempty"`
+	LoadbalancerID         *string                        `json:"loadbalancerId,omitzero"`
+	LoadbalancerIDRef      *reference.NamespacedReference `json:"loadbalancerIdRef,omitzero"`
+	LoadbalancerIDSelector *reference.NamespacedSelector  `json:"loadbalancerIdSelector,omitzero"`
 	// Required. One of "All", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to false.
-	TCPResetEnabled *bool `json:"tcpResetEnabled,omitempty"`
+	TCPResetEnabled *bool `json:"tcpResetEnabled,omitzero"`
 }
 
-type LoadBalancerOutboundRule_FrontendIPConfigurationParameters struct {
+type LoadBalancerOutboundRuleParameters_FrontendIPConfiguration struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
 type LoadBalancerOutboundRuleInitParameters struct {
-	AllocatedOutboundPorts       *float64                                                         `json:"allocatedOutboundPorts,omitempty"`
-	BackendAddressPoolID         *string                                                          `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.NamespacedReference                                   `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.NamespacedSelector                                    `json:"backendAddressPoolIdSelector,omitempty"`
-	EnableTCPReset               *bool                                                            `json:"enableTcpReset,omitempty"`
-	FrontendIPConfiguration      []LoadBalancerOutboundRule_FrontendIPConfigurationInitParameters `json:"frontendIpConfiguration,omitempty"`
-	IdleTimeoutInMinutes         *float64                                                         `json:"idleTimeoutInMinutes,omitempty"`
-	Protocol                     *string                                                          `json:"protocol,omitempty"`
-	TCPResetEnabled              *bool                                                            `json:"tcpResetEnabled,omitempty"`
-}
-
-type LoadBalancerOutboundRule_FrontendIPConfigurationInitParameters struct {
-	Name *string `json:"name,omitempty"`
+	AllocatedOutboundPorts       *float64                       `json:"allocatedOutboundPorts,omitzero"`
+	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitzero"`
+	// Deprecated: use tcpResetEnabled.
+	EnableTCPReset          *bool                                                            `json:"enableTcpReset,omitzero"`
+	FrontendIPConfiguration []LoadBalancerOutboundRuleInitParameters_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
+	IdleTimeoutInMinutes    *float64                                                         `json:"idleTimeoutInMinutes,omitzero"`
+	Protocol                *string                                                          `json:"protocol,omitzero"`
+	TCPResetEnabled         *bool                                                            `json:"tcpResetEnabled,omitzero"`
 }
 
 type LoadBalancerOutboundRuleObservation struct {
-	AllocatedOutboundPorts  *float64                                                      `json:"allocatedOutboundPorts,omitempty"`
-	BackendAddressPoolID    *string                                                       `json:"backendAddressPoolId,omitempty"`
-	EnableTCPReset          *bool                                                         `json:"enableTcpReset,omitempty"`
-	FrontendIPConfiguration []LoadBalancerOutboundRule_FrontendIPConfigurationObservation `json:"frontendIpConfiguration,omitempty"`
-	ID                      *string                                                       `json:"id,omitempty"`
-	IdleTimeoutInMinutes    *float64                                                      `json:"idleTimeoutInMinutes,omitempty"`
-	LoadbalancerID          *string                                                       `json:"loadbalancerId,omitempty"`
-	Protocol                *string                                                       `json:"protocol,omitempty"`
-	TCPResetEnabled         *bool                                                         `json:"tcpResetEnabled,omitempty"`
+	AllocatedOutboundPorts *float64 `json:"allocatedOutboundPorts,omitzero"`
+	BackendAddressPoolID   *string  `json:"backendAddressPoolId,omitzero"`
+	// Deprecated: use tcpResetEnabled.
+	EnableTCPReset          *bool                                                         `json:"enableTcpReset,omitzero"`
+	FrontendIPConfiguration []LoadBalancerOutboundRuleObservation_FrontendIPConfiguration `json:"frontendIpConfiguration,omitzero"`
+	ID                      *string                                                       `json:"id,omitzero"`
+	IdleTimeoutInMinutes    *float64                                                      `json:"idleTimeoutInMinutes,omitzero"`
+	LoadbalancerID          *string                                                       `json:"loadbalancerId,omitzero"`
+	Protocol                *string                                                       `json:"protocol,omitzero"`
+	TCPResetEnabled         *bool                                                         `json:"tcpResetEnabled,omitzero"`
 }
 
-type LoadBalancerOutboundRule_FrontendIPConfigurationObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
+type LoadBalancerOutboundRuleObservation_FrontendIPConfiguration struct {
+	ID   *string `json:"id,omitzero"`
+	Name *string `json:"name,omitzero"`
+}
+
+func (o *LoadBalancerOutboundRule) DeepCopy() *LoadBalancerOutboundRule        { return managed.DeepCopy(o) }
+func (o *LoadBalancerOutboundRule) DeepCopyInto(out *LoadBalancerOutboundRule) { *out = *o.DeepCopy() }
+func (o *LoadBalancerOutboundRule) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *LoadBalancerOutboundRuleList) DeepCopy() *LoadBalancerOutboundRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *LoadBalancerOutboundRuleList) DeepCopyInto(out *LoadBalancerOutboundRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *LoadBalancerOutboundRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LoadBalancerOutboundRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

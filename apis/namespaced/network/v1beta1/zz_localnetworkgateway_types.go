@@ -3,104 +3,98 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LocalNetworkGateway manages what azurerm calls azurerm_local_network_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/local_network_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type LocalNetworkGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LocalNetworkGatewaySpec   `json:"spec"`
-	Status LocalNetworkGatewayStatus `json:"status,omitzero"`
+	namespaced.Spec[LocalNetworkGatewayParameters, LocalNetworkGatewayInitParameters] `json:"spec"`
+	managed.Status[LocalNetworkGatewayObservation]                                    `json:"status,omitzero"`
 }
 
-// LocalNetworkGatewayList is a list of LocalNetworkGateway.
-//
-// +kubebuilder:object:root=true
-type LocalNetworkGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LocalNetworkGateway_Kind           = "LocalNetworkGateway"
+	LocalNetworkGateway_GroupKind      = LocalNetworkGateway_Kind + "." + CRDGroup
+	LocalNetworkGateway_KindAPIVersion = LocalNetworkGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []LocalNetworkGateway `json:"items"`
-}
+var LocalNetworkGateway_GroupVersionKind = CRDGroupVersion.WithKind(LocalNetworkGateway_Kind)
 
-// LocalNetworkGatewaySpec is the wanted state.
-type LocalNetworkGatewaySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LocalNetworkGatewayParameters     `json:"forProvider"`
-	InitProvider LocalNetworkGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// LocalNetworkGatewayStatus is the observed state.
-type LocalNetworkGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LocalNetworkGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	LocalNetworkGatewayList                       managed.List[LocalNetworkGateway]
+	LocalNetworkGatewaySpec                       = namespaced.Spec[LocalNetworkGatewayParameters, LocalNetworkGatewayInitParameters]
+	LocalNetworkGatewayStatus                     = managed.Status[LocalNetworkGatewayObservation]
+	LocalNetworkGatewayInitParameters_BGPSettings = LocalNetworkGatewayParameters_BGPSettings
+)
 
 type LocalNetworkGatewayParameters struct {
 	// Optional.
-	AddressSpace []*string `json:"addressSpace,omitempty"`
+	AddressSpace []string `json:"addressSpace,omitzero"`
 	// Optional.
-	BGPSettings *LocalNetworkGateway_BGPSettingsParameters `json:"bgpSettings,omitempty"`
+	BGPSettings *LocalNetworkGatewayParameters_BGPSettings `json:"bgpSettings,omitzero"`
 	// Optional. Set exactly one of gatewayAddress, gatewayFqdn.
-	GatewayAddress *string `json:"gatewayAddress,omitempty"`
+	GatewayAddress *string `json:"gatewayAddress,omitzero"`
 	// Optional. Set exactly one of gatewayAddress, gatewayFqdn.
-	GatewayFqdn *string `json:"gatewayFqdn,omitempty"`
+	GatewayFqdn *string `json:"gatewayFqdn,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type LocalNetworkGateway_BGPSettingsParameters struct {
+type LocalNetworkGatewayParameters_BGPSettings struct {
 	// Required.
-	Asn *float64 `json:"asn,omitempty"`
+	Asn *float64 `json:"asn,omitzero"`
 	// Required.
-	BGPPeeringAddress *string `json:"bgpPeeringAddress,omitempty"`
+	BGPPeeringAddress *string `json:"bgpPeeringAddress,omitzero"`
 	// Optional.
-	PeerWeight *float64 `json:"peerWeight,omitempty"`
+	PeerWeight *float64 `json:"peerWeight,omitzero"`
 }
 
 type LocalNetworkGatewayInitParameters struct {
-	AddressSpace   []*string                                      `json:"addressSpace,omitempty"`
-	BGPSettings    *LocalNetworkGateway_BGPSettingsInitParameters `json:"bgpSettings,omitempty"`
-	GatewayAddress *string                                        `json:"gatewayAddress,omitempty"`
-	GatewayFqdn    *string                                        `json:"gatewayFqdn,omitempty"`
-	Location       *string                                        `json:"location,omitempty"`
-	Tags           map[string]*string                             `json:"tags,omitempty"`
-}
-
-type LocalNetworkGateway_BGPSettingsInitParameters struct {
-	Asn               *float64 `json:"asn,omitempty"`
-	BGPPeeringAddress *string  `json:"bgpPeeringAddress,omitempty"`
-	PeerWeight        *float64 `json:"peerWeight,omitempty"`
+	AddressSpace   []string                                       `json:"addressSpace,omitzero"`
+	BGPSettings    *LocalNetworkGatewayInitParameters_BGPSettings `json:"bgpSettings,omitzero"`
+	GatewayAddress *string                                        `json:"gatewayAddress,omitzero"`
+	GatewayFqdn    *string                                        `json:"gatewayFqdn,omitzero"`
+	Location       *string                                        `json:"location,omitzero"`
+	Tags           map[string]string                              `json:"tags,omitzero"`
 }
 
 type LocalNetworkGatewayObservation struct {
-	AddressSpace      []*string                                   `json:"addressSpace,omitempty"`
-	BGPSettings       *LocalNetworkGateway_BGPSettingsObservation `json:"bgpSettings,omitempty"`
-	GatewayAddress    *string                                     `json:"gatewayAddress,omitempty"`
-	GatewayFqdn       *string                                     `json:"gatewayFqdn,omitempty"`
-	ID                *string                                     `json:"id,omitempty"`
-	Location          *string                                     `json:"location,omitempty"`
-	ResourceGroupName *string                                     `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                          `json:"tags,omitempty"`
+	AddressSpace      []string                                    `json:"addressSpace,omitzero"`
+	BGPSettings       *LocalNetworkGatewayObservation_BGPSettings `json:"bgpSettings,omitzero"`
+	GatewayAddress    *string                                     `json:"gatewayAddress,omitzero"`
+	GatewayFqdn       *string                                     `json:"gatewayFqdn,omitzero"`
+	ID                *string                                     `json:"id,omitzero"`
+	Location          *string                                     `json:"location,omitzero"`
+	ResourceGroupName *string                                     `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string                           `json:"tags,omitzero"`
 }
 
-type LocalNetworkGateway_BGPSettingsObservation struct {
-	Asn               *float64 `json:"asn,omitempty"`
-	BGPPeeringAddress *string  `json:"bgpPeeringAddress,omitempty"`
-	PeerWeight        *float64 `json:"peerWeight,omitempty"`
+type LocalNetworkGatewayObservation_BGPSettings struct {
+	Asn               *float64 `json:"asn,omitzero"`
+	BGPPeeringAddress *string  `json:"bgpPeeringAddress,omitzero"`
+	PeerWeight        *float64 `json:"peerWeight,omitzero"`
 }
+
+func (o *LocalNetworkGateway) DeepCopy() *LocalNetworkGateway                { return managed.DeepCopy(o) }
+func (o *LocalNetworkGateway) DeepCopyInto(out *LocalNetworkGateway)         { *out = *o.DeepCopy() }
+func (o *LocalNetworkGateway) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *LocalNetworkGatewayList) DeepCopy() *LocalNetworkGatewayList        { return managed.DeepCopy(l) }
+func (l *LocalNetworkGatewayList) DeepCopyInto(out *LocalNetworkGatewayList) { *out = *l.DeepCopy() }
+func (l *LocalNetworkGatewayList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *LocalNetworkGatewayList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

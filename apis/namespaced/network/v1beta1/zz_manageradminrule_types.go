@@ -3,129 +3,120 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerAdminRule manages what azurerm calls azurerm_network_manager_admin_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_admin_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerAdminRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerAdminRuleSpec   `json:"spec"`
-	Status ManagerAdminRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerAdminRuleParameters, ManagerAdminRuleInitParameters] `json:"spec"`
+	managed.Status[ManagerAdminRuleObservation]                                 `json:"status,omitzero"`
 }
 
-// ManagerAdminRuleList is a list of ManagerAdminRule.
-//
-// +kubebuilder:object:root=true
-type ManagerAdminRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerAdminRule_Kind           = "ManagerAdminRule"
+	ManagerAdminRule_GroupKind      = ManagerAdminRule_Kind + "." + CRDGroup
+	ManagerAdminRule_KindAPIVersion = ManagerAdminRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerAdminRule `json:"items"`
-}
+var ManagerAdminRule_GroupVersionKind = CRDGroupVersion.WithKind(ManagerAdminRule_Kind)
 
-// ManagerAdminRuleSpec is the wanted state.
-type ManagerAdminRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerAdminRuleParameters     `json:"forProvider"`
-	InitProvider ManagerAdminRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerAdminRuleStatus is the observed state.
-type ManagerAdminRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerAdminRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerAdminRuleList                       managed.List[ManagerAdminRule]
+	ManagerAdminRuleSpec                       = namespaced.Spec[ManagerAdminRuleParameters, ManagerAdminRuleInitParameters]
+	ManagerAdminRuleStatus                     = managed.Status[ManagerAdminRuleObservation]
+	ManagerAdminRuleInitParameters_Destination = ManagerAdminRuleParameters_Destination
+	ManagerAdminRuleInitParameters_Source      = ManagerAdminRuleParameters_Source
+)
 
 type ManagerAdminRuleParameters struct {
 	// Required. One of "Allow", "AlwaysAllow", "Deny".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Required. A reference takes the ID of a ManagerAdminRuleCollection in provider-azure-network. Can't change once the resource exists.
-	AdminRuleCollectionID         *string                        `json:"adminRuleCollectionId,omitempty"`
-	AdminRuleCollectionIDRef      *reference.NamespacedReference `json:"adminRuleCollectionIdRef,omitempty"`
-	AdminRuleCollectionIDSelector *reference.NamespacedSelector  `json:"adminRuleCollectionIdSelector,omitempty"`
+	AdminRuleCollectionID         *string                        `json:"adminRuleCollectionId,omitzero"`
+	AdminRuleCollectionIDRef      *reference.NamespacedReference `json:"adminRuleCollectionIdRef,omitzero"`
+	AdminRuleCollectionIDSelector *reference.NamespacedSelector  `json:"adminRuleCollectionIdSelector,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	Destination []ManagerAdminRule_DestinationParameters `json:"destination,omitempty"`
+	Destination []ManagerAdminRuleParameters_Destination `json:"destination,omitzero"`
 	// Optional.
-	DestinationPortRanges []*string `json:"destinationPortRanges,omitempty"`
+	DestinationPortRanges []string `json:"destinationPortRanges,omitzero"`
 	// Required. One of "Inbound", "Outbound".
-	Direction *string `json:"direction,omitempty"`
+	Direction *string `json:"direction,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. One of "Ah", "Any", "Esp", "Icmp", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	Source []ManagerAdminRule_SourceParameters `json:"source,omitempty"`
+	Source []ManagerAdminRuleParameters_Source `json:"source,omitzero"`
 	// Optional.
-	SourcePortRanges []*string `json:"sourcePortRanges,omitempty"`
+	SourcePortRanges []string `json:"sourcePortRanges,omitzero"`
 }
 
-type ManagerAdminRule_DestinationParameters struct {
+type ManagerAdminRuleParameters_Destination struct {
 	// Required.
-	AddressPrefix *string `json:"addressPrefix,omitempty"`
+	AddressPrefix *string `json:"addressPrefix,omitzero"`
 	// Required. One of "IPPrefix", "ServiceTag".
-	AddressPrefixType *string `json:"addressPrefixType,omitempty"`
+	AddressPrefixType *string `json:"addressPrefixType,omitzero"`
 }
 
-type ManagerAdminRule_SourceParameters struct {
+type ManagerAdminRuleParameters_Source struct {
 	// Required.
-	AddressPrefix *string `json:"addressPrefix,omitempty"`
+	AddressPrefix *string `json:"addressPrefix,omitzero"`
 	// Required. One of "IPPrefix", "ServiceTag".
-	AddressPrefixType *string `json:"addressPrefixType,omitempty"`
+	AddressPrefixType *string `json:"addressPrefixType,omitzero"`
 }
 
 type ManagerAdminRuleInitParameters struct {
-	Action                *string                                      `json:"action,omitempty"`
-	Description           *string                                      `json:"description,omitempty"`
-	Destination           []ManagerAdminRule_DestinationInitParameters `json:"destination,omitempty"`
-	DestinationPortRanges []*string                                    `json:"destinationPortRanges,omitempty"`
-	Direction             *string                                      `json:"direction,omitempty"`
-	Priority              *float64                                     `json:"priority,omitempty"`
-	Protocol              *string                                      `json:"protocol,omitempty"`
-	Source                []ManagerAdminRule_SourceInitParameters      `json:"source,omitempty"`
-	SourcePortRanges      []*string                                    `json:"sourcePortRanges,omitempty"`
-}
-
-type ManagerAdminRule_DestinationInitParameters struct {
-	AddressPrefix     *string `json:"addressPrefix,omitempty"`
-	AddressPrefixType *string `json:"addressPrefixType,omitempty"`
-}
-
-type ManagerAdminRule_SourceInitParameters struct {
-	AddressPrefix     *string `json:"addressPrefix,omitempty"`
-	AddressPrefixType *string `json:"addressPrefixType,omitempty"`
+	Action                *string                                      `json:"action,omitzero"`
+	Description           *string                                      `json:"description,omitzero"`
+	Destination           []ManagerAdminRuleInitParameters_Destination `json:"destination,omitzero"`
+	DestinationPortRanges []string                                     `json:"destinationPortRanges,omitzero"`
+	Direction             *string                                      `json:"direction,omitzero"`
+	Priority              *float64                                     `json:"priority,omitzero"`
+	Protocol              *string                                      `json:"protocol,omitzero"`
+	Source                []ManagerAdminRuleInitParameters_Source      `json:"source,omitzero"`
+	SourcePortRanges      []string                                     `json:"sourcePortRanges,omitzero"`
 }
 
 type ManagerAdminRuleObservation struct {
-	Action                *string                                   `json:"action,omitempty"`
-	AdminRuleCollectionID *string                                   `json:"adminRuleCollectionId,omitempty"`
-	Description           *string                                   `json:"description,omitempty"`
-	Destination           []ManagerAdminRule_DestinationObservation `json:"destination,omitempty"`
-	DestinationPortRanges []*string                                 `json:"destinationPortRanges,omitempty"`
-	Direction             *string                                   `json:"direction,omitempty"`
-	ID                    *string                                   `json:"id,omitempty"`
-	Priority              *float64                                  `json:"priority,omitempty"`
-	Protocol              *string                                   `json:"protocol,omitempty"`
-	Source                []ManagerAdminRule_SourceObservation      `json:"source,omitempty"`
-	SourcePortRanges      []*string                                 `json:"sourcePortRanges,omitempty"`
+	Action                *string                                   `json:"action,omitzero"`
+	AdminRuleCollectionID *string                                   `json:"adminRuleCollectionId,omitzero"`
+	Description           *string                                   `json:"description,omitzero"`
+	Destination           []ManagerAdminRuleObservation_Destination `json:"destination,omitzero"`
+	DestinationPortRanges []string                                  `json:"destinationPortRanges,omitzero"`
+	Direction             *string                                   `json:"direction,omitzero"`
+	ID                    *string                                   `json:"id,omitzero"`
+	Priority              *float64                                  `json:"priority,omitzero"`
+	Protocol              *string                                   `json:"protocol,omitzero"`
+	Source                []ManagerAdminRuleObservation_Source      `json:"source,omitzero"`
+	SourcePortRanges      []string                                  `json:"sourcePortRanges,omitzero"`
 }
 
-type ManagerAdminRule_DestinationObservation struct {
-	AddressPrefix     *string `json:"addressPrefix,omitempty"`
-	AddressPrefixType *string `json:"addressPrefixType,omitempty"`
+type ManagerAdminRuleObservation_Destination struct {
+	AddressPrefix     *string `json:"addressPrefix,omitzero"`
+	AddressPrefixType *string `json:"addressPrefixType,omitzero"`
 }
 
-type ManagerAdminRule_SourceObservation struct {
-	AddressPrefix     *string `json:"addressPrefix,omitempty"`
-	AddressPrefixType *string `json:"addressPrefixType,omitempty"`
+type ManagerAdminRuleObservation_Source struct {
+	AddressPrefix     *string `json:"addressPrefix,omitzero"`
+	AddressPrefixType *string `json:"addressPrefixType,omitzero"`
 }
+
+func (o *ManagerAdminRule) DeepCopy() *ManagerAdminRule                { return managed.DeepCopy(o) }
+func (o *ManagerAdminRule) DeepCopyInto(out *ManagerAdminRule)         { *out = *o.DeepCopy() }
+func (o *ManagerAdminRule) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ManagerAdminRuleList) DeepCopy() *ManagerAdminRuleList        { return managed.DeepCopy(l) }
+func (l *ManagerAdminRuleList) DeepCopyInto(out *ManagerAdminRuleList) { *out = *l.DeepCopy() }
+func (l *ManagerAdminRuleList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *ManagerAdminRuleList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

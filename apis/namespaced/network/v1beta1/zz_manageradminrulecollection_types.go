@@ -3,71 +3,84 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerAdminRuleCollection manages what azurerm calls azurerm_network_manager_admin_rule_collection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_admin_rule_collection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerAdminRuleCollection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerAdminRuleCollectionSpec   `json:"spec"`
-	Status ManagerAdminRuleCollectionStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerAdminRuleCollectionParameters, ManagerAdminRuleCollectionInitParameters] `json:"spec"`
+	managed.Status[ManagerAdminRuleCollectionObservation]                                           `json:"status,omitzero"`
 }
 
-// ManagerAdminRuleCollectionList is a list of ManagerAdminRuleCollection.
-//
-// +kubebuilder:object:root=true
-type ManagerAdminRuleCollectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerAdminRuleCollection_Kind           = "ManagerAdminRuleCollection"
+	ManagerAdminRuleCollection_GroupKind      = ManagerAdminRuleCollection_Kind + "." + CRDGroup
+	ManagerAdminRuleCollection_KindAPIVersion = ManagerAdminRuleCollection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerAdminRuleCollection `json:"items"`
-}
+var ManagerAdminRuleCollection_GroupVersionKind = CRDGroupVersion.WithKind(ManagerAdminRuleCollection_Kind)
 
-// ManagerAdminRuleCollectionSpec is the wanted state.
-type ManagerAdminRuleCollectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerAdminRuleCollectionParameters     `json:"forProvider"`
-	InitProvider ManagerAdminRuleCollectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerAdminRuleCollectionStatus is the observed state.
-type ManagerAdminRuleCollectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerAdminRuleCollectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerAdminRuleCollectionList   managed.List[ManagerAdminRuleCollection]
+	ManagerAdminRuleCollectionSpec   = namespaced.Spec[ManagerAdminRuleCollectionParameters, ManagerAdminRuleCollectionInitParameters]
+	ManagerAdminRuleCollectionStatus = managed.Status[ManagerAdminRuleCollectionObservation]
+)
 
 type ManagerAdminRuleCollectionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a ManagerNetworkGroup in provider-azure-network.
-	NetworkGroupIds         []*string                       `json:"networkGroupIds,omitempty"`
-	NetworkGroupIdsRefs     []reference.NamespacedReference `json:"networkGroupIdsRefs,omitempty"`
-	NetworkGroupIdsSelector *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitempty"`
+	NetworkGroupIds         []string                        `json:"networkGroupIds,omitzero"`
+	NetworkGroupIdsRefs     []reference.NamespacedReference `json:"networkGroupIdsRefs,omitzero"`
+	NetworkGroupIdsSelector *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitzero"`
 	// Required. A reference takes the ID of a ManagerSecurityAdminConfiguration in provider-azure-network. Can't change once the resource exists.
-	SecurityAdminConfigurationID         *string                        `json:"securityAdminConfigurationId,omitempty"`
-	SecurityAdminConfigurationIDRef      *reference.NamespacedReference `json:"securityAdminConfigurationIdRef,omitempty"`
-	SecurityAdminConfigurationIDSelector *reference.NamespacedSelector  `json:"securityAdminConfigurationIdSelector,omitempty"`
+	SecurityAdminConfigurationID         *string                        `json:"securityAdminConfigurationId,omitzero"`
+	SecurityAdminConfigurationIDRef      *reference.NamespacedReference `json:"securityAdminConfigurationIdRef,omitzero"`
+	SecurityAdminConfigurationIDSelector *reference.NamespacedSelector  `json:"securityAdminConfigurationIdSelector,omitzero"`
 }
 
 type ManagerAdminRuleCollectionInitParameters struct {
-	Description             *string                         `json:"description,omitempty"`
-	NetworkGroupIds         []*string                       `json:"networkGroupIds,omitempty"`
-	NetworkGroupIdsRefs     []reference.NamespacedReference `json:"networkGroupIdsRefs,omitempty"`
-	NetworkGroupIdsSelector *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitempty"`
+	Description             *string                         `json:"description,omitzero"`
+	NetworkGroupIds         []string                        `json:"networkGroupIds,omitzero"`
+	NetworkGroupIdsRefs     []reference.NamespacedReference `json:"networkGroupIdsRefs,omitzero"`
+	NetworkGroupIdsSelector *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitzero"`
 }
 
 type ManagerAdminRuleCollectionObservation struct {
-	Description                  *string   `json:"description,omitempty"`
-	ID                           *string   `json:"id,omitempty"`
-	NetworkGroupIds              []*string `json:"networkGroupIds,omitempty"`
-	SecurityAdminConfigurationID *string   `json:"securityAdminConfigurationId,omitempty"`
+	Description                  *string  `json:"description,omitzero"`
+	ID                           *string  `json:"id,omitzero"`
+	NetworkGroupIds              []string `json:"networkGroupIds,omitzero"`
+	SecurityAdminConfigurationID *string  `json:"securityAdminConfigurationId,omitzero"`
+}
+
+func (o *ManagerAdminRuleCollection) DeepCopy() *ManagerAdminRuleCollection {
+	return managed.DeepCopy(o)
+}
+func (o *ManagerAdminRuleCollection) DeepCopyInto(out *ManagerAdminRuleCollection) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerAdminRuleCollection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerAdminRuleCollectionList) DeepCopy() *ManagerAdminRuleCollectionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerAdminRuleCollectionList) DeepCopyInto(out *ManagerAdminRuleCollectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerAdminRuleCollectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerAdminRuleCollectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

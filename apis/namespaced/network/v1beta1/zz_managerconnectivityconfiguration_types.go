@@ -3,145 +3,144 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerConnectivityConfiguration manages what azurerm calls azurerm_network_manager_connectivity_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_connectivity_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerConnectivityConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerConnectivityConfigurationSpec   `json:"spec"`
-	Status ManagerConnectivityConfigurationStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerConnectivityConfigurationParameters, ManagerConnectivityConfigurationInitParameters] `json:"spec"`
+	managed.Status[ManagerConnectivityConfigurationObservation]                                                 `json:"status,omitzero"`
 }
 
-// ManagerConnectivityConfigurationList is a list of ManagerConnectivityConfiguration.
-//
-// +kubebuilder:object:root=true
-type ManagerConnectivityConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerConnectivityConfiguration_Kind           = "ManagerConnectivityConfiguration"
+	ManagerConnectivityConfiguration_GroupKind      = ManagerConnectivityConfiguration_Kind + "." + CRDGroup
+	ManagerConnectivityConfiguration_KindAPIVersion = ManagerConnectivityConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerConnectivityConfiguration `json:"items"`
-}
+var ManagerConnectivityConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(ManagerConnectivityConfiguration_Kind)
 
-// ManagerConnectivityConfigurationSpec is the wanted state.
-type ManagerConnectivityConfigurationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerConnectivityConfigurationParameters     `json:"forProvider"`
-	InitProvider ManagerConnectivityConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerConnectivityConfigurationStatus is the observed state.
-type ManagerConnectivityConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerConnectivityConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerConnectivityConfigurationList                          managed.List[ManagerConnectivityConfiguration]
+	ManagerConnectivityConfigurationSpec                          = namespaced.Spec[ManagerConnectivityConfigurationParameters, ManagerConnectivityConfigurationInitParameters]
+	ManagerConnectivityConfigurationStatus                        = managed.Status[ManagerConnectivityConfigurationObservation]
+	ManagerConnectivityConfigurationInitParameters_AppliesToGroup = ManagerConnectivityConfigurationParameters_AppliesToGroup
+	ManagerConnectivityConfigurationInitParameters_Hub            = ManagerConnectivityConfigurationParameters_Hub
+)
 
 type ManagerConnectivityConfigurationParameters struct {
 	// Required.
-	AppliesToGroup []ManagerConnectivityConfiguration_AppliesToGroupParameters `json:"appliesToGroup,omitempty"`
+	AppliesToGroup []ManagerConnectivityConfigurationParameters_AppliesToGroup `json:"appliesToGroup,omitzero"`
 	// Optional. A new resource defaults to true.
-	ConnectedGroupAddressOverlapEnabled *bool `json:"connectedGroupAddressOverlapEnabled,omitempty"`
+	ConnectedGroupAddressOverlapEnabled *bool `json:"connectedGroupAddressOverlapEnabled,omitzero"`
 	// Optional. One of "HighScale", "Standard". A new resource defaults to "Standard".
-	ConnectedGroupPrivateEndpointsScale *string `json:"connectedGroupPrivateEndpointsScale,omitempty"`
+	ConnectedGroupPrivateEndpointsScale *string `json:"connectedGroupPrivateEndpointsScale,omitzero"`
 	// Required. One of "HubAndSpoke", "Mesh".
-	ConnectivityTopology *string `json:"connectivityTopology,omitempty"`
+	ConnectivityTopology *string `json:"connectivityTopology,omitzero"`
 	// Optional.
-	DeleteExistingPeeringEnabled *bool `json:"deleteExistingPeeringEnabled,omitempty"`
+	DeleteExistingPeeringEnabled *bool `json:"deleteExistingPeeringEnabled,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	GlobalMeshEnabled *bool `json:"globalMeshEnabled,omitempty"`
+	GlobalMeshEnabled *bool `json:"globalMeshEnabled,omitzero"`
 	// Optional.
-	Hub *ManagerConnectivityConfiguration_HubParameters `json:"hub,omitempty"`
+	Hub *ManagerConnectivityConfigurationParameters_Hub `json:"hub,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string                        `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string                        `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	PeeringEnforcementEnabled *bool `json:"peeringEnforcementEnabled,omitempty"`
+	PeeringEnforcementEnabled *bool `json:"peeringEnforcementEnabled,omitzero"`
 }
 
-type ManagerConnectivityConfiguration_AppliesToGroupParameters struct {
+type ManagerConnectivityConfigurationParameters_AppliesToGroup struct {
 	// Optional.
-	GlobalMeshEnabled *bool `json:"globalMeshEnabled,omitempty"`
+	GlobalMeshEnabled *bool `json:"globalMeshEnabled,omitzero"`
 	// Required. One of "DirectlyConnected", "None".
-	GroupConnectivity *string `json:"groupConnectivity,omitempty"`
+	GroupConnectivity *string `json:"groupConnectivity,omitzero"`
 	// Required. A reference takes the ID of a ManagerNetworkGroup in provider-azure-network.
-	NetworkGroupID         *string                        `json:"networkGroupId,omitempty"`
-	NetworkGroupIDRef      *reference.NamespacedReference `json:"networkGroupIdRef,omitempty"`
-	NetworkGroupIDSelector *reference.NamespacedSelector  `json:"networkGroupIdSelector,omitempty"`
+	NetworkGroupID         *string                        `json:"networkGroupId,omitzero"`
+	NetworkGroupIDRef      *reference.NamespacedReference `json:"networkGroupIdRef,omitzero"`
+	NetworkGroupIDSelector *reference.NamespacedSelector  `json:"networkGroupIdSelector,omitzero"`
 	// Optional.
-	UseHubGateway *bool `json:"useHubGateway,omitempty"`
+	UseHubGateway *bool `json:"useHubGateway,omitzero"`
 }
 
-type ManagerConnectivityConfiguration_HubParameters struct {
+type ManagerConnectivityConfigurationParameters_Hub struct {
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network.
-	ResourceID         *string                        `json:"resourceId,omitempty"`
-	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitempty"`
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 	// Required.
-	ResourceType *string `json:"resourceType,omitempty"`
+	ResourceType *string `json:"resourceType,omitzero"`
 }
 
 type ManagerConnectivityConfigurationInitParameters struct {
-	AppliesToGroup                      []ManagerConnectivityConfiguration_AppliesToGroupInitParameters `json:"appliesToGroup,omitempty"`
-	ConnectedGroupAddressOverlapEnabled *bool                                                           `json:"connectedGroupAddressOverlapEnabled,omitempty"`
-	ConnectedGroupPrivateEndpointsScale *string                                                         `json:"connectedGroupPrivateEndpointsScale,omitempty"`
-	ConnectivityTopology                *string                                                         `json:"connectivityTopology,omitempty"`
-	DeleteExistingPeeringEnabled        *bool                                                           `json:"deleteExistingPeeringEnabled,omitempty"`
-	Description                         *string                                                         `json:"description,omitempty"`
-	GlobalMeshEnabled                   *bool                                                           `json:"globalMeshEnabled,omitempty"`
-	Hub                                 *ManagerConnectivityConfiguration_HubInitParameters             `json:"hub,omitempty"`
-	PeeringEnforcementEnabled           *bool                                                           `json:"peeringEnforcementEnabled,omitempty"`
-}
-
-type ManagerConnectivityConfiguration_AppliesToGroupInitParameters struct {
-	GlobalMeshEnabled      *bool                          `json:"globalMeshEnabled,omitempty"`
-	GroupConnectivity      *string                        `json:"groupConnectivity,omitempty"`
-	NetworkGroupID         *string                        `json:"networkGroupId,omitempty"`
-	NetworkGroupIDRef      *reference.NamespacedReference `json:"networkGroupIdRef,omitempty"`
-	NetworkGroupIDSelector *reference.NamespacedSelector  `json:"networkGroupIdSelector,omitempty"`
-	UseHubGateway          *bool                          `json:"useHubGateway,omitempty"`
-}
-
-type ManagerConnectivityConfiguration_HubInitParameters struct {
-	ResourceID         *string                        `json:"resourceId,omitempty"`
-	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitempty"`
-	ResourceType       *string                        `json:"resourceType,omitempty"`
+	AppliesToGroup                      []ManagerConnectivityConfigurationInitParameters_AppliesToGroup `json:"appliesToGroup,omitzero"`
+	ConnectedGroupAddressOverlapEnabled *bool                                                           `json:"connectedGroupAddressOverlapEnabled,omitzero"`
+	ConnectedGroupPrivateEndpointsScale *string                                                         `json:"connectedGroupPrivateEndpointsScale,omitzero"`
+	ConnectivityTopology                *string                                                         `json:"connectivityTopology,omitzero"`
+	DeleteExistingPeeringEnabled        *bool                                                           `json:"deleteExistingPeeringEnabled,omitzero"`
+	Description                         *string                                                         `json:"description,omitzero"`
+	GlobalMeshEnabled                   *bool                                                           `json:"globalMeshEnabled,omitzero"`
+	Hub                                 *ManagerConnectivityConfigurationInitParameters_Hub             `json:"hub,omitzero"`
+	PeeringEnforcementEnabled           *bool                                                           `json:"peeringEnforcementEnabled,omitzero"`
 }
 
 type ManagerConnectivityConfigurationObservation struct {
-	AppliesToGroup                      []ManagerConnectivityConfiguration_AppliesToGroupObservation `json:"appliesToGroup,omitempty"`
-	ConnectedGroupAddressOverlapEnabled *bool                                                        `json:"connectedGroupAddressOverlapEnabled,omitempty"`
-	ConnectedGroupPrivateEndpointsScale *string                                                      `json:"connectedGroupPrivateEndpointsScale,omitempty"`
-	ConnectivityTopology                *string                                                      `json:"connectivityTopology,omitempty"`
-	DeleteExistingPeeringEnabled        *bool                                                        `json:"deleteExistingPeeringEnabled,omitempty"`
-	Description                         *string                                                      `json:"description,omitempty"`
-	GlobalMeshEnabled                   *bool                                                        `json:"globalMeshEnabled,omitempty"`
-	Hub                                 *ManagerConnectivityConfiguration_HubObservation             `json:"hub,omitempty"`
-	ID                                  *string                                                      `json:"id,omitempty"`
-	NetworkManagerID                    *string                                                      `json:"networkManagerId,omitempty"`
-	PeeringEnforcementEnabled           *bool                                                        `json:"peeringEnforcementEnabled,omitempty"`
+	AppliesToGroup                      []ManagerConnectivityConfigurationObservation_AppliesToGroup `json:"appliesToGroup,omitzero"`
+	ConnectedGroupAddressOverlapEnabled *bool                                                        `json:"connectedGroupAddressOverlapEnabled,omitzero"`
+	ConnectedGroupPrivateEndpointsScale *string                                                      `json:"connectedGroupPrivateEndpointsScale,omitzero"`
+	ConnectivityTopology                *string                                                      `json:"connectivityTopology,omitzero"`
+	DeleteExistingPeeringEnabled        *bool                                                        `json:"deleteExistingPeeringEnabled,omitzero"`
+	Description                         *string                                                      `json:"description,omitzero"`
+	GlobalMeshEnabled                   *bool                                                        `json:"globalMeshEnabled,omitzero"`
+	Hub                                 *ManagerConnectivityConfigurationObservation_Hub             `json:"hub,omitzero"`
+	ID                                  *string                                                      `json:"id,omitzero"`
+	NetworkManagerID                    *string                                                      `json:"networkManagerId,omitzero"`
+	PeeringEnforcementEnabled           *bool                                                        `json:"peeringEnforcementEnabled,omitzero"`
 }
 
-type ManagerConnectivityConfiguration_AppliesToGroupObservation struct {
-	GlobalMeshEnabled *bool   `json:"globalMeshEnabled,omitempty"`
-	GroupConnectivity *string `json:"groupConnectivity,omitempty"`
-	NetworkGroupID    *string `json:"networkGroupId,omitempty"`
-	UseHubGateway     *bool   `json:"useHubGateway,omitempty"`
+type ManagerConnectivityConfigurationObservation_AppliesToGroup struct {
+	GlobalMeshEnabled *bool   `json:"globalMeshEnabled,omitzero"`
+	GroupConnectivity *string `json:"groupConnectivity,omitzero"`
+	NetworkGroupID    *string `json:"networkGroupId,omitzero"`
+	UseHubGateway     *bool   `json:"useHubGateway,omitzero"`
 }
 
-type ManagerConnectivityConfiguration_HubObservation struct {
-	ResourceID   *string `json:"resourceId,omitempty"`
-	ResourceType *string `json:"resourceType,omitempty"`
+type ManagerConnectivityConfigurationObservation_Hub struct {
+	ResourceID   *string `json:"resourceId,omitzero"`
+	ResourceType *string `json:"resourceType,omitzero"`
+}
+
+func (o *ManagerConnectivityConfiguration) DeepCopy() *ManagerConnectivityConfiguration {
+	return managed.DeepCopy(o)
+}
+func (o *ManagerConnectivityConfiguration) DeepCopyInto(out *ManagerConnectivityConfiguration) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerConnectivityConfiguration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerConnectivityConfigurationList) DeepCopy() *ManagerConnectivityConfigurationList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerConnectivityConfigurationList) DeepCopyInto(out *ManagerConnectivityConfigurationList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerConnectivityConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerConnectivityConfigurationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,67 +3,76 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerIpamPoolStaticCidr manages what azurerm calls azurerm_network_manager_ipam_pool_static_cidr. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_ipam_pool_static_cidr.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerIpamPoolStaticCidr struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerIpamPoolStaticCidrSpec   `json:"spec"`
-	Status ManagerIpamPoolStaticCidrStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerIpamPoolStaticCidrParameters, ManagerIpamPoolStaticCidrInitParameters] `json:"spec"`
+	managed.Status[ManagerIpamPoolStaticCidrObservation]                                          `json:"status,omitzero"`
 }
 
-// ManagerIpamPoolStaticCidrList is a list of ManagerIpamPoolStaticCidr.
-//
-// +kubebuilder:object:root=true
-type ManagerIpamPoolStaticCidrList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerIpamPoolStaticCidr_Kind           = "ManagerIpamPoolStaticCidr"
+	ManagerIpamPoolStaticCidr_GroupKind      = ManagerIpamPoolStaticCidr_Kind + "." + CRDGroup
+	ManagerIpamPoolStaticCidr_KindAPIVersion = ManagerIpamPoolStaticCidr_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerIpamPoolStaticCidr `json:"items"`
-}
+var ManagerIpamPoolStaticCidr_GroupVersionKind = CRDGroupVersion.WithKind(ManagerIpamPoolStaticCidr_Kind)
 
-// ManagerIpamPoolStaticCidrSpec is the wanted state.
-type ManagerIpamPoolStaticCidrSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerIpamPoolStaticCidrParameters     `json:"forProvider"`
-	InitProvider ManagerIpamPoolStaticCidrInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerIpamPoolStaticCidrStatus is the observed state.
-type ManagerIpamPoolStaticCidrStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerIpamPoolStaticCidrObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerIpamPoolStaticCidrList   managed.List[ManagerIpamPoolStaticCidr]
+	ManagerIpamPoolStaticCidrSpec   = namespaced.Spec[ManagerIpamPoolStaticCidrParameters, ManagerIpamPoolStaticCidrInitParameters]
+	ManagerIpamPoolStaticCidrStatus = managed.Status[ManagerIpamPoolStaticCidrObservation]
+)
 
 type ManagerIpamPoolStaticCidrParameters struct {
 	// Optional. Set exactly one of addressPrefixes, numberOfIpAddressesToAllocate.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 	// Required. A reference takes the ID of a ManagerIpamPool in provider-azure-network. Can't change once the resource exists.
-	IpamPoolID         *string                        `json:"ipamPoolId,omitempty"`
-	IpamPoolIDRef      *reference.NamespacedReference `json:"ipamPoolIdRef,omitempty"`
-	IpamPoolIDSelector *reference.NamespacedSelector  `json:"ipamPoolIdSelector,omitempty"`
+	IpamPoolID         *string                        `json:"ipamPoolId,omitzero"`
+	IpamPoolIDRef      *reference.NamespacedReference `json:"ipamPoolIdRef,omitzero"`
+	IpamPoolIDSelector *reference.NamespacedSelector  `json:"ipamPoolIdSelector,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, numberOfIpAddressesToAllocate.
-	NumberOfIPAddressesToAllocate *string `json:"numberOfIpAddressesToAllocate,omitempty"`
+	NumberOfIPAddressesToAllocate *string `json:"numberOfIpAddressesToAllocate,omitzero"`
 }
 
 type ManagerIpamPoolStaticCidrInitParameters struct {
-	AddressPrefixes               []*string `json:"addressPrefixes,omitempty"`
-	NumberOfIPAddressesToAllocate *string   `json:"numberOfIpAddressesToAllocate,omitempty"`
+	AddressPrefixes               []string `json:"addressPrefixes,omitzero"`
+	NumberOfIPAddressesToAllocate *string  `json:"numberOfIpAddressesToAllocate,omitzero"`
 }
 
 type ManagerIpamPoolStaticCidrObservation struct {
-	AddressPrefixes               []*string `json:"addressPrefixes,omitempty"`
-	ID                            *string   `json:"id,omitempty"`
-	IpamPoolID                    *string   `json:"ipamPoolId,omitempty"`
-	NumberOfIPAddressesToAllocate *string   `json:"numberOfIpAddressesToAllocate,omitempty"`
+	AddressPrefixes               []string `json:"addressPrefixes,omitzero"`
+	ID                            *string  `json:"id,omitzero"`
+	IpamPoolID                    *string  `json:"ipamPoolId,omitzero"`
+	NumberOfIPAddressesToAllocate *string  `json:"numberOfIpAddressesToAllocate,omitzero"`
+}
+
+func (o *ManagerIpamPoolStaticCidr) DeepCopy() *ManagerIpamPoolStaticCidr { return managed.DeepCopy(o) }
+func (o *ManagerIpamPoolStaticCidr) DeepCopyInto(out *ManagerIpamPoolStaticCidr) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerIpamPoolStaticCidr) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *ManagerIpamPoolStaticCidrList) DeepCopy() *ManagerIpamPoolStaticCidrList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerIpamPoolStaticCidrList) DeepCopyInto(out *ManagerIpamPoolStaticCidrList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerIpamPoolStaticCidrList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerIpamPoolStaticCidrList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,105 +3,96 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerRoutingRule manages what azurerm calls azurerm_network_manager_routing_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_routing_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerRoutingRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerRoutingRuleSpec   `json:"spec"`
-	Status ManagerRoutingRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerRoutingRuleParameters, ManagerRoutingRuleInitParameters] `json:"spec"`
+	managed.Status[ManagerRoutingRuleObservation]                                   `json:"status,omitzero"`
 }
 
-// ManagerRoutingRuleList is a list of ManagerRoutingRule.
-//
-// +kubebuilder:object:root=true
-type ManagerRoutingRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerRoutingRule_Kind           = "ManagerRoutingRule"
+	ManagerRoutingRule_GroupKind      = ManagerRoutingRule_Kind + "." + CRDGroup
+	ManagerRoutingRule_KindAPIVersion = ManagerRoutingRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerRoutingRule `json:"items"`
-}
+var ManagerRoutingRule_GroupVersionKind = CRDGroupVersion.WithKind(ManagerRoutingRule_Kind)
 
-// ManagerRoutingRuleSpec is the wanted state.
-type ManagerRoutingRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerRoutingRuleParameters     `json:"forProvider"`
-	InitProvider ManagerRoutingRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerRoutingRuleStatus is the observed state.
-type ManagerRoutingRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerRoutingRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerRoutingRuleList                       managed.List[ManagerRoutingRule]
+	ManagerRoutingRuleSpec                       = namespaced.Spec[ManagerRoutingRuleParameters, ManagerRoutingRuleInitParameters]
+	ManagerRoutingRuleStatus                     = managed.Status[ManagerRoutingRuleObservation]
+	ManagerRoutingRuleInitParameters_Destination = ManagerRoutingRuleParameters_Destination
+	ManagerRoutingRuleInitParameters_NextHop     = ManagerRoutingRuleParameters_NextHop
+)
 
 type ManagerRoutingRuleParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Destination *ManagerRoutingRule_DestinationParameters `json:"destination,omitempty"`
+	Destination *ManagerRoutingRuleParameters_Destination `json:"destination,omitzero"`
 	// Required.
-	NextHop *ManagerRoutingRule_NextHopParameters `json:"nextHop,omitempty"`
+	NextHop *ManagerRoutingRuleParameters_NextHop `json:"nextHop,omitzero"`
 	// Required. A reference takes the ID of a ManagerRoutingRuleCollection in provider-azure-network. Can't change once the resource exists.
-	RuleCollectionID         *string                        `json:"ruleCollectionId,omitempty"`
-	RuleCollectionIDRef      *reference.NamespacedReference `json:"ruleCollectionIdRef,omitempty"`
-	RuleCollectionIDSelector *reference.NamespacedSelector  `json:"ruleCollectionIdSelector,omitempty"`
+	RuleCollectionID         *string                        `json:"ruleCollectionId,omitzero"`
+	RuleCollectionIDRef      *reference.NamespacedReference `json:"ruleCollectionIdRef,omitzero"`
+	RuleCollectionIDSelector *reference.NamespacedSelector  `json:"ruleCollectionIdSelector,omitzero"`
 }
 
-type ManagerRoutingRule_DestinationParameters struct {
+type ManagerRoutingRuleParameters_Destination struct {
 	// Required.
-	Address *string `json:"address,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Required. One of "AddressPrefix", "ServiceTag".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type ManagerRoutingRule_NextHopParameters struct {
+type ManagerRoutingRuleParameters_NextHop struct {
 	// Optional.
-	Address *string `json:"address,omitempty"`
+	Address *string `json:"address,omitzero"`
 	// Required. One of "Internet", "NoNextHop", "VirtualAppliance", "VirtualNetworkGateway", "VnetLocal".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type ManagerRoutingRuleInitParameters struct {
-	Description *string                                       `json:"description,omitempty"`
-	Destination *ManagerRoutingRule_DestinationInitParameters `json:"destination,omitempty"`
-	NextHop     *ManagerRoutingRule_NextHopInitParameters     `json:"nextHop,omitempty"`
-}
-
-type ManagerRoutingRule_DestinationInitParameters struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
-}
-
-type ManagerRoutingRule_NextHopInitParameters struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
+	Description *string                                       `json:"description,omitzero"`
+	Destination *ManagerRoutingRuleInitParameters_Destination `json:"destination,omitzero"`
+	NextHop     *ManagerRoutingRuleInitParameters_NextHop     `json:"nextHop,omitzero"`
 }
 
 type ManagerRoutingRuleObservation struct {
-	Description      *string                                    `json:"description,omitempty"`
-	Destination      *ManagerRoutingRule_DestinationObservation `json:"destination,omitempty"`
-	ID               *string                                    `json:"id,omitempty"`
-	NextHop          *ManagerRoutingRule_NextHopObservation     `json:"nextHop,omitempty"`
-	RuleCollectionID *string                                    `json:"ruleCollectionId,omitempty"`
+	Description      *string                                    `json:"description,omitzero"`
+	Destination      *ManagerRoutingRuleObservation_Destination `json:"destination,omitzero"`
+	ID               *string                                    `json:"id,omitzero"`
+	NextHop          *ManagerRoutingRuleObservation_NextHop     `json:"nextHop,omitzero"`
+	RuleCollectionID *string                                    `json:"ruleCollectionId,omitzero"`
 }
 
-type ManagerRoutingRule_DestinationObservation struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
+type ManagerRoutingRuleObservation_Destination struct {
+	Address *string `json:"address,omitzero"`
+	Type    *string `json:"type,omitzero"`
 }
 
-type ManagerRoutingRule_NextHopObservation struct {
-	Address *string `json:"address,omitempty"`
-	Type    *string `json:"type,omitempty"`
+type ManagerRoutingRuleObservation_NextHop struct {
+	Address *string `json:"address,omitzero"`
+	Type    *string `json:"type,omitzero"`
 }
+
+func (o *ManagerRoutingRule) DeepCopy() *ManagerRoutingRule                { return managed.DeepCopy(o) }
+func (o *ManagerRoutingRule) DeepCopyInto(out *ManagerRoutingRule)         { *out = *o.DeepCopy() }
+func (o *ManagerRoutingRule) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *ManagerRoutingRuleList) DeepCopy() *ManagerRoutingRuleList        { return managed.DeepCopy(l) }
+func (l *ManagerRoutingRuleList) DeepCopyInto(out *ManagerRoutingRuleList) { *out = *l.DeepCopy() }
+func (l *ManagerRoutingRuleList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *ManagerRoutingRuleList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

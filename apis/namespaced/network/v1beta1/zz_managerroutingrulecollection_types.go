@@ -3,75 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerRoutingRuleCollection manages what azurerm calls azurerm_network_manager_routing_rule_collection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_routing_rule_collection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerRoutingRuleCollection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerRoutingRuleCollectionSpec   `json:"spec"`
-	Status ManagerRoutingRuleCollectionStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerRoutingRuleCollectionParameters, ManagerRoutingRuleCollectionInitParameters] `json:"spec"`
+	managed.Status[ManagerRoutingRuleCollectionObservation]                                             `json:"status,omitzero"`
 }
 
-// ManagerRoutingRuleCollectionList is a list of ManagerRoutingRuleCollection.
-//
-// +kubebuilder:object:root=true
-type ManagerRoutingRuleCollectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerRoutingRuleCollection_Kind           = "ManagerRoutingRuleCollection"
+	ManagerRoutingRuleCollection_GroupKind      = ManagerRoutingRuleCollection_Kind + "." + CRDGroup
+	ManagerRoutingRuleCollection_KindAPIVersion = ManagerRoutingRuleCollection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerRoutingRuleCollection `json:"items"`
-}
+var ManagerRoutingRuleCollection_GroupVersionKind = CRDGroupVersion.WithKind(ManagerRoutingRuleCollection_Kind)
 
-// ManagerRoutingRuleCollectionSpec is the wanted state.
-type ManagerRoutingRuleCollectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerRoutingRuleCollectionParameters     `json:"forProvider"`
-	InitProvider ManagerRoutingRuleCollectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerRoutingRuleCollectionStatus is the observed state.
-type ManagerRoutingRuleCollectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerRoutingRuleCollectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerRoutingRuleCollectionList   managed.List[ManagerRoutingRuleCollection]
+	ManagerRoutingRuleCollectionSpec   = namespaced.Spec[ManagerRoutingRuleCollectionParameters, ManagerRoutingRuleCollectionInitParameters]
+	ManagerRoutingRuleCollectionStatus = managed.Status[ManagerRoutingRuleCollectionObservation]
+)
 
 type ManagerRoutingRuleCollectionParameters struct {
 	// Optional. A new resource defaults to false.
-	BGPRoutePropagationEnabled *bool `json:"bgpRoutePropagationEnabled,omitempty"`
+	BGPRoutePropagationEnabled *bool `json:"bgpRoutePropagationEnabled,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a ManagerNetworkGroup in provider-azure-network.
-	NetworkGroupIds         []*string                       `json:"networkGroupIds,omitempty"`
-	NetworkGroupIdsRefs     []reference.NamespacedReference `json:"networkGroupIdsRefs,omitempty"`
-	NetworkGroupIdsSelector *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitempty"`
+	NetworkGroupIds         []string                        `json:"networkGroupIds,omitzero"`
+	NetworkGroupIdsRefs     []reference.NamespacedReference `json:"networkGroupIdsRefs,omitzero"`
+	NetworkGroupIdsSelector *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitzero"`
 	// Required. A reference takes the ID of a ManagerRoutingConfiguration in provider-azure-network. Can't change once the resource exists.
-	RoutingConfigurationID         *string                        `json:"routingConfigurationId,omitempty"`
-	RoutingConfigurationIDRef      *reference.NamespacedReference `json:"routingConfigurationIdRef,omitempty"`
-	RoutingConfigurationIDSelector *reference.NamespacedSelector  `json:"routingConfigurationIdSelector,omitempty"`
+	RoutingConfigurationID         *string                        `json:"routingConfigurationId,omitzero"`
+	RoutingConfigurationIDRef      *reference.NamespacedReference `json:"routingConfigurationIdRef,omitzero"`
+	RoutingConfigurationIDSelector *reference.NamespacedSelector  `json:"routingConfigurationIdSelector,omitzero"`
 }
 
 type ManagerRoutingRuleCollectionInitParameters struct {
-	BGPRoutePropagationEnabled *bool                           `json:"bgpRoutePropagationEnabled,omitempty"`
-	Description                *string                         `json:"description,omitempty"`
-	NetworkGroupIds            []*string                       `json:"networkGroupIds,omitempty"`
-	NetworkGroupIdsRefs        []reference.NamespacedReference `json:"networkGroupIdsRefs,omitempty"`
-	NetworkGroupIdsSelector    *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitempty"`
+	BGPRoutePropagationEnabled *bool                           `json:"bgpRoutePropagationEnabled,omitzero"`
+	Description                *string                         `json:"description,omitzero"`
+	NetworkGroupIds            []string                        `json:"networkGroupIds,omitzero"`
+	NetworkGroupIdsRefs        []reference.NamespacedReference `json:"networkGroupIdsRefs,omitzero"`
+	NetworkGroupIdsSelector    *reference.NamespacedSelector   `json:"networkGroupIdsSelector,omitzero"`
 }
 
 type ManagerRoutingRuleCollectionObservation struct {
-	BGPRoutePropagationEnabled *bool     `json:"bgpRoutePropagationEnabled,omitempty"`
-	Description                *string   `json:"description,omitempty"`
-	ID                         *string   `json:"id,omitempty"`
-	NetworkGroupIds            []*string `json:"networkGroupIds,omitempty"`
-	RoutingConfigurationID     *string   `json:"routingConfigurationId,omitempty"`
+	BGPRoutePropagationEnabled *bool    `json:"bgpRoutePropagationEnabled,omitzero"`
+	Description                *string  `json:"description,omitzero"`
+	ID                         *string  `json:"id,omitzero"`
+	NetworkGroupIds            []string `json:"networkGroupIds,omitzero"`
+	RoutingConfigurationID     *string  `json:"routingConfigurationId,omitzero"`
+}
+
+func (o *ManagerRoutingRuleCollection) DeepCopy() *ManagerRoutingRuleCollection {
+	return managed.DeepCopy(o)
+}
+func (o *ManagerRoutingRuleCollection) DeepCopyInto(out *ManagerRoutingRuleCollection) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerRoutingRuleCollection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerRoutingRuleCollectionList) DeepCopy() *ManagerRoutingRuleCollectionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerRoutingRuleCollectionList) DeepCopyInto(out *ManagerRoutingRuleCollectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerRoutingRuleCollectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerRoutingRuleCollectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,72 +3,77 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerScopeConnection manages what azurerm calls azurerm_network_manager_scope_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_scope_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerScopeConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerScopeConnectionSpec   `json:"spec"`
-	Status ManagerScopeConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerScopeConnectionParameters, ManagerScopeConnectionInitParameters] `json:"spec"`
+	managed.Status[ManagerScopeConnectionObservation]                                       `json:"status,omitzero"`
 }
 
-// ManagerScopeConnectionList is a list of ManagerScopeConnection.
-//
-// +kubebuilder:object:root=true
-type ManagerScopeConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerScopeConnection_Kind           = "ManagerScopeConnection"
+	ManagerScopeConnection_GroupKind      = ManagerScopeConnection_Kind + "." + CRDGroup
+	ManagerScopeConnection_KindAPIVersion = ManagerScopeConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerScopeConnection `json:"items"`
-}
+var ManagerScopeConnection_GroupVersionKind = CRDGroupVersion.WithKind(ManagerScopeConnection_Kind)
 
-// ManagerScopeConnectionSpec is the wanted state.
-type ManagerScopeConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerScopeConnectionParameters     `json:"forProvider"`
-	InitProvider ManagerScopeConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerScopeConnectionStatus is the observed state.
-type ManagerScopeConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerScopeConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerScopeConnectionList   managed.List[ManagerScopeConnection]
+	ManagerScopeConnectionSpec   = namespaced.Spec[ManagerScopeConnectionParameters, ManagerScopeConnectionInitParameters]
+	ManagerScopeConnectionStatus = managed.Status[ManagerScopeConnectionObservation]
+)
 
 type ManagerScopeConnectionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string                        `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string                        `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitzero"`
 	// Required.
-	TargetScopeID *string `json:"targetScopeId,omitempty"`
+	TargetScopeID *string `json:"targetScopeId,omitzero"`
 	// Required.
-	TenantID *string `json:"tenantId,omitempty"`
+	TenantID *string `json:"tenantId,omitzero"`
 }
 
 type ManagerScopeConnectionInitParameters struct {
-	Description   *string `json:"description,omitempty"`
-	TargetScopeID *string `json:"targetScopeId,omitempty"`
-	TenantID      *string `json:"tenantId,omitempty"`
+	Description   *string `json:"description,omitzero"`
+	TargetScopeID *string `json:"targetScopeId,omitzero"`
+	TenantID      *string `json:"tenantId,omitzero"`
 }
 
 type ManagerScopeConnectionObservation struct {
-	ConnectionState  *string `json:"connectionState,omitempty"`
-	Description      *string `json:"description,omitempty"`
-	ID               *string `json:"id,omitempty"`
-	NetworkManagerID *string `json:"networkManagerId,omitempty"`
-	TargetScopeID    *string `json:"targetScopeId,omitempty"`
-	TenantID         *string `json:"tenantId,omitempty"`
+	ConnectionState  *string `json:"connectionState,omitzero"`
+	Description      *string `json:"description,omitzero"`
+	ID               *string `json:"id,omitzero"`
+	NetworkManagerID *string `json:"networkManagerId,omitzero"`
+	TargetScopeID    *string `json:"targetScopeId,omitzero"`
+	TenantID         *string `json:"tenantId,omitzero"`
 }
+
+func (o *ManagerScopeConnection) DeepCopy() *ManagerScopeConnection        { return managed.DeepCopy(o) }
+func (o *ManagerScopeConnection) DeepCopyInto(out *ManagerScopeConnection) { *out = *o.DeepCopy() }
+func (o *ManagerScopeConnection) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *ManagerScopeConnectionList) DeepCopy() *ManagerScopeConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerScopeConnectionList) DeepCopyInto(out *ManagerScopeConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerScopeConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerScopeConnectionList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

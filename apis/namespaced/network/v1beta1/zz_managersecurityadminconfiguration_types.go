@@ -3,67 +3,80 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerSecurityAdminConfiguration manages what azurerm calls azurerm_network_manager_security_admin_configuration. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_security_admin_configuration.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerSecurityAdminConfiguration struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerSecurityAdminConfigurationSpec   `json:"spec"`
-	Status ManagerSecurityAdminConfigurationStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerSecurityAdminConfigurationParameters, ManagerSecurityAdminConfigurationInitParameters] `json:"spec"`
+	managed.Status[ManagerSecurityAdminConfigurationObservation]                                                  `json:"status,omitzero"`
 }
 
-// ManagerSecurityAdminConfigurationList is a list of ManagerSecurityAdminConfiguration.
-//
-// +kubebuilder:object:root=true
-type ManagerSecurityAdminConfigurationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerSecurityAdminConfiguration_Kind           = "ManagerSecurityAdminConfiguration"
+	ManagerSecurityAdminConfiguration_GroupKind      = ManagerSecurityAdminConfiguration_Kind + "." + CRDGroup
+	ManagerSecurityAdminConfiguration_KindAPIVersion = ManagerSecurityAdminConfiguration_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerSecurityAdminConfiguration `json:"items"`
-}
+var ManagerSecurityAdminConfiguration_GroupVersionKind = CRDGroupVersion.WithKind(ManagerSecurityAdminConfiguration_Kind)
 
-// ManagerSecurityAdminConfigurationSpec is the wanted state.
-type ManagerSecurityAdminConfigurationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerSecurityAdminConfigurationParameters     `json:"forProvider"`
-	InitProvider ManagerSecurityAdminConfigurationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerSecurityAdminConfigurationStatus is the observed state.
-type ManagerSecurityAdminConfigurationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerSecurityAdminConfigurationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerSecurityAdminConfigurationList   managed.List[ManagerSecurityAdminConfiguration]
+	ManagerSecurityAdminConfigurationSpec   = namespaced.Spec[ManagerSecurityAdminConfigurationParameters, ManagerSecurityAdminConfigurationInitParameters]
+	ManagerSecurityAdminConfigurationStatus = managed.Status[ManagerSecurityAdminConfigurationObservation]
+)
 
 type ManagerSecurityAdminConfigurationParameters struct {
 	// Optional. One of "All", "AllowRulesOnly", "None".
-	ApplyOnNetworkIntentPolicyBasedServices []*string `json:"applyOnNetworkIntentPolicyBasedServices,omitempty"`
+	ApplyOnNetworkIntentPolicyBasedServices []string `json:"applyOnNetworkIntentPolicyBasedServices,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string                        `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string                        `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitzero"`
 }
 
 type ManagerSecurityAdminConfigurationInitParameters struct {
-	ApplyOnNetworkIntentPolicyBasedServices []*string `json:"applyOnNetworkIntentPolicyBasedServices,omitempty"`
-	Description                             *string   `json:"description,omitempty"`
+	ApplyOnNetworkIntentPolicyBasedServices []string `json:"applyOnNetworkIntentPolicyBasedServices,omitzero"`
+	Description                             *string  `json:"description,omitzero"`
 }
 
 type ManagerSecurityAdminConfigurationObservation struct {
-	ApplyOnNetworkIntentPolicyBasedServices []*string `json:"applyOnNetworkIntentPolicyBasedServices,omitempty"`
-	Description                             *string   `json:"description,omitempty"`
-	ID                                      *string   `json:"id,omitempty"`
-	NetworkManagerID                        *string   `json:"networkManagerId,omitempty"`
+	ApplyOnNetworkIntentPolicyBasedServices []string `json:"applyOnNetworkIntentPolicyBasedServices,omitzero"`
+	Description                             *string  `json:"description,omitzero"`
+	ID                                      *string  `json:"id,omitzero"`
+	NetworkManagerID                        *string  `json:"networkManagerId,omitzero"`
+}
+
+func (o *ManagerSecurityAdminConfiguration) DeepCopy() *ManagerSecurityAdminConfiguration {
+	return managed.DeepCopy(o)
+}
+func (o *ManagerSecurityAdminConfiguration) DeepCopyInto(out *ManagerSecurityAdminConfiguration) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerSecurityAdminConfiguration) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerSecurityAdminConfigurationList) DeepCopy() *ManagerSecurityAdminConfigurationList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerSecurityAdminConfigurationList) DeepCopyInto(out *ManagerSecurityAdminConfigurationList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerSecurityAdminConfigurationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerSecurityAdminConfigurationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

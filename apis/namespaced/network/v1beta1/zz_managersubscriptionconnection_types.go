@@ -3,71 +3,77 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerSubscriptionConnection manages what azurerm calls azurerm_network_manager_subscription_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_subscription_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerSubscriptionConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerSubscriptionConnectionSpec   `json:"spec"`
-	Status ManagerSubscriptionConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerSubscriptionConnectionParameters, ManagerSubscriptionConnectionInitParameters] `json:"spec"`
+	managed.Status[ManagerSubscriptionConnectionObservation]                                              `json:"status,omitzero"`
 }
 
-// ManagerSubscriptionConnectionList is a list of ManagerSubscriptionConnection.
-//
-// +kubebuilder:object:root=true
-type ManagerSubscriptionConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerSubscriptionConnection_Kind           = "ManagerSubscriptionConnection"
+	ManagerSubscriptionConnection_GroupKind      = ManagerSubscriptionConnection_Kind + "." + CRDGroup
+	ManagerSubscriptionConnection_KindAPIVersion = ManagerSubscriptionConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerSubscriptionConnection `json:"items"`
-}
+var ManagerSubscriptionConnection_GroupVersionKind = CRDGroupVersion.WithKind(ManagerSubscriptionConnection_Kind)
 
-// ManagerSubscriptionConnectionSpec is the wanted state.
-type ManagerSubscriptionConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerSubscriptionConnectionParameters     `json:"forProvider"`
-	InitProvider ManagerSubscriptionConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerSubscriptionConnectionStatus is the observed state.
-type ManagerSubscriptionConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerSubscriptionConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerSubscriptionConnectionList           managed.List[ManagerSubscriptionConnection]
+	ManagerSubscriptionConnectionSpec           = namespaced.Spec[ManagerSubscriptionConnectionParameters, ManagerSubscriptionConnectionInitParameters]
+	ManagerSubscriptionConnectionStatus         = managed.Status[ManagerSubscriptionConnectionObservation]
+	ManagerSubscriptionConnectionInitParameters = ManagerSubscriptionConnectionParameters
+)
 
 type ManagerSubscriptionConnectionParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network.
-	NetworkManagerID         *string                        `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string                        `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	SubscriptionID *string `json:"subscriptionId,omitempty"`
-}
-
-type ManagerSubscriptionConnectionInitParameters struct {
-	Description              *string                        `json:"description,omitempty"`
-	NetworkManagerID         *string                        `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitempty"`
-	SubscriptionID           *string                        `json:"subscriptionId,omitempty"`
+	SubscriptionID *string `json:"subscriptionId,omitzero"`
 }
 
 type ManagerSubscriptionConnectionObservation struct {
-	ConnectionState  *string `json:"connectionState,omitempty"`
-	Description      *string `json:"description,omitempty"`
-	ID               *string `json:"id,omitempty"`
-	NetworkManagerID *string `json:"networkManagerId,omitempty"`
-	SubscriptionID   *string `json:"subscriptionId,omitempty"`
+	ConnectionState  *string `json:"connectionState,omitzero"`
+	Description      *string `json:"description,omitzero"`
+	ID               *string `json:"id,omitzero"`
+	NetworkManagerID *string `json:"networkManagerId,omitzero"`
+	SubscriptionID   *string `json:"subscriptionId,omitzero"`
+}
+
+func (o *ManagerSubscriptionConnection) DeepCopy() *ManagerSubscriptionConnection {
+	return managed.DeepCopy(o)
+}
+func (o *ManagerSubscriptionConnection) DeepCopyInto(out *ManagerSubscriptionConnection) {
+	*out = *o.DeepCopy()
+}
+func (o *ManagerSubscriptionConnection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ManagerSubscriptionConnectionList) DeepCopy() *ManagerSubscriptionConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerSubscriptionConnectionList) DeepCopyInto(out *ManagerSubscriptionConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerSubscriptionConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerSubscriptionConnectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,71 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagerVerifierWorkspace manages what azurerm calls azurerm_network_manager_verifier_workspace. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_manager_verifier_workspace.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagerVerifierWorkspace struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagerVerifierWorkspaceSpec   `json:"spec"`
-	Status ManagerVerifierWorkspaceStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagerVerifierWorkspaceParameters, ManagerVerifierWorkspaceInitParameters] `json:"spec"`
+	managed.Status[ManagerVerifierWorkspaceObservation]                                         `json:"status,omitzero"`
 }
 
-// ManagerVerifierWorkspaceList is a list of ManagerVerifierWorkspace.
-//
-// +kubebuilder:object:root=true
-type ManagerVerifierWorkspaceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagerVerifierWorkspace_Kind           = "ManagerVerifierWorkspace"
+	ManagerVerifierWorkspace_GroupKind      = ManagerVerifierWorkspace_Kind + "." + CRDGroup
+	ManagerVerifierWorkspace_KindAPIVersion = ManagerVerifierWorkspace_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagerVerifierWorkspace `json:"items"`
-}
+var ManagerVerifierWorkspace_GroupVersionKind = CRDGroupVersion.WithKind(ManagerVerifierWorkspace_Kind)
 
-// ManagerVerifierWorkspaceSpec is the wanted state.
-type ManagerVerifierWorkspaceSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagerVerifierWorkspaceParameters     `json:"forProvider"`
-	InitProvider ManagerVerifierWorkspaceInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagerVerifierWorkspaceStatus is the observed state.
-type ManagerVerifierWorkspaceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagerVerifierWorkspaceObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagerVerifierWorkspaceList   managed.List[ManagerVerifierWorkspace]
+	ManagerVerifierWorkspaceSpec   = namespaced.Spec[ManagerVerifierWorkspaceParameters, ManagerVerifierWorkspaceInitParameters]
+	ManagerVerifierWorkspaceStatus = managed.Status[ManagerVerifierWorkspaceObservation]
+)
 
 type ManagerVerifierWorkspaceParameters struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a Manager in provider-azure-network. Can't change once the resource exists.
-	NetworkManagerID         *string                        `json:"networkManagerId,omitempty"`
-	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitempty"`
-	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitempty"`
+	NetworkManagerID         *string                        `json:"networkManagerId,omitzero"`
+	NetworkManagerIDRef      *reference.NamespacedReference `json:"networkManagerIdRef,omitzero"`
+	NetworkManagerIDSelector *reference.NamespacedSelector  `json:"networkManagerIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type ManagerVerifierWorkspaceInitParameters struct {
-	Description *string            `json:"description,omitempty"`
-	Location    *string            `json:"location,omitempty"`
-	Tags        map[string]*string `json:"tags,omitempty"`
+	Description *string           `json:"description,omitzero"`
+	Location    *string           `json:"location,omitzero"`
+	Tags        map[string]string `json:"tags,omitzero"`
 }
 
 type ManagerVerifierWorkspaceObservation struct {
-	Description      *string            `json:"description,omitempty"`
-	ID               *string            `json:"id,omitempty"`
-	Location         *string            `json:"location,omitempty"`
-	NetworkManagerID *string            `json:"networkManagerId,omitempty"`
-	Tags             map[string]*string `json:"tags,omitempty"`
+	Description      *string           `json:"description,omitzero"`
+	ID               *string           `json:"id,omitzero"`
+	Location         *string           `json:"location,omitzero"`
+	NetworkManagerID *string           `json:"networkManagerId,omitzero"`
+	Tags             map[string]string `json:"tags,omitzero"`
+}
+
+func (o *ManagerVerifierWorkspace) DeepCopy() *ManagerVerifierWorkspace        { return managed.DeepCopy(o) }
+func (o *ManagerVerifierWorkspace) DeepCopyInto(out *ManagerVerifierWorkspace) { *out = *o.DeepCopy() }
+func (o *ManagerVerifierWorkspace) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ManagerVerifierWorkspaceList) DeepCopy() *ManagerVerifierWorkspaceList {
+	return managed.DeepCopy(l)
+}
+func (l *ManagerVerifierWorkspaceList) DeepCopyInto(out *ManagerVerifierWorkspaceList) {
+	*out = *l.DeepCopy()
+}
+func (l *ManagerVerifierWorkspaceList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ManagerVerifierWorkspaceList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

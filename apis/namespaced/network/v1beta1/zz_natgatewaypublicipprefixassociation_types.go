@@ -3,70 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NATGatewayPublicIPPrefixAssociation manages what azurerm calls azurerm_nat_gateway_public_ip_prefix_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/nat_gateway_public_ip_prefix_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NATGatewayPublicIPPrefixAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NATGatewayPublicIPPrefixAssociationSpec   `json:"spec"`
-	Status NATGatewayPublicIPPrefixAssociationStatus `json:"status,omitzero"`
+	namespaced.Spec[NATGatewayPublicIPPrefixAssociationParameters, NATGatewayPublicIPPrefixAssociationInitParameters] `json:"spec"`
+	managed.Status[NATGatewayPublicIPPrefixAssociationObservation]                                                    `json:"status,omitzero"`
 }
 
-// NATGatewayPublicIPPrefixAssociationList is a list of NATGatewayPublicIPPrefixAssociation.
-//
-// +kubebuilder:object:root=true
-type NATGatewayPublicIPPrefixAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NATGatewayPublicIPPrefixAssociation_Kind           = "NATGatewayPublicIPPrefixAssociation"
+	NATGatewayPublicIPPrefixAssociation_GroupKind      = NATGatewayPublicIPPrefixAssociation_Kind + "." + CRDGroup
+	NATGatewayPublicIPPrefixAssociation_KindAPIVersion = NATGatewayPublicIPPrefixAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NATGatewayPublicIPPrefixAssociation `json:"items"`
-}
+var NATGatewayPublicIPPrefixAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NATGatewayPublicIPPrefixAssociation_Kind)
 
-// NATGatewayPublicIPPrefixAssociationSpec is the wanted state.
-type NATGatewayPublicIPPrefixAssociationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  NATGatewayPublicIPPrefixAssociationParameters     `json:"forProvider"`
-	InitProvider NATGatewayPublicIPPrefixAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NATGatewayPublicIPPrefixAssociationStatus is the observed state.
-type NATGatewayPublicIPPrefixAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NATGatewayPublicIPPrefixAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NATGatewayPublicIPPrefixAssociationList           managed.List[NATGatewayPublicIPPrefixAssociation]
+	NATGatewayPublicIPPrefixAssociationSpec           = namespaced.Spec[NATGatewayPublicIPPrefixAssociationParameters, NATGatewayPublicIPPrefixAssociationInitParameters]
+	NATGatewayPublicIPPrefixAssociationStatus         = managed.Status[NATGatewayPublicIPPrefixAssociationObservation]
+	NATGatewayPublicIPPrefixAssociationInitParameters = NATGatewayPublicIPPrefixAssociationParameters
+)
 
 type NATGatewayPublicIPPrefixAssociationParameters struct {
 	// Required. A reference takes the ID of a NATGateway in provider-azure-network. Can't change once the resource exists.
-	NATGatewayID         *string                        `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef      *reference.NamespacedReference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector *reference.NamespacedSelector  `json:"natGatewayIdSelector,omitempty"`
+	NATGatewayID         *string                        `json:"natGatewayId,omitzero"`
+	NATGatewayIDRef      *reference.NamespacedReference `json:"natGatewayIdRef,omitzero"`
+	NATGatewayIDSelector *reference.NamespacedSelector  `json:"natGatewayIdSelector,omitzero"`
 	// Required. A reference takes the ID of a PublicIPPrefix in provider-azure-network. Can't change once the resource exists.
-	PublicIPPrefixID         *string                        `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef      *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitempty"`
-}
-
-type NATGatewayPublicIPPrefixAssociationInitParameters struct {
-	NATGatewayID             *string                        `json:"natGatewayId,omitempty"`
-	NATGatewayIDRef          *reference.NamespacedReference `json:"natGatewayIdRef,omitempty"`
-	NATGatewayIDSelector     *reference.NamespacedSelector  `json:"natGatewayIdSelector,omitempty"`
-	PublicIPPrefixID         *string                        `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef      *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitempty"`
+	PublicIPPrefixID         *string                        `json:"publicIpPrefixId,omitzero"`
+	PublicIPPrefixIDRef      *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitzero"`
+	PublicIPPrefixIDSelector *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitzero"`
 }
 
 type NATGatewayPublicIPPrefixAssociationObservation struct {
-	ID               *string `json:"id,omitempty"`
-	NATGatewayID     *string `json:"natGatewayId,omitempty"`
-	PublicIPPrefixID *string `json:"publicIpPrefixId,omitempty"`
+	ID               *string `json:"id,omitzero"`
+	NATGatewayID     *string `json:"natGatewayId,omitzero"`
+	PublicIPPrefixID *string `json:"publicIpPrefixId,omitzero"`
+}
+
+func (o *NATGatewayPublicIPPrefixAssociation) DeepCopy() *NATGatewayPublicIPPrefixAssociation {
+	return managed.DeepCopy(o)
+}
+func (o *NATGatewayPublicIPPrefixAssociation) DeepCopyInto(out *NATGatewayPublicIPPrefixAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NATGatewayPublicIPPrefixAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) DeepCopy() *NATGatewayPublicIPPrefixAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) DeepCopyInto(out *NATGatewayPublicIPPrefixAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NATGatewayPublicIPPrefixAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

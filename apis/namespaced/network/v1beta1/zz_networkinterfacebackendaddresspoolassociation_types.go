@@ -3,74 +3,78 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NetworkInterfaceBackendAddressPoolAssociation manages what azurerm calls azurerm_network_interface_backend_address_pool_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_backend_address_pool_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NetworkInterfaceBackendAddressPoolAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NetworkInterfaceBackendAddressPoolAssociationSpec   `json:"spec"`
-	Status NetworkInterfaceBackendAddressPoolAssociationStatus `json:"status,omitzero"`
+	namespaced.Spec[NetworkInterfaceBackendAddressPoolAssociationParameters, NetworkInterfaceBackendAddressPoolAssociationInitParameters] `json:"spec"`
+	managed.Status[NetworkInterfaceBackendAddressPoolAssociationObservation]                                                              `json:"status,omitzero"`
 }
 
-// NetworkInterfaceBackendAddressPoolAssociationList is a list of NetworkInterfaceBackendAddressPoolAssociation.
-//
-// +kubebuilder:object:root=true
-type NetworkInterfaceBackendAddressPoolAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NetworkInterfaceBackendAddressPoolAssociation_Kind           = "NetworkInterfaceBackendAddressPoolAssociation"
+	NetworkInterfaceBackendAddressPoolAssociation_GroupKind      = NetworkInterfaceBackendAddressPoolAssociation_Kind + "." + CRDGroup
+	NetworkInterfaceBackendAddressPoolAssociation_KindAPIVersion = NetworkInterfaceBackendAddressPoolAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NetworkInterfaceBackendAddressPoolAssociation `json:"items"`
-}
+var NetworkInterfaceBackendAddressPoolAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NetworkInterfaceBackendAddressPoolAssociation_Kind)
 
-// NetworkInterfaceBackendAddressPoolAssociationSpec is the wanted state.
-type NetworkInterfaceBackendAddressPoolAssociationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  NetworkInterfaceBackendAddressPoolAssociationParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceBackendAddressPoolAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NetworkInterfaceBackendAddressPoolAssociationStatus is the observed state.
-type NetworkInterfaceBackendAddressPoolAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NetworkInterfaceBackendAddressPoolAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NetworkInterfaceBackendAddressPoolAssociationList           managed.List[NetworkInterfaceBackendAddressPoolAssociation]
+	NetworkInterfaceBackendAddressPoolAssociationSpec           = namespaced.Spec[NetworkInterfaceBackendAddressPoolAssociationParameters, NetworkInterfaceBackendAddressPoolAssociationInitParameters]
+	NetworkInterfaceBackendAddressPoolAssociationStatus         = managed.Status[NetworkInterfaceBackendAddressPoolAssociationObservation]
+	NetworkInterfaceBackendAddressPoolAssociationInitParameters = NetworkInterfaceBackendAddressPoolAssociationParameters
+)
 
 type NetworkInterfaceBackendAddressPoolAssociationParameters struct {
 	// Required. A reference takes the ID of a LoadBalancerBackendAddressPool in provider-azure-network. Can't change once the resource exists.
-	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitempty"`
+	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitzero"`
+	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitzero"`
+	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	IPConfigurationName *string `json:"ipConfigurationName,omitempty"`
+	IPConfigurationName *string `json:"ipConfigurationName,omitzero"`
 	// Required. A reference takes the ID of a NetworkInterface in provider-azure-network. Can't change once the resource exists.
-	NetworkInterfaceID         *string                        `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.NamespacedReference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.NamespacedSelector  `json:"networkInterfaceIdSelector,omitempty"`
-}
-
-type NetworkInterfaceBackendAddressPoolAssociationInitParameters struct {
-	BackendAddressPoolID         *string                        `json:"backendAddressPoolId,omitempty"`
-	BackendAddressPoolIDRef      *reference.NamespacedReference `json:"backendAddressPoolIdRef,omitempty"`
-	BackendAddressPoolIDSelector *reference.NamespacedSelector  `json:"backendAddressPoolIdSelector,omitempty"`
-	IPConfigurationName          *string                        `json:"ipConfigurationName,omitempty"`
-	NetworkInterfaceID           *string                        `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef        *reference.NamespacedReference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector   *reference.NamespacedSelector  `json:"networkInterfaceIdSelector,omitempty"`
+	NetworkInterfaceID         *string                        `json:"networkInterfaceId,omitzero"`
+	NetworkInterfaceIDRef      *reference.NamespacedReference `json:"networkInterfaceIdRef,omitzero"`
+	NetworkInterfaceIDSelector *reference.NamespacedSelector  `json:"networkInterfaceIdSelector,omitzero"`
 }
 
 type NetworkInterfaceBackendAddressPoolAssociationObservation struct {
-	BackendAddressPoolID *string `json:"backendAddressPoolId,omitempty"`
-	ID                   *string `json:"id,omitempty"`
-	IPConfigurationName  *string `json:"ipConfigurationName,omitempty"`
-	NetworkInterfaceID   *string `json:"networkInterfaceId,omitempty"`
+	BackendAddressPoolID *string `json:"backendAddressPoolId,omitzero"`
+	ID                   *string `json:"id,omitzero"`
+	IPConfigurationName  *string `json:"ipConfigurationName,omitzero"`
+	NetworkInterfaceID   *string `json:"networkInterfaceId,omitzero"`
+}
+
+func (o *NetworkInterfaceBackendAddressPoolAssociation) DeepCopy() *NetworkInterfaceBackendAddressPoolAssociation {
+	return managed.DeepCopy(o)
+}
+func (o *NetworkInterfaceBackendAddressPoolAssociation) DeepCopyInto(out *NetworkInterfaceBackendAddressPoolAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NetworkInterfaceBackendAddressPoolAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NetworkInterfaceBackendAddressPoolAssociationList) DeepCopy() *NetworkInterfaceBackendAddressPoolAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NetworkInterfaceBackendAddressPoolAssociationList) DeepCopyInto(out *NetworkInterfaceBackendAddressPoolAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NetworkInterfaceBackendAddressPoolAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NetworkInterfaceBackendAddressPoolAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

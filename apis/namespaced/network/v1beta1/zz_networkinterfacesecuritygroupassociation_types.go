@@ -3,70 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // NetworkInterfaceSecurityGroupAssociation manages what azurerm calls azurerm_network_interface_security_group_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_interface_security_group_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type NetworkInterfaceSecurityGroupAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   NetworkInterfaceSecurityGroupAssociationSpec   `json:"spec"`
-	Status NetworkInterfaceSecurityGroupAssociationStatus `json:"status,omitzero"`
+	namespaced.Spec[NetworkInterfaceSecurityGroupAssociationParameters, NetworkInterfaceSecurityGroupAssociationInitParameters] `json:"spec"`
+	managed.Status[NetworkInterfaceSecurityGroupAssociationObservation]                                                         `json:"status,omitzero"`
 }
 
-// NetworkInterfaceSecurityGroupAssociationList is a list of NetworkInterfaceSecurityGroupAssociation.
-//
-// +kubebuilder:object:root=true
-type NetworkInterfaceSecurityGroupAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	NetworkInterfaceSecurityGroupAssociation_Kind           = "NetworkInterfaceSecurityGroupAssociation"
+	NetworkInterfaceSecurityGroupAssociation_GroupKind      = NetworkInterfaceSecurityGroupAssociation_Kind + "." + CRDGroup
+	NetworkInterfaceSecurityGroupAssociation_KindAPIVersion = NetworkInterfaceSecurityGroupAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []NetworkInterfaceSecurityGroupAssociation `json:"items"`
-}
+var NetworkInterfaceSecurityGroupAssociation_GroupVersionKind = CRDGroupVersion.WithKind(NetworkInterfaceSecurityGroupAssociation_Kind)
 
-// NetworkInterfaceSecurityGroupAssociationSpec is the wanted state.
-type NetworkInterfaceSecurityGroupAssociationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  NetworkInterfaceSecurityGroupAssociationParameters     `json:"forProvider"`
-	InitProvider NetworkInterfaceSecurityGroupAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// NetworkInterfaceSecurityGroupAssociationStatus is the observed state.
-type NetworkInterfaceSecurityGroupAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider NetworkInterfaceSecurityGroupAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	NetworkInterfaceSecurityGroupAssociationList           managed.List[NetworkInterfaceSecurityGroupAssociation]
+	NetworkInterfaceSecurityGroupAssociationSpec           = namespaced.Spec[NetworkInterfaceSecurityGroupAssociationParameters, NetworkInterfaceSecurityGroupAssociationInitParameters]
+	NetworkInterfaceSecurityGroupAssociationStatus         = managed.Status[NetworkInterfaceSecurityGroupAssociationObservation]
+	NetworkInterfaceSecurityGroupAssociationInitParameters = NetworkInterfaceSecurityGroupAssociationParameters
+)
 
 type NetworkInterfaceSecurityGroupAssociationParameters struct {
 	// Required. A reference takes the ID of a NetworkInterface in provider-azure-network. Can't change once the resource exists.
-	NetworkInterfaceID         *string                        `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef      *reference.NamespacedReference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector *reference.NamespacedSelector  `json:"networkInterfaceIdSelector,omitempty"`
+	NetworkInterfaceID         *string                        `json:"networkInterfaceId,omitzero"`
+	NetworkInterfaceIDRef      *reference.NamespacedReference `json:"networkInterfaceIdRef,omitzero"`
+	NetworkInterfaceIDSelector *reference.NamespacedSelector  `json:"networkInterfaceIdSelector,omitzero"`
 	// Required. A reference takes the ID of a SecurityGroup in provider-azure-network. Can't change once the resource exists.
-	NetworkSecurityGroupID         *string                        `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *reference.NamespacedReference `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *reference.NamespacedSelector  `json:"networkSecurityGroupIdSelector,omitempty"`
-}
-
-type NetworkInterfaceSecurityGroupAssociationInitParameters struct {
-	NetworkInterfaceID             *string                        `json:"networkInterfaceId,omitempty"`
-	NetworkInterfaceIDRef          *reference.NamespacedReference `json:"networkInterfaceIdRef,omitempty"`
-	NetworkInterfaceIDSelector     *reference.NamespacedSelector  `json:"networkInterfaceIdSelector,omitempty"`
-	NetworkSecurityGroupID         *string                        `json:"networkSecurityGroupId,omitempty"`
-	NetworkSecurityGroupIDRef      *reference.NamespacedReference `json:"networkSecurityGroupIdRef,omitempty"`
-	NetworkSecurityGroupIDSelector *reference.NamespacedSelector  `json:"networkSecurityGroupIdSelector,omitempty"`
+	NetworkSecurityGroupID         *string                        `json:"networkSecurityGroupId,omitzero"`
+	NetworkSecurityGroupIDRef      *reference.NamespacedReference `json:"networkSecurityGroupIdRef,omitzero"`
+	NetworkSecurityGroupIDSelector *reference.NamespacedSelector  `json:"networkSecurityGroupIdSelector,omitzero"`
 }
 
 type NetworkInterfaceSecurityGroupAssociationObservation struct {
-	ID                     *string `json:"id,omitempty"`
-	NetworkInterfaceID     *string `json:"networkInterfaceId,omitempty"`
-	NetworkSecurityGroupID *string `json:"networkSecurityGroupId,omitempty"`
+	ID                     *string `json:"id,omitzero"`
+	NetworkInterfaceID     *string `json:"networkInterfaceId,omitzero"`
+	NetworkSecurityGroupID *string `json:"networkSecurityGroupId,omitzero"`
+}
+
+func (o *NetworkInterfaceSecurityGroupAssociation) DeepCopy() *NetworkInterfaceSecurityGroupAssociation {
+	return managed.DeepCopy(o)
+}
+func (o *NetworkInterfaceSecurityGroupAssociation) DeepCopyInto(out *NetworkInterfaceSecurityGroupAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *NetworkInterfaceSecurityGroupAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *NetworkInterfaceSecurityGroupAssociationList) DeepCopy() *NetworkInterfaceSecurityGroupAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *NetworkInterfaceSecurityGroupAssociationList) DeepCopyInto(out *NetworkInterfaceSecurityGroupAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *NetworkInterfaceSecurityGroupAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *NetworkInterfaceSecurityGroupAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

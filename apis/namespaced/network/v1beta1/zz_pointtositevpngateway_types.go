@@ -3,195 +3,169 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PointToSiteVPNGateway manages what azurerm calls azurerm_point_to_site_vpn_gateway. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/point_to_site_vpn_gateway.html.markdown
-//
-// +kubebuilder:object:root=true
 type PointToSiteVPNGateway struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PointToSiteVPNGatewaySpec   `json:"spec"`
-	Status PointToSiteVPNGatewayStatus `json:"status,omitzero"`
+	namespaced.Spec[PointToSiteVPNGatewayParameters, PointToSiteVPNGatewayInitParameters] `json:"spec"`
+	managed.Status[PointToSiteVPNGatewayObservation]                                      `json:"status,omitzero"`
 }
 
-// PointToSiteVPNGatewayList is a list of PointToSiteVPNGateway.
-//
-// +kubebuilder:object:root=true
-type PointToSiteVPNGatewayList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PointToSiteVPNGateway_Kind           = "PointToSiteVPNGateway"
+	PointToSiteVPNGateway_GroupKind      = PointToSiteVPNGateway_Kind + "." + CRDGroup
+	PointToSiteVPNGateway_KindAPIVersion = PointToSiteVPNGateway_GroupKind + "/" + CRDVersion
+)
 
-	Items []PointToSiteVPNGateway `json:"items"`
-}
+var PointToSiteVPNGateway_GroupVersionKind = CRDGroupVersion.WithKind(PointToSiteVPNGateway_Kind)
 
-// PointToSiteVPNGatewaySpec is the wanted state.
-type PointToSiteVPNGatewaySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PointToSiteVPNGatewayParameters     `json:"forProvider"`
-	InitProvider PointToSiteVPNGatewayInitParameters `json:"initProvider,omitzero"`
-}
-
-// PointToSiteVPNGatewayStatus is the observed state.
-type PointToSiteVPNGatewayStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PointToSiteVPNGatewayObservation `json:"atProvider,omitzero"`
-}
+type (
+	PointToSiteVPNGatewayList                                                              managed.List[PointToSiteVPNGateway]
+	PointToSiteVPNGatewaySpec                                                              = namespaced.Spec[PointToSiteVPNGatewayParameters, PointToSiteVPNGatewayInitParameters]
+	PointToSiteVPNGatewayStatus                                                            = managed.Status[PointToSiteVPNGatewayObservation]
+	PointToSiteVPNGatewayInitParameters_ConnectionConfiguration                            = PointToSiteVPNGatewayParameters_ConnectionConfiguration
+	PointToSiteVPNGatewayInitParameters_ConnectionConfiguration_Route                      = PointToSiteVPNGatewayParameters_ConnectionConfiguration_Route
+	PointToSiteVPNGatewayInitParameters_ConnectionConfiguration_Route_PropagatedRouteTable = PointToSiteVPNGatewayParameters_ConnectionConfiguration_Route_PropagatedRouteTable
+	PointToSiteVPNGatewayInitParameters_ConnectionConfiguration_VPNClientAddressPool       = PointToSiteVPNGatewayParameters_ConnectionConfiguration_VPNClientAddressPool
+)
 
 type PointToSiteVPNGatewayParameters struct {
 	// Required.
-	ConnectionConfiguration []PointToSiteVPNGateway_ConnectionConfigurationParameters `json:"connectionConfiguration,omitempty"`
+	ConnectionConfiguration []PointToSiteVPNGatewayParameters_ConnectionConfiguration `json:"connectionConfiguration,omitzero"`
 	// Optional.
-	DNSServers []*string `json:"dnsServers,omitempty"`
+	DNSServers []string `json:"dnsServers,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	RoutingPreferenceInternetEnabled *bool `json:"routingPreferenceInternetEnabled,omitempty"`
+	RoutingPreferenceInternetEnabled *bool `json:"routingPreferenceInternetEnabled,omitzero"`
 	// Required.
-	ScaleUnit *float64 `json:"scaleUnit,omitempty"`
+	ScaleUnit *float64 `json:"scaleUnit,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 	// Required. A reference takes the ID of a VPNServerConfiguration in provider-azure-network. Can't change once the resource exists.
-	VPNServerConfigurationID         *string                        `json:"vpnServerConfigurationId,omitempty"`
-	VPNServerConfigurationIDRef      *reference.NamespacedReference `json:"vpnServerConfigurationIdRef,omitempty"`
-	VPNServerConfigurationIDSelector *reference.NamespacedSelector  `json:"vpnServerConfigurationIdSelector,omitempty"`
+	VPNServerConfigurationID         *string                        `json:"vpnServerConfigurationId,omitzero"`
+	VPNServerConfigurationIDRef      *reference.NamespacedReference `json:"vpnServerConfigurationIdRef,omitzero"`
+	VPNServerConfigurationIDSelector *reference.NamespacedSelector  `json:"vpnServerConfigurationIdSelector,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfigurationParameters struct {
+type PointToSiteVPNGatewayParameters_ConnectionConfiguration struct {
 	// Optional. A new resource defaults to false.
-	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitempty"`
+	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Route *PointToSiteVPNGateway_ConnectionConfiguration_RouteParameters `json:"route,omitempty"`
+	Route *PointToSiteVPNGatewayParameters_ConnectionConfiguration_Route `json:"route,omitzero"`
 	// Required.
-	VPNClientAddressPool *PointToSiteVPNGateway_ConnectionConfiguration_VPNClientAddressPoolParameters `json:"vpnClientAddressPool,omitempty"`
+	VPNClientAddressPool *PointToSiteVPNGatewayParameters_ConnectionConfiguration_VPNClientAddressPool `json:"vpnClientAddressPool,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfiguration_RouteParameters struct {
+type PointToSiteVPNGatewayParameters_ConnectionConfiguration_Route struct {
 	// Required. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	AssociatedRouteTableID         *string                        `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef      *reference.NamespacedReference `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector *reference.NamespacedSelector  `json:"associatedRouteTableIdSelector,omitempty"`
+	AssociatedRouteTableID         *string                        `json:"associatedRouteTableId,omitzero"`
+	AssociatedRouteTableIDRef      *reference.NamespacedReference `json:"associatedRouteTableIdRef,omitzero"`
+	AssociatedRouteTableIDSelector *reference.NamespacedSelector  `json:"associatedRouteTableIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	InboundRouteMapID         *string                        `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef      *reference.NamespacedReference `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector *reference.NamespacedSelector  `json:"inboundRouteMapIdSelector,omitempty"`
+	InboundRouteMapID         *string                        `json:"inboundRouteMapId,omitzero"`
+	InboundRouteMapIDRef      *reference.NamespacedReference `json:"inboundRouteMapIdRef,omitzero"`
+	InboundRouteMapIDSelector *reference.NamespacedSelector  `json:"inboundRouteMapIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	OutboundRouteMapID         *string                        `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef      *reference.NamespacedReference `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector *reference.NamespacedSelector  `json:"outboundRouteMapIdSelector,omitempty"`
+	OutboundRouteMapID         *string                        `json:"outboundRouteMapId,omitzero"`
+	OutboundRouteMapIDRef      *reference.NamespacedReference `json:"outboundRouteMapIdRef,omitzero"`
+	OutboundRouteMapIDSelector *reference.NamespacedSelector  `json:"outboundRouteMapIdSelector,omitzero"`
 	// Optional.
-	PropagatedRouteTable *PointToSiteVPNGateway_ConnectionConfiguration_Route_PropagatedRouteTableParameters `json:"propagatedRouteTable,omitempty"`
+	PropagatedRouteTable *PointToSiteVPNGatewayParameters_ConnectionConfiguration_Route_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfiguration_Route_PropagatedRouteTableParameters struct {
+type PointToSiteVPNGatewayParameters_ConnectionConfiguration_Route_PropagatedRouteTable struct {
 	// Required. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	Ids         []*string                       `json:"ids,omitempty"`
-	IdsRefs     []reference.NamespacedReference `json:"idsRefs,omitempty"`
-	IdsSelector *reference.NamespacedSelector   `json:"idsSelector,omitempty"`
+	Ids         []string                        `json:"ids,omitzero"`
+	IdsRefs     []reference.NamespacedReference `json:"idsRefs,omitzero"`
+	IdsSelector *reference.NamespacedSelector   `json:"idsSelector,omitzero"`
 	// Optional.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfiguration_VPNClientAddressPoolParameters struct {
+type PointToSiteVPNGatewayParameters_ConnectionConfiguration_VPNClientAddressPool struct {
 	// Required.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 }
 
 type PointToSiteVPNGatewayInitParameters struct {
-	ConnectionConfiguration          []PointToSiteVPNGateway_ConnectionConfigurationInitParameters `json:"connectionConfiguration,omitempty"`
-	DNSServers                       []*string                                                     `json:"dnsServers,omitempty"`
-	Location                         *string                                                       `json:"location,omitempty"`
-	RoutingPreferenceInternetEnabled *bool                                                         `json:"routingPreferenceInternetEnabled,omitempty"`
-	ScaleUnit                        *float64                                                      `json:"scaleUnit,omitempty"`
-	Tags                             map[string]*string                                            `json:"tags,omitempty"`
-	VirtualHubID                     *string                                                       `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef                  *reference.NamespacedReference                                `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector             *reference.NamespacedSelector                                 `json:"virtualHubIdSelector,omitempty"`
-	VPNServerConfigurationID         *string                                                       `json:"vpnServerConfigurationId,omitempty"`
-	VPNServerConfigurationIDRef      *reference.NamespacedReference                                `json:"vpnServerConfigurationIdRef,omitempty"`
-	VPNServerConfigurationIDSelector *reference.NamespacedSelector                                 `json:"vpnServerConfigurationIdSelector,omitempty"`
-}
-
-type PointToSiteVPNGateway_ConnectionConfigurationInitParameters struct {
-	InternetSecurityEnabled *bool                                                                             `json:"internetSecurityEnabled,omitempty"`
-	Name                    *string                                                                           `json:"name,omitempty"`
-	Route                   *PointToSiteVPNGateway_ConnectionConfiguration_RouteInitParameters                `json:"route,omitempty"`
-	VPNClientAddressPool    *PointToSiteVPNGateway_ConnectionConfiguration_VPNClientAddressPoolInitParameters `json:"vpnClientAddressPool,omitempty"`
-}
-
-type PointToSiteVPNGateway_ConnectionConfiguration_RouteInitParameters struct {
-	AssociatedRouteTableID         *string                                                                                 `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef      *reference.NamespacedReference                                                          `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector *reference.NamespacedSelector                                                           `json:"associatedRouteTableIdSelector,omitempty"`
-	InboundRouteMapID              *string                                                                                 `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef           *reference.NamespacedReference                                                          `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector      *reference.NamespacedSelector                                                           `json:"inboundRouteMapIdSelector,omitempty"`
-	OutboundRouteMapID             *string                                                                                 `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef          *reference.NamespacedReference                                                          `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector     *reference.NamespacedSelector                                                           `json:"outboundRouteMapIdSelector,omitempty"`
-	PropagatedRouteTable           *PointToSiteVPNGateway_ConnectionConfiguration_Route_PropagatedRouteTableInitParameters `json:"propagatedRouteTable,omitempty"`
-}
-
-type PointToSiteVPNGateway_ConnectionConfiguration_Route_PropagatedRouteTableInitParameters struct {
-	Ids         []*string                       `json:"ids,omitempty"`
-	IdsRefs     []reference.NamespacedReference `json:"idsRefs,omitempty"`
-	IdsSelector *reference.NamespacedSelector   `json:"idsSelector,omitempty"`
-	Labels      []*string                       `json:"labels,omitempty"`
-}
-
-type PointToSiteVPNGateway_ConnectionConfiguration_VPNClientAddressPoolInitParameters struct {
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	ConnectionConfiguration          []PointToSiteVPNGatewayInitParameters_ConnectionConfiguration `json:"connectionConfiguration,omitzero"`
+	DNSServers                       []string                                                      `json:"dnsServers,omitzero"`
+	Location                         *string                                                       `json:"location,omitzero"`
+	RoutingPreferenceInternetEnabled *bool                                                         `json:"routingPreferenceInternetEnabled,omitzero"`
+	ScaleUnit                        *float64                                                      `json:"scaleUnit,omitzero"`
+	Tags                             map[string]string                                             `json:"tags,omitzero"`
+	VirtualHubID                     *string                                                       `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef                  *reference.NamespacedReference                                `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector             *reference.NamespacedSelector                                 `json:"virtualHubIdSelector,omitzero"`
+	VPNServerConfigurationID         *string                                                       `json:"vpnServerConfigurationId,omitzero"`
+	VPNServerConfigurationIDRef      *reference.NamespacedReference                                `json:"vpnServerConfigurationIdRef,omitzero"`
+	VPNServerConfigurationIDSelector *reference.NamespacedSelector                                 `json:"vpnServerConfigurationIdSelector,omitzero"`
 }
 
 type PointToSiteVPNGatewayObservation struct {
-	ConnectionConfiguration          []PointToSiteVPNGateway_ConnectionConfigurationObservation `json:"connectionConfiguration,omitempty"`
-	DNSServers                       []*string                                                  `json:"dnsServers,omitempty"`
-	ID                               *string                                                    `json:"id,omitempty"`
-	Location                         *string                                                    `json:"location,omitempty"`
-	ResourceGroupName                *string                                                    `json:"resourceGroupName,omitempty"`
-	RoutingPreferenceInternetEnabled *bool                                                      `json:"routingPreferenceInternetEnabled,omitempty"`
-	ScaleUnit                        *float64                                                   `json:"scaleUnit,omitempty"`
-	Tags                             map[string]*string                                         `json:"tags,omitempty"`
-	VirtualHubID                     *string                                                    `json:"virtualHubId,omitempty"`
-	VPNServerConfigurationID         *string                                                    `json:"vpnServerConfigurationId,omitempty"`
+	ConnectionConfiguration          []PointToSiteVPNGatewayObservation_ConnectionConfiguration `json:"connectionConfiguration,omitzero"`
+	DNSServers                       []string                                                   `json:"dnsServers,omitzero"`
+	ID                               *string                                                    `json:"id,omitzero"`
+	Location                         *string                                                    `json:"location,omitzero"`
+	ResourceGroupName                *string                                                    `json:"resourceGroupName,omitzero"`
+	RoutingPreferenceInternetEnabled *bool                                                      `json:"routingPreferenceInternetEnabled,omitzero"`
+	ScaleUnit                        *float64                                                   `json:"scaleUnit,omitzero"`
+	Tags                             map[string]string                                          `json:"tags,omitzero"`
+	VirtualHubID                     *string                                                    `json:"virtualHubId,omitzero"`
+	VPNServerConfigurationID         *string                                                    `json:"vpnServerConfigurationId,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfigurationObservation struct {
-	InternetSecurityEnabled *bool                                                                          `json:"internetSecurityEnabled,omitempty"`
-	Name                    *string                                                                        `json:"name,omitempty"`
-	Route                   *PointToSiteVPNGateway_ConnectionConfiguration_RouteObservation                `json:"route,omitempty"`
-	VPNClientAddressPool    *PointToSiteVPNGateway_ConnectionConfiguration_VPNClientAddressPoolObservation `json:"vpnClientAddressPool,omitempty"`
+type PointToSiteVPNGatewayObservation_ConnectionConfiguration struct {
+	InternetSecurityEnabled *bool                                                                          `json:"internetSecurityEnabled,omitzero"`
+	Name                    *string                                                                        `json:"name,omitzero"`
+	Route                   *PointToSiteVPNGatewayObservation_ConnectionConfiguration_Route                `json:"route,omitzero"`
+	VPNClientAddressPool    *PointToSiteVPNGatewayObservation_ConnectionConfiguration_VPNClientAddressPool `json:"vpnClientAddressPool,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfiguration_RouteObservation struct {
-	AssociatedRouteTableID *string                                                                              `json:"associatedRouteTableId,omitempty"`
-	InboundRouteMapID      *string                                                                              `json:"inboundRouteMapId,omitempty"`
-	OutboundRouteMapID     *string                                                                              `json:"outboundRouteMapId,omitempty"`
-	PropagatedRouteTable   *PointToSiteVPNGateway_ConnectionConfiguration_Route_PropagatedRouteTableObservation `json:"propagatedRouteTable,omitempty"`
+type PointToSiteVPNGatewayObservation_ConnectionConfiguration_Route struct {
+	AssociatedRouteTableID *string                                                                              `json:"associatedRouteTableId,omitzero"`
+	InboundRouteMapID      *string                                                                              `json:"inboundRouteMapId,omitzero"`
+	OutboundRouteMapID     *string                                                                              `json:"outboundRouteMapId,omitzero"`
+	PropagatedRouteTable   *PointToSiteVPNGatewayObservation_ConnectionConfiguration_Route_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfiguration_Route_PropagatedRouteTableObservation struct {
-	Ids    []*string `json:"ids,omitempty"`
-	Labels []*string `json:"labels,omitempty"`
+type PointToSiteVPNGatewayObservation_ConnectionConfiguration_Route_PropagatedRouteTable struct {
+	Ids    []string `json:"ids,omitzero"`
+	Labels []string `json:"labels,omitzero"`
 }
 
-type PointToSiteVPNGateway_ConnectionConfiguration_VPNClientAddressPoolObservation struct {
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+type PointToSiteVPNGatewayObservation_ConnectionConfiguration_VPNClientAddressPool struct {
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 }
+
+func (o *PointToSiteVPNGateway) DeepCopy() *PointToSiteVPNGateway         { return managed.DeepCopy(o) }
+func (o *PointToSiteVPNGateway) DeepCopyInto(out *PointToSiteVPNGateway)  { *out = *o.DeepCopy() }
+func (o *PointToSiteVPNGateway) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *PointToSiteVPNGatewayList) DeepCopy() *PointToSiteVPNGatewayList { return managed.DeepCopy(l) }
+func (l *PointToSiteVPNGatewayList) DeepCopyInto(out *PointToSiteVPNGatewayList) {
+	*out = *l.DeepCopy()
+}
+func (l *PointToSiteVPNGatewayList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *PointToSiteVPNGatewayList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,82 +3,83 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSAAAARecord manages what azurerm calls azurerm_private_dns_aaaa_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_aaaa_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSAAAARecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSAAAARecordSpec   `json:"spec"`
-	Status PrivateDNSAAAARecordStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSAAAARecordParameters, PrivateDNSAAAARecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSAAAARecordObservation]                                     `json:"status,omitzero"`
 }
 
-// PrivateDNSAAAARecordList is a list of PrivateDNSAAAARecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSAAAARecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSAAAARecord_Kind           = "PrivateDNSAAAARecord"
+	PrivateDNSAAAARecord_GroupKind      = PrivateDNSAAAARecord_Kind + "." + CRDGroup
+	PrivateDNSAAAARecord_KindAPIVersion = PrivateDNSAAAARecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSAAAARecord `json:"items"`
-}
+var PrivateDNSAAAARecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSAAAARecord_Kind)
 
-// PrivateDNSAAAARecordSpec is the wanted state.
-type PrivateDNSAAAARecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSAAAARecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSAAAARecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSAAAARecordStatus is the observed state.
-type PrivateDNSAAAARecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSAAAARecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSAAAARecordList   managed.List[PrivateDNSAAAARecord]
+	PrivateDNSAAAARecordSpec   = namespaced.Spec[PrivateDNSAAAARecordParameters, PrivateDNSAAAARecordInitParameters]
+	PrivateDNSAAAARecordStatus = managed.Status[PrivateDNSAAAARecordObservation]
+)
 
 type PrivateDNSAAAARecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Records []*string `json:"records,omitempty"`
+	Records []string `json:"records,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
 type PrivateDNSAAAARecordInitParameters struct {
-	Records []*string          `json:"records,omitempty"`
-	Tags    map[string]*string `json:"tags,omitempty"`
-	TTL     *float64           `json:"ttl,omitempty"`
+	Records []string          `json:"records,omitzero"`
+	Tags    map[string]string `json:"tags,omitzero"`
+	TTL     *float64          `json:"ttl,omitzero"`
 }
 
 type PrivateDNSAAAARecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	PrivateDNSZoneID  *string            `json:"privateDnsZoneId,omitempty"`
-	Records           []*string          `json:"records,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
+	Fqdn             *string  `json:"fqdn,omitzero"`
+	ID               *string  `json:"id,omitzero"`
+	PrivateDNSZoneID *string  `json:"privateDnsZoneId,omitzero"`
+	Records          []string `json:"records,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ZoneName *string `json:"zoneName,omitzero"`
 }
+
+func (o *PrivateDNSAAAARecord) DeepCopy() *PrivateDNSAAAARecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSAAAARecord) DeepCopyInto(out *PrivateDNSAAAARecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSAAAARecord) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSAAAARecordList) DeepCopy() *PrivateDNSAAAARecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSAAAARecordList) DeepCopyInto(out *PrivateDNSAAAARecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSAAAARecordList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSAAAARecordList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,82 +3,85 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSCNAMERecord manages what azurerm calls azurerm_private_dns_cname_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_cname_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSCNAMERecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSCNAMERecordSpec   `json:"spec"`
-	Status PrivateDNSCNAMERecordStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSCNAMERecordParameters, PrivateDNSCNAMERecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSCNAMERecordObservation]                                      `json:"status,omitzero"`
 }
 
-// PrivateDNSCNAMERecordList is a list of PrivateDNSCNAMERecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSCNAMERecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSCNAMERecord_Kind           = "PrivateDNSCNAMERecord"
+	PrivateDNSCNAMERecord_GroupKind      = PrivateDNSCNAMERecord_Kind + "." + CRDGroup
+	PrivateDNSCNAMERecord_KindAPIVersion = PrivateDNSCNAMERecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSCNAMERecord `json:"items"`
-}
+var PrivateDNSCNAMERecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSCNAMERecord_Kind)
 
-// PrivateDNSCNAMERecordSpec is the wanted state.
-type PrivateDNSCNAMERecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSCNAMERecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSCNAMERecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSCNAMERecordStatus is the observed state.
-type PrivateDNSCNAMERecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSCNAMERecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSCNAMERecordList   managed.List[PrivateDNSCNAMERecord]
+	PrivateDNSCNAMERecordSpec   = namespaced.Spec[PrivateDNSCNAMERecordParameters, PrivateDNSCNAMERecordInitParameters]
+	PrivateDNSCNAMERecordStatus = managed.Status[PrivateDNSCNAMERecordObservation]
+)
 
 type PrivateDNSCNAMERecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Record *string `json:"record,omitempty"`
+	Record *string `json:"record,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
 type PrivateDNSCNAMERecordInitParameters struct {
-	Record *string            `json:"record,omitempty"`
-	Tags   map[string]*string `json:"tags,omitempty"`
-	TTL    *float64           `json:"ttl,omitempty"`
+	Record *string           `json:"record,omitzero"`
+	Tags   map[string]string `json:"tags,omitzero"`
+	TTL    *float64          `json:"ttl,omitzero"`
 }
 
 type PrivateDNSCNAMERecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	PrivateDNSZoneID  *string            `json:"privateDnsZoneId,omitempty"`
-	Record            *string            `json:"record,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
+	Fqdn             *string `json:"fqdn,omitzero"`
+	ID               *string `json:"id,omitzero"`
+	PrivateDNSZoneID *string `json:"privateDnsZoneId,omitzero"`
+	Record           *string `json:"record,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ZoneName *string `json:"zoneName,omitzero"`
 }
+
+func (o *PrivateDNSCNAMERecord) DeepCopy() *PrivateDNSCNAMERecord         { return managed.DeepCopy(o) }
+func (o *PrivateDNSCNAMERecord) DeepCopyInto(out *PrivateDNSCNAMERecord)  { *out = *o.DeepCopy() }
+func (o *PrivateDNSCNAMERecord) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSCNAMERecordList) DeepCopy() *PrivateDNSCNAMERecordList { return managed.DeepCopy(l) }
+func (l *PrivateDNSCNAMERecordList) DeepCopyInto(out *PrivateDNSCNAMERecordList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSCNAMERecordList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSCNAMERecordList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,99 +3,96 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSMXRecord manages what azurerm calls azurerm_private_dns_mx_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_mx_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSMXRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSMXRecordSpec   `json:"spec"`
-	Status PrivateDNSMXRecordStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSMXRecordParameters, PrivateDNSMXRecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSMXRecordObservation]                                   `json:"status,omitzero"`
 }
 
-// PrivateDNSMXRecordList is a list of PrivateDNSMXRecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSMXRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSMXRecord_Kind           = "PrivateDNSMXRecord"
+	PrivateDNSMXRecord_GroupKind      = PrivateDNSMXRecord_Kind + "." + CRDGroup
+	PrivateDNSMXRecord_KindAPIVersion = PrivateDNSMXRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSMXRecord `json:"items"`
-}
+var PrivateDNSMXRecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSMXRecord_Kind)
 
-// PrivateDNSMXRecordSpec is the wanted state.
-type PrivateDNSMXRecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSMXRecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSMXRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSMXRecordStatus is the observed state.
-type PrivateDNSMXRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSMXRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSMXRecordList                  managed.List[PrivateDNSMXRecord]
+	PrivateDNSMXRecordSpec                  = namespaced.Spec[PrivateDNSMXRecordParameters, PrivateDNSMXRecordInitParameters]
+	PrivateDNSMXRecordStatus                = managed.Status[PrivateDNSMXRecordObservation]
+	PrivateDNSMXRecordInitParameters_Record = PrivateDNSMXRecordParameters_Record
+)
 
 type PrivateDNSMXRecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Record []PrivateDNSMXRecord_RecordParameters `json:"record,omitempty"`
+	Record []PrivateDNSMXRecordParameters_Record `json:"record,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
-type PrivateDNSMXRecord_RecordParameters struct {
+type PrivateDNSMXRecordParameters_Record struct {
 	// Required.
-	Exchange *string `json:"exchange,omitempty"`
+	Exchange *string `json:"exchange,omitzero"`
 	// Required.
-	Preference *float64 `json:"preference,omitempty"`
+	Preference *float64 `json:"preference,omitzero"`
 }
 
 type PrivateDNSMXRecordInitParameters struct {
-	Record []PrivateDNSMXRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                        `json:"tags,omitempty"`
-	TTL    *float64                                  `json:"ttl,omitempty"`
-}
-
-type PrivateDNSMXRecord_RecordInitParameters struct {
-	Exchange   *string  `json:"exchange,omitempty"`
-	Preference *float64 `json:"preference,omitempty"`
+	Record []PrivateDNSMXRecordInitParameters_Record `json:"record,omitzero"`
+	Tags   map[string]string                         `json:"tags,omitzero"`
+	TTL    *float64                                  `json:"ttl,omitzero"`
 }
 
 type PrivateDNSMXRecordObservation struct {
-	Fqdn              *string                                `json:"fqdn,omitempty"`
-	ID                *string                                `json:"id,omitempty"`
-	PrivateDNSZoneID  *string                                `json:"privateDnsZoneId,omitempty"`
-	Record            []PrivateDNSMXRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                                `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                     `json:"tags,omitempty"`
-	TTL               *float64                               `json:"ttl,omitempty"`
-	ZoneName          *string                                `json:"zoneName,omitempty"`
+	Fqdn             *string                                `json:"fqdn,omitzero"`
+	ID               *string                                `json:"id,omitzero"`
+	PrivateDNSZoneID *string                                `json:"privateDnsZoneId,omitzero"`
+	Record           []PrivateDNSMXRecordObservation_Record `json:"record,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ZoneName *string `json:"zoneName,omitzero"`
 }
 
-type PrivateDNSMXRecord_RecordObservation struct {
-	Exchange   *string  `json:"exchange,omitempty"`
-	Preference *float64 `json:"preference,omitempty"`
+type PrivateDNSMXRecordObservation_Record struct {
+	Exchange   *string  `json:"exchange,omitzero"`
+	Preference *float64 `json:"preference,omitzero"`
 }
+
+func (o *PrivateDNSMXRecord) DeepCopy() *PrivateDNSMXRecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSMXRecord) DeepCopyInto(out *PrivateDNSMXRecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSMXRecord) DeepCopyObject() runtime.Object               { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSMXRecordList) DeepCopy() *PrivateDNSMXRecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSMXRecordList) DeepCopyInto(out *PrivateDNSMXRecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSMXRecordList) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSMXRecordList) GetItems() []resource.Managed             { return methods.GetItems(l.Items) }

@@ -3,82 +3,83 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSPTRRecord manages what azurerm calls azurerm_private_dns_ptr_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_ptr_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSPTRRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSPTRRecordSpec   `json:"spec"`
-	Status PrivateDNSPTRRecordStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSPTRRecordParameters, PrivateDNSPTRRecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSPTRRecordObservation]                                    `json:"status,omitzero"`
 }
 
-// PrivateDNSPTRRecordList is a list of PrivateDNSPTRRecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSPTRRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSPTRRecord_Kind           = "PrivateDNSPTRRecord"
+	PrivateDNSPTRRecord_GroupKind      = PrivateDNSPTRRecord_Kind + "." + CRDGroup
+	PrivateDNSPTRRecord_KindAPIVersion = PrivateDNSPTRRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSPTRRecord `json:"items"`
-}
+var PrivateDNSPTRRecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSPTRRecord_Kind)
 
-// PrivateDNSPTRRecordSpec is the wanted state.
-type PrivateDNSPTRRecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSPTRRecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSPTRRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSPTRRecordStatus is the observed state.
-type PrivateDNSPTRRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSPTRRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSPTRRecordList   managed.List[PrivateDNSPTRRecord]
+	PrivateDNSPTRRecordSpec   = namespaced.Spec[PrivateDNSPTRRecordParameters, PrivateDNSPTRRecordInitParameters]
+	PrivateDNSPTRRecordStatus = managed.Status[PrivateDNSPTRRecordObservation]
+)
 
 type PrivateDNSPTRRecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Records []*string `json:"records,omitempty"`
+	Records []string `json:"records,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
 type PrivateDNSPTRRecordInitParameters struct {
-	Records []*string          `json:"records,omitempty"`
-	Tags    map[string]*string `json:"tags,omitempty"`
-	TTL     *float64           `json:"ttl,omitempty"`
+	Records []string          `json:"records,omitzero"`
+	Tags    map[string]string `json:"tags,omitzero"`
+	TTL     *float64          `json:"ttl,omitzero"`
 }
 
 type PrivateDNSPTRRecordObservation struct {
-	Fqdn              *string            `json:"fqdn,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	PrivateDNSZoneID  *string            `json:"privateDnsZoneId,omitempty"`
-	Records           []*string          `json:"records,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	TTL               *float64           `json:"ttl,omitempty"`
-	ZoneName          *string            `json:"zoneName,omitempty"`
+	Fqdn             *string  `json:"fqdn,omitzero"`
+	ID               *string  `json:"id,omitzero"`
+	PrivateDNSZoneID *string  `json:"privateDnsZoneId,omitzero"`
+	Records          []string `json:"records,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ZoneName *string `json:"zoneName,omitzero"`
 }
+
+func (o *PrivateDNSPTRRecord) DeepCopy() *PrivateDNSPTRRecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSPTRRecord) DeepCopyInto(out *PrivateDNSPTRRecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSPTRRecord) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSPTRRecordList) DeepCopy() *PrivateDNSPTRRecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSPTRRecordList) DeepCopyInto(out *PrivateDNSPTRRecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSPTRRecordList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSPTRRecordList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,75 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSResolverDNSForwardingRuleset manages what azurerm calls azurerm_private_dns_resolver_dns_forwarding_ruleset. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_resolver_dns_forwarding_ruleset.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSResolverDNSForwardingRuleset struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSResolverDNSForwardingRulesetSpec   `json:"spec"`
-	Status PrivateDNSResolverDNSForwardingRulesetStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSResolverDNSForwardingRulesetParameters, PrivateDNSResolverDNSForwardingRulesetInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSResolverDNSForwardingRulesetObservation]                                                       `json:"status,omitzero"`
 }
 
-// PrivateDNSResolverDNSForwardingRulesetList is a list of PrivateDNSResolverDNSForwardingRuleset.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSResolverDNSForwardingRulesetList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSResolverDNSForwardingRuleset_Kind           = "PrivateDNSResolverDNSForwardingRuleset"
+	PrivateDNSResolverDNSForwardingRuleset_GroupKind      = PrivateDNSResolverDNSForwardingRuleset_Kind + "." + CRDGroup
+	PrivateDNSResolverDNSForwardingRuleset_KindAPIVersion = PrivateDNSResolverDNSForwardingRuleset_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSResolverDNSForwardingRuleset `json:"items"`
-}
+var PrivateDNSResolverDNSForwardingRuleset_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSResolverDNSForwardingRuleset_Kind)
 
-// PrivateDNSResolverDNSForwardingRulesetSpec is the wanted state.
-type PrivateDNSResolverDNSForwardingRulesetSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSResolverDNSForwardingRulesetParameters     `json:"forProvider"`
-	InitProvider PrivateDNSResolverDNSForwardingRulesetInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSResolverDNSForwardingRulesetStatus is the observed state.
-type PrivateDNSResolverDNSForwardingRulesetStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSResolverDNSForwardingRulesetObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSResolverDNSForwardingRulesetList   managed.List[PrivateDNSResolverDNSForwardingRuleset]
+	PrivateDNSResolverDNSForwardingRulesetSpec   = namespaced.Spec[PrivateDNSResolverDNSForwardingRulesetParameters, PrivateDNSResolverDNSForwardingRulesetInitParameters]
+	PrivateDNSResolverDNSForwardingRulesetStatus = managed.Status[PrivateDNSResolverDNSForwardingRulesetObservation]
+)
 
 type PrivateDNSResolverDNSForwardingRulesetParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a PrivateDNSResolverOutboundEndpoint in provider-azure-network.
-	PrivateDNSResolverOutboundEndpointIds         []*string                       `json:"privateDnsResolverOutboundEndpointIds,omitempty"`
-	PrivateDNSResolverOutboundEndpointIdsRefs     []reference.NamespacedReference `json:"privateDnsResolverOutboundEndpointIdsRefs,omitempty"`
-	PrivateDNSResolverOutboundEndpointIdsSelector *reference.NamespacedSelector   `json:"privateDnsResolverOutboundEndpointIdsSelector,omitempty"`
+	PrivateDNSResolverOutboundEndpointIds         []string                        `json:"privateDnsResolverOutboundEndpointIds,omitzero"`
+	PrivateDNSResolverOutboundEndpointIdsRefs     []reference.NamespacedReference `json:"privateDnsResolverOutboundEndpointIdsRefs,omitzero"`
+	PrivateDNSResolverOutboundEndpointIdsSelector *reference.NamespacedSelector   `json:"privateDnsResolverOutboundEndpointIdsSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type PrivateDNSResolverDNSForwardingRulesetInitParameters struct {
-	Location                                      *string                         `json:"location,omitempty"`
-	PrivateDNSResolverOutboundEndpointIds         []*string                       `json:"privateDnsResolverOutboundEndpointIds,omitempty"`
-	PrivateDNSResolverOutboundEndpointIdsRefs     []reference.NamespacedReference `json:"privateDnsResolverOutboundEndpointIdsRefs,omitempty"`
-	PrivateDNSResolverOutboundEndpointIdsSelector *reference.NamespacedSelector   `json:"privateDnsResolverOutboundEndpointIdsSelector,omitempty"`
-	Tags                                          map[string]*string              `json:"tags,omitempty"`
+	Location                                      *string                         `json:"location,omitzero"`
+	PrivateDNSResolverOutboundEndpointIds         []string                        `json:"privateDnsResolverOutboundEndpointIds,omitzero"`
+	PrivateDNSResolverOutboundEndpointIdsRefs     []reference.NamespacedReference `json:"privateDnsResolverOutboundEndpointIdsRefs,omitzero"`
+	PrivateDNSResolverOutboundEndpointIdsSelector *reference.NamespacedSelector   `json:"privateDnsResolverOutboundEndpointIdsSelector,omitzero"`
+	Tags                                          map[string]string               `json:"tags,omitzero"`
 }
 
 type PrivateDNSResolverDNSForwardingRulesetObservation struct {
-	ID                                    *string            `json:"id,omitempty"`
-	Location                              *string            `json:"location,omitempty"`
-	PrivateDNSResolverOutboundEndpointIds []*string          `json:"privateDnsResolverOutboundEndpointIds,omitempty"`
-	ResourceGroupName                     *string            `json:"resourceGroupName,omitempty"`
-	Tags                                  map[string]*string `json:"tags,omitempty"`
+	ID                                    *string           `json:"id,omitzero"`
+	Location                              *string           `json:"location,omitzero"`
+	PrivateDNSResolverOutboundEndpointIds []string          `json:"privateDnsResolverOutboundEndpointIds,omitzero"`
+	ResourceGroupName                     *string           `json:"resourceGroupName,omitzero"`
+	Tags                                  map[string]string `json:"tags,omitzero"`
+}
+
+func (o *PrivateDNSResolverDNSForwardingRuleset) DeepCopy() *PrivateDNSResolverDNSForwardingRuleset {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateDNSResolverDNSForwardingRuleset) DeepCopyInto(out *PrivateDNSResolverDNSForwardingRuleset) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateDNSResolverDNSForwardingRuleset) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateDNSResolverDNSForwardingRulesetList) DeepCopy() *PrivateDNSResolverDNSForwardingRulesetList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateDNSResolverDNSForwardingRulesetList) DeepCopyInto(out *PrivateDNSResolverDNSForwardingRulesetList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSResolverDNSForwardingRulesetList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateDNSResolverDNSForwardingRulesetList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,92 +3,101 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSResolverForwardingRule manages what azurerm calls azurerm_private_dns_resolver_forwarding_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_resolver_forwarding_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSResolverForwardingRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSResolverForwardingRuleSpec   `json:"spec"`
-	Status PrivateDNSResolverForwardingRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSResolverForwardingRuleParameters, PrivateDNSResolverForwardingRuleInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSResolverForwardingRuleObservation]                                                 `json:"status,omitzero"`
 }
 
-// PrivateDNSResolverForwardingRuleList is a list of PrivateDNSResolverForwardingRule.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSResolverForwardingRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSResolverForwardingRule_Kind           = "PrivateDNSResolverForwardingRule"
+	PrivateDNSResolverForwardingRule_GroupKind      = PrivateDNSResolverForwardingRule_Kind + "." + CRDGroup
+	PrivateDNSResolverForwardingRule_KindAPIVersion = PrivateDNSResolverForwardingRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSResolverForwardingRule `json:"items"`
-}
+var PrivateDNSResolverForwardingRule_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSResolverForwardingRule_Kind)
 
-// PrivateDNSResolverForwardingRuleSpec is the wanted state.
-type PrivateDNSResolverForwardingRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSResolverForwardingRuleParameters     `json:"forProvider"`
-	InitProvider PrivateDNSResolverForwardingRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSResolverForwardingRuleStatus is the observed state.
-type PrivateDNSResolverForwardingRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSResolverForwardingRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSResolverForwardingRuleList                            managed.List[PrivateDNSResolverForwardingRule]
+	PrivateDNSResolverForwardingRuleSpec                            = namespaced.Spec[PrivateDNSResolverForwardingRuleParameters, PrivateDNSResolverForwardingRuleInitParameters]
+	PrivateDNSResolverForwardingRuleStatus                          = managed.Status[PrivateDNSResolverForwardingRuleObservation]
+	PrivateDNSResolverForwardingRuleInitParameters_TargetDNSServers = PrivateDNSResolverForwardingRuleParameters_TargetDNSServers
+)
 
 type PrivateDNSResolverForwardingRuleParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSResolverDNSForwardingRuleset in provider-azure-network. Can't change once the resource exists.
-	DNSForwardingRulesetID         *string                        `json:"dnsForwardingRulesetId,omitempty"`
-	DNSForwardingRulesetIDRef      *reference.NamespacedReference `json:"dnsForwardingRulesetIdRef,omitempty"`
-	DNSForwardingRulesetIDSelector *reference.NamespacedSelector  `json:"dnsForwardingRulesetIdSelector,omitempty"`
+	DNSForwardingRulesetID         *string                        `json:"dnsForwardingRulesetId,omitzero"`
+	DNSForwardingRulesetIDRef      *reference.NamespacedReference `json:"dnsForwardingRulesetIdRef,omitzero"`
+	DNSForwardingRulesetIDSelector *reference.NamespacedSelector  `json:"dnsForwardingRulesetIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	DomainName *string `json:"domainName,omitempty"`
+	DomainName *string `json:"domainName,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Required.
-	TargetDNSServers []PrivateDNSResolverForwardingRule_TargetDNSServersParameters `json:"targetDnsServers,omitempty"`
+	TargetDNSServers []PrivateDNSResolverForwardingRuleParameters_TargetDNSServers `json:"targetDnsServers,omitzero"`
 }
 
-type PrivateDNSResolverForwardingRule_TargetDNSServersParameters struct {
+type PrivateDNSResolverForwardingRuleParameters_TargetDNSServers struct {
 	// Required.
-	IPAddress *string `json:"ipAddress,omitempty"`
+	IPAddress *string `json:"ipAddress,omitzero"`
 	// Optional.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 }
 
 type PrivateDNSResolverForwardingRuleInitParameters struct {
-	DomainName       *string                                                           `json:"domainName,omitempty"`
-	Enabled          *bool                                                             `json:"enabled,omitempty"`
-	Metadata         map[string]*string                                                `json:"metadata,omitempty"`
-	TargetDNSServers []PrivateDNSResolverForwardingRule_TargetDNSServersInitParameters `json:"targetDnsServers,omitempty"`
-}
-
-type PrivateDNSResolverForwardingRule_TargetDNSServersInitParameters struct {
-	IPAddress *string  `json:"ipAddress,omitempty"`
-	Port      *float64 `json:"port,omitempty"`
+	DomainName       *string                                                           `json:"domainName,omitzero"`
+	Enabled          *bool                                                             `json:"enabled,omitzero"`
+	Metadata         map[string]string                                                 `json:"metadata,omitzero"`
+	TargetDNSServers []PrivateDNSResolverForwardingRuleInitParameters_TargetDNSServers `json:"targetDnsServers,omitzero"`
 }
 
 type PrivateDNSResolverForwardingRuleObservation struct {
-	DNSForwardingRulesetID *string                                                        `json:"dnsForwardingRulesetId,omitempty"`
-	DomainName             *string                                                        `json:"domainName,omitempty"`
-	Enabled                *bool                                                          `json:"enabled,omitempty"`
-	ID                     *string                                                        `json:"id,omitempty"`
-	Metadata               map[string]*string                                             `json:"metadata,omitempty"`
-	TargetDNSServers       []PrivateDNSResolverForwardingRule_TargetDNSServersObservation `json:"targetDnsServers,omitempty"`
+	DNSForwardingRulesetID *string                                                        `json:"dnsForwardingRulesetId,omitzero"`
+	DomainName             *string                                                        `json:"domainName,omitzero"`
+	Enabled                *bool                                                          `json:"enabled,omitzero"`
+	ID                     *string                                                        `json:"id,omitzero"`
+	Metadata               map[string]string                                              `json:"metadata,omitzero"`
+	TargetDNSServers       []PrivateDNSResolverForwardingRuleObservation_TargetDNSServers `json:"targetDnsServers,omitzero"`
 }
 
-type PrivateDNSResolverForwardingRule_TargetDNSServersObservation struct {
-	IPAddress *string  `json:"ipAddress,omitempty"`
-	Port      *float64 `json:"port,omitempty"`
+type PrivateDNSResolverForwardingRuleObservation_TargetDNSServers struct {
+	IPAddress *string  `json:"ipAddress,omitzero"`
+	Port      *float64 `json:"port,omitzero"`
+}
+
+func (o *PrivateDNSResolverForwardingRule) DeepCopy() *PrivateDNSResolverForwardingRule {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateDNSResolverForwardingRule) DeepCopyInto(out *PrivateDNSResolverForwardingRule) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateDNSResolverForwardingRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateDNSResolverForwardingRuleList) DeepCopy() *PrivateDNSResolverForwardingRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateDNSResolverForwardingRuleList) DeepCopyInto(out *PrivateDNSResolverForwardingRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSResolverForwardingRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateDNSResolverForwardingRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,96 +3,102 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSResolverInboundEndpoint manages what azurerm calls azurerm_private_dns_resolver_inbound_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_resolver_inbound_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSResolverInboundEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSResolverInboundEndpointSpec   `json:"spec"`
-	Status PrivateDNSResolverInboundEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSResolverInboundEndpointParameters, PrivateDNSResolverInboundEndpointInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSResolverInboundEndpointObservation]                                                  `json:"status,omitzero"`
 }
 
-// PrivateDNSResolverInboundEndpointList is a list of PrivateDNSResolverInboundEndpoint.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSResolverInboundEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSResolverInboundEndpoint_Kind           = "PrivateDNSResolverInboundEndpoint"
+	PrivateDNSResolverInboundEndpoint_GroupKind      = PrivateDNSResolverInboundEndpoint_Kind + "." + CRDGroup
+	PrivateDNSResolverInboundEndpoint_KindAPIVersion = PrivateDNSResolverInboundEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSResolverInboundEndpoint `json:"items"`
-}
+var PrivateDNSResolverInboundEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSResolverInboundEndpoint_Kind)
 
-// PrivateDNSResolverInboundEndpointSpec is the wanted state.
-type PrivateDNSResolverInboundEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSResolverInboundEndpointParameters     `json:"forProvider"`
-	InitProvider PrivateDNSResolverInboundEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSResolverInboundEndpointStatus is the observed state.
-type PrivateDNSResolverInboundEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSResolverInboundEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSResolverInboundEndpointList                            managed.List[PrivateDNSResolverInboundEndpoint]
+	PrivateDNSResolverInboundEndpointSpec                            = namespaced.Spec[PrivateDNSResolverInboundEndpointParameters, PrivateDNSResolverInboundEndpointInitParameters]
+	PrivateDNSResolverInboundEndpointStatus                          = managed.Status[PrivateDNSResolverInboundEndpointObservation]
+	PrivateDNSResolverInboundEndpointInitParameters_IPConfigurations = PrivateDNSResolverInboundEndpointParameters_IPConfigurations
+)
 
 type PrivateDNSResolverInboundEndpointParameters struct {
 	// Required. Can't change once the resource exists.
-	IPConfigurations *PrivateDNSResolverInboundEndpoint_IPConfigurationsParameters `json:"ipConfigurations,omitempty"`
+	IPConfigurations *PrivateDNSResolverInboundEndpointParameters_IPConfigurations `json:"ipConfigurations,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a PrivateDNSResolver in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSResolverID         *string                        `json:"privateDnsResolverId,omitempty"`
-	PrivateDNSResolverIDRef      *reference.NamespacedReference `json:"privateDnsResolverIdRef,omitempty"`
-	PrivateDNSResolverIDSelector *reference.NamespacedSelector  `json:"privateDnsResolverIdSelector,omitempty"`
+	PrivateDNSResolverID         *string                        `json:"privateDnsResolverId,omitzero"`
+	PrivateDNSResolverIDRef      *reference.NamespacedReference `json:"privateDnsResolverIdRef,omitzero"`
+	PrivateDNSResolverIDSelector *reference.NamespacedSelector  `json:"privateDnsResolverIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type PrivateDNSResolverInboundEndpoint_IPConfigurationsParameters struct {
+type PrivateDNSResolverInboundEndpointParameters_IPConfigurations struct {
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Dynamic". Can't change once the resource exists.
-	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitempty"`
+	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
 type PrivateDNSResolverInboundEndpointInitParameters struct {
-	IPConfigurations *PrivateDNSResolverInboundEndpoint_IPConfigurationsInitParameters `json:"ipConfigurations,omitempty"`
-	Location         *string                                                           `json:"location,omitempty"`
-	Tags             map[string]*string                                                `json:"tags,omitempty"`
-}
-
-type PrivateDNSResolverInboundEndpoint_IPConfigurationsInitParameters struct {
-	PrivateIPAddress          *string                        `json:"privateIpAddress,omitempty"`
-	PrivateIPAllocationMethod *string                        `json:"privateIpAllocationMethod,omitempty"`
-	SubnetID                  *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef               *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	IPConfigurations *PrivateDNSResolverInboundEndpointInitParameters_IPConfigurations `json:"ipConfigurations,omitzero"`
+	Location         *string                                                           `json:"location,omitzero"`
+	Tags             map[string]string                                                 `json:"tags,omitzero"`
 }
 
 type PrivateDNSResolverInboundEndpointObservation struct {
-	ID                   *string                                                        `json:"id,omitempty"`
-	IPConfigurations     *PrivateDNSResolverInboundEndpoint_IPConfigurationsObservation `json:"ipConfigurations,omitempty"`
-	Location             *string                                                        `json:"location,omitempty"`
-	PrivateDNSResolverID *string                                                        `json:"privateDnsResolverId,omitempty"`
-	Tags                 map[string]*string                                             `json:"tags,omitempty"`
+	ID                   *string                                                        `json:"id,omitzero"`
+	IPConfigurations     *PrivateDNSResolverInboundEndpointObservation_IPConfigurations `json:"ipConfigurations,omitzero"`
+	Location             *string                                                        `json:"location,omitzero"`
+	PrivateDNSResolverID *string                                                        `json:"privateDnsResolverId,omitzero"`
+	Tags                 map[string]string                                              `json:"tags,omitzero"`
 }
 
-type PrivateDNSResolverInboundEndpoint_IPConfigurationsObservation struct {
-	PrivateIPAddress          *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitempty"`
-	SubnetID                  *string `json:"subnetId,omitempty"`
+type PrivateDNSResolverInboundEndpointObservation_IPConfigurations struct {
+	PrivateIPAddress          *string `json:"privateIpAddress,omitzero"`
+	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitzero"`
+	SubnetID                  *string `json:"subnetId,omitzero"`
+}
+
+func (o *PrivateDNSResolverInboundEndpoint) DeepCopy() *PrivateDNSResolverInboundEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateDNSResolverInboundEndpoint) DeepCopyInto(out *PrivateDNSResolverInboundEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateDNSResolverInboundEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateDNSResolverInboundEndpointList) DeepCopy() *PrivateDNSResolverInboundEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateDNSResolverInboundEndpointList) DeepCopyInto(out *PrivateDNSResolverInboundEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSResolverInboundEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateDNSResolverInboundEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

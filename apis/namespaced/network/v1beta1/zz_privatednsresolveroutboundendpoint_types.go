@@ -3,75 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSResolverOutboundEndpoint manages what azurerm calls azurerm_private_dns_resolver_outbound_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_resolver_outbound_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSResolverOutboundEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSResolverOutboundEndpointSpec   `json:"spec"`
-	Status PrivateDNSResolverOutboundEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSResolverOutboundEndpointParameters, PrivateDNSResolverOutboundEndpointInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSResolverOutboundEndpointObservation]                                                   `json:"status,omitzero"`
 }
 
-// PrivateDNSResolverOutboundEndpointList is a list of PrivateDNSResolverOutboundEndpoint.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSResolverOutboundEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSResolverOutboundEndpoint_Kind           = "PrivateDNSResolverOutboundEndpoint"
+	PrivateDNSResolverOutboundEndpoint_GroupKind      = PrivateDNSResolverOutboundEndpoint_Kind + "." + CRDGroup
+	PrivateDNSResolverOutboundEndpoint_KindAPIVersion = PrivateDNSResolverOutboundEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSResolverOutboundEndpoint `json:"items"`
-}
+var PrivateDNSResolverOutboundEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSResolverOutboundEndpoint_Kind)
 
-// PrivateDNSResolverOutboundEndpointSpec is the wanted state.
-type PrivateDNSResolverOutboundEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSResolverOutboundEndpointParameters     `json:"forProvider"`
-	InitProvider PrivateDNSResolverOutboundEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSResolverOutboundEndpointStatus is the observed state.
-type PrivateDNSResolverOutboundEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSResolverOutboundEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSResolverOutboundEndpointList   managed.List[PrivateDNSResolverOutboundEndpoint]
+	PrivateDNSResolverOutboundEndpointSpec   = namespaced.Spec[PrivateDNSResolverOutboundEndpointParameters, PrivateDNSResolverOutboundEndpointInitParameters]
+	PrivateDNSResolverOutboundEndpointStatus = managed.Status[PrivateDNSResolverOutboundEndpointObservation]
+)
 
 type PrivateDNSResolverOutboundEndpointParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the ID of a PrivateDNSResolver in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSResolverID         *string                        `json:"privateDnsResolverId,omitempty"`
-	PrivateDNSResolverIDRef      *reference.NamespacedReference `json:"privateDnsResolverIdRef,omitempty"`
-	PrivateDNSResolverIDSelector *reference.NamespacedSelector  `json:"privateDnsResolverIdSelector,omitempty"`
+	PrivateDNSResolverID         *string                        `json:"privateDnsResolverId,omitzero"`
+	PrivateDNSResolverIDRef      *reference.NamespacedReference `json:"privateDnsResolverIdRef,omitzero"`
+	PrivateDNSResolverIDSelector *reference.NamespacedSelector  `json:"privateDnsResolverIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type PrivateDNSResolverOutboundEndpointInitParameters struct {
-	Location         *string                        `json:"location,omitempty"`
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
-	Tags             map[string]*string             `json:"tags,omitempty"`
+	Location         *string                        `json:"location,omitzero"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
+	Tags             map[string]string              `json:"tags,omitzero"`
 }
 
 type PrivateDNSResolverOutboundEndpointObservation struct {
-	ID                   *string            `json:"id,omitempty"`
-	Location             *string            `json:"location,omitempty"`
-	PrivateDNSResolverID *string            `json:"privateDnsResolverId,omitempty"`
-	SubnetID             *string            `json:"subnetId,omitempty"`
-	Tags                 map[string]*string `json:"tags,omitempty"`
+	ID                   *string           `json:"id,omitzero"`
+	Location             *string           `json:"location,omitzero"`
+	PrivateDNSResolverID *string           `json:"privateDnsResolverId,omitzero"`
+	SubnetID             *string           `json:"subnetId,omitzero"`
+	Tags                 map[string]string `json:"tags,omitzero"`
+}
+
+func (o *PrivateDNSResolverOutboundEndpoint) DeepCopy() *PrivateDNSResolverOutboundEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateDNSResolverOutboundEndpoint) DeepCopyInto(out *PrivateDNSResolverOutboundEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateDNSResolverOutboundEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateDNSResolverOutboundEndpointList) DeepCopy() *PrivateDNSResolverOutboundEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateDNSResolverOutboundEndpointList) DeepCopyInto(out *PrivateDNSResolverOutboundEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSResolverOutboundEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateDNSResolverOutboundEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

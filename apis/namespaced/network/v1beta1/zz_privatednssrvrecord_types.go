@@ -3,107 +3,102 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSSRVRecord manages what azurerm calls azurerm_private_dns_srv_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_srv_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSSRVRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSSRVRecordSpec   `json:"spec"`
-	Status PrivateDNSSRVRecordStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSSRVRecordParameters, PrivateDNSSRVRecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSSRVRecordObservation]                                    `json:"status,omitzero"`
 }
 
-// PrivateDNSSRVRecordList is a list of PrivateDNSSRVRecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSSRVRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSSRVRecord_Kind           = "PrivateDNSSRVRecord"
+	PrivateDNSSRVRecord_GroupKind      = PrivateDNSSRVRecord_Kind + "." + CRDGroup
+	PrivateDNSSRVRecord_KindAPIVersion = PrivateDNSSRVRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSSRVRecord `json:"items"`
-}
+var PrivateDNSSRVRecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSSRVRecord_Kind)
 
-// PrivateDNSSRVRecordSpec is the wanted state.
-type PrivateDNSSRVRecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSSRVRecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSSRVRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSSRVRecordStatus is the observed state.
-type PrivateDNSSRVRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSSRVRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSSRVRecordList                  managed.List[PrivateDNSSRVRecord]
+	PrivateDNSSRVRecordSpec                  = namespaced.Spec[PrivateDNSSRVRecordParameters, PrivateDNSSRVRecordInitParameters]
+	PrivateDNSSRVRecordStatus                = managed.Status[PrivateDNSSRVRecordObservation]
+	PrivateDNSSRVRecordInitParameters_Record = PrivateDNSSRVRecordParameters_Record
+)
 
 type PrivateDNSSRVRecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Record []PrivateDNSSRVRecord_RecordParameters `json:"record,omitempty"`
+	Record []PrivateDNSSRVRecordParameters_Record `json:"record,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
-type PrivateDNSSRVRecord_RecordParameters struct {
+type PrivateDNSSRVRecordParameters_Record struct {
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required.
-	Target *string `json:"target,omitempty"`
+	Target *string `json:"target,omitzero"`
 	// Required.
-	Weight *float64 `json:"weight,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
 type PrivateDNSSRVRecordInitParameters struct {
-	Record []PrivateDNSSRVRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                         `json:"tags,omitempty"`
-	TTL    *float64                                   `json:"ttl,omitempty"`
-}
-
-type PrivateDNSSRVRecord_RecordInitParameters struct {
-	Port     *float64 `json:"port,omitempty"`
-	Priority *float64 `json:"priority,omitempty"`
-	Target   *string  `json:"target,omitempty"`
-	Weight   *float64 `json:"weight,omitempty"`
+	Record []PrivateDNSSRVRecordInitParameters_Record `json:"record,omitzero"`
+	Tags   map[string]string                          `json:"tags,omitzero"`
+	TTL    *float64                                   `json:"ttl,omitzero"`
 }
 
 type PrivateDNSSRVRecordObservation struct {
-	Fqdn              *string                                 `json:"fqdn,omitempty"`
-	ID                *string                                 `json:"id,omitempty"`
-	PrivateDNSZoneID  *string                                 `json:"privateDnsZoneId,omitempty"`
-	Record            []PrivateDNSSRVRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                                 `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                      `json:"tags,omitempty"`
-	TTL               *float64                                `json:"ttl,omitempty"`
-	ZoneName          *string                                 `json:"zoneName,omitempty"`
+	Fqdn             *string                                 `json:"fqdn,omitzero"`
+	ID               *string                                 `json:"id,omitzero"`
+	PrivateDNSZoneID *string                                 `json:"privateDnsZoneId,omitzero"`
+	Record           []PrivateDNSSRVRecordObservation_Record `json:"record,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ZoneName *string `json:"zoneName,omitzero"`
 }
 
-type PrivateDNSSRVRecord_RecordObservation struct {
-	Port     *float64 `json:"port,omitempty"`
-	Priority *float64 `json:"priority,omitempty"`
-	Target   *string  `json:"target,omitempty"`
-	Weight   *float64 `json:"weight,omitempty"`
+type PrivateDNSSRVRecordObservation_Record struct {
+	Port     *float64 `json:"port,omitzero"`
+	Priority *float64 `json:"priority,omitzero"`
+	Target   *string  `json:"target,omitzero"`
+	Weight   *float64 `json:"weight,omitzero"`
 }
+
+func (o *PrivateDNSSRVRecord) DeepCopy() *PrivateDNSSRVRecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSSRVRecord) DeepCopyInto(out *PrivateDNSSRVRecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSSRVRecord) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSSRVRecordList) DeepCopy() *PrivateDNSSRVRecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSSRVRecordList) DeepCopyInto(out *PrivateDNSSRVRecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSSRVRecordList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSSRVRecordList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

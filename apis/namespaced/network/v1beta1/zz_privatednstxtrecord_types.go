@@ -3,95 +3,93 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSTXTRecord manages what azurerm calls azurerm_private_dns_txt_record. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_txt_record.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSTXTRecord struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSTXTRecordSpec   `json:"spec"`
-	Status PrivateDNSTXTRecordStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSTXTRecordParameters, PrivateDNSTXTRecordInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSTXTRecordObservation]                                    `json:"status,omitzero"`
 }
 
-// PrivateDNSTXTRecordList is a list of PrivateDNSTXTRecord.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSTXTRecordList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSTXTRecord_Kind           = "PrivateDNSTXTRecord"
+	PrivateDNSTXTRecord_GroupKind      = PrivateDNSTXTRecord_Kind + "." + CRDGroup
+	PrivateDNSTXTRecord_KindAPIVersion = PrivateDNSTXTRecord_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSTXTRecord `json:"items"`
-}
+var PrivateDNSTXTRecord_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSTXTRecord_Kind)
 
-// PrivateDNSTXTRecordSpec is the wanted state.
-type PrivateDNSTXTRecordSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSTXTRecordParameters     `json:"forProvider"`
-	InitProvider PrivateDNSTXTRecordInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSTXTRecordStatus is the observed state.
-type PrivateDNSTXTRecordStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSTXTRecordObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSTXTRecordList                  managed.List[PrivateDNSTXTRecord]
+	PrivateDNSTXTRecordSpec                  = namespaced.Spec[PrivateDNSTXTRecordParameters, PrivateDNSTXTRecordInitParameters]
+	PrivateDNSTXTRecordStatus                = managed.Status[PrivateDNSTXTRecordObservation]
+	PrivateDNSTXTRecordInitParameters_Record = PrivateDNSTXTRecordParameters_Record
+)
 
 type PrivateDNSTXTRecordParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Required.
-	Record []PrivateDNSTXTRecord_RecordParameters `json:"record,omitempty"`
+	Record []PrivateDNSTXTRecordParameters_Record `json:"record,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ZoneName         *string                        `json:"zoneName,omitempty"`
-	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitempty"`
-	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitempty"`
+	ZoneName         *string                        `json:"zoneName,omitzero"`
+	ZoneNameRef      *reference.NamespacedReference `json:"zoneNameRef,omitzero"`
+	ZoneNameSelector *reference.NamespacedSelector  `json:"zoneNameSelector,omitzero"`
 }
 
-type PrivateDNSTXTRecord_RecordParameters struct {
+type PrivateDNSTXTRecordParameters_Record struct {
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
 type PrivateDNSTXTRecordInitParameters struct {
-	Record []PrivateDNSTXTRecord_RecordInitParameters `json:"record,omitempty"`
-	Tags   map[string]*string                         `json:"tags,omitempty"`
-	TTL    *float64                                   `json:"ttl,omitempty"`
-}
-
-type PrivateDNSTXTRecord_RecordInitParameters struct {
-	Value *string `json:"value,omitempty"`
+	Record []PrivateDNSTXTRecordInitParameters_Record `json:"record,omitzero"`
+	Tags   map[string]string                          `json:"tags,omitzero"`
+	TTL    *float64                                   `json:"ttl,omitzero"`
 }
 
 type PrivateDNSTXTRecordObservation struct {
-	Fqdn              *string                                 `json:"fqdn,omitempty"`
-	ID                *string                                 `json:"id,omitempty"`
-	PrivateDNSZoneID  *string                                 `json:"privateDnsZoneId,omitempty"`
-	Record            []PrivateDNSTXTRecord_RecordObservation `json:"record,omitempty"`
-	ResourceGroupName *string                                 `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                      `json:"tags,omitempty"`
-	TTL               *float64                                `json:"ttl,omitempty"`
-	ZoneName          *string                                 `json:"zoneName,omitempty"`
+	Fqdn             *string                                 `json:"fqdn,omitzero"`
+	ID               *string                                 `json:"id,omitzero"`
+	PrivateDNSZoneID *string                                 `json:"privateDnsZoneId,omitzero"`
+	Record           []PrivateDNSTXTRecordObservation_Record `json:"record,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	TTL               *float64          `json:"ttl,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ZoneName *string `json:"zoneName,omitzero"`
 }
 
-type PrivateDNSTXTRecord_RecordObservation struct {
-	Value *string `json:"value,omitempty"`
+type PrivateDNSTXTRecordObservation_Record struct {
+	Value *string `json:"value,omitzero"`
 }
+
+func (o *PrivateDNSTXTRecord) DeepCopy() *PrivateDNSTXTRecord                { return managed.DeepCopy(o) }
+func (o *PrivateDNSTXTRecord) DeepCopyInto(out *PrivateDNSTXTRecord)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSTXTRecord) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSTXTRecordList) DeepCopy() *PrivateDNSTXTRecordList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSTXTRecordList) DeepCopyInto(out *PrivateDNSTXTRecordList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSTXTRecordList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSTXTRecordList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,111 +3,101 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSZone manages what azurerm calls azurerm_private_dns_zone. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_zone.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSZone struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSZoneSpec   `json:"spec"`
-	Status PrivateDNSZoneStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSZoneParameters, PrivateDNSZoneInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSZoneObservation]                               `json:"status,omitzero"`
 }
 
-// PrivateDNSZoneList is a list of PrivateDNSZone.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSZoneList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSZone_Kind           = "PrivateDNSZone"
+	PrivateDNSZone_GroupKind      = PrivateDNSZone_Kind + "." + CRDGroup
+	PrivateDNSZone_KindAPIVersion = PrivateDNSZone_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSZone `json:"items"`
-}
+var PrivateDNSZone_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSZone_Kind)
 
-// PrivateDNSZoneSpec is the wanted state.
-type PrivateDNSZoneSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSZoneParameters     `json:"forProvider"`
-	InitProvider PrivateDNSZoneInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSZoneStatus is the observed state.
-type PrivateDNSZoneStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSZoneObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSZoneList                     managed.List[PrivateDNSZone]
+	PrivateDNSZoneSpec                     = namespaced.Spec[PrivateDNSZoneParameters, PrivateDNSZoneInitParameters]
+	PrivateDNSZoneStatus                   = managed.Status[PrivateDNSZoneObservation]
+	PrivateDNSZoneInitParameters_SoaRecord = PrivateDNSZoneParameters_SoaRecord
+)
 
 type PrivateDNSZoneParameters struct {
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	SoaRecord *PrivateDNSZone_SoaRecordParameters `json:"soaRecord,omitempty"`
+	SoaRecord *PrivateDNSZoneParameters_SoaRecord `json:"soaRecord,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type PrivateDNSZone_SoaRecordParameters struct {
+type PrivateDNSZoneParameters_SoaRecord struct {
 	// Required.
-	Email *string `json:"email,omitempty"`
+	Email *string `json:"email,omitzero"`
 	// Optional. A new resource defaults to 2419200.
-	ExpireTime *float64 `json:"expireTime,omitempty"`
+	ExpireTime *float64 `json:"expireTime,omitzero"`
 	// Optional. A new resource defaults to 10.
-	MinimumTTL *float64 `json:"minimumTtl,omitempty"`
+	MinimumTTL *float64 `json:"minimumTtl,omitzero"`
 	// Optional. A new resource defaults to 3600.
-	RefreshTime *float64 `json:"refreshTime,omitempty"`
+	RefreshTime *float64 `json:"refreshTime,omitzero"`
 	// Optional. A new resource defaults to 300.
-	RetryTime *float64 `json:"retryTime,omitempty"`
+	RetryTime *float64 `json:"retryTime,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to 3600.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 }
 
 type PrivateDNSZoneInitParameters struct {
-	SoaRecord *PrivateDNSZone_SoaRecordInitParameters `json:"soaRecord,omitempty"`
-	Tags      map[string]*string                      `json:"tags,omitempty"`
-}
-
-type PrivateDNSZone_SoaRecordInitParameters struct {
-	Email       *string            `json:"email,omitempty"`
-	ExpireTime  *float64           `json:"expireTime,omitempty"`
-	MinimumTTL  *float64           `json:"minimumTtl,omitempty"`
-	RefreshTime *float64           `json:"refreshTime,omitempty"`
-	RetryTime   *float64           `json:"retryTime,omitempty"`
-	Tags        map[string]*string `json:"tags,omitempty"`
-	TTL         *float64           `json:"ttl,omitempty"`
+	SoaRecord *PrivateDNSZoneInitParameters_SoaRecord `json:"soaRecord,omitzero"`
+	Tags      map[string]string                       `json:"tags,omitzero"`
 }
 
 type PrivateDNSZoneObservation struct {
-	ID                                             *string                              `json:"id,omitempty"`
-	MaxNumberOfRecordSets                          *float64                             `json:"maxNumberOfRecordSets,omitempty"`
-	MaxNumberOfVirtualNetworkLinks                 *float64                             `json:"maxNumberOfVirtualNetworkLinks,omitempty"`
-	MaxNumberOfVirtualNetworkLinksWithRegistration *float64                             `json:"maxNumberOfVirtualNetworkLinksWithRegistration,omitempty"`
-	NumberOfRecordSets                             *float64                             `json:"numberOfRecordSets,omitempty"`
-	ResourceGroupName                              *string                              `json:"resourceGroupName,omitempty"`
-	SoaRecord                                      *PrivateDNSZone_SoaRecordObservation `json:"soaRecord,omitempty"`
-	Tags                                           map[string]*string                   `json:"tags,omitempty"`
+	ID                                             *string                              `json:"id,omitzero"`
+	MaxNumberOfRecordSets                          *float64                             `json:"maxNumberOfRecordSets,omitzero"`
+	MaxNumberOfVirtualNetworkLinks                 *float64                             `json:"maxNumberOfVirtualNetworkLinks,omitzero"`
+	MaxNumberOfVirtualNetworkLinksWithRegistration *float64                             `json:"maxNumberOfVirtualNetworkLinksWithRegistration,omitzero"`
+	NumberOfRecordSets                             *float64                             `json:"numberOfRecordSets,omitzero"`
+	ResourceGroupName                              *string                              `json:"resourceGroupName,omitzero"`
+	SoaRecord                                      *PrivateDNSZoneObservation_SoaRecord `json:"soaRecord,omitzero"`
+	Tags                                           map[string]string                    `json:"tags,omitzero"`
 }
 
-type PrivateDNSZone_SoaRecordObservation struct {
-	Email        *string            `json:"email,omitempty"`
-	ExpireTime   *float64           `json:"expireTime,omitempty"`
-	Fqdn         *string            `json:"fqdn,omitempty"`
-	HostName     *string            `json:"hostName,omitempty"`
-	MinimumTTL   *float64           `json:"minimumTtl,omitempty"`
-	RefreshTime  *float64           `json:"refreshTime,omitempty"`
-	RetryTime    *float64           `json:"retryTime,omitempty"`
-	SerialNumber *float64           `json:"serialNumber,omitempty"`
-	Tags         map[string]*string `json:"tags,omitempty"`
-	TTL          *float64           `json:"ttl,omitempty"`
+type PrivateDNSZoneObservation_SoaRecord struct {
+	Email        *string           `json:"email,omitzero"`
+	ExpireTime   *float64          `json:"expireTime,omitzero"`
+	Fqdn         *string           `json:"fqdn,omitzero"`
+	HostName     *string           `json:"hostName,omitzero"`
+	MinimumTTL   *float64          `json:"minimumTtl,omitzero"`
+	RefreshTime  *float64          `json:"refreshTime,omitzero"`
+	RetryTime    *float64          `json:"retryTime,omitzero"`
+	SerialNumber *float64          `json:"serialNumber,omitzero"`
+	Tags         map[string]string `json:"tags,omitzero"`
+	TTL          *float64          `json:"ttl,omitzero"`
 }
+
+func (o *PrivateDNSZone) DeepCopy() *PrivateDNSZone                { return managed.DeepCopy(o) }
+func (o *PrivateDNSZone) DeepCopyInto(out *PrivateDNSZone)         { *out = *o.DeepCopy() }
+func (o *PrivateDNSZone) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *PrivateDNSZoneList) DeepCopy() *PrivateDNSZoneList        { return managed.DeepCopy(l) }
+func (l *PrivateDNSZoneList) DeepCopyInto(out *PrivateDNSZoneList) { *out = *l.DeepCopy() }
+func (l *PrivateDNSZoneList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *PrivateDNSZoneList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,89 +3,104 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateDNSZoneVirtualNetworkLink manages what azurerm calls azurerm_private_dns_zone_virtual_network_link. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_dns_zone_virtual_network_link.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateDNSZoneVirtualNetworkLink struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateDNSZoneVirtualNetworkLinkSpec   `json:"spec"`
-	Status PrivateDNSZoneVirtualNetworkLinkStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateDNSZoneVirtualNetworkLinkParameters, PrivateDNSZoneVirtualNetworkLinkInitParameters] `json:"spec"`
+	managed.Status[PrivateDNSZoneVirtualNetworkLinkObservation]                                                 `json:"status,omitzero"`
 }
 
-// PrivateDNSZoneVirtualNetworkLinkList is a list of PrivateDNSZoneVirtualNetworkLink.
-//
-// +kubebuilder:object:root=true
-type PrivateDNSZoneVirtualNetworkLinkList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateDNSZoneVirtualNetworkLink_Kind           = "PrivateDNSZoneVirtualNetworkLink"
+	PrivateDNSZoneVirtualNetworkLink_GroupKind      = PrivateDNSZoneVirtualNetworkLink_Kind + "." + CRDGroup
+	PrivateDNSZoneVirtualNetworkLink_KindAPIVersion = PrivateDNSZoneVirtualNetworkLink_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateDNSZoneVirtualNetworkLink `json:"items"`
-}
+var PrivateDNSZoneVirtualNetworkLink_GroupVersionKind = CRDGroupVersion.WithKind(PrivateDNSZoneVirtualNetworkLink_Kind)
 
-// PrivateDNSZoneVirtualNetworkLinkSpec is the wanted state.
-type PrivateDNSZoneVirtualNetworkLinkSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateDNSZoneVirtualNetworkLinkParameters     `json:"forProvider"`
-	InitProvider PrivateDNSZoneVirtualNetworkLinkInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateDNSZoneVirtualNetworkLinkStatus is the observed state.
-type PrivateDNSZoneVirtualNetworkLinkStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateDNSZoneVirtualNetworkLinkObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateDNSZoneVirtualNetworkLinkList   managed.List[PrivateDNSZoneVirtualNetworkLink]
+	PrivateDNSZoneVirtualNetworkLinkSpec   = namespaced.Spec[PrivateDNSZoneVirtualNetworkLinkParameters, PrivateDNSZoneVirtualNetworkLinkInitParameters]
+	PrivateDNSZoneVirtualNetworkLinkStatus = managed.Status[PrivateDNSZoneVirtualNetworkLinkObservation]
+)
 
 type PrivateDNSZoneVirtualNetworkLinkParameters struct {
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network. Can't change once the resource exists.
-	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitempty"`
-	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitempty"`
+	PrivateDNSZoneID         *string                        `json:"privateDnsZoneId,omitzero"`
+	PrivateDNSZoneIDRef      *reference.NamespacedReference `json:"privateDnsZoneIdRef,omitzero"`
+	PrivateDNSZoneIDSelector *reference.NamespacedSelector  `json:"privateDnsZoneIdSelector,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	PrivateDNSZoneName         *string                        `json:"privateDnsZoneName,omitempty"`
-	PrivateDNSZoneNameRef      *reference.NamespacedReference `json:"privateDnsZoneNameRef,omitempty"`
-	PrivateDNSZoneNameSelector *reference.NamespacedSelector  `json:"privateDnsZoneNameSelector,omitempty"`
+	PrivateDNSZoneName         *string                        `json:"privateDnsZoneName,omitzero"`
+	PrivateDNSZoneNameRef      *reference.NamespacedReference `json:"privateDnsZoneNameRef,omitzero"`
+	PrivateDNSZoneNameSelector *reference.NamespacedSelector  `json:"privateDnsZoneNameSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	RegistrationEnabled *bool `json:"registrationEnabled,omitempty"`
+	RegistrationEnabled *bool `json:"registrationEnabled,omitzero"`
 	// Optional. One of "Default", "NxDomainRedirect". If unset, Azure chooses.
-	ResolutionPolicy *string `json:"resolutionPolicy,omitempty"`
+	ResolutionPolicy *string `json:"resolutionPolicy,omitzero"`
 	// Deprecated: use privateDnsZoneId.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitempty"`
+	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type PrivateDNSZoneVirtualNetworkLinkInitParameters struct {
-	RegistrationEnabled      *bool                          `json:"registrationEnabled,omitempty"`
-	ResolutionPolicy         *string                        `json:"resolutionPolicy,omitempty"`
-	Tags                     map[string]*string             `json:"tags,omitempty"`
-	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitempty"`
-	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitempty"`
-	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitempty"`
+	RegistrationEnabled      *bool                          `json:"registrationEnabled,omitzero"`
+	ResolutionPolicy         *string                        `json:"resolutionPolicy,omitzero"`
+	Tags                     map[string]string              `json:"tags,omitzero"`
+	VirtualNetworkID         *string                        `json:"virtualNetworkId,omitzero"`
+	VirtualNetworkIDRef      *reference.NamespacedReference `json:"virtualNetworkIdRef,omitzero"`
+	VirtualNetworkIDSelector *reference.NamespacedSelector  `json:"virtualNetworkIdSelector,omitzero"`
 }
 
 type PrivateDNSZoneVirtualNetworkLinkObservation struct {
-	ID                  *string            `json:"id,omitempty"`
-	PrivateDNSZoneID    *string            `json:"privateDnsZoneId,omitempty"`
-	PrivateDNSZoneName  *string            `json:"privateDnsZoneName,omitempty"`
-	RegistrationEnabled *bool              `json:"registrationEnabled,omitempty"`
-	ResolutionPolicy    *string            `json:"resolutionPolicy,omitempty"`
-	ResourceGroupName   *string            `json:"resourceGroupName,omitempty"`
-	Tags                map[string]*string `json:"tags,omitempty"`
-	VirtualNetworkID    *string            `json:"virtualNetworkId,omitempty"`
+	ID               *string `json:"id,omitzero"`
+	PrivateDNSZoneID *string `json:"privateDnsZoneId,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	PrivateDNSZoneName  *string `json:"privateDnsZoneName,omitzero"`
+	RegistrationEnabled *bool   `json:"registrationEnabled,omitzero"`
+	ResolutionPolicy    *string `json:"resolutionPolicy,omitzero"`
+	// Deprecated: use privateDnsZoneId.
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	VirtualNetworkID  *string           `json:"virtualNetworkId,omitzero"`
+}
+
+func (o *PrivateDNSZoneVirtualNetworkLink) DeepCopy() *PrivateDNSZoneVirtualNetworkLink {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateDNSZoneVirtualNetworkLink) DeepCopyInto(out *PrivateDNSZoneVirtualNetworkLink) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateDNSZoneVirtualNetworkLink) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateDNSZoneVirtualNetworkLinkList) DeepCopy() *PrivateDNSZoneVirtualNetworkLinkList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateDNSZoneVirtualNetworkLinkList) DeepCopyInto(out *PrivateDNSZoneVirtualNetworkLinkList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateDNSZoneVirtualNetworkLinkList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateDNSZoneVirtualNetworkLinkList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

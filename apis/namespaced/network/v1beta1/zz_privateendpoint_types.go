@@ -3,208 +3,185 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateEndpoint manages what azurerm calls azurerm_private_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateEndpointSpec   `json:"spec"`
-	Status PrivateEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateEndpointParameters, PrivateEndpointInitParameters] `json:"spec"`
+	managed.Status[PrivateEndpointObservation]                                `json:"status,omitzero"`
 }
 
-// PrivateEndpointList is a list of PrivateEndpoint.
-//
-// +kubebuilder:object:root=true
-type PrivateEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateEndpoint_Kind           = "PrivateEndpoint"
+	PrivateEndpoint_GroupKind      = PrivateEndpoint_Kind + "." + CRDGroup
+	PrivateEndpoint_KindAPIVersion = PrivateEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateEndpoint `json:"items"`
-}
+var PrivateEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(PrivateEndpoint_Kind)
 
-// PrivateEndpointSpec is the wanted state.
-type PrivateEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateEndpointParameters     `json:"forProvider"`
-	InitProvider PrivateEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateEndpointStatus is the observed state.
-type PrivateEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateEndpointList                                    managed.List[PrivateEndpoint]
+	PrivateEndpointSpec                                    = namespaced.Spec[PrivateEndpointParameters, PrivateEndpointInitParameters]
+	PrivateEndpointStatus                                  = managed.Status[PrivateEndpointObservation]
+	PrivateEndpointInitParameters_IPConfiguration          = PrivateEndpointParameters_IPConfiguration
+	PrivateEndpointInitParameters_PrivateDNSZoneGroup      = PrivateEndpointParameters_PrivateDNSZoneGroup
+	PrivateEndpointInitParameters_PrivateServiceConnection = PrivateEndpointParameters_PrivateServiceConnection
+)
 
 type PrivateEndpointParameters struct {
 	// Optional. Can't change once the resource exists.
-	CustomNetworkInterfaceName *string `json:"customNetworkInterfaceName,omitempty"`
+	CustomNetworkInterfaceName *string `json:"customNetworkInterfaceName,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Optional.
-	IPConfiguration []PrivateEndpoint_IPConfigurationParameters `json:"ipConfiguration,omitempty"`
+	IPConfiguration []PrivateEndpointParameters_IPConfiguration `json:"ipConfiguration,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	PrivateDNSZoneGroup *PrivateEndpoint_PrivateDNSZoneGroupParameters `json:"privateDnsZoneGroup,omitempty"`
+	PrivateDNSZoneGroup *PrivateEndpointParameters_PrivateDNSZoneGroup `json:"privateDnsZoneGroup,omitzero"`
 	// Required.
-	PrivateServiceConnection *PrivateEndpoint_PrivateServiceConnectionParameters `json:"privateServiceConnection,omitempty"`
+	PrivateServiceConnection *PrivateEndpointParameters_PrivateServiceConnection `json:"privateServiceConnection,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type PrivateEndpoint_IPConfigurationParameters struct {
+type PrivateEndpointParameters_IPConfiguration struct {
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	MemberName *string `json:"memberName,omitempty"`
+	MemberName *string `json:"memberName,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. Can't change once the resource exists.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SubresourceName *string `json:"subresourceName,omitempty"`
+	SubresourceName *string `json:"subresourceName,omitzero"`
 }
 
-type PrivateEndpoint_PrivateDNSZoneGroupParameters struct {
+type PrivateEndpointParameters_PrivateDNSZoneGroup struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a PrivateDNSZone in provider-azure-network.
-	PrivateDNSZoneIds         []*string                       `json:"privateDnsZoneIds,omitempty"`
-	PrivateDNSZoneIdsRefs     []reference.NamespacedReference `json:"privateDnsZoneIdsRefs,omitempty"`
-	PrivateDNSZoneIdsSelector *reference.NamespacedSelector   `json:"privateDnsZoneIdsSelector,omitempty"`
+	PrivateDNSZoneIds         []string                        `json:"privateDnsZoneIds,omitzero"`
+	PrivateDNSZoneIdsRefs     []reference.NamespacedReference `json:"privateDnsZoneIdsRefs,omitzero"`
+	PrivateDNSZoneIdsSelector *reference.NamespacedSelector   `json:"privateDnsZoneIdsSelector,omitzero"`
 }
 
-type PrivateEndpoint_PrivateServiceConnectionParameters struct {
+type PrivateEndpointParameters_PrivateServiceConnection struct {
 	// Required. Can't change once the resource exists.
-	IsManualConnection *bool `json:"isManualConnection,omitempty"`
+	IsManualConnection *bool `json:"isManualConnection,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. Set exactly one of privateServiceConnection.privateConnectionResourceAlias, privateServiceConnection.privateConnectionResourceId. Can't change once the resource exists.
-	PrivateConnectionResourceAlias *string `json:"privateConnectionResourceAlias,omitempty"`
+	PrivateConnectionResourceAlias *string `json:"privateConnectionResourceAlias,omitzero"`
 	// Optional. Set exactly one of privateServiceConnection.privateConnectionResourceAlias, privateServiceConnection.privateConnectionResourceId. A reference takes the ID of a PrivateLinkService in provider-azure-network. Can't change once the resource exists.
-	PrivateConnectionResourceID         *string                        `json:"privateConnectionResourceId,omitempty"`
-	PrivateConnectionResourceIDRef      *reference.NamespacedReference `json:"privateConnectionResourceIdRef,omitempty"`
-	PrivateConnectionResourceIDSelector *reference.NamespacedSelector  `json:"privateConnectionResourceIdSelector,omitempty"`
+	PrivateConnectionResourceID         *string                        `json:"privateConnectionResourceId,omitzero"`
+	PrivateConnectionResourceIDRef      *reference.NamespacedReference `json:"privateConnectionResourceIdRef,omitzero"`
+	PrivateConnectionResourceIDSelector *reference.NamespacedSelector  `json:"privateConnectionResourceIdSelector,omitzero"`
 	// Optional.
-	RequestMessage *string `json:"requestMessage,omitempty"`
+	RequestMessage *string `json:"requestMessage,omitzero"`
 	// Optional. Can't change once the resource exists.
-	SubresourceNames []*string `json:"subresourceNames,omitempty"`
+	SubresourceNames []string `json:"subresourceNames,omitzero"`
 }
 
 type PrivateEndpointInitParameters struct {
-	CustomNetworkInterfaceName *string                                                 `json:"customNetworkInterfaceName,omitempty"`
-	EdgeZone                   *string                                                 `json:"edgeZone,omitempty"`
-	IPConfiguration            []PrivateEndpoint_IPConfigurationInitParameters         `json:"ipConfiguration,omitempty"`
-	Location                   *string                                                 `json:"location,omitempty"`
-	PrivateDNSZoneGroup        *PrivateEndpoint_PrivateDNSZoneGroupInitParameters      `json:"privateDnsZoneGroup,omitempty"`
-	PrivateServiceConnection   *PrivateEndpoint_PrivateServiceConnectionInitParameters `json:"privateServiceConnection,omitempty"`
-	SubnetID                   *string                                                 `json:"subnetId,omitempty"`
-	SubnetIDRef                *reference.NamespacedReference                          `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector           *reference.NamespacedSelector                           `json:"subnetIdSelector,omitempty"`
-	Tags                       map[string]*string                                      `json:"tags,omitempty"`
-}
-
-type PrivateEndpoint_IPConfigurationInitParameters struct {
-	MemberName       *string `json:"memberName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
-	SubresourceName  *string `json:"subresourceName,omitempty"`
-}
-
-type PrivateEndpoint_PrivateDNSZoneGroupInitParameters struct {
-	Name                      *string                         `json:"name,omitempty"`
-	PrivateDNSZoneIds         []*string                       `json:"privateDnsZoneIds,omitempty"`
-	PrivateDNSZoneIdsRefs     []reference.NamespacedReference `json:"privateDnsZoneIdsRefs,omitempty"`
-	PrivateDNSZoneIdsSelector *reference.NamespacedSelector   `json:"privateDnsZoneIdsSelector,omitempty"`
-}
-
-type PrivateEndpoint_PrivateServiceConnectionInitParameters struct {
-	IsManualConnection                  *bool                          `json:"isManualConnection,omitempty"`
-	Name                                *string                        `json:"name,omitempty"`
-	PrivateConnectionResourceAlias      *string                        `json:"privateConnectionResourceAlias,omitempty"`
-	PrivateConnectionResourceID         *string                        `json:"privateConnectionResourceId,omitempty"`
-	PrivateConnectionResourceIDRef      *reference.NamespacedReference `json:"privateConnectionResourceIdRef,omitempty"`
-	PrivateConnectionResourceIDSelector *reference.NamespacedSelector  `json:"privateConnectionResourceIdSelector,omitempty"`
-	RequestMessage                      *string                        `json:"requestMessage,omitempty"`
-	SubresourceNames                    []*string                      `json:"subresourceNames,omitempty"`
+	CustomNetworkInterfaceName *string                                                 `json:"customNetworkInterfaceName,omitzero"`
+	EdgeZone                   *string                                                 `json:"edgeZone,omitzero"`
+	IPConfiguration            []PrivateEndpointInitParameters_IPConfiguration         `json:"ipConfiguration,omitzero"`
+	Location                   *string                                                 `json:"location,omitzero"`
+	PrivateDNSZoneGroup        *PrivateEndpointInitParameters_PrivateDNSZoneGroup      `json:"privateDnsZoneGroup,omitzero"`
+	PrivateServiceConnection   *PrivateEndpointInitParameters_PrivateServiceConnection `json:"privateServiceConnection,omitzero"`
+	SubnetID                   *string                                                 `json:"subnetId,omitzero"`
+	SubnetIDRef                *reference.NamespacedReference                          `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector           *reference.NamespacedSelector                           `json:"subnetIdSelector,omitzero"`
+	Tags                       map[string]string                                       `json:"tags,omitzero"`
 }
 
 type PrivateEndpointObservation struct {
-	CustomDNSConfigs           []PrivateEndpoint_CustomDNSConfigsObservation        `json:"customDnsConfigs,omitempty"`
-	CustomNetworkInterfaceName *string                                              `json:"customNetworkInterfaceName,omitempty"`
-	EdgeZone                   *string                                              `json:"edgeZone,omitempty"`
-	ID                         *string                                              `json:"id,omitempty"`
-	IPConfiguration            []PrivateEndpoint_IPConfigurationObservation         `json:"ipConfiguration,omitempty"`
-	Location                   *string                                              `json:"location,omitempty"`
-	NetworkInterface           []PrivateEndpoint_NetworkInterfaceObservation        `json:"networkInterface,omitempty"`
-	PrivateDNSZoneConfigs      []PrivateEndpoint_PrivateDNSZoneConfigsObservation   `json:"privateDnsZoneConfigs,omitempty"`
-	PrivateDNSZoneGroup        *PrivateEndpoint_PrivateDNSZoneGroupObservation      `json:"privateDnsZoneGroup,omitempty"`
-	PrivateServiceConnection   *PrivateEndpoint_PrivateServiceConnectionObservation `json:"privateServiceConnection,omitempty"`
-	ResourceGroupName          *string                                              `json:"resourceGroupName,omitempty"`
-	SubnetID                   *string                                              `json:"subnetId,omitempty"`
-	Tags                       map[string]*string                                   `json:"tags,omitempty"`
+	CustomDNSConfigs           []PrivateEndpointObservation_CustomDNSConfigs        `json:"customDnsConfigs,omitzero"`
+	CustomNetworkInterfaceName *string                                              `json:"customNetworkInterfaceName,omitzero"`
+	EdgeZone                   *string                                              `json:"edgeZone,omitzero"`
+	ID                         *string                                              `json:"id,omitzero"`
+	IPConfiguration            []PrivateEndpointObservation_IPConfiguration         `json:"ipConfiguration,omitzero"`
+	Location                   *string                                              `json:"location,omitzero"`
+	NetworkInterface           []PrivateEndpointObservation_NetworkInterface        `json:"networkInterface,omitzero"`
+	PrivateDNSZoneConfigs      []PrivateEndpointObservation_PrivateDNSZoneConfigs   `json:"privateDnsZoneConfigs,omitzero"`
+	PrivateDNSZoneGroup        *PrivateEndpointObservation_PrivateDNSZoneGroup      `json:"privateDnsZoneGroup,omitzero"`
+	PrivateServiceConnection   *PrivateEndpointObservation_PrivateServiceConnection `json:"privateServiceConnection,omitzero"`
+	ResourceGroupName          *string                                              `json:"resourceGroupName,omitzero"`
+	SubnetID                   *string                                              `json:"subnetId,omitzero"`
+	Tags                       map[string]string                                    `json:"tags,omitzero"`
 }
 
-type PrivateEndpoint_CustomDNSConfigsObservation struct {
-	Fqdn        *string   `json:"fqdn,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
+type PrivateEndpointObservation_CustomDNSConfigs struct {
+	Fqdn        *string  `json:"fqdn,omitzero"`
+	IPAddresses []string `json:"ipAddresses,omitzero"`
 }
 
-type PrivateEndpoint_IPConfigurationObservation struct {
-	MemberName       *string `json:"memberName,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
-	SubresourceName  *string `json:"subresourceName,omitempty"`
+type PrivateEndpointObservation_IPConfiguration struct {
+	MemberName       *string `json:"memberName,omitzero"`
+	Name             *string `json:"name,omitzero"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
+	SubresourceName  *string `json:"subresourceName,omitzero"`
 }
 
-type PrivateEndpoint_NetworkInterfaceObservation struct {
-	ID   *string `json:"id,omitempty"`
-	Name *string `json:"name,omitempty"`
+type PrivateEndpointObservation_NetworkInterface struct {
+	ID   *string `json:"id,omitzero"`
+	Name *string `json:"name,omitzero"`
 }
 
-type PrivateEndpoint_PrivateDNSZoneConfigsObservation struct {
-	ID               *string                                                       `json:"id,omitempty"`
-	Name             *string                                                       `json:"name,omitempty"`
-	PrivateDNSZoneID *string                                                       `json:"privateDnsZoneId,omitempty"`
-	RecordSets       []PrivateEndpoint_PrivateDNSZoneConfigs_RecordSetsObservation `json:"recordSets,omitempty"`
+type PrivateEndpointObservation_PrivateDNSZoneConfigs struct {
+	ID               *string                                                       `json:"id,omitzero"`
+	Name             *string                                                       `json:"name,omitzero"`
+	PrivateDNSZoneID *string                                                       `json:"privateDnsZoneId,omitzero"`
+	RecordSets       []PrivateEndpointObservation_PrivateDNSZoneConfigs_RecordSets `json:"recordSets,omitzero"`
 }
 
-type PrivateEndpoint_PrivateDNSZoneConfigs_RecordSetsObservation struct {
-	Fqdn        *string   `json:"fqdn,omitempty"`
-	IPAddresses []*string `json:"ipAddresses,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-	TTL         *float64  `json:"ttl,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type PrivateEndpointObservation_PrivateDNSZoneConfigs_RecordSets struct {
+	Fqdn        *string  `json:"fqdn,omitzero"`
+	IPAddresses []string `json:"ipAddresses,omitzero"`
+	Name        *string  `json:"name,omitzero"`
+	TTL         *float64 `json:"ttl,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type PrivateEndpoint_PrivateDNSZoneGroupObservation struct {
-	ID                *string   `json:"id,omitempty"`
-	Name              *string   `json:"name,omitempty"`
-	PrivateDNSZoneIds []*string `json:"privateDnsZoneIds,omitempty"`
+type PrivateEndpointObservation_PrivateDNSZoneGroup struct {
+	ID                *string  `json:"id,omitzero"`
+	Name              *string  `json:"name,omitzero"`
+	PrivateDNSZoneIds []string `json:"privateDnsZoneIds,omitzero"`
 }
 
-type PrivateEndpoint_PrivateServiceConnectionObservation struct {
-	IsManualConnection             *bool     `json:"isManualConnection,omitempty"`
-	Name                           *string   `json:"name,omitempty"`
-	PrivateConnectionResourceAlias *string   `json:"privateConnectionResourceAlias,omitempty"`
-	PrivateConnectionResourceID    *string   `json:"privateConnectionResourceId,omitempty"`
-	PrivateIPAddress               *string   `json:"privateIpAddress,omitempty"`
-	RequestMessage                 *string   `json:"requestMessage,omitempty"`
-	SubresourceNames               []*string `json:"subresourceNames,omitempty"`
+type PrivateEndpointObservation_PrivateServiceConnection struct {
+	IsManualConnection             *bool    `json:"isManualConnection,omitzero"`
+	Name                           *string  `json:"name,omitzero"`
+	PrivateConnectionResourceAlias *string  `json:"privateConnectionResourceAlias,omitzero"`
+	PrivateConnectionResourceID    *string  `json:"privateConnectionResourceId,omitzero"`
+	PrivateIPAddress               *string  `json:"privateIpAddress,omitzero"`
+	RequestMessage                 *string  `json:"requestMessage,omitzero"`
+	SubresourceNames               []string `json:"subresourceNames,omitzero"`
 }
+
+func (o *PrivateEndpoint) DeepCopy() *PrivateEndpoint                { return managed.DeepCopy(o) }
+func (o *PrivateEndpoint) DeepCopyInto(out *PrivateEndpoint)         { *out = *o.DeepCopy() }
+func (o *PrivateEndpoint) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *PrivateEndpointList) DeepCopy() *PrivateEndpointList        { return managed.DeepCopy(l) }
+func (l *PrivateEndpointList) DeepCopyInto(out *PrivateEndpointList) { *out = *l.DeepCopy() }
+func (l *PrivateEndpointList) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(l) }
+func (l *PrivateEndpointList) GetItems() []resource.Managed          { return methods.GetItems(l.Items) }

@@ -3,70 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PrivateEndpointApplicationSecurityGroupAssociation manages what azurerm calls azurerm_private_endpoint_application_security_group_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/private_endpoint_application_security_group_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type PrivateEndpointApplicationSecurityGroupAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PrivateEndpointApplicationSecurityGroupAssociationSpec   `json:"spec"`
-	Status PrivateEndpointApplicationSecurityGroupAssociationStatus `json:"status,omitzero"`
+	namespaced.Spec[PrivateEndpointApplicationSecurityGroupAssociationParameters, PrivateEndpointApplicationSecurityGroupAssociationInitParameters] `json:"spec"`
+	managed.Status[PrivateEndpointApplicationSecurityGroupAssociationObservation]                                                                   `json:"status,omitzero"`
 }
 
-// PrivateEndpointApplicationSecurityGroupAssociationList is a list of PrivateEndpointApplicationSecurityGroupAssociation.
-//
-// +kubebuilder:object:root=true
-type PrivateEndpointApplicationSecurityGroupAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PrivateEndpointApplicationSecurityGroupAssociation_Kind           = "PrivateEndpointApplicationSecurityGroupAssociation"
+	PrivateEndpointApplicationSecurityGroupAssociation_GroupKind      = PrivateEndpointApplicationSecurityGroupAssociation_Kind + "." + CRDGroup
+	PrivateEndpointApplicationSecurityGroupAssociation_KindAPIVersion = PrivateEndpointApplicationSecurityGroupAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []PrivateEndpointApplicationSecurityGroupAssociation `json:"items"`
-}
+var PrivateEndpointApplicationSecurityGroupAssociation_GroupVersionKind = CRDGroupVersion.WithKind(PrivateEndpointApplicationSecurityGroupAssociation_Kind)
 
-// PrivateEndpointApplicationSecurityGroupAssociationSpec is the wanted state.
-type PrivateEndpointApplicationSecurityGroupAssociationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PrivateEndpointApplicationSecurityGroupAssociationParameters     `json:"forProvider"`
-	InitProvider PrivateEndpointApplicationSecurityGroupAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// PrivateEndpointApplicationSecurityGroupAssociationStatus is the observed state.
-type PrivateEndpointApplicationSecurityGroupAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PrivateEndpointApplicationSecurityGroupAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	PrivateEndpointApplicationSecurityGroupAssociationList           managed.List[PrivateEndpointApplicationSecurityGroupAssociation]
+	PrivateEndpointApplicationSecurityGroupAssociationSpec           = namespaced.Spec[PrivateEndpointApplicationSecurityGroupAssociationParameters, PrivateEndpointApplicationSecurityGroupAssociationInitParameters]
+	PrivateEndpointApplicationSecurityGroupAssociationStatus         = managed.Status[PrivateEndpointApplicationSecurityGroupAssociationObservation]
+	PrivateEndpointApplicationSecurityGroupAssociationInitParameters = PrivateEndpointApplicationSecurityGroupAssociationParameters
+)
 
 type PrivateEndpointApplicationSecurityGroupAssociationParameters struct {
 	// Required. A reference takes the ID of a ApplicationSecurityGroup in provider-azure-network. Can't change once the resource exists.
-	ApplicationSecurityGroupID         *string                        `json:"applicationSecurityGroupId,omitempty"`
-	ApplicationSecurityGroupIDRef      *reference.NamespacedReference `json:"applicationSecurityGroupIdRef,omitempty"`
-	ApplicationSecurityGroupIDSelector *reference.NamespacedSelector  `json:"applicationSecurityGroupIdSelector,omitempty"`
+	ApplicationSecurityGroupID         *string                        `json:"applicationSecurityGroupId,omitzero"`
+	ApplicationSecurityGroupIDRef      *reference.NamespacedReference `json:"applicationSecurityGroupIdRef,omitzero"`
+	ApplicationSecurityGroupIDSelector *reference.NamespacedSelector  `json:"applicationSecurityGroupIdSelector,omitzero"`
 	// Required. A reference takes the ID of a PrivateEndpoint in provider-azure-network. Can't change once the resource exists.
-	PrivateEndpointID         *string                        `json:"privateEndpointId,omitempty"`
-	PrivateEndpointIDRef      *reference.NamespacedReference `json:"privateEndpointIdRef,omitempty"`
-	PrivateEndpointIDSelector *reference.NamespacedSelector  `json:"privateEndpointIdSelector,omitempty"`
-}
-
-type PrivateEndpointApplicationSecurityGroupAssociationInitParameters struct {
-	ApplicationSecurityGroupID         *string                        `json:"applicationSecurityGroupId,omitempty"`
-	ApplicationSecurityGroupIDRef      *reference.NamespacedReference `json:"applicationSecurityGroupIdRef,omitempty"`
-	ApplicationSecurityGroupIDSelector *reference.NamespacedSelector  `json:"applicationSecurityGroupIdSelector,omitempty"`
-	PrivateEndpointID                  *string                        `json:"privateEndpointId,omitempty"`
-	PrivateEndpointIDRef               *reference.NamespacedReference `json:"privateEndpointIdRef,omitempty"`
-	PrivateEndpointIDSelector          *reference.NamespacedSelector  `json:"privateEndpointIdSelector,omitempty"`
+	PrivateEndpointID         *string                        `json:"privateEndpointId,omitzero"`
+	PrivateEndpointIDRef      *reference.NamespacedReference `json:"privateEndpointIdRef,omitzero"`
+	PrivateEndpointIDSelector *reference.NamespacedSelector  `json:"privateEndpointIdSelector,omitzero"`
 }
 
 type PrivateEndpointApplicationSecurityGroupAssociationObservation struct {
-	ApplicationSecurityGroupID *string `json:"applicationSecurityGroupId,omitempty"`
-	ID                         *string `json:"id,omitempty"`
-	PrivateEndpointID          *string `json:"privateEndpointId,omitempty"`
+	ApplicationSecurityGroupID *string `json:"applicationSecurityGroupId,omitzero"`
+	ID                         *string `json:"id,omitzero"`
+	PrivateEndpointID          *string `json:"privateEndpointId,omitzero"`
+}
+
+func (o *PrivateEndpointApplicationSecurityGroupAssociation) DeepCopy() *PrivateEndpointApplicationSecurityGroupAssociation {
+	return managed.DeepCopy(o)
+}
+func (o *PrivateEndpointApplicationSecurityGroupAssociation) DeepCopyInto(out *PrivateEndpointApplicationSecurityGroupAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *PrivateEndpointApplicationSecurityGroupAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *PrivateEndpointApplicationSecurityGroupAssociationList) DeepCopy() *PrivateEndpointApplicationSecurityGroupAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *PrivateEndpointApplicationSecurityGroupAssociationList) DeepCopyInto(out *PrivateEndpointApplicationSecurityGroupAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *PrivateEndpointApplicationSecurityGroupAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *PrivateEndpointApplicationSecurityGroupAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

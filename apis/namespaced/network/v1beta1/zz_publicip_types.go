@@ -3,133 +3,132 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PublicIP manages what azurerm calls azurerm_public_ip. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/public_ip.html.markdown
-//
-// +kubebuilder:object:root=true
 type PublicIP struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PublicIPSpec   `json:"spec"`
-	Status PublicIPStatus `json:"status,omitzero"`
+	namespaced.Spec[PublicIPParameters, PublicIPInitParameters] `json:"spec"`
+	managed.Status[PublicIPObservation]                         `json:"status,omitzero"`
 }
 
-// PublicIPList is a list of PublicIP.
-//
-// +kubebuilder:object:root=true
-type PublicIPList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PublicIP_Kind           = "PublicIP"
+	PublicIP_GroupKind      = PublicIP_Kind + "." + CRDGroup
+	PublicIP_KindAPIVersion = PublicIP_GroupKind + "/" + CRDVersion
+)
 
-	Items []PublicIP `json:"items"`
-}
+var PublicIP_GroupVersionKind = CRDGroupVersion.WithKind(PublicIP_Kind)
 
-// PublicIPSpec is the wanted state.
-type PublicIPSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PublicIPParameters     `json:"forProvider"`
-	InitProvider PublicIPInitParameters `json:"initProvider,omitzero"`
-}
-
-// PublicIPStatus is the observed state.
-type PublicIPStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PublicIPObservation `json:"atProvider,omitzero"`
-}
+type (
+	PublicIPList   managed.List[PublicIP]
+	PublicIPSpec   = namespaced.Spec[PublicIPParameters, PublicIPInitParameters]
+	PublicIPStatus = managed.Status[PublicIPObservation]
+)
 
 type PublicIPParameters struct {
 	// Required. One of "Dynamic", "Static".
-	AllocationMethod *string `json:"allocationMethod,omitempty"`
+	AllocationMethod *string `json:"allocationMethod,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "VirtualNetworkInherited". A new resource defaults to "VirtualNetworkInherited".
-	DdosProtectionMode *string `json:"ddosProtectionMode,omitempty"`
+	DdosProtectionMode *string `json:"ddosProtectionMode,omitzero"`
 	// Optional. A reference takes the ID of a DDoSProtectionPlan in provider-azure-network.
-	DdosProtectionPlanID         *string                        `json:"ddosProtectionPlanId,omitempty"`
-	DdosProtectionPlanIDRef      *reference.NamespacedReference `json:"ddosProtectionPlanIdRef,omitempty"`
-	DdosProtectionPlanIDSelector *reference.NamespacedSelector  `json:"ddosProtectionPlanIdSelector,omitempty"`
+	DdosProtectionPlanID         *string                        `json:"ddosProtectionPlanId,omitzero"`
+	DdosProtectionPlanIDRef      *reference.NamespacedReference `json:"ddosProtectionPlanIdRef,omitzero"`
+	DdosProtectionPlanIDSelector *reference.NamespacedSelector  `json:"ddosProtectionPlanIdSelector,omitzero"`
 	// Optional.
-	DomainNameLabel *string `json:"domainNameLabel,omitempty"`
+	DomainNameLabel *string `json:"domainNameLabel,omitzero"`
 	// Optional. One of "NoReuse", "ResourceGroupReuse", "SubscriptionReuse", "TenantReuse".
-	DomainNameLabelScope *string `json:"domainNameLabelScope,omitempty"`
+	DomainNameLabelScope *string `json:"domainNameLabelScope,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Optional. A new resource defaults to 4.
-	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitempty"`
+	IdleTimeoutInMinutes *float64 `json:"idleTimeoutInMinutes,omitzero"`
 	// Optional. Can't change once the resource exists.
-	IPTags map[string]*string `json:"ipTags,omitempty"`
+	IPTags map[string]string `json:"ipTags,omitzero"`
 	// Optional. One of "IPv4", "IPv6". A new resource defaults to "IPv4". Can't change once the resource exists.
-	IPVersion *string `json:"ipVersion,omitempty"`
+	IPVersion *string `json:"ipVersion,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A reference takes the ID of a PublicIPPrefix in provider-azure-network. Can't change once the resource exists.
-	PublicIPPrefixID         *string                        `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef      *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitempty"`
+	PublicIPPrefixID         *string                        `json:"publicIpPrefixId,omitzero"`
+	PublicIPPrefixIDRef      *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitzero"`
+	PublicIPPrefixIDSelector *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	ReverseFqdn *string `json:"reverseFqdn,omitempty"`
+	ReverseFqdn *string `json:"reverseFqdn,omitzero"`
 	// Optional. One of "Basic", "Standard", "StandardV2". A new resource defaults to "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional. One of "Global", "Regional". A new resource defaults to "Regional". Can't change once the resource exists.
-	SkuTier *string `json:"skuTier,omitempty"`
+	SkuTier *string `json:"skuTier,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
 type PublicIPInitParameters struct {
-	AllocationMethod             *string                        `json:"allocationMethod,omitempty"`
-	DdosProtectionMode           *string                        `json:"ddosProtectionMode,omitempty"`
-	DdosProtectionPlanID         *string                        `json:"ddosProtectionPlanId,omitempty"`
-	DdosProtectionPlanIDRef      *reference.NamespacedReference `json:"ddosProtectionPlanIdRef,omitempty"`
-	DdosProtectionPlanIDSelector *reference.NamespacedSelector  `json:"ddosProtectionPlanIdSelector,omitempty"`
-	DomainNameLabel              *string                        `json:"domainNameLabel,omitempty"`
-	DomainNameLabelScope         *string                        `json:"domainNameLabelScope,omitempty"`
-	EdgeZone                     *string                        `json:"edgeZone,omitempty"`
-	IdleTimeoutInMinutes         *float64                       `json:"idleTimeoutInMinutes,omitempty"`
-	IPTags                       map[string]*string             `json:"ipTags,omitempty"`
-	IPVersion                    *string                        `json:"ipVersion,omitempty"`
-	Location                     *string                        `json:"location,omitempty"`
-	PublicIPPrefixID             *string                        `json:"publicIpPrefixId,omitempty"`
-	PublicIPPrefixIDRef          *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitempty"`
-	PublicIPPrefixIDSelector     *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitempty"`
-	ReverseFqdn                  *string                        `json:"reverseFqdn,omitempty"`
-	Sku                          *string                        `json:"sku,omitempty"`
-	SkuTier                      *string                        `json:"skuTier,omitempty"`
-	Tags                         map[string]*string             `json:"tags,omitempty"`
-	Zones                        []*string                      `json:"zones,omitempty"`
+	AllocationMethod             *string                        `json:"allocationMethod,omitzero"`
+	DdosProtectionMode           *string                        `json:"ddosProtectionMode,omitzero"`
+	DdosProtectionPlanID         *string                        `json:"ddosProtectionPlanId,omitzero"`
+	DdosProtectionPlanIDRef      *reference.NamespacedReference `json:"ddosProtectionPlanIdRef,omitzero"`
+	DdosProtectionPlanIDSelector *reference.NamespacedSelector  `json:"ddosProtectionPlanIdSelector,omitzero"`
+	DomainNameLabel              *string                        `json:"domainNameLabel,omitzero"`
+	DomainNameLabelScope         *string                        `json:"domainNameLabelScope,omitzero"`
+	EdgeZone                     *string                        `json:"edgeZone,omitzero"`
+	IdleTimeoutInMinutes         *float64                       `json:"idleTimeoutInMinutes,omitzero"`
+	IPTags                       map[string]string              `json:"ipTags,omitzero"`
+	IPVersion                    *string                        `json:"ipVersion,omitzero"`
+	Location                     *string                        `json:"location,omitzero"`
+	PublicIPPrefixID             *string                        `json:"publicIpPrefixId,omitzero"`
+	PublicIPPrefixIDRef          *reference.NamespacedReference `json:"publicIpPrefixIdRef,omitzero"`
+	PublicIPPrefixIDSelector     *reference.NamespacedSelector  `json:"publicIpPrefixIdSelector,omitzero"`
+	ReverseFqdn                  *string                        `json:"reverseFqdn,omitzero"`
+	Sku                          *string                        `json:"sku,omitzero"`
+	SkuTier                      *string                        `json:"skuTier,omitzero"`
+	Tags                         map[string]string              `json:"tags,omitzero"`
+	Zones                        []string                       `json:"zones,omitzero"`
 }
 
 type PublicIPObservation struct {
-	AllocationMethod     *string            `json:"allocationMethod,omitempty"`
-	DdosProtectionMode   *string            `json:"ddosProtectionMode,omitempty"`
-	DdosProtectionPlanID *string            `json:"ddosProtectionPlanId,omitempty"`
-	DomainNameLabel      *string            `json:"domainNameLabel,omitempty"`
-	DomainNameLabelScope *string            `json:"domainNameLabelScope,omitempty"`
-	EdgeZone             *string            `json:"edgeZone,omitempty"`
-	Fqdn                 *string            `json:"fqdn,omitempty"`
-	ID                   *string            `json:"id,omitempty"`
-	IdleTimeoutInMinutes *float64           `json:"idleTimeoutInMinutes,omitempty"`
-	IPAddress            *string            `json:"ipAddress,omitempty"`
-	IPTags               map[string]*string `json:"ipTags,omitempty"`
-	IPVersion            *string            `json:"ipVersion,omitempty"`
-	Location             *string            `json:"location,omitempty"`
-	PublicIPPrefixID     *string            `json:"publicIpPrefixId,omitempty"`
-	ResourceGroupName    *string            `json:"resourceGroupName,omitempty"`
-	ReverseFqdn          *string            `json:"reverseFqdn,omitempty"`
-	Sku                  *string            `json:"sku,omitempty"`
-	SkuTier              *string            `json:"skuTier,omitempty"`
-	Tags                 map[string]*string `json:"tags,omitempty"`
-	Zones                []*string          `json:"zones,omitempty"`
+	AllocationMethod     *string           `json:"allocationMethod,omitzero"`
+	DdosProtectionMode   *string           `json:"ddosProtectionMode,omitzero"`
+	DdosProtectionPlanID *string           `json:"ddosProtectionPlanId,omitzero"`
+	DomainNameLabel      *string           `json:"domainNameLabel,omitzero"`
+	DomainNameLabelScope *string           `json:"domainNameLabelScope,omitzero"`
+	EdgeZone             *string           `json:"edgeZone,omitzero"`
+	Fqdn                 *string           `json:"fqdn,omitzero"`
+	ID                   *string           `json:"id,omitzero"`
+	IdleTimeoutInMinutes *float64          `json:"idleTimeoutInMinutes,omitzero"`
+	IPAddress            *string           `json:"ipAddress,omitzero"`
+	IPTags               map[string]string `json:"ipTags,omitzero"`
+	IPVersion            *string           `json:"ipVersion,omitzero"`
+	Location             *string           `json:"location,omitzero"`
+	PublicIPPrefixID     *string           `json:"publicIpPrefixId,omitzero"`
+	ResourceGroupName    *string           `json:"resourceGroupName,omitzero"`
+	ReverseFqdn          *string           `json:"reverseFqdn,omitzero"`
+	Sku                  *string           `json:"sku,omitzero"`
+	SkuTier              *string           `json:"skuTier,omitzero"`
+	Tags                 map[string]string `json:"tags,omitzero"`
+	Zones                []string          `json:"zones,omitzero"`
 }
+
+func (o *PublicIP) DeepCopy() *PublicIP                { return managed.DeepCopy(o) }
+func (o *PublicIP) DeepCopyInto(out *PublicIP)         { *out = *o.DeepCopy() }
+func (o *PublicIP) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *PublicIPList) DeepCopy() *PublicIPList        { return managed.DeepCopy(l) }
+func (l *PublicIPList) DeepCopyInto(out *PublicIPList) { *out = *l.DeepCopy() }
+func (l *PublicIPList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *PublicIPList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

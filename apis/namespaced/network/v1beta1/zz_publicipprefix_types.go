@@ -3,96 +3,95 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // PublicIPPrefix manages what azurerm calls azurerm_public_ip_prefix. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/public_ip_prefix.html.markdown
-//
-// +kubebuilder:object:root=true
 type PublicIPPrefix struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   PublicIPPrefixSpec   `json:"spec"`
-	Status PublicIPPrefixStatus `json:"status,omitzero"`
+	namespaced.Spec[PublicIPPrefixParameters, PublicIPPrefixInitParameters] `json:"spec"`
+	managed.Status[PublicIPPrefixObservation]                               `json:"status,omitzero"`
 }
 
-// PublicIPPrefixList is a list of PublicIPPrefix.
-//
-// +kubebuilder:object:root=true
-type PublicIPPrefixList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	PublicIPPrefix_Kind           = "PublicIPPrefix"
+	PublicIPPrefix_GroupKind      = PublicIPPrefix_Kind + "." + CRDGroup
+	PublicIPPrefix_KindAPIVersion = PublicIPPrefix_GroupKind + "/" + CRDVersion
+)
 
-	Items []PublicIPPrefix `json:"items"`
-}
+var PublicIPPrefix_GroupVersionKind = CRDGroupVersion.WithKind(PublicIPPrefix_Kind)
 
-// PublicIPPrefixSpec is the wanted state.
-type PublicIPPrefixSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  PublicIPPrefixParameters     `json:"forProvider"`
-	InitProvider PublicIPPrefixInitParameters `json:"initProvider,omitzero"`
-}
-
-// PublicIPPrefixStatus is the observed state.
-type PublicIPPrefixStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider PublicIPPrefixObservation `json:"atProvider,omitzero"`
-}
+type (
+	PublicIPPrefixList   managed.List[PublicIPPrefix]
+	PublicIPPrefixSpec   = namespaced.Spec[PublicIPPrefixParameters, PublicIPPrefixInitParameters]
+	PublicIPPrefixStatus = managed.Status[PublicIPPrefixObservation]
+)
 
 type PublicIPPrefixParameters struct {
 	// Optional. A reference takes the ID of a CustomIPPrefix in provider-azure-network. Can't change once the resource exists.
-	CustomIPPrefixID         *string                        `json:"customIpPrefixId,omitempty"`
-	CustomIPPrefixIDRef      *reference.NamespacedReference `json:"customIpPrefixIdRef,omitempty"`
-	CustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"customIpPrefixIdSelector,omitempty"`
+	CustomIPPrefixID         *string                        `json:"customIpPrefixId,omitzero"`
+	CustomIPPrefixIDRef      *reference.NamespacedReference `json:"customIpPrefixIdRef,omitzero"`
+	CustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"customIpPrefixIdSelector,omitzero"`
 	// Optional. One of "IPv4", "IPv6". A new resource defaults to "IPv4". Can't change once the resource exists.
-	IPVersion *string `json:"ipVersion,omitempty"`
+	IPVersion *string `json:"ipVersion,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A new resource defaults to 28. Can't change once the resource exists.
-	PrefixLength *float64 `json:"prefixLength,omitempty"`
+	PrefixLength *float64 `json:"prefixLength,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. One of "Standard", "StandardV2". A new resource defaults to "Standard". Can't change once the resource exists.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional. One of "Global", "Regional". A new resource defaults to "Regional". Can't change once the resource exists.
-	SkuTier *string `json:"skuTier,omitempty"`
+	SkuTier *string `json:"skuTier,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Zones []*string `json:"zones,omitempty"`
+	Zones []string `json:"zones,omitzero"`
 }
 
 type PublicIPPrefixInitParameters struct {
-	CustomIPPrefixID         *string                        `json:"customIpPrefixId,omitempty"`
-	CustomIPPrefixIDRef      *reference.NamespacedReference `json:"customIpPrefixIdRef,omitempty"`
-	CustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"customIpPrefixIdSelector,omitempty"`
-	IPVersion                *string                        `json:"ipVersion,omitempty"`
-	Location                 *string                        `json:"location,omitempty"`
-	PrefixLength             *float64                       `json:"prefixLength,omitempty"`
-	Sku                      *string                        `json:"sku,omitempty"`
-	SkuTier                  *string                        `json:"skuTier,omitempty"`
-	Tags                     map[string]*string             `json:"tags,omitempty"`
-	Zones                    []*string                      `json:"zones,omitempty"`
+	CustomIPPrefixID         *string                        `json:"customIpPrefixId,omitzero"`
+	CustomIPPrefixIDRef      *reference.NamespacedReference `json:"customIpPrefixIdRef,omitzero"`
+	CustomIPPrefixIDSelector *reference.NamespacedSelector  `json:"customIpPrefixIdSelector,omitzero"`
+	IPVersion                *string                        `json:"ipVersion,omitzero"`
+	Location                 *string                        `json:"location,omitzero"`
+	PrefixLength             *float64                       `json:"prefixLength,omitzero"`
+	Sku                      *string                        `json:"sku,omitzero"`
+	SkuTier                  *string                        `json:"skuTier,omitzero"`
+	Tags                     map[string]string              `json:"tags,omitzero"`
+	Zones                    []string                       `json:"zones,omitzero"`
 }
 
 type PublicIPPrefixObservation struct {
-	CustomIPPrefixID  *string            `json:"customIpPrefixId,omitempty"`
-	ID                *string            `json:"id,omitempty"`
-	IPPrefix          *string            `json:"ipPrefix,omitempty"`
-	IPVersion         *string            `json:"ipVersion,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	PrefixLength      *float64           `json:"prefixLength,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Sku               *string            `json:"sku,omitempty"`
-	SkuTier           *string            `json:"skuTier,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
-	Zones             []*string          `json:"zones,omitempty"`
+	CustomIPPrefixID  *string           `json:"customIpPrefixId,omitzero"`
+	ID                *string           `json:"id,omitzero"`
+	IPPrefix          *string           `json:"ipPrefix,omitzero"`
+	IPVersion         *string           `json:"ipVersion,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	PrefixLength      *float64          `json:"prefixLength,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Sku               *string           `json:"sku,omitzero"`
+	SkuTier           *string           `json:"skuTier,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
+	Zones             []string          `json:"zones,omitzero"`
 }
+
+func (o *PublicIPPrefix) DeepCopy() *PublicIPPrefix                { return managed.DeepCopy(o) }
+func (o *PublicIPPrefix) DeepCopyInto(out *PublicIPPrefix)         { *out = *o.DeepCopy() }
+func (o *PublicIPPrefix) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *PublicIPPrefixList) DeepCopy() *PublicIPPrefixList        { return managed.DeepCopy(l) }
+func (l *PublicIPPrefixList) DeepCopyInto(out *PublicIPPrefixList) { *out = *l.DeepCopy() }
+func (l *PublicIPPrefixList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *PublicIPPrefixList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

@@ -3,76 +3,75 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Route manages what azurerm calls azurerm_route. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route.html.markdown
-//
-// +kubebuilder:object:root=true
 type Route struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteSpec   `json:"spec"`
-	Status RouteStatus `json:"status,omitzero"`
+	namespaced.Spec[RouteParameters, RouteInitParameters] `json:"spec"`
+	managed.Status[RouteObservation]                      `json:"status,omitzero"`
 }
 
-// RouteList is a list of Route.
-//
-// +kubebuilder:object:root=true
-type RouteList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Route_Kind           = "Route"
+	Route_GroupKind      = Route_Kind + "." + CRDGroup
+	Route_KindAPIVersion = Route_GroupKind + "/" + CRDVersion
+)
 
-	Items []Route `json:"items"`
-}
+var Route_GroupVersionKind = CRDGroupVersion.WithKind(Route_Kind)
 
-// RouteSpec is the wanted state.
-type RouteSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteParameters     `json:"forProvider"`
-	InitProvider RouteInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteStatus is the observed state.
-type RouteStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteList   managed.List[Route]
+	RouteSpec   = namespaced.Spec[RouteParameters, RouteInitParameters]
+	RouteStatus = managed.Status[RouteObservation]
+)
 
 type RouteParameters struct {
 	// Required.
-	AddressPrefix *string `json:"addressPrefix,omitempty"`
+	AddressPrefix *string `json:"addressPrefix,omitzero"`
 	// Optional.
-	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitempty"`
+	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitzero"`
 	// Required. One of "Internet", "None", "VirtualAppliance", "VirtualNetworkGateway", "VnetLocal".
-	NextHopType *string `json:"nextHopType,omitempty"`
+	NextHopType *string `json:"nextHopType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the external name of a RouteTable in provider-azure-network. Can't change once the resource exists.
-	RouteTableName         *string                        `json:"routeTableName,omitempty"`
-	RouteTableNameRef      *reference.NamespacedReference `json:"routeTableNameRef,omitempty"`
-	RouteTableNameSelector *reference.NamespacedSelector  `json:"routeTableNameSelector,omitempty"`
+	RouteTableName         *string                        `json:"routeTableName,omitzero"`
+	RouteTableNameRef      *reference.NamespacedReference `json:"routeTableNameRef,omitzero"`
+	RouteTableNameSelector *reference.NamespacedSelector  `json:"routeTableNameSelector,omitzero"`
 }
 
 type RouteInitParameters struct {
-	AddressPrefix      *string `json:"addressPrefix,omitempty"`
-	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitempty"`
-	NextHopType        *string `json:"nextHopType,omitempty"`
+	AddressPrefix      *string `json:"addressPrefix,omitzero"`
+	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitzero"`
+	NextHopType        *string `json:"nextHopType,omitzero"`
 }
 
 type RouteObservation struct {
-	AddressPrefix      *string `json:"addressPrefix,omitempty"`
-	ID                 *string `json:"id,omitempty"`
-	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitempty"`
-	NextHopType        *string `json:"nextHopType,omitempty"`
-	ResourceGroupName  *string `json:"resourceGroupName,omitempty"`
-	RouteTableName     *string `json:"routeTableName,omitempty"`
+	AddressPrefix      *string `json:"addressPrefix,omitzero"`
+	ID                 *string `json:"id,omitzero"`
+	NextHopInIPAddress *string `json:"nextHopInIpAddress,omitzero"`
+	NextHopType        *string `json:"nextHopType,omitzero"`
+	ResourceGroupName  *string `json:"resourceGroupName,omitzero"`
+	RouteTableName     *string `json:"routeTableName,omitzero"`
 }
+
+func (o *Route) DeepCopy() *Route                   { return managed.DeepCopy(o) }
+func (o *Route) DeepCopyInto(out *Route)            { *out = *o.DeepCopy() }
+func (o *Route) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *RouteList) DeepCopy() *RouteList           { return managed.DeepCopy(l) }
+func (l *RouteList) DeepCopyInto(out *RouteList)    { *out = *l.DeepCopy() }
+func (l *RouteList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *RouteList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,96 +3,89 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RouteFilter manages what azurerm calls azurerm_route_filter. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route_filter.html.markdown
-//
-// +kubebuilder:object:root=true
 type RouteFilter struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteFilterSpec   `json:"spec"`
-	Status RouteFilterStatus `json:"status,omitzero"`
+	namespaced.Spec[RouteFilterParameters, RouteFilterInitParameters] `json:"spec"`
+	managed.Status[RouteFilterObservation]                            `json:"status,omitzero"`
 }
 
-// RouteFilterList is a list of RouteFilter.
-//
-// +kubebuilder:object:root=true
-type RouteFilterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RouteFilter_Kind           = "RouteFilter"
+	RouteFilter_GroupKind      = RouteFilter_Kind + "." + CRDGroup
+	RouteFilter_KindAPIVersion = RouteFilter_GroupKind + "/" + CRDVersion
+)
 
-	Items []RouteFilter `json:"items"`
-}
+var RouteFilter_GroupVersionKind = CRDGroupVersion.WithKind(RouteFilter_Kind)
 
-// RouteFilterSpec is the wanted state.
-type RouteFilterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteFilterParameters     `json:"forProvider"`
-	InitProvider RouteFilterInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteFilterStatus is the observed state.
-type RouteFilterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteFilterObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteFilterList                managed.List[RouteFilter]
+	RouteFilterSpec                = namespaced.Spec[RouteFilterParameters, RouteFilterInitParameters]
+	RouteFilterStatus              = managed.Status[RouteFilterObservation]
+	RouteFilterInitParameters_Rule = RouteFilterParameters_Rule
+)
 
 type RouteFilterParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Rule *RouteFilter_RuleParameters `json:"rule,omitempty"`
+	Rule *RouteFilterParameters_Rule `json:"rule,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type RouteFilter_RuleParameters struct {
+type RouteFilterParameters_Rule struct {
 	// Required. One of "Allow".
-	Access *string `json:"access,omitempty"`
+	Access *string `json:"access,omitzero"`
 	// Required.
-	Communities []*string `json:"communities,omitempty"`
+	Communities []string `json:"communities,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "Community".
-	RuleType *string `json:"ruleType,omitempty"`
+	RuleType *string `json:"ruleType,omitzero"`
 }
 
 type RouteFilterInitParameters struct {
-	Location *string                         `json:"location,omitempty"`
-	Rule     *RouteFilter_RuleInitParameters `json:"rule,omitempty"`
-	Tags     map[string]*string              `json:"tags,omitempty"`
-}
-
-type RouteFilter_RuleInitParameters struct {
-	Access      *string   `json:"access,omitempty"`
-	Communities []*string `json:"communities,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-	RuleType    *string   `json:"ruleType,omitempty"`
+	Location *string                         `json:"location,omitzero"`
+	Rule     *RouteFilterInitParameters_Rule `json:"rule,omitzero"`
+	Tags     map[string]string               `json:"tags,omitzero"`
 }
 
 type RouteFilterObservation struct {
-	ID                *string                      `json:"id,omitempty"`
-	Location          *string                      `json:"location,omitempty"`
-	ResourceGroupName *string                      `json:"resourceGroupName,omitempty"`
-	Rule              *RouteFilter_RuleObservation `json:"rule,omitempty"`
-	Tags              map[string]*string           `json:"tags,omitempty"`
+	ID                *string                      `json:"id,omitzero"`
+	Location          *string                      `json:"location,omitzero"`
+	ResourceGroupName *string                      `json:"resourceGroupName,omitzero"`
+	Rule              *RouteFilterObservation_Rule `json:"rule,omitzero"`
+	Tags              map[string]string            `json:"tags,omitzero"`
 }
 
-type RouteFilter_RuleObservation struct {
-	Access      *string   `json:"access,omitempty"`
-	Communities []*string `json:"communities,omitempty"`
-	Name        *string   `json:"name,omitempty"`
-	RuleType    *string   `json:"ruleType,omitempty"`
+type RouteFilterObservation_Rule struct {
+	Access      *string  `json:"access,omitzero"`
+	Communities []string `json:"communities,omitzero"`
+	Name        *string  `json:"name,omitzero"`
+	RuleType    *string  `json:"ruleType,omitzero"`
 }
+
+func (o *RouteFilter) DeepCopy() *RouteFilter                { return managed.DeepCopy(o) }
+func (o *RouteFilter) DeepCopyInto(out *RouteFilter)         { *out = *o.DeepCopy() }
+func (o *RouteFilter) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *RouteFilterList) DeepCopy() *RouteFilterList        { return managed.DeepCopy(l) }
+func (l *RouteFilterList) DeepCopyInto(out *RouteFilterList) { *out = *l.DeepCopy() }
+func (l *RouteFilterList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *RouteFilterList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }

@@ -3,67 +3,74 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // RouteServerBGPConnection manages what azurerm calls azurerm_route_server_bgp_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/route_server_bgp_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type RouteServerBGPConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   RouteServerBGPConnectionSpec   `json:"spec"`
-	Status RouteServerBGPConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[RouteServerBGPConnectionParameters, RouteServerBGPConnectionInitParameters] `json:"spec"`
+	managed.Status[RouteServerBGPConnectionObservation]                                         `json:"status,omitzero"`
 }
 
-// RouteServerBGPConnectionList is a list of RouteServerBGPConnection.
-//
-// +kubebuilder:object:root=true
-type RouteServerBGPConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	RouteServerBGPConnection_Kind           = "RouteServerBGPConnection"
+	RouteServerBGPConnection_GroupKind      = RouteServerBGPConnection_Kind + "." + CRDGroup
+	RouteServerBGPConnection_KindAPIVersion = RouteServerBGPConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []RouteServerBGPConnection `json:"items"`
-}
+var RouteServerBGPConnection_GroupVersionKind = CRDGroupVersion.WithKind(RouteServerBGPConnection_Kind)
 
-// RouteServerBGPConnectionSpec is the wanted state.
-type RouteServerBGPConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  RouteServerBGPConnectionParameters     `json:"forProvider"`
-	InitProvider RouteServerBGPConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// RouteServerBGPConnectionStatus is the observed state.
-type RouteServerBGPConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider RouteServerBGPConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	RouteServerBGPConnectionList   managed.List[RouteServerBGPConnection]
+	RouteServerBGPConnectionSpec   = namespaced.Spec[RouteServerBGPConnectionParameters, RouteServerBGPConnectionInitParameters]
+	RouteServerBGPConnectionStatus = managed.Status[RouteServerBGPConnectionObservation]
+)
 
 type RouteServerBGPConnectionParameters struct {
 	// Required. Can't change once the resource exists.
-	PeerAsn *float64 `json:"peerAsn,omitempty"`
+	PeerAsn *float64 `json:"peerAsn,omitzero"`
 	// Required. Can't change once the resource exists.
-	PeerIP *string `json:"peerIp,omitempty"`
+	PeerIP *string `json:"peerIp,omitzero"`
 	// Required. A reference takes the ID of a RouteServer in provider-azure-network. Can't change once the resource exists.
-	RouteServerID         *string                        `json:"routeServerId,omitempty"`
-	RouteServerIDRef      *reference.NamespacedReference `json:"routeServerIdRef,omitempty"`
-	RouteServerIDSelector *reference.NamespacedSelector  `json:"routeServerIdSelector,omitempty"`
+	RouteServerID         *string                        `json:"routeServerId,omitzero"`
+	RouteServerIDRef      *reference.NamespacedReference `json:"routeServerIdRef,omitzero"`
+	RouteServerIDSelector *reference.NamespacedSelector  `json:"routeServerIdSelector,omitzero"`
 }
 
 type RouteServerBGPConnectionInitParameters struct {
-	PeerAsn *float64 `json:"peerAsn,omitempty"`
-	PeerIP  *string  `json:"peerIp,omitempty"`
+	PeerAsn *float64 `json:"peerAsn,omitzero"`
+	PeerIP  *string  `json:"peerIp,omitzero"`
 }
 
 type RouteServerBGPConnectionObservation struct {
-	ID            *string  `json:"id,omitempty"`
-	PeerAsn       *float64 `json:"peerAsn,omitempty"`
-	PeerIP        *string  `json:"peerIp,omitempty"`
-	RouteServerID *string  `json:"routeServerId,omitempty"`
+	ID            *string  `json:"id,omitzero"`
+	PeerAsn       *float64 `json:"peerAsn,omitzero"`
+	PeerIP        *string  `json:"peerIp,omitzero"`
+	RouteServerID *string  `json:"routeServerId,omitzero"`
+}
+
+func (o *RouteServerBGPConnection) DeepCopy() *RouteServerBGPConnection        { return managed.DeepCopy(o) }
+func (o *RouteServerBGPConnection) DeepCopyInto(out *RouteServerBGPConnection) { *out = *o.DeepCopy() }
+func (o *RouteServerBGPConnection) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *RouteServerBGPConnectionList) DeepCopy() *RouteServerBGPConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *RouteServerBGPConnectionList) DeepCopyInto(out *RouteServerBGPConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *RouteServerBGPConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *RouteServerBGPConnectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

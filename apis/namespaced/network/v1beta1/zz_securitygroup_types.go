@@ -3,144 +3,125 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityGroup manages what azurerm calls azurerm_network_security_group. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_group.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityGroup struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityGroupSpec   `json:"spec"`
-	Status SecurityGroupStatus `json:"status,omitzero"`
+	namespaced.Spec[SecurityGroupParameters, SecurityGroupInitParameters] `json:"spec"`
+	managed.Status[SecurityGroupObservation]                              `json:"status,omitzero"`
 }
 
-// SecurityGroupList is a list of SecurityGroup.
-//
-// +kubebuilder:object:root=true
-type SecurityGroupList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityGroup_Kind           = "SecurityGroup"
+	SecurityGroup_GroupKind      = SecurityGroup_Kind + "." + CRDGroup
+	SecurityGroup_KindAPIVersion = SecurityGroup_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityGroup `json:"items"`
-}
+var SecurityGroup_GroupVersionKind = CRDGroupVersion.WithKind(SecurityGroup_Kind)
 
-// SecurityGroupSpec is the wanted state.
-type SecurityGroupSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityGroupParameters     `json:"forProvider"`
-	InitProvider SecurityGroupInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityGroupStatus is the observed state.
-type SecurityGroupStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityGroupObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityGroupList                        managed.List[SecurityGroup]
+	SecurityGroupSpec                        = namespaced.Spec[SecurityGroupParameters, SecurityGroupInitParameters]
+	SecurityGroupStatus                      = managed.Status[SecurityGroupObservation]
+	SecurityGroupInitParameters_SecurityRule = SecurityGroupParameters_SecurityRule
+)
 
 type SecurityGroupParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SecurityRule []SecurityGroup_SecurityRuleParameters `json:"securityRule,omitempty"`
+	SecurityRule []SecurityGroupParameters_SecurityRule `json:"securityRule,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type SecurityGroup_SecurityRuleParameters struct {
+type SecurityGroupParameters_SecurityRule struct {
 	// Required. One of "Allow", "Deny".
-	Access *string `json:"access,omitempty"`
+	Access *string `json:"access,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitempty"`
+	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitzero"`
 	// Optional.
-	DestinationAddressPrefixes []*string `json:"destinationAddressPrefixes,omitempty"`
+	DestinationAddressPrefixes []string `json:"destinationAddressPrefixes,omitzero"`
 	// Optional.
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
+	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
 	// Optional.
-	DestinationPortRange *string `json:"destinationPortRange,omitempty"`
+	DestinationPortRange *string `json:"destinationPortRange,omitzero"`
 	// Optional.
-	DestinationPortRanges []*string `json:"destinationPortRanges,omitempty"`
+	DestinationPortRanges []string `json:"destinationPortRanges,omitzero"`
 	// Required. One of "Inbound", "Outbound".
-	Direction *string `json:"direction,omitempty"`
+	Direction *string `json:"direction,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. One of "*", "Ah", "Esp", "Icmp", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional.
-	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitempty"`
+	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitzero"`
 	// Optional.
-	SourceAddressPrefixes []*string `json:"sourceAddressPrefixes,omitempty"`
+	SourceAddressPrefixes []string `json:"sourceAddressPrefixes,omitzero"`
 	// Optional.
-	SourceApplicationSecurityGroupIds []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
+	SourceApplicationSecurityGroupIds []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
 	// Optional.
-	SourcePortRange *string `json:"sourcePortRange,omitempty"`
+	SourcePortRange *string `json:"sourcePortRange,omitzero"`
 	// Optional.
-	SourcePortRanges []*string `json:"sourcePortRanges,omitempty"`
+	SourcePortRanges []string `json:"sourcePortRanges,omitzero"`
 }
 
 type SecurityGroupInitParameters struct {
-	Location     *string                                    `json:"location,omitempty"`
-	SecurityRule []SecurityGroup_SecurityRuleInitParameters `json:"securityRule,omitempty"`
-	Tags         map[string]*string                         `json:"tags,omitempty"`
-}
-
-type SecurityGroup_SecurityRuleInitParameters struct {
-	Access                                 *string   `json:"access,omitempty"`
-	Description                            *string   `json:"description,omitempty"`
-	DestinationAddressPrefix               *string   `json:"destinationAddressPrefix,omitempty"`
-	DestinationAddressPrefixes             []*string `json:"destinationAddressPrefixes,omitempty"`
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	DestinationPortRange                   *string   `json:"destinationPortRange,omitempty"`
-	DestinationPortRanges                  []*string `json:"destinationPortRanges,omitempty"`
-	Direction                              *string   `json:"direction,omitempty"`
-	Name                                   *string   `json:"name,omitempty"`
-	Priority                               *float64  `json:"priority,omitempty"`
-	Protocol                               *string   `json:"protocol,omitempty"`
-	SourceAddressPrefix                    *string   `json:"sourceAddressPrefix,omitempty"`
-	SourceAddressPrefixes                  []*string `json:"sourceAddressPrefixes,omitempty"`
-	SourceApplicationSecurityGroupIds      []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	SourcePortRange                        *string   `json:"sourcePortRange,omitempty"`
-	SourcePortRanges                       []*string `json:"sourcePortRanges,omitempty"`
+	Location     *string                                    `json:"location,omitzero"`
+	SecurityRule []SecurityGroupInitParameters_SecurityRule `json:"securityRule,omitzero"`
+	Tags         map[string]string                          `json:"tags,omitzero"`
 }
 
 type SecurityGroupObservation struct {
-	ID                *string                                 `json:"id,omitempty"`
-	Location          *string                                 `json:"location,omitempty"`
-	ResourceGroupName *string                                 `json:"resourceGroupName,omitempty"`
-	SecurityRule      []SecurityGroup_SecurityRuleObservation `json:"securityRule,omitempty"`
-	Tags              map[string]*string                      `json:"tags,omitempty"`
+	ID                *string                                 `json:"id,omitzero"`
+	Location          *string                                 `json:"location,omitzero"`
+	ResourceGroupName *string                                 `json:"resourceGroupName,omitzero"`
+	SecurityRule      []SecurityGroupObservation_SecurityRule `json:"securityRule,omitzero"`
+	Tags              map[string]string                       `json:"tags,omitzero"`
 }
 
-type SecurityGroup_SecurityRuleObservation struct {
-	Access                                 *string   `json:"access,omitempty"`
-	Description                            *string   `json:"description,omitempty"`
-	DestinationAddressPrefix               *string   `json:"destinationAddressPrefix,omitempty"`
-	DestinationAddressPrefixes             []*string `json:"destinationAddressPrefixes,omitempty"`
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	DestinationPortRange                   *string   `json:"destinationPortRange,omitempty"`
-	DestinationPortRanges                  []*string `json:"destinationPortRanges,omitempty"`
-	Direction                              *string   `json:"direction,omitempty"`
-	Name                                   *string   `json:"name,omitempty"`
-	Priority                               *float64  `json:"priority,omitempty"`
-	Protocol                               *string   `json:"protocol,omitempty"`
-	SourceAddressPrefix                    *string   `json:"sourceAddressPrefix,omitempty"`
-	SourceAddressPrefixes                  []*string `json:"sourceAddressPrefixes,omitempty"`
-	SourceApplicationSecurityGroupIds      []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	SourcePortRange                        *string   `json:"sourcePortRange,omitempty"`
-	SourcePortRanges                       []*string `json:"sourcePortRanges,omitempty"`
+type SecurityGroupObservation_SecurityRule struct {
+	Access                                 *string  `json:"access,omitzero"`
+	Description                            *string  `json:"description,omitzero"`
+	DestinationAddressPrefix               *string  `json:"destinationAddressPrefix,omitzero"`
+	DestinationAddressPrefixes             []string `json:"destinationAddressPrefixes,omitzero"`
+	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationPortRange                   *string  `json:"destinationPortRange,omitzero"`
+	DestinationPortRanges                  []string `json:"destinationPortRanges,omitzero"`
+	Direction                              *string  `json:"direction,omitzero"`
+	Name                                   *string  `json:"name,omitzero"`
+	Priority                               *float64 `json:"priority,omitzero"`
+	Protocol                               *string  `json:"protocol,omitzero"`
+	SourceAddressPrefix                    *string  `json:"sourceAddressPrefix,omitzero"`
+	SourceAddressPrefixes                  []string `json:"sourceAddressPrefixes,omitzero"`
+	SourceApplicationSecurityGroupIds      []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourcePortRange                        *string  `json:"sourcePortRange,omitzero"`
+	SourcePortRanges                       []string `json:"sourcePortRanges,omitzero"`
 }
+
+func (o *SecurityGroup) DeepCopy() *SecurityGroup                { return managed.DeepCopy(o) }
+func (o *SecurityGroup) DeepCopyInto(out *SecurityGroup)         { *out = *o.DeepCopy() }
+func (o *SecurityGroup) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(o) }
+func (l *SecurityGroupList) DeepCopy() *SecurityGroupList        { return managed.DeepCopy(l) }
+func (l *SecurityGroupList) DeepCopyInto(out *SecurityGroupList) { *out = *l.DeepCopy() }
+func (l *SecurityGroupList) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(l) }
+func (l *SecurityGroupList) GetItems() []resource.Managed        { return methods.GetItems(l.Items) }

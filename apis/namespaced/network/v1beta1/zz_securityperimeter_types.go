@@ -3,67 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityPerimeter manages what azurerm calls azurerm_network_security_perimeter. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_perimeter.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityPerimeter struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityPerimeterSpec   `json:"spec"`
-	Status SecurityPerimeterStatus `json:"status,omitzero"`
+	namespaced.Spec[SecurityPerimeterParameters, SecurityPerimeterInitParameters] `json:"spec"`
+	managed.Status[SecurityPerimeterObservation]                                  `json:"status,omitzero"`
 }
 
-// SecurityPerimeterList is a list of SecurityPerimeter.
-//
-// +kubebuilder:object:root=true
-type SecurityPerimeterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityPerimeter_Kind           = "SecurityPerimeter"
+	SecurityPerimeter_GroupKind      = SecurityPerimeter_Kind + "." + CRDGroup
+	SecurityPerimeter_KindAPIVersion = SecurityPerimeter_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityPerimeter `json:"items"`
-}
+var SecurityPerimeter_GroupVersionKind = CRDGroupVersion.WithKind(SecurityPerimeter_Kind)
 
-// SecurityPerimeterSpec is the wanted state.
-type SecurityPerimeterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityPerimeterParameters     `json:"forProvider"`
-	InitProvider SecurityPerimeterInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityPerimeterStatus is the observed state.
-type SecurityPerimeterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityPerimeterObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityPerimeterList   managed.List[SecurityPerimeter]
+	SecurityPerimeterSpec   = namespaced.Spec[SecurityPerimeterParameters, SecurityPerimeterInitParameters]
+	SecurityPerimeterStatus = managed.Status[SecurityPerimeterObservation]
+)
 
 type SecurityPerimeterParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type SecurityPerimeterInitParameters struct {
-	Location *string            `json:"location,omitempty"`
-	Tags     map[string]*string `json:"tags,omitempty"`
+	Location *string           `json:"location,omitzero"`
+	Tags     map[string]string `json:"tags,omitzero"`
 }
 
 type SecurityPerimeterObservation struct {
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
+	ID                *string           `json:"id,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
 }
+
+func (o *SecurityPerimeter) DeepCopy() *SecurityPerimeter                { return managed.DeepCopy(o) }
+func (o *SecurityPerimeter) DeepCopyInto(out *SecurityPerimeter)         { *out = *o.DeepCopy() }
+func (o *SecurityPerimeter) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *SecurityPerimeterList) DeepCopy() *SecurityPerimeterList        { return managed.DeepCopy(l) }
+func (l *SecurityPerimeterList) DeepCopyInto(out *SecurityPerimeterList) { *out = *l.DeepCopy() }
+func (l *SecurityPerimeterList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *SecurityPerimeterList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

@@ -3,79 +3,92 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityPerimeterAccessRule manages what azurerm calls azurerm_network_security_perimeter_access_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_perimeter_access_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityPerimeterAccessRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityPerimeterAccessRuleSpec   `json:"spec"`
-	Status SecurityPerimeterAccessRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[SecurityPerimeterAccessRuleParameters, SecurityPerimeterAccessRuleInitParameters] `json:"spec"`
+	managed.Status[SecurityPerimeterAccessRuleObservation]                                            `json:"status,omitzero"`
 }
 
-// SecurityPerimeterAccessRuleList is a list of SecurityPerimeterAccessRule.
-//
-// +kubebuilder:object:root=true
-type SecurityPerimeterAccessRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityPerimeterAccessRule_Kind           = "SecurityPerimeterAccessRule"
+	SecurityPerimeterAccessRule_GroupKind      = SecurityPerimeterAccessRule_Kind + "." + CRDGroup
+	SecurityPerimeterAccessRule_KindAPIVersion = SecurityPerimeterAccessRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityPerimeterAccessRule `json:"items"`
-}
+var SecurityPerimeterAccessRule_GroupVersionKind = CRDGroupVersion.WithKind(SecurityPerimeterAccessRule_Kind)
 
-// SecurityPerimeterAccessRuleSpec is the wanted state.
-type SecurityPerimeterAccessRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityPerimeterAccessRuleParameters     `json:"forProvider"`
-	InitProvider SecurityPerimeterAccessRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityPerimeterAccessRuleStatus is the observed state.
-type SecurityPerimeterAccessRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityPerimeterAccessRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityPerimeterAccessRuleList   managed.List[SecurityPerimeterAccessRule]
+	SecurityPerimeterAccessRuleSpec   = namespaced.Spec[SecurityPerimeterAccessRuleParameters, SecurityPerimeterAccessRuleInitParameters]
+	SecurityPerimeterAccessRuleStatus = managed.Status[SecurityPerimeterAccessRuleObservation]
+)
 
 type SecurityPerimeterAccessRuleParameters struct {
 	// Optional. Set exactly one of addressPrefixes, fqdns, serviceTags, subscriptionIds.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 	// Required. One of "Inbound", "Outbound". Can't change once the resource exists.
-	Direction *string `json:"direction,omitempty"`
+	Direction *string `json:"direction,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, fqdns, serviceTags, subscriptionIds.
-	Fqdns []*string `json:"fqdns,omitempty"`
+	Fqdns []string `json:"fqdns,omitzero"`
 	// Required. A reference takes the ID of a SecurityPerimeterProfile in provider-azure-network. Can't change once the resource exists.
-	NetworkSecurityPerimeterProfileID         *string                        `json:"networkSecurityPerimeterProfileId,omitempty"`
-	NetworkSecurityPerimeterProfileIDRef      *reference.NamespacedReference `json:"networkSecurityPerimeterProfileIdRef,omitempty"`
-	NetworkSecurityPerimeterProfileIDSelector *reference.NamespacedSelector  `json:"networkSecurityPerimeterProfileIdSelector,omitempty"`
+	NetworkSecurityPerimeterProfileID         *string                        `json:"networkSecurityPerimeterProfileId,omitzero"`
+	NetworkSecurityPerimeterProfileIDRef      *reference.NamespacedReference `json:"networkSecurityPerimeterProfileIdRef,omitzero"`
+	NetworkSecurityPerimeterProfileIDSelector *reference.NamespacedSelector  `json:"networkSecurityPerimeterProfileIdSelector,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, fqdns, serviceTags, subscriptionIds.
-	ServiceTags []*string `json:"serviceTags,omitempty"`
+	ServiceTags []string `json:"serviceTags,omitzero"`
 	// Optional. Set exactly one of addressPrefixes, fqdns, serviceTags, subscriptionIds.
-	SubscriptionIds []*string `json:"subscriptionIds,omitempty"`
+	SubscriptionIds []string `json:"subscriptionIds,omitzero"`
 }
 
 type SecurityPerimeterAccessRuleInitParameters struct {
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
-	Direction       *string   `json:"direction,omitempty"`
-	Fqdns           []*string `json:"fqdns,omitempty"`
-	ServiceTags     []*string `json:"serviceTags,omitempty"`
-	SubscriptionIds []*string `json:"subscriptionIds,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
+	Direction       *string  `json:"direction,omitzero"`
+	Fqdns           []string `json:"fqdns,omitzero"`
+	ServiceTags     []string `json:"serviceTags,omitzero"`
+	SubscriptionIds []string `json:"subscriptionIds,omitzero"`
 }
 
 type SecurityPerimeterAccessRuleObservation struct {
-	AddressPrefixes                   []*string `json:"addressPrefixes,omitempty"`
-	Direction                         *string   `json:"direction,omitempty"`
-	Fqdns                             []*string `json:"fqdns,omitempty"`
-	ID                                *string   `json:"id,omitempty"`
-	NetworkSecurityPerimeterProfileID *string   `json:"networkSecurityPerimeterProfileId,omitempty"`
-	ServiceTags                       []*string `json:"serviceTags,omitempty"`
-	SubscriptionIds                   []*string `json:"subscriptionIds,omitempty"`
+	AddressPrefixes                   []string `json:"addressPrefixes,omitzero"`
+	Direction                         *string  `json:"direction,omitzero"`
+	Fqdns                             []string `json:"fqdns,omitzero"`
+	ID                                *string  `json:"id,omitzero"`
+	NetworkSecurityPerimeterProfileID *string  `json:"networkSecurityPerimeterProfileId,omitzero"`
+	ServiceTags                       []string `json:"serviceTags,omitzero"`
+	SubscriptionIds                   []string `json:"subscriptionIds,omitzero"`
+}
+
+func (o *SecurityPerimeterAccessRule) DeepCopy() *SecurityPerimeterAccessRule {
+	return managed.DeepCopy(o)
+}
+func (o *SecurityPerimeterAccessRule) DeepCopyInto(out *SecurityPerimeterAccessRule) {
+	*out = *o.DeepCopy()
+}
+func (o *SecurityPerimeterAccessRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SecurityPerimeterAccessRuleList) DeepCopy() *SecurityPerimeterAccessRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *SecurityPerimeterAccessRuleList) DeepCopyInto(out *SecurityPerimeterAccessRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *SecurityPerimeterAccessRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SecurityPerimeterAccessRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,71 +3,84 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityPerimeterAssociation manages what azurerm calls azurerm_network_security_perimeter_association. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_perimeter_association.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityPerimeterAssociation struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityPerimeterAssociationSpec   `json:"spec"`
-	Status SecurityPerimeterAssociationStatus `json:"status,omitzero"`
+	namespaced.Spec[SecurityPerimeterAssociationParameters, SecurityPerimeterAssociationInitParameters] `json:"spec"`
+	managed.Status[SecurityPerimeterAssociationObservation]                                             `json:"status,omitzero"`
 }
 
-// SecurityPerimeterAssociationList is a list of SecurityPerimeterAssociation.
-//
-// +kubebuilder:object:root=true
-type SecurityPerimeterAssociationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityPerimeterAssociation_Kind           = "SecurityPerimeterAssociation"
+	SecurityPerimeterAssociation_GroupKind      = SecurityPerimeterAssociation_Kind + "." + CRDGroup
+	SecurityPerimeterAssociation_KindAPIVersion = SecurityPerimeterAssociation_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityPerimeterAssociation `json:"items"`
-}
+var SecurityPerimeterAssociation_GroupVersionKind = CRDGroupVersion.WithKind(SecurityPerimeterAssociation_Kind)
 
-// SecurityPerimeterAssociationSpec is the wanted state.
-type SecurityPerimeterAssociationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityPerimeterAssociationParameters     `json:"forProvider"`
-	InitProvider SecurityPerimeterAssociationInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityPerimeterAssociationStatus is the observed state.
-type SecurityPerimeterAssociationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityPerimeterAssociationObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityPerimeterAssociationList   managed.List[SecurityPerimeterAssociation]
+	SecurityPerimeterAssociationSpec   = namespaced.Spec[SecurityPerimeterAssociationParameters, SecurityPerimeterAssociationInitParameters]
+	SecurityPerimeterAssociationStatus = managed.Status[SecurityPerimeterAssociationObservation]
+)
 
 type SecurityPerimeterAssociationParameters struct {
 	// Required. One of "Audit", "Enforced", "Learning".
-	AccessMode *string `json:"accessMode,omitempty"`
+	AccessMode *string `json:"accessMode,omitzero"`
 	// Required. A reference takes the ID of a SecurityPerimeterProfile in provider-azure-network. Can't change once the resource exists.
-	NetworkSecurityPerimeterProfileID         *string                        `json:"networkSecurityPerimeterProfileId,omitempty"`
-	NetworkSecurityPerimeterProfileIDRef      *reference.NamespacedReference `json:"networkSecurityPerimeterProfileIdRef,omitempty"`
-	NetworkSecurityPerimeterProfileIDSelector *reference.NamespacedSelector  `json:"networkSecurityPerimeterProfileIdSelector,omitempty"`
+	NetworkSecurityPerimeterProfileID         *string                        `json:"networkSecurityPerimeterProfileId,omitzero"`
+	NetworkSecurityPerimeterProfileIDRef      *reference.NamespacedReference `json:"networkSecurityPerimeterProfileIdRef,omitzero"`
+	NetworkSecurityPerimeterProfileIDSelector *reference.NamespacedSelector  `json:"networkSecurityPerimeterProfileIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	ResourceID         *string                        `json:"resourceId,omitempty"`
-	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitempty"`
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 }
 
 type SecurityPerimeterAssociationInitParameters struct {
-	AccessMode         *string                        `json:"accessMode,omitempty"`
-	ResourceID         *string                        `json:"resourceId,omitempty"`
-	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitempty"`
-	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitempty"`
+	AccessMode         *string                        `json:"accessMode,omitzero"`
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 }
 
 type SecurityPerimeterAssociationObservation struct {
-	AccessMode                        *string `json:"accessMode,omitempty"`
-	ID                                *string `json:"id,omitempty"`
-	NetworkSecurityPerimeterProfileID *string `json:"networkSecurityPerimeterProfileId,omitempty"`
-	ResourceID                        *string `json:"resourceId,omitempty"`
+	AccessMode                        *string `json:"accessMode,omitzero"`
+	ID                                *string `json:"id,omitzero"`
+	NetworkSecurityPerimeterProfileID *string `json:"networkSecurityPerimeterProfileId,omitzero"`
+	ResourceID                        *string `json:"resourceId,omitzero"`
+}
+
+func (o *SecurityPerimeterAssociation) DeepCopy() *SecurityPerimeterAssociation {
+	return managed.DeepCopy(o)
+}
+func (o *SecurityPerimeterAssociation) DeepCopyInto(out *SecurityPerimeterAssociation) {
+	*out = *o.DeepCopy()
+}
+func (o *SecurityPerimeterAssociation) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SecurityPerimeterAssociationList) DeepCopy() *SecurityPerimeterAssociationList {
+	return managed.DeepCopy(l)
+}
+func (l *SecurityPerimeterAssociationList) DeepCopyInto(out *SecurityPerimeterAssociationList) {
+	*out = *l.DeepCopy()
+}
+func (l *SecurityPerimeterAssociationList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SecurityPerimeterAssociationList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,59 +3,66 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityPerimeterProfile manages what azurerm calls azurerm_network_security_perimeter_profile. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_perimeter_profile.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityPerimeterProfile struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityPerimeterProfileSpec   `json:"spec"`
-	Status SecurityPerimeterProfileStatus `json:"status,omitzero"`
+	namespaced.Spec[SecurityPerimeterProfileParameters, SecurityPerimeterProfileInitParameters] `json:"spec"`
+	managed.Status[SecurityPerimeterProfileObservation]                                         `json:"status,omitzero"`
 }
 
-// SecurityPerimeterProfileList is a list of SecurityPerimeterProfile.
-//
-// +kubebuilder:object:root=true
-type SecurityPerimeterProfileList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityPerimeterProfile_Kind           = "SecurityPerimeterProfile"
+	SecurityPerimeterProfile_GroupKind      = SecurityPerimeterProfile_Kind + "." + CRDGroup
+	SecurityPerimeterProfile_KindAPIVersion = SecurityPerimeterProfile_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityPerimeterProfile `json:"items"`
-}
+var SecurityPerimeterProfile_GroupVersionKind = CRDGroupVersion.WithKind(SecurityPerimeterProfile_Kind)
 
-// SecurityPerimeterProfileSpec is the wanted state.
-type SecurityPerimeterProfileSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityPerimeterProfileParameters     `json:"forProvider"`
-	InitProvider SecurityPerimeterProfileInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityPerimeterProfileStatus is the observed state.
-type SecurityPerimeterProfileStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityPerimeterProfileObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityPerimeterProfileList   managed.List[SecurityPerimeterProfile]
+	SecurityPerimeterProfileSpec   = namespaced.Spec[SecurityPerimeterProfileParameters, SecurityPerimeterProfileInitParameters]
+	SecurityPerimeterProfileStatus = managed.Status[SecurityPerimeterProfileObservation]
+)
 
 type SecurityPerimeterProfileParameters struct {
 	// Required. A reference takes the ID of a SecurityPerimeter in provider-azure-network. Can't change once the resource exists.
-	NetworkSecurityPerimeterID         *string                        `json:"networkSecurityPerimeterId,omitempty"`
-	NetworkSecurityPerimeterIDRef      *reference.NamespacedReference `json:"networkSecurityPerimeterIdRef,omitempty"`
-	NetworkSecurityPerimeterIDSelector *reference.NamespacedSelector  `json:"networkSecurityPerimeterIdSelector,omitempty"`
+	NetworkSecurityPerimeterID         *string                        `json:"networkSecurityPerimeterId,omitzero"`
+	NetworkSecurityPerimeterIDRef      *reference.NamespacedReference `json:"networkSecurityPerimeterIdRef,omitzero"`
+	NetworkSecurityPerimeterIDSelector *reference.NamespacedSelector  `json:"networkSecurityPerimeterIdSelector,omitzero"`
 }
 
 type SecurityPerimeterProfileInitParameters struct {
 }
 
 type SecurityPerimeterProfileObservation struct {
-	ID                         *string `json:"id,omitempty"`
-	NetworkSecurityPerimeterID *string `json:"networkSecurityPerimeterId,omitempty"`
+	ID                         *string `json:"id,omitzero"`
+	NetworkSecurityPerimeterID *string `json:"networkSecurityPerimeterId,omitzero"`
+}
+
+func (o *SecurityPerimeterProfile) DeepCopy() *SecurityPerimeterProfile        { return managed.DeepCopy(o) }
+func (o *SecurityPerimeterProfile) DeepCopyInto(out *SecurityPerimeterProfile) { *out = *o.DeepCopy() }
+func (o *SecurityPerimeterProfile) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *SecurityPerimeterProfileList) DeepCopy() *SecurityPerimeterProfileList {
+	return managed.DeepCopy(l)
+}
+func (l *SecurityPerimeterProfileList) DeepCopyInto(out *SecurityPerimeterProfileList) {
+	*out = *l.DeepCopy()
+}
+func (l *SecurityPerimeterProfileList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SecurityPerimeterProfileList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

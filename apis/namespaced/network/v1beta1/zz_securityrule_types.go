@@ -3,124 +3,123 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SecurityRule manages what azurerm calls azurerm_network_security_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/network_security_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type SecurityRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SecurityRuleSpec   `json:"spec"`
-	Status SecurityRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[SecurityRuleParameters, SecurityRuleInitParameters] `json:"spec"`
+	managed.Status[SecurityRuleObservation]                             `json:"status,omitzero"`
 }
 
-// SecurityRuleList is a list of SecurityRule.
-//
-// +kubebuilder:object:root=true
-type SecurityRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SecurityRule_Kind           = "SecurityRule"
+	SecurityRule_GroupKind      = SecurityRule_Kind + "." + CRDGroup
+	SecurityRule_KindAPIVersion = SecurityRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []SecurityRule `json:"items"`
-}
+var SecurityRule_GroupVersionKind = CRDGroupVersion.WithKind(SecurityRule_Kind)
 
-// SecurityRuleSpec is the wanted state.
-type SecurityRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SecurityRuleParameters     `json:"forProvider"`
-	InitProvider SecurityRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// SecurityRuleStatus is the observed state.
-type SecurityRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SecurityRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	SecurityRuleList   managed.List[SecurityRule]
+	SecurityRuleSpec   = namespaced.Spec[SecurityRuleParameters, SecurityRuleInitParameters]
+	SecurityRuleStatus = managed.Status[SecurityRuleObservation]
+)
 
 type SecurityRuleParameters struct {
 	// Required. One of "Allow", "Deny".
-	Access *string `json:"access,omitempty"`
+	Access *string `json:"access,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. Set exactly one of destinationAddressPrefix, destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
-	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitempty"`
+	DestinationAddressPrefix *string `json:"destinationAddressPrefix,omitzero"`
 	// Optional. Set exactly one of destinationAddressPrefix, destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
-	DestinationAddressPrefixes []*string `json:"destinationAddressPrefixes,omitempty"`
+	DestinationAddressPrefixes []string `json:"destinationAddressPrefixes,omitzero"`
 	// Optional. Set exactly one of destinationAddressPrefix, destinationAddressPrefixes, destinationApplicationSecurityGroupIds.
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
+	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
 	// Optional. Conflicts with destinationPortRanges.
-	DestinationPortRange *string `json:"destinationPortRange,omitempty"`
+	DestinationPortRange *string `json:"destinationPortRange,omitzero"`
 	// Optional. Conflicts with destinationPortRange.
-	DestinationPortRanges []*string `json:"destinationPortRanges,omitempty"`
+	DestinationPortRanges []string `json:"destinationPortRanges,omitzero"`
 	// Required. One of "Inbound", "Outbound".
-	Direction *string `json:"direction,omitempty"`
+	Direction *string `json:"direction,omitzero"`
 	// Required. A reference takes the external name of a SecurityGroup in provider-azure-network. Can't change once the resource exists.
-	NetworkSecurityGroupName         *string                        `json:"networkSecurityGroupName,omitempty"`
-	NetworkSecurityGroupNameRef      *reference.NamespacedReference `json:"networkSecurityGroupNameRef,omitempty"`
-	NetworkSecurityGroupNameSelector *reference.NamespacedSelector  `json:"networkSecurityGroupNameSelector,omitempty"`
+	NetworkSecurityGroupName         *string                        `json:"networkSecurityGroupName,omitzero"`
+	NetworkSecurityGroupNameRef      *reference.NamespacedReference `json:"networkSecurityGroupNameRef,omitzero"`
+	NetworkSecurityGroupNameSelector *reference.NamespacedSelector  `json:"networkSecurityGroupNameSelector,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. One of "*", "Ah", "Esp", "Icmp", "Tcp", "Udp".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Set exactly one of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
-	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitempty"`
+	SourceAddressPrefix *string `json:"sourceAddressPrefix,omitzero"`
 	// Optional. Set exactly one of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
-	SourceAddressPrefixes []*string `json:"sourceAddressPrefixes,omitempty"`
+	SourceAddressPrefixes []string `json:"sourceAddressPrefixes,omitzero"`
 	// Optional. Set exactly one of sourceAddressPrefix, sourceAddressPrefixes, sourceApplicationSecurityGroupIds.
-	SourceApplicationSecurityGroupIds []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
+	SourceApplicationSecurityGroupIds []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
 	// Optional. Conflicts with sourcePortRanges.
-	SourcePortRange *string `json:"sourcePortRange,omitempty"`
+	SourcePortRange *string `json:"sourcePortRange,omitzero"`
 	// Optional. Conflicts with sourcePortRange.
-	SourcePortRanges []*string `json:"sourcePortRanges,omitempty"`
+	SourcePortRanges []string `json:"sourcePortRanges,omitzero"`
 }
 
 type SecurityRuleInitParameters struct {
-	Access                                 *string   `json:"access,omitempty"`
-	Description                            *string   `json:"description,omitempty"`
-	DestinationAddressPrefix               *string   `json:"destinationAddressPrefix,omitempty"`
-	DestinationAddressPrefixes             []*string `json:"destinationAddressPrefixes,omitempty"`
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	DestinationPortRange                   *string   `json:"destinationPortRange,omitempty"`
-	DestinationPortRanges                  []*string `json:"destinationPortRanges,omitempty"`
-	Direction                              *string   `json:"direction,omitempty"`
-	Priority                               *float64  `json:"priority,omitempty"`
-	Protocol                               *string   `json:"protocol,omitempty"`
-	SourceAddressPrefix                    *string   `json:"sourceAddressPrefix,omitempty"`
-	SourceAddressPrefixes                  []*string `json:"sourceAddressPrefixes,omitempty"`
-	SourceApplicationSecurityGroupIds      []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	SourcePortRange                        *string   `json:"sourcePortRange,omitempty"`
-	SourcePortRanges                       []*string `json:"sourcePortRanges,omitempty"`
+	Access                                 *string  `json:"access,omitzero"`
+	Description                            *string  `json:"description,omitzero"`
+	DestinationAddressPrefix               *string  `json:"destinationAddressPrefix,omitzero"`
+	DestinationAddressPrefixes             []string `json:"destinationAddressPrefixes,omitzero"`
+	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationPortRange                   *string  `json:"destinationPortRange,omitzero"`
+	DestinationPortRanges                  []string `json:"destinationPortRanges,omitzero"`
+	Direction                              *string  `json:"direction,omitzero"`
+	Priority                               *float64 `json:"priority,omitzero"`
+	Protocol                               *string  `json:"protocol,omitzero"`
+	SourceAddressPrefix                    *string  `json:"sourceAddressPrefix,omitzero"`
+	SourceAddressPrefixes                  []string `json:"sourceAddressPrefixes,omitzero"`
+	SourceApplicationSecurityGroupIds      []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourcePortRange                        *string  `json:"sourcePortRange,omitzero"`
+	SourcePortRanges                       []string `json:"sourcePortRanges,omitzero"`
 }
 
 type SecurityRuleObservation struct {
-	Access                                 *string   `json:"access,omitempty"`
-	Description                            *string   `json:"description,omitempty"`
-	DestinationAddressPrefix               *string   `json:"destinationAddressPrefix,omitempty"`
-	DestinationAddressPrefixes             []*string `json:"destinationAddressPrefixes,omitempty"`
-	DestinationApplicationSecurityGroupIds []*string `json:"destinationApplicationSecurityGroupIds,omitempty"`
-	DestinationPortRange                   *string   `json:"destinationPortRange,omitempty"`
-	DestinationPortRanges                  []*string `json:"destinationPortRanges,omitempty"`
-	Direction                              *string   `json:"direction,omitempty"`
-	ID                                     *string   `json:"id,omitempty"`
-	NetworkSecurityGroupName               *string   `json:"networkSecurityGroupName,omitempty"`
-	Priority                               *float64  `json:"priority,omitempty"`
-	Protocol                               *string   `json:"protocol,omitempty"`
-	ResourceGroupName                      *string   `json:"resourceGroupName,omitempty"`
-	SourceAddressPrefix                    *string   `json:"sourceAddressPrefix,omitempty"`
-	SourceAddressPrefixes                  []*string `json:"sourceAddressPrefixes,omitempty"`
-	SourceApplicationSecurityGroupIds      []*string `json:"sourceApplicationSecurityGroupIds,omitempty"`
-	SourcePortRange                        *string   `json:"sourcePortRange,omitempty"`
-	SourcePortRanges                       []*string `json:"sourcePortRanges,omitempty"`
+	Access                                 *string  `json:"access,omitzero"`
+	Description                            *string  `json:"description,omitzero"`
+	DestinationAddressPrefix               *string  `json:"destinationAddressPrefix,omitzero"`
+	DestinationAddressPrefixes             []string `json:"destinationAddressPrefixes,omitzero"`
+	DestinationApplicationSecurityGroupIds []string `json:"destinationApplicationSecurityGroupIds,omitzero"`
+	DestinationPortRange                   *string  `json:"destinationPortRange,omitzero"`
+	DestinationPortRanges                  []string `json:"destinationPortRanges,omitzero"`
+	Direction                              *string  `json:"direction,omitzero"`
+	ID                                     *string  `json:"id,omitzero"`
+	NetworkSecurityGroupName               *string  `json:"networkSecurityGroupName,omitzero"`
+	Priority                               *float64 `json:"priority,omitzero"`
+	Protocol                               *string  `json:"protocol,omitzero"`
+	ResourceGroupName                      *string  `json:"resourceGroupName,omitzero"`
+	SourceAddressPrefix                    *string  `json:"sourceAddressPrefix,omitzero"`
+	SourceAddressPrefixes                  []string `json:"sourceAddressPrefixes,omitzero"`
+	SourceApplicationSecurityGroupIds      []string `json:"sourceApplicationSecurityGroupIds,omitzero"`
+	SourcePortRange                        *string  `json:"sourcePortRange,omitzero"`
+	SourcePortRanges                       []string `json:"sourcePortRanges,omitzero"`
 }
+
+func (o *SecurityRule) DeepCopy() *SecurityRule                { return managed.DeepCopy(o) }
+func (o *SecurityRule) DeepCopyInto(out *SecurityRule)         { *out = *o.DeepCopy() }
+func (o *SecurityRule) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *SecurityRuleList) DeepCopy() *SecurityRuleList        { return managed.DeepCopy(l) }
+func (l *SecurityRuleList) DeepCopyInto(out *SecurityRuleList) { *out = *l.DeepCopy() }
+func (l *SecurityRuleList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *SecurityRuleList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

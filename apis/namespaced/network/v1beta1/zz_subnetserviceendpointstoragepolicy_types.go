@@ -3,100 +3,105 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // SubnetServiceEndpointStoragePolicy manages what azurerm calls azurerm_subnet_service_endpoint_storage_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/subnet_service_endpoint_storage_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type SubnetServiceEndpointStoragePolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   SubnetServiceEndpointStoragePolicySpec   `json:"spec"`
-	Status SubnetServiceEndpointStoragePolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[SubnetServiceEndpointStoragePolicyParameters, SubnetServiceEndpointStoragePolicyInitParameters] `json:"spec"`
+	managed.Status[SubnetServiceEndpointStoragePolicyObservation]                                                   `json:"status,omitzero"`
 }
 
-// SubnetServiceEndpointStoragePolicyList is a list of SubnetServiceEndpointStoragePolicy.
-//
-// +kubebuilder:object:root=true
-type SubnetServiceEndpointStoragePolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	SubnetServiceEndpointStoragePolicy_Kind           = "SubnetServiceEndpointStoragePolicy"
+	SubnetServiceEndpointStoragePolicy_GroupKind      = SubnetServiceEndpointStoragePolicy_Kind + "." + CRDGroup
+	SubnetServiceEndpointStoragePolicy_KindAPIVersion = SubnetServiceEndpointStoragePolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []SubnetServiceEndpointStoragePolicy `json:"items"`
-}
+var SubnetServiceEndpointStoragePolicy_GroupVersionKind = CRDGroupVersion.WithKind(SubnetServiceEndpointStoragePolicy_Kind)
 
-// SubnetServiceEndpointStoragePolicySpec is the wanted state.
-type SubnetServiceEndpointStoragePolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  SubnetServiceEndpointStoragePolicyParameters     `json:"forProvider"`
-	InitProvider SubnetServiceEndpointStoragePolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// SubnetServiceEndpointStoragePolicyStatus is the observed state.
-type SubnetServiceEndpointStoragePolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider SubnetServiceEndpointStoragePolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	SubnetServiceEndpointStoragePolicyList                      managed.List[SubnetServiceEndpointStoragePolicy]
+	SubnetServiceEndpointStoragePolicySpec                      = namespaced.Spec[SubnetServiceEndpointStoragePolicyParameters, SubnetServiceEndpointStoragePolicyInitParameters]
+	SubnetServiceEndpointStoragePolicyStatus                    = managed.Status[SubnetServiceEndpointStoragePolicyObservation]
+	SubnetServiceEndpointStoragePolicyInitParameters_Definition = SubnetServiceEndpointStoragePolicyParameters_Definition
+)
 
 type SubnetServiceEndpointStoragePolicyParameters struct {
 	// Optional.
-	Definition []SubnetServiceEndpointStoragePolicy_DefinitionParameters `json:"definition,omitempty"`
+	Definition []SubnetServiceEndpointStoragePolicyParameters_Definition `json:"definition,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type SubnetServiceEndpointStoragePolicy_DefinitionParameters struct {
+type SubnetServiceEndpointStoragePolicyParameters_Definition struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. One of "Global", "Microsoft.Storage". A new resource defaults to "Microsoft.Storage".
-	Service *string `json:"service,omitempty"`
+	Service *string `json:"service,omitzero"`
 	// Required. A reference takes the ID of a ResourceGroup in provider-family-azure.
-	ServiceResources         []*string                       `json:"serviceResources,omitempty"`
-	ServiceResourcesRefs     []reference.NamespacedReference `json:"serviceResourcesRefs,omitempty"`
-	ServiceResourcesSelector *reference.NamespacedSelector   `json:"serviceResourcesSelector,omitempty"`
+	ServiceResources         []string                        `json:"serviceResources,omitzero"`
+	ServiceResourcesRefs     []reference.NamespacedReference `json:"serviceResourcesRefs,omitzero"`
+	ServiceResourcesSelector *reference.NamespacedSelector   `json:"serviceResourcesSelector,omitzero"`
 }
 
 type SubnetServiceEndpointStoragePolicyInitParameters struct {
-	Definition []SubnetServiceEndpointStoragePolicy_DefinitionInitParameters `json:"definition,omitempty"`
-	Location   *string                                                       `json:"location,omitempty"`
-	Tags       map[string]*string                                            `json:"tags,omitempty"`
-}
-
-type SubnetServiceEndpointStoragePolicy_DefinitionInitParameters struct {
-	Description              *string                         `json:"description,omitempty"`
-	Name                     *string                         `json:"name,omitempty"`
-	Service                  *string                         `json:"service,omitempty"`
-	ServiceResources         []*string                       `json:"serviceResources,omitempty"`
-	ServiceResourcesRefs     []reference.NamespacedReference `json:"serviceResourcesRefs,omitempty"`
-	ServiceResourcesSelector *reference.NamespacedSelector   `json:"serviceResourcesSelector,omitempty"`
+	Definition []SubnetServiceEndpointStoragePolicyInitParameters_Definition `json:"definition,omitzero"`
+	Location   *string                                                       `json:"location,omitzero"`
+	Tags       map[string]string                                             `json:"tags,omitzero"`
 }
 
 type SubnetServiceEndpointStoragePolicyObservation struct {
-	Definition        []SubnetServiceEndpointStoragePolicy_DefinitionObservation `json:"definition,omitempty"`
-	ID                *string                                                    `json:"id,omitempty"`
-	Location          *string                                                    `json:"location,omitempty"`
-	ResourceGroupName *string                                                    `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                                         `json:"tags,omitempty"`
+	Definition        []SubnetServiceEndpointStoragePolicyObservation_Definition `json:"definition,omitzero"`
+	ID                *string                                                    `json:"id,omitzero"`
+	Location          *string                                                    `json:"location,omitzero"`
+	ResourceGroupName *string                                                    `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string                                          `json:"tags,omitzero"`
 }
 
-type SubnetServiceEndpointStoragePolicy_DefinitionObservation struct {
-	Description      *string   `json:"description,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	Service          *string   `json:"service,omitempty"`
-	ServiceResources []*string `json:"serviceResources,omitempty"`
+type SubnetServiceEndpointStoragePolicyObservation_Definition struct {
+	Description      *string  `json:"description,omitzero"`
+	Name             *string  `json:"name,omitzero"`
+	Service          *string  `json:"service,omitzero"`
+	ServiceResources []string `json:"serviceResources,omitzero"`
+}
+
+func (o *SubnetServiceEndpointStoragePolicy) DeepCopy() *SubnetServiceEndpointStoragePolicy {
+	return managed.DeepCopy(o)
+}
+func (o *SubnetServiceEndpointStoragePolicy) DeepCopyInto(out *SubnetServiceEndpointStoragePolicy) {
+	*out = *o.DeepCopy()
+}
+func (o *SubnetServiceEndpointStoragePolicy) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *SubnetServiceEndpointStoragePolicyList) DeepCopy() *SubnetServiceEndpointStoragePolicyList {
+	return managed.DeepCopy(l)
+}
+func (l *SubnetServiceEndpointStoragePolicyList) DeepCopyInto(out *SubnetServiceEndpointStoragePolicyList) {
+	*out = *l.DeepCopy()
+}
+func (l *SubnetServiceEndpointStoragePolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *SubnetServiceEndpointStoragePolicyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,133 +3,137 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerAzureEndpoint manages what azurerm calls azurerm_traffic_manager_azure_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_azure_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerAzureEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerAzureEndpointSpec   `json:"spec"`
-	Status TrafficManagerAzureEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[TrafficManagerAzureEndpointParameters, TrafficManagerAzureEndpointInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerAzureEndpointObservation]                                            `json:"status,omitzero"`
 }
 
-// TrafficManagerAzureEndpointList is a list of TrafficManagerAzureEndpoint.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerAzureEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerAzureEndpoint_Kind           = "TrafficManagerAzureEndpoint"
+	TrafficManagerAzureEndpoint_GroupKind      = TrafficManagerAzureEndpoint_Kind + "." + CRDGroup
+	TrafficManagerAzureEndpoint_KindAPIVersion = TrafficManagerAzureEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerAzureEndpoint `json:"items"`
-}
+var TrafficManagerAzureEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerAzureEndpoint_Kind)
 
-// TrafficManagerAzureEndpointSpec is the wanted state.
-type TrafficManagerAzureEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerAzureEndpointParameters     `json:"forProvider"`
-	InitProvider TrafficManagerAzureEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerAzureEndpointStatus is the observed state.
-type TrafficManagerAzureEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerAzureEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerAzureEndpointList                        managed.List[TrafficManagerAzureEndpoint]
+	TrafficManagerAzureEndpointSpec                        = namespaced.Spec[TrafficManagerAzureEndpointParameters, TrafficManagerAzureEndpointInitParameters]
+	TrafficManagerAzureEndpointStatus                      = managed.Status[TrafficManagerAzureEndpointObservation]
+	TrafficManagerAzureEndpointInitParameters_CustomHeader = TrafficManagerAzureEndpointParameters_CustomHeader
+	TrafficManagerAzureEndpointInitParameters_Subnet       = TrafficManagerAzureEndpointParameters_Subnet
+)
 
 type TrafficManagerAzureEndpointParameters struct {
 	// Optional. A new resource defaults to false.
-	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitempty"`
+	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitzero"`
 	// Optional.
-	CustomHeader []TrafficManagerAzureEndpoint_CustomHeaderParameters `json:"customHeader,omitempty"`
+	CustomHeader []TrafficManagerAzureEndpointParameters_CustomHeader `json:"customHeader,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	GeoMappings []*string `json:"geoMappings,omitempty"`
+	GeoMappings []string `json:"geoMappings,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the ID of a TrafficManagerProfile in provider-azure-network. Can't change once the resource exists.
-	ProfileID         *string                        `json:"profileId,omitempty"`
-	ProfileIDRef      *reference.NamespacedReference `json:"profileIdRef,omitempty"`
-	ProfileIDSelector *reference.NamespacedSelector  `json:"profileIdSelector,omitempty"`
+	ProfileID         *string                        `json:"profileId,omitzero"`
+	ProfileIDRef      *reference.NamespacedReference `json:"profileIdRef,omitzero"`
+	ProfileIDSelector *reference.NamespacedSelector  `json:"profileIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Subnet []TrafficManagerAzureEndpoint_SubnetParameters `json:"subnet,omitempty"`
+	Subnet []TrafficManagerAzureEndpointParameters_Subnet `json:"subnet,omitzero"`
 	// Required. A reference takes the ID of a PublicIP in provider-azure-network.
-	TargetResourceID         *string                        `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.NamespacedReference `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.NamespacedSelector  `json:"targetResourceIdSelector,omitempty"`
+	TargetResourceID         *string                        `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.NamespacedReference `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.NamespacedSelector  `json:"targetResourceIdSelector,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Weight *float64 `json:"weight,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
-type TrafficManagerAzureEndpoint_CustomHeaderParameters struct {
+type TrafficManagerAzureEndpointParameters_CustomHeader struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type TrafficManagerAzureEndpoint_SubnetParameters struct {
+type TrafficManagerAzureEndpointParameters_Subnet struct {
 	// Required.
-	First *string `json:"first,omitempty"`
+	First *string `json:"first,omitzero"`
 	// Optional.
-	Last *string `json:"last,omitempty"`
+	Last *string `json:"last,omitzero"`
 	// Optional.
-	Scope *float64 `json:"scope,omitempty"`
+	Scope *float64 `json:"scope,omitzero"`
 }
 
 type TrafficManagerAzureEndpointInitParameters struct {
-	AlwaysServeEnabled       *bool                                                    `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader             []TrafficManagerAzureEndpoint_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	Enabled                  *bool                                                    `json:"enabled,omitempty"`
-	GeoMappings              []*string                                                `json:"geoMappings,omitempty"`
-	Priority                 *float64                                                 `json:"priority,omitempty"`
-	Subnet                   []TrafficManagerAzureEndpoint_SubnetInitParameters       `json:"subnet,omitempty"`
-	TargetResourceID         *string                                                  `json:"targetResourceId,omitempty"`
-	TargetResourceIDRef      *reference.NamespacedReference                           `json:"targetResourceIdRef,omitempty"`
-	TargetResourceIDSelector *reference.NamespacedSelector                            `json:"targetResourceIdSelector,omitempty"`
-	Weight                   *float64                                                 `json:"weight,omitempty"`
-}
-
-type TrafficManagerAzureEndpoint_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerAzureEndpoint_SubnetInitParameters struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+	AlwaysServeEnabled       *bool                                                    `json:"alwaysServeEnabled,omitzero"`
+	CustomHeader             []TrafficManagerAzureEndpointInitParameters_CustomHeader `json:"customHeader,omitzero"`
+	Enabled                  *bool                                                    `json:"enabled,omitzero"`
+	GeoMappings              []string                                                 `json:"geoMappings,omitzero"`
+	Priority                 *float64                                                 `json:"priority,omitzero"`
+	Subnet                   []TrafficManagerAzureEndpointInitParameters_Subnet       `json:"subnet,omitzero"`
+	TargetResourceID         *string                                                  `json:"targetResourceId,omitzero"`
+	TargetResourceIDRef      *reference.NamespacedReference                           `json:"targetResourceIdRef,omitzero"`
+	TargetResourceIDSelector *reference.NamespacedSelector                            `json:"targetResourceIdSelector,omitzero"`
+	Weight                   *float64                                                 `json:"weight,omitzero"`
 }
 
 type TrafficManagerAzureEndpointObservation struct {
-	AlwaysServeEnabled *bool                                                 `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader       []TrafficManagerAzureEndpoint_CustomHeaderObservation `json:"customHeader,omitempty"`
-	Enabled            *bool                                                 `json:"enabled,omitempty"`
-	GeoMappings        []*string                                             `json:"geoMappings,omitempty"`
-	ID                 *string                                               `json:"id,omitempty"`
-	Priority           *float64                                              `json:"priority,omitempty"`
-	ProfileID          *string                                               `json:"profileId,omitempty"`
-	Subnet             []TrafficManagerAzureEndpoint_SubnetObservation       `json:"subnet,omitempty"`
-	TargetResourceID   *string                                               `json:"targetResourceId,omitempty"`
-	Weight             *float64                                              `json:"weight,omitempty"`
+	AlwaysServeEnabled *bool                                                 `json:"alwaysServeEnabled,omitzero"`
+	CustomHeader       []TrafficManagerAzureEndpointObservation_CustomHeader `json:"customHeader,omitzero"`
+	Enabled            *bool                                                 `json:"enabled,omitzero"`
+	GeoMappings        []string                                              `json:"geoMappings,omitzero"`
+	ID                 *string                                               `json:"id,omitzero"`
+	Priority           *float64                                              `json:"priority,omitzero"`
+	ProfileID          *string                                               `json:"profileId,omitzero"`
+	Subnet             []TrafficManagerAzureEndpointObservation_Subnet       `json:"subnet,omitzero"`
+	TargetResourceID   *string                                               `json:"targetResourceId,omitzero"`
+	Weight             *float64                                              `json:"weight,omitzero"`
 }
 
-type TrafficManagerAzureEndpoint_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+type TrafficManagerAzureEndpointObservation_CustomHeader struct {
+	Name  *string `json:"name,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
 
-type TrafficManagerAzureEndpoint_SubnetObservation struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+type TrafficManagerAzureEndpointObservation_Subnet struct {
+	First *string  `json:"first,omitzero"`
+	Last  *string  `json:"last,omitzero"`
+	Scope *float64 `json:"scope,omitzero"`
+}
+
+func (o *TrafficManagerAzureEndpoint) DeepCopy() *TrafficManagerAzureEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *TrafficManagerAzureEndpoint) DeepCopyInto(out *TrafficManagerAzureEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *TrafficManagerAzureEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *TrafficManagerAzureEndpointList) DeepCopy() *TrafficManagerAzureEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *TrafficManagerAzureEndpointList) DeepCopyInto(out *TrafficManagerAzureEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *TrafficManagerAzureEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *TrafficManagerAzureEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

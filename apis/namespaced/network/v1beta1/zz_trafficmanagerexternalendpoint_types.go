@@ -3,133 +3,137 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerExternalEndpoint manages what azurerm calls azurerm_traffic_manager_external_endpoint. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_external_endpoint.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerExternalEndpoint struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerExternalEndpointSpec   `json:"spec"`
-	Status TrafficManagerExternalEndpointStatus `json:"status,omitzero"`
+	namespaced.Spec[TrafficManagerExternalEndpointParameters, TrafficManagerExternalEndpointInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerExternalEndpointObservation]                                               `json:"status,omitzero"`
 }
 
-// TrafficManagerExternalEndpointList is a list of TrafficManagerExternalEndpoint.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerExternalEndpointList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerExternalEndpoint_Kind           = "TrafficManagerExternalEndpoint"
+	TrafficManagerExternalEndpoint_GroupKind      = TrafficManagerExternalEndpoint_Kind + "." + CRDGroup
+	TrafficManagerExternalEndpoint_KindAPIVersion = TrafficManagerExternalEndpoint_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerExternalEndpoint `json:"items"`
-}
+var TrafficManagerExternalEndpoint_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerExternalEndpoint_Kind)
 
-// TrafficManagerExternalEndpointSpec is the wanted state.
-type TrafficManagerExternalEndpointSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerExternalEndpointParameters     `json:"forProvider"`
-	InitProvider TrafficManagerExternalEndpointInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerExternalEndpointStatus is the observed state.
-type TrafficManagerExternalEndpointStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerExternalEndpointObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerExternalEndpointList                        managed.List[TrafficManagerExternalEndpoint]
+	TrafficManagerExternalEndpointSpec                        = namespaced.Spec[TrafficManagerExternalEndpointParameters, TrafficManagerExternalEndpointInitParameters]
+	TrafficManagerExternalEndpointStatus                      = managed.Status[TrafficManagerExternalEndpointObservation]
+	TrafficManagerExternalEndpointInitParameters_CustomHeader = TrafficManagerExternalEndpointParameters_CustomHeader
+	TrafficManagerExternalEndpointInitParameters_Subnet       = TrafficManagerExternalEndpointParameters_Subnet
+)
 
 type TrafficManagerExternalEndpointParameters struct {
 	// Optional. A new resource defaults to false.
-	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitempty"`
+	AlwaysServeEnabled *bool `json:"alwaysServeEnabled,omitzero"`
 	// Optional.
-	CustomHeader []TrafficManagerExternalEndpoint_CustomHeaderParameters `json:"customHeader,omitempty"`
+	CustomHeader []TrafficManagerExternalEndpointParameters_CustomHeader `json:"customHeader,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EndpointLocation *string `json:"endpointLocation,omitempty"`
+	EndpointLocation *string `json:"endpointLocation,omitzero"`
 	// Optional.
-	GeoMappings []*string `json:"geoMappings,omitempty"`
+	GeoMappings []string `json:"geoMappings,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Required. A reference takes the ID of a TrafficManagerProfile in provider-azure-network. Can't change once the resource exists.
-	ProfileID         *string                        `json:"profileId,omitempty"`
-	ProfileIDRef      *reference.NamespacedReference `json:"profileIdRef,omitempty"`
-	ProfileIDSelector *reference.NamespacedSelector  `json:"profileIdSelector,omitempty"`
+	ProfileID         *string                        `json:"profileId,omitzero"`
+	ProfileIDRef      *reference.NamespacedReference `json:"profileIdRef,omitzero"`
+	ProfileIDSelector *reference.NamespacedSelector  `json:"profileIdSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Subnet []TrafficManagerExternalEndpoint_SubnetParameters `json:"subnet,omitempty"`
+	Subnet []TrafficManagerExternalEndpointParameters_Subnet `json:"subnet,omitzero"`
 	// Required.
-	Target *string `json:"target,omitempty"`
+	Target *string `json:"target,omitzero"`
 	// Optional. A new resource defaults to 1.
-	Weight *float64 `json:"weight,omitempty"`
+	Weight *float64 `json:"weight,omitzero"`
 }
 
-type TrafficManagerExternalEndpoint_CustomHeaderParameters struct {
+type TrafficManagerExternalEndpointParameters_CustomHeader struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
-type TrafficManagerExternalEndpoint_SubnetParameters struct {
+type TrafficManagerExternalEndpointParameters_Subnet struct {
 	// Required.
-	First *string `json:"first,omitempty"`
+	First *string `json:"first,omitzero"`
 	// Optional.
-	Last *string `json:"last,omitempty"`
+	Last *string `json:"last,omitzero"`
 	// Optional.
-	Scope *float64 `json:"scope,omitempty"`
+	Scope *float64 `json:"scope,omitzero"`
 }
 
 type TrafficManagerExternalEndpointInitParameters struct {
-	AlwaysServeEnabled *bool                                                       `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader       []TrafficManagerExternalEndpoint_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	Enabled            *bool                                                       `json:"enabled,omitempty"`
-	EndpointLocation   *string                                                     `json:"endpointLocation,omitempty"`
-	GeoMappings        []*string                                                   `json:"geoMappings,omitempty"`
-	Priority           *float64                                                    `json:"priority,omitempty"`
-	Subnet             []TrafficManagerExternalEndpoint_SubnetInitParameters       `json:"subnet,omitempty"`
-	Target             *string                                                     `json:"target,omitempty"`
-	Weight             *float64                                                    `json:"weight,omitempty"`
-}
-
-type TrafficManagerExternalEndpoint_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
-}
-
-type TrafficManagerExternalEndpoint_SubnetInitParameters struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+	AlwaysServeEnabled *bool                                                       `json:"alwaysServeEnabled,omitzero"`
+	CustomHeader       []TrafficManagerExternalEndpointInitParameters_CustomHeader `json:"customHeader,omitzero"`
+	Enabled            *bool                                                       `json:"enabled,omitzero"`
+	EndpointLocation   *string                                                     `json:"endpointLocation,omitzero"`
+	GeoMappings        []string                                                    `json:"geoMappings,omitzero"`
+	Priority           *float64                                                    `json:"priority,omitzero"`
+	Subnet             []TrafficManagerExternalEndpointInitParameters_Subnet       `json:"subnet,omitzero"`
+	Target             *string                                                     `json:"target,omitzero"`
+	Weight             *float64                                                    `json:"weight,omitzero"`
 }
 
 type TrafficManagerExternalEndpointObservation struct {
-	AlwaysServeEnabled *bool                                                    `json:"alwaysServeEnabled,omitempty"`
-	CustomHeader       []TrafficManagerExternalEndpoint_CustomHeaderObservation `json:"customHeader,omitempty"`
-	Enabled            *bool                                                    `json:"enabled,omitempty"`
-	EndpointLocation   *string                                                  `json:"endpointLocation,omitempty"`
-	GeoMappings        []*string                                                `json:"geoMappings,omitempty"`
-	ID                 *string                                                  `json:"id,omitempty"`
-	Priority           *float64                                                 `json:"priority,omitempty"`
-	ProfileID          *string                                                  `json:"profileId,omitempty"`
-	Subnet             []TrafficManagerExternalEndpoint_SubnetObservation       `json:"subnet,omitempty"`
-	Target             *string                                                  `json:"target,omitempty"`
-	Weight             *float64                                                 `json:"weight,omitempty"`
+	AlwaysServeEnabled *bool                                                    `json:"alwaysServeEnabled,omitzero"`
+	CustomHeader       []TrafficManagerExternalEndpointObservation_CustomHeader `json:"customHeader,omitzero"`
+	Enabled            *bool                                                    `json:"enabled,omitzero"`
+	EndpointLocation   *string                                                  `json:"endpointLocation,omitzero"`
+	GeoMappings        []string                                                 `json:"geoMappings,omitzero"`
+	ID                 *string                                                  `json:"id,omitzero"`
+	Priority           *float64                                                 `json:"priority,omitzero"`
+	ProfileID          *string                                                  `json:"profileId,omitzero"`
+	Subnet             []TrafficManagerExternalEndpointObservation_Subnet       `json:"subnet,omitzero"`
+	Target             *string                                                  `json:"target,omitzero"`
+	Weight             *float64                                                 `json:"weight,omitzero"`
 }
 
-type TrafficManagerExternalEndpoint_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+type TrafficManagerExternalEndpointObservation_CustomHeader struct {
+	Name  *string `json:"name,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
 
-type TrafficManagerExternalEndpoint_SubnetObservation struct {
-	First *string  `json:"first,omitempty"`
-	Last  *string  `json:"last,omitempty"`
-	Scope *float64 `json:"scope,omitempty"`
+type TrafficManagerExternalEndpointObservation_Subnet struct {
+	First *string  `json:"first,omitzero"`
+	Last  *string  `json:"last,omitzero"`
+	Scope *float64 `json:"scope,omitzero"`
+}
+
+func (o *TrafficManagerExternalEndpoint) DeepCopy() *TrafficManagerExternalEndpoint {
+	return managed.DeepCopy(o)
+}
+func (o *TrafficManagerExternalEndpoint) DeepCopyInto(out *TrafficManagerExternalEndpoint) {
+	*out = *o.DeepCopy()
+}
+func (o *TrafficManagerExternalEndpoint) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *TrafficManagerExternalEndpointList) DeepCopy() *TrafficManagerExternalEndpointList {
+	return managed.DeepCopy(l)
+}
+func (l *TrafficManagerExternalEndpointList) DeepCopyInto(out *TrafficManagerExternalEndpointList) {
+	*out = *l.DeepCopy()
+}
+func (l *TrafficManagerExternalEndpointList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *TrafficManagerExternalEndpointList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

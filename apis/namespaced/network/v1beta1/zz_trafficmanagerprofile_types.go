@@ -3,163 +3,146 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TrafficManagerProfile manages what azurerm calls azurerm_traffic_manager_profile. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/traffic_manager_profile.html.markdown
-//
-// +kubebuilder:object:root=true
 type TrafficManagerProfile struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TrafficManagerProfileSpec   `json:"spec"`
-	Status TrafficManagerProfileStatus `json:"status,omitzero"`
+	namespaced.Spec[TrafficManagerProfileParameters, TrafficManagerProfileInitParameters] `json:"spec"`
+	managed.Status[TrafficManagerProfileObservation]                                      `json:"status,omitzero"`
 }
 
-// TrafficManagerProfileList is a list of TrafficManagerProfile.
-//
-// +kubebuilder:object:root=true
-type TrafficManagerProfileList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TrafficManagerProfile_Kind           = "TrafficManagerProfile"
+	TrafficManagerProfile_GroupKind      = TrafficManagerProfile_Kind + "." + CRDGroup
+	TrafficManagerProfile_KindAPIVersion = TrafficManagerProfile_GroupKind + "/" + CRDVersion
+)
 
-	Items []TrafficManagerProfile `json:"items"`
-}
+var TrafficManagerProfile_GroupVersionKind = CRDGroupVersion.WithKind(TrafficManagerProfile_Kind)
 
-// TrafficManagerProfileSpec is the wanted state.
-type TrafficManagerProfileSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TrafficManagerProfileParameters     `json:"forProvider"`
-	InitProvider TrafficManagerProfileInitParameters `json:"initProvider,omitzero"`
-}
-
-// TrafficManagerProfileStatus is the observed state.
-type TrafficManagerProfileStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TrafficManagerProfileObservation `json:"atProvider,omitzero"`
-}
+type (
+	TrafficManagerProfileList                                      managed.List[TrafficManagerProfile]
+	TrafficManagerProfileSpec                                      = namespaced.Spec[TrafficManagerProfileParameters, TrafficManagerProfileInitParameters]
+	TrafficManagerProfileStatus                                    = managed.Status[TrafficManagerProfileObservation]
+	TrafficManagerProfileInitParameters_DNSConfig                  = TrafficManagerProfileParameters_DNSConfig
+	TrafficManagerProfileInitParameters_MonitorConfig              = TrafficManagerProfileParameters_MonitorConfig
+	TrafficManagerProfileInitParameters_MonitorConfig_CustomHeader = TrafficManagerProfileParameters_MonitorConfig_CustomHeader
+)
 
 type TrafficManagerProfileParameters struct {
 	// Required.
-	DNSConfig *TrafficManagerProfile_DNSConfigParameters `json:"dnsConfig,omitempty"`
+	DNSConfig *TrafficManagerProfileParameters_DNSConfig `json:"dnsConfig,omitzero"`
 	// Optional.
-	MaxReturn *float64 `json:"maxReturn,omitempty"`
+	MaxReturn *float64 `json:"maxReturn,omitzero"`
 	// Required.
-	MonitorConfig *TrafficManagerProfile_MonitorConfigParameters `json:"monitorConfig,omitempty"`
+	MonitorConfig *TrafficManagerProfileParameters_MonitorConfig `json:"monitorConfig,omitzero"`
 	// Optional. One of "Disabled", "Enabled". A new resource defaults to "Enabled".
-	ProfileStatus *string `json:"profileStatus,omitempty"`
+	ProfileStatus *string `json:"profileStatus,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. One of "Geographic", "MultiValue", "Performance", "Priority", "Subnet", "Weighted".
-	TrafficRoutingMethod *string `json:"trafficRoutingMethod,omitempty"`
+	TrafficRoutingMethod *string `json:"trafficRoutingMethod,omitzero"`
 	// Optional.
-	TrafficViewEnabled *bool `json:"trafficViewEnabled,omitempty"`
+	TrafficViewEnabled *bool `json:"trafficViewEnabled,omitzero"`
 }
 
-type TrafficManagerProfile_DNSConfigParameters struct {
+type TrafficManagerProfileParameters_DNSConfig struct {
 	// Required. Can't change once the resource exists.
-	RelativeName *string `json:"relativeName,omitempty"`
+	RelativeName *string `json:"relativeName,omitzero"`
 	// Required.
-	TTL *float64 `json:"ttl,omitempty"`
+	TTL *float64 `json:"ttl,omitzero"`
 }
 
-type TrafficManagerProfile_MonitorConfigParameters struct {
+type TrafficManagerProfileParameters_MonitorConfig struct {
 	// Optional.
-	CustomHeader []TrafficManagerProfile_MonitorConfig_CustomHeaderParameters `json:"customHeader,omitempty"`
+	CustomHeader []TrafficManagerProfileParameters_MonitorConfig_CustomHeader `json:"customHeader,omitzero"`
 	// Optional.
-	ExpectedStatusCodeRanges []*string `json:"expectedStatusCodeRanges,omitempty"`
+	ExpectedStatusCodeRanges []string `json:"expectedStatusCodeRanges,omitzero"`
 	// Optional. A new resource defaults to 30.
-	IntervalInSeconds *float64 `json:"intervalInSeconds,omitempty"`
+	IntervalInSeconds *float64 `json:"intervalInSeconds,omitzero"`
 	// Optional.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Required.
-	Port *float64 `json:"port,omitempty"`
+	Port *float64 `json:"port,omitzero"`
 	// Required. One of "HTTP", "HTTPS", "TCP".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to 10.
-	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitempty"`
+	TimeoutInSeconds *float64 `json:"timeoutInSeconds,omitzero"`
 	// Optional. A new resource defaults to 3.
-	ToleratedNumberOfFailures *float64 `json:"toleratedNumberOfFailures,omitempty"`
+	ToleratedNumberOfFailures *float64 `json:"toleratedNumberOfFailures,omitzero"`
 }
 
-type TrafficManagerProfile_MonitorConfig_CustomHeaderParameters struct {
+type TrafficManagerProfileParameters_MonitorConfig_CustomHeader struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
 type TrafficManagerProfileInitParameters struct {
-	DNSConfig            *TrafficManagerProfile_DNSConfigInitParameters     `json:"dnsConfig,omitempty"`
-	MaxReturn            *float64                                           `json:"maxReturn,omitempty"`
-	MonitorConfig        *TrafficManagerProfile_MonitorConfigInitParameters `json:"monitorConfig,omitempty"`
-	ProfileStatus        *string                                            `json:"profileStatus,omitempty"`
-	Tags                 map[string]*string                                 `json:"tags,omitempty"`
-	TrafficRoutingMethod *string                                            `json:"trafficRoutingMethod,omitempty"`
-	TrafficViewEnabled   *bool                                              `json:"trafficViewEnabled,omitempty"`
-}
-
-type TrafficManagerProfile_DNSConfigInitParameters struct {
-	RelativeName *string  `json:"relativeName,omitempty"`
-	TTL          *float64 `json:"ttl,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfigInitParameters struct {
-	CustomHeader              []TrafficManagerProfile_MonitorConfig_CustomHeaderInitParameters `json:"customHeader,omitempty"`
-	ExpectedStatusCodeRanges  []*string                                                        `json:"expectedStatusCodeRanges,omitempty"`
-	IntervalInSeconds         *float64                                                         `json:"intervalInSeconds,omitempty"`
-	Path                      *string                                                          `json:"path,omitempty"`
-	Port                      *float64                                                         `json:"port,omitempty"`
-	Protocol                  *string                                                          `json:"protocol,omitempty"`
-	TimeoutInSeconds          *float64                                                         `json:"timeoutInSeconds,omitempty"`
-	ToleratedNumberOfFailures *float64                                                         `json:"toleratedNumberOfFailures,omitempty"`
-}
-
-type TrafficManagerProfile_MonitorConfig_CustomHeaderInitParameters struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+	DNSConfig            *TrafficManagerProfileInitParameters_DNSConfig     `json:"dnsConfig,omitzero"`
+	MaxReturn            *float64                                           `json:"maxReturn,omitzero"`
+	MonitorConfig        *TrafficManagerProfileInitParameters_MonitorConfig `json:"monitorConfig,omitzero"`
+	ProfileStatus        *string                                            `json:"profileStatus,omitzero"`
+	Tags                 map[string]string                                  `json:"tags,omitzero"`
+	TrafficRoutingMethod *string                                            `json:"trafficRoutingMethod,omitzero"`
+	TrafficViewEnabled   *bool                                              `json:"trafficViewEnabled,omitzero"`
 }
 
 type TrafficManagerProfileObservation struct {
-	DNSConfig            *TrafficManagerProfile_DNSConfigObservation     `json:"dnsConfig,omitempty"`
-	Fqdn                 *string                                         `json:"fqdn,omitempty"`
-	ID                   *string                                         `json:"id,omitempty"`
-	MaxReturn            *float64                                        `json:"maxReturn,omitempty"`
-	MonitorConfig        *TrafficManagerProfile_MonitorConfigObservation `json:"monitorConfig,omitempty"`
-	ProfileStatus        *string                                         `json:"profileStatus,omitempty"`
-	ResourceGroupName    *string                                         `json:"resourceGroupName,omitempty"`
-	Tags                 map[string]*string                              `json:"tags,omitempty"`
-	TrafficRoutingMethod *string                                         `json:"trafficRoutingMethod,omitempty"`
-	TrafficViewEnabled   *bool                                           `json:"trafficViewEnabled,omitempty"`
+	DNSConfig            *TrafficManagerProfileObservation_DNSConfig     `json:"dnsConfig,omitzero"`
+	Fqdn                 *string                                         `json:"fqdn,omitzero"`
+	ID                   *string                                         `json:"id,omitzero"`
+	MaxReturn            *float64                                        `json:"maxReturn,omitzero"`
+	MonitorConfig        *TrafficManagerProfileObservation_MonitorConfig `json:"monitorConfig,omitzero"`
+	ProfileStatus        *string                                         `json:"profileStatus,omitzero"`
+	ResourceGroupName    *string                                         `json:"resourceGroupName,omitzero"`
+	Tags                 map[string]string                               `json:"tags,omitzero"`
+	TrafficRoutingMethod *string                                         `json:"trafficRoutingMethod,omitzero"`
+	TrafficViewEnabled   *bool                                           `json:"trafficViewEnabled,omitzero"`
 }
 
-type TrafficManagerProfile_DNSConfigObservation struct {
-	RelativeName *string  `json:"relativeName,omitempty"`
-	TTL          *float64 `json:"ttl,omitempty"`
+type TrafficManagerProfileObservation_DNSConfig struct {
+	RelativeName *string  `json:"relativeName,omitzero"`
+	TTL          *float64 `json:"ttl,omitzero"`
 }
 
-type TrafficManagerProfile_MonitorConfigObservation struct {
-	CustomHeader              []TrafficManagerProfile_MonitorConfig_CustomHeaderObservation `json:"customHeader,omitempty"`
-	ExpectedStatusCodeRanges  []*string                                                     `json:"expectedStatusCodeRanges,omitempty"`
-	IntervalInSeconds         *float64                                                      `json:"intervalInSeconds,omitempty"`
-	Path                      *string                                                       `json:"path,omitempty"`
-	Port                      *float64                                                      `json:"port,omitempty"`
-	Protocol                  *string                                                       `json:"protocol,omitempty"`
-	TimeoutInSeconds          *float64                                                      `json:"timeoutInSeconds,omitempty"`
-	ToleratedNumberOfFailures *float64                                                      `json:"toleratedNumberOfFailures,omitempty"`
+type TrafficManagerProfileObservation_MonitorConfig struct {
+	CustomHeader              []TrafficManagerProfileObservation_MonitorConfig_CustomHeader `json:"customHeader,omitzero"`
+	ExpectedStatusCodeRanges  []string                                                      `json:"expectedStatusCodeRanges,omitzero"`
+	IntervalInSeconds         *float64                                                      `json:"intervalInSeconds,omitzero"`
+	Path                      *string                                                       `json:"path,omitzero"`
+	Port                      *float64                                                      `json:"port,omitzero"`
+	Protocol                  *string                                                       `json:"protocol,omitzero"`
+	TimeoutInSeconds          *float64                                                      `json:"timeoutInSeconds,omitzero"`
+	ToleratedNumberOfFailures *float64                                                      `json:"toleratedNumberOfFailures,omitzero"`
 }
 
-type TrafficManagerProfile_MonitorConfig_CustomHeaderObservation struct {
-	Name  *string `json:"name,omitempty"`
-	Value *string `json:"value,omitempty"`
+type TrafficManagerProfileObservation_MonitorConfig_CustomHeader struct {
+	Name  *string `json:"name,omitzero"`
+	Value *string `json:"value,omitzero"`
 }
+
+func (o *TrafficManagerProfile) DeepCopy() *TrafficManagerProfile         { return managed.DeepCopy(o) }
+func (o *TrafficManagerProfile) DeepCopyInto(out *TrafficManagerProfile)  { *out = *o.DeepCopy() }
+func (o *TrafficManagerProfile) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *TrafficManagerProfileList) DeepCopy() *TrafficManagerProfileList { return managed.DeepCopy(l) }
+func (l *TrafficManagerProfileList) DeepCopyInto(out *TrafficManagerProfileList) {
+	*out = *l.DeepCopy()
+}
+func (l *TrafficManagerProfileList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *TrafficManagerProfileList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

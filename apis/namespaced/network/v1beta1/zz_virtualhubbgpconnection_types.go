@@ -3,75 +3,80 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubBGPConnection manages what azurerm calls azurerm_virtual_hub_bgp_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_bgp_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubBGPConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubBGPConnectionSpec   `json:"spec"`
-	Status VirtualHubBGPConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualHubBGPConnectionParameters, VirtualHubBGPConnectionInitParameters] `json:"spec"`
+	managed.Status[VirtualHubBGPConnectionObservation]                                        `json:"status,omitzero"`
 }
 
-// VirtualHubBGPConnectionList is a list of VirtualHubBGPConnection.
-//
-// +kubebuilder:object:root=true
-type VirtualHubBGPConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubBGPConnection_Kind           = "VirtualHubBGPConnection"
+	VirtualHubBGPConnection_GroupKind      = VirtualHubBGPConnection_Kind + "." + CRDGroup
+	VirtualHubBGPConnection_KindAPIVersion = VirtualHubBGPConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubBGPConnection `json:"items"`
-}
+var VirtualHubBGPConnection_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubBGPConnection_Kind)
 
-// VirtualHubBGPConnectionSpec is the wanted state.
-type VirtualHubBGPConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubBGPConnectionParameters     `json:"forProvider"`
-	InitProvider VirtualHubBGPConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubBGPConnectionStatus is the observed state.
-type VirtualHubBGPConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubBGPConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubBGPConnectionList   managed.List[VirtualHubBGPConnection]
+	VirtualHubBGPConnectionSpec   = namespaced.Spec[VirtualHubBGPConnectionParameters, VirtualHubBGPConnectionInitParameters]
+	VirtualHubBGPConnectionStatus = managed.Status[VirtualHubBGPConnectionObservation]
+)
 
 type VirtualHubBGPConnectionParameters struct {
 	// Required. Can't change once the resource exists.
-	PeerAsn *float64 `json:"peerAsn,omitempty"`
+	PeerAsn *float64 `json:"peerAsn,omitzero"`
 	// Required. Can't change once the resource exists.
-	PeerIP *string `json:"peerIp,omitempty"`
+	PeerIP *string `json:"peerIp,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a VirtualHubConnection in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkConnectionID         *string                        `json:"virtualNetworkConnectionId,omitempty"`
-	VirtualNetworkConnectionIDRef      *reference.NamespacedReference `json:"virtualNetworkConnectionIdRef,omitempty"`
-	VirtualNetworkConnectionIDSelector *reference.NamespacedSelector  `json:"virtualNetworkConnectionIdSelector,omitempty"`
+	VirtualNetworkConnectionID         *string                        `json:"virtualNetworkConnectionId,omitzero"`
+	VirtualNetworkConnectionIDRef      *reference.NamespacedReference `json:"virtualNetworkConnectionIdRef,omitzero"`
+	VirtualNetworkConnectionIDSelector *reference.NamespacedSelector  `json:"virtualNetworkConnectionIdSelector,omitzero"`
 }
 
 type VirtualHubBGPConnectionInitParameters struct {
-	PeerAsn                            *float64                       `json:"peerAsn,omitempty"`
-	PeerIP                             *string                        `json:"peerIp,omitempty"`
-	VirtualNetworkConnectionID         *string                        `json:"virtualNetworkConnectionId,omitempty"`
-	VirtualNetworkConnectionIDRef      *reference.NamespacedReference `json:"virtualNetworkConnectionIdRef,omitempty"`
-	VirtualNetworkConnectionIDSelector *reference.NamespacedSelector  `json:"virtualNetworkConnectionIdSelector,omitempty"`
+	PeerAsn                            *float64                       `json:"peerAsn,omitzero"`
+	PeerIP                             *string                        `json:"peerIp,omitzero"`
+	VirtualNetworkConnectionID         *string                        `json:"virtualNetworkConnectionId,omitzero"`
+	VirtualNetworkConnectionIDRef      *reference.NamespacedReference `json:"virtualNetworkConnectionIdRef,omitzero"`
+	VirtualNetworkConnectionIDSelector *reference.NamespacedSelector  `json:"virtualNetworkConnectionIdSelector,omitzero"`
 }
 
 type VirtualHubBGPConnectionObservation struct {
-	ID                         *string  `json:"id,omitempty"`
-	PeerAsn                    *float64 `json:"peerAsn,omitempty"`
-	PeerIP                     *string  `json:"peerIp,omitempty"`
-	VirtualHubID               *string  `json:"virtualHubId,omitempty"`
-	VirtualNetworkConnectionID *string  `json:"virtualNetworkConnectionId,omitempty"`
+	ID                         *string  `json:"id,omitzero"`
+	PeerAsn                    *float64 `json:"peerAsn,omitzero"`
+	PeerIP                     *string  `json:"peerIp,omitzero"`
+	VirtualHubID               *string  `json:"virtualHubId,omitzero"`
+	VirtualNetworkConnectionID *string  `json:"virtualNetworkConnectionId,omitzero"`
 }
+
+func (o *VirtualHubBGPConnection) DeepCopy() *VirtualHubBGPConnection        { return managed.DeepCopy(o) }
+func (o *VirtualHubBGPConnection) DeepCopyInto(out *VirtualHubBGPConnection) { *out = *o.DeepCopy() }
+func (o *VirtualHubBGPConnection) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *VirtualHubBGPConnectionList) DeepCopy() *VirtualHubBGPConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *VirtualHubBGPConnectionList) DeepCopyInto(out *VirtualHubBGPConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualHubBGPConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualHubBGPConnectionList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,166 +3,139 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubConnection manages what azurerm calls azurerm_virtual_hub_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubConnectionSpec   `json:"spec"`
-	Status VirtualHubConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualHubConnectionParameters, VirtualHubConnectionInitParameters] `json:"spec"`
+	managed.Status[VirtualHubConnectionObservation]                                     `json:"status,omitzero"`
 }
 
-// VirtualHubConnectionList is a list of VirtualHubConnection.
-//
-// +kubebuilder:object:root=true
-type VirtualHubConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubConnection_Kind           = "VirtualHubConnection"
+	VirtualHubConnection_GroupKind      = VirtualHubConnection_Kind + "." + CRDGroup
+	VirtualHubConnection_KindAPIVersion = VirtualHubConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubConnection `json:"items"`
-}
+var VirtualHubConnection_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubConnection_Kind)
 
-// VirtualHubConnectionSpec is the wanted state.
-type VirtualHubConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubConnectionParameters     `json:"forProvider"`
-	InitProvider VirtualHubConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubConnectionStatus is the observed state.
-type VirtualHubConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubConnectionList                                        managed.List[VirtualHubConnection]
+	VirtualHubConnectionSpec                                        = namespaced.Spec[VirtualHubConnectionParameters, VirtualHubConnectionInitParameters]
+	VirtualHubConnectionStatus                                      = managed.Status[VirtualHubConnectionObservation]
+	VirtualHubConnectionInitParameters_Routing                      = VirtualHubConnectionParameters_Routing
+	VirtualHubConnectionInitParameters_Routing_PropagatedRouteTable = VirtualHubConnectionParameters_Routing_PropagatedRouteTable
+	VirtualHubConnectionInitParameters_Routing_StaticVnetRoute      = VirtualHubConnectionParameters_Routing_StaticVnetRoute
+)
 
 type VirtualHubConnectionParameters struct {
 	// Optional. A new resource defaults to false.
-	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitempty"`
+	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
-	RemoteVirtualNetworkID         *string                        `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef      *reference.NamespacedReference `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector *reference.NamespacedSelector  `json:"remoteVirtualNetworkIdSelector,omitempty"`
+	RemoteVirtualNetworkID         *string                        `json:"remoteVirtualNetworkId,omitzero"`
+	RemoteVirtualNetworkIDRef      *reference.NamespacedReference `json:"remoteVirtualNetworkIdRef,omitzero"`
+	RemoteVirtualNetworkIDSelector *reference.NamespacedSelector  `json:"remoteVirtualNetworkIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Routing *VirtualHubConnection_RoutingParameters `json:"routing,omitempty"`
+	Routing *VirtualHubConnectionParameters_Routing `json:"routing,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 }
 
-type VirtualHubConnection_RoutingParameters struct {
+type VirtualHubConnectionParameters_Routing struct {
 	// Optional. If unset, Azure chooses. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	AssociatedRouteTableID         *string                        `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef      *reference.NamespacedReference `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector *reference.NamespacedSelector  `json:"associatedRouteTableIdSelector,omitempty"`
+	AssociatedRouteTableID         *string                        `json:"associatedRouteTableId,omitzero"`
+	AssociatedRouteTableIDRef      *reference.NamespacedReference `json:"associatedRouteTableIdRef,omitzero"`
+	AssociatedRouteTableIDSelector *reference.NamespacedSelector  `json:"associatedRouteTableIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	InboundRouteMapID         *string                        `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef      *reference.NamespacedReference `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector *reference.NamespacedSelector  `json:"inboundRouteMapIdSelector,omitempty"`
+	InboundRouteMapID         *string                        `json:"inboundRouteMapId,omitzero"`
+	InboundRouteMapIDRef      *reference.NamespacedReference `json:"inboundRouteMapIdRef,omitzero"`
+	InboundRouteMapIDSelector *reference.NamespacedSelector  `json:"inboundRouteMapIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	OutboundRouteMapID         *string                        `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef      *reference.NamespacedReference `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector *reference.NamespacedSelector  `json:"outboundRouteMapIdSelector,omitempty"`
+	OutboundRouteMapID         *string                        `json:"outboundRouteMapId,omitzero"`
+	OutboundRouteMapIDRef      *reference.NamespacedReference `json:"outboundRouteMapIdRef,omitzero"`
+	OutboundRouteMapIDSelector *reference.NamespacedSelector  `json:"outboundRouteMapIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PropagatedRouteTable *VirtualHubConnection_Routing_PropagatedRouteTableParameters `json:"propagatedRouteTable,omitempty"`
+	PropagatedRouteTable *VirtualHubConnectionParameters_Routing_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 	// Optional. One of "Contains", "Equal". A new resource defaults to "Contains". Can't change once the resource exists.
-	StaticVnetLocalRouteOverrideCriteria *string `json:"staticVnetLocalRouteOverrideCriteria,omitempty"`
+	StaticVnetLocalRouteOverrideCriteria *string `json:"staticVnetLocalRouteOverrideCriteria,omitzero"`
 	// Optional. A new resource defaults to true.
-	StaticVnetPropagateStaticRoutesEnabled *bool `json:"staticVnetPropagateStaticRoutesEnabled,omitempty"`
+	StaticVnetPropagateStaticRoutesEnabled *bool `json:"staticVnetPropagateStaticRoutesEnabled,omitzero"`
 	// Optional.
-	StaticVnetRoute []VirtualHubConnection_Routing_StaticVnetRouteParameters `json:"staticVnetRoute,omitempty"`
+	StaticVnetRoute []VirtualHubConnectionParameters_Routing_StaticVnetRoute `json:"staticVnetRoute,omitzero"`
 }
 
-type VirtualHubConnection_Routing_PropagatedRouteTableParameters struct {
+type VirtualHubConnectionParameters_Routing_PropagatedRouteTable struct {
 	// Optional. If unset, Azure chooses.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	RouteTableIds         []*string                       `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.NamespacedReference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.NamespacedSelector   `json:"routeTableIdsSelector,omitempty"`
+	RouteTableIds         []string                        `json:"routeTableIds,omitzero"`
+	RouteTableIdsRefs     []reference.NamespacedReference `json:"routeTableIdsRefs,omitzero"`
+	RouteTableIdsSelector *reference.NamespacedSelector   `json:"routeTableIdsSelector,omitzero"`
 }
 
-type VirtualHubConnection_Routing_StaticVnetRouteParameters struct {
+type VirtualHubConnectionParameters_Routing_StaticVnetRoute struct {
 	// Optional.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	NextHopIPAddress *string `json:"nextHopIpAddress,omitempty"`
+	NextHopIPAddress *string `json:"nextHopIpAddress,omitzero"`
 }
 
 type VirtualHubConnectionInitParameters struct {
-	InternetSecurityEnabled        *bool                                       `json:"internetSecurityEnabled,omitempty"`
-	RemoteVirtualNetworkID         *string                                     `json:"remoteVirtualNetworkId,omitempty"`
-	RemoteVirtualNetworkIDRef      *reference.NamespacedReference              `json:"remoteVirtualNetworkIdRef,omitempty"`
-	RemoteVirtualNetworkIDSelector *reference.NamespacedSelector               `json:"remoteVirtualNetworkIdSelector,omitempty"`
-	Routing                        *VirtualHubConnection_RoutingInitParameters `json:"routing,omitempty"`
-}
-
-type VirtualHubConnection_RoutingInitParameters struct {
-	AssociatedRouteTableID                 *string                                                          `json:"associatedRouteTableId,omitempty"`
-	AssociatedRouteTableIDRef              *reference.NamespacedReference                                   `json:"associatedRouteTableIdRef,omitempty"`
-	AssociatedRouteTableIDSelector         *reference.NamespacedSelector                                    `json:"associatedRouteTableIdSelector,omitempty"`
-	InboundRouteMapID                      *string                                                          `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef                   *reference.NamespacedReference                                   `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector              *reference.NamespacedSelector                                    `json:"inboundRouteMapIdSelector,omitempty"`
-	OutboundRouteMapID                     *string                                                          `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef                  *reference.NamespacedReference                                   `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector             *reference.NamespacedSelector                                    `json:"outboundRouteMapIdSelector,omitempty"`
-	PropagatedRouteTable                   *VirtualHubConnection_Routing_PropagatedRouteTableInitParameters `json:"propagatedRouteTable,omitempty"`
-	StaticVnetLocalRouteOverrideCriteria   *string                                                          `json:"staticVnetLocalRouteOverrideCriteria,omitempty"`
-	StaticVnetPropagateStaticRoutesEnabled *bool                                                            `json:"staticVnetPropagateStaticRoutesEnabled,omitempty"`
-	StaticVnetRoute                        []VirtualHubConnection_Routing_StaticVnetRouteInitParameters     `json:"staticVnetRoute,omitempty"`
-}
-
-type VirtualHubConnection_Routing_PropagatedRouteTableInitParameters struct {
-	Labels                []*string                       `json:"labels,omitempty"`
-	RouteTableIds         []*string                       `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.NamespacedReference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.NamespacedSelector   `json:"routeTableIdsSelector,omitempty"`
-}
-
-type VirtualHubConnection_Routing_StaticVnetRouteInitParameters struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	NextHopIPAddress *string   `json:"nextHopIpAddress,omitempty"`
+	InternetSecurityEnabled        *bool                                       `json:"internetSecurityEnabled,omitzero"`
+	RemoteVirtualNetworkID         *string                                     `json:"remoteVirtualNetworkId,omitzero"`
+	RemoteVirtualNetworkIDRef      *reference.NamespacedReference              `json:"remoteVirtualNetworkIdRef,omitzero"`
+	RemoteVirtualNetworkIDSelector *reference.NamespacedSelector               `json:"remoteVirtualNetworkIdSelector,omitzero"`
+	Routing                        *VirtualHubConnectionInitParameters_Routing `json:"routing,omitzero"`
 }
 
 type VirtualHubConnectionObservation struct {
-	ID                      *string                                  `json:"id,omitempty"`
-	InternetSecurityEnabled *bool                                    `json:"internetSecurityEnabled,omitempty"`
-	RemoteVirtualNetworkID  *string                                  `json:"remoteVirtualNetworkId,omitempty"`
-	Routing                 *VirtualHubConnection_RoutingObservation `json:"routing,omitempty"`
-	VirtualHubID            *string                                  `json:"virtualHubId,omitempty"`
+	ID                      *string                                  `json:"id,omitzero"`
+	InternetSecurityEnabled *bool                                    `json:"internetSecurityEnabled,omitzero"`
+	RemoteVirtualNetworkID  *string                                  `json:"remoteVirtualNetworkId,omitzero"`
+	Routing                 *VirtualHubConnectionObservation_Routing `json:"routing,omitzero"`
+	VirtualHubID            *string                                  `json:"virtualHubId,omitzero"`
 }
 
-type VirtualHubConnection_RoutingObservation struct {
-	AssociatedRouteTableID                 *string                                                       `json:"associatedRouteTableId,omitempty"`
-	InboundRouteMapID                      *string                                                       `json:"inboundRouteMapId,omitempty"`
-	OutboundRouteMapID                     *string                                                       `json:"outboundRouteMapId,omitempty"`
-	PropagatedRouteTable                   *VirtualHubConnection_Routing_PropagatedRouteTableObservation `json:"propagatedRouteTable,omitempty"`
-	StaticVnetLocalRouteOverrideCriteria   *string                                                       `json:"staticVnetLocalRouteOverrideCriteria,omitempty"`
-	StaticVnetPropagateStaticRoutesEnabled *bool                                                         `json:"staticVnetPropagateStaticRoutesEnabled,omitempty"`
-	StaticVnetRoute                        []VirtualHubConnection_Routing_StaticVnetRouteObservation     `json:"staticVnetRoute,omitempty"`
+type VirtualHubConnectionObservation_Routing struct {
+	AssociatedRouteTableID                 *string                                                       `json:"associatedRouteTableId,omitzero"`
+	InboundRouteMapID                      *string                                                       `json:"inboundRouteMapId,omitzero"`
+	OutboundRouteMapID                     *string                                                       `json:"outboundRouteMapId,omitzero"`
+	PropagatedRouteTable                   *VirtualHubConnectionObservation_Routing_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
+	StaticVnetLocalRouteOverrideCriteria   *string                                                       `json:"staticVnetLocalRouteOverrideCriteria,omitzero"`
+	StaticVnetPropagateStaticRoutesEnabled *bool                                                         `json:"staticVnetPropagateStaticRoutesEnabled,omitzero"`
+	StaticVnetRoute                        []VirtualHubConnectionObservation_Routing_StaticVnetRoute     `json:"staticVnetRoute,omitzero"`
 }
 
-type VirtualHubConnection_Routing_PropagatedRouteTableObservation struct {
-	Labels        []*string `json:"labels,omitempty"`
-	RouteTableIds []*string `json:"routeTableIds,omitempty"`
+type VirtualHubConnectionObservation_Routing_PropagatedRouteTable struct {
+	Labels        []string `json:"labels,omitzero"`
+	RouteTableIds []string `json:"routeTableIds,omitzero"`
 }
 
-type VirtualHubConnection_Routing_StaticVnetRouteObservation struct {
-	AddressPrefixes  []*string `json:"addressPrefixes,omitempty"`
-	Name             *string   `json:"name,omitempty"`
-	NextHopIPAddress *string   `json:"nextHopIpAddress,omitempty"`
+type VirtualHubConnectionObservation_Routing_StaticVnetRoute struct {
+	AddressPrefixes  []string `json:"addressPrefixes,omitzero"`
+	Name             *string  `json:"name,omitzero"`
+	NextHopIPAddress *string  `json:"nextHopIpAddress,omitzero"`
 }
+
+func (o *VirtualHubConnection) DeepCopy() *VirtualHubConnection                { return managed.DeepCopy(o) }
+func (o *VirtualHubConnection) DeepCopyInto(out *VirtualHubConnection)         { *out = *o.DeepCopy() }
+func (o *VirtualHubConnection) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *VirtualHubConnectionList) DeepCopy() *VirtualHubConnectionList        { return managed.DeepCopy(l) }
+func (l *VirtualHubConnectionList) DeepCopyInto(out *VirtualHubConnectionList) { *out = *l.DeepCopy() }
+func (l *VirtualHubConnectionList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *VirtualHubConnectionList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,83 +3,82 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubIP manages what azurerm calls azurerm_virtual_hub_ip. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_ip.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubIP struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubIPSpec   `json:"spec"`
-	Status VirtualHubIPStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualHubIPParameters, VirtualHubIPInitParameters] `json:"spec"`
+	managed.Status[VirtualHubIPObservation]                             `json:"status,omitzero"`
 }
 
-// VirtualHubIPList is a list of VirtualHubIP.
-//
-// +kubebuilder:object:root=true
-type VirtualHubIPList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubIP_Kind           = "VirtualHubIP"
+	VirtualHubIP_GroupKind      = VirtualHubIP_Kind + "." + CRDGroup
+	VirtualHubIP_KindAPIVersion = VirtualHubIP_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubIP `json:"items"`
-}
+var VirtualHubIP_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubIP_Kind)
 
-// VirtualHubIPSpec is the wanted state.
-type VirtualHubIPSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubIPParameters     `json:"forProvider"`
-	InitProvider VirtualHubIPInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubIPStatus is the observed state.
-type VirtualHubIPStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubIPObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubIPList   managed.List[VirtualHubIP]
+	VirtualHubIPSpec   = namespaced.Spec[VirtualHubIPParameters, VirtualHubIPInitParameters]
+	VirtualHubIPStatus = managed.Status[VirtualHubIPObservation]
+)
 
 type VirtualHubIPParameters struct {
 	// Optional.
-	PrivateIPAddress *string `json:"privateIpAddress,omitempty"`
+	PrivateIPAddress *string `json:"privateIpAddress,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Dynamic".
-	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitempty"`
+	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitzero"`
 	// Required. A reference takes the ID of a PublicIP in provider-azure-network. Can't change once the resource exists.
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
+	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network. Can't change once the resource exists.
-	SubnetID         *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	SubnetID         *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef      *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 	// Required. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 }
 
 type VirtualHubIPInitParameters struct {
-	PrivateIPAddress          *string                        `json:"privateIpAddress,omitempty"`
-	PrivateIPAllocationMethod *string                        `json:"privateIpAllocationMethod,omitempty"`
-	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitempty"`
-	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitempty"`
-	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitempty"`
-	SubnetID                  *string                        `json:"subnetId,omitempty"`
-	SubnetIDRef               *reference.NamespacedReference `json:"subnetIdRef,omitempty"`
-	SubnetIDSelector          *reference.NamespacedSelector  `json:"subnetIdSelector,omitempty"`
+	PrivateIPAddress          *string                        `json:"privateIpAddress,omitzero"`
+	PrivateIPAllocationMethod *string                        `json:"privateIpAllocationMethod,omitzero"`
+	PublicIPAddressID         *string                        `json:"publicIpAddressId,omitzero"`
+	PublicIPAddressIDRef      *reference.NamespacedReference `json:"publicIpAddressIdRef,omitzero"`
+	PublicIPAddressIDSelector *reference.NamespacedSelector  `json:"publicIpAddressIdSelector,omitzero"`
+	SubnetID                  *string                        `json:"subnetId,omitzero"`
+	SubnetIDRef               *reference.NamespacedReference `json:"subnetIdRef,omitzero"`
+	SubnetIDSelector          *reference.NamespacedSelector  `json:"subnetIdSelector,omitzero"`
 }
 
 type VirtualHubIPObservation struct {
-	ID                        *string `json:"id,omitempty"`
-	PrivateIPAddress          *string `json:"privateIpAddress,omitempty"`
-	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitempty"`
-	PublicIPAddressID         *string `json:"publicIpAddressId,omitempty"`
-	SubnetID                  *string `json:"subnetId,omitempty"`
-	VirtualHubID              *string `json:"virtualHubId,omitempty"`
+	ID                        *string `json:"id,omitzero"`
+	PrivateIPAddress          *string `json:"privateIpAddress,omitzero"`
+	PrivateIPAllocationMethod *string `json:"privateIpAllocationMethod,omitzero"`
+	PublicIPAddressID         *string `json:"publicIpAddressId,omitzero"`
+	SubnetID                  *string `json:"subnetId,omitzero"`
+	VirtualHubID              *string `json:"virtualHubId,omitzero"`
 }
+
+func (o *VirtualHubIP) DeepCopy() *VirtualHubIP                { return managed.DeepCopy(o) }
+func (o *VirtualHubIP) DeepCopyInto(out *VirtualHubIP)         { *out = *o.DeepCopy() }
+func (o *VirtualHubIP) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(o) }
+func (l *VirtualHubIPList) DeepCopy() *VirtualHubIPList        { return managed.DeepCopy(l) }
+func (l *VirtualHubIPList) DeepCopyInto(out *VirtualHubIPList) { *out = *l.DeepCopy() }
+func (l *VirtualHubIPList) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(l) }
+func (l *VirtualHubIPList) GetItems() []resource.Managed       { return methods.GetItems(l.Items) }

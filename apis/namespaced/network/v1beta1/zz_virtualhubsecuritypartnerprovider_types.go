@@ -3,79 +3,92 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualHubSecurityPartnerProvider manages what azurerm calls azurerm_virtual_hub_security_partner_provider. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_hub_security_partner_provider.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualHubSecurityPartnerProvider struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualHubSecurityPartnerProviderSpec   `json:"spec"`
-	Status VirtualHubSecurityPartnerProviderStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualHubSecurityPartnerProviderParameters, VirtualHubSecurityPartnerProviderInitParameters] `json:"spec"`
+	managed.Status[VirtualHubSecurityPartnerProviderObservation]                                                  `json:"status,omitzero"`
 }
 
-// VirtualHubSecurityPartnerProviderList is a list of VirtualHubSecurityPartnerProvider.
-//
-// +kubebuilder:object:root=true
-type VirtualHubSecurityPartnerProviderList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualHubSecurityPartnerProvider_Kind           = "VirtualHubSecurityPartnerProvider"
+	VirtualHubSecurityPartnerProvider_GroupKind      = VirtualHubSecurityPartnerProvider_Kind + "." + CRDGroup
+	VirtualHubSecurityPartnerProvider_KindAPIVersion = VirtualHubSecurityPartnerProvider_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualHubSecurityPartnerProvider `json:"items"`
-}
+var VirtualHubSecurityPartnerProvider_GroupVersionKind = CRDGroupVersion.WithKind(VirtualHubSecurityPartnerProvider_Kind)
 
-// VirtualHubSecurityPartnerProviderSpec is the wanted state.
-type VirtualHubSecurityPartnerProviderSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualHubSecurityPartnerProviderParameters     `json:"forProvider"`
-	InitProvider VirtualHubSecurityPartnerProviderInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualHubSecurityPartnerProviderStatus is the observed state.
-type VirtualHubSecurityPartnerProviderStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualHubSecurityPartnerProviderObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualHubSecurityPartnerProviderList   managed.List[VirtualHubSecurityPartnerProvider]
+	VirtualHubSecurityPartnerProviderSpec   = namespaced.Spec[VirtualHubSecurityPartnerProviderParameters, VirtualHubSecurityPartnerProviderInitParameters]
+	VirtualHubSecurityPartnerProviderStatus = managed.Status[VirtualHubSecurityPartnerProviderObservation]
+)
 
 type VirtualHubSecurityPartnerProviderParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. One of "Checkpoint", "IBoss", "ZScaler". Can't change once the resource exists.
-	SecurityProviderName *string `json:"securityProviderName,omitempty"`
+	SecurityProviderName *string `json:"securityProviderName,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A reference takes the ID of a VirtualHub in provider-azure-network. Can't change once the resource exists.
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 }
 
 type VirtualHubSecurityPartnerProviderInitParameters struct {
-	Location             *string                        `json:"location,omitempty"`
-	SecurityProviderName *string                        `json:"securityProviderName,omitempty"`
-	Tags                 map[string]*string             `json:"tags,omitempty"`
-	VirtualHubID         *string                        `json:"virtualHubId,omitempty"`
-	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitempty"`
-	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitempty"`
+	Location             *string                        `json:"location,omitzero"`
+	SecurityProviderName *string                        `json:"securityProviderName,omitzero"`
+	Tags                 map[string]string              `json:"tags,omitzero"`
+	VirtualHubID         *string                        `json:"virtualHubId,omitzero"`
+	VirtualHubIDRef      *reference.NamespacedReference `json:"virtualHubIdRef,omitzero"`
+	VirtualHubIDSelector *reference.NamespacedSelector  `json:"virtualHubIdSelector,omitzero"`
 }
 
 type VirtualHubSecurityPartnerProviderObservation struct {
-	ID                   *string            `json:"id,omitempty"`
-	Location             *string            `json:"location,omitempty"`
-	ResourceGroupName    *string            `json:"resourceGroupName,omitempty"`
-	SecurityProviderName *string            `json:"securityProviderName,omitempty"`
-	Tags                 map[string]*string `json:"tags,omitempty"`
-	VirtualHubID         *string            `json:"virtualHubId,omitempty"`
+	ID                   *string           `json:"id,omitzero"`
+	Location             *string           `json:"location,omitzero"`
+	ResourceGroupName    *string           `json:"resourceGroupName,omitzero"`
+	SecurityProviderName *string           `json:"securityProviderName,omitzero"`
+	Tags                 map[string]string `json:"tags,omitzero"`
+	VirtualHubID         *string           `json:"virtualHubId,omitzero"`
+}
+
+func (o *VirtualHubSecurityPartnerProvider) DeepCopy() *VirtualHubSecurityPartnerProvider {
+	return managed.DeepCopy(o)
+}
+func (o *VirtualHubSecurityPartnerProvider) DeepCopyInto(out *VirtualHubSecurityPartnerProvider) {
+	*out = *o.DeepCopy()
+}
+func (o *VirtualHubSecurityPartnerProvider) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *VirtualHubSecurityPartnerProviderList) DeepCopy() *VirtualHubSecurityPartnerProviderList {
+	return managed.DeepCopy(l)
+}
+func (l *VirtualHubSecurityPartnerProviderList) DeepCopyInto(out *VirtualHubSecurityPartnerProviderList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualHubSecurityPartnerProviderList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualHubSecurityPartnerProviderList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

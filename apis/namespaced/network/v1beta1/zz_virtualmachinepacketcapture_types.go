@@ -3,134 +3,134 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualMachinePacketCapture manages what azurerm calls azurerm_virtual_machine_packet_capture. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_machine_packet_capture.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualMachinePacketCapture struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualMachinePacketCaptureSpec   `json:"spec"`
-	Status VirtualMachinePacketCaptureStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualMachinePacketCaptureParameters, VirtualMachinePacketCaptureInitParameters] `json:"spec"`
+	managed.Status[VirtualMachinePacketCaptureObservation]                                            `json:"status,omitzero"`
 }
 
-// VirtualMachinePacketCaptureList is a list of VirtualMachinePacketCapture.
-//
-// +kubebuilder:object:root=true
-type VirtualMachinePacketCaptureList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualMachinePacketCapture_Kind           = "VirtualMachinePacketCapture"
+	VirtualMachinePacketCapture_GroupKind      = VirtualMachinePacketCapture_Kind + "." + CRDGroup
+	VirtualMachinePacketCapture_KindAPIVersion = VirtualMachinePacketCapture_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualMachinePacketCapture `json:"items"`
-}
+var VirtualMachinePacketCapture_GroupVersionKind = CRDGroupVersion.WithKind(VirtualMachinePacketCapture_Kind)
 
-// VirtualMachinePacketCaptureSpec is the wanted state.
-type VirtualMachinePacketCaptureSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualMachinePacketCaptureParameters     `json:"forProvider"`
-	InitProvider VirtualMachinePacketCaptureInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualMachinePacketCaptureStatus is the observed state.
-type VirtualMachinePacketCaptureStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualMachinePacketCaptureObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualMachinePacketCaptureList                           managed.List[VirtualMachinePacketCapture]
+	VirtualMachinePacketCaptureSpec                           = namespaced.Spec[VirtualMachinePacketCaptureParameters, VirtualMachinePacketCaptureInitParameters]
+	VirtualMachinePacketCaptureStatus                         = managed.Status[VirtualMachinePacketCaptureObservation]
+	VirtualMachinePacketCaptureInitParameters_Filter          = VirtualMachinePacketCaptureParameters_Filter
+	VirtualMachinePacketCaptureInitParameters_StorageLocation = VirtualMachinePacketCaptureParameters_StorageLocation
+)
 
 type VirtualMachinePacketCaptureParameters struct {
 	// Optional. Can't change once the resource exists.
-	Filter []VirtualMachinePacketCapture_FilterParameters `json:"filter,omitempty"`
+	Filter []VirtualMachinePacketCaptureParameters_Filter `json:"filter,omitzero"`
 	// Optional. A new resource defaults to 0. Can't change once the resource exists.
-	MaximumBytesPerPacket *float64 `json:"maximumBytesPerPacket,omitempty"`
+	MaximumBytesPerPacket *float64 `json:"maximumBytesPerPacket,omitzero"`
 	// Optional. A new resource defaults to 1073741824. Can't change once the resource exists.
-	MaximumBytesPerSession *float64 `json:"maximumBytesPerSession,omitempty"`
+	MaximumBytesPerSession *float64 `json:"maximumBytesPerSession,omitzero"`
 	// Optional. A new resource defaults to 18000. Can't change once the resource exists.
-	MaximumCaptureDurationInSeconds *float64 `json:"maximumCaptureDurationInSeconds,omitempty"`
+	MaximumCaptureDurationInSeconds *float64 `json:"maximumCaptureDurationInSeconds,omitzero"`
 	// Required. A reference takes the ID of a Watcher in provider-azure-network. Can't change once the resource exists.
-	NetworkWatcherID         *string                        `json:"networkWatcherId,omitempty"`
-	NetworkWatcherIDRef      *reference.NamespacedReference `json:"networkWatcherIdRef,omitempty"`
-	NetworkWatcherIDSelector *reference.NamespacedSelector  `json:"networkWatcherIdSelector,omitempty"`
+	NetworkWatcherID         *string                        `json:"networkWatcherId,omitzero"`
+	NetworkWatcherIDRef      *reference.NamespacedReference `json:"networkWatcherIdRef,omitzero"`
+	NetworkWatcherIDSelector *reference.NamespacedSelector  `json:"networkWatcherIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	StorageLocation *VirtualMachinePacketCapture_StorageLocationParameters `json:"storageLocation,omitempty"`
+	StorageLocation *VirtualMachinePacketCaptureParameters_StorageLocation `json:"storageLocation,omitzero"`
 	// Required. Can't change once the resource exists.
-	VirtualMachineID *string `json:"virtualMachineId,omitempty"`
+	VirtualMachineID *string `json:"virtualMachineId,omitzero"`
 }
 
-type VirtualMachinePacketCapture_FilterParameters struct {
+type VirtualMachinePacketCaptureParameters_Filter struct {
 	// Optional. Can't change once the resource exists.
-	LocalIPAddress *string `json:"localIpAddress,omitempty"`
+	LocalIPAddress *string `json:"localIpAddress,omitzero"`
 	// Optional. Can't change once the resource exists.
-	LocalPort *string `json:"localPort,omitempty"`
+	LocalPort *string `json:"localPort,omitzero"`
 	// Required. One of "Any", "TCP", "UDP". Can't change once the resource exists.
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RemoteIPAddress *string `json:"remoteIpAddress,omitempty"`
+	RemoteIPAddress *string `json:"remoteIpAddress,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RemotePort *string `json:"remotePort,omitempty"`
+	RemotePort *string `json:"remotePort,omitzero"`
 }
 
-type VirtualMachinePacketCapture_StorageLocationParameters struct {
+type VirtualMachinePacketCaptureParameters_StorageLocation struct {
 	// Optional.
-	FilePath *string `json:"filePath,omitempty"`
+	FilePath *string `json:"filePath,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
 type VirtualMachinePacketCaptureInitParameters struct {
-	Filter                          []VirtualMachinePacketCapture_FilterInitParameters         `json:"filter,omitempty"`
-	MaximumBytesPerPacket           *float64                                                   `json:"maximumBytesPerPacket,omitempty"`
-	MaximumBytesPerSession          *float64                                                   `json:"maximumBytesPerSession,omitempty"`
-	MaximumCaptureDurationInSeconds *float64                                                   `json:"maximumCaptureDurationInSeconds,omitempty"`
-	StorageLocation                 *VirtualMachinePacketCapture_StorageLocationInitParameters `json:"storageLocation,omitempty"`
-	VirtualMachineID                *string                                                    `json:"virtualMachineId,omitempty"`
-}
-
-type VirtualMachinePacketCapture_FilterInitParameters struct {
-	LocalIPAddress  *string `json:"localIpAddress,omitempty"`
-	LocalPort       *string `json:"localPort,omitempty"`
-	Protocol        *string `json:"protocol,omitempty"`
-	RemoteIPAddress *string `json:"remoteIpAddress,omitempty"`
-	RemotePort      *string `json:"remotePort,omitempty"`
-}
-
-type VirtualMachinePacketCapture_StorageLocationInitParameters struct {
-	FilePath                 *string                        `json:"filePath,omitempty"`
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	Filter                          []VirtualMachinePacketCaptureInitParameters_Filter         `json:"filter,omitzero"`
+	MaximumBytesPerPacket           *float64                                                   `json:"maximumBytesPerPacket,omitzero"`
+	MaximumBytesPerSession          *float64                                                   `json:"maximumBytesPerSession,omitzero"`
+	MaximumCaptureDurationInSeconds *float64                                                   `json:"maximumCaptureDurationInSeconds,omitzero"`
+	StorageLocation                 *VirtualMachinePacketCaptureInitParameters_StorageLocation `json:"storageLocation,omitzero"`
+	VirtualMachineID                *string                                                    `json:"virtualMachineId,omitzero"`
 }
 
 type VirtualMachinePacketCaptureObservation struct {
-	Filter                          []VirtualMachinePacketCapture_FilterObservation         `json:"filter,omitempty"`
-	ID                              *string                                                 `json:"id,omitempty"`
-	MaximumBytesPerPacket           *float64                                                `json:"maximumBytesPerPacket,omitempty"`
-	MaximumBytesPerSession          *float64                                                `json:"maximumBytesPerSession,omitempty"`
-	MaximumCaptureDurationInSeconds *float64                                                `json:"maximumCaptureDurationInSeconds,omitempty"`
-	NetworkWatcherID                *string                                                 `json:"networkWatcherId,omitempty"`
-	StorageLocation                 *VirtualMachinePacketCapture_StorageLocationObservation `json:"storageLocation,omitempty"`
-	VirtualMachineID                *string                                                 `json:"virtualMachineId,omitempty"`
+	Filter                          []VirtualMachinePacketCaptureObservation_Filter         `json:"filter,omitzero"`
+	ID                              *string                                                 `json:"id,omitzero"`
+	MaximumBytesPerPacket           *float64                                                `json:"maximumBytesPerPacket,omitzero"`
+	MaximumBytesPerSession          *float64                                                `json:"maximumBytesPerSession,omitzero"`
+	MaximumCaptureDurationInSeconds *float64                                                `json:"maximumCaptureDurationInSeconds,omitzero"`
+	NetworkWatcherID                *string                                                 `json:"networkWatcherId,omitzero"`
+	StorageLocation                 *VirtualMachinePacketCaptureObservation_StorageLocation `json:"storageLocation,omitzero"`
+	VirtualMachineID                *string                                                 `json:"virtualMachineId,omitzero"`
 }
 
-type VirtualMachinePacketCapture_FilterObservation struct {
-	LocalIPAddress  *string `json:"localIpAddress,omitempty"`
-	LocalPort       *string `json:"localPort,omitempty"`
-	Protocol        *string `json:"protocol,omitempty"`
-	RemoteIPAddress *string `json:"remoteIpAddress,omitempty"`
-	RemotePort      *string `json:"remotePort,omitempty"`
+type VirtualMachinePacketCaptureObservation_Filter struct {
+	LocalIPAddress  *string `json:"localIpAddress,omitzero"`
+	LocalPort       *string `json:"localPort,omitzero"`
+	Protocol        *string `json:"protocol,omitzero"`
+	RemoteIPAddress *string `json:"remoteIpAddress,omitzero"`
+	RemotePort      *string `json:"remotePort,omitzero"`
 }
 
-type VirtualMachinePacketCapture_StorageLocationObservation struct {
-	FilePath         *string `json:"filePath,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
-	StoragePath      *string `json:"storagePath,omitempty"`
+type VirtualMachinePacketCaptureObservation_StorageLocation struct {
+	FilePath         *string `json:"filePath,omitzero"`
+	StorageAccountID *string `json:"storageAccountId,omitzero"`
+	StoragePath      *string `json:"storagePath,omitzero"`
+}
+
+func (o *VirtualMachinePacketCapture) DeepCopy() *VirtualMachinePacketCapture {
+	return managed.DeepCopy(o)
+}
+func (o *VirtualMachinePacketCapture) DeepCopyInto(out *VirtualMachinePacketCapture) {
+	*out = *o.DeepCopy()
+}
+func (o *VirtualMachinePacketCapture) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *VirtualMachinePacketCaptureList) DeepCopy() *VirtualMachinePacketCaptureList {
+	return managed.DeepCopy(l)
+}
+func (l *VirtualMachinePacketCaptureList) DeepCopyInto(out *VirtualMachinePacketCaptureList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualMachinePacketCaptureList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualMachinePacketCaptureList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

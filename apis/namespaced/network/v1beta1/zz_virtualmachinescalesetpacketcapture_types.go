@@ -3,155 +3,151 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualMachineScaleSetPacketCapture manages what azurerm calls azurerm_virtual_machine_scale_set_packet_capture. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_machine_scale_set_packet_capture.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualMachineScaleSetPacketCapture struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualMachineScaleSetPacketCaptureSpec   `json:"spec"`
-	Status VirtualMachineScaleSetPacketCaptureStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualMachineScaleSetPacketCaptureParameters, VirtualMachineScaleSetPacketCaptureInitParameters] `json:"spec"`
+	managed.Status[VirtualMachineScaleSetPacketCaptureObservation]                                                    `json:"status,omitzero"`
 }
 
-// VirtualMachineScaleSetPacketCaptureList is a list of VirtualMachineScaleSetPacketCapture.
-//
-// +kubebuilder:object:root=true
-type VirtualMachineScaleSetPacketCaptureList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualMachineScaleSetPacketCapture_Kind           = "VirtualMachineScaleSetPacketCapture"
+	VirtualMachineScaleSetPacketCapture_GroupKind      = VirtualMachineScaleSetPacketCapture_Kind + "." + CRDGroup
+	VirtualMachineScaleSetPacketCapture_KindAPIVersion = VirtualMachineScaleSetPacketCapture_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualMachineScaleSetPacketCapture `json:"items"`
-}
+var VirtualMachineScaleSetPacketCapture_GroupVersionKind = CRDGroupVersion.WithKind(VirtualMachineScaleSetPacketCapture_Kind)
 
-// VirtualMachineScaleSetPacketCaptureSpec is the wanted state.
-type VirtualMachineScaleSetPacketCaptureSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualMachineScaleSetPacketCaptureParameters     `json:"forProvider"`
-	InitProvider VirtualMachineScaleSetPacketCaptureInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualMachineScaleSetPacketCaptureStatus is the observed state.
-type VirtualMachineScaleSetPacketCaptureStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualMachineScaleSetPacketCaptureObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualMachineScaleSetPacketCaptureList                           managed.List[VirtualMachineScaleSetPacketCapture]
+	VirtualMachineScaleSetPacketCaptureSpec                           = namespaced.Spec[VirtualMachineScaleSetPacketCaptureParameters, VirtualMachineScaleSetPacketCaptureInitParameters]
+	VirtualMachineScaleSetPacketCaptureStatus                         = managed.Status[VirtualMachineScaleSetPacketCaptureObservation]
+	VirtualMachineScaleSetPacketCaptureInitParameters_Filter          = VirtualMachineScaleSetPacketCaptureParameters_Filter
+	VirtualMachineScaleSetPacketCaptureInitParameters_MachineScope    = VirtualMachineScaleSetPacketCaptureParameters_MachineScope
+	VirtualMachineScaleSetPacketCaptureInitParameters_StorageLocation = VirtualMachineScaleSetPacketCaptureParameters_StorageLocation
+)
 
 type VirtualMachineScaleSetPacketCaptureParameters struct {
 	// Optional. Can't change once the resource exists.
-	Filter []VirtualMachineScaleSetPacketCapture_FilterParameters `json:"filter,omitempty"`
+	Filter []VirtualMachineScaleSetPacketCaptureParameters_Filter `json:"filter,omitzero"`
 	// Optional. Can't change once the resource exists.
-	MachineScope *VirtualMachineScaleSetPacketCapture_MachineScopeParameters `json:"machineScope,omitempty"`
+	MachineScope *VirtualMachineScaleSetPacketCaptureParameters_MachineScope `json:"machineScope,omitzero"`
 	// Optional. A new resource defaults to 0. Can't change once the resource exists.
-	MaximumBytesPerPacket *float64 `json:"maximumBytesPerPacket,omitempty"`
+	MaximumBytesPerPacket *float64 `json:"maximumBytesPerPacket,omitzero"`
 	// Optional. A new resource defaults to 1073741824. Can't change once the resource exists.
-	MaximumBytesPerSession *float64 `json:"maximumBytesPerSession,omitempty"`
+	MaximumBytesPerSession *float64 `json:"maximumBytesPerSession,omitzero"`
 	// Optional. A new resource defaults to 18000. Can't change once the resource exists.
-	MaximumCaptureDurationInSeconds *float64 `json:"maximumCaptureDurationInSeconds,omitempty"`
+	MaximumCaptureDurationInSeconds *float64 `json:"maximumCaptureDurationInSeconds,omitzero"`
 	// Required. A reference takes the ID of a Watcher in provider-azure-network. Can't change once the resource exists.
-	NetworkWatcherID         *string                        `json:"networkWatcherId,omitempty"`
-	NetworkWatcherIDRef      *reference.NamespacedReference `json:"networkWatcherIdRef,omitempty"`
-	NetworkWatcherIDSelector *reference.NamespacedSelector  `json:"networkWatcherIdSelector,omitempty"`
+	NetworkWatcherID         *string                        `json:"networkWatcherId,omitzero"`
+	NetworkWatcherIDRef      *reference.NamespacedReference `json:"networkWatcherIdRef,omitzero"`
+	NetworkWatcherIDSelector *reference.NamespacedSelector  `json:"networkWatcherIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	StorageLocation *VirtualMachineScaleSetPacketCapture_StorageLocationParameters `json:"storageLocation,omitempty"`
+	StorageLocation *VirtualMachineScaleSetPacketCaptureParameters_StorageLocation `json:"storageLocation,omitzero"`
 	// Required. Can't change once the resource exists.
-	VirtualMachineScaleSetID *string `json:"virtualMachineScaleSetId,omitempty"`
+	VirtualMachineScaleSetID *string `json:"virtualMachineScaleSetId,omitzero"`
 }
 
-type VirtualMachineScaleSetPacketCapture_FilterParameters struct {
+type VirtualMachineScaleSetPacketCaptureParameters_Filter struct {
 	// Optional. Can't change once the resource exists.
-	LocalIPAddress *string `json:"localIpAddress,omitempty"`
+	LocalIPAddress *string `json:"localIpAddress,omitzero"`
 	// Optional. Can't change once the resource exists.
-	LocalPort *string `json:"localPort,omitempty"`
+	LocalPort *string `json:"localPort,omitzero"`
 	// Required. One of "Any", "TCP", "UDP". Can't change once the resource exists.
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RemoteIPAddress *string `json:"remoteIpAddress,omitempty"`
+	RemoteIPAddress *string `json:"remoteIpAddress,omitzero"`
 	// Optional. Can't change once the resource exists.
-	RemotePort *string `json:"remotePort,omitempty"`
+	RemotePort *string `json:"remotePort,omitzero"`
 }
 
-type VirtualMachineScaleSetPacketCapture_MachineScopeParameters struct {
+type VirtualMachineScaleSetPacketCaptureParameters_MachineScope struct {
 	// Optional. Conflicts with machineScope.includeInstanceIds. Can't change once the resource exists.
-	ExcludeInstanceIds []*string `json:"excludeInstanceIds,omitempty"`
+	ExcludeInstanceIds []string `json:"excludeInstanceIds,omitzero"`
 	// Optional. Conflicts with machineScope.excludeInstanceIds. Can't change once the resource exists.
-	IncludeInstanceIds []*string `json:"includeInstanceIds,omitempty"`
+	IncludeInstanceIds []string `json:"includeInstanceIds,omitzero"`
 }
 
-type VirtualMachineScaleSetPacketCapture_StorageLocationParameters struct {
+type VirtualMachineScaleSetPacketCaptureParameters_StorageLocation struct {
 	// Optional.
-	FilePath *string `json:"filePath,omitempty"`
+	FilePath *string `json:"filePath,omitzero"`
 	// Optional. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
 type VirtualMachineScaleSetPacketCaptureInitParameters struct {
-	Filter                          []VirtualMachineScaleSetPacketCapture_FilterInitParameters         `json:"filter,omitempty"`
-	MachineScope                    *VirtualMachineScaleSetPacketCapture_MachineScopeInitParameters    `json:"machineScope,omitempty"`
-	MaximumBytesPerPacket           *float64                                                           `json:"maximumBytesPerPacket,omitempty"`
-	MaximumBytesPerSession          *float64                                                           `json:"maximumBytesPerSession,omitempty"`
-	MaximumCaptureDurationInSeconds *float64                                                           `json:"maximumCaptureDurationInSeconds,omitempty"`
-	StorageLocation                 *VirtualMachineScaleSetPacketCapture_StorageLocationInitParameters `json:"storageLocation,omitempty"`
-	VirtualMachineScaleSetID        *string                                                            `json:"virtualMachineScaleSetId,omitempty"`
-}
-
-type VirtualMachineScaleSetPacketCapture_FilterInitParameters struct {
-	LocalIPAddress  *string `json:"localIpAddress,omitempty"`
-	LocalPort       *string `json:"localPort,omitempty"`
-	Protocol        *string `json:"protocol,omitempty"`
-	RemoteIPAddress *string `json:"remoteIpAddress,omitempty"`
-	RemotePort      *string `json:"remotePort,omitempty"`
-}
-
-type VirtualMachineScaleSetPacketCapture_MachineScopeInitParameters struct {
-	ExcludeInstanceIds []*string `json:"excludeInstanceIds,omitempty"`
-	IncludeInstanceIds []*string `json:"includeInstanceIds,omitempty"`
-}
-
-type VirtualMachineScaleSetPacketCapture_StorageLocationInitParameters struct {
-	FilePath                 *string                        `json:"filePath,omitempty"`
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	Filter                          []VirtualMachineScaleSetPacketCaptureInitParameters_Filter         `json:"filter,omitzero"`
+	MachineScope                    *VirtualMachineScaleSetPacketCaptureInitParameters_MachineScope    `json:"machineScope,omitzero"`
+	MaximumBytesPerPacket           *float64                                                           `json:"maximumBytesPerPacket,omitzero"`
+	MaximumBytesPerSession          *float64                                                           `json:"maximumBytesPerSession,omitzero"`
+	MaximumCaptureDurationInSeconds *float64                                                           `json:"maximumCaptureDurationInSeconds,omitzero"`
+	StorageLocation                 *VirtualMachineScaleSetPacketCaptureInitParameters_StorageLocation `json:"storageLocation,omitzero"`
+	VirtualMachineScaleSetID        *string                                                            `json:"virtualMachineScaleSetId,omitzero"`
 }
 
 type VirtualMachineScaleSetPacketCaptureObservation struct {
-	Filter                          []VirtualMachineScaleSetPacketCapture_FilterObservation         `json:"filter,omitempty"`
-	ID                              *string                                                         `json:"id,omitempty"`
-	MachineScope                    *VirtualMachineScaleSetPacketCapture_MachineScopeObservation    `json:"machineScope,omitempty"`
-	MaximumBytesPerPacket           *float64                                                        `json:"maximumBytesPerPacket,omitempty"`
-	MaximumBytesPerSession          *float64                                                        `json:"maximumBytesPerSession,omitempty"`
-	MaximumCaptureDurationInSeconds *float64                                                        `json:"maximumCaptureDurationInSeconds,omitempty"`
-	NetworkWatcherID                *string                                                         `json:"networkWatcherId,omitempty"`
-	StorageLocation                 *VirtualMachineScaleSetPacketCapture_StorageLocationObservation `json:"storageLocation,omitempty"`
-	VirtualMachineScaleSetID        *string                                                         `json:"virtualMachineScaleSetId,omitempty"`
+	Filter                          []VirtualMachineScaleSetPacketCaptureObservation_Filter         `json:"filter,omitzero"`
+	ID                              *string                                                         `json:"id,omitzero"`
+	MachineScope                    *VirtualMachineScaleSetPacketCaptureObservation_MachineScope    `json:"machineScope,omitzero"`
+	MaximumBytesPerPacket           *float64                                                        `json:"maximumBytesPerPacket,omitzero"`
+	MaximumBytesPerSession          *float64                                                        `json:"maximumBytesPerSession,omitzero"`
+	MaximumCaptureDurationInSeconds *float64                                                        `json:"maximumCaptureDurationInSeconds,omitzero"`
+	NetworkWatcherID                *string                                                         `json:"networkWatcherId,omitzero"`
+	StorageLocation                 *VirtualMachineScaleSetPacketCaptureObservation_StorageLocation `json:"storageLocation,omitzero"`
+	VirtualMachineScaleSetID        *string                                                         `json:"virtualMachineScaleSetId,omitzero"`
 }
 
-type VirtualMachineScaleSetPacketCapture_FilterObservation struct {
-	LocalIPAddress  *string `json:"localIpAddress,omitempty"`
-	LocalPort       *string `json:"localPort,omitempty"`
-	Protocol        *string `json:"protocol,omitempty"`
-	RemoteIPAddress *string `json:"remoteIpAddress,omitempty"`
-	RemotePort      *string `json:"remotePort,omitempty"`
+type VirtualMachineScaleSetPacketCaptureObservation_Filter struct {
+	LocalIPAddress  *string `json:"localIpAddress,omitzero"`
+	LocalPort       *string `json:"localPort,omitzero"`
+	Protocol        *string `json:"protocol,omitzero"`
+	RemoteIPAddress *string `json:"remoteIpAddress,omitzero"`
+	RemotePort      *string `json:"remotePort,omitzero"`
 }
 
-type VirtualMachineScaleSetPacketCapture_MachineScopeObservation struct {
-	ExcludeInstanceIds []*string `json:"excludeInstanceIds,omitempty"`
-	IncludeInstanceIds []*string `json:"includeInstanceIds,omitempty"`
+type VirtualMachineScaleSetPacketCaptureObservation_MachineScope struct {
+	ExcludeInstanceIds []string `json:"excludeInstanceIds,omitzero"`
+	IncludeInstanceIds []string `json:"includeInstanceIds,omitzero"`
 }
 
-type VirtualMachineScaleSetPacketCapture_StorageLocationObservation struct {
-	FilePath         *string `json:"filePath,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
-	StoragePath      *string `json:"storagePath,omitempty"`
+type VirtualMachineScaleSetPacketCaptureObservation_StorageLocation struct {
+	FilePath         *string `json:"filePath,omitzero"`
+	StorageAccountID *string `json:"storageAccountId,omitzero"`
+	StoragePath      *string `json:"storagePath,omitzero"`
+}
+
+func (o *VirtualMachineScaleSetPacketCapture) DeepCopy() *VirtualMachineScaleSetPacketCapture {
+	return managed.DeepCopy(o)
+}
+func (o *VirtualMachineScaleSetPacketCapture) DeepCopyInto(out *VirtualMachineScaleSetPacketCapture) {
+	*out = *o.DeepCopy()
+}
+func (o *VirtualMachineScaleSetPacketCapture) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *VirtualMachineScaleSetPacketCaptureList) DeepCopy() *VirtualMachineScaleSetPacketCaptureList {
+	return managed.DeepCopy(l)
+}
+func (l *VirtualMachineScaleSetPacketCaptureList) DeepCopyInto(out *VirtualMachineScaleSetPacketCaptureList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualMachineScaleSetPacketCaptureList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualMachineScaleSetPacketCaptureList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

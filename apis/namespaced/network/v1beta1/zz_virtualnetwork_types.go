@@ -3,281 +3,235 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetwork manages what azurerm calls azurerm_virtual_network. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetwork struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkSpec   `json:"spec"`
-	Status VirtualNetworkStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualNetworkParameters, VirtualNetworkInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkObservation]                               `json:"status,omitzero"`
 }
 
-// VirtualNetworkList is a list of VirtualNetwork.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetwork_Kind           = "VirtualNetwork"
+	VirtualNetwork_GroupKind      = VirtualNetwork_Kind + "." + CRDGroup
+	VirtualNetwork_KindAPIVersion = VirtualNetwork_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetwork `json:"items"`
-}
+var VirtualNetwork_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetwork_Kind)
 
-// VirtualNetworkSpec is the wanted state.
-type VirtualNetworkSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkStatus is the observed state.
-type VirtualNetworkStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkList                                               managed.List[VirtualNetwork]
+	VirtualNetworkSpec                                               = namespaced.Spec[VirtualNetworkParameters, VirtualNetworkInitParameters]
+	VirtualNetworkStatus                                             = managed.Status[VirtualNetworkObservation]
+	VirtualNetworkInitParameters_DdosProtectionPlan                  = VirtualNetworkParameters_DdosProtectionPlan
+	VirtualNetworkInitParameters_Encryption                          = VirtualNetworkParameters_Encryption
+	VirtualNetworkInitParameters_IPAddressPool                       = VirtualNetworkParameters_IPAddressPool
+	VirtualNetworkInitParameters_Subnet                              = VirtualNetworkParameters_Subnet
+	VirtualNetworkInitParameters_Subnet_Delegation                   = VirtualNetworkParameters_Subnet_Delegation
+	VirtualNetworkInitParameters_Subnet_Delegation_ServiceDelegation = VirtualNetworkParameters_Subnet_Delegation_ServiceDelegation
+	VirtualNetworkInitParameters_Subnet_ServiceEndpoint              = VirtualNetworkParameters_Subnet_ServiceEndpoint
+)
 
 type VirtualNetworkParameters struct {
 	// Optional. Set exactly one of addressSpace, ipAddressPool.
-	AddressSpace []*string `json:"addressSpace,omitempty"`
+	AddressSpace []string `json:"addressSpace,omitzero"`
 	// Optional.
-	BGPCommunity *string `json:"bgpCommunity,omitempty"`
+	BGPCommunity *string `json:"bgpCommunity,omitzero"`
 	// Optional.
-	DdosProtectionPlan *VirtualNetwork_DdosProtectionPlanParameters `json:"ddosProtectionPlan,omitempty"`
+	DdosProtectionPlan *VirtualNetworkParameters_DdosProtectionPlan `json:"ddosProtectionPlan,omitzero"`
 	// Optional. If unset, Azure chooses.
-	DNSServers []*string `json:"dnsServers,omitempty"`
+	DNSServers []string `json:"dnsServers,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Optional.
-	Encryption *VirtualNetwork_EncryptionParameters `json:"encryption,omitempty"`
+	Encryption *VirtualNetworkParameters_Encryption `json:"encryption,omitzero"`
 	// Optional.
-	FlowTimeoutInMinutes *float64 `json:"flowTimeoutInMinutes,omitempty"`
+	FlowTimeoutInMinutes *float64 `json:"flowTimeoutInMinutes,omitzero"`
 	// Optional. Set exactly one of addressSpace, ipAddressPool.
-	IPAddressPool []VirtualNetwork_IPAddressPoolParameters `json:"ipAddressPool,omitempty"`
+	IPAddressPool []VirtualNetworkParameters_IPAddressPool `json:"ipAddressPool,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. One of "Basic", "Disabled". A new resource defaults to "Disabled".
-	PrivateEndpointVnetPolicies *string `json:"privateEndpointVnetPolicies,omitempty"`
+	PrivateEndpointVnetPolicies *string `json:"privateEndpointVnetPolicies,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Subnet []VirtualNetwork_SubnetParameters `json:"subnet,omitempty"`
+	Subnet []VirtualNetworkParameters_Subnet `json:"subnet,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type VirtualNetwork_DdosProtectionPlanParameters struct {
+type VirtualNetworkParameters_DdosProtectionPlan struct {
 	// Required.
-	Enable *bool `json:"enable,omitempty"`
+	Enable *bool `json:"enable,omitzero"`
 	// Required. A reference takes the ID of a DDoSProtectionPlan in provider-azure-network.
-	ID         *string                        `json:"id,omitempty"`
-	IDRef      *reference.NamespacedReference `json:"idRef,omitempty"`
-	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitempty"`
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 }
 
-type VirtualNetwork_EncryptionParameters struct {
+type VirtualNetworkParameters_Encryption struct {
 	// Required. One of "AllowUnencrypted", "DropUnencrypted".
-	Enforcement *string `json:"enforcement,omitempty"`
+	Enforcement *string `json:"enforcement,omitzero"`
 }
 
-type VirtualNetwork_IPAddressPoolParameters struct {
+type VirtualNetworkParameters_IPAddressPool struct {
 	// Required. A reference takes the ID of a ManagerIpamPool in provider-azure-network.
-	ID         *string                        `json:"id,omitempty"`
-	IDRef      *reference.NamespacedReference `json:"idRef,omitempty"`
-	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitempty"`
+	ID         *string                        `json:"id,omitzero"`
+	IDRef      *reference.NamespacedReference `json:"idRef,omitzero"`
+	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitzero"`
 	// Required.
-	NumberOfIPAddresses *string `json:"numberOfIpAddresses,omitempty"`
+	NumberOfIPAddresses *string `json:"numberOfIpAddresses,omitzero"`
 }
 
-type VirtualNetwork_SubnetParameters struct {
+type VirtualNetworkParameters_Subnet struct {
 	// Required.
-	AddressPrefixes []*string `json:"addressPrefixes,omitempty"`
+	AddressPrefixes []string `json:"addressPrefixes,omitzero"`
 	// Optional. A new resource defaults to true.
-	DefaultOutboundAccessEnabled *bool `json:"defaultOutboundAccessEnabled,omitempty"`
+	DefaultOutboundAccessEnabled *bool `json:"defaultOutboundAccessEnabled,omitzero"`
 	// Optional.
-	Delegation *VirtualNetwork_Subnet_DelegationParameters `json:"delegation,omitempty"`
+	Delegation *VirtualNetworkParameters_Subnet_Delegation `json:"delegation,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "NetworkSecurityGroupEnabled", "RouteTableEnabled". A new resource defaults to "Disabled".
-	PrivateEndpointNetworkPolicies *string `json:"privateEndpointNetworkPolicies,omitempty"`
+	PrivateEndpointNetworkPolicies *string `json:"privateEndpointNetworkPolicies,omitzero"`
 	// Optional. A new resource defaults to true.
-	PrivateLinkServiceNetworkPoliciesEnabled *bool `json:"privateLinkServiceNetworkPoliciesEnabled,omitempty"`
+	PrivateLinkServiceNetworkPoliciesEnabled *bool `json:"privateLinkServiceNetworkPoliciesEnabled,omitzero"`
 	// Optional. A reference takes the ID of a RouteTable in provider-azure-network.
-	RouteTableID         *string                        `json:"routeTableId,omitempty"`
-	RouteTableIDRef      *reference.NamespacedReference `json:"routeTableIdRef,omitempty"`
-	RouteTableIDSelector *reference.NamespacedSelector  `json:"routeTableIdSelector,omitempty"`
+	RouteTableID         *string                        `json:"routeTableId,omitzero"`
+	RouteTableIDRef      *reference.NamespacedReference `json:"routeTableIdRef,omitzero"`
+	RouteTableIDSelector *reference.NamespacedSelector  `json:"routeTableIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a SecurityGroup in provider-azure-network.
-	SecurityGroup         *string                        `json:"securityGroup,omitempty"`
-	SecurityGroupRef      *reference.NamespacedReference `json:"securityGroupRef,omitempty"`
-	SecurityGroupSelector *reference.NamespacedSelector  `json:"securityGroupSelector,omitempty"`
+	SecurityGroup         *string                        `json:"securityGroup,omitzero"`
+	SecurityGroupRef      *reference.NamespacedReference `json:"securityGroupRef,omitzero"`
+	SecurityGroupSelector *reference.NamespacedSelector  `json:"securityGroupSelector,omitzero"`
 	// Optional.
-	ServiceEndpoint []VirtualNetwork_Subnet_ServiceEndpointParameters `json:"serviceEndpoint,omitempty"`
+	ServiceEndpoint []VirtualNetworkParameters_Subnet_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
 	// Optional. A reference takes the ID of a SubnetServiceEndpointStoragePolicy in provider-azure-network.
-	ServiceEndpointPolicyIds         []*string                       `json:"serviceEndpointPolicyIds,omitempty"`
-	ServiceEndpointPolicyIdsRefs     []reference.NamespacedReference `json:"serviceEndpointPolicyIdsRefs,omitempty"`
-	ServiceEndpointPolicyIdsSelector *reference.NamespacedSelector   `json:"serviceEndpointPolicyIdsSelector,omitempty"`
+	ServiceEndpointPolicyIds         []string                        `json:"serviceEndpointPolicyIds,omitzero"`
+	ServiceEndpointPolicyIdsRefs     []reference.NamespacedReference `json:"serviceEndpointPolicyIdsRefs,omitzero"`
+	ServiceEndpointPolicyIdsSelector *reference.NamespacedSelector   `json:"serviceEndpointPolicyIdsSelector,omitzero"`
 	// Deprecated: use subnet.serviceEndpoint.
-	ServiceEndpoints []*string `json:"serviceEndpoints,omitempty"`
+	ServiceEndpoints []string `json:"serviceEndpoints,omitzero"`
 }
 
-type VirtualNetwork_Subnet_DelegationParameters struct {
+type VirtualNetworkParameters_Subnet_Delegation struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	ServiceDelegation *VirtualNetwork_Subnet_Delegation_ServiceDelegationParameters `json:"serviceDelegation,omitempty"`
+	ServiceDelegation *VirtualNetworkParameters_Subnet_Delegation_ServiceDelegation `json:"serviceDelegation,omitzero"`
 }
 
-type VirtualNetwork_Subnet_Delegation_ServiceDelegationParameters struct {
+type VirtualNetworkParameters_Subnet_Delegation_ServiceDelegation struct {
 	// Optional. One of "Microsoft.Network/networkinterfaces/*", "Microsoft.Network/publicIPAddresses/join/action", "Microsoft.Network/publicIPAddresses/read", "Microsoft.Network/virtualNetworks/read", "Microsoft.Network/virtualNetworks/subnets/action", "Microsoft.Network/virtualNetworks/subnets/join/action", "Microsoft.Network/virtualNetworks/subnets/prepareNetworkPolicies/action", "Microsoft.Network/virtualNetworks/subnets/unprepareNetworkPolicies/action".
-	Actions []*string `json:"actions,omitempty"`
+	Actions []string `json:"actions,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type VirtualNetwork_Subnet_ServiceEndpointParameters struct {
+type VirtualNetworkParameters_Subnet_ServiceEndpoint struct {
 	// Optional.
-	NetworkIdentifier *string `json:"networkIdentifier,omitempty"`
+	NetworkIdentifier *string `json:"networkIdentifier,omitzero"`
 	// Required. One of "Microsoft.AzureActiveDirectory", "Microsoft.AzureCosmosDB", "Microsoft.CognitiveServices", "Microsoft.ContainerRegistry", "Microsoft.EventHub", "Microsoft.KeyVault", "Microsoft.ServiceBus", "Microsoft.Sql", "Microsoft.Storage", "Microsoft.Storage.Global", "Microsoft.Web".
-	Service *string `json:"service,omitempty"`
+	Service *string `json:"service,omitzero"`
 }
 
 type VirtualNetworkInitParameters struct {
-	AddressSpace                []*string                                        `json:"addressSpace,omitempty"`
-	BGPCommunity                *string                                          `json:"bgpCommunity,omitempty"`
-	DdosProtectionPlan          *VirtualNetwork_DdosProtectionPlanInitParameters `json:"ddosProtectionPlan,omitempty"`
-	DNSServers                  []*string                                        `json:"dnsServers,omitempty"`
-	EdgeZone                    *string                                          `json:"edgeZone,omitempty"`
-	Encryption                  *VirtualNetwork_EncryptionInitParameters         `json:"encryption,omitempty"`
-	FlowTimeoutInMinutes        *float64                                         `json:"flowTimeoutInMinutes,omitempty"`
-	IPAddressPool               []VirtualNetwork_IPAddressPoolInitParameters     `json:"ipAddressPool,omitempty"`
-	Location                    *string                                          `json:"location,omitempty"`
-	PrivateEndpointVnetPolicies *string                                          `json:"privateEndpointVnetPolicies,omitempty"`
-	Subnet                      []VirtualNetwork_SubnetInitParameters            `json:"subnet,omitempty"`
-	Tags                        map[string]*string                               `json:"tags,omitempty"`
-}
-
-type VirtualNetwork_DdosProtectionPlanInitParameters struct {
-	Enable     *bool                          `json:"enable,omitempty"`
-	ID         *string                        `json:"id,omitempty"`
-	IDRef      *reference.NamespacedReference `json:"idRef,omitempty"`
-	IDSelector *reference.NamespacedSelector  `json:"idSelector,omitempty"`
-}
-
-type VirtualNetwork_EncryptionInitParameters struct {
-	Enforcement *string `json:"enforcement,omitempty"`
-}
-
-type VirtualNetwork_IPAddressPoolInitParameters struct {
-	ID                  *string                        `json:"id,omitempty"`
-	IDRef               *reference.NamespacedReference `json:"idRef,omitempty"`
-	IDSelector          *reference.NamespacedSelector  `json:"idSelector,omitempty"`
-	NumberOfIPAddresses *string                        `json:"numberOfIpAddresses,omitempty"`
-}
-
-type VirtualNetwork_SubnetInitParameters struct {
-	AddressPrefixes                          []*string                                             `json:"addressPrefixes,omitempty"`
-	DefaultOutboundAccessEnabled             *bool                                                 `json:"defaultOutboundAccessEnabled,omitempty"`
-	Delegation                               *VirtualNetwork_Subnet_DelegationInitParameters       `json:"delegation,omitempty"`
-	Name                                     *string                                               `json:"name,omitempty"`
-	PrivateEndpointNetworkPolicies           *string                                               `json:"privateEndpointNetworkPolicies,omitempty"`
-	PrivateLinkServiceNetworkPoliciesEnabled *bool                                                 `json:"privateLinkServiceNetworkPoliciesEnabled,omitempty"`
-	RouteTableID                             *string                                               `json:"routeTableId,omitempty"`
-	RouteTableIDRef                          *reference.NamespacedReference                        `json:"routeTableIdRef,omitempty"`
-	RouteTableIDSelector                     *reference.NamespacedSelector                         `json:"routeTableIdSelector,omitempty"`
-	SecurityGroup                            *string                                               `json:"securityGroup,omitempty"`
-	SecurityGroupRef                         *reference.NamespacedReference                        `json:"securityGroupRef,omitempty"`
-	SecurityGroupSelector                    *reference.NamespacedSelector                         `json:"securityGroupSelector,omitempty"`
-	ServiceEndpoint                          []VirtualNetwork_Subnet_ServiceEndpointInitParameters `json:"serviceEndpoint,omitempty"`
-	ServiceEndpointPolicyIds                 []*string                                             `json:"serviceEndpointPolicyIds,omitempty"`
-	ServiceEndpointPolicyIdsRefs             []reference.NamespacedReference                       `json:"serviceEndpointPolicyIdsRefs,omitempty"`
-	ServiceEndpointPolicyIdsSelector         *reference.NamespacedSelector                         `json:"serviceEndpointPolicyIdsSelector,omitempty"`
-	ServiceEndpoints                         []*string                                             `json:"serviceEndpoints,omitempty"`
-}
-
-type VirtualNetwork_Subnet_DelegationInitParameters struct {
-	Name              *string                                                           `json:"name,omitempty"`
-	ServiceDelegation *VirtualNetwork_Subnet_Delegation_ServiceDelegationInitParameters `json:"serviceDelegation,omitempty"`
-}
-
-type VirtualNetwork_Subnet_Delegation_ServiceDelegationInitParameters struct {
-	Actions []*string `json:"actions,omitempty"`
-	Name    *string   `json:"name,omitempty"`
-}
-
-type VirtualNetwork_Subnet_ServiceEndpointInitParameters struct {
-	NetworkIdentifier *string `json:"networkIdentifier,omitempty"`
-	Service           *string `json:"service,omitempty"`
+	AddressSpace                []string                                         `json:"addressSpace,omitzero"`
+	BGPCommunity                *string                                          `json:"bgpCommunity,omitzero"`
+	DdosProtectionPlan          *VirtualNetworkInitParameters_DdosProtectionPlan `json:"ddosProtectionPlan,omitzero"`
+	DNSServers                  []string                                         `json:"dnsServers,omitzero"`
+	EdgeZone                    *string                                          `json:"edgeZone,omitzero"`
+	Encryption                  *VirtualNetworkInitParameters_Encryption         `json:"encryption,omitzero"`
+	FlowTimeoutInMinutes        *float64                                         `json:"flowTimeoutInMinutes,omitzero"`
+	IPAddressPool               []VirtualNetworkInitParameters_IPAddressPool     `json:"ipAddressPool,omitzero"`
+	Location                    *string                                          `json:"location,omitzero"`
+	PrivateEndpointVnetPolicies *string                                          `json:"privateEndpointVnetPolicies,omitzero"`
+	Subnet                      []VirtualNetworkInitParameters_Subnet            `json:"subnet,omitzero"`
+	Tags                        map[string]string                                `json:"tags,omitzero"`
 }
 
 type VirtualNetworkObservation struct {
-	AddressSpace                []*string                                     `json:"addressSpace,omitempty"`
-	BGPCommunity                *string                                       `json:"bgpCommunity,omitempty"`
-	DdosProtectionPlan          *VirtualNetwork_DdosProtectionPlanObservation `json:"ddosProtectionPlan,omitempty"`
-	DNSServers                  []*string                                     `json:"dnsServers,omitempty"`
-	EdgeZone                    *string                                       `json:"edgeZone,omitempty"`
-	Encryption                  *VirtualNetwork_EncryptionObservation         `json:"encryption,omitempty"`
-	FlowTimeoutInMinutes        *float64                                      `json:"flowTimeoutInMinutes,omitempty"`
-	GUID                        *string                                       `json:"guid,omitempty"`
-	ID                          *string                                       `json:"id,omitempty"`
-	IPAddressPool               []VirtualNetwork_IPAddressPoolObservation     `json:"ipAddressPool,omitempty"`
-	Location                    *string                                       `json:"location,omitempty"`
-	PrivateEndpointVnetPolicies *string                                       `json:"privateEndpointVnetPolicies,omitempty"`
-	ResourceGroupName           *string                                       `json:"resourceGroupName,omitempty"`
-	Subnet                      []VirtualNetwork_SubnetObservation            `json:"subnet,omitempty"`
-	Tags                        map[string]*string                            `json:"tags,omitempty"`
+	AddressSpace                []string                                      `json:"addressSpace,omitzero"`
+	BGPCommunity                *string                                       `json:"bgpCommunity,omitzero"`
+	DdosProtectionPlan          *VirtualNetworkObservation_DdosProtectionPlan `json:"ddosProtectionPlan,omitzero"`
+	DNSServers                  []string                                      `json:"dnsServers,omitzero"`
+	EdgeZone                    *string                                       `json:"edgeZone,omitzero"`
+	Encryption                  *VirtualNetworkObservation_Encryption         `json:"encryption,omitzero"`
+	FlowTimeoutInMinutes        *float64                                      `json:"flowTimeoutInMinutes,omitzero"`
+	GUID                        *string                                       `json:"guid,omitzero"`
+	ID                          *string                                       `json:"id,omitzero"`
+	IPAddressPool               []VirtualNetworkObservation_IPAddressPool     `json:"ipAddressPool,omitzero"`
+	Location                    *string                                       `json:"location,omitzero"`
+	PrivateEndpointVnetPolicies *string                                       `json:"privateEndpointVnetPolicies,omitzero"`
+	ResourceGroupName           *string                                       `json:"resourceGroupName,omitzero"`
+	Subnet                      []VirtualNetworkObservation_Subnet            `json:"subnet,omitzero"`
+	Tags                        map[string]string                             `json:"tags,omitzero"`
 }
 
-type VirtualNetwork_DdosProtectionPlanObservation struct {
-	Enable *bool   `json:"enable,omitempty"`
-	ID     *string `json:"id,omitempty"`
+type VirtualNetworkObservation_DdosProtectionPlan struct {
+	Enable *bool   `json:"enable,omitzero"`
+	ID     *string `json:"id,omitzero"`
 }
 
-type VirtualNetwork_EncryptionObservation struct {
-	Enforcement *string `json:"enforcement,omitempty"`
+type VirtualNetworkObservation_Encryption struct {
+	Enforcement *string `json:"enforcement,omitzero"`
 }
 
-type VirtualNetwork_IPAddressPoolObservation struct {
-	AllocatedIPAddressPrefixes []*string `json:"allocatedIpAddressPrefixes,omitempty"`
-	ID                         *string   `json:"id,omitempty"`
-	NumberOfIPAddresses        *string   `json:"numberOfIpAddresses,omitempty"`
+type VirtualNetworkObservation_IPAddressPool struct {
+	AllocatedIPAddressPrefixes []string `json:"allocatedIpAddressPrefixes,omitzero"`
+	ID                         *string  `json:"id,omitzero"`
+	NumberOfIPAddresses        *string  `json:"numberOfIpAddresses,omitzero"`
 }
 
-type VirtualNetwork_SubnetObservation struct {
-	AddressPrefixes                          []*string                                          `json:"addressPrefixes,omitempty"`
-	DefaultOutboundAccessEnabled             *bool                                              `json:"defaultOutboundAccessEnabled,omitempty"`
-	Delegation                               *VirtualNetwork_Subnet_DelegationObservation       `json:"delegation,omitempty"`
-	ID                                       *string                                            `json:"id,omitempty"`
-	Name                                     *string                                            `json:"name,omitempty"`
-	PrivateEndpointNetworkPolicies           *string                                            `json:"privateEndpointNetworkPolicies,omitempty"`
-	PrivateLinkServiceNetworkPoliciesEnabled *bool                                              `json:"privateLinkServiceNetworkPoliciesEnabled,omitempty"`
-	RouteTableID                             *string                                            `json:"routeTableId,omitempty"`
-	SecurityGroup                            *string                                            `json:"securityGroup,omitempty"`
-	ServiceEndpoint                          []VirtualNetwork_Subnet_ServiceEndpointObservation `json:"serviceEndpoint,omitempty"`
-	ServiceEndpointPolicyIds                 []*string                                          `json:"serviceEndpointPolicyIds,omitempty"`
-	ServiceEndpoints                         []*string                                          `json:"serviceEndpoints,omitempty"`
+type VirtualNetworkObservation_Subnet struct {
+	AddressPrefixes                          []string                                           `json:"addressPrefixes,omitzero"`
+	DefaultOutboundAccessEnabled             *bool                                              `json:"defaultOutboundAccessEnabled,omitzero"`
+	Delegation                               *VirtualNetworkObservation_Subnet_Delegation       `json:"delegation,omitzero"`
+	ID                                       *string                                            `json:"id,omitzero"`
+	Name                                     *string                                            `json:"name,omitzero"`
+	PrivateEndpointNetworkPolicies           *string                                            `json:"privateEndpointNetworkPolicies,omitzero"`
+	PrivateLinkServiceNetworkPoliciesEnabled *bool                                              `json:"privateLinkServiceNetworkPoliciesEnabled,omitzero"`
+	RouteTableID                             *string                                            `json:"routeTableId,omitzero"`
+	SecurityGroup                            *string                                            `json:"securityGroup,omitzero"`
+	ServiceEndpoint                          []VirtualNetworkObservation_Subnet_ServiceEndpoint `json:"serviceEndpoint,omitzero"`
+	ServiceEndpointPolicyIds                 []string                                           `json:"serviceEndpointPolicyIds,omitzero"`
+	// Deprecated: use subnet.serviceEndpoint.
+	ServiceEndpoints []string `json:"serviceEndpoints,omitzero"`
 }
 
-type VirtualNetwork_Subnet_DelegationObservation struct {
-	Name              *string                                                        `json:"name,omitempty"`
-	ServiceDelegation *VirtualNetwork_Subnet_Delegation_ServiceDelegationObservation `json:"serviceDelegation,omitempty"`
+type VirtualNetworkObservation_Subnet_Delegation struct {
+	Name              *string                                                        `json:"name,omitzero"`
+	ServiceDelegation *VirtualNetworkObservation_Subnet_Delegation_ServiceDelegation `json:"serviceDelegation,omitzero"`
 }
 
-type VirtualNetwork_Subnet_Delegation_ServiceDelegationObservation struct {
-	Actions []*string `json:"actions,omitempty"`
-	Name    *string   `json:"name,omitempty"`
+type VirtualNetworkObservation_Subnet_Delegation_ServiceDelegation struct {
+	Actions []string `json:"actions,omitzero"`
+	Name    *string  `json:"name,omitzero"`
 }
 
-type VirtualNetwork_Subnet_ServiceEndpointObservation struct {
-	NetworkIdentifier *string `json:"networkIdentifier,omitempty"`
-	Service           *string `json:"service,omitempty"`
+type VirtualNetworkObservation_Subnet_ServiceEndpoint struct {
+	NetworkIdentifier *string `json:"networkIdentifier,omitzero"`
+	Service           *string `json:"service,omitzero"`
 }
+
+func (o *VirtualNetwork) DeepCopy() *VirtualNetwork                { return managed.DeepCopy(o) }
+func (o *VirtualNetwork) DeepCopyInto(out *VirtualNetwork)         { *out = *o.DeepCopy() }
+func (o *VirtualNetwork) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *VirtualNetworkList) DeepCopy() *VirtualNetworkList        { return managed.DeepCopy(l) }
+func (l *VirtualNetworkList) DeepCopyInto(out *VirtualNetworkList) { *out = *l.DeepCopy() }
+func (l *VirtualNetworkList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *VirtualNetworkList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

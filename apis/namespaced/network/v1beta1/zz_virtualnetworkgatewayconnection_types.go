@@ -3,252 +3,250 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualNetworkGatewayConnection manages what azurerm calls azurerm_virtual_network_gateway_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_network_gateway_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualNetworkGatewayConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualNetworkGatewayConnectionSpec   `json:"spec"`
-	Status VirtualNetworkGatewayConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualNetworkGatewayConnectionParameters, VirtualNetworkGatewayConnectionInitParameters] `json:"spec"`
+	managed.Status[VirtualNetworkGatewayConnectionObservation]                                                `json:"status,omitzero"`
 }
 
-// VirtualNetworkGatewayConnectionList is a list of VirtualNetworkGatewayConnection.
-//
-// +kubebuilder:object:root=true
-type VirtualNetworkGatewayConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualNetworkGatewayConnection_Kind           = "VirtualNetworkGatewayConnection"
+	VirtualNetworkGatewayConnection_GroupKind      = VirtualNetworkGatewayConnection_Kind + "." + CRDGroup
+	VirtualNetworkGatewayConnection_KindAPIVersion = VirtualNetworkGatewayConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualNetworkGatewayConnection `json:"items"`
-}
+var VirtualNetworkGatewayConnection_GroupVersionKind = CRDGroupVersion.WithKind(VirtualNetworkGatewayConnection_Kind)
 
-// VirtualNetworkGatewayConnectionSpec is the wanted state.
-type VirtualNetworkGatewayConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualNetworkGatewayConnectionParameters     `json:"forProvider"`
-	InitProvider VirtualNetworkGatewayConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualNetworkGatewayConnectionStatus is the observed state.
-type VirtualNetworkGatewayConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualNetworkGatewayConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualNetworkGatewayConnectionList                                 managed.List[VirtualNetworkGatewayConnection]
+	VirtualNetworkGatewayConnectionSpec                                 = namespaced.Spec[VirtualNetworkGatewayConnectionParameters, VirtualNetworkGatewayConnectionInitParameters]
+	VirtualNetworkGatewayConnectionStatus                               = managed.Status[VirtualNetworkGatewayConnectionObservation]
+	VirtualNetworkGatewayConnectionInitParameters_CustomBGPAddresses    = VirtualNetworkGatewayConnectionParameters_CustomBGPAddresses
+	VirtualNetworkGatewayConnectionInitParameters_IpsecPolicy           = VirtualNetworkGatewayConnectionParameters_IpsecPolicy
+	VirtualNetworkGatewayConnectionInitParameters_TrafficSelectorPolicy = VirtualNetworkGatewayConnectionParameters_TrafficSelectorPolicy
+)
 
 type VirtualNetworkGatewayConnectionParameters struct {
 	// Optional. Read from a Secret.
-	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitempty"`
+	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector `json:"authorizationKeySecretRef,omitzero"`
 	// Optional. A new resource defaults to false.
-	BGPEnabled *bool `json:"bgpEnabled,omitempty"`
+	BGPEnabled *bool `json:"bgpEnabled,omitzero"`
 	// Optional. One of "Default", "InitiatorOnly", "ResponderOnly". A new resource defaults to "Default". Can't change once the resource exists.
-	ConnectionMode *string `json:"connectionMode,omitempty"`
+	ConnectionMode *string `json:"connectionMode,omitzero"`
 	// Optional. One of "IKEv1", "IKEv2". If unset, Azure chooses. Can't change once the resource exists.
-	ConnectionProtocol *string `json:"connectionProtocol,omitempty"`
+	ConnectionProtocol *string `json:"connectionProtocol,omitzero"`
 	// Optional.
-	CustomBGPAddresses *VirtualNetworkGatewayConnection_CustomBGPAddressesParameters `json:"customBgpAddresses,omitempty"`
+	CustomBGPAddresses *VirtualNetworkGatewayConnectionParameters_CustomBGPAddresses `json:"customBgpAddresses,omitzero"`
 	// Optional. Can't change once the resource exists.
-	DpdTimeoutSeconds *float64 `json:"dpdTimeoutSeconds,omitempty"`
+	DpdTimeoutSeconds *float64 `json:"dpdTimeoutSeconds,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetworkGatewayNATRule in provider-azure-network.
-	EgressNATRuleIds         []*string                       `json:"egressNatRuleIds,omitempty"`
-	EgressNATRuleIdsRefs     []reference.NamespacedReference `json:"egressNatRuleIdsRefs,omitempty"`
-	EgressNATRuleIdsSelector *reference.NamespacedSelector   `json:"egressNatRuleIdsSelector,omitempty"`
+	EgressNATRuleIds         []string                        `json:"egressNatRuleIds,omitzero"`
+	EgressNATRuleIdsRefs     []reference.NamespacedReference `json:"egressNatRuleIdsRefs,omitzero"`
+	EgressNATRuleIdsSelector *reference.NamespacedSelector   `json:"egressNatRuleIdsSelector,omitzero"`
 	// Deprecated: use bgpEnabled.
-	EnableBGP *bool `json:"enableBgp,omitempty"`
+	EnableBGP *bool `json:"enableBgp,omitzero"`
 	// Optional. A reference takes the ID of a ExpressRouteCircuit in provider-azure-network. Can't change once the resource exists.
-	ExpressRouteCircuitID         *string                        `json:"expressRouteCircuitId,omitempty"`
-	ExpressRouteCircuitIDRef      *reference.NamespacedReference `json:"expressRouteCircuitIdRef,omitempty"`
-	ExpressRouteCircuitIDSelector *reference.NamespacedSelector  `json:"expressRouteCircuitIdSelector,omitempty"`
+	ExpressRouteCircuitID         *string                        `json:"expressRouteCircuitId,omitzero"`
+	ExpressRouteCircuitIDRef      *reference.NamespacedReference `json:"expressRouteCircuitIdRef,omitzero"`
+	ExpressRouteCircuitIDSelector *reference.NamespacedSelector  `json:"expressRouteCircuitIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ExpressRouteGatewayBypass *bool `json:"expressRouteGatewayBypass,omitempty"`
+	ExpressRouteGatewayBypass *bool `json:"expressRouteGatewayBypass,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetworkGatewayNATRule in provider-azure-network.
-	IngressNATRuleIds         []*string                       `json:"ingressNatRuleIds,omitempty"`
-	IngressNATRuleIdsRefs     []reference.NamespacedReference `json:"ingressNatRuleIdsRefs,omitempty"`
-	IngressNATRuleIdsSelector *reference.NamespacedSelector   `json:"ingressNatRuleIdsSelector,omitempty"`
+	IngressNATRuleIds         []string                        `json:"ingressNatRuleIds,omitzero"`
+	IngressNATRuleIdsRefs     []reference.NamespacedReference `json:"ingressNatRuleIdsRefs,omitzero"`
+	IngressNATRuleIdsSelector *reference.NamespacedSelector   `json:"ingressNatRuleIdsSelector,omitzero"`
 	// Optional.
-	IpsecPolicy *VirtualNetworkGatewayConnection_IpsecPolicyParameters `json:"ipsecPolicy,omitempty"`
+	IpsecPolicy *VirtualNetworkGatewayConnectionParameters_IpsecPolicy `json:"ipsecPolicy,omitzero"`
 	// Optional. Can't change once the resource exists.
-	LocalAzureIPAddressEnabled *bool `json:"localAzureIpAddressEnabled,omitempty"`
+	LocalAzureIPAddressEnabled *bool `json:"localAzureIpAddressEnabled,omitzero"`
 	// Optional. A reference takes the ID of a LocalNetworkGateway in provider-azure-network.
-	LocalNetworkGatewayID         *string                        `json:"localNetworkGatewayId,omitempty"`
-	LocalNetworkGatewayIDRef      *reference.NamespacedReference `json:"localNetworkGatewayIdRef,omitempty"`
-	LocalNetworkGatewayIDSelector *reference.NamespacedSelector  `json:"localNetworkGatewayIdSelector,omitempty"`
+	LocalNetworkGatewayID         *string                        `json:"localNetworkGatewayId,omitzero"`
+	LocalNetworkGatewayIDRef      *reference.NamespacedReference `json:"localNetworkGatewayIdRef,omitzero"`
+	LocalNetworkGatewayIDSelector *reference.NamespacedSelector  `json:"localNetworkGatewayIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. A reference takes the ID of a VirtualNetworkGateway in provider-azure-network. Can't change once the resource exists.
-	PeerVirtualNetworkGatewayID         *string                        `json:"peerVirtualNetworkGatewayId,omitempty"`
-	PeerVirtualNetworkGatewayIDRef      *reference.NamespacedReference `json:"peerVirtualNetworkGatewayIdRef,omitempty"`
-	PeerVirtualNetworkGatewayIDSelector *reference.NamespacedSelector  `json:"peerVirtualNetworkGatewayIdSelector,omitempty"`
+	PeerVirtualNetworkGatewayID         *string                        `json:"peerVirtualNetworkGatewayId,omitzero"`
+	PeerVirtualNetworkGatewayIDRef      *reference.NamespacedReference `json:"peerVirtualNetworkGatewayIdRef,omitzero"`
+	PeerVirtualNetworkGatewayIDSelector *reference.NamespacedSelector  `json:"peerVirtualNetworkGatewayIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	PrivateLinkFastPathEnabled *bool `json:"privateLinkFastPathEnabled,omitempty"`
+	PrivateLinkFastPathEnabled *bool `json:"privateLinkFastPathEnabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RoutingWeight *float64 `json:"routingWeight,omitempty"`
+	RoutingWeight *float64 `json:"routingWeight,omitzero"`
 	// Optional. If unset, Azure chooses. Read from a Secret.
-	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitempty"`
+	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional.
-	TrafficSelectorPolicy []VirtualNetworkGatewayConnection_TrafficSelectorPolicyParameters `json:"trafficSelectorPolicy,omitempty"`
+	TrafficSelectorPolicy []VirtualNetworkGatewayConnectionParameters_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
 	// Required. One of "ExpressRoute", "IPsec", "Vnet2Vnet". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Optional. If unset, Azure chooses.
-	UsePolicyBasedTrafficSelectors *bool `json:"usePolicyBasedTrafficSelectors,omitempty"`
+	UsePolicyBasedTrafficSelectors *bool `json:"usePolicyBasedTrafficSelectors,omitzero"`
 	// Required. A reference takes the ID of a VirtualNetworkGateway in provider-azure-network. Can't change once the resource exists.
-	VirtualNetworkGatewayID         *string                        `json:"virtualNetworkGatewayId,omitempty"`
-	VirtualNetworkGatewayIDRef      *reference.NamespacedReference `json:"virtualNetworkGatewayIdRef,omitempty"`
-	VirtualNetworkGatewayIDSelector *reference.NamespacedSelector  `json:"virtualNetworkGatewayIdSelector,omitempty"`
+	VirtualNetworkGatewayID         *string                        `json:"virtualNetworkGatewayId,omitzero"`
+	VirtualNetworkGatewayIDRef      *reference.NamespacedReference `json:"virtualNetworkGatewayIdRef,omitzero"`
+	VirtualNetworkGatewayIDSelector *reference.NamespacedSelector  `json:"virtualNetworkGatewayIdSelector,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_CustomBGPAddressesParameters struct {
+type VirtualNetworkGatewayConnectionParameters_CustomBGPAddresses struct {
 	// Required.
-	Primary *string `json:"primary,omitempty"`
+	Primary *string `json:"primary,omitzero"`
 	// Optional.
-	Secondary *string `json:"secondary,omitempty"`
+	Secondary *string `json:"secondary,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_IpsecPolicyParameters struct {
+type VirtualNetworkGatewayConnectionParameters_IpsecPolicy struct {
 	// Required. One of "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256", "ECP384", "None".
-	DhGroup *string `json:"dhGroup,omitempty"`
+	DhGroup *string `json:"dhGroup,omitzero"`
 	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256".
-	IkeEncryption *string `json:"ikeEncryption,omitempty"`
+	IkeEncryption *string `json:"ikeEncryption,omitzero"`
 	// Required. One of "GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384".
-	IkeIntegrity *string `json:"ikeIntegrity,omitempty"`
+	IkeIntegrity *string `json:"ikeIntegrity,omitzero"`
 	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192", "GCMAES256", "None".
-	IpsecEncryption *string `json:"ipsecEncryption,omitempty"`
+	IpsecEncryption *string `json:"ipsecEncryption,omitzero"`
 	// Required. One of "GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256".
-	IpsecIntegrity *string `json:"ipsecIntegrity,omitempty"`
+	IpsecIntegrity *string `json:"ipsecIntegrity,omitzero"`
 	// Required. One of "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24", "PFSMM".
-	PfsGroup *string `json:"pfsGroup,omitempty"`
+	PfsGroup *string `json:"pfsGroup,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SaDatasize *float64 `json:"saDatasize,omitempty"`
+	SaDatasize *float64 `json:"saDatasize,omitzero"`
 	// Optional. If unset, Azure chooses.
-	SaLifetime *float64 `json:"saLifetime,omitempty"`
+	SaLifetime *float64 `json:"saLifetime,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_TrafficSelectorPolicyParameters struct {
+type VirtualNetworkGatewayConnectionParameters_TrafficSelectorPolicy struct {
 	// Required.
-	LocalAddressCidrs []*string `json:"localAddressCidrs,omitempty"`
+	LocalAddressCidrs []string `json:"localAddressCidrs,omitzero"`
 	// Required.
-	RemoteAddressCidrs []*string `json:"remoteAddressCidrs,omitempty"`
+	RemoteAddressCidrs []string `json:"remoteAddressCidrs,omitzero"`
 }
 
 type VirtualNetworkGatewayConnectionInitParameters struct {
-	AuthorizationKeySecretRef           *xpv2.LocalSecretKeySelector                                          `json:"authorizationKeySecretRef,omitempty"`
-	BGPEnabled                          *bool                                                                 `json:"bgpEnabled,omitempty"`
-	ConnectionMode                      *string                                                               `json:"connectionMode,omitempty"`
-	ConnectionProtocol                  *string                                                               `json:"connectionProtocol,omitempty"`
-	CustomBGPAddresses                  *VirtualNetworkGatewayConnection_CustomBGPAddressesInitParameters     `json:"customBgpAddresses,omitempty"`
-	DpdTimeoutSeconds                   *float64                                                              `json:"dpdTimeoutSeconds,omitempty"`
-	EgressNATRuleIds                    []*string                                                             `json:"egressNatRuleIds,omitempty"`
-	EgressNATRuleIdsRefs                []reference.NamespacedReference                                       `json:"egressNatRuleIdsRefs,omitempty"`
-	EgressNATRuleIdsSelector            *reference.NamespacedSelector                                         `json:"egressNatRuleIdsSelector,omitempty"`
-	EnableBGP                           *bool                                                                 `json:"enableBgp,omitempty"`
-	ExpressRouteCircuitID               *string                                                               `json:"expressRouteCircuitId,omitempty"`
-	ExpressRouteCircuitIDRef            *reference.NamespacedReference                                        `json:"expressRouteCircuitIdRef,omitempty"`
-	ExpressRouteCircuitIDSelector       *reference.NamespacedSelector                                         `json:"expressRouteCircuitIdSelector,omitempty"`
-	ExpressRouteGatewayBypass           *bool                                                                 `json:"expressRouteGatewayBypass,omitempty"`
-	IngressNATRuleIds                   []*string                                                             `json:"ingressNatRuleIds,omitempty"`
-	IngressNATRuleIdsRefs               []reference.NamespacedReference                                       `json:"ingressNatRuleIdsRefs,omitempty"`
-	IngressNATRuleIdsSelector           *reference.NamespacedSelector                                         `json:"ingressNatRuleIdsSelector,omitempty"`
-	IpsecPolicy                         *VirtualNetworkGatewayConnection_IpsecPolicyInitParameters            `json:"ipsecPolicy,omitempty"`
-	LocalAzureIPAddressEnabled          *bool                                                                 `json:"localAzureIpAddressEnabled,omitempty"`
-	LocalNetworkGatewayID               *string                                                               `json:"localNetworkGatewayId,omitempty"`
-	LocalNetworkGatewayIDRef            *reference.NamespacedReference                                        `json:"localNetworkGatewayIdRef,omitempty"`
-	LocalNetworkGatewayIDSelector       *reference.NamespacedSelector                                         `json:"localNetworkGatewayIdSelector,omitempty"`
-	Location                            *string                                                               `json:"location,omitempty"`
-	PeerVirtualNetworkGatewayID         *string                                                               `json:"peerVirtualNetworkGatewayId,omitempty"`
-	PeerVirtualNetworkGatewayIDRef      *reference.NamespacedReference                                        `json:"peerVirtualNetworkGatewayIdRef,omitempty"`
-	PeerVirtualNetworkGatewayIDSelector *reference.NamespacedSelector                                         `json:"peerVirtualNetworkGatewayIdSelector,omitempty"`
-	PrivateLinkFastPathEnabled          *bool                                                                 `json:"privateLinkFastPathEnabled,omitempty"`
-	RoutingWeight                       *float64                                                              `json:"routingWeight,omitempty"`
-	SharedKeySecretRef                  *xpv2.LocalSecretKeySelector                                          `json:"sharedKeySecretRef,omitempty"`
-	Tags                                map[string]*string                                                    `json:"tags,omitempty"`
-	TrafficSelectorPolicy               []VirtualNetworkGatewayConnection_TrafficSelectorPolicyInitParameters `json:"trafficSelectorPolicy,omitempty"`
-	Type                                *string                                                               `json:"type,omitempty"`
-	UsePolicyBasedTrafficSelectors      *bool                                                                 `json:"usePolicyBasedTrafficSelectors,omitempty"`
-	VirtualNetworkGatewayID             *string                                                               `json:"virtualNetworkGatewayId,omitempty"`
-	VirtualNetworkGatewayIDRef          *reference.NamespacedReference                                        `json:"virtualNetworkGatewayIdRef,omitempty"`
-	VirtualNetworkGatewayIDSelector     *reference.NamespacedSelector                                         `json:"virtualNetworkGatewayIdSelector,omitempty"`
-}
-
-type VirtualNetworkGatewayConnection_CustomBGPAddressesInitParameters struct {
-	Primary   *string `json:"primary,omitempty"`
-	Secondary *string `json:"secondary,omitempty"`
-}
-
-type VirtualNetworkGatewayConnection_IpsecPolicyInitParameters struct {
-	DhGroup         *string  `json:"dhGroup,omitempty"`
-	IkeEncryption   *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity    *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity  *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup        *string  `json:"pfsGroup,omitempty"`
-	SaDatasize      *float64 `json:"saDatasize,omitempty"`
-	SaLifetime      *float64 `json:"saLifetime,omitempty"`
-}
-
-type VirtualNetworkGatewayConnection_TrafficSelectorPolicyInitParameters struct {
-	LocalAddressCidrs  []*string `json:"localAddressCidrs,omitempty"`
-	RemoteAddressCidrs []*string `json:"remoteAddressCidrs,omitempty"`
+	AuthorizationKeySecretRef *xpv2.LocalSecretKeySelector                                      `json:"authorizationKeySecretRef,omitzero"`
+	BGPEnabled                *bool                                                             `json:"bgpEnabled,omitzero"`
+	ConnectionMode            *string                                                           `json:"connectionMode,omitzero"`
+	ConnectionProtocol        *string                                                           `json:"connectionProtocol,omitzero"`
+	CustomBGPAddresses        *VirtualNetworkGatewayConnectionInitParameters_CustomBGPAddresses `json:"customBgpAddresses,omitzero"`
+	DpdTimeoutSeconds         *float64                                                          `json:"dpdTimeoutSeconds,omitzero"`
+	EgressNATRuleIds          []string                                                          `json:"egressNatRuleIds,omitzero"`
+	EgressNATRuleIdsRefs      []reference.NamespacedReference                                   `json:"egressNatRuleIdsRefs,omitzero"`
+	EgressNATRuleIdsSelector  *reference.NamespacedSelector                                     `json:"egressNatRuleIdsSelector,omitzero"`
+	// Deprecated: use bgpEnabled.
+	EnableBGP                           *bool                                                                 `json:"enableBgp,omitzero"`
+	ExpressRouteCircuitID               *string                                                               `json:"expressRouteCircuitId,omitzero"`
+	ExpressRouteCircuitIDRef            *reference.NamespacedReference                                        `json:"expressRouteCircuitIdRef,omitzero"`
+	ExpressRouteCircuitIDSelector       *reference.NamespacedSelector                                         `json:"expressRouteCircuitIdSelector,omitzero"`
+	ExpressRouteGatewayBypass           *bool                                                                 `json:"expressRouteGatewayBypass,omitzero"`
+	IngressNATRuleIds                   []string                                                              `json:"ingressNatRuleIds,omitzero"`
+	IngressNATRuleIdsRefs               []reference.NamespacedReference                                       `json:"ingressNatRuleIdsRefs,omitzero"`
+	IngressNATRuleIdsSelector           *reference.NamespacedSelector                                         `json:"ingressNatRuleIdsSelector,omitzero"`
+	IpsecPolicy                         *VirtualNetworkGatewayConnectionInitParameters_IpsecPolicy            `json:"ipsecPolicy,omitzero"`
+	LocalAzureIPAddressEnabled          *bool                                                                 `json:"localAzureIpAddressEnabled,omitzero"`
+	LocalNetworkGatewayID               *string                                                               `json:"localNetworkGatewayId,omitzero"`
+	LocalNetworkGatewayIDRef            *reference.NamespacedReference                                        `json:"localNetworkGatewayIdRef,omitzero"`
+	LocalNetworkGatewayIDSelector       *reference.NamespacedSelector                                         `json:"localNetworkGatewayIdSelector,omitzero"`
+	Location                            *string                                                               `json:"location,omitzero"`
+	PeerVirtualNetworkGatewayID         *string                                                               `json:"peerVirtualNetworkGatewayId,omitzero"`
+	PeerVirtualNetworkGatewayIDRef      *reference.NamespacedReference                                        `json:"peerVirtualNetworkGatewayIdRef,omitzero"`
+	PeerVirtualNetworkGatewayIDSelector *reference.NamespacedSelector                                         `json:"peerVirtualNetworkGatewayIdSelector,omitzero"`
+	PrivateLinkFastPathEnabled          *bool                                                                 `json:"privateLinkFastPathEnabled,omitzero"`
+	RoutingWeight                       *float64                                                              `json:"routingWeight,omitzero"`
+	SharedKeySecretRef                  *xpv2.LocalSecretKeySelector                                          `json:"sharedKeySecretRef,omitzero"`
+	Tags                                map[string]string                                                     `json:"tags,omitzero"`
+	TrafficSelectorPolicy               []VirtualNetworkGatewayConnectionInitParameters_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
+	Type                                *string                                                               `json:"type,omitzero"`
+	UsePolicyBasedTrafficSelectors      *bool                                                                 `json:"usePolicyBasedTrafficSelectors,omitzero"`
+	VirtualNetworkGatewayID             *string                                                               `json:"virtualNetworkGatewayId,omitzero"`
+	VirtualNetworkGatewayIDRef          *reference.NamespacedReference                                        `json:"virtualNetworkGatewayIdRef,omitzero"`
+	VirtualNetworkGatewayIDSelector     *reference.NamespacedSelector                                         `json:"virtualNetworkGatewayIdSelector,omitzero"`
 }
 
 type VirtualNetworkGatewayConnectionObservation struct {
-	BGPEnabled                     *bool                                                              `json:"bgpEnabled,omitempty"`
-	ConnectionMode                 *string                                                            `json:"connectionMode,omitempty"`
-	ConnectionProtocol             *string                                                            `json:"connectionProtocol,omitempty"`
-	CustomBGPAddresses             *VirtualNetworkGatewayConnection_CustomBGPAddressesObservation     `json:"customBgpAddresses,omitempty"`
-	DpdTimeoutSeconds              *float64                                                           `json:"dpdTimeoutSeconds,omitempty"`
-	EgressNATRuleIds               []*string                                                          `json:"egressNatRuleIds,omitempty"`
-	EnableBGP                      *bool                                                              `json:"enableBgp,omitempty"`
-	ExpressRouteCircuitID          *string                                                            `json:"expressRouteCircuitId,omitempty"`
-	ExpressRouteGatewayBypass      *bool                                                              `json:"expressRouteGatewayBypass,omitempty"`
-	ID                             *string                                                            `json:"id,omitempty"`
-	IngressNATRuleIds              []*string                                                          `json:"ingressNatRuleIds,omitempty"`
-	IpsecPolicy                    *VirtualNetworkGatewayConnection_IpsecPolicyObservation            `json:"ipsecPolicy,omitempty"`
-	LocalAzureIPAddressEnabled     *bool                                                              `json:"localAzureIpAddressEnabled,omitempty"`
-	LocalNetworkGatewayID          *string                                                            `json:"localNetworkGatewayId,omitempty"`
-	Location                       *string                                                            `json:"location,omitempty"`
-	PeerVirtualNetworkGatewayID    *string                                                            `json:"peerVirtualNetworkGatewayId,omitempty"`
-	PrivateLinkFastPathEnabled     *bool                                                              `json:"privateLinkFastPathEnabled,omitempty"`
-	ResourceGroupName              *string                                                            `json:"resourceGroupName,omitempty"`
-	RoutingWeight                  *float64                                                           `json:"routingWeight,omitempty"`
-	Tags                           map[string]*string                                                 `json:"tags,omitempty"`
-	TrafficSelectorPolicy          []VirtualNetworkGatewayConnection_TrafficSelectorPolicyObservation `json:"trafficSelectorPolicy,omitempty"`
-	Type                           *string                                                            `json:"type,omitempty"`
-	UsePolicyBasedTrafficSelectors *bool                                                              `json:"usePolicyBasedTrafficSelectors,omitempty"`
-	VirtualNetworkGatewayID        *string                                                            `json:"virtualNetworkGatewayId,omitempty"`
+	BGPEnabled         *bool                                                          `json:"bgpEnabled,omitzero"`
+	ConnectionMode     *string                                                        `json:"connectionMode,omitzero"`
+	ConnectionProtocol *string                                                        `json:"connectionProtocol,omitzero"`
+	CustomBGPAddresses *VirtualNetworkGatewayConnectionObservation_CustomBGPAddresses `json:"customBgpAddresses,omitzero"`
+	DpdTimeoutSeconds  *float64                                                       `json:"dpdTimeoutSeconds,omitzero"`
+	EgressNATRuleIds   []string                                                       `json:"egressNatRuleIds,omitzero"`
+	// Deprecated: use bgpEnabled.
+	EnableBGP                      *bool                                                              `json:"enableBgp,omitzero"`
+	ExpressRouteCircuitID          *string                                                            `json:"expressRouteCircuitId,omitzero"`
+	ExpressRouteGatewayBypass      *bool                                                              `json:"expressRouteGatewayBypass,omitzero"`
+	ID                             *string                                                            `json:"id,omitzero"`
+	IngressNATRuleIds              []string                                                           `json:"ingressNatRuleIds,omitzero"`
+	IpsecPolicy                    *VirtualNetworkGatewayConnectionObservation_IpsecPolicy            `json:"ipsecPolicy,omitzero"`
+	LocalAzureIPAddressEnabled     *bool                                                              `json:"localAzureIpAddressEnabled,omitzero"`
+	LocalNetworkGatewayID          *string                                                            `json:"localNetworkGatewayId,omitzero"`
+	Location                       *string                                                            `json:"location,omitzero"`
+	PeerVirtualNetworkGatewayID    *string                                                            `json:"peerVirtualNetworkGatewayId,omitzero"`
+	PrivateLinkFastPathEnabled     *bool                                                              `json:"privateLinkFastPathEnabled,omitzero"`
+	ResourceGroupName              *string                                                            `json:"resourceGroupName,omitzero"`
+	RoutingWeight                  *float64                                                           `json:"routingWeight,omitzero"`
+	Tags                           map[string]string                                                  `json:"tags,omitzero"`
+	TrafficSelectorPolicy          []VirtualNetworkGatewayConnectionObservation_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
+	Type                           *string                                                            `json:"type,omitzero"`
+	UsePolicyBasedTrafficSelectors *bool                                                              `json:"usePolicyBasedTrafficSelectors,omitzero"`
+	VirtualNetworkGatewayID        *string                                                            `json:"virtualNetworkGatewayId,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_CustomBGPAddressesObservation struct {
-	Primary   *string `json:"primary,omitempty"`
-	Secondary *string `json:"secondary,omitempty"`
+type VirtualNetworkGatewayConnectionObservation_CustomBGPAddresses struct {
+	Primary   *string `json:"primary,omitzero"`
+	Secondary *string `json:"secondary,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_IpsecPolicyObservation struct {
-	DhGroup         *string  `json:"dhGroup,omitempty"`
-	IkeEncryption   *string  `json:"ikeEncryption,omitempty"`
-	IkeIntegrity    *string  `json:"ikeIntegrity,omitempty"`
-	IpsecEncryption *string  `json:"ipsecEncryption,omitempty"`
-	IpsecIntegrity  *string  `json:"ipsecIntegrity,omitempty"`
-	PfsGroup        *string  `json:"pfsGroup,omitempty"`
-	SaDatasize      *float64 `json:"saDatasize,omitempty"`
-	SaLifetime      *float64 `json:"saLifetime,omitempty"`
+type VirtualNetworkGatewayConnectionObservation_IpsecPolicy struct {
+	DhGroup         *string  `json:"dhGroup,omitzero"`
+	IkeEncryption   *string  `json:"ikeEncryption,omitzero"`
+	IkeIntegrity    *string  `json:"ikeIntegrity,omitzero"`
+	IpsecEncryption *string  `json:"ipsecEncryption,omitzero"`
+	IpsecIntegrity  *string  `json:"ipsecIntegrity,omitzero"`
+	PfsGroup        *string  `json:"pfsGroup,omitzero"`
+	SaDatasize      *float64 `json:"saDatasize,omitzero"`
+	SaLifetime      *float64 `json:"saLifetime,omitzero"`
 }
 
-type VirtualNetworkGatewayConnection_TrafficSelectorPolicyObservation struct {
-	LocalAddressCidrs  []*string `json:"localAddressCidrs,omitempty"`
-	RemoteAddressCidrs []*string `json:"remoteAddressCidrs,omitempty"`
+type VirtualNetworkGatewayConnectionObservation_TrafficSelectorPolicy struct {
+	LocalAddressCidrs  []string `json:"localAddressCidrs,omitzero"`
+	RemoteAddressCidrs []string `json:"remoteAddressCidrs,omitzero"`
+}
+
+func (o *VirtualNetworkGatewayConnection) DeepCopy() *VirtualNetworkGatewayConnection {
+	return managed.DeepCopy(o)
+}
+func (o *VirtualNetworkGatewayConnection) DeepCopyInto(out *VirtualNetworkGatewayConnection) {
+	*out = *o.DeepCopy()
+}
+func (o *VirtualNetworkGatewayConnection) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *VirtualNetworkGatewayConnectionList) DeepCopy() *VirtualNetworkGatewayConnectionList {
+	return managed.DeepCopy(l)
+}
+func (l *VirtualNetworkGatewayConnectionList) DeepCopyInto(out *VirtualNetworkGatewayConnectionList) {
+	*out = *l.DeepCopy()
+}
+func (l *VirtualNetworkGatewayConnectionList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *VirtualNetworkGatewayConnectionList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,83 +3,82 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VirtualWAN manages what azurerm calls azurerm_virtual_wan. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/virtual_wan.html.markdown
-//
-// +kubebuilder:object:root=true
 type VirtualWAN struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VirtualWANSpec   `json:"spec"`
-	Status VirtualWANStatus `json:"status,omitzero"`
+	namespaced.Spec[VirtualWANParameters, VirtualWANInitParameters] `json:"spec"`
+	managed.Status[VirtualWANObservation]                           `json:"status,omitzero"`
 }
 
-// VirtualWANList is a list of VirtualWAN.
-//
-// +kubebuilder:object:root=true
-type VirtualWANList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VirtualWAN_Kind           = "VirtualWAN"
+	VirtualWAN_GroupKind      = VirtualWAN_Kind + "." + CRDGroup
+	VirtualWAN_KindAPIVersion = VirtualWAN_GroupKind + "/" + CRDVersion
+)
 
-	Items []VirtualWAN `json:"items"`
-}
+var VirtualWAN_GroupVersionKind = CRDGroupVersion.WithKind(VirtualWAN_Kind)
 
-// VirtualWANSpec is the wanted state.
-type VirtualWANSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VirtualWANParameters     `json:"forProvider"`
-	InitProvider VirtualWANInitParameters `json:"initProvider,omitzero"`
-}
-
-// VirtualWANStatus is the observed state.
-type VirtualWANStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VirtualWANObservation `json:"atProvider,omitzero"`
-}
+type (
+	VirtualWANList   managed.List[VirtualWAN]
+	VirtualWANSpec   = namespaced.Spec[VirtualWANParameters, VirtualWANInitParameters]
+	VirtualWANStatus = managed.Status[VirtualWANObservation]
+)
 
 type VirtualWANParameters struct {
 	// Optional. A new resource defaults to true.
-	AllowBranchToBranchTraffic *bool `json:"allowBranchToBranchTraffic,omitempty"`
+	AllowBranchToBranchTraffic *bool `json:"allowBranchToBranchTraffic,omitzero"`
 	// Optional. A new resource defaults to false.
-	DisableVPNEncryption *bool `json:"disableVpnEncryption,omitempty"`
+	DisableVPNEncryption *bool `json:"disableVpnEncryption,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. One of "All", "None", "Optimize", "OptimizeAndAllow". A new resource defaults to "None".
-	Office365LocalBreakoutCategory *string `json:"office365LocalBreakoutCategory,omitempty"`
+	Office365LocalBreakoutCategory *string `json:"office365LocalBreakoutCategory,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Optional. A new resource defaults to "Standard".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type VirtualWANInitParameters struct {
-	AllowBranchToBranchTraffic     *bool              `json:"allowBranchToBranchTraffic,omitempty"`
-	DisableVPNEncryption           *bool              `json:"disableVpnEncryption,omitempty"`
-	Location                       *string            `json:"location,omitempty"`
-	Office365LocalBreakoutCategory *string            `json:"office365LocalBreakoutCategory,omitempty"`
-	Tags                           map[string]*string `json:"tags,omitempty"`
-	Type                           *string            `json:"type,omitempty"`
+	AllowBranchToBranchTraffic     *bool             `json:"allowBranchToBranchTraffic,omitzero"`
+	DisableVPNEncryption           *bool             `json:"disableVpnEncryption,omitzero"`
+	Location                       *string           `json:"location,omitzero"`
+	Office365LocalBreakoutCategory *string           `json:"office365LocalBreakoutCategory,omitzero"`
+	Tags                           map[string]string `json:"tags,omitzero"`
+	Type                           *string           `json:"type,omitzero"`
 }
 
 type VirtualWANObservation struct {
-	AllowBranchToBranchTraffic     *bool              `json:"allowBranchToBranchTraffic,omitempty"`
-	DisableVPNEncryption           *bool              `json:"disableVpnEncryption,omitempty"`
-	ID                             *string            `json:"id,omitempty"`
-	Location                       *string            `json:"location,omitempty"`
-	Office365LocalBreakoutCategory *string            `json:"office365LocalBreakoutCategory,omitempty"`
-	ResourceGroupName              *string            `json:"resourceGroupName,omitempty"`
-	Tags                           map[string]*string `json:"tags,omitempty"`
-	Type                           *string            `json:"type,omitempty"`
+	AllowBranchToBranchTraffic     *bool             `json:"allowBranchToBranchTraffic,omitzero"`
+	DisableVPNEncryption           *bool             `json:"disableVpnEncryption,omitzero"`
+	ID                             *string           `json:"id,omitzero"`
+	Location                       *string           `json:"location,omitzero"`
+	Office365LocalBreakoutCategory *string           `json:"office365LocalBreakoutCategory,omitzero"`
+	ResourceGroupName              *string           `json:"resourceGroupName,omitzero"`
+	Tags                           map[string]string `json:"tags,omitzero"`
+	Type                           *string           `json:"type,omitzero"`
 }
+
+func (o *VirtualWAN) DeepCopy() *VirtualWAN                { return managed.DeepCopy(o) }
+func (o *VirtualWAN) DeepCopyInto(out *VirtualWAN)         { *out = *o.DeepCopy() }
+func (o *VirtualWAN) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(o) }
+func (l *VirtualWANList) DeepCopy() *VirtualWANList        { return managed.DeepCopy(l) }
+func (l *VirtualWANList) DeepCopyInto(out *VirtualWANList) { *out = *l.DeepCopy() }
+func (l *VirtualWANList) DeepCopyObject() runtime.Object   { return methods.DeepCopyObject(l) }
+func (l *VirtualWANList) GetItems() []resource.Managed     { return methods.GetItems(l.Items) }

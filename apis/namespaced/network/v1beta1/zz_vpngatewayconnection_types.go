@@ -3,300 +3,241 @@
 package v1beta1
 
 import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VPNGatewayConnection manages what azurerm calls azurerm_vpn_gateway_connection. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/vpn_gateway_connection.html.markdown
-//
-// +kubebuilder:object:root=true
 type VPNGatewayConnection struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VPNGatewayConnectionSpec   `json:"spec"`
-	Status VPNGatewayConnectionStatus `json:"status,omitzero"`
+	namespaced.Spec[VPNGatewayConnectionParameters, VPNGatewayConnectionInitParameters] `json:"spec"`
+	managed.Status[VPNGatewayConnectionObservation]                                     `json:"status,omitzero"`
 }
 
-// VPNGatewayConnectionList is a list of VPNGatewayConnection.
-//
-// +kubebuilder:object:root=true
-type VPNGatewayConnectionList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VPNGatewayConnection_Kind           = "VPNGatewayConnection"
+	VPNGatewayConnection_GroupKind      = VPNGatewayConnection_Kind + "." + CRDGroup
+	VPNGatewayConnection_KindAPIVersion = VPNGatewayConnection_GroupKind + "/" + CRDVersion
+)
 
-	Items []VPNGatewayConnection `json:"items"`
-}
+var VPNGatewayConnection_GroupVersionKind = CRDGroupVersion.WithKind(VPNGatewayConnection_Kind)
 
-// VPNGatewayConnectionSpec is the wanted state.
-type VPNGatewayConnectionSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VPNGatewayConnectionParameters     `json:"forProvider"`
-	InitProvider VPNGatewayConnectionInitParameters `json:"initProvider,omitzero"`
-}
-
-// VPNGatewayConnectionStatus is the observed state.
-type VPNGatewayConnectionStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VPNGatewayConnectionObservation `json:"atProvider,omitzero"`
-}
+type (
+	VPNGatewayConnectionList                                        managed.List[VPNGatewayConnection]
+	VPNGatewayConnectionSpec                                        = namespaced.Spec[VPNGatewayConnectionParameters, VPNGatewayConnectionInitParameters]
+	VPNGatewayConnectionStatus                                      = managed.Status[VPNGatewayConnectionObservation]
+	VPNGatewayConnectionInitParameters_Routing                      = VPNGatewayConnectionParameters_Routing
+	VPNGatewayConnectionInitParameters_Routing_PropagatedRouteTable = VPNGatewayConnectionParameters_Routing_PropagatedRouteTable
+	VPNGatewayConnectionInitParameters_TrafficSelectorPolicy        = VPNGatewayConnectionParameters_TrafficSelectorPolicy
+	VPNGatewayConnectionInitParameters_VPNLink                      = VPNGatewayConnectionParameters_VPNLink
+	VPNGatewayConnectionInitParameters_VPNLink_CustomBGPAddress     = VPNGatewayConnectionParameters_VPNLink_CustomBGPAddress
+	VPNGatewayConnectionInitParameters_VPNLink_IpsecPolicy          = VPNGatewayConnectionParameters_VPNLink_IpsecPolicy
+)
 
 type VPNGatewayConnectionParameters struct {
 	// Optional. A new resource defaults to false.
-	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitempty"`
+	InternetSecurityEnabled *bool `json:"internetSecurityEnabled,omitzero"`
 	// Required. A reference takes the ID of a VPNSite in provider-azure-network. Can't change once the resource exists.
-	RemoteVPNSiteID         *string                        `json:"remoteVpnSiteId,omitempty"`
-	RemoteVPNSiteIDRef      *reference.NamespacedReference `json:"remoteVpnSiteIdRef,omitempty"`
-	RemoteVPNSiteIDSelector *reference.NamespacedSelector  `json:"remoteVpnSiteIdSelector,omitempty"`
+	RemoteVPNSiteID         *string                        `json:"remoteVpnSiteId,omitzero"`
+	RemoteVPNSiteIDRef      *reference.NamespacedReference `json:"remoteVpnSiteIdRef,omitzero"`
+	RemoteVPNSiteIDSelector *reference.NamespacedSelector  `json:"remoteVpnSiteIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Routing *VPNGatewayConnection_RoutingParameters `json:"routing,omitempty"`
+	Routing *VPNGatewayConnectionParameters_Routing `json:"routing,omitzero"`
 	// Optional.
-	TrafficSelectorPolicy []VPNGatewayConnection_TrafficSelectorPolicyParameters `json:"trafficSelectorPolicy,omitempty"`
+	TrafficSelectorPolicy []VPNGatewayConnectionParameters_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
 	// Required. A reference takes the ID of a VPNGateway in provider-azure-network. Can't change once the resource exists.
-	VPNGatewayID         *string                        `json:"vpnGatewayId,omitempty"`
-	VPNGatewayIDRef      *reference.NamespacedReference `json:"vpnGatewayIdRef,omitempty"`
-	VPNGatewayIDSelector *reference.NamespacedSelector  `json:"vpnGatewayIdSelector,omitempty"`
+	VPNGatewayID         *string                        `json:"vpnGatewayId,omitzero"`
+	VPNGatewayIDRef      *reference.NamespacedReference `json:"vpnGatewayIdRef,omitzero"`
+	VPNGatewayIDSelector *reference.NamespacedSelector  `json:"vpnGatewayIdSelector,omitzero"`
 	// Required.
-	VPNLink []VPNGatewayConnection_VPNLinkParameters `json:"vpnLink,omitempty"`
+	VPNLink []VPNGatewayConnectionParameters_VPNLink `json:"vpnLink,omitzero"`
 }
 
-type VPNGatewayConnection_RoutingParameters struct {
+type VPNGatewayConnectionParameters_Routing struct {
 	// Required. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	AssociatedRouteTable         *string                        `json:"associatedRouteTable,omitempty"`
-	AssociatedRouteTableRef      *reference.NamespacedReference `json:"associatedRouteTableRef,omitempty"`
-	AssociatedRouteTableSelector *reference.NamespacedSelector  `json:"associatedRouteTableSelector,omitempty"`
+	AssociatedRouteTable         *string                        `json:"associatedRouteTable,omitzero"`
+	AssociatedRouteTableRef      *reference.NamespacedReference `json:"associatedRouteTableRef,omitzero"`
+	AssociatedRouteTableSelector *reference.NamespacedSelector  `json:"associatedRouteTableSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	InboundRouteMapID         *string                        `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef      *reference.NamespacedReference `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector *reference.NamespacedSelector  `json:"inboundRouteMapIdSelector,omitempty"`
+	InboundRouteMapID         *string                        `json:"inboundRouteMapId,omitzero"`
+	InboundRouteMapIDRef      *reference.NamespacedReference `json:"inboundRouteMapIdRef,omitzero"`
+	InboundRouteMapIDSelector *reference.NamespacedSelector  `json:"inboundRouteMapIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a RouteMap in provider-azure-network.
-	OutboundRouteMapID         *string                        `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef      *reference.NamespacedReference `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector *reference.NamespacedSelector  `json:"outboundRouteMapIdSelector,omitempty"`
+	OutboundRouteMapID         *string                        `json:"outboundRouteMapId,omitzero"`
+	OutboundRouteMapIDRef      *reference.NamespacedReference `json:"outboundRouteMapIdRef,omitzero"`
+	OutboundRouteMapIDSelector *reference.NamespacedSelector  `json:"outboundRouteMapIdSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	PropagatedRouteTable *VPNGatewayConnection_Routing_PropagatedRouteTableParameters `json:"propagatedRouteTable,omitempty"`
+	PropagatedRouteTable *VPNGatewayConnectionParameters_Routing_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 }
 
-type VPNGatewayConnection_Routing_PropagatedRouteTableParameters struct {
+type VPNGatewayConnectionParameters_Routing_PropagatedRouteTable struct {
 	// Optional.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 	// Required. A reference takes the ID of a VirtualHubRouteTable in provider-azure-network.
-	RouteTableIds         []*string                       `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.NamespacedReference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.NamespacedSelector   `json:"routeTableIdsSelector,omitempty"`
+	RouteTableIds         []string                        `json:"routeTableIds,omitzero"`
+	RouteTableIdsRefs     []reference.NamespacedReference `json:"routeTableIdsRefs,omitzero"`
+	RouteTableIdsSelector *reference.NamespacedSelector   `json:"routeTableIdsSelector,omitzero"`
 }
 
-type VPNGatewayConnection_TrafficSelectorPolicyParameters struct {
+type VPNGatewayConnectionParameters_TrafficSelectorPolicy struct {
 	// Required.
-	LocalAddressRanges []*string `json:"localAddressRanges,omitempty"`
+	LocalAddressRanges []string `json:"localAddressRanges,omitzero"`
 	// Required.
-	RemoteAddressRanges []*string `json:"remoteAddressRanges,omitempty"`
+	RemoteAddressRanges []string `json:"remoteAddressRanges,omitzero"`
 }
 
-type VPNGatewayConnection_VPNLinkParameters struct {
+type VPNGatewayConnectionParameters_VPNLink struct {
 	// Optional. A new resource defaults to 10.
-	BandwidthMbps *float64 `json:"bandwidthMbps,omitempty"`
+	BandwidthMbps *float64 `json:"bandwidthMbps,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	BGPEnabled *bool `json:"bgpEnabled,omitempty"`
+	BGPEnabled *bool `json:"bgpEnabled,omitzero"`
 	// Optional. One of "Default", "InitiatorOnly", "ResponderOnly". A new resource defaults to "Default".
-	ConnectionMode *string `json:"connectionMode,omitempty"`
+	ConnectionMode *string `json:"connectionMode,omitzero"`
 	// Optional.
-	CustomBGPAddress []VPNGatewayConnection_VPNLink_CustomBGPAddressParameters `json:"customBgpAddress,omitempty"`
+	CustomBGPAddress []VPNGatewayConnectionParameters_VPNLink_CustomBGPAddress `json:"customBgpAddress,omitzero"`
 	// Optional.
-	DpdTimeoutSeconds *float64 `json:"dpdTimeoutSeconds,omitempty"`
+	DpdTimeoutSeconds *float64 `json:"dpdTimeoutSeconds,omitzero"`
 	// Optional. A reference takes the ID of a VPNGatewayNATRule in provider-azure-network.
-	EgressNATRuleIds         []*string                       `json:"egressNatRuleIds,omitempty"`
-	EgressNATRuleIdsRefs     []reference.NamespacedReference `json:"egressNatRuleIdsRefs,omitempty"`
-	EgressNATRuleIdsSelector *reference.NamespacedSelector   `json:"egressNatRuleIdsSelector,omitempty"`
+	EgressNATRuleIds         []string                        `json:"egressNatRuleIds,omitzero"`
+	EgressNATRuleIdsRefs     []reference.NamespacedReference `json:"egressNatRuleIdsRefs,omitzero"`
+	EgressNATRuleIdsSelector *reference.NamespacedSelector   `json:"egressNatRuleIdsSelector,omitzero"`
 	// Optional. A reference takes the ID of a VPNGatewayNATRule in provider-azure-network.
-	IngressNATRuleIds         []*string                       `json:"ingressNatRuleIds,omitempty"`
-	IngressNATRuleIdsRefs     []reference.NamespacedReference `json:"ingressNatRuleIdsRefs,omitempty"`
-	IngressNATRuleIdsSelector *reference.NamespacedSelector   `json:"ingressNatRuleIdsSelector,omitempty"`
+	IngressNATRuleIds         []string                        `json:"ingressNatRuleIds,omitzero"`
+	IngressNATRuleIdsRefs     []reference.NamespacedReference `json:"ingressNatRuleIdsRefs,omitzero"`
+	IngressNATRuleIdsSelector *reference.NamespacedSelector   `json:"ingressNatRuleIdsSelector,omitzero"`
 	// Optional.
-	IpsecPolicy []VPNGatewayConnection_VPNLink_IpsecPolicyParameters `json:"ipsecPolicy,omitempty"`
+	IpsecPolicy []VPNGatewayConnectionParameters_VPNLink_IpsecPolicy `json:"ipsecPolicy,omitzero"`
 	// Optional. A new resource defaults to false.
-	LocalAzureIPAddressEnabled *bool `json:"localAzureIpAddressEnabled,omitempty"`
+	LocalAzureIPAddressEnabled *bool `json:"localAzureIpAddressEnabled,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.
-	PolicyBasedTrafficSelectorEnabled *bool `json:"policyBasedTrafficSelectorEnabled,omitempty"`
+	PolicyBasedTrafficSelectorEnabled *bool `json:"policyBasedTrafficSelectorEnabled,omitzero"`
 	// Optional. One of "IKEv1", "IKEv2". A new resource defaults to "IKEv2".
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *string `json:"protocol,omitzero"`
 	// Optional. A new resource defaults to false.
-	RatelimitEnabled *bool `json:"ratelimitEnabled,omitempty"`
+	RatelimitEnabled *bool `json:"ratelimitEnabled,omitzero"`
 	// Optional. A new resource defaults to 0.
-	RouteWeight *float64 `json:"routeWeight,omitempty"`
+	RouteWeight *float64 `json:"routeWeight,omitzero"`
 	// Optional. If unset, Azure chooses. Sensitive: the status and all messages leave it out.
-	SharedKey *string `json:"sharedKey,omitempty"`
+	SharedKey *string `json:"sharedKey,omitzero"`
 	// Reads sharedKey from a Secret. Set only one of the two.
-	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitempty"`
+	SharedKeySecretRef *xpv2.LocalSecretKeySelector `json:"sharedKeySecretRef,omitzero"`
 	// Required. Can't change once the resource exists.
-	VPNSiteLinkID *string `json:"vpnSiteLinkId,omitempty"`
+	VPNSiteLinkID *string `json:"vpnSiteLinkId,omitzero"`
 }
 
-type VPNGatewayConnection_VPNLink_CustomBGPAddressParameters struct {
+type VPNGatewayConnectionParameters_VPNLink_CustomBGPAddress struct {
 	// Required.
-	IPAddress *string `json:"ipAddress,omitempty"`
+	IPAddress *string `json:"ipAddress,omitzero"`
 	// Required.
-	IPConfigurationID *string `json:"ipConfigurationId,omitempty"`
+	IPConfigurationID *string `json:"ipConfigurationId,omitzero"`
 }
 
-type VPNGatewayConnection_VPNLink_IpsecPolicyParameters struct {
+type VPNGatewayConnectionParameters_VPNLink_IpsecPolicy struct {
 	// Required. One of "DHGroup1", "DHGroup14", "DHGroup2", "DHGroup2048", "DHGroup24", "ECP256", "ECP384", "None".
-	DhGroup *string `json:"dhGroup,omitempty"`
+	DhGroup *string `json:"dhGroup,omitzero"`
 	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES192", "GCMAES256", "None".
-	EncryptionAlgorithm *string `json:"encryptionAlgorithm,omitempty"`
+	EncryptionAlgorithm *string `json:"encryptionAlgorithm,omitzero"`
 	// Required. One of "AES128", "AES192", "AES256", "DES", "DES3", "GCMAES128", "GCMAES256".
-	IkeEncryptionAlgorithm *string `json:"ikeEncryptionAlgorithm,omitempty"`
+	IkeEncryptionAlgorithm *string `json:"ikeEncryptionAlgorithm,omitzero"`
 	// Required. One of "GCMAES128", "GCMAES256", "MD5", "SHA1", "SHA256", "SHA384".
-	IkeIntegrityAlgorithm *string `json:"ikeIntegrityAlgorithm,omitempty"`
+	IkeIntegrityAlgorithm *string `json:"ikeIntegrityAlgorithm,omitzero"`
 	// Required. One of "GCMAES128", "GCMAES192", "GCMAES256", "MD5", "SHA1", "SHA256".
-	IntegrityAlgorithm *string `json:"integrityAlgorithm,omitempty"`
+	IntegrityAlgorithm *string `json:"integrityAlgorithm,omitzero"`
 	// Required. One of "ECP256", "ECP384", "None", "PFS1", "PFS14", "PFS2", "PFS2048", "PFS24", "PFSMM".
-	PfsGroup *string `json:"pfsGroup,omitempty"`
+	PfsGroup *string `json:"pfsGroup,omitzero"`
 	// Required.
-	SaDataSizeKb *float64 `json:"saDataSizeKb,omitempty"`
+	SaDataSizeKb *float64 `json:"saDataSizeKb,omitzero"`
 	// Required.
-	SaLifetimeSec *float64 `json:"saLifetimeSec,omitempty"`
+	SaLifetimeSec *float64 `json:"saLifetimeSec,omitzero"`
 }
 
 type VPNGatewayConnectionInitParameters struct {
-	InternetSecurityEnabled *bool                                                      `json:"internetSecurityEnabled,omitempty"`
-	RemoteVPNSiteID         *string                                                    `json:"remoteVpnSiteId,omitempty"`
-	RemoteVPNSiteIDRef      *reference.NamespacedReference                             `json:"remoteVpnSiteIdRef,omitempty"`
-	RemoteVPNSiteIDSelector *reference.NamespacedSelector                              `json:"remoteVpnSiteIdSelector,omitempty"`
-	Routing                 *VPNGatewayConnection_RoutingInitParameters                `json:"routing,omitempty"`
-	TrafficSelectorPolicy   []VPNGatewayConnection_TrafficSelectorPolicyInitParameters `json:"trafficSelectorPolicy,omitempty"`
-	VPNLink                 []VPNGatewayConnection_VPNLinkInitParameters               `json:"vpnLink,omitempty"`
-}
-
-type VPNGatewayConnection_RoutingInitParameters struct {
-	AssociatedRouteTable         *string                                                          `json:"associatedRouteTable,omitempty"`
-	AssociatedRouteTableRef      *reference.NamespacedReference                                   `json:"associatedRouteTableRef,omitempty"`
-	AssociatedRouteTableSelector *reference.NamespacedSelector                                    `json:"associatedRouteTableSelector,omitempty"`
-	InboundRouteMapID            *string                                                          `json:"inboundRouteMapId,omitempty"`
-	InboundRouteMapIDRef         *reference.NamespacedReference                                   `json:"inboundRouteMapIdRef,omitempty"`
-	InboundRouteMapIDSelector    *reference.NamespacedSelector                                    `json:"inboundRouteMapIdSelector,omitempty"`
-	OutboundRouteMapID           *string                                                          `json:"outboundRouteMapId,omitempty"`
-	OutboundRouteMapIDRef        *reference.NamespacedReference                                   `json:"outboundRouteMapIdRef,omitempty"`
-	OutboundRouteMapIDSelector   *reference.NamespacedSelector                                    `json:"outboundRouteMapIdSelector,omitempty"`
-	PropagatedRouteTable         *VPNGatewayConnection_Routing_PropagatedRouteTableInitParameters `json:"propagatedRouteTable,omitempty"`
-}
-
-type VPNGatewayConnection_Routing_PropagatedRouteTableInitParameters struct {
-	Labels                []*string                       `json:"labels,omitempty"`
-	RouteTableIds         []*string                       `json:"routeTableIds,omitempty"`
-	RouteTableIdsRefs     []reference.NamespacedReference `json:"routeTableIdsRefs,omitempty"`
-	RouteTableIdsSelector *reference.NamespacedSelector   `json:"routeTableIdsSelector,omitempty"`
-}
-
-type VPNGatewayConnection_TrafficSelectorPolicyInitParameters struct {
-	LocalAddressRanges  []*string `json:"localAddressRanges,omitempty"`
-	RemoteAddressRanges []*string `json:"remoteAddressRanges,omitempty"`
-}
-
-type VPNGatewayConnection_VPNLinkInitParameters struct {
-	BandwidthMbps                     *float64                                                      `json:"bandwidthMbps,omitempty"`
-	BGPEnabled                        *bool                                                         `json:"bgpEnabled,omitempty"`
-	ConnectionMode                    *string                                                       `json:"connectionMode,omitempty"`
-	CustomBGPAddress                  []VPNGatewayConnection_VPNLink_CustomBGPAddressInitParameters `json:"customBgpAddress,omitempty"`
-	DpdTimeoutSeconds                 *float64                                                      `json:"dpdTimeoutSeconds,omitempty"`
-	EgressNATRuleIds                  []*string                                                     `json:"egressNatRuleIds,omitempty"`
-	EgressNATRuleIdsRefs              []reference.NamespacedReference                               `json:"egressNatRuleIdsRefs,omitempty"`
-	EgressNATRuleIdsSelector          *reference.NamespacedSelector                                 `json:"egressNatRuleIdsSelector,omitempty"`
-	IngressNATRuleIds                 []*string                                                     `json:"ingressNatRuleIds,omitempty"`
-	IngressNATRuleIdsRefs             []reference.NamespacedReference                               `json:"ingressNatRuleIdsRefs,omitempty"`
-	IngressNATRuleIdsSelector         *reference.NamespacedSelector                                 `json:"ingressNatRuleIdsSelector,omitempty"`
-	IpsecPolicy                       []VPNGatewayConnection_VPNLink_IpsecPolicyInitParameters      `json:"ipsecPolicy,omitempty"`
-	LocalAzureIPAddressEnabled        *bool                                                         `json:"localAzureIpAddressEnabled,omitempty"`
-	Name                              *string                                                       `json:"name,omitempty"`
-	PolicyBasedTrafficSelectorEnabled *bool                                                         `json:"policyBasedTrafficSelectorEnabled,omitempty"`
-	Protocol                          *string                                                       `json:"protocol,omitempty"`
-	RatelimitEnabled                  *bool                                                         `json:"ratelimitEnabled,omitempty"`
-	RouteWeight                       *float64                                                      `json:"routeWeight,omitempty"`
-	SharedKey                         *string                                                       `json:"sharedKey,omitempty"`
-	SharedKeySecretRef                *xpv2.LocalSecretKeySelector                                  `json:"sharedKeySecretRef,omitempty"`
-	VPNSiteLinkID                     *string                                                       `json:"vpnSiteLinkId,omitempty"`
-}
-
-type VPNGatewayConnection_VPNLink_CustomBGPAddressInitParameters struct {
-	IPAddress         *string `json:"ipAddress,omitempty"`
-	IPConfigurationID *string `json:"ipConfigurationId,omitempty"`
-}
-
-type VPNGatewayConnection_VPNLink_IpsecPolicyInitParameters struct {
-	DhGroup                *string  `json:"dhGroup,omitempty"`
-	EncryptionAlgorithm    *string  `json:"encryptionAlgorithm,omitempty"`
-	IkeEncryptionAlgorithm *string  `json:"ikeEncryptionAlgorithm,omitempty"`
-	IkeIntegrityAlgorithm  *string  `json:"ikeIntegrityAlgorithm,omitempty"`
-	IntegrityAlgorithm     *string  `json:"integrityAlgorithm,omitempty"`
-	PfsGroup               *string  `json:"pfsGroup,omitempty"`
-	SaDataSizeKb           *float64 `json:"saDataSizeKb,omitempty"`
-	SaLifetimeSec          *float64 `json:"saLifetimeSec,omitempty"`
+	InternetSecurityEnabled *bool                                                      `json:"internetSecurityEnabled,omitzero"`
+	RemoteVPNSiteID         *string                                                    `json:"remoteVpnSiteId,omitzero"`
+	RemoteVPNSiteIDRef      *reference.NamespacedReference                             `json:"remoteVpnSiteIdRef,omitzero"`
+	RemoteVPNSiteIDSelector *reference.NamespacedSelector                              `json:"remoteVpnSiteIdSelector,omitzero"`
+	Routing                 *VPNGatewayConnectionInitParameters_Routing                `json:"routing,omitzero"`
+	TrafficSelectorPolicy   []VPNGatewayConnectionInitParameters_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
+	VPNLink                 []VPNGatewayConnectionInitParameters_VPNLink               `json:"vpnLink,omitzero"`
 }
 
 type VPNGatewayConnectionObservation struct {
-	ID                      *string                                                 `json:"id,omitempty"`
-	InternetSecurityEnabled *bool                                                   `json:"internetSecurityEnabled,omitempty"`
-	RemoteVPNSiteID         *string                                                 `json:"remoteVpnSiteId,omitempty"`
-	Routing                 *VPNGatewayConnection_RoutingObservation                `json:"routing,omitempty"`
-	TrafficSelectorPolicy   []VPNGatewayConnection_TrafficSelectorPolicyObservation `json:"trafficSelectorPolicy,omitempty"`
-	VPNGatewayID            *string                                                 `json:"vpnGatewayId,omitempty"`
-	VPNLink                 []VPNGatewayConnection_VPNLinkObservation               `json:"vpnLink,omitempty"`
+	ID                      *string                                                 `json:"id,omitzero"`
+	InternetSecurityEnabled *bool                                                   `json:"internetSecurityEnabled,omitzero"`
+	RemoteVPNSiteID         *string                                                 `json:"remoteVpnSiteId,omitzero"`
+	Routing                 *VPNGatewayConnectionObservation_Routing                `json:"routing,omitzero"`
+	TrafficSelectorPolicy   []VPNGatewayConnectionObservation_TrafficSelectorPolicy `json:"trafficSelectorPolicy,omitzero"`
+	VPNGatewayID            *string                                                 `json:"vpnGatewayId,omitzero"`
+	VPNLink                 []VPNGatewayConnectionObservation_VPNLink               `json:"vpnLink,omitzero"`
 }
 
-type VPNGatewayConnection_RoutingObservation struct {
-	AssociatedRouteTable *string                                                       `json:"associatedRouteTable,omitempty"`
-	InboundRouteMapID    *string                                                       `json:"inboundRouteMapId,omitempty"`
-	OutboundRouteMapID   *string                                                       `json:"outboundRouteMapId,omitempty"`
-	PropagatedRouteTable *VPNGatewayConnection_Routing_PropagatedRouteTableObservation `json:"propagatedRouteTable,omitempty"`
+type VPNGatewayConnectionObservation_Routing struct {
+	AssociatedRouteTable *string                                                       `json:"associatedRouteTable,omitzero"`
+	InboundRouteMapID    *string                                                       `json:"inboundRouteMapId,omitzero"`
+	OutboundRouteMapID   *string                                                       `json:"outboundRouteMapId,omitzero"`
+	PropagatedRouteTable *VPNGatewayConnectionObservation_Routing_PropagatedRouteTable `json:"propagatedRouteTable,omitzero"`
 }
 
-type VPNGatewayConnection_Routing_PropagatedRouteTableObservation struct {
-	Labels        []*string `json:"labels,omitempty"`
-	RouteTableIds []*string `json:"routeTableIds,omitempty"`
+type VPNGatewayConnectionObservation_Routing_PropagatedRouteTable struct {
+	Labels        []string `json:"labels,omitzero"`
+	RouteTableIds []string `json:"routeTableIds,omitzero"`
 }
 
-type VPNGatewayConnection_TrafficSelectorPolicyObservation struct {
-	LocalAddressRanges  []*string `json:"localAddressRanges,omitempty"`
-	RemoteAddressRanges []*string `json:"remoteAddressRanges,omitempty"`
+type VPNGatewayConnectionObservation_TrafficSelectorPolicy struct {
+	LocalAddressRanges  []string `json:"localAddressRanges,omitzero"`
+	RemoteAddressRanges []string `json:"remoteAddressRanges,omitzero"`
 }
 
-type VPNGatewayConnection_VPNLinkObservation struct {
-	BandwidthMbps                     *float64                                                   `json:"bandwidthMbps,omitempty"`
-	BGPEnabled                        *bool                                                      `json:"bgpEnabled,omitempty"`
-	ConnectionMode                    *string                                                    `json:"connectionMode,omitempty"`
-	CustomBGPAddress                  []VPNGatewayConnection_VPNLink_CustomBGPAddressObservation `json:"customBgpAddress,omitempty"`
-	DpdTimeoutSeconds                 *float64                                                   `json:"dpdTimeoutSeconds,omitempty"`
-	EgressNATRuleIds                  []*string                                                  `json:"egressNatRuleIds,omitempty"`
-	IngressNATRuleIds                 []*string                                                  `json:"ingressNatRuleIds,omitempty"`
-	IpsecPolicy                       []VPNGatewayConnection_VPNLink_IpsecPolicyObservation      `json:"ipsecPolicy,omitempty"`
-	LocalAzureIPAddressEnabled        *bool                                                      `json:"localAzureIpAddressEnabled,omitempty"`
-	Name                              *string                                                    `json:"name,omitempty"`
-	PolicyBasedTrafficSelectorEnabled *bool                                                      `json:"policyBasedTrafficSelectorEnabled,omitempty"`
-	Protocol                          *string                                                    `json:"protocol,omitempty"`
-	RatelimitEnabled                  *bool                                                      `json:"ratelimitEnabled,omitempty"`
-	RouteWeight                       *float64                                                   `json:"routeWeight,omitempty"`
-	SharedKey                         *string                                                    `json:"sharedKey,omitempty"`
-	VPNSiteLinkID                     *string                                                    `json:"vpnSiteLinkId,omitempty"`
+type VPNGatewayConnectionObservation_VPNLink struct {
+	BandwidthMbps                     *float64                                                   `json:"bandwidthMbps,omitzero"`
+	BGPEnabled                        *bool                                                      `json:"bgpEnabled,omitzero"`
+	ConnectionMode                    *string                                                    `json:"connectionMode,omitzero"`
+	CustomBGPAddress                  []VPNGatewayConnectionObservation_VPNLink_CustomBGPAddress `json:"customBgpAddress,omitzero"`
+	DpdTimeoutSeconds                 *float64                                                   `json:"dpdTimeoutSeconds,omitzero"`
+	EgressNATRuleIds                  []string                                                   `json:"egressNatRuleIds,omitzero"`
+	IngressNATRuleIds                 []string                                                   `json:"ingressNatRuleIds,omitzero"`
+	IpsecPolicy                       []VPNGatewayConnectionObservation_VPNLink_IpsecPolicy      `json:"ipsecPolicy,omitzero"`
+	LocalAzureIPAddressEnabled        *bool                                                      `json:"localAzureIpAddressEnabled,omitzero"`
+	Name                              *string                                                    `json:"name,omitzero"`
+	PolicyBasedTrafficSelectorEnabled *bool                                                      `json:"policyBasedTrafficSelectorEnabled,omitzero"`
+	Protocol                          *string                                                    `json:"protocol,omitzero"`
+	RatelimitEnabled                  *bool                                                      `json:"ratelimitEnabled,omitzero"`
+	RouteWeight                       *float64                                                   `json:"routeWeight,omitzero"`
+	SharedKey                         *string                                                    `json:"sharedKey,omitzero"`
+	VPNSiteLinkID                     *string                                                    `json:"vpnSiteLinkId,omitzero"`
 }
 
-type VPNGatewayConnection_VPNLink_CustomBGPAddressObservation struct {
-	IPAddress         *string `json:"ipAddress,omitempty"`
-	IPConfigurationID *string `json:"ipConfigurationId,omitempty"`
+type VPNGatewayConnectionObservation_VPNLink_CustomBGPAddress struct {
+	IPAddress         *string `json:"ipAddress,omitzero"`
+	IPConfigurationID *string `json:"ipConfigurationId,omitzero"`
 }
 
-type VPNGatewayConnection_VPNLink_IpsecPolicyObservation struct {
-	DhGroup                *string  `json:"dhGroup,omitempty"`
-	EncryptionAlgorithm    *string  `json:"encryptionAlgorithm,omitempty"`
-	IkeEncryptionAlgorithm *string  `json:"ikeEncryptionAlgorithm,omitempty"`
-	IkeIntegrityAlgorithm  *string  `json:"ikeIntegrityAlgorithm,omitempty"`
-	IntegrityAlgorithm     *string  `json:"integrityAlgorithm,omitempty"`
-	PfsGroup               *string  `json:"pfsGroup,omitempty"`
-	SaDataSizeKb           *float64 `json:"saDataSizeKb,omitempty"`
-	SaLifetimeSec          *float64 `json:"saLifetimeSec,omitempty"`
+type VPNGatewayConnectionObservation_VPNLink_IpsecPolicy struct {
+	DhGroup                *string  `json:"dhGroup,omitzero"`
+	EncryptionAlgorithm    *string  `json:"encryptionAlgorithm,omitzero"`
+	IkeEncryptionAlgorithm *string  `json:"ikeEncryptionAlgorithm,omitzero"`
+	IkeIntegrityAlgorithm  *string  `json:"ikeIntegrityAlgorithm,omitzero"`
+	IntegrityAlgorithm     *string  `json:"integrityAlgorithm,omitzero"`
+	PfsGroup               *string  `json:"pfsGroup,omitzero"`
+	SaDataSizeKb           *float64 `json:"saDataSizeKb,omitzero"`
+	SaLifetimeSec          *float64 `json:"saLifetimeSec,omitzero"`
 }
+
+func (o *VPNGatewayConnection) DeepCopy() *VPNGatewayConnection                { return managed.DeepCopy(o) }
+func (o *VPNGatewayConnection) DeepCopyInto(out *VPNGatewayConnection)         { *out = *o.DeepCopy() }
+func (o *VPNGatewayConnection) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *VPNGatewayConnectionList) DeepCopy() *VPNGatewayConnectionList        { return managed.DeepCopy(l) }
+func (l *VPNGatewayConnectionList) DeepCopyInto(out *VPNGatewayConnectionList) { *out = *l.DeepCopy() }
+func (l *VPNGatewayConnectionList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *VPNGatewayConnectionList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

@@ -3,113 +3,104 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VPNGatewayNATRule manages what azurerm calls azurerm_vpn_gateway_nat_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/vpn_gateway_nat_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type VPNGatewayNATRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VPNGatewayNATRuleSpec   `json:"spec"`
-	Status VPNGatewayNATRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[VPNGatewayNATRuleParameters, VPNGatewayNATRuleInitParameters] `json:"spec"`
+	managed.Status[VPNGatewayNATRuleObservation]                                  `json:"status,omitzero"`
 }
 
-// VPNGatewayNATRuleList is a list of VPNGatewayNATRule.
-//
-// +kubebuilder:object:root=true
-type VPNGatewayNATRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VPNGatewayNATRule_Kind           = "VPNGatewayNATRule"
+	VPNGatewayNATRule_GroupKind      = VPNGatewayNATRule_Kind + "." + CRDGroup
+	VPNGatewayNATRule_KindAPIVersion = VPNGatewayNATRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []VPNGatewayNATRule `json:"items"`
-}
+var VPNGatewayNATRule_GroupVersionKind = CRDGroupVersion.WithKind(VPNGatewayNATRule_Kind)
 
-// VPNGatewayNATRuleSpec is the wanted state.
-type VPNGatewayNATRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VPNGatewayNATRuleParameters     `json:"forProvider"`
-	InitProvider VPNGatewayNATRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// VPNGatewayNATRuleStatus is the observed state.
-type VPNGatewayNATRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VPNGatewayNATRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	VPNGatewayNATRuleList                           managed.List[VPNGatewayNATRule]
+	VPNGatewayNATRuleSpec                           = namespaced.Spec[VPNGatewayNATRuleParameters, VPNGatewayNATRuleInitParameters]
+	VPNGatewayNATRuleStatus                         = managed.Status[VPNGatewayNATRuleObservation]
+	VPNGatewayNATRuleInitParameters_ExternalMapping = VPNGatewayNATRuleParameters_ExternalMapping
+	VPNGatewayNATRuleInitParameters_InternalMapping = VPNGatewayNATRuleParameters_InternalMapping
+)
 
 type VPNGatewayNATRuleParameters struct {
 	// Optional.
-	ExternalMapping []VPNGatewayNATRule_ExternalMappingParameters `json:"externalMapping,omitempty"`
+	ExternalMapping []VPNGatewayNATRuleParameters_ExternalMapping `json:"externalMapping,omitzero"`
 	// Optional.
-	InternalMapping []VPNGatewayNATRule_InternalMappingParameters `json:"internalMapping,omitempty"`
+	InternalMapping []VPNGatewayNATRuleParameters_InternalMapping `json:"internalMapping,omitzero"`
 	// Optional. One of "Instance0", "Instance1".
-	IPConfigurationID *string `json:"ipConfigurationId,omitempty"`
+	IPConfigurationID *string `json:"ipConfigurationId,omitzero"`
 	// Optional. One of "EgressSnat", "IngressSnat". A new resource defaults to "EgressSnat". Can't change once the resource exists.
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional. One of "Dynamic", "Static". A new resource defaults to "Static". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Required. A reference takes the ID of a VPNGateway in provider-azure-network. Can't change once the resource exists.
-	VPNGatewayID         *string                        `json:"vpnGatewayId,omitempty"`
-	VPNGatewayIDRef      *reference.NamespacedReference `json:"vpnGatewayIdRef,omitempty"`
-	VPNGatewayIDSelector *reference.NamespacedSelector  `json:"vpnGatewayIdSelector,omitempty"`
+	VPNGatewayID         *string                        `json:"vpnGatewayId,omitzero"`
+	VPNGatewayIDRef      *reference.NamespacedReference `json:"vpnGatewayIdRef,omitzero"`
+	VPNGatewayIDSelector *reference.NamespacedSelector  `json:"vpnGatewayIdSelector,omitzero"`
 }
 
-type VPNGatewayNATRule_ExternalMappingParameters struct {
+type VPNGatewayNATRuleParameters_ExternalMapping struct {
 	// Required.
-	AddressSpace *string `json:"addressSpace,omitempty"`
+	AddressSpace *string `json:"addressSpace,omitzero"`
 	// Optional.
-	PortRange *string `json:"portRange,omitempty"`
+	PortRange *string `json:"portRange,omitzero"`
 }
 
-type VPNGatewayNATRule_InternalMappingParameters struct {
+type VPNGatewayNATRuleParameters_InternalMapping struct {
 	// Required.
-	AddressSpace *string `json:"addressSpace,omitempty"`
+	AddressSpace *string `json:"addressSpace,omitzero"`
 	// Optional.
-	PortRange *string `json:"portRange,omitempty"`
+	PortRange *string `json:"portRange,omitzero"`
 }
 
 type VPNGatewayNATRuleInitParameters struct {
-	ExternalMapping   []VPNGatewayNATRule_ExternalMappingInitParameters `json:"externalMapping,omitempty"`
-	InternalMapping   []VPNGatewayNATRule_InternalMappingInitParameters `json:"internalMapping,omitempty"`
-	IPConfigurationID *string                                           `json:"ipConfigurationId,omitempty"`
-	Mode              *string                                           `json:"mode,omitempty"`
-	Type              *string                                           `json:"type,omitempty"`
-}
-
-type VPNGatewayNATRule_ExternalMappingInitParameters struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
-}
-
-type VPNGatewayNATRule_InternalMappingInitParameters struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+	ExternalMapping   []VPNGatewayNATRuleInitParameters_ExternalMapping `json:"externalMapping,omitzero"`
+	InternalMapping   []VPNGatewayNATRuleInitParameters_InternalMapping `json:"internalMapping,omitzero"`
+	IPConfigurationID *string                                           `json:"ipConfigurationId,omitzero"`
+	Mode              *string                                           `json:"mode,omitzero"`
+	Type              *string                                           `json:"type,omitzero"`
 }
 
 type VPNGatewayNATRuleObservation struct {
-	ExternalMapping   []VPNGatewayNATRule_ExternalMappingObservation `json:"externalMapping,omitempty"`
-	ID                *string                                        `json:"id,omitempty"`
-	InternalMapping   []VPNGatewayNATRule_InternalMappingObservation `json:"internalMapping,omitempty"`
-	IPConfigurationID *string                                        `json:"ipConfigurationId,omitempty"`
-	Mode              *string                                        `json:"mode,omitempty"`
-	Type              *string                                        `json:"type,omitempty"`
-	VPNGatewayID      *string                                        `json:"vpnGatewayId,omitempty"`
+	ExternalMapping   []VPNGatewayNATRuleObservation_ExternalMapping `json:"externalMapping,omitzero"`
+	ID                *string                                        `json:"id,omitzero"`
+	InternalMapping   []VPNGatewayNATRuleObservation_InternalMapping `json:"internalMapping,omitzero"`
+	IPConfigurationID *string                                        `json:"ipConfigurationId,omitzero"`
+	Mode              *string                                        `json:"mode,omitzero"`
+	Type              *string                                        `json:"type,omitzero"`
+	VPNGatewayID      *string                                        `json:"vpnGatewayId,omitzero"`
 }
 
-type VPNGatewayNATRule_ExternalMappingObservation struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+type VPNGatewayNATRuleObservation_ExternalMapping struct {
+	AddressSpace *string `json:"addressSpace,omitzero"`
+	PortRange    *string `json:"portRange,omitzero"`
 }
 
-type VPNGatewayNATRule_InternalMappingObservation struct {
-	AddressSpace *string `json:"addressSpace,omitempty"`
-	PortRange    *string `json:"portRange,omitempty"`
+type VPNGatewayNATRuleObservation_InternalMapping struct {
+	AddressSpace *string `json:"addressSpace,omitzero"`
+	PortRange    *string `json:"portRange,omitzero"`
 }
+
+func (o *VPNGatewayNATRule) DeepCopy() *VPNGatewayNATRule                { return managed.DeepCopy(o) }
+func (o *VPNGatewayNATRule) DeepCopyInto(out *VPNGatewayNATRule)         { *out = *o.DeepCopy() }
+func (o *VPNGatewayNATRule) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *VPNGatewayNATRuleList) DeepCopy() *VPNGatewayNATRuleList        { return managed.DeepCopy(l) }
+func (l *VPNGatewayNATRuleList) DeepCopyInto(out *VPNGatewayNATRuleList) { *out = *l.DeepCopy() }
+func (l *VPNGatewayNATRuleList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *VPNGatewayNATRuleList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

@@ -3,180 +3,159 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // VPNSite manages what azurerm calls azurerm_vpn_site. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/vpn_site.html.markdown
-//
-// +kubebuilder:object:root=true
 type VPNSite struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   VPNSiteSpec   `json:"spec"`
-	Status VPNSiteStatus `json:"status,omitzero"`
+	namespaced.Spec[VPNSiteParameters, VPNSiteInitParameters] `json:"spec"`
+	managed.Status[VPNSiteObservation]                        `json:"status,omitzero"`
 }
 
-// VPNSiteList is a list of VPNSite.
-//
-// +kubebuilder:object:root=true
-type VPNSiteList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	VPNSite_Kind           = "VPNSite"
+	VPNSite_GroupKind      = VPNSite_Kind + "." + CRDGroup
+	VPNSite_KindAPIVersion = VPNSite_GroupKind + "/" + CRDVersion
+)
 
-	Items []VPNSite `json:"items"`
-}
+var VPNSite_GroupVersionKind = CRDGroupVersion.WithKind(VPNSite_Kind)
 
-// VPNSiteSpec is the wanted state.
-type VPNSiteSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  VPNSiteParameters     `json:"forProvider"`
-	InitProvider VPNSiteInitParameters `json:"initProvider,omitzero"`
-}
-
-// VPNSiteStatus is the observed state.
-type VPNSiteStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider VPNSiteObservation `json:"atProvider,omitzero"`
-}
+type (
+	VPNSiteList                                      managed.List[VPNSite]
+	VPNSiteSpec                                      = namespaced.Spec[VPNSiteParameters, VPNSiteInitParameters]
+	VPNSiteStatus                                    = managed.Status[VPNSiteObservation]
+	VPNSiteInitParameters_Link                       = VPNSiteParameters_Link
+	VPNSiteInitParameters_Link_BGP                   = VPNSiteParameters_Link_BGP
+	VPNSiteInitParameters_O365Policy                 = VPNSiteParameters_O365Policy
+	VPNSiteInitParameters_O365Policy_TrafficCategory = VPNSiteParameters_O365Policy_TrafficCategory
+)
 
 type VPNSiteParameters struct {
 	// Optional.
-	AddressCidrs []*string `json:"addressCidrs,omitempty"`
+	AddressCidrs []string `json:"addressCidrs,omitzero"`
 	// Optional.
-	DeviceModel *string `json:"deviceModel,omitempty"`
+	DeviceModel *string `json:"deviceModel,omitzero"`
 	// Optional.
-	DeviceVendor *string `json:"deviceVendor,omitempty"`
+	DeviceVendor *string `json:"deviceVendor,omitzero"`
 	// Optional.
-	Link []VPNSite_LinkParameters `json:"link,omitempty"`
+	Link []VPNSiteParameters_Link `json:"link,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. If unset, Azure chooses.
-	O365Policy *VPNSite_O365PolicyParameters `json:"o365Policy,omitempty"`
+	O365Policy *VPNSiteParameters_O365Policy `json:"o365Policy,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 	// Required. A reference takes the ID of a VirtualWAN in provider-azure-network. Can't change once the resource exists.
-	VirtualWanID         *string                        `json:"virtualWanId,omitempty"`
-	VirtualWanIDRef      *reference.NamespacedReference `json:"virtualWanIdRef,omitempty"`
-	VirtualWanIDSelector *reference.NamespacedSelector  `json:"virtualWanIdSelector,omitempty"`
+	VirtualWanID         *string                        `json:"virtualWanId,omitzero"`
+	VirtualWanIDRef      *reference.NamespacedReference `json:"virtualWanIdRef,omitzero"`
+	VirtualWanIDSelector *reference.NamespacedSelector  `json:"virtualWanIdSelector,omitzero"`
 }
 
-type VPNSite_LinkParameters struct {
+type VPNSiteParameters_Link struct {
 	// Optional.
-	BGP *VPNSite_Link_BGPParameters `json:"bgp,omitempty"`
+	BGP *VPNSiteParameters_Link_BGP `json:"bgp,omitzero"`
 	// Optional.
-	Fqdn *string `json:"fqdn,omitempty"`
+	Fqdn *string `json:"fqdn,omitzero"`
 	// Optional.
-	IPAddress *string `json:"ipAddress,omitempty"`
+	IPAddress *string `json:"ipAddress,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional.
-	ProviderName *string `json:"providerName,omitempty"`
+	ProviderName *string `json:"providerName,omitzero"`
 	// Optional. A new resource defaults to 0.
-	SpeedInMbps *float64 `json:"speedInMbps,omitempty"`
+	SpeedInMbps *float64 `json:"speedInMbps,omitzero"`
 }
 
-type VPNSite_Link_BGPParameters struct {
+type VPNSiteParameters_Link_BGP struct {
 	// Required.
-	Asn *float64 `json:"asn,omitempty"`
+	Asn *float64 `json:"asn,omitzero"`
 	// Required.
-	PeeringAddress *string `json:"peeringAddress,omitempty"`
+	PeeringAddress *string `json:"peeringAddress,omitzero"`
 }
 
-type VPNSite_O365PolicyParameters struct {
+type VPNSiteParameters_O365Policy struct {
 	// Optional. If unset, Azure chooses.
-	TrafficCategory *VPNSite_O365Policy_TrafficCategoryParameters `json:"trafficCategory,omitempty"`
+	TrafficCategory *VPNSiteParameters_O365Policy_TrafficCategory `json:"trafficCategory,omitzero"`
 }
 
-type VPNSite_O365Policy_TrafficCategoryParameters struct {
+type VPNSiteParameters_O365Policy_TrafficCategory struct {
 	// Optional. A new resource defaults to false.
-	AllowEndpointEnabled *bool `json:"allowEndpointEnabled,omitempty"`
+	AllowEndpointEnabled *bool `json:"allowEndpointEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	DefaultEndpointEnabled *bool `json:"defaultEndpointEnabled,omitempty"`
+	DefaultEndpointEnabled *bool `json:"defaultEndpointEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	OptimizeEndpointEnabled *bool `json:"optimizeEndpointEnabled,omitempty"`
+	OptimizeEndpointEnabled *bool `json:"optimizeEndpointEnabled,omitzero"`
 }
 
 type VPNSiteInitParameters struct {
-	AddressCidrs         []*string                         `json:"addressCidrs,omitempty"`
-	DeviceModel          *string                           `json:"deviceModel,omitempty"`
-	DeviceVendor         *string                           `json:"deviceVendor,omitempty"`
-	Link                 []VPNSite_LinkInitParameters      `json:"link,omitempty"`
-	Location             *string                           `json:"location,omitempty"`
-	O365Policy           *VPNSite_O365PolicyInitParameters `json:"o365Policy,omitempty"`
-	Tags                 map[string]*string                `json:"tags,omitempty"`
-	VirtualWanID         *string                           `json:"virtualWanId,omitempty"`
-	VirtualWanIDRef      *reference.NamespacedReference    `json:"virtualWanIdRef,omitempty"`
-	VirtualWanIDSelector *reference.NamespacedSelector     `json:"virtualWanIdSelector,omitempty"`
-}
-
-type VPNSite_LinkInitParameters struct {
-	BGP          *VPNSite_Link_BGPInitParameters `json:"bgp,omitempty"`
-	Fqdn         *string                         `json:"fqdn,omitempty"`
-	IPAddress    *string                         `json:"ipAddress,omitempty"`
-	Name         *string                         `json:"name,omitempty"`
-	ProviderName *string                         `json:"providerName,omitempty"`
-	SpeedInMbps  *float64                        `json:"speedInMbps,omitempty"`
-}
-
-type VPNSite_Link_BGPInitParameters struct {
-	Asn            *float64 `json:"asn,omitempty"`
-	PeeringAddress *string  `json:"peeringAddress,omitempty"`
-}
-
-type VPNSite_O365PolicyInitParameters struct {
-	TrafficCategory *VPNSite_O365Policy_TrafficCategoryInitParameters `json:"trafficCategory,omitempty"`
-}
-
-type VPNSite_O365Policy_TrafficCategoryInitParameters struct {
-	AllowEndpointEnabled    *bool `json:"allowEndpointEnabled,omitempty"`
-	DefaultEndpointEnabled  *bool `json:"defaultEndpointEnabled,omitempty"`
-	OptimizeEndpointEnabled *bool `json:"optimizeEndpointEnabled,omitempty"`
+	AddressCidrs         []string                          `json:"addressCidrs,omitzero"`
+	DeviceModel          *string                           `json:"deviceModel,omitzero"`
+	DeviceVendor         *string                           `json:"deviceVendor,omitzero"`
+	Link                 []VPNSiteInitParameters_Link      `json:"link,omitzero"`
+	Location             *string                           `json:"location,omitzero"`
+	O365Policy           *VPNSiteInitParameters_O365Policy `json:"o365Policy,omitzero"`
+	Tags                 map[string]string                 `json:"tags,omitzero"`
+	VirtualWanID         *string                           `json:"virtualWanId,omitzero"`
+	VirtualWanIDRef      *reference.NamespacedReference    `json:"virtualWanIdRef,omitzero"`
+	VirtualWanIDSelector *reference.NamespacedSelector     `json:"virtualWanIdSelector,omitzero"`
 }
 
 type VPNSiteObservation struct {
-	AddressCidrs      []*string                      `json:"addressCidrs,omitempty"`
-	DeviceModel       *string                        `json:"deviceModel,omitempty"`
-	DeviceVendor      *string                        `json:"deviceVendor,omitempty"`
-	ID                *string                        `json:"id,omitempty"`
-	Link              []VPNSite_LinkObservation      `json:"link,omitempty"`
-	Location          *string                        `json:"location,omitempty"`
-	O365Policy        *VPNSite_O365PolicyObservation `json:"o365Policy,omitempty"`
-	ResourceGroupName *string                        `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string             `json:"tags,omitempty"`
-	VirtualWanID      *string                        `json:"virtualWanId,omitempty"`
+	AddressCidrs      []string                       `json:"addressCidrs,omitzero"`
+	DeviceModel       *string                        `json:"deviceModel,omitzero"`
+	DeviceVendor      *string                        `json:"deviceVendor,omitzero"`
+	ID                *string                        `json:"id,omitzero"`
+	Link              []VPNSiteObservation_Link      `json:"link,omitzero"`
+	Location          *string                        `json:"location,omitzero"`
+	O365Policy        *VPNSiteObservation_O365Policy `json:"o365Policy,omitzero"`
+	ResourceGroupName *string                        `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string              `json:"tags,omitzero"`
+	VirtualWanID      *string                        `json:"virtualWanId,omitzero"`
 }
 
-type VPNSite_LinkObservation struct {
-	BGP          *VPNSite_Link_BGPObservation `json:"bgp,omitempty"`
-	Fqdn         *string                      `json:"fqdn,omitempty"`
-	ID           *string                      `json:"id,omitempty"`
-	IPAddress    *string                      `json:"ipAddress,omitempty"`
-	Name         *string                      `json:"name,omitempty"`
-	ProviderName *string                      `json:"providerName,omitempty"`
-	SpeedInMbps  *float64                     `json:"speedInMbps,omitempty"`
+type VPNSiteObservation_Link struct {
+	BGP          *VPNSiteObservation_Link_BGP `json:"bgp,omitzero"`
+	Fqdn         *string                      `json:"fqdn,omitzero"`
+	ID           *string                      `json:"id,omitzero"`
+	IPAddress    *string                      `json:"ipAddress,omitzero"`
+	Name         *string                      `json:"name,omitzero"`
+	ProviderName *string                      `json:"providerName,omitzero"`
+	SpeedInMbps  *float64                     `json:"speedInMbps,omitzero"`
 }
 
-type VPNSite_Link_BGPObservation struct {
-	Asn            *float64 `json:"asn,omitempty"`
-	PeeringAddress *string  `json:"peeringAddress,omitempty"`
+type VPNSiteObservation_Link_BGP struct {
+	Asn            *float64 `json:"asn,omitzero"`
+	PeeringAddress *string  `json:"peeringAddress,omitzero"`
 }
 
-type VPNSite_O365PolicyObservation struct {
-	TrafficCategory *VPNSite_O365Policy_TrafficCategoryObservation `json:"trafficCategory,omitempty"`
+type VPNSiteObservation_O365Policy struct {
+	TrafficCategory *VPNSiteObservation_O365Policy_TrafficCategory `json:"trafficCategory,omitzero"`
 }
 
-type VPNSite_O365Policy_TrafficCategoryObservation struct {
-	AllowEndpointEnabled    *bool `json:"allowEndpointEnabled,omitempty"`
-	DefaultEndpointEnabled  *bool `json:"defaultEndpointEnabled,omitempty"`
-	OptimizeEndpointEnabled *bool `json:"optimizeEndpointEnabled,omitempty"`
+type VPNSiteObservation_O365Policy_TrafficCategory struct {
+	AllowEndpointEnabled    *bool `json:"allowEndpointEnabled,omitzero"`
+	DefaultEndpointEnabled  *bool `json:"defaultEndpointEnabled,omitzero"`
+	OptimizeEndpointEnabled *bool `json:"optimizeEndpointEnabled,omitzero"`
 }
+
+func (o *VPNSite) DeepCopy() *VPNSite                 { return managed.DeepCopy(o) }
+func (o *VPNSite) DeepCopyInto(out *VPNSite)          { *out = *o.DeepCopy() }
+func (o *VPNSite) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *VPNSiteList) DeepCopy() *VPNSiteList         { return managed.DeepCopy(l) }
+func (l *VPNSiteList) DeepCopyInto(out *VPNSiteList)  { *out = *l.DeepCopy() }
+func (l *VPNSiteList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *VPNSiteList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

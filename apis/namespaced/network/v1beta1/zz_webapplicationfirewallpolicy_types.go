@@ -3,406 +3,342 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // WebApplicationFirewallPolicy manages what azurerm calls azurerm_web_application_firewall_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/web_application_firewall_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type WebApplicationFirewallPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WebApplicationFirewallPolicySpec   `json:"spec"`
-	Status WebApplicationFirewallPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[WebApplicationFirewallPolicyParameters, WebApplicationFirewallPolicyInitParameters] `json:"spec"`
+	managed.Status[WebApplicationFirewallPolicyObservation]                                             `json:"status,omitzero"`
 }
 
-// WebApplicationFirewallPolicyList is a list of WebApplicationFirewallPolicy.
-//
-// +kubebuilder:object:root=true
-type WebApplicationFirewallPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	WebApplicationFirewallPolicy_Kind           = "WebApplicationFirewallPolicy"
+	WebApplicationFirewallPolicy_GroupKind      = WebApplicationFirewallPolicy_Kind + "." + CRDGroup
+	WebApplicationFirewallPolicy_KindAPIVersion = WebApplicationFirewallPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []WebApplicationFirewallPolicy `json:"items"`
-}
+var WebApplicationFirewallPolicy_GroupVersionKind = CRDGroupVersion.WithKind(WebApplicationFirewallPolicy_Kind)
 
-// WebApplicationFirewallPolicySpec is the wanted state.
-type WebApplicationFirewallPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  WebApplicationFirewallPolicyParameters     `json:"forProvider"`
-	InitProvider WebApplicationFirewallPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// WebApplicationFirewallPolicyStatus is the observed state.
-type WebApplicationFirewallPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WebApplicationFirewallPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	WebApplicationFirewallPolicyList                                                              managed.List[WebApplicationFirewallPolicy]
+	WebApplicationFirewallPolicySpec                                                              = namespaced.Spec[WebApplicationFirewallPolicyParameters, WebApplicationFirewallPolicyInitParameters]
+	WebApplicationFirewallPolicyStatus                                                            = managed.Status[WebApplicationFirewallPolicyObservation]
+	WebApplicationFirewallPolicyInitParameters_CustomRules                                        = WebApplicationFirewallPolicyParameters_CustomRules
+	WebApplicationFirewallPolicyInitParameters_CustomRules_MatchConditions                        = WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions
+	WebApplicationFirewallPolicyInitParameters_CustomRules_MatchConditions_MatchVariables         = WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions_MatchVariables
+	WebApplicationFirewallPolicyInitParameters_ManagedRules                                       = WebApplicationFirewallPolicyParameters_ManagedRules
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion                             = WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion_ExcludedRuleSet             = WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup   = WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet                        = WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride      = WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride
+	WebApplicationFirewallPolicyInitParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule = WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule
+	WebApplicationFirewallPolicyInitParameters_PolicySettings                                     = WebApplicationFirewallPolicyParameters_PolicySettings
+	WebApplicationFirewallPolicyInitParameters_PolicySettings_LogScrubbing                        = WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing
+	WebApplicationFirewallPolicyInitParameters_PolicySettings_LogScrubbing_Rule                   = WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing_Rule
+)
 
 type WebApplicationFirewallPolicyParameters struct {
 	// Optional.
-	CustomRules []WebApplicationFirewallPolicy_CustomRulesParameters `json:"customRules,omitempty"`
+	CustomRules []WebApplicationFirewallPolicyParameters_CustomRules `json:"customRules,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required.
-	ManagedRules *WebApplicationFirewallPolicy_ManagedRulesParameters `json:"managedRules,omitempty"`
+	ManagedRules *WebApplicationFirewallPolicyParameters_ManagedRules `json:"managedRules,omitzero"`
 	// Optional.
-	PolicySettings *WebApplicationFirewallPolicy_PolicySettingsParameters `json:"policySettings,omitempty"`
+	PolicySettings *WebApplicationFirewallPolicyParameters_PolicySettings `json:"policySettings,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRulesParameters struct {
+type WebApplicationFirewallPolicyParameters_CustomRules struct {
 	// Required. One of "Allow", "Block", "JSChallenge", "Log".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. One of "ClientAddr", "ClientAddrXFFHeader", "GeoLocation", "GeoLocationXFFHeader", "None".
-	GroupRateLimitBy *string `json:"groupRateLimitBy,omitempty"`
+	GroupRateLimitBy *string `json:"groupRateLimitBy,omitzero"`
 	// Required.
-	MatchConditions []WebApplicationFirewallPolicy_CustomRules_MatchConditionsParameters `json:"matchConditions,omitempty"`
+	MatchConditions []WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions `json:"matchConditions,omitzero"`
 	// Optional.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required.
-	Priority *float64 `json:"priority,omitempty"`
+	Priority *float64 `json:"priority,omitzero"`
 	// Optional. One of "FiveMins", "OneMin".
-	RateLimitDuration *string `json:"rateLimitDuration,omitempty"`
+	RateLimitDuration *string `json:"rateLimitDuration,omitzero"`
 	// Optional.
-	RateLimitThreshold *float64 `json:"rateLimitThreshold,omitempty"`
+	RateLimitThreshold *float64 `json:"rateLimitThreshold,omitzero"`
 	// Required. One of "Invalid", "MatchRule", "RateLimitRule".
-	RuleType *string `json:"ruleType,omitempty"`
+	RuleType *string `json:"ruleType,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRules_MatchConditionsParameters struct {
+type WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions struct {
 	// Optional.
-	MatchValues []*string `json:"matchValues,omitempty"`
+	MatchValues []string `json:"matchValues,omitzero"`
 	// Required.
-	MatchVariables []WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesParameters `json:"matchVariables,omitempty"`
+	MatchVariables []WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions_MatchVariables `json:"matchVariables,omitzero"`
 	// Optional.
-	NegationCondition *bool `json:"negationCondition,omitempty"`
+	NegationCondition *bool `json:"negationCondition,omitzero"`
 	// Required. One of "Any", "BeginsWith", "Contains", "EndsWith", "Equal", "GeoMatch", "GreaterThan", "GreaterThanOrEqual", "IPMatch", "LessThan", "LessThanOrEqual", "Regex".
-	Operator *string `json:"operator,omitempty"`
+	Operator *string `json:"operator,omitzero"`
 	// Optional. One of "HtmlEntityDecode", "Lowercase", "RemoveNulls", "Trim", "Uppercase", "UrlDecode", "UrlEncode".
-	Transforms []*string `json:"transforms,omitempty"`
+	Transforms []string `json:"transforms,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesParameters struct {
+type WebApplicationFirewallPolicyParameters_CustomRules_MatchConditions_MatchVariables struct {
 	// Optional.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 	// Required. One of "PostArgs", "QueryString", "RemoteAddr", "RequestBody", "RequestCookies", "RequestHeaders", "RequestMethod", "RequestUri".
-	VariableName *string `json:"variableName,omitempty"`
+	VariableName *string `json:"variableName,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRulesParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules struct {
 	// Optional.
-	Exclusion []WebApplicationFirewallPolicy_ManagedRules_ExclusionParameters `json:"exclusion,omitempty"`
+	Exclusion []WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion `json:"exclusion,omitzero"`
 	// Required.
-	ManagedRuleSet []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetParameters `json:"managedRuleSet,omitempty"`
+	ManagedRuleSet []WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet `json:"managedRuleSet,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ExclusionParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion struct {
 	// Optional.
-	ExcludedRuleSet *WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetParameters `json:"excludedRuleSet,omitempty"`
+	ExcludedRuleSet *WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet `json:"excludedRuleSet,omitzero"`
 	// Required. One of "RequestArgKeys", "RequestArgNames", "RequestArgValues", "RequestCookieKeys", "RequestCookieNames", "RequestCookieValues", "RequestHeaderKeys", "RequestHeaderNames", "RequestHeaderValues".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Required.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 	// Required. One of "Contains", "EndsWith", "Equals", "EqualsAny", "StartsWith".
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+	SelectorMatchOperator *string `json:"selectorMatchOperator,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet struct {
 	// Optional.
-	RuleGroup []WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupParameters `json:"ruleGroup,omitempty"`
+	RuleGroup []WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup `json:"ruleGroup,omitzero"`
 	// Optional. One of "Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP". A new resource defaults to "OWASP".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Optional. One of "1.0", "1.1", "2.1", "2.2", "3.2". A new resource defaults to "3.2".
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup struct {
 	// Optional.
-	ExcludedRules []*string `json:"excludedRules,omitempty"`
+	ExcludedRules []string `json:"excludedRules,omitzero"`
 	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
+	RuleGroupName *string `json:"ruleGroupName,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet struct {
 	// Optional.
-	RuleGroupOverride []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideParameters `json:"ruleGroupOverride,omitempty"`
+	RuleGroupOverride []WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride `json:"ruleGroupOverride,omitzero"`
 	// Optional. One of "Microsoft_BotManagerRuleSet", "Microsoft_DefaultRuleSet", "OWASP". A new resource defaults to "OWASP".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 	// Required. One of "0.1", "1.0", "1.1", "2.1", "2.2", "2.2.9", "3.0", "3.1", "3.2".
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride struct {
 	// Deprecated: use managedRules.managedRuleSet.ruleGroupOverride.rule.
-	DisabledRules []*string `json:"disabledRules,omitempty"`
+	DisabledRules []string `json:"disabledRules,omitzero"`
 	// Optional.
-	Rule []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleParameters `json:"rule,omitempty"`
+	Rule []WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule `json:"rule,omitzero"`
 	// Required.
-	RuleGroupName *string `json:"ruleGroupName,omitempty"`
+	RuleGroupName *string `json:"ruleGroupName,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleParameters struct {
+type WebApplicationFirewallPolicyParameters_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule struct {
 	// Optional. One of "Allow", "AnomalyScoring", "Block", "JSChallenge", "Log".
-	Action *string `json:"action,omitempty"`
+	Action *string `json:"action,omitzero"`
 	// Optional. A new resource defaults to false.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_PolicySettingsParameters struct {
+type WebApplicationFirewallPolicyParameters_PolicySettings struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	FileUploadEnforcement *bool `json:"fileUploadEnforcement,omitempty"`
+	FileUploadEnforcement *bool `json:"fileUploadEnforcement,omitzero"`
 	// Optional. A new resource defaults to 100.
-	FileUploadLimitInMb *float64 `json:"fileUploadLimitInMb,omitempty"`
+	FileUploadLimitInMb *float64 `json:"fileUploadLimitInMb,omitzero"`
 	// Optional. A new resource defaults to 30.
-	JsChallengeCookieExpirationInMinutes *float64 `json:"jsChallengeCookieExpirationInMinutes,omitempty"`
+	JsChallengeCookieExpirationInMinutes *float64 `json:"jsChallengeCookieExpirationInMinutes,omitzero"`
 	// Optional.
-	LogScrubbing *WebApplicationFirewallPolicy_PolicySettings_LogScrubbingParameters `json:"logScrubbing,omitempty"`
+	LogScrubbing *WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing `json:"logScrubbing,omitzero"`
 	// Optional. A new resource defaults to 128.
-	MaxRequestBodySizeInKb *float64 `json:"maxRequestBodySizeInKb,omitempty"`
+	MaxRequestBodySizeInKb *float64 `json:"maxRequestBodySizeInKb,omitzero"`
 	// Optional. One of "Detection", "Prevention". A new resource defaults to "Prevention".
-	Mode *string `json:"mode,omitempty"`
+	Mode *string `json:"mode,omitzero"`
 	// Optional. A new resource defaults to true.
-	RequestBodyCheck *bool `json:"requestBodyCheck,omitempty"`
+	RequestBodyCheck *bool `json:"requestBodyCheck,omitzero"`
 	// Optional. A new resource defaults to true.
-	RequestBodyEnforcement *bool `json:"requestBodyEnforcement,omitempty"`
+	RequestBodyEnforcement *bool `json:"requestBodyEnforcement,omitzero"`
 	// Optional. A new resource defaults to 128.
-	RequestBodyInspectLimitInKb *float64 `json:"requestBodyInspectLimitInKb,omitempty"`
+	RequestBodyInspectLimitInKb *float64 `json:"requestBodyInspectLimitInKb,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbingParameters struct {
+type WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional.
-	Rule []WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleParameters `json:"rule,omitempty"`
+	Rule []WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing_Rule `json:"rule,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleParameters struct {
+type WebApplicationFirewallPolicyParameters_PolicySettings_LogScrubbing_Rule struct {
 	// Optional. A new resource defaults to true.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. One of "RequestArgNames", "RequestCookieNames", "RequestHeaderNames", "RequestIPAddress", "RequestJSONArgNames", "RequestPostArgNames".
-	MatchVariable *string `json:"matchVariable,omitempty"`
+	MatchVariable *string `json:"matchVariable,omitzero"`
 	// Optional.
-	Selector *string `json:"selector,omitempty"`
+	Selector *string `json:"selector,omitzero"`
 	// Optional. One of "Equals", "EqualsAny". A new resource defaults to "Equals".
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+	SelectorMatchOperator *string `json:"selectorMatchOperator,omitzero"`
 }
 
 type WebApplicationFirewallPolicyInitParameters struct {
-	CustomRules    []WebApplicationFirewallPolicy_CustomRulesInitParameters   `json:"customRules,omitempty"`
-	Location       *string                                                    `json:"location,omitempty"`
-	ManagedRules   *WebApplicationFirewallPolicy_ManagedRulesInitParameters   `json:"managedRules,omitempty"`
-	PolicySettings *WebApplicationFirewallPolicy_PolicySettingsInitParameters `json:"policySettings,omitempty"`
-	Tags           map[string]*string                                         `json:"tags,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRulesInitParameters struct {
-	Action             *string                                                                  `json:"action,omitempty"`
-	Enabled            *bool                                                                    `json:"enabled,omitempty"`
-	GroupRateLimitBy   *string                                                                  `json:"groupRateLimitBy,omitempty"`
-	MatchConditions    []WebApplicationFirewallPolicy_CustomRules_MatchConditionsInitParameters `json:"matchConditions,omitempty"`
-	Name               *string                                                                  `json:"name,omitempty"`
-	Priority           *float64                                                                 `json:"priority,omitempty"`
-	RateLimitDuration  *string                                                                  `json:"rateLimitDuration,omitempty"`
-	RateLimitThreshold *float64                                                                 `json:"rateLimitThreshold,omitempty"`
-	RuleType           *string                                                                  `json:"ruleType,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditionsInitParameters struct {
-	MatchValues       []*string                                                                               `json:"matchValues,omitempty"`
-	MatchVariables    []WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesInitParameters `json:"matchVariables,omitempty"`
-	NegationCondition *bool                                                                                   `json:"negationCondition,omitempty"`
-	Operator          *string                                                                                 `json:"operator,omitempty"`
-	Transforms        []*string                                                                               `json:"transforms,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesInitParameters struct {
-	Selector     *string `json:"selector,omitempty"`
-	VariableName *string `json:"variableName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRulesInitParameters struct {
-	Exclusion      []WebApplicationFirewallPolicy_ManagedRules_ExclusionInitParameters      `json:"exclusion,omitempty"`
-	ManagedRuleSet []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetInitParameters `json:"managedRuleSet,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ExclusionInitParameters struct {
-	ExcludedRuleSet       *WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetInitParameters `json:"excludedRuleSet,omitempty"`
-	MatchVariable         *string                                                                            `json:"matchVariable,omitempty"`
-	Selector              *string                                                                            `json:"selector,omitempty"`
-	SelectorMatchOperator *string                                                                            `json:"selectorMatchOperator,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetInitParameters struct {
-	RuleGroup []WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupInitParameters `json:"ruleGroup,omitempty"`
-	Type      *string                                                                                       `json:"type,omitempty"`
-	Version   *string                                                                                       `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupInitParameters struct {
-	ExcludedRules []*string `json:"excludedRules,omitempty"`
-	RuleGroupName *string   `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetInitParameters struct {
-	RuleGroupOverride []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideInitParameters `json:"ruleGroupOverride,omitempty"`
-	Type              *string                                                                                    `json:"type,omitempty"`
-	Version           *string                                                                                    `json:"version,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideInitParameters struct {
-	DisabledRules []*string                                                                                       `json:"disabledRules,omitempty"`
-	Rule          []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleInitParameters `json:"rule,omitempty"`
-	RuleGroupName *string                                                                                         `json:"ruleGroupName,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleInitParameters struct {
-	Action  *string `json:"action,omitempty"`
-	Enabled *bool   `json:"enabled,omitempty"`
-	ID      *string `json:"id,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettingsInitParameters struct {
-	Enabled                              *bool                                                                   `json:"enabled,omitempty"`
-	FileUploadEnforcement                *bool                                                                   `json:"fileUploadEnforcement,omitempty"`
-	FileUploadLimitInMb                  *float64                                                                `json:"fileUploadLimitInMb,omitempty"`
-	JsChallengeCookieExpirationInMinutes *float64                                                                `json:"jsChallengeCookieExpirationInMinutes,omitempty"`
-	LogScrubbing                         *WebApplicationFirewallPolicy_PolicySettings_LogScrubbingInitParameters `json:"logScrubbing,omitempty"`
-	MaxRequestBodySizeInKb               *float64                                                                `json:"maxRequestBodySizeInKb,omitempty"`
-	Mode                                 *string                                                                 `json:"mode,omitempty"`
-	RequestBodyCheck                     *bool                                                                   `json:"requestBodyCheck,omitempty"`
-	RequestBodyEnforcement               *bool                                                                   `json:"requestBodyEnforcement,omitempty"`
-	RequestBodyInspectLimitInKb          *float64                                                                `json:"requestBodyInspectLimitInKb,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbingInitParameters struct {
-	Enabled *bool                                                                         `json:"enabled,omitempty"`
-	Rule    []WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleInitParameters `json:"rule,omitempty"`
-}
-
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleInitParameters struct {
-	Enabled               *bool   `json:"enabled,omitempty"`
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+	CustomRules    []WebApplicationFirewallPolicyInitParameters_CustomRules   `json:"customRules,omitzero"`
+	Location       *string                                                    `json:"location,omitzero"`
+	ManagedRules   *WebApplicationFirewallPolicyInitParameters_ManagedRules   `json:"managedRules,omitzero"`
+	PolicySettings *WebApplicationFirewallPolicyInitParameters_PolicySettings `json:"policySettings,omitzero"`
+	Tags           map[string]string                                          `json:"tags,omitzero"`
 }
 
 type WebApplicationFirewallPolicyObservation struct {
-	CustomRules       []WebApplicationFirewallPolicy_CustomRulesObservation   `json:"customRules,omitempty"`
-	HTTPListenerIds   []*string                                               `json:"httpListenerIds,omitempty"`
-	ID                *string                                                 `json:"id,omitempty"`
-	Location          *string                                                 `json:"location,omitempty"`
-	ManagedRules      *WebApplicationFirewallPolicy_ManagedRulesObservation   `json:"managedRules,omitempty"`
-	PathBasedRuleIds  []*string                                               `json:"pathBasedRuleIds,omitempty"`
-	PolicySettings    *WebApplicationFirewallPolicy_PolicySettingsObservation `json:"policySettings,omitempty"`
-	ResourceGroupName *string                                                 `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string                                      `json:"tags,omitempty"`
+	CustomRules       []WebApplicationFirewallPolicyObservation_CustomRules   `json:"customRules,omitzero"`
+	HTTPListenerIds   []string                                                `json:"httpListenerIds,omitzero"`
+	ID                *string                                                 `json:"id,omitzero"`
+	Location          *string                                                 `json:"location,omitzero"`
+	ManagedRules      *WebApplicationFirewallPolicyObservation_ManagedRules   `json:"managedRules,omitzero"`
+	PathBasedRuleIds  []string                                                `json:"pathBasedRuleIds,omitzero"`
+	PolicySettings    *WebApplicationFirewallPolicyObservation_PolicySettings `json:"policySettings,omitzero"`
+	ResourceGroupName *string                                                 `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string                                       `json:"tags,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRulesObservation struct {
-	Action             *string                                                               `json:"action,omitempty"`
-	Enabled            *bool                                                                 `json:"enabled,omitempty"`
-	GroupRateLimitBy   *string                                                               `json:"groupRateLimitBy,omitempty"`
-	MatchConditions    []WebApplicationFirewallPolicy_CustomRules_MatchConditionsObservation `json:"matchConditions,omitempty"`
-	Name               *string                                                               `json:"name,omitempty"`
-	Priority           *float64                                                              `json:"priority,omitempty"`
-	RateLimitDuration  *string                                                               `json:"rateLimitDuration,omitempty"`
-	RateLimitThreshold *float64                                                              `json:"rateLimitThreshold,omitempty"`
-	RuleType           *string                                                               `json:"ruleType,omitempty"`
+type WebApplicationFirewallPolicyObservation_CustomRules struct {
+	Action             *string                                                               `json:"action,omitzero"`
+	Enabled            *bool                                                                 `json:"enabled,omitzero"`
+	GroupRateLimitBy   *string                                                               `json:"groupRateLimitBy,omitzero"`
+	MatchConditions    []WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions `json:"matchConditions,omitzero"`
+	Name               *string                                                               `json:"name,omitzero"`
+	Priority           *float64                                                              `json:"priority,omitzero"`
+	RateLimitDuration  *string                                                               `json:"rateLimitDuration,omitzero"`
+	RateLimitThreshold *float64                                                              `json:"rateLimitThreshold,omitzero"`
+	RuleType           *string                                                               `json:"ruleType,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRules_MatchConditionsObservation struct {
-	MatchValues       []*string                                                                            `json:"matchValues,omitempty"`
-	MatchVariables    []WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesObservation `json:"matchVariables,omitempty"`
-	NegationCondition *bool                                                                                `json:"negationCondition,omitempty"`
-	Operator          *string                                                                              `json:"operator,omitempty"`
-	Transforms        []*string                                                                            `json:"transforms,omitempty"`
+type WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions struct {
+	MatchValues       []string                                                                             `json:"matchValues,omitzero"`
+	MatchVariables    []WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions_MatchVariables `json:"matchVariables,omitzero"`
+	NegationCondition *bool                                                                                `json:"negationCondition,omitzero"`
+	Operator          *string                                                                              `json:"operator,omitzero"`
+	Transforms        []string                                                                             `json:"transforms,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_CustomRules_MatchConditions_MatchVariablesObservation struct {
-	Selector     *string `json:"selector,omitempty"`
-	VariableName *string `json:"variableName,omitempty"`
+type WebApplicationFirewallPolicyObservation_CustomRules_MatchConditions_MatchVariables struct {
+	Selector     *string `json:"selector,omitzero"`
+	VariableName *string `json:"variableName,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRulesObservation struct {
-	Exclusion      []WebApplicationFirewallPolicy_ManagedRules_ExclusionObservation      `json:"exclusion,omitempty"`
-	ManagedRuleSet []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetObservation `json:"managedRuleSet,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules struct {
+	Exclusion      []WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion      `json:"exclusion,omitzero"`
+	ManagedRuleSet []WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet `json:"managedRuleSet,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ExclusionObservation struct {
-	ExcludedRuleSet       *WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetObservation `json:"excludedRuleSet,omitempty"`
-	MatchVariable         *string                                                                         `json:"matchVariable,omitempty"`
-	Selector              *string                                                                         `json:"selector,omitempty"`
-	SelectorMatchOperator *string                                                                         `json:"selectorMatchOperator,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion struct {
+	ExcludedRuleSet       *WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet `json:"excludedRuleSet,omitzero"`
+	MatchVariable         *string                                                                         `json:"matchVariable,omitzero"`
+	Selector              *string                                                                         `json:"selector,omitzero"`
+	SelectorMatchOperator *string                                                                         `json:"selectorMatchOperator,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSetObservation struct {
-	RuleGroup []WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupObservation `json:"ruleGroup,omitempty"`
-	Type      *string                                                                                    `json:"type,omitempty"`
-	Version   *string                                                                                    `json:"version,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet struct {
+	RuleGroup []WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup `json:"ruleGroup,omitzero"`
+	Type      *string                                                                                    `json:"type,omitzero"`
+	Version   *string                                                                                    `json:"version,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroupObservation struct {
-	ExcludedRules []*string `json:"excludedRules,omitempty"`
-	RuleGroupName *string   `json:"ruleGroupName,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules_Exclusion_ExcludedRuleSet_RuleGroup struct {
+	ExcludedRules []string `json:"excludedRules,omitzero"`
+	RuleGroupName *string  `json:"ruleGroupName,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSetObservation struct {
-	RuleGroupOverride []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideObservation `json:"ruleGroupOverride,omitempty"`
-	Type              *string                                                                                 `json:"type,omitempty"`
-	Version           *string                                                                                 `json:"version,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet struct {
+	RuleGroupOverride []WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride `json:"ruleGroupOverride,omitzero"`
+	Type              *string                                                                                 `json:"type,omitzero"`
+	Version           *string                                                                                 `json:"version,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverrideObservation struct {
-	DisabledRules []*string                                                                                    `json:"disabledRules,omitempty"`
-	Rule          []WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleObservation `json:"rule,omitempty"`
-	RuleGroupName *string                                                                                      `json:"ruleGroupName,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride struct {
+	// Deprecated: use managedRules.managedRuleSet.ruleGroupOverride.rule.
+	DisabledRules []string                                                                                     `json:"disabledRules,omitzero"`
+	Rule          []WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule `json:"rule,omitzero"`
+	RuleGroupName *string                                                                                      `json:"ruleGroupName,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_ManagedRules_ManagedRuleSet_RuleGroupOverride_RuleObservation struct {
-	Action  *string `json:"action,omitempty"`
-	Enabled *bool   `json:"enabled,omitempty"`
-	ID      *string `json:"id,omitempty"`
+type WebApplicationFirewallPolicyObservation_ManagedRules_ManagedRuleSet_RuleGroupOverride_Rule struct {
+	Action  *string `json:"action,omitzero"`
+	Enabled *bool   `json:"enabled,omitzero"`
+	ID      *string `json:"id,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_PolicySettingsObservation struct {
-	Enabled                              *bool                                                                `json:"enabled,omitempty"`
-	FileUploadEnforcement                *bool                                                                `json:"fileUploadEnforcement,omitempty"`
-	FileUploadLimitInMb                  *float64                                                             `json:"fileUploadLimitInMb,omitempty"`
-	JsChallengeCookieExpirationInMinutes *float64                                                             `json:"jsChallengeCookieExpirationInMinutes,omitempty"`
-	LogScrubbing                         *WebApplicationFirewallPolicy_PolicySettings_LogScrubbingObservation `json:"logScrubbing,omitempty"`
-	MaxRequestBodySizeInKb               *float64                                                             `json:"maxRequestBodySizeInKb,omitempty"`
-	Mode                                 *string                                                              `json:"mode,omitempty"`
-	RequestBodyCheck                     *bool                                                                `json:"requestBodyCheck,omitempty"`
-	RequestBodyEnforcement               *bool                                                                `json:"requestBodyEnforcement,omitempty"`
-	RequestBodyInspectLimitInKb          *float64                                                             `json:"requestBodyInspectLimitInKb,omitempty"`
+type WebApplicationFirewallPolicyObservation_PolicySettings struct {
+	Enabled                              *bool                                                                `json:"enabled,omitzero"`
+	FileUploadEnforcement                *bool                                                                `json:"fileUploadEnforcement,omitzero"`
+	FileUploadLimitInMb                  *float64                                                             `json:"fileUploadLimitInMb,omitzero"`
+	JsChallengeCookieExpirationInMinutes *float64                                                             `json:"jsChallengeCookieExpirationInMinutes,omitzero"`
+	LogScrubbing                         *WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing `json:"logScrubbing,omitzero"`
+	MaxRequestBodySizeInKb               *float64                                                             `json:"maxRequestBodySizeInKb,omitzero"`
+	Mode                                 *string                                                              `json:"mode,omitzero"`
+	RequestBodyCheck                     *bool                                                                `json:"requestBodyCheck,omitzero"`
+	RequestBodyEnforcement               *bool                                                                `json:"requestBodyEnforcement,omitzero"`
+	RequestBodyInspectLimitInKb          *float64                                                             `json:"requestBodyInspectLimitInKb,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbingObservation struct {
-	Enabled *bool                                                                      `json:"enabled,omitempty"`
-	Rule    []WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleObservation `json:"rule,omitempty"`
+type WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing struct {
+	Enabled *bool                                                                      `json:"enabled,omitzero"`
+	Rule    []WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing_Rule `json:"rule,omitzero"`
 }
 
-type WebApplicationFirewallPolicy_PolicySettings_LogScrubbing_RuleObservation struct {
-	Enabled               *bool   `json:"enabled,omitempty"`
-	MatchVariable         *string `json:"matchVariable,omitempty"`
-	Selector              *string `json:"selector,omitempty"`
-	SelectorMatchOperator *string `json:"selectorMatchOperator,omitempty"`
+type WebApplicationFirewallPolicyObservation_PolicySettings_LogScrubbing_Rule struct {
+	Enabled               *bool   `json:"enabled,omitzero"`
+	MatchVariable         *string `json:"matchVariable,omitzero"`
+	Selector              *string `json:"selector,omitzero"`
+	SelectorMatchOperator *string `json:"selectorMatchOperator,omitzero"`
+}
+
+func (o *WebApplicationFirewallPolicy) DeepCopy() *WebApplicationFirewallPolicy {
+	return managed.DeepCopy(o)
+}
+func (o *WebApplicationFirewallPolicy) DeepCopyInto(out *WebApplicationFirewallPolicy) {
+	*out = *o.DeepCopy()
+}
+func (o *WebApplicationFirewallPolicy) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *WebApplicationFirewallPolicyList) DeepCopy() *WebApplicationFirewallPolicyList {
+	return managed.DeepCopy(l)
+}
+func (l *WebApplicationFirewallPolicyList) DeepCopyInto(out *WebApplicationFirewallPolicyList) {
+	*out = *l.DeepCopy()
+}
+func (l *WebApplicationFirewallPolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *WebApplicationFirewallPolicyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,99 +3,92 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsCluster manages what azurerm calls azurerm_log_analytics_cluster. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_cluster.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsCluster struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsClusterSpec   `json:"spec"`
-	Status LogAnalyticsClusterStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsClusterParameters, LogAnalyticsClusterInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsClusterObservation]                                    `json:"status,omitzero"`
 }
 
-// LogAnalyticsClusterList is a list of LogAnalyticsCluster.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsClusterList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsCluster_Kind           = "LogAnalyticsCluster"
+	LogAnalyticsCluster_GroupKind      = LogAnalyticsCluster_Kind + "." + CRDGroup
+	LogAnalyticsCluster_KindAPIVersion = LogAnalyticsCluster_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsCluster `json:"items"`
-}
+var LogAnalyticsCluster_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsCluster_Kind)
 
-// LogAnalyticsClusterSpec is the wanted state.
-type LogAnalyticsClusterSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsClusterParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsClusterInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsClusterStatus is the observed state.
-type LogAnalyticsClusterStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsClusterObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsClusterList                    managed.List[LogAnalyticsCluster]
+	LogAnalyticsClusterSpec                    = namespaced.Spec[LogAnalyticsClusterParameters, LogAnalyticsClusterInitParameters]
+	LogAnalyticsClusterStatus                  = managed.Status[LogAnalyticsClusterObservation]
+	LogAnalyticsClusterInitParameters_Identity = LogAnalyticsClusterParameters_Identity
+)
 
 type LogAnalyticsClusterParameters struct {
 	// Required. Can't change once the resource exists.
-	Identity *LogAnalyticsCluster_IdentityParameters `json:"identity,omitempty"`
+	Identity *LogAnalyticsClusterParameters_Identity `json:"identity,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. A new resource defaults to 100.
-	SizeGb *float64 `json:"sizeGb,omitempty"`
+	SizeGb *float64 `json:"sizeGb,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type LogAnalyticsCluster_IdentityParameters struct {
+type LogAnalyticsClusterParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity. Can't change once the resource exists.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned". Can't change once the resource exists.
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type LogAnalyticsClusterInitParameters struct {
-	Identity *LogAnalyticsCluster_IdentityInitParameters `json:"identity,omitempty"`
-	Location *string                                     `json:"location,omitempty"`
-	SizeGb   *float64                                    `json:"sizeGb,omitempty"`
-	Tags     map[string]*string                          `json:"tags,omitempty"`
-}
-
-type LogAnalyticsCluster_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
+	Identity *LogAnalyticsClusterInitParameters_Identity `json:"identity,omitzero"`
+	Location *string                                     `json:"location,omitzero"`
+	SizeGb   *float64                                    `json:"sizeGb,omitzero"`
+	Tags     map[string]string                           `json:"tags,omitzero"`
 }
 
 type LogAnalyticsClusterObservation struct {
-	ClusterID         *string                                  `json:"clusterId,omitempty"`
-	ID                *string                                  `json:"id,omitempty"`
-	Identity          *LogAnalyticsCluster_IdentityObservation `json:"identity,omitempty"`
-	Location          *string                                  `json:"location,omitempty"`
-	ResourceGroupName *string                                  `json:"resourceGroupName,omitempty"`
-	SizeGb            *float64                                 `json:"sizeGb,omitempty"`
-	Tags              map[string]*string                       `json:"tags,omitempty"`
+	ClusterID         *string                                  `json:"clusterId,omitzero"`
+	ID                *string                                  `json:"id,omitzero"`
+	Identity          *LogAnalyticsClusterObservation_Identity `json:"identity,omitzero"`
+	Location          *string                                  `json:"location,omitzero"`
+	ResourceGroupName *string                                  `json:"resourceGroupName,omitzero"`
+	SizeGb            *float64                                 `json:"sizeGb,omitzero"`
+	Tags              map[string]string                        `json:"tags,omitzero"`
 }
 
-type LogAnalyticsCluster_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type LogAnalyticsClusterObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
+
+func (o *LogAnalyticsCluster) DeepCopy() *LogAnalyticsCluster                { return managed.DeepCopy(o) }
+func (o *LogAnalyticsCluster) DeepCopyInto(out *LogAnalyticsCluster)         { *out = *o.DeepCopy() }
+func (o *LogAnalyticsCluster) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *LogAnalyticsClusterList) DeepCopy() *LogAnalyticsClusterList        { return managed.DeepCopy(l) }
+func (l *LogAnalyticsClusterList) DeepCopyInto(out *LogAnalyticsClusterList) { *out = *l.DeepCopy() }
+func (l *LogAnalyticsClusterList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *LogAnalyticsClusterList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,84 +3,97 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsDataExportRule manages what azurerm calls azurerm_log_analytics_data_export_rule. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_data_export_rule.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsDataExportRule struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsDataExportRuleSpec   `json:"spec"`
-	Status LogAnalyticsDataExportRuleStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsDataExportRuleParameters, LogAnalyticsDataExportRuleInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsDataExportRuleObservation]                                           `json:"status,omitzero"`
 }
 
-// LogAnalyticsDataExportRuleList is a list of LogAnalyticsDataExportRule.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsDataExportRuleList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsDataExportRule_Kind           = "LogAnalyticsDataExportRule"
+	LogAnalyticsDataExportRule_GroupKind      = LogAnalyticsDataExportRule_Kind + "." + CRDGroup
+	LogAnalyticsDataExportRule_KindAPIVersion = LogAnalyticsDataExportRule_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsDataExportRule `json:"items"`
-}
+var LogAnalyticsDataExportRule_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsDataExportRule_Kind)
 
-// LogAnalyticsDataExportRuleSpec is the wanted state.
-type LogAnalyticsDataExportRuleSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsDataExportRuleParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsDataExportRuleInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsDataExportRuleStatus is the observed state.
-type LogAnalyticsDataExportRuleStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsDataExportRuleObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsDataExportRuleList   managed.List[LogAnalyticsDataExportRule]
+	LogAnalyticsDataExportRuleSpec   = namespaced.Spec[LogAnalyticsDataExportRuleParameters, LogAnalyticsDataExportRuleInitParameters]
+	LogAnalyticsDataExportRuleStatus = managed.Status[LogAnalyticsDataExportRuleObservation]
+)
 
 type LogAnalyticsDataExportRuleParameters struct {
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	DestinationResourceID         *string                        `json:"destinationResourceId,omitempty"`
-	DestinationResourceIDRef      *reference.NamespacedReference `json:"destinationResourceIdRef,omitempty"`
-	DestinationResourceIDSelector *reference.NamespacedSelector  `json:"destinationResourceIdSelector,omitempty"`
+	DestinationResourceID         *string                        `json:"destinationResourceId,omitzero"`
+	DestinationResourceIDRef      *reference.NamespacedReference `json:"destinationResourceIdRef,omitzero"`
+	DestinationResourceIDSelector *reference.NamespacedSelector  `json:"destinationResourceIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
-	TableNames []*string `json:"tableNames,omitempty"`
+	TableNames []string `json:"tableNames,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceResourceID         *string                        `json:"workspaceResourceId,omitempty"`
-	WorkspaceResourceIDRef      *reference.NamespacedReference `json:"workspaceResourceIdRef,omitempty"`
-	WorkspaceResourceIDSelector *reference.NamespacedSelector  `json:"workspaceResourceIdSelector,omitempty"`
+	WorkspaceResourceID         *string                        `json:"workspaceResourceId,omitzero"`
+	WorkspaceResourceIDRef      *reference.NamespacedReference `json:"workspaceResourceIdRef,omitzero"`
+	WorkspaceResourceIDSelector *reference.NamespacedSelector  `json:"workspaceResourceIdSelector,omitzero"`
 }
 
 type LogAnalyticsDataExportRuleInitParameters struct {
-	DestinationResourceID         *string                        `json:"destinationResourceId,omitempty"`
-	DestinationResourceIDRef      *reference.NamespacedReference `json:"destinationResourceIdRef,omitempty"`
-	DestinationResourceIDSelector *reference.NamespacedSelector  `json:"destinationResourceIdSelector,omitempty"`
-	Enabled                       *bool                          `json:"enabled,omitempty"`
-	ResourceGroupName             *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef          *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector     *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
-	TableNames                    []*string                      `json:"tableNames,omitempty"`
+	DestinationResourceID         *string                        `json:"destinationResourceId,omitzero"`
+	DestinationResourceIDRef      *reference.NamespacedReference `json:"destinationResourceIdRef,omitzero"`
+	DestinationResourceIDSelector *reference.NamespacedSelector  `json:"destinationResourceIdSelector,omitzero"`
+	Enabled                       *bool                          `json:"enabled,omitzero"`
+	ResourceGroupName             *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef          *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector     *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
+	TableNames                    []string                       `json:"tableNames,omitzero"`
 }
 
 type LogAnalyticsDataExportRuleObservation struct {
-	DestinationResourceID *string   `json:"destinationResourceId,omitempty"`
-	Enabled               *bool     `json:"enabled,omitempty"`
-	ExportRuleID          *string   `json:"exportRuleId,omitempty"`
-	ID                    *string   `json:"id,omitempty"`
-	ResourceGroupName     *string   `json:"resourceGroupName,omitempty"`
-	TableNames            []*string `json:"tableNames,omitempty"`
-	WorkspaceResourceID   *string   `json:"workspaceResourceId,omitempty"`
+	DestinationResourceID *string  `json:"destinationResourceId,omitzero"`
+	Enabled               *bool    `json:"enabled,omitzero"`
+	ExportRuleID          *string  `json:"exportRuleId,omitzero"`
+	ID                    *string  `json:"id,omitzero"`
+	ResourceGroupName     *string  `json:"resourceGroupName,omitzero"`
+	TableNames            []string `json:"tableNames,omitzero"`
+	WorkspaceResourceID   *string  `json:"workspaceResourceId,omitzero"`
+}
+
+func (o *LogAnalyticsDataExportRule) DeepCopy() *LogAnalyticsDataExportRule {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsDataExportRule) DeepCopyInto(out *LogAnalyticsDataExportRule) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsDataExportRule) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsDataExportRuleList) DeepCopy() *LogAnalyticsDataExportRuleList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsDataExportRuleList) DeepCopyInto(out *LogAnalyticsDataExportRuleList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsDataExportRuleList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsDataExportRuleList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

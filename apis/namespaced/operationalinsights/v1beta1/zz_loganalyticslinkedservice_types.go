@@ -3,80 +3,89 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsLinkedService manages what azurerm calls azurerm_log_analytics_linked_service. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_linked_service.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsLinkedService struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsLinkedServiceSpec   `json:"spec"`
-	Status LogAnalyticsLinkedServiceStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsLinkedServiceParameters, LogAnalyticsLinkedServiceInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsLinkedServiceObservation]                                          `json:"status,omitzero"`
 }
 
-// LogAnalyticsLinkedServiceList is a list of LogAnalyticsLinkedService.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsLinkedServiceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsLinkedService_Kind           = "LogAnalyticsLinkedService"
+	LogAnalyticsLinkedService_GroupKind      = LogAnalyticsLinkedService_Kind + "." + CRDGroup
+	LogAnalyticsLinkedService_KindAPIVersion = LogAnalyticsLinkedService_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsLinkedService `json:"items"`
-}
+var LogAnalyticsLinkedService_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsLinkedService_Kind)
 
-// LogAnalyticsLinkedServiceSpec is the wanted state.
-type LogAnalyticsLinkedServiceSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsLinkedServiceParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsLinkedServiceInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsLinkedServiceStatus is the observed state.
-type LogAnalyticsLinkedServiceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsLinkedServiceObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsLinkedServiceList   managed.List[LogAnalyticsLinkedService]
+	LogAnalyticsLinkedServiceSpec   = namespaced.Spec[LogAnalyticsLinkedServiceParameters, LogAnalyticsLinkedServiceInitParameters]
+	LogAnalyticsLinkedServiceStatus = managed.Status[LogAnalyticsLinkedServiceObservation]
+)
 
 type LogAnalyticsLinkedServiceParameters struct {
 	// Optional. If unset, Azure chooses. Set exactly one of readAccessId, writeAccessId. A reference takes the ID of a Account in provider-azure-automation.
-	ReadAccessID         *string                        `json:"readAccessId,omitempty"`
-	ReadAccessIDRef      *reference.NamespacedReference `json:"readAccessIdRef,omitempty"`
-	ReadAccessIDSelector *reference.NamespacedSelector  `json:"readAccessIdSelector,omitempty"`
+	ReadAccessID         *string                        `json:"readAccessId,omitzero"`
+	ReadAccessIDRef      *reference.NamespacedReference `json:"readAccessIdRef,omitzero"`
+	ReadAccessIDSelector *reference.NamespacedSelector  `json:"readAccessIdSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 	// Optional. Set exactly one of readAccessId, writeAccessId.
-	WriteAccessID *string `json:"writeAccessId,omitempty"`
+	WriteAccessID *string `json:"writeAccessId,omitzero"`
 }
 
 type LogAnalyticsLinkedServiceInitParameters struct {
-	ReadAccessID              *string                        `json:"readAccessId,omitempty"`
-	ReadAccessIDRef           *reference.NamespacedReference `json:"readAccessIdRef,omitempty"`
-	ReadAccessIDSelector      *reference.NamespacedSelector  `json:"readAccessIdSelector,omitempty"`
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
-	WriteAccessID             *string                        `json:"writeAccessId,omitempty"`
+	ReadAccessID              *string                        `json:"readAccessId,omitzero"`
+	ReadAccessIDRef           *reference.NamespacedReference `json:"readAccessIdRef,omitzero"`
+	ReadAccessIDSelector      *reference.NamespacedSelector  `json:"readAccessIdSelector,omitzero"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
+	WriteAccessID             *string                        `json:"writeAccessId,omitzero"`
 }
 
 type LogAnalyticsLinkedServiceObservation struct {
-	ID                *string `json:"id,omitempty"`
-	Name              *string `json:"name,omitempty"`
-	ReadAccessID      *string `json:"readAccessId,omitempty"`
-	ResourceGroupName *string `json:"resourceGroupName,omitempty"`
-	WorkspaceID       *string `json:"workspaceId,omitempty"`
-	WriteAccessID     *string `json:"writeAccessId,omitempty"`
+	ID                *string `json:"id,omitzero"`
+	Name              *string `json:"name,omitzero"`
+	ReadAccessID      *string `json:"readAccessId,omitzero"`
+	ResourceGroupName *string `json:"resourceGroupName,omitzero"`
+	WorkspaceID       *string `json:"workspaceId,omitzero"`
+	WriteAccessID     *string `json:"writeAccessId,omitzero"`
+}
+
+func (o *LogAnalyticsLinkedService) DeepCopy() *LogAnalyticsLinkedService { return managed.DeepCopy(o) }
+func (o *LogAnalyticsLinkedService) DeepCopyInto(out *LogAnalyticsLinkedService) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsLinkedService) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(o) }
+func (l *LogAnalyticsLinkedServiceList) DeepCopy() *LogAnalyticsLinkedServiceList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsLinkedServiceList) DeepCopyInto(out *LogAnalyticsLinkedServiceList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsLinkedServiceList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsLinkedServiceList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,86 +3,87 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsLinkedStorageAccount manages what azurerm calls azurerm_log_analytics_linked_storage_account. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_linked_storage_account.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsLinkedStorageAccount struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsLinkedStorageAccountSpec   `json:"spec"`
-	Status LogAnalyticsLinkedStorageAccountStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsLinkedStorageAccountParameters, LogAnalyticsLinkedStorageAccountInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsLinkedStorageAccountObservation]                                                 `json:"status,omitzero"`
 }
 
-// LogAnalyticsLinkedStorageAccountList is a list of LogAnalyticsLinkedStorageAccount.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsLinkedStorageAccountList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsLinkedStorageAccount_Kind           = "LogAnalyticsLinkedStorageAccount"
+	LogAnalyticsLinkedStorageAccount_GroupKind      = LogAnalyticsLinkedStorageAccount_Kind + "." + CRDGroup
+	LogAnalyticsLinkedStorageAccount_KindAPIVersion = LogAnalyticsLinkedStorageAccount_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsLinkedStorageAccount `json:"items"`
-}
+var LogAnalyticsLinkedStorageAccount_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsLinkedStorageAccount_Kind)
 
-// LogAnalyticsLinkedStorageAccountSpec is the wanted state.
-type LogAnalyticsLinkedStorageAccountSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsLinkedStorageAccountParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsLinkedStorageAccountInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsLinkedStorageAccountStatus is the observed state.
-type LogAnalyticsLinkedStorageAccountStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsLinkedStorageAccountObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsLinkedStorageAccountList           managed.List[LogAnalyticsLinkedStorageAccount]
+	LogAnalyticsLinkedStorageAccountSpec           = namespaced.Spec[LogAnalyticsLinkedStorageAccountParameters, LogAnalyticsLinkedStorageAccountInitParameters]
+	LogAnalyticsLinkedStorageAccountStatus         = managed.Status[LogAnalyticsLinkedStorageAccountObservation]
+	LogAnalyticsLinkedStorageAccountInitParameters = LogAnalyticsLinkedStorageAccountParameters
+)
 
 type LogAnalyticsLinkedStorageAccountParameters struct {
 	// Required. One of "Alerts", "AzureWatson", "CustomLogs", "Ingestion", "Query". Can't change once the resource exists.
-	DataSourceType *string `json:"dataSourceType,omitempty"`
+	DataSourceType *string `json:"dataSourceType,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage.
-	StorageAccountIds         []*string                       `json:"storageAccountIds,omitempty"`
-	StorageAccountIdsRefs     []reference.NamespacedReference `json:"storageAccountIdsRefs,omitempty"`
-	StorageAccountIdsSelector *reference.NamespacedSelector   `json:"storageAccountIdsSelector,omitempty"`
+	StorageAccountIds         []string                        `json:"storageAccountIds,omitzero"`
+	StorageAccountIdsRefs     []reference.NamespacedReference `json:"storageAccountIdsRefs,omitzero"`
+	StorageAccountIdsSelector *reference.NamespacedSelector   `json:"storageAccountIdsSelector,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 	// Deprecated: use workspaceId.
-	WorkspaceResourceID *string `json:"workspaceResourceId,omitempty"`
-}
-
-type LogAnalyticsLinkedStorageAccountInitParameters struct {
-	DataSourceType            *string                         `json:"dataSourceType,omitempty"`
-	ResourceGroupName         *string                         `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference  `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector   `json:"resourceGroupNameSelector,omitempty"`
-	StorageAccountIds         []*string                       `json:"storageAccountIds,omitempty"`
-	StorageAccountIdsRefs     []reference.NamespacedReference `json:"storageAccountIdsRefs,omitempty"`
-	StorageAccountIdsSelector *reference.NamespacedSelector   `json:"storageAccountIdsSelector,omitempty"`
-	WorkspaceID               *string                         `json:"workspaceId,omitempty"`
-	WorkspaceIDRef            *reference.NamespacedReference  `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector       *reference.NamespacedSelector   `json:"workspaceIdSelector,omitempty"`
-	WorkspaceResourceID       *string                         `json:"workspaceResourceId,omitempty"`
+	WorkspaceResourceID *string `json:"workspaceResourceId,omitzero"`
 }
 
 type LogAnalyticsLinkedStorageAccountObservation struct {
-	DataSourceType      *string   `json:"dataSourceType,omitempty"`
-	ID                  *string   `json:"id,omitempty"`
-	ResourceGroupName   *string   `json:"resourceGroupName,omitempty"`
-	StorageAccountIds   []*string `json:"storageAccountIds,omitempty"`
-	WorkspaceID         *string   `json:"workspaceId,omitempty"`
-	WorkspaceResourceID *string   `json:"workspaceResourceId,omitempty"`
+	DataSourceType    *string  `json:"dataSourceType,omitzero"`
+	ID                *string  `json:"id,omitzero"`
+	ResourceGroupName *string  `json:"resourceGroupName,omitzero"`
+	StorageAccountIds []string `json:"storageAccountIds,omitzero"`
+	WorkspaceID       *string  `json:"workspaceId,omitzero"`
+	// Deprecated: use workspaceId.
+	WorkspaceResourceID *string `json:"workspaceResourceId,omitzero"`
+}
+
+func (o *LogAnalyticsLinkedStorageAccount) DeepCopy() *LogAnalyticsLinkedStorageAccount {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsLinkedStorageAccount) DeepCopyInto(out *LogAnalyticsLinkedStorageAccount) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsLinkedStorageAccount) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsLinkedStorageAccountList) DeepCopy() *LogAnalyticsLinkedStorageAccountList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsLinkedStorageAccountList) DeepCopyInto(out *LogAnalyticsLinkedStorageAccountList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsLinkedStorageAccountList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsLinkedStorageAccountList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,67 +3,68 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsQueryPack manages what azurerm calls azurerm_log_analytics_query_pack. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_query_pack.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsQueryPack struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsQueryPackSpec   `json:"spec"`
-	Status LogAnalyticsQueryPackStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsQueryPackParameters, LogAnalyticsQueryPackInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsQueryPackObservation]                                      `json:"status,omitzero"`
 }
 
-// LogAnalyticsQueryPackList is a list of LogAnalyticsQueryPack.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsQueryPackList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsQueryPack_Kind           = "LogAnalyticsQueryPack"
+	LogAnalyticsQueryPack_GroupKind      = LogAnalyticsQueryPack_Kind + "." + CRDGroup
+	LogAnalyticsQueryPack_KindAPIVersion = LogAnalyticsQueryPack_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsQueryPack `json:"items"`
-}
+var LogAnalyticsQueryPack_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsQueryPack_Kind)
 
-// LogAnalyticsQueryPackSpec is the wanted state.
-type LogAnalyticsQueryPackSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsQueryPackParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsQueryPackInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsQueryPackStatus is the observed state.
-type LogAnalyticsQueryPackStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsQueryPackObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsQueryPackList   managed.List[LogAnalyticsQueryPack]
+	LogAnalyticsQueryPackSpec   = namespaced.Spec[LogAnalyticsQueryPackParameters, LogAnalyticsQueryPackInitParameters]
+	LogAnalyticsQueryPackStatus = managed.Status[LogAnalyticsQueryPackObservation]
+)
 
 type LogAnalyticsQueryPackParameters struct {
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type LogAnalyticsQueryPackInitParameters struct {
-	Location *string            `json:"location,omitempty"`
-	Tags     map[string]*string `json:"tags,omitempty"`
+	Location *string           `json:"location,omitzero"`
+	Tags     map[string]string `json:"tags,omitzero"`
 }
 
 type LogAnalyticsQueryPackObservation struct {
-	ID                *string            `json:"id,omitempty"`
-	Location          *string            `json:"location,omitempty"`
-	ResourceGroupName *string            `json:"resourceGroupName,omitempty"`
-	Tags              map[string]*string `json:"tags,omitempty"`
+	ID                *string           `json:"id,omitzero"`
+	Location          *string           `json:"location,omitzero"`
+	ResourceGroupName *string           `json:"resourceGroupName,omitzero"`
+	Tags              map[string]string `json:"tags,omitzero"`
 }
+
+func (o *LogAnalyticsQueryPack) DeepCopy() *LogAnalyticsQueryPack         { return managed.DeepCopy(o) }
+func (o *LogAnalyticsQueryPack) DeepCopyInto(out *LogAnalyticsQueryPack)  { *out = *o.DeepCopy() }
+func (o *LogAnalyticsQueryPack) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *LogAnalyticsQueryPackList) DeepCopy() *LogAnalyticsQueryPackList { return managed.DeepCopy(l) }
+func (l *LogAnalyticsQueryPackList) DeepCopyInto(out *LogAnalyticsQueryPackList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsQueryPackList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *LogAnalyticsQueryPackList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,98 +3,97 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsQueryPackQuery manages what azurerm calls azurerm_log_analytics_query_pack_query. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_query_pack_query.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsQueryPackQuery struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsQueryPackQuerySpec   `json:"spec"`
-	Status LogAnalyticsQueryPackQueryStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsQueryPackQueryParameters, LogAnalyticsQueryPackQueryInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsQueryPackQueryObservation]                                           `json:"status,omitzero"`
 }
 
-// LogAnalyticsQueryPackQueryList is a list of LogAnalyticsQueryPackQuery.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsQueryPackQueryList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsQueryPackQuery_Kind           = "LogAnalyticsQueryPackQuery"
+	LogAnalyticsQueryPackQuery_GroupKind      = LogAnalyticsQueryPackQuery_Kind + "." + CRDGroup
+	LogAnalyticsQueryPackQuery_KindAPIVersion = LogAnalyticsQueryPackQuery_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsQueryPackQuery `json:"items"`
-}
+var LogAnalyticsQueryPackQuery_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsQueryPackQuery_Kind)
 
-// LogAnalyticsQueryPackQuerySpec is the wanted state.
-type LogAnalyticsQueryPackQuerySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsQueryPackQueryParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsQueryPackQueryInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsQueryPackQueryStatus is the observed state.
-type LogAnalyticsQueryPackQueryStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsQueryPackQueryObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsQueryPackQueryList           managed.List[LogAnalyticsQueryPackQuery]
+	LogAnalyticsQueryPackQuerySpec           = namespaced.Spec[LogAnalyticsQueryPackQueryParameters, LogAnalyticsQueryPackQueryInitParameters]
+	LogAnalyticsQueryPackQueryStatus         = managed.Status[LogAnalyticsQueryPackQueryObservation]
+	LogAnalyticsQueryPackQueryInitParameters = LogAnalyticsQueryPackQueryParameters
+)
 
 type LogAnalyticsQueryPackQueryParameters struct {
 	// Optional.
-	AdditionalSettingsJSON *string `json:"additionalSettingsJson,omitempty"`
+	AdditionalSettingsJSON *string `json:"additionalSettingsJson,omitzero"`
 	// Required.
-	Body *string `json:"body,omitempty"`
+	Body *string `json:"body,omitzero"`
 	// Optional. One of "applications", "audit", "container", "databases", "desktopanalytics", "management", "monitor", "network", "resources", "security", "virtualmachines", "windowsvirtualdesktop", "workloads".
-	Categories []*string `json:"categories,omitempty"`
+	Categories []string `json:"categories,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a LogAnalyticsQueryPack in provider-azure-operationalinsights. Can't change once the resource exists.
-	QueryPackID         *string                        `json:"queryPackId,omitempty"`
-	QueryPackIDRef      *reference.NamespacedReference `json:"queryPackIdRef,omitempty"`
-	QueryPackIDSelector *reference.NamespacedSelector  `json:"queryPackIdSelector,omitempty"`
+	QueryPackID         *string                        `json:"queryPackId,omitzero"`
+	QueryPackIDRef      *reference.NamespacedReference `json:"queryPackIdRef,omitzero"`
+	QueryPackIDSelector *reference.NamespacedSelector  `json:"queryPackIdSelector,omitzero"`
 	// Optional.
-	ResourceTypes []*string `json:"resourceTypes,omitempty"`
+	ResourceTypes []string `json:"resourceTypes,omitzero"`
 	// Optional.
-	Solutions []*string `json:"solutions,omitempty"`
+	Solutions []string `json:"solutions,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
-}
-
-type LogAnalyticsQueryPackQueryInitParameters struct {
-	AdditionalSettingsJSON *string                        `json:"additionalSettingsJson,omitempty"`
-	Body                   *string                        `json:"body,omitempty"`
-	Categories             []*string                      `json:"categories,omitempty"`
-	Description            *string                        `json:"description,omitempty"`
-	DisplayName            *string                        `json:"displayName,omitempty"`
-	Name                   *string                        `json:"name,omitempty"`
-	QueryPackID            *string                        `json:"queryPackId,omitempty"`
-	QueryPackIDRef         *reference.NamespacedReference `json:"queryPackIdRef,omitempty"`
-	QueryPackIDSelector    *reference.NamespacedSelector  `json:"queryPackIdSelector,omitempty"`
-	ResourceTypes          []*string                      `json:"resourceTypes,omitempty"`
-	Solutions              []*string                      `json:"solutions,omitempty"`
-	Tags                   map[string]*string             `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type LogAnalyticsQueryPackQueryObservation struct {
-	AdditionalSettingsJSON *string            `json:"additionalSettingsJson,omitempty"`
-	Body                   *string            `json:"body,omitempty"`
-	Categories             []*string          `json:"categories,omitempty"`
-	Description            *string            `json:"description,omitempty"`
-	DisplayName            *string            `json:"displayName,omitempty"`
-	ID                     *string            `json:"id,omitempty"`
-	Name                   *string            `json:"name,omitempty"`
-	QueryPackID            *string            `json:"queryPackId,omitempty"`
-	ResourceTypes          []*string          `json:"resourceTypes,omitempty"`
-	Solutions              []*string          `json:"solutions,omitempty"`
-	Tags                   map[string]*string `json:"tags,omitempty"`
+	AdditionalSettingsJSON *string           `json:"additionalSettingsJson,omitzero"`
+	Body                   *string           `json:"body,omitzero"`
+	Categories             []string          `json:"categories,omitzero"`
+	Description            *string           `json:"description,omitzero"`
+	DisplayName            *string           `json:"displayName,omitzero"`
+	ID                     *string           `json:"id,omitzero"`
+	Name                   *string           `json:"name,omitzero"`
+	QueryPackID            *string           `json:"queryPackId,omitzero"`
+	ResourceTypes          []string          `json:"resourceTypes,omitzero"`
+	Solutions              []string          `json:"solutions,omitzero"`
+	Tags                   map[string]string `json:"tags,omitzero"`
+}
+
+func (o *LogAnalyticsQueryPackQuery) DeepCopy() *LogAnalyticsQueryPackQuery {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsQueryPackQuery) DeepCopyInto(out *LogAnalyticsQueryPackQuery) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsQueryPackQuery) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsQueryPackQueryList) DeepCopy() *LogAnalyticsQueryPackQueryList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsQueryPackQueryList) DeepCopyInto(out *LogAnalyticsQueryPackQueryList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsQueryPackQueryList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsQueryPackQueryList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,83 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsSavedSearch manages what azurerm calls azurerm_log_analytics_saved_search. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_saved_search.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsSavedSearch struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsSavedSearchSpec   `json:"spec"`
-	Status LogAnalyticsSavedSearchStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsSavedSearchParameters, LogAnalyticsSavedSearchInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsSavedSearchObservation]                                        `json:"status,omitzero"`
 }
 
-// LogAnalyticsSavedSearchList is a list of LogAnalyticsSavedSearch.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsSavedSearchList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsSavedSearch_Kind           = "LogAnalyticsSavedSearch"
+	LogAnalyticsSavedSearch_GroupKind      = LogAnalyticsSavedSearch_Kind + "." + CRDGroup
+	LogAnalyticsSavedSearch_KindAPIVersion = LogAnalyticsSavedSearch_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsSavedSearch `json:"items"`
-}
+var LogAnalyticsSavedSearch_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsSavedSearch_Kind)
 
-// LogAnalyticsSavedSearchSpec is the wanted state.
-type LogAnalyticsSavedSearchSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsSavedSearchParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsSavedSearchInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsSavedSearchStatus is the observed state.
-type LogAnalyticsSavedSearchStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsSavedSearchObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsSavedSearchList   managed.List[LogAnalyticsSavedSearch]
+	LogAnalyticsSavedSearchSpec   = namespaced.Spec[LogAnalyticsSavedSearchParameters, LogAnalyticsSavedSearchInitParameters]
+	LogAnalyticsSavedSearchStatus = managed.Status[LogAnalyticsSavedSearchObservation]
+)
 
 type LogAnalyticsSavedSearchParameters struct {
 	// Required. Can't change once the resource exists.
-	Category *string `json:"category,omitempty"`
+	Category *string `json:"category,omitzero"`
 	// Required. Can't change once the resource exists.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. Can't change once the resource exists.
-	FunctionAlias *string `json:"functionAlias,omitempty"`
+	FunctionAlias *string `json:"functionAlias,omitzero"`
 	// Optional. Can't change once the resource exists.
-	FunctionParameters []*string `json:"functionParameters,omitempty"`
+	FunctionParameters []string `json:"functionParameters,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitempty"`
-	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitempty"`
-	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitempty"`
+	LogAnalyticsWorkspaceID         *string                        `json:"logAnalyticsWorkspaceId,omitzero"`
+	LogAnalyticsWorkspaceIDRef      *reference.NamespacedReference `json:"logAnalyticsWorkspaceIdRef,omitzero"`
+	LogAnalyticsWorkspaceIDSelector *reference.NamespacedSelector  `json:"logAnalyticsWorkspaceIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
-	Query *string `json:"query,omitempty"`
+	Query *string `json:"query,omitzero"`
 	// Optional. Can't change once the resource exists.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
 type LogAnalyticsSavedSearchInitParameters struct {
-	Category           *string            `json:"category,omitempty"`
-	DisplayName        *string            `json:"displayName,omitempty"`
-	FunctionAlias      *string            `json:"functionAlias,omitempty"`
-	FunctionParameters []*string          `json:"functionParameters,omitempty"`
-	Query              *string            `json:"query,omitempty"`
-	Tags               map[string]*string `json:"tags,omitempty"`
+	Category           *string           `json:"category,omitzero"`
+	DisplayName        *string           `json:"displayName,omitzero"`
+	FunctionAlias      *string           `json:"functionAlias,omitzero"`
+	FunctionParameters []string          `json:"functionParameters,omitzero"`
+	Query              *string           `json:"query,omitzero"`
+	Tags               map[string]string `json:"tags,omitzero"`
 }
 
 type LogAnalyticsSavedSearchObservation struct {
-	Category                *string            `json:"category,omitempty"`
-	DisplayName             *string            `json:"displayName,omitempty"`
-	FunctionAlias           *string            `json:"functionAlias,omitempty"`
-	FunctionParameters      []*string          `json:"functionParameters,omitempty"`
-	ID                      *string            `json:"id,omitempty"`
-	LogAnalyticsWorkspaceID *string            `json:"logAnalyticsWorkspaceId,omitempty"`
-	Query                   *string            `json:"query,omitempty"`
-	Tags                    map[string]*string `json:"tags,omitempty"`
+	Category                *string           `json:"category,omitzero"`
+	DisplayName             *string           `json:"displayName,omitzero"`
+	FunctionAlias           *string           `json:"functionAlias,omitzero"`
+	FunctionParameters      []string          `json:"functionParameters,omitzero"`
+	ID                      *string           `json:"id,omitzero"`
+	LogAnalyticsWorkspaceID *string           `json:"logAnalyticsWorkspaceId,omitzero"`
+	Query                   *string           `json:"query,omitzero"`
+	Tags                    map[string]string `json:"tags,omitzero"`
 }
+
+func (o *LogAnalyticsSavedSearch) DeepCopy() *LogAnalyticsSavedSearch        { return managed.DeepCopy(o) }
+func (o *LogAnalyticsSavedSearch) DeepCopyInto(out *LogAnalyticsSavedSearch) { *out = *o.DeepCopy() }
+func (o *LogAnalyticsSavedSearch) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(o) }
+func (l *LogAnalyticsSavedSearchList) DeepCopy() *LogAnalyticsSavedSearchList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsSavedSearchList) DeepCopyInto(out *LogAnalyticsSavedSearchList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsSavedSearchList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsSavedSearchList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

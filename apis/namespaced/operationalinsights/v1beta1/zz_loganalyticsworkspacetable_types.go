@@ -3,71 +3,84 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsWorkspaceTable manages what azurerm calls azurerm_log_analytics_workspace_table. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_workspace_table.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsWorkspaceTable struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsWorkspaceTableSpec   `json:"spec"`
-	Status LogAnalyticsWorkspaceTableStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsWorkspaceTableParameters, LogAnalyticsWorkspaceTableInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsWorkspaceTableObservation]                                           `json:"status,omitzero"`
 }
 
-// LogAnalyticsWorkspaceTableList is a list of LogAnalyticsWorkspaceTable.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsWorkspaceTableList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsWorkspaceTable_Kind           = "LogAnalyticsWorkspaceTable"
+	LogAnalyticsWorkspaceTable_GroupKind      = LogAnalyticsWorkspaceTable_Kind + "." + CRDGroup
+	LogAnalyticsWorkspaceTable_KindAPIVersion = LogAnalyticsWorkspaceTable_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsWorkspaceTable `json:"items"`
-}
+var LogAnalyticsWorkspaceTable_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsWorkspaceTable_Kind)
 
-// LogAnalyticsWorkspaceTableSpec is the wanted state.
-type LogAnalyticsWorkspaceTableSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsWorkspaceTableParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsWorkspaceTableInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsWorkspaceTableStatus is the observed state.
-type LogAnalyticsWorkspaceTableStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsWorkspaceTableObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsWorkspaceTableList   managed.List[LogAnalyticsWorkspaceTable]
+	LogAnalyticsWorkspaceTableSpec   = namespaced.Spec[LogAnalyticsWorkspaceTableParameters, LogAnalyticsWorkspaceTableInitParameters]
+	LogAnalyticsWorkspaceTableStatus = managed.Status[LogAnalyticsWorkspaceTableObservation]
+)
 
 type LogAnalyticsWorkspaceTableParameters struct {
 	// Optional. One of "Analytics", "Basic". A new resource defaults to "Analytics".
-	Plan *string `json:"plan,omitempty"`
+	Plan *string `json:"plan,omitzero"`
 	// Optional.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 	// Optional.
-	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitempty"`
+	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
 type LogAnalyticsWorkspaceTableInitParameters struct {
-	Plan                 *string  `json:"plan,omitempty"`
-	RetentionInDays      *float64 `json:"retentionInDays,omitempty"`
-	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitempty"`
+	Plan                 *string  `json:"plan,omitzero"`
+	RetentionInDays      *float64 `json:"retentionInDays,omitzero"`
+	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitzero"`
 }
 
 type LogAnalyticsWorkspaceTableObservation struct {
-	ID                   *string  `json:"id,omitempty"`
-	Plan                 *string  `json:"plan,omitempty"`
-	RetentionInDays      *float64 `json:"retentionInDays,omitempty"`
-	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitempty"`
-	WorkspaceID          *string  `json:"workspaceId,omitempty"`
+	ID                   *string  `json:"id,omitzero"`
+	Plan                 *string  `json:"plan,omitzero"`
+	RetentionInDays      *float64 `json:"retentionInDays,omitzero"`
+	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitzero"`
+	WorkspaceID          *string  `json:"workspaceId,omitzero"`
+}
+
+func (o *LogAnalyticsWorkspaceTable) DeepCopy() *LogAnalyticsWorkspaceTable {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsWorkspaceTable) DeepCopyInto(out *LogAnalyticsWorkspaceTable) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsWorkspaceTable) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsWorkspaceTableList) DeepCopy() *LogAnalyticsWorkspaceTableList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsWorkspaceTableList) DeepCopyInto(out *LogAnalyticsWorkspaceTableList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsWorkspaceTableList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsWorkspaceTableList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

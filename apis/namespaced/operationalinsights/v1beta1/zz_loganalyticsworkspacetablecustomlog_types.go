@@ -3,117 +3,124 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsWorkspaceTableCustomLog manages what azurerm calls azurerm_log_analytics_workspace_table_custom_log. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_workspace_table_custom_log.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsWorkspaceTableCustomLog struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsWorkspaceTableCustomLogSpec   `json:"spec"`
-	Status LogAnalyticsWorkspaceTableCustomLogStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsWorkspaceTableCustomLogParameters, LogAnalyticsWorkspaceTableCustomLogInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsWorkspaceTableCustomLogObservation]                                                    `json:"status,omitzero"`
 }
 
-// LogAnalyticsWorkspaceTableCustomLogList is a list of LogAnalyticsWorkspaceTableCustomLog.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsWorkspaceTableCustomLogList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsWorkspaceTableCustomLog_Kind           = "LogAnalyticsWorkspaceTableCustomLog"
+	LogAnalyticsWorkspaceTableCustomLog_GroupKind      = LogAnalyticsWorkspaceTableCustomLog_Kind + "." + CRDGroup
+	LogAnalyticsWorkspaceTableCustomLog_KindAPIVersion = LogAnalyticsWorkspaceTableCustomLog_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsWorkspaceTableCustomLog `json:"items"`
-}
+var LogAnalyticsWorkspaceTableCustomLog_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsWorkspaceTableCustomLog_Kind)
 
-// LogAnalyticsWorkspaceTableCustomLogSpec is the wanted state.
-type LogAnalyticsWorkspaceTableCustomLogSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsWorkspaceTableCustomLogParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsWorkspaceTableCustomLogInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsWorkspaceTableCustomLogStatus is the observed state.
-type LogAnalyticsWorkspaceTableCustomLogStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsWorkspaceTableCustomLogObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsWorkspaceTableCustomLogList                  managed.List[LogAnalyticsWorkspaceTableCustomLog]
+	LogAnalyticsWorkspaceTableCustomLogSpec                  = namespaced.Spec[LogAnalyticsWorkspaceTableCustomLogParameters, LogAnalyticsWorkspaceTableCustomLogInitParameters]
+	LogAnalyticsWorkspaceTableCustomLogStatus                = managed.Status[LogAnalyticsWorkspaceTableCustomLogObservation]
+	LogAnalyticsWorkspaceTableCustomLogInitParameters_Column = LogAnalyticsWorkspaceTableCustomLogParameters_Column
+)
 
 type LogAnalyticsWorkspaceTableCustomLogParameters struct {
 	// Required.
-	Column []LogAnalyticsWorkspaceTableCustomLog_ColumnParameters `json:"column,omitempty"`
+	Column []LogAnalyticsWorkspaceTableCustomLogParameters_Column `json:"column,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. One of "Analytics", "Basic". A new resource defaults to "Analytics".
-	Plan *string `json:"plan,omitempty"`
+	Plan *string `json:"plan,omitzero"`
 	// Optional.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 	// Optional.
-	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitempty"`
+	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableCustomLog_ColumnParameters struct {
+type LogAnalyticsWorkspaceTableCustomLogParameters_Column struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "boolean", "dateTime", "dynamic", "guid", "int", "long", "real", "string".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type LogAnalyticsWorkspaceTableCustomLogInitParameters struct {
-	Column               []LogAnalyticsWorkspaceTableCustomLog_ColumnInitParameters `json:"column,omitempty"`
-	Description          *string                                                    `json:"description,omitempty"`
-	DisplayName          *string                                                    `json:"displayName,omitempty"`
-	Plan                 *string                                                    `json:"plan,omitempty"`
-	RetentionInDays      *float64                                                   `json:"retentionInDays,omitempty"`
-	TotalRetentionInDays *float64                                                   `json:"totalRetentionInDays,omitempty"`
-}
-
-type LogAnalyticsWorkspaceTableCustomLog_ColumnInitParameters struct {
-	Description *string `json:"description,omitempty"`
-	DisplayName *string `json:"displayName,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	Type        *string `json:"type,omitempty"`
+	Column               []LogAnalyticsWorkspaceTableCustomLogInitParameters_Column `json:"column,omitzero"`
+	Description          *string                                                    `json:"description,omitzero"`
+	DisplayName          *string                                                    `json:"displayName,omitzero"`
+	Plan                 *string                                                    `json:"plan,omitzero"`
+	RetentionInDays      *float64                                                   `json:"retentionInDays,omitzero"`
+	TotalRetentionInDays *float64                                                   `json:"totalRetentionInDays,omitzero"`
 }
 
 type LogAnalyticsWorkspaceTableCustomLogObservation struct {
-	Column               []LogAnalyticsWorkspaceTableCustomLog_ColumnObservation         `json:"column,omitempty"`
-	Description          *string                                                         `json:"description,omitempty"`
-	DisplayName          *string                                                         `json:"displayName,omitempty"`
-	ID                   *string                                                         `json:"id,omitempty"`
-	Plan                 *string                                                         `json:"plan,omitempty"`
-	RetentionInDays      *float64                                                        `json:"retentionInDays,omitempty"`
-	Solutions            []*string                                                       `json:"solutions,omitempty"`
-	StandardColumn       []LogAnalyticsWorkspaceTableCustomLog_StandardColumnObservation `json:"standardColumn,omitempty"`
-	TotalRetentionInDays *float64                                                        `json:"totalRetentionInDays,omitempty"`
-	WorkspaceID          *string                                                         `json:"workspaceId,omitempty"`
+	Column               []LogAnalyticsWorkspaceTableCustomLogObservation_Column         `json:"column,omitzero"`
+	Description          *string                                                         `json:"description,omitzero"`
+	DisplayName          *string                                                         `json:"displayName,omitzero"`
+	ID                   *string                                                         `json:"id,omitzero"`
+	Plan                 *string                                                         `json:"plan,omitzero"`
+	RetentionInDays      *float64                                                        `json:"retentionInDays,omitzero"`
+	Solutions            []string                                                        `json:"solutions,omitzero"`
+	StandardColumn       []LogAnalyticsWorkspaceTableCustomLogObservation_StandardColumn `json:"standardColumn,omitzero"`
+	TotalRetentionInDays *float64                                                        `json:"totalRetentionInDays,omitzero"`
+	WorkspaceID          *string                                                         `json:"workspaceId,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableCustomLog_ColumnObservation struct {
-	Description *string `json:"description,omitempty"`
-	DisplayName *string `json:"displayName,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	Type        *string `json:"type,omitempty"`
+type LogAnalyticsWorkspaceTableCustomLogObservation_Column struct {
+	Description *string `json:"description,omitzero"`
+	DisplayName *string `json:"displayName,omitzero"`
+	Name        *string `json:"name,omitzero"`
+	Type        *string `json:"type,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableCustomLog_StandardColumnObservation struct {
-	Description *string `json:"description,omitempty"`
-	DisplayName *string `json:"displayName,omitempty"`
-	Name        *string `json:"name,omitempty"`
-	Type        *string `json:"type,omitempty"`
+type LogAnalyticsWorkspaceTableCustomLogObservation_StandardColumn struct {
+	Description *string `json:"description,omitzero"`
+	DisplayName *string `json:"displayName,omitzero"`
+	Name        *string `json:"name,omitzero"`
+	Type        *string `json:"type,omitzero"`
+}
+
+func (o *LogAnalyticsWorkspaceTableCustomLog) DeepCopy() *LogAnalyticsWorkspaceTableCustomLog {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsWorkspaceTableCustomLog) DeepCopyInto(out *LogAnalyticsWorkspaceTableCustomLog) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsWorkspaceTableCustomLog) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsWorkspaceTableCustomLogList) DeepCopy() *LogAnalyticsWorkspaceTableCustomLogList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsWorkspaceTableCustomLogList) DeepCopyInto(out *LogAnalyticsWorkspaceTableCustomLogList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsWorkspaceTableCustomLogList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsWorkspaceTableCustomLogList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,128 +3,133 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // LogAnalyticsWorkspaceTableMicrosoft manages what azurerm calls azurerm_log_analytics_workspace_table_microsoft. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_workspace_table_microsoft.html.markdown
-//
-// +kubebuilder:object:root=true
 type LogAnalyticsWorkspaceTableMicrosoft struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   LogAnalyticsWorkspaceTableMicrosoftSpec   `json:"spec"`
-	Status LogAnalyticsWorkspaceTableMicrosoftStatus `json:"status,omitzero"`
+	namespaced.Spec[LogAnalyticsWorkspaceTableMicrosoftParameters, LogAnalyticsWorkspaceTableMicrosoftInitParameters] `json:"spec"`
+	managed.Status[LogAnalyticsWorkspaceTableMicrosoftObservation]                                                    `json:"status,omitzero"`
 }
 
-// LogAnalyticsWorkspaceTableMicrosoftList is a list of LogAnalyticsWorkspaceTableMicrosoft.
-//
-// +kubebuilder:object:root=true
-type LogAnalyticsWorkspaceTableMicrosoftList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	LogAnalyticsWorkspaceTableMicrosoft_Kind           = "LogAnalyticsWorkspaceTableMicrosoft"
+	LogAnalyticsWorkspaceTableMicrosoft_GroupKind      = LogAnalyticsWorkspaceTableMicrosoft_Kind + "." + CRDGroup
+	LogAnalyticsWorkspaceTableMicrosoft_KindAPIVersion = LogAnalyticsWorkspaceTableMicrosoft_GroupKind + "/" + CRDVersion
+)
 
-	Items []LogAnalyticsWorkspaceTableMicrosoft `json:"items"`
-}
+var LogAnalyticsWorkspaceTableMicrosoft_GroupVersionKind = CRDGroupVersion.WithKind(LogAnalyticsWorkspaceTableMicrosoft_Kind)
 
-// LogAnalyticsWorkspaceTableMicrosoftSpec is the wanted state.
-type LogAnalyticsWorkspaceTableMicrosoftSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  LogAnalyticsWorkspaceTableMicrosoftParameters     `json:"forProvider"`
-	InitProvider LogAnalyticsWorkspaceTableMicrosoftInitParameters `json:"initProvider,omitzero"`
-}
-
-// LogAnalyticsWorkspaceTableMicrosoftStatus is the observed state.
-type LogAnalyticsWorkspaceTableMicrosoftStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider LogAnalyticsWorkspaceTableMicrosoftObservation `json:"atProvider,omitzero"`
-}
+type (
+	LogAnalyticsWorkspaceTableMicrosoftList                  managed.List[LogAnalyticsWorkspaceTableMicrosoft]
+	LogAnalyticsWorkspaceTableMicrosoftSpec                  = namespaced.Spec[LogAnalyticsWorkspaceTableMicrosoftParameters, LogAnalyticsWorkspaceTableMicrosoftInitParameters]
+	LogAnalyticsWorkspaceTableMicrosoftStatus                = managed.Status[LogAnalyticsWorkspaceTableMicrosoftObservation]
+	LogAnalyticsWorkspaceTableMicrosoftInitParameters_Column = LogAnalyticsWorkspaceTableMicrosoftParameters_Column
+)
 
 type LogAnalyticsWorkspaceTableMicrosoftParameters struct {
 	// Optional.
-	Column []LogAnalyticsWorkspaceTableMicrosoft_ColumnParameters `json:"column,omitempty"`
+	Column []LogAnalyticsWorkspaceTableMicrosoftParameters_Column `json:"column,omitzero"`
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional.
-	Labels []*string `json:"labels,omitempty"`
+	Labels []string `json:"labels,omitzero"`
 	// Optional.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 	// Optional.
-	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitempty"`
+	TotalRetentionInDays *float64 `json:"totalRetentionInDays,omitzero"`
 	// Required. A reference takes the ID of a Workspace in provider-azure-operationalinsights. Can't change once the resource exists.
-	WorkspaceID         *string                        `json:"workspaceId,omitempty"`
-	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitempty"`
-	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitempty"`
+	WorkspaceID         *string                        `json:"workspaceId,omitzero"`
+	WorkspaceIDRef      *reference.NamespacedReference `json:"workspaceIdRef,omitzero"`
+	WorkspaceIDSelector *reference.NamespacedSelector  `json:"workspaceIdSelector,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableMicrosoft_ColumnParameters struct {
+type LogAnalyticsWorkspaceTableMicrosoftParameters_Column struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Optional. A new resource defaults to true.
-	DisplayByDefault *bool `json:"displayByDefault,omitempty"`
+	DisplayByDefault *bool `json:"displayByDefault,omitzero"`
 	// Optional.
-	DisplayName *string `json:"displayName,omitempty"`
+	DisplayName *string `json:"displayName,omitzero"`
 	// Optional. A new resource defaults to false.
-	Hidden *bool `json:"hidden,omitempty"`
+	Hidden *bool `json:"hidden,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. One of "boolean", "dateTime", "dynamic", "guid", "int", "long", "real", "string".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type LogAnalyticsWorkspaceTableMicrosoftInitParameters struct {
-	Column               []LogAnalyticsWorkspaceTableMicrosoft_ColumnInitParameters `json:"column,omitempty"`
-	Description          *string                                                    `json:"description,omitempty"`
-	DisplayName          *string                                                    `json:"displayName,omitempty"`
-	Labels               []*string                                                  `json:"labels,omitempty"`
-	RetentionInDays      *float64                                                   `json:"retentionInDays,omitempty"`
-	TotalRetentionInDays *float64                                                   `json:"totalRetentionInDays,omitempty"`
-}
-
-type LogAnalyticsWorkspaceTableMicrosoft_ColumnInitParameters struct {
-	Description      *string `json:"description,omitempty"`
-	DisplayByDefault *bool   `json:"displayByDefault,omitempty"`
-	DisplayName      *string `json:"displayName,omitempty"`
-	Hidden           *bool   `json:"hidden,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	Type             *string `json:"type,omitempty"`
+	Column               []LogAnalyticsWorkspaceTableMicrosoftInitParameters_Column `json:"column,omitzero"`
+	Description          *string                                                    `json:"description,omitzero"`
+	DisplayName          *string                                                    `json:"displayName,omitzero"`
+	Labels               []string                                                   `json:"labels,omitzero"`
+	RetentionInDays      *float64                                                   `json:"retentionInDays,omitzero"`
+	TotalRetentionInDays *float64                                                   `json:"totalRetentionInDays,omitzero"`
 }
 
 type LogAnalyticsWorkspaceTableMicrosoftObservation struct {
-	Column               []LogAnalyticsWorkspaceTableMicrosoft_ColumnObservation         `json:"column,omitempty"`
-	Description          *string                                                         `json:"description,omitempty"`
-	DisplayName          *string                                                         `json:"displayName,omitempty"`
-	ID                   *string                                                         `json:"id,omitempty"`
-	Labels               []*string                                                       `json:"labels,omitempty"`
-	RetentionInDays      *float64                                                        `json:"retentionInDays,omitempty"`
-	Solutions            []*string                                                       `json:"solutions,omitempty"`
-	StandardColumn       []LogAnalyticsWorkspaceTableMicrosoft_StandardColumnObservation `json:"standardColumn,omitempty"`
-	TotalRetentionInDays *float64                                                        `json:"totalRetentionInDays,omitempty"`
-	WorkspaceID          *string                                                         `json:"workspaceId,omitempty"`
+	Column               []LogAnalyticsWorkspaceTableMicrosoftObservation_Column         `json:"column,omitzero"`
+	Description          *string                                                         `json:"description,omitzero"`
+	DisplayName          *string                                                         `json:"displayName,omitzero"`
+	ID                   *string                                                         `json:"id,omitzero"`
+	Labels               []string                                                        `json:"labels,omitzero"`
+	RetentionInDays      *float64                                                        `json:"retentionInDays,omitzero"`
+	Solutions            []string                                                        `json:"solutions,omitzero"`
+	StandardColumn       []LogAnalyticsWorkspaceTableMicrosoftObservation_StandardColumn `json:"standardColumn,omitzero"`
+	TotalRetentionInDays *float64                                                        `json:"totalRetentionInDays,omitzero"`
+	WorkspaceID          *string                                                         `json:"workspaceId,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableMicrosoft_ColumnObservation struct {
-	Description      *string `json:"description,omitempty"`
-	DisplayByDefault *bool   `json:"displayByDefault,omitempty"`
-	DisplayName      *string `json:"displayName,omitempty"`
-	Hidden           *bool   `json:"hidden,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	Type             *string `json:"type,omitempty"`
+type LogAnalyticsWorkspaceTableMicrosoftObservation_Column struct {
+	Description      *string `json:"description,omitzero"`
+	DisplayByDefault *bool   `json:"displayByDefault,omitzero"`
+	DisplayName      *string `json:"displayName,omitzero"`
+	Hidden           *bool   `json:"hidden,omitzero"`
+	Name             *string `json:"name,omitzero"`
+	Type             *string `json:"type,omitzero"`
 }
 
-type LogAnalyticsWorkspaceTableMicrosoft_StandardColumnObservation struct {
-	Description      *string `json:"description,omitempty"`
-	DisplayByDefault *bool   `json:"displayByDefault,omitempty"`
-	DisplayName      *string `json:"displayName,omitempty"`
-	Hidden           *bool   `json:"hidden,omitempty"`
-	Name             *string `json:"name,omitempty"`
-	Type             *string `json:"type,omitempty"`
-	TypeHint         *string `json:"typeHint,omitempty"`
+type LogAnalyticsWorkspaceTableMicrosoftObservation_StandardColumn struct {
+	Description      *string `json:"description,omitzero"`
+	DisplayByDefault *bool   `json:"displayByDefault,omitzero"`
+	DisplayName      *string `json:"displayName,omitzero"`
+	Hidden           *bool   `json:"hidden,omitzero"`
+	Name             *string `json:"name,omitzero"`
+	Type             *string `json:"type,omitzero"`
+	TypeHint         *string `json:"typeHint,omitzero"`
+}
+
+func (o *LogAnalyticsWorkspaceTableMicrosoft) DeepCopy() *LogAnalyticsWorkspaceTableMicrosoft {
+	return managed.DeepCopy(o)
+}
+func (o *LogAnalyticsWorkspaceTableMicrosoft) DeepCopyInto(out *LogAnalyticsWorkspaceTableMicrosoft) {
+	*out = *o.DeepCopy()
+}
+func (o *LogAnalyticsWorkspaceTableMicrosoft) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *LogAnalyticsWorkspaceTableMicrosoftList) DeepCopy() *LogAnalyticsWorkspaceTableMicrosoftList {
+	return managed.DeepCopy(l)
+}
+func (l *LogAnalyticsWorkspaceTableMicrosoftList) DeepCopyInto(out *LogAnalyticsWorkspaceTableMicrosoftList) {
+	*out = *l.DeepCopy()
+}
+func (l *LogAnalyticsWorkspaceTableMicrosoftList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *LogAnalyticsWorkspaceTableMicrosoftList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,155 +3,154 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Workspace manages what azurerm calls azurerm_log_analytics_workspace. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/log_analytics_workspace.html.markdown
-//
-// +kubebuilder:object:root=true
 type Workspace struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   WorkspaceSpec   `json:"spec"`
-	Status WorkspaceStatus `json:"status,omitzero"`
+	namespaced.Spec[WorkspaceParameters, WorkspaceInitParameters] `json:"spec"`
+	managed.Status[WorkspaceObservation]                          `json:"status,omitzero"`
 }
 
-// WorkspaceList is a list of Workspace.
-//
-// +kubebuilder:object:root=true
-type WorkspaceList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Workspace_Kind           = "Workspace"
+	Workspace_GroupKind      = Workspace_Kind + "." + CRDGroup
+	Workspace_KindAPIVersion = Workspace_GroupKind + "/" + CRDVersion
+)
 
-	Items []Workspace `json:"items"`
-}
+var Workspace_GroupVersionKind = CRDGroupVersion.WithKind(Workspace_Kind)
 
-// WorkspaceSpec is the wanted state.
-type WorkspaceSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  WorkspaceParameters     `json:"forProvider"`
-	InitProvider WorkspaceInitParameters `json:"initProvider,omitzero"`
-}
-
-// WorkspaceStatus is the observed state.
-type WorkspaceStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider WorkspaceObservation `json:"atProvider,omitzero"`
-}
+type (
+	WorkspaceList                    managed.List[Workspace]
+	WorkspaceSpec                    = namespaced.Spec[WorkspaceParameters, WorkspaceInitParameters]
+	WorkspaceStatus                  = managed.Status[WorkspaceObservation]
+	WorkspaceInitParameters_Identity = WorkspaceParameters_Identity
+)
 
 type WorkspaceParameters struct {
 	// Optional. A new resource defaults to true.
-	AllowResourceOnlyPermissions *bool `json:"allowResourceOnlyPermissions,omitempty"`
+	AllowResourceOnlyPermissions *bool `json:"allowResourceOnlyPermissions,omitzero"`
 	// Optional.
-	CmkForQueryForced *bool `json:"cmkForQueryForced,omitempty"`
+	CmkForQueryForced *bool `json:"cmkForQueryForced,omitzero"`
 	// Optional. A new resource defaults to -1.
-	DailyQuotaGb *float64 `json:"dailyQuotaGb,omitempty"`
+	DailyQuotaGb *float64 `json:"dailyQuotaGb,omitzero"`
 	// Optional. A reference takes the ID of a MonitorDataCollectionRule in provider-azure-insights.
-	DataCollectionRuleID         *string                        `json:"dataCollectionRuleId,omitempty"`
-	DataCollectionRuleIDRef      *reference.NamespacedReference `json:"dataCollectionRuleIdRef,omitempty"`
-	DataCollectionRuleIDSelector *reference.NamespacedSelector  `json:"dataCollectionRuleIdSelector,omitempty"`
+	DataCollectionRuleID         *string                        `json:"dataCollectionRuleId,omitzero"`
+	DataCollectionRuleIDRef      *reference.NamespacedReference `json:"dataCollectionRuleIdRef,omitzero"`
+	DataCollectionRuleIDSelector *reference.NamespacedSelector  `json:"dataCollectionRuleIdSelector,omitzero"`
 	// Optional.
-	Identity *Workspace_IdentityParameters `json:"identity,omitempty"`
+	Identity *WorkspaceParameters_Identity `json:"identity,omitzero"`
 	// Optional.
-	ImmediateDataPurgeOn30DaysEnabled *bool `json:"immediateDataPurgeOn30DaysEnabled,omitempty"`
+	ImmediateDataPurgeOn30DaysEnabled *bool `json:"immediateDataPurgeOn30DaysEnabled,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "SecuredByPerimeter". A new resource defaults to "Enabled".
-	InternetIngestionAccessType *string `json:"internetIngestionAccessType,omitempty"`
+	InternetIngestionAccessType *string `json:"internetIngestionAccessType,omitzero"`
 	// Deprecated: use internetIngestionAccessType.
-	InternetIngestionEnabled *bool `json:"internetIngestionEnabled,omitempty"`
+	InternetIngestionEnabled *bool `json:"internetIngestionEnabled,omitzero"`
 	// Optional. One of "Disabled", "Enabled", "SecuredByPerimeter". A new resource defaults to "Enabled".
-	InternetQueryAccessType *string `json:"internetQueryAccessType,omitempty"`
+	InternetQueryAccessType *string `json:"internetQueryAccessType,omitzero"`
 	// Deprecated: use internetQueryAccessType.
-	InternetQueryEnabled *bool `json:"internetQueryEnabled,omitempty"`
+	InternetQueryEnabled *bool `json:"internetQueryEnabled,omitzero"`
 	// Deprecated: use localAuthenticationEnabled.
-	LocalAuthenticationDisabled *bool `json:"localAuthenticationDisabled,omitempty"`
+	LocalAuthenticationDisabled *bool `json:"localAuthenticationDisabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	LocalAuthenticationEnabled *bool `json:"localAuthenticationEnabled,omitempty"`
+	LocalAuthenticationEnabled *bool `json:"localAuthenticationEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional.
-	ReservationCapacityInGbPerDay *float64 `json:"reservationCapacityInGbPerDay,omitempty"`
+	ReservationCapacityInGbPerDay *float64 `json:"reservationCapacityInGbPerDay,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	RetentionInDays *float64 `json:"retentionInDays,omitempty"`
+	RetentionInDays *float64 `json:"retentionInDays,omitzero"`
 	// Optional. One of "CapacityReservation", "LACluster", "PerGB2018", "PerNode", "Premium", "Standalone", "Standard", "Unlimited". If unset, Azure chooses.
-	Sku *string `json:"sku,omitempty"`
+	Sku *string `json:"sku,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Workspace_IdentityParameters struct {
+type WorkspaceParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type WorkspaceInitParameters struct {
-	AllowResourceOnlyPermissions      *bool                             `json:"allowResourceOnlyPermissions,omitempty"`
-	CmkForQueryForced                 *bool                             `json:"cmkForQueryForced,omitempty"`
-	DailyQuotaGb                      *float64                          `json:"dailyQuotaGb,omitempty"`
-	DataCollectionRuleID              *string                           `json:"dataCollectionRuleId,omitempty"`
-	DataCollectionRuleIDRef           *reference.NamespacedReference    `json:"dataCollectionRuleIdRef,omitempty"`
-	DataCollectionRuleIDSelector      *reference.NamespacedSelector     `json:"dataCollectionRuleIdSelector,omitempty"`
-	Identity                          *Workspace_IdentityInitParameters `json:"identity,omitempty"`
-	ImmediateDataPurgeOn30DaysEnabled *bool                             `json:"immediateDataPurgeOn30DaysEnabled,omitempty"`
-	InternetIngestionAccessType       *string                           `json:"internetIngestionAccessType,omitempty"`
-	InternetIngestionEnabled          *bool                             `json:"internetIngestionEnabled,omitempty"`
-	InternetQueryAccessType           *string                           `json:"internetQueryAccessType,omitempty"`
-	InternetQueryEnabled              *bool                             `json:"internetQueryEnabled,omitempty"`
-	LocalAuthenticationDisabled       *bool                             `json:"localAuthenticationDisabled,omitempty"`
-	LocalAuthenticationEnabled        *bool                             `json:"localAuthenticationEnabled,omitempty"`
-	Location                          *string                           `json:"location,omitempty"`
-	ReservationCapacityInGbPerDay     *float64                          `json:"reservationCapacityInGbPerDay,omitempty"`
-	RetentionInDays                   *float64                          `json:"retentionInDays,omitempty"`
-	Sku                               *string                           `json:"sku,omitempty"`
-	Tags                              map[string]*string                `json:"tags,omitempty"`
-}
-
-type Workspace_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
+	AllowResourceOnlyPermissions      *bool                             `json:"allowResourceOnlyPermissions,omitzero"`
+	CmkForQueryForced                 *bool                             `json:"cmkForQueryForced,omitzero"`
+	DailyQuotaGb                      *float64                          `json:"dailyQuotaGb,omitzero"`
+	DataCollectionRuleID              *string                           `json:"dataCollectionRuleId,omitzero"`
+	DataCollectionRuleIDRef           *reference.NamespacedReference    `json:"dataCollectionRuleIdRef,omitzero"`
+	DataCollectionRuleIDSelector      *reference.NamespacedSelector     `json:"dataCollectionRuleIdSelector,omitzero"`
+	Identity                          *WorkspaceInitParameters_Identity `json:"identity,omitzero"`
+	ImmediateDataPurgeOn30DaysEnabled *bool                             `json:"immediateDataPurgeOn30DaysEnabled,omitzero"`
+	InternetIngestionAccessType       *string                           `json:"internetIngestionAccessType,omitzero"`
+	// Deprecated: use internetIngestionAccessType.
+	InternetIngestionEnabled *bool   `json:"internetIngestionEnabled,omitzero"`
+	InternetQueryAccessType  *string `json:"internetQueryAccessType,omitzero"`
+	// Deprecated: use internetQueryAccessType.
+	InternetQueryEnabled *bool `json:"internetQueryEnabled,omitzero"`
+	// Deprecated: use localAuthenticationEnabled.
+	LocalAuthenticationDisabled   *bool             `json:"localAuthenticationDisabled,omitzero"`
+	LocalAuthenticationEnabled    *bool             `json:"localAuthenticationEnabled,omitzero"`
+	Location                      *string           `json:"location,omitzero"`
+	ReservationCapacityInGbPerDay *float64          `json:"reservationCapacityInGbPerDay,omitzero"`
+	RetentionInDays               *float64          `json:"retentionInDays,omitzero"`
+	Sku                           *string           `json:"sku,omitzero"`
+	Tags                          map[string]string `json:"tags,omitzero"`
 }
 
 type WorkspaceObservation struct {
-	AllowResourceOnlyPermissions      *bool                          `json:"allowResourceOnlyPermissions,omitempty"`
-	CmkForQueryForced                 *bool                          `json:"cmkForQueryForced,omitempty"`
-	DailyQuotaGb                      *float64                       `json:"dailyQuotaGb,omitempty"`
-	DataCollectionRuleID              *string                        `json:"dataCollectionRuleId,omitempty"`
-	ID                                *string                        `json:"id,omitempty"`
-	Identity                          *Workspace_IdentityObservation `json:"identity,omitempty"`
-	ImmediateDataPurgeOn30DaysEnabled *bool                          `json:"immediateDataPurgeOn30DaysEnabled,omitempty"`
-	InternetIngestionAccessType       *string                        `json:"internetIngestionAccessType,omitempty"`
-	InternetIngestionEnabled          *bool                          `json:"internetIngestionEnabled,omitempty"`
-	InternetQueryAccessType           *string                        `json:"internetQueryAccessType,omitempty"`
-	InternetQueryEnabled              *bool                          `json:"internetQueryEnabled,omitempty"`
-	LocalAuthenticationDisabled       *bool                          `json:"localAuthenticationDisabled,omitempty"`
-	LocalAuthenticationEnabled        *bool                          `json:"localAuthenticationEnabled,omitempty"`
-	Location                          *string                        `json:"location,omitempty"`
-	ReservationCapacityInGbPerDay     *float64                       `json:"reservationCapacityInGbPerDay,omitempty"`
-	ResourceGroupName                 *string                        `json:"resourceGroupName,omitempty"`
-	RetentionInDays                   *float64                       `json:"retentionInDays,omitempty"`
-	Sku                               *string                        `json:"sku,omitempty"`
-	Tags                              map[string]*string             `json:"tags,omitempty"`
-	WorkspaceID                       *string                        `json:"workspaceId,omitempty"`
+	AllowResourceOnlyPermissions      *bool                          `json:"allowResourceOnlyPermissions,omitzero"`
+	CmkForQueryForced                 *bool                          `json:"cmkForQueryForced,omitzero"`
+	DailyQuotaGb                      *float64                       `json:"dailyQuotaGb,omitzero"`
+	DataCollectionRuleID              *string                        `json:"dataCollectionRuleId,omitzero"`
+	ID                                *string                        `json:"id,omitzero"`
+	Identity                          *WorkspaceObservation_Identity `json:"identity,omitzero"`
+	ImmediateDataPurgeOn30DaysEnabled *bool                          `json:"immediateDataPurgeOn30DaysEnabled,omitzero"`
+	InternetIngestionAccessType       *string                        `json:"internetIngestionAccessType,omitzero"`
+	// Deprecated: use internetIngestionAccessType.
+	InternetIngestionEnabled *bool   `json:"internetIngestionEnabled,omitzero"`
+	InternetQueryAccessType  *string `json:"internetQueryAccessType,omitzero"`
+	// Deprecated: use internetQueryAccessType.
+	InternetQueryEnabled *bool `json:"internetQueryEnabled,omitzero"`
+	// Deprecated: use localAuthenticationEnabled.
+	LocalAuthenticationDisabled   *bool             `json:"localAuthenticationDisabled,omitzero"`
+	LocalAuthenticationEnabled    *bool             `json:"localAuthenticationEnabled,omitzero"`
+	Location                      *string           `json:"location,omitzero"`
+	ReservationCapacityInGbPerDay *float64          `json:"reservationCapacityInGbPerDay,omitzero"`
+	ResourceGroupName             *string           `json:"resourceGroupName,omitzero"`
+	RetentionInDays               *float64          `json:"retentionInDays,omitzero"`
+	Sku                           *string           `json:"sku,omitzero"`
+	Tags                          map[string]string `json:"tags,omitzero"`
+	WorkspaceID                   *string           `json:"workspaceId,omitzero"`
 }
 
-type Workspace_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type WorkspaceObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
+
+func (o *Workspace) DeepCopy() *Workspace                { return managed.DeepCopy(o) }
+func (o *Workspace) DeepCopyInto(out *Workspace)         { *out = *o.DeepCopy() }
+func (o *Workspace) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *WorkspaceList) DeepCopy() *WorkspaceList        { return managed.DeepCopy(l) }
+func (l *WorkspaceList) DeepCopyInto(out *WorkspaceList) { *out = *l.DeepCopy() }
+func (l *WorkspaceList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *WorkspaceList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

@@ -3,868 +3,727 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Account manages what azurerm calls azurerm_storage_account. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account.html.markdown
-//
-// +kubebuilder:object:root=true
 type Account struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountSpec   `json:"spec"`
-	Status AccountStatus `json:"status,omitzero"`
+	namespaced.Spec[AccountParameters, AccountInitParameters] `json:"spec"`
+	managed.Status[AccountObservation]                        `json:"status,omitzero"`
 }
 
-// AccountList is a list of Account.
-//
-// +kubebuilder:object:root=true
-type AccountList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Account_Kind           = "Account"
+	Account_GroupKind      = Account_Kind + "." + CRDGroup
+	Account_KindAPIVersion = Account_GroupKind + "/" + CRDVersion
+)
 
-	Items []Account `json:"items"`
-}
+var Account_GroupVersionKind = CRDGroupVersion.WithKind(Account_Kind)
 
-// AccountSpec is the wanted state.
-type AccountSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountParameters     `json:"forProvider"`
-	InitProvider AccountInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountStatus is the observed state.
-type AccountStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountList                                                         managed.List[Account]
+	AccountSpec                                                         = namespaced.Spec[AccountParameters, AccountInitParameters]
+	AccountStatus                                                       = managed.Status[AccountObservation]
+	AccountInitParameters_AzureFilesAuthentication                      = AccountParameters_AzureFilesAuthentication
+	AccountInitParameters_AzureFilesAuthentication_ActiveDirectory      = AccountParameters_AzureFilesAuthentication_ActiveDirectory
+	AccountInitParameters_BlobProperties                                = AccountParameters_BlobProperties
+	AccountInitParameters_BlobProperties_ContainerDeleteRetentionPolicy = AccountParameters_BlobProperties_ContainerDeleteRetentionPolicy
+	AccountInitParameters_BlobProperties_CorsRule                       = AccountParameters_BlobProperties_CorsRule
+	AccountInitParameters_BlobProperties_DeleteRetentionPolicy          = AccountParameters_BlobProperties_DeleteRetentionPolicy
+	AccountInitParameters_BlobProperties_RestorePolicy                  = AccountParameters_BlobProperties_RestorePolicy
+	AccountInitParameters_CustomDomain                                  = AccountParameters_CustomDomain
+	AccountInitParameters_CustomerManagedKey                            = AccountParameters_CustomerManagedKey
+	AccountInitParameters_Identity                                      = AccountParameters_Identity
+	AccountInitParameters_ImmutabilityPolicy                            = AccountParameters_ImmutabilityPolicy
+	AccountInitParameters_NetworkRules                                  = AccountParameters_NetworkRules
+	AccountInitParameters_NetworkRules_PrivateLinkAccess                = AccountParameters_NetworkRules_PrivateLinkAccess
+	AccountInitParameters_QueueProperties                               = AccountParameters_QueueProperties
+	AccountInitParameters_QueueProperties_CorsRule                      = AccountParameters_QueueProperties_CorsRule
+	AccountInitParameters_QueueProperties_HourMetrics                   = AccountParameters_QueueProperties_HourMetrics
+	AccountInitParameters_QueueProperties_Logging                       = AccountParameters_QueueProperties_Logging
+	AccountInitParameters_QueueProperties_MinuteMetrics                 = AccountParameters_QueueProperties_MinuteMetrics
+	AccountInitParameters_Routing                                       = AccountParameters_Routing
+	AccountInitParameters_SasPolicy                                     = AccountParameters_SasPolicy
+	AccountInitParameters_ShareProperties                               = AccountParameters_ShareProperties
+	AccountInitParameters_ShareProperties_CorsRule                      = AccountParameters_ShareProperties_CorsRule
+	AccountInitParameters_ShareProperties_RetentionPolicy               = AccountParameters_ShareProperties_RetentionPolicy
+	AccountInitParameters_ShareProperties_SMB                           = AccountParameters_ShareProperties_SMB
+	AccountInitParameters_StaticWebsite                                 = AccountParameters_StaticWebsite
+)
 
 type AccountParameters struct {
 	// Optional. One of "Cold", "Cool", "Hot", "Premium", "Smart". If unset, Azure chooses.
-	AccessTier *string `json:"accessTier,omitempty"`
+	AccessTier *string `json:"accessTier,omitzero"`
 	// Optional. One of "BlobStorage", "BlockBlobStorage", "FileStorage", "Storage", "StorageV2". A new resource defaults to "StorageV2".
-	AccountKind *string `json:"accountKind,omitempty"`
+	AccountKind *string `json:"accountKind,omitzero"`
 	// Required. One of "GRS", "GZRS", "LRS", "RAGRS", "RAGZRS", "ZRS".
-	AccountReplicationType *string `json:"accountReplicationType,omitempty"`
+	AccountReplicationType *string `json:"accountReplicationType,omitzero"`
 	// Required. One of "Premium", "Standard". Can't change once the resource exists.
-	AccountTier *string `json:"accountTier,omitempty"`
+	AccountTier *string `json:"accountTier,omitzero"`
 	// Optional. A new resource defaults to false.
-	AllowNestedItemsToBePublic *bool `json:"allowNestedItemsToBePublic,omitempty"`
+	AllowNestedItemsToBePublic *bool `json:"allowNestedItemsToBePublic,omitzero"`
 	// Optional. One of "AAD", "All", "PrivateLink".
-	AllowedCopyScope *string `json:"allowedCopyScope,omitempty"`
+	AllowedCopyScope *string `json:"allowedCopyScope,omitzero"`
 	// Optional.
-	AzureFilesAuthentication *Account_AzureFilesAuthenticationParameters `json:"azureFilesAuthentication,omitempty"`
+	AzureFilesAuthentication *AccountParameters_AzureFilesAuthentication `json:"azureFilesAuthentication,omitzero"`
 	// Optional. If unset, Azure chooses.
-	BlobProperties *Account_BlobPropertiesParameters `json:"blobProperties,omitempty"`
+	BlobProperties *AccountParameters_BlobProperties `json:"blobProperties,omitzero"`
 	// Optional. A new resource defaults to false.
-	CrossTenantReplicationEnabled *bool `json:"crossTenantReplicationEnabled,omitempty"`
+	CrossTenantReplicationEnabled *bool `json:"crossTenantReplicationEnabled,omitzero"`
 	// Optional.
-	CustomDomain *Account_CustomDomainParameters `json:"customDomain,omitempty"`
+	CustomDomain *AccountParameters_CustomDomain `json:"customDomain,omitzero"`
 	// Optional.
-	CustomerManagedKey *Account_CustomerManagedKeyParameters `json:"customerManagedKey,omitempty"`
+	CustomerManagedKey *AccountParameters_CustomerManagedKey `json:"customerManagedKey,omitzero"`
 	// Optional. A new resource defaults to false.
-	DefaultToOauthAuthentication *bool `json:"defaultToOauthAuthentication,omitempty"`
+	DefaultToOauthAuthentication *bool `json:"defaultToOauthAuthentication,omitzero"`
 	// Optional. One of "AzureDnsZone", "Standard". A new resource defaults to "Standard". Can't change once the resource exists.
-	DNSEndpointType *string `json:"dnsEndpointType,omitempty"`
+	DNSEndpointType *string `json:"dnsEndpointType,omitzero"`
 	// Optional. Can't change once the resource exists.
-	EdgeZone *string `json:"edgeZone,omitempty"`
+	EdgeZone *string `json:"edgeZone,omitzero"`
 	// Deprecated: use httpsTrafficOnlyEnabled.
-	EnableHTTPSTrafficOnly *bool `json:"enableHttpsTrafficOnly,omitempty"`
+	EnableHTTPSTrafficOnly *bool `json:"enableHttpsTrafficOnly,omitzero"`
 	// Optional. A new resource defaults to true.
-	HTTPSTrafficOnlyEnabled *bool `json:"httpsTrafficOnlyEnabled,omitempty"`
+	HTTPSTrafficOnlyEnabled *bool `json:"httpsTrafficOnlyEnabled,omitzero"`
 	// Optional.
-	Identity *Account_IdentityParameters `json:"identity,omitempty"`
+	Identity *AccountParameters_Identity `json:"identity,omitzero"`
 	// Optional. Can't change once the resource exists.
-	ImmutabilityPolicy *Account_ImmutabilityPolicyParameters `json:"immutabilityPolicy,omitempty"`
+	ImmutabilityPolicy *AccountParameters_ImmutabilityPolicy `json:"immutabilityPolicy,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	InfrastructureEncryptionEnabled *bool `json:"infrastructureEncryptionEnabled,omitempty"`
+	InfrastructureEncryptionEnabled *bool `json:"infrastructureEncryptionEnabled,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	IsHnsEnabled *bool `json:"isHnsEnabled,omitempty"`
+	IsHnsEnabled *bool `json:"isHnsEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	LargeFileShareEnabled *bool `json:"largeFileShareEnabled,omitempty"`
+	LargeFileShareEnabled *bool `json:"largeFileShareEnabled,omitzero"`
 	// Optional. A new resource defaults to true.
-	LocalUserEnabled *bool `json:"localUserEnabled,omitempty"`
+	LocalUserEnabled *bool `json:"localUserEnabled,omitzero"`
 	// Required. Can't change once the resource exists.
-	Location *string `json:"location,omitempty"`
+	Location *string `json:"location,omitzero"`
 	// Optional. One of "TLS1_2". A new resource defaults to "TLS1_2".
-	MinTLSVersion *string `json:"minTlsVersion,omitempty"`
+	MinTLSVersion *string `json:"minTlsVersion,omitzero"`
 	// Optional. If unset, Azure chooses.
-	NetworkRules *Account_NetworkRulesParameters `json:"networkRules,omitempty"`
+	NetworkRules *AccountParameters_NetworkRules `json:"networkRules,omitzero"`
 	// Optional. A new resource defaults to false. Can't change once the resource exists.
-	Nfsv3Enabled *bool `json:"nfsv3Enabled,omitempty"`
+	Nfsv3Enabled *bool `json:"nfsv3Enabled,omitzero"`
 	// Optional. One of "V2". Can't change once the resource exists.
-	ProvisionedBillingModelVersion *string `json:"provisionedBillingModelVersion,omitempty"`
+	ProvisionedBillingModelVersion *string `json:"provisionedBillingModelVersion,omitzero"`
 	// Optional. A new resource defaults to true.
-	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitempty"`
+	PublicNetworkAccessEnabled *bool `json:"publicNetworkAccessEnabled,omitzero"`
 	// Optional. One of "Account", "Service". A new resource defaults to "Service". Can't change once the resource exists.
-	QueueEncryptionKeyType *string `json:"queueEncryptionKeyType,omitempty"`
+	QueueEncryptionKeyType *string `json:"queueEncryptionKeyType,omitzero"`
 	// Optional. If unset, Azure chooses.
-	QueueProperties *Account_QueuePropertiesParameters `json:"queueProperties,omitempty"`
+	QueueProperties *AccountParameters_QueueProperties `json:"queueProperties,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
-	ResourceGroupName         *string                        `json:"resourceGroupName,omitempty"`
-	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitempty"`
-	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitempty"`
+	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
+	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
+	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Routing *Account_RoutingParameters `json:"routing,omitempty"`
+	Routing *AccountParameters_Routing `json:"routing,omitzero"`
 	// Optional.
-	SasPolicy *Account_SasPolicyParameters `json:"sasPolicy,omitempty"`
+	SasPolicy *AccountParameters_SasPolicy `json:"sasPolicy,omitzero"`
 	// Optional. A new resource defaults to false.
-	SftpEnabled *bool `json:"sftpEnabled,omitempty"`
+	SftpEnabled *bool `json:"sftpEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	ShareProperties *Account_SharePropertiesParameters `json:"shareProperties,omitempty"`
+	ShareProperties *AccountParameters_ShareProperties `json:"shareProperties,omitzero"`
 	// Optional. A new resource defaults to true.
-	SharedAccessKeyEnabled *bool `json:"sharedAccessKeyEnabled,omitempty"`
+	SharedAccessKeyEnabled *bool `json:"sharedAccessKeyEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	StaticWebsite *Account_StaticWebsiteParameters `json:"staticWebsite,omitempty"`
+	StaticWebsite *AccountParameters_StaticWebsite `json:"staticWebsite,omitzero"`
 	// Optional. One of "Account", "Service". A new resource defaults to "Service". Can't change once the resource exists.
-	TableEncryptionKeyType *string `json:"tableEncryptionKeyType,omitempty"`
+	TableEncryptionKeyType *string `json:"tableEncryptionKeyType,omitzero"`
 	// Optional.
-	Tags map[string]*string `json:"tags,omitempty"`
+	Tags map[string]string `json:"tags,omitzero"`
 }
 
-type Account_AzureFilesAuthenticationParameters struct {
+type AccountParameters_AzureFilesAuthentication struct {
 	// Optional. If unset, Azure chooses.
-	ActiveDirectory *Account_AzureFilesAuthentication_ActiveDirectoryParameters `json:"activeDirectory,omitempty"`
+	ActiveDirectory *AccountParameters_AzureFilesAuthentication_ActiveDirectory `json:"activeDirectory,omitzero"`
 	// Optional. One of "None", "StorageFileDataSmbShareContributor", "StorageFileDataSmbShareElevatedContributor", "StorageFileDataSmbShareReader". A new resource defaults to "None".
-	DefaultShareLevelPermission *string `json:"defaultShareLevelPermission,omitempty"`
+	DefaultShareLevelPermission *string `json:"defaultShareLevelPermission,omitzero"`
 	// Required. One of "AADDS", "AADKERB", "AD".
-	DirectoryType *string `json:"directoryType,omitempty"`
+	DirectoryType *string `json:"directoryType,omitzero"`
 }
 
-type Account_AzureFilesAuthentication_ActiveDirectoryParameters struct {
+type AccountParameters_AzureFilesAuthentication_ActiveDirectory struct {
 	// Required.
-	DomainGUID *string `json:"domainGuid,omitempty"`
+	DomainGUID *string `json:"domainGuid,omitzero"`
 	// Required.
-	DomainName *string `json:"domainName,omitempty"`
+	DomainName *string `json:"domainName,omitzero"`
 	// Optional.
-	DomainSid *string `json:"domainSid,omitempty"`
+	DomainSid *string `json:"domainSid,omitzero"`
 	// Optional.
-	ForestName *string `json:"forestName,omitempty"`
+	ForestName *string `json:"forestName,omitzero"`
 	// Optional.
-	NetbiosDomainName *string `json:"netbiosDomainName,omitempty"`
+	NetbiosDomainName *string `json:"netbiosDomainName,omitzero"`
 	// Optional.
-	StorageSid *string `json:"storageSid,omitempty"`
+	StorageSid *string `json:"storageSid,omitzero"`
 }
 
-type Account_BlobPropertiesParameters struct {
+type AccountParameters_BlobProperties struct {
 	// Optional. A new resource defaults to false.
-	ChangeFeedEnabled *bool `json:"changeFeedEnabled,omitempty"`
+	ChangeFeedEnabled *bool `json:"changeFeedEnabled,omitzero"`
 	// Optional.
-	ChangeFeedRetentionInDays *float64 `json:"changeFeedRetentionInDays,omitempty"`
+	ChangeFeedRetentionInDays *float64 `json:"changeFeedRetentionInDays,omitzero"`
 	// Optional.
-	ContainerDeleteRetentionPolicy *Account_BlobProperties_ContainerDeleteRetentionPolicyParameters `json:"containerDeleteRetentionPolicy,omitempty"`
+	ContainerDeleteRetentionPolicy *AccountParameters_BlobProperties_ContainerDeleteRetentionPolicy `json:"containerDeleteRetentionPolicy,omitzero"`
 	// Optional.
-	CorsRule []Account_BlobProperties_CorsRuleParameters `json:"corsRule,omitempty"`
+	CorsRule []AccountParameters_BlobProperties_CorsRule `json:"corsRule,omitzero"`
 	// Optional. If unset, Azure chooses.
-	DefaultServiceVersion *string `json:"defaultServiceVersion,omitempty"`
+	DefaultServiceVersion *string `json:"defaultServiceVersion,omitzero"`
 	// Optional.
-	DeleteRetentionPolicy *Account_BlobProperties_DeleteRetentionPolicyParameters `json:"deleteRetentionPolicy,omitempty"`
+	DeleteRetentionPolicy *AccountParameters_BlobProperties_DeleteRetentionPolicy `json:"deleteRetentionPolicy,omitzero"`
 	// Optional. A new resource defaults to false.
-	LastAccessTimeEnabled *bool `json:"lastAccessTimeEnabled,omitempty"`
+	LastAccessTimeEnabled *bool `json:"lastAccessTimeEnabled,omitzero"`
 	// Optional. Needs blobProperties.deleteRetentionPolicy.
-	RestorePolicy *Account_BlobProperties_RestorePolicyParameters `json:"restorePolicy,omitempty"`
+	RestorePolicy *AccountParameters_BlobProperties_RestorePolicy `json:"restorePolicy,omitzero"`
 	// Optional. A new resource defaults to false.
-	VersioningEnabled *bool `json:"versioningEnabled,omitempty"`
+	VersioningEnabled *bool `json:"versioningEnabled,omitzero"`
 }
 
-type Account_BlobProperties_ContainerDeleteRetentionPolicyParameters struct {
+type AccountParameters_BlobProperties_ContainerDeleteRetentionPolicy struct {
 	// Optional. A new resource defaults to 7.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 }
 
-type Account_BlobProperties_CorsRuleParameters struct {
+type AccountParameters_BlobProperties_CorsRule struct {
 	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
+	AllowedHeaders []string `json:"allowedHeaders,omitzero"`
 	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
+	AllowedMethods []string `json:"allowedMethods,omitzero"`
 	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
+	AllowedOrigins []string `json:"allowedOrigins,omitzero"`
 	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
+	ExposedHeaders []string `json:"exposedHeaders,omitzero"`
 	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type Account_BlobProperties_DeleteRetentionPolicyParameters struct {
+type AccountParameters_BlobProperties_DeleteRetentionPolicy struct {
 	// Optional. A new resource defaults to 7.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 	// Optional. A new resource defaults to false.
-	PermanentDeleteEnabled *bool `json:"permanentDeleteEnabled,omitempty"`
+	PermanentDeleteEnabled *bool `json:"permanentDeleteEnabled,omitzero"`
 }
 
-type Account_BlobProperties_RestorePolicyParameters struct {
+type AccountParameters_BlobProperties_RestorePolicy struct {
 	// Required.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 }
 
-type Account_CustomDomainParameters struct {
+type AccountParameters_CustomDomain struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. A new resource defaults to false.
-	UseSubdomain *bool `json:"useSubdomain,omitempty"`
+	UseSubdomain *bool `json:"useSubdomain,omitzero"`
 }
 
-type Account_CustomerManagedKeyParameters struct {
+type AccountParameters_CustomerManagedKey struct {
 	// Required. A reference takes the ID of a Key in provider-azure-keyvault.
-	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitempty"`
+	KeyVaultKeyID         *string                        `json:"keyVaultKeyId,omitzero"`
+	KeyVaultKeyIDRef      *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitzero"`
+	KeyVaultKeyIDSelector *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitzero"`
 	// Deprecated: use customerManagedKey.keyVaultKeyId.
-	ManagedHSMKeyID *string `json:"managedHsmKeyId,omitempty"`
+	ManagedHSMKeyID *string `json:"managedHsmKeyId,omitzero"`
 	// Required. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitempty"`
+	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitzero"`
+	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitzero"`
+	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitzero"`
 }
 
-type Account_IdentityParameters struct {
+type AccountParameters_Identity struct {
 	// Optional. A reference takes the ID of a UserAssignedIdentity in provider-azure-managedidentity.
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
+	IdentityIds         []string                        `json:"identityIds,omitzero"`
+	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitzero"`
+	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitzero"`
 	// Required. One of "SystemAssigned", "SystemAssigned, UserAssigned", "UserAssigned".
-	Type *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
-type Account_ImmutabilityPolicyParameters struct {
+type AccountParameters_ImmutabilityPolicy struct {
 	// Required.
-	AllowProtectedAppendWrites *bool `json:"allowProtectedAppendWrites,omitempty"`
+	AllowProtectedAppendWrites *bool `json:"allowProtectedAppendWrites,omitzero"`
 	// Required.
-	PeriodSinceCreationInDays *float64 `json:"periodSinceCreationInDays,omitempty"`
+	PeriodSinceCreationInDays *float64 `json:"periodSinceCreationInDays,omitzero"`
 	// Required. One of "Disabled", "Locked", "Unlocked".
-	State *string `json:"state,omitempty"`
+	State *string `json:"state,omitzero"`
 }
 
-type Account_NetworkRulesParameters struct {
+type AccountParameters_NetworkRules struct {
 	// Optional. One of "AzureServices", "Logging", "Metrics", "None". If unset, Azure chooses.
-	Bypass []*string `json:"bypass,omitempty"`
+	Bypass []string `json:"bypass,omitzero"`
 	// Required. One of "Allow", "Deny".
-	DefaultAction *string `json:"defaultAction,omitempty"`
+	DefaultAction *string `json:"defaultAction,omitzero"`
 	// Optional. If unset, Azure chooses.
-	IPRules []*string `json:"ipRules,omitempty"`
+	IPRules []string `json:"ipRules,omitzero"`
 	// Optional.
-	PrivateLinkAccess []Account_NetworkRules_PrivateLinkAccessParameters `json:"privateLinkAccess,omitempty"`
+	PrivateLinkAccess []AccountParameters_NetworkRules_PrivateLinkAccess `json:"privateLinkAccess,omitzero"`
 	// Optional. If unset, Azure chooses. A reference takes the ID of a Subnet in provider-azure-network.
-	VirtualNetworkSubnetIds         []*string                       `json:"virtualNetworkSubnetIds,omitempty"`
-	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
+	VirtualNetworkSubnetIds         []string                        `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
+	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
 }
 
-type Account_NetworkRules_PrivateLinkAccessParameters struct {
+type AccountParameters_NetworkRules_PrivateLinkAccess struct {
 	// Required.
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
+	EndpointResourceID *string `json:"endpointResourceId,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EndpointTenantID *string `json:"endpointTenantId,omitempty"`
+	EndpointTenantID *string `json:"endpointTenantId,omitzero"`
 }
 
-type Account_QueuePropertiesParameters struct {
+type AccountParameters_QueueProperties struct {
 	// Optional.
-	CorsRule []Account_QueueProperties_CorsRuleParameters `json:"corsRule,omitempty"`
+	CorsRule []AccountParameters_QueueProperties_CorsRule `json:"corsRule,omitzero"`
 	// Optional.
-	HourMetrics *Account_QueueProperties_HourMetricsParameters `json:"hourMetrics,omitempty"`
+	HourMetrics *AccountParameters_QueueProperties_HourMetrics `json:"hourMetrics,omitzero"`
 	// Optional.
-	Logging *Account_QueueProperties_LoggingParameters `json:"logging,omitempty"`
+	Logging *AccountParameters_QueueProperties_Logging `json:"logging,omitzero"`
 	// Optional.
-	MinuteMetrics *Account_QueueProperties_MinuteMetricsParameters `json:"minuteMetrics,omitempty"`
+	MinuteMetrics *AccountParameters_QueueProperties_MinuteMetrics `json:"minuteMetrics,omitzero"`
 }
 
-type Account_QueueProperties_CorsRuleParameters struct {
+type AccountParameters_QueueProperties_CorsRule struct {
 	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
+	AllowedHeaders []string `json:"allowedHeaders,omitzero"`
 	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
+	AllowedMethods []string `json:"allowedMethods,omitzero"`
 	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
+	AllowedOrigins []string `json:"allowedOrigins,omitzero"`
 	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
+	ExposedHeaders []string `json:"exposedHeaders,omitzero"`
 	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type Account_QueueProperties_HourMetricsParameters struct {
+type AccountParameters_QueueProperties_HourMetrics struct {
 	// Turns the metrics on. The status shows the block only while they are.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
+	IncludeApis *bool `json:"includeApis,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type Account_QueueProperties_LoggingParameters struct {
+type AccountParameters_QueueProperties_Logging struct {
 	// Required.
-	Delete *bool `json:"delete,omitempty"`
+	Delete *bool `json:"delete,omitzero"`
 	// Required.
-	Read *bool `json:"read,omitempty"`
+	Read *bool `json:"read,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 	// Required.
-	Write *bool `json:"write,omitempty"`
+	Write *bool `json:"write,omitzero"`
 }
 
-type Account_QueueProperties_MinuteMetricsParameters struct {
+type AccountParameters_QueueProperties_MinuteMetrics struct {
 	// Turns the metrics on. The status shows the block only while they are.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
+	IncludeApis *bool `json:"includeApis,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type Account_RoutingParameters struct {
+type AccountParameters_Routing struct {
 	// Optional. One of "InternetRouting", "MicrosoftRouting". A new resource defaults to "MicrosoftRouting".
-	Choice *string `json:"choice,omitempty"`
+	Choice *string `json:"choice,omitzero"`
 	// Optional. A new resource defaults to false.
-	PublishInternetEndpoints *bool `json:"publishInternetEndpoints,omitempty"`
+	PublishInternetEndpoints *bool `json:"publishInternetEndpoints,omitzero"`
 	// Optional. A new resource defaults to false.
-	PublishMicrosoftEndpoints *bool `json:"publishMicrosoftEndpoints,omitempty"`
+	PublishMicrosoftEndpoints *bool `json:"publishMicrosoftEndpoints,omitzero"`
 }
 
-type Account_SasPolicyParameters struct {
+type AccountParameters_SasPolicy struct {
 	// Optional. One of "Block", "Log". A new resource defaults to "Log".
-	ExpirationAction *string `json:"expirationAction,omitempty"`
+	ExpirationAction *string `json:"expirationAction,omitzero"`
 	// Required.
-	ExpirationPeriod *string `json:"expirationPeriod,omitempty"`
+	ExpirationPeriod *string `json:"expirationPeriod,omitzero"`
 }
 
-type Account_SharePropertiesParameters struct {
+type AccountParameters_ShareProperties struct {
 	// Optional.
-	CorsRule []Account_ShareProperties_CorsRuleParameters `json:"corsRule,omitempty"`
+	CorsRule []AccountParameters_ShareProperties_CorsRule `json:"corsRule,omitzero"`
 	// Optional.
-	RetentionPolicy *Account_ShareProperties_RetentionPolicyParameters `json:"retentionPolicy,omitempty"`
+	RetentionPolicy *AccountParameters_ShareProperties_RetentionPolicy `json:"retentionPolicy,omitzero"`
 	// Optional.
-	SMB *Account_ShareProperties_SMBParameters `json:"smb,omitempty"`
+	SMB *AccountParameters_ShareProperties_SMB `json:"smb,omitzero"`
 }
 
-type Account_ShareProperties_CorsRuleParameters struct {
+type AccountParameters_ShareProperties_CorsRule struct {
 	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
+	AllowedHeaders []string `json:"allowedHeaders,omitzero"`
 	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "PATCH", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
+	AllowedMethods []string `json:"allowedMethods,omitzero"`
 	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
+	AllowedOrigins []string `json:"allowedOrigins,omitzero"`
 	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
+	ExposedHeaders []string `json:"exposedHeaders,omitzero"`
 	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type Account_ShareProperties_RetentionPolicyParameters struct {
+type AccountParameters_ShareProperties_RetentionPolicy struct {
 	// Optional. A new resource defaults to 7.
-	Days *float64 `json:"days,omitempty"`
+	Days *float64 `json:"days,omitzero"`
 }
 
-type Account_ShareProperties_SMBParameters struct {
+type AccountParameters_ShareProperties_SMB struct {
 	// Optional. One of "Kerberos", "NTLMv2".
-	AuthenticationTypes []*string `json:"authenticationTypes,omitempty"`
+	AuthenticationTypes []string `json:"authenticationTypes,omitzero"`
 	// Optional. One of "AES-128-CCM", "AES-128-GCM", "AES-256-GCM".
-	ChannelEncryptionType []*string `json:"channelEncryptionType,omitempty"`
+	ChannelEncryptionType []string `json:"channelEncryptionType,omitzero"`
 	// Optional. One of "AES-256", "RC4-HMAC".
-	KerberosTicketEncryptionType []*string `json:"kerberosTicketEncryptionType,omitempty"`
+	KerberosTicketEncryptionType []string `json:"kerberosTicketEncryptionType,omitzero"`
 	// Optional. A new resource defaults to false.
-	MultichannelEnabled *bool `json:"multichannelEnabled,omitempty"`
+	MultichannelEnabled *bool `json:"multichannelEnabled,omitzero"`
 	// Optional. One of "SMB2.1", "SMB3.0", "SMB3.1.1".
-	Versions []*string `json:"versions,omitempty"`
+	Versions []string `json:"versions,omitzero"`
 }
 
-type Account_StaticWebsiteParameters struct {
+type AccountParameters_StaticWebsite struct {
 	// Optional.
-	Error404Document *string `json:"error404Document,omitempty"`
+	Error404Document *string `json:"error404Document,omitzero"`
 	// Optional.
-	IndexDocument *string `json:"indexDocument,omitempty"`
+	IndexDocument *string `json:"indexDocument,omitzero"`
 }
 
 type AccountInitParameters struct {
-	AccessTier                      *string                                         `json:"accessTier,omitempty"`
-	AccountKind                     *string                                         `json:"accountKind,omitempty"`
-	AccountReplicationType          *string                                         `json:"accountReplicationType,omitempty"`
-	AccountTier                     *string                                         `json:"accountTier,omitempty"`
-	AllowNestedItemsToBePublic      *bool                                           `json:"allowNestedItemsToBePublic,omitempty"`
-	AllowedCopyScope                *string                                         `json:"allowedCopyScope,omitempty"`
-	AzureFilesAuthentication        *Account_AzureFilesAuthenticationInitParameters `json:"azureFilesAuthentication,omitempty"`
-	BlobProperties                  *Account_BlobPropertiesInitParameters           `json:"blobProperties,omitempty"`
-	CrossTenantReplicationEnabled   *bool                                           `json:"crossTenantReplicationEnabled,omitempty"`
-	CustomDomain                    *Account_CustomDomainInitParameters             `json:"customDomain,omitempty"`
-	CustomerManagedKey              *Account_CustomerManagedKeyInitParameters       `json:"customerManagedKey,omitempty"`
-	DefaultToOauthAuthentication    *bool                                           `json:"defaultToOauthAuthentication,omitempty"`
-	DNSEndpointType                 *string                                         `json:"dnsEndpointType,omitempty"`
-	EdgeZone                        *string                                         `json:"edgeZone,omitempty"`
-	EnableHTTPSTrafficOnly          *bool                                           `json:"enableHttpsTrafficOnly,omitempty"`
-	HTTPSTrafficOnlyEnabled         *bool                                           `json:"httpsTrafficOnlyEnabled,omitempty"`
-	Identity                        *Account_IdentityInitParameters                 `json:"identity,omitempty"`
-	ImmutabilityPolicy              *Account_ImmutabilityPolicyInitParameters       `json:"immutabilityPolicy,omitempty"`
-	InfrastructureEncryptionEnabled *bool                                           `json:"infrastructureEncryptionEnabled,omitempty"`
-	IsHnsEnabled                    *bool                                           `json:"isHnsEnabled,omitempty"`
-	LargeFileShareEnabled           *bool                                           `json:"largeFileShareEnabled,omitempty"`
-	LocalUserEnabled                *bool                                           `json:"localUserEnabled,omitempty"`
-	Location                        *string                                         `json:"location,omitempty"`
-	MinTLSVersion                   *string                                         `json:"minTlsVersion,omitempty"`
-	NetworkRules                    *Account_NetworkRulesInitParameters             `json:"networkRules,omitempty"`
-	Nfsv3Enabled                    *bool                                           `json:"nfsv3Enabled,omitempty"`
-	ProvisionedBillingModelVersion  *string                                         `json:"provisionedBillingModelVersion,omitempty"`
-	PublicNetworkAccessEnabled      *bool                                           `json:"publicNetworkAccessEnabled,omitempty"`
-	QueueEncryptionKeyType          *string                                         `json:"queueEncryptionKeyType,omitempty"`
-	QueueProperties                 *Account_QueuePropertiesInitParameters          `json:"queueProperties,omitempty"`
-	Routing                         *Account_RoutingInitParameters                  `json:"routing,omitempty"`
-	SasPolicy                       *Account_SasPolicyInitParameters                `json:"sasPolicy,omitempty"`
-	SftpEnabled                     *bool                                           `json:"sftpEnabled,omitempty"`
-	ShareProperties                 *Account_SharePropertiesInitParameters          `json:"shareProperties,omitempty"`
-	SharedAccessKeyEnabled          *bool                                           `json:"sharedAccessKeyEnabled,omitempty"`
-	StaticWebsite                   *Account_StaticWebsiteInitParameters            `json:"staticWebsite,omitempty"`
-	TableEncryptionKeyType          *string                                         `json:"tableEncryptionKeyType,omitempty"`
-	Tags                            map[string]*string                              `json:"tags,omitempty"`
-}
-
-type Account_AzureFilesAuthenticationInitParameters struct {
-	ActiveDirectory             *Account_AzureFilesAuthentication_ActiveDirectoryInitParameters `json:"activeDirectory,omitempty"`
-	DefaultShareLevelPermission *string                                                         `json:"defaultShareLevelPermission,omitempty"`
-	DirectoryType               *string                                                         `json:"directoryType,omitempty"`
-}
-
-type Account_AzureFilesAuthentication_ActiveDirectoryInitParameters struct {
-	DomainGUID        *string `json:"domainGuid,omitempty"`
-	DomainName        *string `json:"domainName,omitempty"`
-	DomainSid         *string `json:"domainSid,omitempty"`
-	ForestName        *string `json:"forestName,omitempty"`
-	NetbiosDomainName *string `json:"netbiosDomainName,omitempty"`
-	StorageSid        *string `json:"storageSid,omitempty"`
-}
-
-type Account_BlobPropertiesInitParameters struct {
-	ChangeFeedEnabled              *bool                                                                `json:"changeFeedEnabled,omitempty"`
-	ChangeFeedRetentionInDays      *float64                                                             `json:"changeFeedRetentionInDays,omitempty"`
-	ContainerDeleteRetentionPolicy *Account_BlobProperties_ContainerDeleteRetentionPolicyInitParameters `json:"containerDeleteRetentionPolicy,omitempty"`
-	CorsRule                       []Account_BlobProperties_CorsRuleInitParameters                      `json:"corsRule,omitempty"`
-	DefaultServiceVersion          *string                                                              `json:"defaultServiceVersion,omitempty"`
-	DeleteRetentionPolicy          *Account_BlobProperties_DeleteRetentionPolicyInitParameters          `json:"deleteRetentionPolicy,omitempty"`
-	LastAccessTimeEnabled          *bool                                                                `json:"lastAccessTimeEnabled,omitempty"`
-	RestorePolicy                  *Account_BlobProperties_RestorePolicyInitParameters                  `json:"restorePolicy,omitempty"`
-	VersioningEnabled              *bool                                                                `json:"versioningEnabled,omitempty"`
-}
-
-type Account_BlobProperties_ContainerDeleteRetentionPolicyInitParameters struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_BlobProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_BlobProperties_DeleteRetentionPolicyInitParameters struct {
-	Days                   *float64 `json:"days,omitempty"`
-	PermanentDeleteEnabled *bool    `json:"permanentDeleteEnabled,omitempty"`
-}
-
-type Account_BlobProperties_RestorePolicyInitParameters struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_CustomDomainInitParameters struct {
-	Name         *string `json:"name,omitempty"`
-	UseSubdomain *bool   `json:"useSubdomain,omitempty"`
-}
-
-type Account_CustomerManagedKeyInitParameters struct {
-	KeyVaultKeyID                  *string                        `json:"keyVaultKeyId,omitempty"`
-	KeyVaultKeyIDRef               *reference.NamespacedReference `json:"keyVaultKeyIdRef,omitempty"`
-	KeyVaultKeyIDSelector          *reference.NamespacedSelector  `json:"keyVaultKeyIdSelector,omitempty"`
-	ManagedHSMKeyID                *string                        `json:"managedHsmKeyId,omitempty"`
-	UserAssignedIdentityID         *string                        `json:"userAssignedIdentityId,omitempty"`
-	UserAssignedIdentityIDRef      *reference.NamespacedReference `json:"userAssignedIdentityIdRef,omitempty"`
-	UserAssignedIdentityIDSelector *reference.NamespacedSelector  `json:"userAssignedIdentityIdSelector,omitempty"`
-}
-
-type Account_IdentityInitParameters struct {
-	IdentityIds         []*string                       `json:"identityIds,omitempty"`
-	IdentityIdsRefs     []reference.NamespacedReference `json:"identityIdsRefs,omitempty"`
-	IdentityIdsSelector *reference.NamespacedSelector   `json:"identityIdsSelector,omitempty"`
-	Type                *string                         `json:"type,omitempty"`
-}
-
-type Account_ImmutabilityPolicyInitParameters struct {
-	AllowProtectedAppendWrites *bool    `json:"allowProtectedAppendWrites,omitempty"`
-	PeriodSinceCreationInDays  *float64 `json:"periodSinceCreationInDays,omitempty"`
-	State                      *string  `json:"state,omitempty"`
-}
-
-type Account_NetworkRulesInitParameters struct {
-	Bypass                          []*string                                              `json:"bypass,omitempty"`
-	DefaultAction                   *string                                                `json:"defaultAction,omitempty"`
-	IPRules                         []*string                                              `json:"ipRules,omitempty"`
-	PrivateLinkAccess               []Account_NetworkRules_PrivateLinkAccessInitParameters `json:"privateLinkAccess,omitempty"`
-	VirtualNetworkSubnetIds         []*string                                              `json:"virtualNetworkSubnetIds,omitempty"`
-	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference                        `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector                          `json:"virtualNetworkSubnetIdsSelector,omitempty"`
-}
-
-type Account_NetworkRules_PrivateLinkAccessInitParameters struct {
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	EndpointTenantID   *string `json:"endpointTenantId,omitempty"`
-}
-
-type Account_QueuePropertiesInitParameters struct {
-	CorsRule      []Account_QueueProperties_CorsRuleInitParameters     `json:"corsRule,omitempty"`
-	HourMetrics   *Account_QueueProperties_HourMetricsInitParameters   `json:"hourMetrics,omitempty"`
-	Logging       *Account_QueueProperties_LoggingInitParameters       `json:"logging,omitempty"`
-	MinuteMetrics *Account_QueueProperties_MinuteMetricsInitParameters `json:"minuteMetrics,omitempty"`
-}
-
-type Account_QueueProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_QueueProperties_HourMetricsInitParameters struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type Account_QueueProperties_LoggingInitParameters struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type Account_QueueProperties_MinuteMetricsInitParameters struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type Account_RoutingInitParameters struct {
-	Choice                    *string `json:"choice,omitempty"`
-	PublishInternetEndpoints  *bool   `json:"publishInternetEndpoints,omitempty"`
-	PublishMicrosoftEndpoints *bool   `json:"publishMicrosoftEndpoints,omitempty"`
-}
-
-type Account_SasPolicyInitParameters struct {
-	ExpirationAction *string `json:"expirationAction,omitempty"`
-	ExpirationPeriod *string `json:"expirationPeriod,omitempty"`
-}
-
-type Account_SharePropertiesInitParameters struct {
-	CorsRule        []Account_ShareProperties_CorsRuleInitParameters       `json:"corsRule,omitempty"`
-	RetentionPolicy *Account_ShareProperties_RetentionPolicyInitParameters `json:"retentionPolicy,omitempty"`
-	SMB             *Account_ShareProperties_SMBInitParameters             `json:"smb,omitempty"`
-}
-
-type Account_ShareProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type Account_ShareProperties_RetentionPolicyInitParameters struct {
-	Days *float64 `json:"days,omitempty"`
-}
-
-type Account_ShareProperties_SMBInitParameters struct {
-	AuthenticationTypes          []*string `json:"authenticationTypes,omitempty"`
-	ChannelEncryptionType        []*string `json:"channelEncryptionType,omitempty"`
-	KerberosTicketEncryptionType []*string `json:"kerberosTicketEncryptionType,omitempty"`
-	MultichannelEnabled          *bool     `json:"multichannelEnabled,omitempty"`
-	Versions                     []*string `json:"versions,omitempty"`
-}
-
-type Account_StaticWebsiteInitParameters struct {
-	Error404Document *string `json:"error404Document,omitempty"`
-	IndexDocument    *string `json:"indexDocument,omitempty"`
+	AccessTier                    *string                                         `json:"accessTier,omitzero"`
+	AccountKind                   *string                                         `json:"accountKind,omitzero"`
+	AccountReplicationType        *string                                         `json:"accountReplicationType,omitzero"`
+	AccountTier                   *string                                         `json:"accountTier,omitzero"`
+	AllowNestedItemsToBePublic    *bool                                           `json:"allowNestedItemsToBePublic,omitzero"`
+	AllowedCopyScope              *string                                         `json:"allowedCopyScope,omitzero"`
+	AzureFilesAuthentication      *AccountInitParameters_AzureFilesAuthentication `json:"azureFilesAuthentication,omitzero"`
+	BlobProperties                *AccountInitParameters_BlobProperties           `json:"blobProperties,omitzero"`
+	CrossTenantReplicationEnabled *bool                                           `json:"crossTenantReplicationEnabled,omitzero"`
+	CustomDomain                  *AccountInitParameters_CustomDomain             `json:"customDomain,omitzero"`
+	CustomerManagedKey            *AccountInitParameters_CustomerManagedKey       `json:"customerManagedKey,omitzero"`
+	DefaultToOauthAuthentication  *bool                                           `json:"defaultToOauthAuthentication,omitzero"`
+	DNSEndpointType               *string                                         `json:"dnsEndpointType,omitzero"`
+	EdgeZone                      *string                                         `json:"edgeZone,omitzero"`
+	// Deprecated: use httpsTrafficOnlyEnabled.
+	EnableHTTPSTrafficOnly          *bool                                     `json:"enableHttpsTrafficOnly,omitzero"`
+	HTTPSTrafficOnlyEnabled         *bool                                     `json:"httpsTrafficOnlyEnabled,omitzero"`
+	Identity                        *AccountInitParameters_Identity           `json:"identity,omitzero"`
+	ImmutabilityPolicy              *AccountInitParameters_ImmutabilityPolicy `json:"immutabilityPolicy,omitzero"`
+	InfrastructureEncryptionEnabled *bool                                     `json:"infrastructureEncryptionEnabled,omitzero"`
+	IsHnsEnabled                    *bool                                     `json:"isHnsEnabled,omitzero"`
+	LargeFileShareEnabled           *bool                                     `json:"largeFileShareEnabled,omitzero"`
+	LocalUserEnabled                *bool                                     `json:"localUserEnabled,omitzero"`
+	Location                        *string                                   `json:"location,omitzero"`
+	MinTLSVersion                   *string                                   `json:"minTlsVersion,omitzero"`
+	NetworkRules                    *AccountInitParameters_NetworkRules       `json:"networkRules,omitzero"`
+	Nfsv3Enabled                    *bool                                     `json:"nfsv3Enabled,omitzero"`
+	ProvisionedBillingModelVersion  *string                                   `json:"provisionedBillingModelVersion,omitzero"`
+	PublicNetworkAccessEnabled      *bool                                     `json:"publicNetworkAccessEnabled,omitzero"`
+	QueueEncryptionKeyType          *string                                   `json:"queueEncryptionKeyType,omitzero"`
+	QueueProperties                 *AccountInitParameters_QueueProperties    `json:"queueProperties,omitzero"`
+	Routing                         *AccountInitParameters_Routing            `json:"routing,omitzero"`
+	SasPolicy                       *AccountInitParameters_SasPolicy          `json:"sasPolicy,omitzero"`
+	SftpEnabled                     *bool                                     `json:"sftpEnabled,omitzero"`
+	ShareProperties                 *AccountInitParameters_ShareProperties    `json:"shareProperties,omitzero"`
+	SharedAccessKeyEnabled          *bool                                     `json:"sharedAccessKeyEnabled,omitzero"`
+	StaticWebsite                   *AccountInitParameters_StaticWebsite      `json:"staticWebsite,omitzero"`
+	TableEncryptionKeyType          *string                                   `json:"tableEncryptionKeyType,omitzero"`
+	Tags                            map[string]string                         `json:"tags,omitzero"`
 }
 
 type AccountObservation struct {
-	AccessTier                      *string                                      `json:"accessTier,omitempty"`
-	AccountKind                     *string                                      `json:"accountKind,omitempty"`
-	AccountReplicationType          *string                                      `json:"accountReplicationType,omitempty"`
-	AccountTier                     *string                                      `json:"accountTier,omitempty"`
-	AllowNestedItemsToBePublic      *bool                                        `json:"allowNestedItemsToBePublic,omitempty"`
-	AllowedCopyScope                *string                                      `json:"allowedCopyScope,omitempty"`
-	AzureFilesAuthentication        *Account_AzureFilesAuthenticationObservation `json:"azureFilesAuthentication,omitempty"`
-	BlobProperties                  *Account_BlobPropertiesObservation           `json:"blobProperties,omitempty"`
-	CrossTenantReplicationEnabled   *bool                                        `json:"crossTenantReplicationEnabled,omitempty"`
-	CustomDomain                    *Account_CustomDomainObservation             `json:"customDomain,omitempty"`
-	CustomerManagedKey              *Account_CustomerManagedKeyObservation       `json:"customerManagedKey,omitempty"`
-	DefaultToOauthAuthentication    *bool                                        `json:"defaultToOauthAuthentication,omitempty"`
-	DNSEndpointType                 *string                                      `json:"dnsEndpointType,omitempty"`
-	EdgeZone                        *string                                      `json:"edgeZone,omitempty"`
-	EnableHTTPSTrafficOnly          *bool                                        `json:"enableHttpsTrafficOnly,omitempty"`
-	HTTPSTrafficOnlyEnabled         *bool                                        `json:"httpsTrafficOnlyEnabled,omitempty"`
-	ID                              *string                                      `json:"id,omitempty"`
-	Identity                        *Account_IdentityObservation                 `json:"identity,omitempty"`
-	ImmutabilityPolicy              *Account_ImmutabilityPolicyObservation       `json:"immutabilityPolicy,omitempty"`
-	InfrastructureEncryptionEnabled *bool                                        `json:"infrastructureEncryptionEnabled,omitempty"`
-	IsHnsEnabled                    *bool                                        `json:"isHnsEnabled,omitempty"`
-	LargeFileShareEnabled           *bool                                        `json:"largeFileShareEnabled,omitempty"`
-	LocalUserEnabled                *bool                                        `json:"localUserEnabled,omitempty"`
-	Location                        *string                                      `json:"location,omitempty"`
-	MinTLSVersion                   *string                                      `json:"minTlsVersion,omitempty"`
-	NetworkRules                    *Account_NetworkRulesObservation             `json:"networkRules,omitempty"`
-	Nfsv3Enabled                    *bool                                        `json:"nfsv3Enabled,omitempty"`
-	PrimaryBlobEndpoint             *string                                      `json:"primaryBlobEndpoint,omitempty"`
-	PrimaryBlobHost                 *string                                      `json:"primaryBlobHost,omitempty"`
-	PrimaryBlobInternetEndpoint     *string                                      `json:"primaryBlobInternetEndpoint,omitempty"`
-	PrimaryBlobInternetHost         *string                                      `json:"primaryBlobInternetHost,omitempty"`
-	PrimaryBlobMicrosoftEndpoint    *string                                      `json:"primaryBlobMicrosoftEndpoint,omitempty"`
-	PrimaryBlobMicrosoftHost        *string                                      `json:"primaryBlobMicrosoftHost,omitempty"`
-	PrimaryDfsEndpoint              *string                                      `json:"primaryDfsEndpoint,omitempty"`
-	PrimaryDfsHost                  *string                                      `json:"primaryDfsHost,omitempty"`
-	PrimaryDfsInternetEndpoint      *string                                      `json:"primaryDfsInternetEndpoint,omitempty"`
-	PrimaryDfsInternetHost          *string                                      `json:"primaryDfsInternetHost,omitempty"`
-	PrimaryDfsMicrosoftEndpoint     *string                                      `json:"primaryDfsMicrosoftEndpoint,omitempty"`
-	PrimaryDfsMicrosoftHost         *string                                      `json:"primaryDfsMicrosoftHost,omitempty"`
-	PrimaryFileEndpoint             *string                                      `json:"primaryFileEndpoint,omitempty"`
-	PrimaryFileHost                 *string                                      `json:"primaryFileHost,omitempty"`
-	PrimaryFileInternetEndpoint     *string                                      `json:"primaryFileInternetEndpoint,omitempty"`
-	PrimaryFileInternetHost         *string                                      `json:"primaryFileInternetHost,omitempty"`
-	PrimaryFileMicrosoftEndpoint    *string                                      `json:"primaryFileMicrosoftEndpoint,omitempty"`
-	PrimaryFileMicrosoftHost        *string                                      `json:"primaryFileMicrosoftHost,omitempty"`
-	PrimaryLocation                 *string                                      `json:"primaryLocation,omitempty"`
-	PrimaryQueueEndpoint            *string                                      `json:"primaryQueueEndpoint,omitempty"`
-	PrimaryQueueHost                *string                                      `json:"primaryQueueHost,omitempty"`
-	PrimaryQueueMicrosoftEndpoint   *string                                      `json:"primaryQueueMicrosoftEndpoint,omitempty"`
-	PrimaryQueueMicrosoftHost       *string                                      `json:"primaryQueueMicrosoftHost,omitempty"`
-	PrimaryTableEndpoint            *string                                      `json:"primaryTableEndpoint,omitempty"`
-	PrimaryTableHost                *string                                      `json:"primaryTableHost,omitempty"`
-	PrimaryTableMicrosoftEndpoint   *string                                      `json:"primaryTableMicrosoftEndpoint,omitempty"`
-	PrimaryTableMicrosoftHost       *string                                      `json:"primaryTableMicrosoftHost,omitempty"`
-	PrimaryWebEndpoint              *string                                      `json:"primaryWebEndpoint,omitempty"`
-	PrimaryWebHost                  *string                                      `json:"primaryWebHost,omitempty"`
-	PrimaryWebInternetEndpoint      *string                                      `json:"primaryWebInternetEndpoint,omitempty"`
-	PrimaryWebInternetHost          *string                                      `json:"primaryWebInternetHost,omitempty"`
-	PrimaryWebMicrosoftEndpoint     *string                                      `json:"primaryWebMicrosoftEndpoint,omitempty"`
-	PrimaryWebMicrosoftHost         *string                                      `json:"primaryWebMicrosoftHost,omitempty"`
-	ProvisionedBillingModelVersion  *string                                      `json:"provisionedBillingModelVersion,omitempty"`
-	PublicNetworkAccessEnabled      *bool                                        `json:"publicNetworkAccessEnabled,omitempty"`
-	QueueEncryptionKeyType          *string                                      `json:"queueEncryptionKeyType,omitempty"`
-	QueueProperties                 *Account_QueuePropertiesObservation          `json:"queueProperties,omitempty"`
-	ResourceGroupName               *string                                      `json:"resourceGroupName,omitempty"`
-	Routing                         *Account_RoutingObservation                  `json:"routing,omitempty"`
-	SasPolicy                       *Account_SasPolicyObservation                `json:"sasPolicy,omitempty"`
-	SecondaryBlobEndpoint           *string                                      `json:"secondaryBlobEndpoint,omitempty"`
-	SecondaryBlobHost               *string                                      `json:"secondaryBlobHost,omitempty"`
-	SecondaryBlobInternetEndpoint   *string                                      `json:"secondaryBlobInternetEndpoint,omitempty"`
-	SecondaryBlobInternetHost       *string                                      `json:"secondaryBlobInternetHost,omitempty"`
-	SecondaryBlobMicrosoftEndpoint  *string                                      `json:"secondaryBlobMicrosoftEndpoint,omitempty"`
-	SecondaryBlobMicrosoftHost      *string                                      `json:"secondaryBlobMicrosoftHost,omitempty"`
-	SecondaryDfsEndpoint            *string                                      `json:"secondaryDfsEndpoint,omitempty"`
-	SecondaryDfsHost                *string                                      `json:"secondaryDfsHost,omitempty"`
-	SecondaryDfsInternetEndpoint    *string                                      `json:"secondaryDfsInternetEndpoint,omitempty"`
-	SecondaryDfsInternetHost        *string                                      `json:"secondaryDfsInternetHost,omitempty"`
-	SecondaryDfsMicrosoftEndpoint   *string                                      `json:"secondaryDfsMicrosoftEndpoint,omitempty"`
-	SecondaryDfsMicrosoftHost       *string                                      `json:"secondaryDfsMicrosoftHost,omitempty"`
-	SecondaryFileEndpoint           *string                                      `json:"secondaryFileEndpoint,omitempty"`
-	SecondaryFileHost               *string                                      `json:"secondaryFileHost,omitempty"`
-	SecondaryFileInternetEndpoint   *string                                      `json:"secondaryFileInternetEndpoint,omitempty"`
-	SecondaryFileInternetHost       *string                                      `json:"secondaryFileInternetHost,omitempty"`
-	SecondaryFileMicrosoftEndpoint  *string                                      `json:"secondaryFileMicrosoftEndpoint,omitempty"`
-	SecondaryFileMicrosoftHost      *string                                      `json:"secondaryFileMicrosoftHost,omitempty"`
-	SecondaryLocation               *string                                      `json:"secondaryLocation,omitempty"`
-	SecondaryQueueEndpoint          *string                                      `json:"secondaryQueueEndpoint,omitempty"`
-	SecondaryQueueHost              *string                                      `json:"secondaryQueueHost,omitempty"`
-	SecondaryQueueMicrosoftEndpoint *string                                      `json:"secondaryQueueMicrosoftEndpoint,omitempty"`
-	SecondaryQueueMicrosoftHost     *string                                      `json:"secondaryQueueMicrosoftHost,omitempty"`
-	SecondaryTableEndpoint          *string                                      `json:"secondaryTableEndpoint,omitempty"`
-	SecondaryTableHost              *string                                      `json:"secondaryTableHost,omitempty"`
-	SecondaryTableMicrosoftEndpoint *string                                      `json:"secondaryTableMicrosoftEndpoint,omitempty"`
-	SecondaryTableMicrosoftHost     *string                                      `json:"secondaryTableMicrosoftHost,omitempty"`
-	SecondaryWebEndpoint            *string                                      `json:"secondaryWebEndpoint,omitempty"`
-	SecondaryWebHost                *string                                      `json:"secondaryWebHost,omitempty"`
-	SecondaryWebInternetEndpoint    *string                                      `json:"secondaryWebInternetEndpoint,omitempty"`
-	SecondaryWebInternetHost        *string                                      `json:"secondaryWebInternetHost,omitempty"`
-	SecondaryWebMicrosoftEndpoint   *string                                      `json:"secondaryWebMicrosoftEndpoint,omitempty"`
-	SecondaryWebMicrosoftHost       *string                                      `json:"secondaryWebMicrosoftHost,omitempty"`
-	SftpEnabled                     *bool                                        `json:"sftpEnabled,omitempty"`
-	ShareProperties                 *Account_SharePropertiesObservation          `json:"shareProperties,omitempty"`
-	SharedAccessKeyEnabled          *bool                                        `json:"sharedAccessKeyEnabled,omitempty"`
-	StaticWebsite                   *Account_StaticWebsiteObservation            `json:"staticWebsite,omitempty"`
-	TableEncryptionKeyType          *string                                      `json:"tableEncryptionKeyType,omitempty"`
-	Tags                            map[string]*string                           `json:"tags,omitempty"`
+	AccessTier                    *string                                      `json:"accessTier,omitzero"`
+	AccountKind                   *string                                      `json:"accountKind,omitzero"`
+	AccountReplicationType        *string                                      `json:"accountReplicationType,omitzero"`
+	AccountTier                   *string                                      `json:"accountTier,omitzero"`
+	AllowNestedItemsToBePublic    *bool                                        `json:"allowNestedItemsToBePublic,omitzero"`
+	AllowedCopyScope              *string                                      `json:"allowedCopyScope,omitzero"`
+	AzureFilesAuthentication      *AccountObservation_AzureFilesAuthentication `json:"azureFilesAuthentication,omitzero"`
+	BlobProperties                *AccountObservation_BlobProperties           `json:"blobProperties,omitzero"`
+	CrossTenantReplicationEnabled *bool                                        `json:"crossTenantReplicationEnabled,omitzero"`
+	CustomDomain                  *AccountObservation_CustomDomain             `json:"customDomain,omitzero"`
+	CustomerManagedKey            *AccountObservation_CustomerManagedKey       `json:"customerManagedKey,omitzero"`
+	DefaultToOauthAuthentication  *bool                                        `json:"defaultToOauthAuthentication,omitzero"`
+	DNSEndpointType               *string                                      `json:"dnsEndpointType,omitzero"`
+	EdgeZone                      *string                                      `json:"edgeZone,omitzero"`
+	// Deprecated: use httpsTrafficOnlyEnabled.
+	EnableHTTPSTrafficOnly          *bool                                  `json:"enableHttpsTrafficOnly,omitzero"`
+	HTTPSTrafficOnlyEnabled         *bool                                  `json:"httpsTrafficOnlyEnabled,omitzero"`
+	ID                              *string                                `json:"id,omitzero"`
+	Identity                        *AccountObservation_Identity           `json:"identity,omitzero"`
+	ImmutabilityPolicy              *AccountObservation_ImmutabilityPolicy `json:"immutabilityPolicy,omitzero"`
+	InfrastructureEncryptionEnabled *bool                                  `json:"infrastructureEncryptionEnabled,omitzero"`
+	IsHnsEnabled                    *bool                                  `json:"isHnsEnabled,omitzero"`
+	LargeFileShareEnabled           *bool                                  `json:"largeFileShareEnabled,omitzero"`
+	LocalUserEnabled                *bool                                  `json:"localUserEnabled,omitzero"`
+	Location                        *string                                `json:"location,omitzero"`
+	MinTLSVersion                   *string                                `json:"minTlsVersion,omitzero"`
+	NetworkRules                    *AccountObservation_NetworkRules       `json:"networkRules,omitzero"`
+	Nfsv3Enabled                    *bool                                  `json:"nfsv3Enabled,omitzero"`
+	PrimaryBlobEndpoint             *string                                `json:"primaryBlobEndpoint,omitzero"`
+	PrimaryBlobHost                 *string                                `json:"primaryBlobHost,omitzero"`
+	PrimaryBlobInternetEndpoint     *string                                `json:"primaryBlobInternetEndpoint,omitzero"`
+	PrimaryBlobInternetHost         *string                                `json:"primaryBlobInternetHost,omitzero"`
+	PrimaryBlobMicrosoftEndpoint    *string                                `json:"primaryBlobMicrosoftEndpoint,omitzero"`
+	PrimaryBlobMicrosoftHost        *string                                `json:"primaryBlobMicrosoftHost,omitzero"`
+	PrimaryDfsEndpoint              *string                                `json:"primaryDfsEndpoint,omitzero"`
+	PrimaryDfsHost                  *string                                `json:"primaryDfsHost,omitzero"`
+	PrimaryDfsInternetEndpoint      *string                                `json:"primaryDfsInternetEndpoint,omitzero"`
+	PrimaryDfsInternetHost          *string                                `json:"primaryDfsInternetHost,omitzero"`
+	PrimaryDfsMicrosoftEndpoint     *string                                `json:"primaryDfsMicrosoftEndpoint,omitzero"`
+	PrimaryDfsMicrosoftHost         *string                                `json:"primaryDfsMicrosoftHost,omitzero"`
+	PrimaryFileEndpoint             *string                                `json:"primaryFileEndpoint,omitzero"`
+	PrimaryFileHost                 *string                                `json:"primaryFileHost,omitzero"`
+	PrimaryFileInternetEndpoint     *string                                `json:"primaryFileInternetEndpoint,omitzero"`
+	PrimaryFileInternetHost         *string                                `json:"primaryFileInternetHost,omitzero"`
+	PrimaryFileMicrosoftEndpoint    *string                                `json:"primaryFileMicrosoftEndpoint,omitzero"`
+	PrimaryFileMicrosoftHost        *string                                `json:"primaryFileMicrosoftHost,omitzero"`
+	PrimaryLocation                 *string                                `json:"primaryLocation,omitzero"`
+	PrimaryQueueEndpoint            *string                                `json:"primaryQueueEndpoint,omitzero"`
+	PrimaryQueueHost                *string                                `json:"primaryQueueHost,omitzero"`
+	PrimaryQueueMicrosoftEndpoint   *string                                `json:"primaryQueueMicrosoftEndpoint,omitzero"`
+	PrimaryQueueMicrosoftHost       *string                                `json:"primaryQueueMicrosoftHost,omitzero"`
+	PrimaryTableEndpoint            *string                                `json:"primaryTableEndpoint,omitzero"`
+	PrimaryTableHost                *string                                `json:"primaryTableHost,omitzero"`
+	PrimaryTableMicrosoftEndpoint   *string                                `json:"primaryTableMicrosoftEndpoint,omitzero"`
+	PrimaryTableMicrosoftHost       *string                                `json:"primaryTableMicrosoftHost,omitzero"`
+	PrimaryWebEndpoint              *string                                `json:"primaryWebEndpoint,omitzero"`
+	PrimaryWebHost                  *string                                `json:"primaryWebHost,omitzero"`
+	PrimaryWebInternetEndpoint      *string                                `json:"primaryWebInternetEndpoint,omitzero"`
+	PrimaryWebInternetHost          *string                                `json:"primaryWebInternetHost,omitzero"`
+	PrimaryWebMicrosoftEndpoint     *string                                `json:"primaryWebMicrosoftEndpoint,omitzero"`
+	PrimaryWebMicrosoftHost         *string                                `json:"primaryWebMicrosoftHost,omitzero"`
+	ProvisionedBillingModelVersion  *string                                `json:"provisionedBillingModelVersion,omitzero"`
+	PublicNetworkAccessEnabled      *bool                                  `json:"publicNetworkAccessEnabled,omitzero"`
+	QueueEncryptionKeyType          *string                                `json:"queueEncryptionKeyType,omitzero"`
+	QueueProperties                 *AccountObservation_QueueProperties    `json:"queueProperties,omitzero"`
+	ResourceGroupName               *string                                `json:"resourceGroupName,omitzero"`
+	Routing                         *AccountObservation_Routing            `json:"routing,omitzero"`
+	SasPolicy                       *AccountObservation_SasPolicy          `json:"sasPolicy,omitzero"`
+	SecondaryBlobEndpoint           *string                                `json:"secondaryBlobEndpoint,omitzero"`
+	SecondaryBlobHost               *string                                `json:"secondaryBlobHost,omitzero"`
+	SecondaryBlobInternetEndpoint   *string                                `json:"secondaryBlobInternetEndpoint,omitzero"`
+	SecondaryBlobInternetHost       *string                                `json:"secondaryBlobInternetHost,omitzero"`
+	SecondaryBlobMicrosoftEndpoint  *string                                `json:"secondaryBlobMicrosoftEndpoint,omitzero"`
+	SecondaryBlobMicrosoftHost      *string                                `json:"secondaryBlobMicrosoftHost,omitzero"`
+	SecondaryDfsEndpoint            *string                                `json:"secondaryDfsEndpoint,omitzero"`
+	SecondaryDfsHost                *string                                `json:"secondaryDfsHost,omitzero"`
+	SecondaryDfsInternetEndpoint    *string                                `json:"secondaryDfsInternetEndpoint,omitzero"`
+	SecondaryDfsInternetHost        *string                                `json:"secondaryDfsInternetHost,omitzero"`
+	SecondaryDfsMicrosoftEndpoint   *string                                `json:"secondaryDfsMicrosoftEndpoint,omitzero"`
+	SecondaryDfsMicrosoftHost       *string                                `json:"secondaryDfsMicrosoftHost,omitzero"`
+	SecondaryFileEndpoint           *string                                `json:"secondaryFileEndpoint,omitzero"`
+	SecondaryFileHost               *string                                `json:"secondaryFileHost,omitzero"`
+	SecondaryFileInternetEndpoint   *string                                `json:"secondaryFileInternetEndpoint,omitzero"`
+	SecondaryFileInternetHost       *string                                `json:"secondaryFileInternetHost,omitzero"`
+	SecondaryFileMicrosoftEndpoint  *string                                `json:"secondaryFileMicrosoftEndpoint,omitzero"`
+	SecondaryFileMicrosoftHost      *string                                `json:"secondaryFileMicrosoftHost,omitzero"`
+	SecondaryLocation               *string                                `json:"secondaryLocation,omitzero"`
+	SecondaryQueueEndpoint          *string                                `json:"secondaryQueueEndpoint,omitzero"`
+	SecondaryQueueHost              *string                                `json:"secondaryQueueHost,omitzero"`
+	SecondaryQueueMicrosoftEndpoint *string                                `json:"secondaryQueueMicrosoftEndpoint,omitzero"`
+	SecondaryQueueMicrosoftHost     *string                                `json:"secondaryQueueMicrosoftHost,omitzero"`
+	SecondaryTableEndpoint          *string                                `json:"secondaryTableEndpoint,omitzero"`
+	SecondaryTableHost              *string                                `json:"secondaryTableHost,omitzero"`
+	SecondaryTableMicrosoftEndpoint *string                                `json:"secondaryTableMicrosoftEndpoint,omitzero"`
+	SecondaryTableMicrosoftHost     *string                                `json:"secondaryTableMicrosoftHost,omitzero"`
+	SecondaryWebEndpoint            *string                                `json:"secondaryWebEndpoint,omitzero"`
+	SecondaryWebHost                *string                                `json:"secondaryWebHost,omitzero"`
+	SecondaryWebInternetEndpoint    *string                                `json:"secondaryWebInternetEndpoint,omitzero"`
+	SecondaryWebInternetHost        *string                                `json:"secondaryWebInternetHost,omitzero"`
+	SecondaryWebMicrosoftEndpoint   *string                                `json:"secondaryWebMicrosoftEndpoint,omitzero"`
+	SecondaryWebMicrosoftHost       *string                                `json:"secondaryWebMicrosoftHost,omitzero"`
+	SftpEnabled                     *bool                                  `json:"sftpEnabled,omitzero"`
+	ShareProperties                 *AccountObservation_ShareProperties    `json:"shareProperties,omitzero"`
+	SharedAccessKeyEnabled          *bool                                  `json:"sharedAccessKeyEnabled,omitzero"`
+	StaticWebsite                   *AccountObservation_StaticWebsite      `json:"staticWebsite,omitzero"`
+	TableEncryptionKeyType          *string                                `json:"tableEncryptionKeyType,omitzero"`
+	Tags                            map[string]string                      `json:"tags,omitzero"`
 }
 
-type Account_AzureFilesAuthenticationObservation struct {
-	ActiveDirectory             *Account_AzureFilesAuthentication_ActiveDirectoryObservation `json:"activeDirectory,omitempty"`
-	DefaultShareLevelPermission *string                                                      `json:"defaultShareLevelPermission,omitempty"`
-	DirectoryType               *string                                                      `json:"directoryType,omitempty"`
+type AccountObservation_AzureFilesAuthentication struct {
+	ActiveDirectory             *AccountObservation_AzureFilesAuthentication_ActiveDirectory `json:"activeDirectory,omitzero"`
+	DefaultShareLevelPermission *string                                                      `json:"defaultShareLevelPermission,omitzero"`
+	DirectoryType               *string                                                      `json:"directoryType,omitzero"`
 }
 
-type Account_AzureFilesAuthentication_ActiveDirectoryObservation struct {
-	DomainGUID        *string `json:"domainGuid,omitempty"`
-	DomainName        *string `json:"domainName,omitempty"`
-	DomainSid         *string `json:"domainSid,omitempty"`
-	ForestName        *string `json:"forestName,omitempty"`
-	NetbiosDomainName *string `json:"netbiosDomainName,omitempty"`
-	StorageSid        *string `json:"storageSid,omitempty"`
+type AccountObservation_AzureFilesAuthentication_ActiveDirectory struct {
+	DomainGUID        *string `json:"domainGuid,omitzero"`
+	DomainName        *string `json:"domainName,omitzero"`
+	DomainSid         *string `json:"domainSid,omitzero"`
+	ForestName        *string `json:"forestName,omitzero"`
+	NetbiosDomainName *string `json:"netbiosDomainName,omitzero"`
+	StorageSid        *string `json:"storageSid,omitzero"`
 }
 
-type Account_BlobPropertiesObservation struct {
-	ChangeFeedEnabled              *bool                                                             `json:"changeFeedEnabled,omitempty"`
-	ChangeFeedRetentionInDays      *float64                                                          `json:"changeFeedRetentionInDays,omitempty"`
-	ContainerDeleteRetentionPolicy *Account_BlobProperties_ContainerDeleteRetentionPolicyObservation `json:"containerDeleteRetentionPolicy,omitempty"`
-	CorsRule                       []Account_BlobProperties_CorsRuleObservation                      `json:"corsRule,omitempty"`
-	DefaultServiceVersion          *string                                                           `json:"defaultServiceVersion,omitempty"`
-	DeleteRetentionPolicy          *Account_BlobProperties_DeleteRetentionPolicyObservation          `json:"deleteRetentionPolicy,omitempty"`
-	LastAccessTimeEnabled          *bool                                                             `json:"lastAccessTimeEnabled,omitempty"`
-	RestorePolicy                  *Account_BlobProperties_RestorePolicyObservation                  `json:"restorePolicy,omitempty"`
-	VersioningEnabled              *bool                                                             `json:"versioningEnabled,omitempty"`
+type AccountObservation_BlobProperties struct {
+	ChangeFeedEnabled              *bool                                                             `json:"changeFeedEnabled,omitzero"`
+	ChangeFeedRetentionInDays      *float64                                                          `json:"changeFeedRetentionInDays,omitzero"`
+	ContainerDeleteRetentionPolicy *AccountObservation_BlobProperties_ContainerDeleteRetentionPolicy `json:"containerDeleteRetentionPolicy,omitzero"`
+	CorsRule                       []AccountObservation_BlobProperties_CorsRule                      `json:"corsRule,omitzero"`
+	DefaultServiceVersion          *string                                                           `json:"defaultServiceVersion,omitzero"`
+	DeleteRetentionPolicy          *AccountObservation_BlobProperties_DeleteRetentionPolicy          `json:"deleteRetentionPolicy,omitzero"`
+	LastAccessTimeEnabled          *bool                                                             `json:"lastAccessTimeEnabled,omitzero"`
+	RestorePolicy                  *AccountObservation_BlobProperties_RestorePolicy                  `json:"restorePolicy,omitzero"`
+	VersioningEnabled              *bool                                                             `json:"versioningEnabled,omitzero"`
 }
 
-type Account_BlobProperties_ContainerDeleteRetentionPolicyObservation struct {
-	Days *float64 `json:"days,omitempty"`
+type AccountObservation_BlobProperties_ContainerDeleteRetentionPolicy struct {
+	Days *float64 `json:"days,omitzero"`
 }
 
-type Account_BlobProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
+type AccountObservation_BlobProperties_CorsRule struct {
+	AllowedHeaders  []string `json:"allowedHeaders,omitzero"`
+	AllowedMethods  []string `json:"allowedMethods,omitzero"`
+	AllowedOrigins  []string `json:"allowedOrigins,omitzero"`
+	ExposedHeaders  []string `json:"exposedHeaders,omitzero"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type Account_BlobProperties_DeleteRetentionPolicyObservation struct {
-	Days                   *float64 `json:"days,omitempty"`
-	PermanentDeleteEnabled *bool    `json:"permanentDeleteEnabled,omitempty"`
+type AccountObservation_BlobProperties_DeleteRetentionPolicy struct {
+	Days                   *float64 `json:"days,omitzero"`
+	PermanentDeleteEnabled *bool    `json:"permanentDeleteEnabled,omitzero"`
 }
 
-type Account_BlobProperties_RestorePolicyObservation struct {
-	Days *float64 `json:"days,omitempty"`
+type AccountObservation_BlobProperties_RestorePolicy struct {
+	Days *float64 `json:"days,omitzero"`
 }
 
-type Account_CustomDomainObservation struct {
-	Name         *string `json:"name,omitempty"`
-	UseSubdomain *bool   `json:"useSubdomain,omitempty"`
+type AccountObservation_CustomDomain struct {
+	Name         *string `json:"name,omitzero"`
+	UseSubdomain *bool   `json:"useSubdomain,omitzero"`
 }
 
-type Account_CustomerManagedKeyObservation struct {
-	KeyVaultKeyID          *string `json:"keyVaultKeyId,omitempty"`
-	ManagedHSMKeyID        *string `json:"managedHsmKeyId,omitempty"`
-	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitempty"`
+type AccountObservation_CustomerManagedKey struct {
+	KeyVaultKeyID *string `json:"keyVaultKeyId,omitzero"`
+	// Deprecated: use customerManagedKey.keyVaultKeyId.
+	ManagedHSMKeyID        *string `json:"managedHsmKeyId,omitzero"`
+	UserAssignedIdentityID *string `json:"userAssignedIdentityId,omitzero"`
 }
 
-type Account_IdentityObservation struct {
-	IdentityIds []*string `json:"identityIds,omitempty"`
-	PrincipalID *string   `json:"principalId,omitempty"`
-	TenantID    *string   `json:"tenantId,omitempty"`
-	Type        *string   `json:"type,omitempty"`
+type AccountObservation_Identity struct {
+	IdentityIds []string `json:"identityIds,omitzero"`
+	PrincipalID *string  `json:"principalId,omitzero"`
+	TenantID    *string  `json:"tenantId,omitzero"`
+	Type        *string  `json:"type,omitzero"`
 }
 
-type Account_ImmutabilityPolicyObservation struct {
-	AllowProtectedAppendWrites *bool    `json:"allowProtectedAppendWrites,omitempty"`
-	PeriodSinceCreationInDays  *float64 `json:"periodSinceCreationInDays,omitempty"`
-	State                      *string  `json:"state,omitempty"`
+type AccountObservation_ImmutabilityPolicy struct {
+	AllowProtectedAppendWrites *bool    `json:"allowProtectedAppendWrites,omitzero"`
+	PeriodSinceCreationInDays  *float64 `json:"periodSinceCreationInDays,omitzero"`
+	State                      *string  `json:"state,omitzero"`
 }
 
-type Account_NetworkRulesObservation struct {
-	Bypass                  []*string                                           `json:"bypass,omitempty"`
-	DefaultAction           *string                                             `json:"defaultAction,omitempty"`
-	IPRules                 []*string                                           `json:"ipRules,omitempty"`
-	PrivateLinkAccess       []Account_NetworkRules_PrivateLinkAccessObservation `json:"privateLinkAccess,omitempty"`
-	VirtualNetworkSubnetIds []*string                                           `json:"virtualNetworkSubnetIds,omitempty"`
+type AccountObservation_NetworkRules struct {
+	Bypass                  []string                                            `json:"bypass,omitzero"`
+	DefaultAction           *string                                             `json:"defaultAction,omitzero"`
+	IPRules                 []string                                            `json:"ipRules,omitzero"`
+	PrivateLinkAccess       []AccountObservation_NetworkRules_PrivateLinkAccess `json:"privateLinkAccess,omitzero"`
+	VirtualNetworkSubnetIds []string                                            `json:"virtualNetworkSubnetIds,omitzero"`
 }
 
-type Account_NetworkRules_PrivateLinkAccessObservation struct {
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	EndpointTenantID   *string `json:"endpointTenantId,omitempty"`
+type AccountObservation_NetworkRules_PrivateLinkAccess struct {
+	EndpointResourceID *string `json:"endpointResourceId,omitzero"`
+	EndpointTenantID   *string `json:"endpointTenantId,omitzero"`
 }
 
-type Account_QueuePropertiesObservation struct {
-	CorsRule      []Account_QueueProperties_CorsRuleObservation     `json:"corsRule,omitempty"`
-	HourMetrics   *Account_QueueProperties_HourMetricsObservation   `json:"hourMetrics,omitempty"`
-	Logging       *Account_QueueProperties_LoggingObservation       `json:"logging,omitempty"`
-	MinuteMetrics *Account_QueueProperties_MinuteMetricsObservation `json:"minuteMetrics,omitempty"`
+type AccountObservation_QueueProperties struct {
+	CorsRule      []AccountObservation_QueueProperties_CorsRule     `json:"corsRule,omitzero"`
+	HourMetrics   *AccountObservation_QueueProperties_HourMetrics   `json:"hourMetrics,omitzero"`
+	Logging       *AccountObservation_QueueProperties_Logging       `json:"logging,omitzero"`
+	MinuteMetrics *AccountObservation_QueueProperties_MinuteMetrics `json:"minuteMetrics,omitzero"`
 }
 
-type Account_QueueProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
+type AccountObservation_QueueProperties_CorsRule struct {
+	AllowedHeaders  []string `json:"allowedHeaders,omitzero"`
+	AllowedMethods  []string `json:"allowedMethods,omitzero"`
+	AllowedOrigins  []string `json:"allowedOrigins,omitzero"`
+	ExposedHeaders  []string `json:"exposedHeaders,omitzero"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type Account_QueueProperties_HourMetricsObservation struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+type AccountObservation_QueueProperties_HourMetrics struct {
+	// Turns the metrics on. The status shows the block only while they are.
+	Enabled             *bool    `json:"enabled,omitzero"`
+	IncludeApis         *bool    `json:"includeApis,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
 }
 
-type Account_QueueProperties_LoggingObservation struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
+type AccountObservation_QueueProperties_Logging struct {
+	Delete              *bool    `json:"delete,omitzero"`
+	Read                *bool    `json:"read,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
+	Write               *bool    `json:"write,omitzero"`
 }
 
-type Account_QueueProperties_MinuteMetricsObservation struct {
-	Enabled             *bool    `json:"enabled,omitempty"`
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+type AccountObservation_QueueProperties_MinuteMetrics struct {
+	// Turns the metrics on. The status shows the block only while they are.
+	Enabled             *bool    `json:"enabled,omitzero"`
+	IncludeApis         *bool    `json:"includeApis,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
 }
 
-type Account_RoutingObservation struct {
-	Choice                    *string `json:"choice,omitempty"`
-	PublishInternetEndpoints  *bool   `json:"publishInternetEndpoints,omitempty"`
-	PublishMicrosoftEndpoints *bool   `json:"publishMicrosoftEndpoints,omitempty"`
+type AccountObservation_Routing struct {
+	Choice                    *string `json:"choice,omitzero"`
+	PublishInternetEndpoints  *bool   `json:"publishInternetEndpoints,omitzero"`
+	PublishMicrosoftEndpoints *bool   `json:"publishMicrosoftEndpoints,omitzero"`
 }
 
-type Account_SasPolicyObservation struct {
-	ExpirationAction *string `json:"expirationAction,omitempty"`
-	ExpirationPeriod *string `json:"expirationPeriod,omitempty"`
+type AccountObservation_SasPolicy struct {
+	ExpirationAction *string `json:"expirationAction,omitzero"`
+	ExpirationPeriod *string `json:"expirationPeriod,omitzero"`
 }
 
-type Account_SharePropertiesObservation struct {
-	CorsRule        []Account_ShareProperties_CorsRuleObservation       `json:"corsRule,omitempty"`
-	RetentionPolicy *Account_ShareProperties_RetentionPolicyObservation `json:"retentionPolicy,omitempty"`
-	SMB             *Account_ShareProperties_SMBObservation             `json:"smb,omitempty"`
+type AccountObservation_ShareProperties struct {
+	CorsRule        []AccountObservation_ShareProperties_CorsRule       `json:"corsRule,omitzero"`
+	RetentionPolicy *AccountObservation_ShareProperties_RetentionPolicy `json:"retentionPolicy,omitzero"`
+	SMB             *AccountObservation_ShareProperties_SMB             `json:"smb,omitzero"`
 }
 
-type Account_ShareProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
+type AccountObservation_ShareProperties_CorsRule struct {
+	AllowedHeaders  []string `json:"allowedHeaders,omitzero"`
+	AllowedMethods  []string `json:"allowedMethods,omitzero"`
+	AllowedOrigins  []string `json:"allowedOrigins,omitzero"`
+	ExposedHeaders  []string `json:"exposedHeaders,omitzero"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type Account_ShareProperties_RetentionPolicyObservation struct {
-	Days *float64 `json:"days,omitempty"`
+type AccountObservation_ShareProperties_RetentionPolicy struct {
+	Days *float64 `json:"days,omitzero"`
 }
 
-type Account_ShareProperties_SMBObservation struct {
-	AuthenticationTypes          []*string `json:"authenticationTypes,omitempty"`
-	ChannelEncryptionType        []*string `json:"channelEncryptionType,omitempty"`
-	KerberosTicketEncryptionType []*string `json:"kerberosTicketEncryptionType,omitempty"`
-	MultichannelEnabled          *bool     `json:"multichannelEnabled,omitempty"`
-	Versions                     []*string `json:"versions,omitempty"`
+type AccountObservation_ShareProperties_SMB struct {
+	AuthenticationTypes          []string `json:"authenticationTypes,omitzero"`
+	ChannelEncryptionType        []string `json:"channelEncryptionType,omitzero"`
+	KerberosTicketEncryptionType []string `json:"kerberosTicketEncryptionType,omitzero"`
+	MultichannelEnabled          *bool    `json:"multichannelEnabled,omitzero"`
+	Versions                     []string `json:"versions,omitzero"`
 }
 
-type Account_StaticWebsiteObservation struct {
-	Error404Document *string `json:"error404Document,omitempty"`
-	IndexDocument    *string `json:"indexDocument,omitempty"`
+type AccountObservation_StaticWebsite struct {
+	Error404Document *string `json:"error404Document,omitzero"`
+	IndexDocument    *string `json:"indexDocument,omitzero"`
 }
+
+func (o *Account) DeepCopy() *Account                 { return managed.DeepCopy(o) }
+func (o *Account) DeepCopyInto(out *Account)          { *out = *o.DeepCopy() }
+func (o *Account) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *AccountList) DeepCopy() *AccountList         { return managed.DeepCopy(l) }
+func (l *AccountList) DeepCopyInto(out *AccountList)  { *out = *l.DeepCopy() }
+func (l *AccountList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *AccountList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

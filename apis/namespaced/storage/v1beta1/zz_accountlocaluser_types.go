@@ -3,150 +3,131 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountLocalUser manages what azurerm calls azurerm_storage_account_local_user. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_local_user.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountLocalUser struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountLocalUserSpec   `json:"spec"`
-	Status AccountLocalUserStatus `json:"status,omitzero"`
+	namespaced.Spec[AccountLocalUserParameters, AccountLocalUserInitParameters] `json:"spec"`
+	managed.Status[AccountLocalUserObservation]                                 `json:"status,omitzero"`
 }
 
-// AccountLocalUserList is a list of AccountLocalUser.
-//
-// +kubebuilder:object:root=true
-type AccountLocalUserList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountLocalUser_Kind           = "AccountLocalUser"
+	AccountLocalUser_GroupKind      = AccountLocalUser_Kind + "." + CRDGroup
+	AccountLocalUser_KindAPIVersion = AccountLocalUser_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountLocalUser `json:"items"`
-}
+var AccountLocalUser_GroupVersionKind = CRDGroupVersion.WithKind(AccountLocalUser_Kind)
 
-// AccountLocalUserSpec is the wanted state.
-type AccountLocalUserSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountLocalUserParameters     `json:"forProvider"`
-	InitProvider AccountLocalUserInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountLocalUserStatus is the observed state.
-type AccountLocalUserStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountLocalUserObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountLocalUserList                                       managed.List[AccountLocalUser]
+	AccountLocalUserSpec                                       = namespaced.Spec[AccountLocalUserParameters, AccountLocalUserInitParameters]
+	AccountLocalUserStatus                                     = managed.Status[AccountLocalUserObservation]
+	AccountLocalUserInitParameters_PermissionScope             = AccountLocalUserParameters_PermissionScope
+	AccountLocalUserInitParameters_PermissionScope_Permissions = AccountLocalUserParameters_PermissionScope_Permissions
+	AccountLocalUserInitParameters_SSHAuthorizedKey            = AccountLocalUserParameters_SSHAuthorizedKey
+)
 
 type AccountLocalUserParameters struct {
 	// Optional.
-	HomeDirectory *string `json:"homeDirectory,omitempty"`
+	HomeDirectory *string `json:"homeDirectory,omitzero"`
 	// Optional.
-	PermissionScope []AccountLocalUser_PermissionScopeParameters `json:"permissionScope,omitempty"`
+	PermissionScope []AccountLocalUserParameters_PermissionScope `json:"permissionScope,omitzero"`
 	// Optional. Needs sshKeyEnabled.
-	SSHAuthorizedKey []AccountLocalUser_SSHAuthorizedKeyParameters `json:"sshAuthorizedKey,omitempty"`
+	SSHAuthorizedKey []AccountLocalUserParameters_SSHAuthorizedKey `json:"sshAuthorizedKey,omitzero"`
 	// Optional. A new resource defaults to false.
-	SSHKeyEnabled *bool `json:"sshKeyEnabled,omitempty"`
+	SSHKeyEnabled *bool `json:"sshKeyEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	SSHPasswordEnabled *bool `json:"sshPasswordEnabled,omitempty"`
+	SSHPasswordEnabled *bool `json:"sshPasswordEnabled,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type AccountLocalUser_PermissionScopeParameters struct {
+type AccountLocalUserParameters_PermissionScope struct {
 	// Required.
-	Permissions *AccountLocalUser_PermissionScope_PermissionsParameters `json:"permissions,omitempty"`
+	Permissions *AccountLocalUserParameters_PermissionScope_Permissions `json:"permissions,omitzero"`
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	ResourceName         *string                        `json:"resourceName,omitempty"`
-	ResourceNameRef      *reference.NamespacedReference `json:"resourceNameRef,omitempty"`
-	ResourceNameSelector *reference.NamespacedSelector  `json:"resourceNameSelector,omitempty"`
+	ResourceName         *string                        `json:"resourceName,omitzero"`
+	ResourceNameRef      *reference.NamespacedReference `json:"resourceNameRef,omitzero"`
+	ResourceNameSelector *reference.NamespacedSelector  `json:"resourceNameSelector,omitzero"`
 	// Required. One of "blob", "file".
-	Service *string `json:"service,omitempty"`
+	Service *string `json:"service,omitzero"`
 }
 
-type AccountLocalUser_PermissionScope_PermissionsParameters struct {
+type AccountLocalUserParameters_PermissionScope_Permissions struct {
 	// Optional. A new resource defaults to false.
-	Create *bool `json:"create,omitempty"`
+	Create *bool `json:"create,omitzero"`
 	// Optional. A new resource defaults to false.
-	Delete *bool `json:"delete,omitempty"`
+	Delete *bool `json:"delete,omitzero"`
 	// Optional. A new resource defaults to false.
-	List *bool `json:"list,omitempty"`
+	List *bool `json:"list,omitzero"`
 	// Optional. A new resource defaults to false.
-	Read *bool `json:"read,omitempty"`
+	Read *bool `json:"read,omitzero"`
 	// Optional. A new resource defaults to false.
-	Write *bool `json:"write,omitempty"`
+	Write *bool `json:"write,omitzero"`
 }
 
-type AccountLocalUser_SSHAuthorizedKeyParameters struct {
+type AccountLocalUserParameters_SSHAuthorizedKey struct {
 	// Optional.
-	Description *string `json:"description,omitempty"`
+	Description *string `json:"description,omitzero"`
 	// Required.
-	Key *string `json:"key,omitempty"`
+	Key *string `json:"key,omitzero"`
 }
 
 type AccountLocalUserInitParameters struct {
-	HomeDirectory      *string                                           `json:"homeDirectory,omitempty"`
-	PermissionScope    []AccountLocalUser_PermissionScopeInitParameters  `json:"permissionScope,omitempty"`
-	SSHAuthorizedKey   []AccountLocalUser_SSHAuthorizedKeyInitParameters `json:"sshAuthorizedKey,omitempty"`
-	SSHKeyEnabled      *bool                                             `json:"sshKeyEnabled,omitempty"`
-	SSHPasswordEnabled *bool                                             `json:"sshPasswordEnabled,omitempty"`
-}
-
-type AccountLocalUser_PermissionScopeInitParameters struct {
-	Permissions          *AccountLocalUser_PermissionScope_PermissionsInitParameters `json:"permissions,omitempty"`
-	ResourceName         *string                                                     `json:"resourceName,omitempty"`
-	ResourceNameRef      *reference.NamespacedReference                              `json:"resourceNameRef,omitempty"`
-	ResourceNameSelector *reference.NamespacedSelector                               `json:"resourceNameSelector,omitempty"`
-	Service              *string                                                     `json:"service,omitempty"`
-}
-
-type AccountLocalUser_PermissionScope_PermissionsInitParameters struct {
-	Create *bool `json:"create,omitempty"`
-	Delete *bool `json:"delete,omitempty"`
-	List   *bool `json:"list,omitempty"`
-	Read   *bool `json:"read,omitempty"`
-	Write  *bool `json:"write,omitempty"`
-}
-
-type AccountLocalUser_SSHAuthorizedKeyInitParameters struct {
-	Description *string `json:"description,omitempty"`
-	Key         *string `json:"key,omitempty"`
+	HomeDirectory      *string                                           `json:"homeDirectory,omitzero"`
+	PermissionScope    []AccountLocalUserInitParameters_PermissionScope  `json:"permissionScope,omitzero"`
+	SSHAuthorizedKey   []AccountLocalUserInitParameters_SSHAuthorizedKey `json:"sshAuthorizedKey,omitzero"`
+	SSHKeyEnabled      *bool                                             `json:"sshKeyEnabled,omitzero"`
+	SSHPasswordEnabled *bool                                             `json:"sshPasswordEnabled,omitzero"`
 }
 
 type AccountLocalUserObservation struct {
-	HomeDirectory      *string                                        `json:"homeDirectory,omitempty"`
-	ID                 *string                                        `json:"id,omitempty"`
-	PermissionScope    []AccountLocalUser_PermissionScopeObservation  `json:"permissionScope,omitempty"`
-	SSHAuthorizedKey   []AccountLocalUser_SSHAuthorizedKeyObservation `json:"sshAuthorizedKey,omitempty"`
-	SSHKeyEnabled      *bool                                          `json:"sshKeyEnabled,omitempty"`
-	SSHPasswordEnabled *bool                                          `json:"sshPasswordEnabled,omitempty"`
-	StorageAccountID   *string                                        `json:"storageAccountId,omitempty"`
+	HomeDirectory      *string                                        `json:"homeDirectory,omitzero"`
+	ID                 *string                                        `json:"id,omitzero"`
+	PermissionScope    []AccountLocalUserObservation_PermissionScope  `json:"permissionScope,omitzero"`
+	SSHAuthorizedKey   []AccountLocalUserObservation_SSHAuthorizedKey `json:"sshAuthorizedKey,omitzero"`
+	SSHKeyEnabled      *bool                                          `json:"sshKeyEnabled,omitzero"`
+	SSHPasswordEnabled *bool                                          `json:"sshPasswordEnabled,omitzero"`
+	StorageAccountID   *string                                        `json:"storageAccountId,omitzero"`
 }
 
-type AccountLocalUser_PermissionScopeObservation struct {
-	Permissions  *AccountLocalUser_PermissionScope_PermissionsObservation `json:"permissions,omitempty"`
-	ResourceName *string                                                  `json:"resourceName,omitempty"`
-	Service      *string                                                  `json:"service,omitempty"`
+type AccountLocalUserObservation_PermissionScope struct {
+	Permissions  *AccountLocalUserObservation_PermissionScope_Permissions `json:"permissions,omitzero"`
+	ResourceName *string                                                  `json:"resourceName,omitzero"`
+	Service      *string                                                  `json:"service,omitzero"`
 }
 
-type AccountLocalUser_PermissionScope_PermissionsObservation struct {
-	Create *bool `json:"create,omitempty"`
-	Delete *bool `json:"delete,omitempty"`
-	List   *bool `json:"list,omitempty"`
-	Read   *bool `json:"read,omitempty"`
-	Write  *bool `json:"write,omitempty"`
+type AccountLocalUserObservation_PermissionScope_Permissions struct {
+	Create *bool `json:"create,omitzero"`
+	Delete *bool `json:"delete,omitzero"`
+	List   *bool `json:"list,omitzero"`
+	Read   *bool `json:"read,omitzero"`
+	Write  *bool `json:"write,omitzero"`
 }
 
-type AccountLocalUser_SSHAuthorizedKeyObservation struct {
-	Description *string `json:"description,omitempty"`
-	Key         *string `json:"key,omitempty"`
+type AccountLocalUserObservation_SSHAuthorizedKey struct {
+	Description *string `json:"description,omitzero"`
+	Key         *string `json:"key,omitzero"`
 }
+
+func (o *AccountLocalUser) DeepCopy() *AccountLocalUser                { return managed.DeepCopy(o) }
+func (o *AccountLocalUser) DeepCopyInto(out *AccountLocalUser)         { *out = *o.DeepCopy() }
+func (o *AccountLocalUser) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *AccountLocalUserList) DeepCopy() *AccountLocalUserList        { return managed.DeepCopy(l) }
+func (l *AccountLocalUserList) DeepCopyInto(out *AccountLocalUserList) { *out = *l.DeepCopy() }
+func (l *AccountLocalUserList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *AccountLocalUserList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

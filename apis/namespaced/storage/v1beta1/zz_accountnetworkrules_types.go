@@ -3,103 +3,86 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountNetworkRules manages what azurerm calls azurerm_storage_account_network_rules. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_network_rules.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountNetworkRules struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountNetworkRulesSpec   `json:"spec"`
-	Status AccountNetworkRulesStatus `json:"status,omitzero"`
+	namespaced.Spec[AccountNetworkRulesParameters, AccountNetworkRulesInitParameters] `json:"spec"`
+	managed.Status[AccountNetworkRulesObservation]                                    `json:"status,omitzero"`
 }
 
-// AccountNetworkRulesList is a list of AccountNetworkRules.
-//
-// +kubebuilder:object:root=true
-type AccountNetworkRulesList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountNetworkRules_Kind           = "AccountNetworkRules"
+	AccountNetworkRules_GroupKind      = AccountNetworkRules_Kind + "." + CRDGroup
+	AccountNetworkRules_KindAPIVersion = AccountNetworkRules_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountNetworkRules `json:"items"`
-}
+var AccountNetworkRules_GroupVersionKind = CRDGroupVersion.WithKind(AccountNetworkRules_Kind)
 
-// AccountNetworkRulesSpec is the wanted state.
-type AccountNetworkRulesSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountNetworkRulesParameters     `json:"forProvider"`
-	InitProvider AccountNetworkRulesInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountNetworkRulesStatus is the observed state.
-type AccountNetworkRulesStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountNetworkRulesObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountNetworkRulesList                             managed.List[AccountNetworkRules]
+	AccountNetworkRulesSpec                             = namespaced.Spec[AccountNetworkRulesParameters, AccountNetworkRulesInitParameters]
+	AccountNetworkRulesStatus                           = managed.Status[AccountNetworkRulesObservation]
+	AccountNetworkRulesInitParameters                   = AccountNetworkRulesParameters
+	AccountNetworkRulesInitParameters_PrivateLinkAccess = AccountNetworkRulesParameters_PrivateLinkAccess
+)
 
 type AccountNetworkRulesParameters struct {
 	// Optional. One of "AzureServices", "Logging", "Metrics", "None". If unset, Azure chooses.
-	Bypass []*string `json:"bypass,omitempty"`
+	Bypass []string `json:"bypass,omitzero"`
 	// Required. One of "Allow", "Deny".
-	DefaultAction *string `json:"defaultAction,omitempty"`
+	DefaultAction *string `json:"defaultAction,omitzero"`
 	// Optional.
-	IPRules []*string `json:"ipRules,omitempty"`
+	IPRules []string `json:"ipRules,omitzero"`
 	// Optional.
-	PrivateLinkAccess []AccountNetworkRules_PrivateLinkAccessParameters `json:"privateLinkAccess,omitempty"`
+	PrivateLinkAccess []AccountNetworkRulesParameters_PrivateLinkAccess `json:"privateLinkAccess,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Optional. A reference takes the ID of a Subnet in provider-azure-network.
-	VirtualNetworkSubnetIds         []*string                       `json:"virtualNetworkSubnetIds,omitempty"`
-	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitempty"`
+	VirtualNetworkSubnetIds         []string                        `json:"virtualNetworkSubnetIds,omitzero"`
+	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference `json:"virtualNetworkSubnetIdsRefs,omitzero"`
+	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector   `json:"virtualNetworkSubnetIdsSelector,omitzero"`
 }
 
-type AccountNetworkRules_PrivateLinkAccessParameters struct {
+type AccountNetworkRulesParameters_PrivateLinkAccess struct {
 	// Required.
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
+	EndpointResourceID *string `json:"endpointResourceId,omitzero"`
 	// Optional. If unset, Azure chooses.
-	EndpointTenantID *string `json:"endpointTenantId,omitempty"`
-}
-
-type AccountNetworkRulesInitParameters struct {
-	Bypass                          []*string                                             `json:"bypass,omitempty"`
-	DefaultAction                   *string                                               `json:"defaultAction,omitempty"`
-	IPRules                         []*string                                             `json:"ipRules,omitempty"`
-	PrivateLinkAccess               []AccountNetworkRules_PrivateLinkAccessInitParameters `json:"privateLinkAccess,omitempty"`
-	StorageAccountID                *string                                               `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef             *reference.NamespacedReference                        `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector        *reference.NamespacedSelector                         `json:"storageAccountIdSelector,omitempty"`
-	VirtualNetworkSubnetIds         []*string                                             `json:"virtualNetworkSubnetIds,omitempty"`
-	VirtualNetworkSubnetIdsRefs     []reference.NamespacedReference                       `json:"virtualNetworkSubnetIdsRefs,omitempty"`
-	VirtualNetworkSubnetIdsSelector *reference.NamespacedSelector                         `json:"virtualNetworkSubnetIdsSelector,omitempty"`
-}
-
-type AccountNetworkRules_PrivateLinkAccessInitParameters struct {
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	EndpointTenantID   *string `json:"endpointTenantId,omitempty"`
+	EndpointTenantID *string `json:"endpointTenantId,omitzero"`
 }
 
 type AccountNetworkRulesObservation struct {
-	Bypass                  []*string                                          `json:"bypass,omitempty"`
-	DefaultAction           *string                                            `json:"defaultAction,omitempty"`
-	ID                      *string                                            `json:"id,omitempty"`
-	IPRules                 []*string                                          `json:"ipRules,omitempty"`
-	PrivateLinkAccess       []AccountNetworkRules_PrivateLinkAccessObservation `json:"privateLinkAccess,omitempty"`
-	StorageAccountID        *string                                            `json:"storageAccountId,omitempty"`
-	VirtualNetworkSubnetIds []*string                                          `json:"virtualNetworkSubnetIds,omitempty"`
+	Bypass                  []string                                           `json:"bypass,omitzero"`
+	DefaultAction           *string                                            `json:"defaultAction,omitzero"`
+	ID                      *string                                            `json:"id,omitzero"`
+	IPRules                 []string                                           `json:"ipRules,omitzero"`
+	PrivateLinkAccess       []AccountNetworkRulesObservation_PrivateLinkAccess `json:"privateLinkAccess,omitzero"`
+	StorageAccountID        *string                                            `json:"storageAccountId,omitzero"`
+	VirtualNetworkSubnetIds []string                                           `json:"virtualNetworkSubnetIds,omitzero"`
 }
 
-type AccountNetworkRules_PrivateLinkAccessObservation struct {
-	EndpointResourceID *string `json:"endpointResourceId,omitempty"`
-	EndpointTenantID   *string `json:"endpointTenantId,omitempty"`
+type AccountNetworkRulesObservation_PrivateLinkAccess struct {
+	EndpointResourceID *string `json:"endpointResourceId,omitzero"`
+	EndpointTenantID   *string `json:"endpointTenantId,omitzero"`
 }
+
+func (o *AccountNetworkRules) DeepCopy() *AccountNetworkRules                { return managed.DeepCopy(o) }
+func (o *AccountNetworkRules) DeepCopyInto(out *AccountNetworkRules)         { *out = *o.DeepCopy() }
+func (o *AccountNetworkRules) DeepCopyObject() runtime.Object                { return methods.DeepCopyObject(o) }
+func (l *AccountNetworkRulesList) DeepCopy() *AccountNetworkRulesList        { return managed.DeepCopy(l) }
+func (l *AccountNetworkRulesList) DeepCopyInto(out *AccountNetworkRulesList) { *out = *l.DeepCopy() }
+func (l *AccountNetworkRulesList) DeepCopyObject() runtime.Object            { return methods.DeepCopyObject(l) }
+func (l *AccountNetworkRulesList) GetItems() []resource.Managed              { return methods.GetItems(l.Items) }

@@ -3,178 +3,150 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountQueueProperties manages what azurerm calls azurerm_storage_account_queue_properties. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_queue_properties.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountQueueProperties struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountQueuePropertiesSpec   `json:"spec"`
-	Status AccountQueuePropertiesStatus `json:"status,omitzero"`
+	namespaced.Spec[AccountQueuePropertiesParameters, AccountQueuePropertiesInitParameters] `json:"spec"`
+	managed.Status[AccountQueuePropertiesObservation]                                       `json:"status,omitzero"`
 }
 
-// AccountQueuePropertiesList is a list of AccountQueueProperties.
-//
-// +kubebuilder:object:root=true
-type AccountQueuePropertiesList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountQueueProperties_Kind           = "AccountQueueProperties"
+	AccountQueueProperties_GroupKind      = AccountQueueProperties_Kind + "." + CRDGroup
+	AccountQueueProperties_KindAPIVersion = AccountQueueProperties_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountQueueProperties `json:"items"`
-}
+var AccountQueueProperties_GroupVersionKind = CRDGroupVersion.WithKind(AccountQueueProperties_Kind)
 
-// AccountQueuePropertiesSpec is the wanted state.
-type AccountQueuePropertiesSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountQueuePropertiesParameters     `json:"forProvider"`
-	InitProvider AccountQueuePropertiesInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountQueuePropertiesStatus is the observed state.
-type AccountQueuePropertiesStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountQueuePropertiesObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountQueuePropertiesList                         managed.List[AccountQueueProperties]
+	AccountQueuePropertiesSpec                         = namespaced.Spec[AccountQueuePropertiesParameters, AccountQueuePropertiesInitParameters]
+	AccountQueuePropertiesStatus                       = managed.Status[AccountQueuePropertiesObservation]
+	AccountQueuePropertiesInitParameters               = AccountQueuePropertiesParameters
+	AccountQueuePropertiesInitParameters_CorsRule      = AccountQueuePropertiesParameters_CorsRule
+	AccountQueuePropertiesInitParameters_HourMetrics   = AccountQueuePropertiesParameters_HourMetrics
+	AccountQueuePropertiesInitParameters_Logging       = AccountQueuePropertiesParameters_Logging
+	AccountQueuePropertiesInitParameters_MinuteMetrics = AccountQueuePropertiesParameters_MinuteMetrics
+)
 
 type AccountQueuePropertiesParameters struct {
 	// Optional.
-	CorsRule []AccountQueueProperties_CorsRuleParameters `json:"corsRule,omitempty"`
+	CorsRule []AccountQueuePropertiesParameters_CorsRule `json:"corsRule,omitzero"`
 	// Optional. If unset, Azure chooses.
-	HourMetrics *AccountQueueProperties_HourMetricsParameters `json:"hourMetrics,omitempty"`
+	HourMetrics *AccountQueuePropertiesParameters_HourMetrics `json:"hourMetrics,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Logging *AccountQueueProperties_LoggingParameters `json:"logging,omitempty"`
+	Logging *AccountQueuePropertiesParameters_Logging `json:"logging,omitzero"`
 	// Optional. If unset, Azure chooses.
-	MinuteMetrics *AccountQueueProperties_MinuteMetricsParameters `json:"minuteMetrics,omitempty"`
+	MinuteMetrics *AccountQueuePropertiesParameters_MinuteMetrics `json:"minuteMetrics,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type AccountQueueProperties_CorsRuleParameters struct {
+type AccountQueuePropertiesParameters_CorsRule struct {
 	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
+	AllowedHeaders []string `json:"allowedHeaders,omitzero"`
 	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
+	AllowedMethods []string `json:"allowedMethods,omitzero"`
 	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
+	AllowedOrigins []string `json:"allowedOrigins,omitzero"`
 	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
+	ExposedHeaders []string `json:"exposedHeaders,omitzero"`
 	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type AccountQueueProperties_HourMetricsParameters struct {
+type AccountQueuePropertiesParameters_HourMetrics struct {
 	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
+	IncludeApis *bool `json:"includeApis,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type AccountQueueProperties_LoggingParameters struct {
+type AccountQueuePropertiesParameters_Logging struct {
 	// Required.
-	Delete *bool `json:"delete,omitempty"`
+	Delete *bool `json:"delete,omitzero"`
 	// Required.
-	Read *bool `json:"read,omitempty"`
+	Read *bool `json:"read,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 	// Required.
-	Write *bool `json:"write,omitempty"`
+	Write *bool `json:"write,omitzero"`
 }
 
-type AccountQueueProperties_MinuteMetricsParameters struct {
+type AccountQueuePropertiesParameters_MinuteMetrics struct {
 	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
+	IncludeApis *bool `json:"includeApis,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
-}
-
-type AccountQueuePropertiesInitParameters struct {
-	CorsRule                 []AccountQueueProperties_CorsRuleInitParameters     `json:"corsRule,omitempty"`
-	HourMetrics              *AccountQueueProperties_HourMetricsInitParameters   `json:"hourMetrics,omitempty"`
-	Logging                  *AccountQueueProperties_LoggingInitParameters       `json:"logging,omitempty"`
-	MinuteMetrics            *AccountQueueProperties_MinuteMetricsInitParameters `json:"minuteMetrics,omitempty"`
-	StorageAccountID         *string                                             `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference                      `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector                       `json:"storageAccountIdSelector,omitempty"`
-}
-
-type AccountQueueProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type AccountQueueProperties_HourMetricsInitParameters struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type AccountQueueProperties_LoggingInitParameters struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type AccountQueueProperties_MinuteMetricsInitParameters struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
 type AccountQueuePropertiesObservation struct {
-	CorsRule         []AccountQueueProperties_CorsRuleObservation     `json:"corsRule,omitempty"`
-	HourMetrics      *AccountQueueProperties_HourMetricsObservation   `json:"hourMetrics,omitempty"`
-	ID               *string                                          `json:"id,omitempty"`
-	Logging          *AccountQueueProperties_LoggingObservation       `json:"logging,omitempty"`
-	MinuteMetrics    *AccountQueueProperties_MinuteMetricsObservation `json:"minuteMetrics,omitempty"`
-	StorageAccountID *string                                          `json:"storageAccountId,omitempty"`
+	CorsRule         []AccountQueuePropertiesObservation_CorsRule     `json:"corsRule,omitzero"`
+	HourMetrics      *AccountQueuePropertiesObservation_HourMetrics   `json:"hourMetrics,omitzero"`
+	ID               *string                                          `json:"id,omitzero"`
+	Logging          *AccountQueuePropertiesObservation_Logging       `json:"logging,omitzero"`
+	MinuteMetrics    *AccountQueuePropertiesObservation_MinuteMetrics `json:"minuteMetrics,omitzero"`
+	StorageAccountID *string                                          `json:"storageAccountId,omitzero"`
 }
 
-type AccountQueueProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
+type AccountQueuePropertiesObservation_CorsRule struct {
+	AllowedHeaders  []string `json:"allowedHeaders,omitzero"`
+	AllowedMethods  []string `json:"allowedMethods,omitzero"`
+	AllowedOrigins  []string `json:"allowedOrigins,omitzero"`
+	ExposedHeaders  []string `json:"exposedHeaders,omitzero"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type AccountQueueProperties_HourMetricsObservation struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+type AccountQueuePropertiesObservation_HourMetrics struct {
+	IncludeApis         *bool    `json:"includeApis,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
 }
 
-type AccountQueueProperties_LoggingObservation struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
+type AccountQueuePropertiesObservation_Logging struct {
+	Delete              *bool    `json:"delete,omitzero"`
+	Read                *bool    `json:"read,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
+	Write               *bool    `json:"write,omitzero"`
 }
 
-type AccountQueueProperties_MinuteMetricsObservation struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+type AccountQueuePropertiesObservation_MinuteMetrics struct {
+	IncludeApis         *bool    `json:"includeApis,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
 }
+
+func (o *AccountQueueProperties) DeepCopy() *AccountQueueProperties        { return managed.DeepCopy(o) }
+func (o *AccountQueueProperties) DeepCopyInto(out *AccountQueueProperties) { *out = *o.DeepCopy() }
+func (o *AccountQueueProperties) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *AccountQueuePropertiesList) DeepCopy() *AccountQueuePropertiesList {
+	return managed.DeepCopy(l)
+}
+func (l *AccountQueuePropertiesList) DeepCopyInto(out *AccountQueuePropertiesList) {
+	*out = *l.DeepCopy()
+}
+func (l *AccountQueuePropertiesList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *AccountQueuePropertiesList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

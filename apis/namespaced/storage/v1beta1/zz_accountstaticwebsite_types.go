@@ -3,70 +3,62 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountStaticWebsite manages what azurerm calls azurerm_storage_account_static_website. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_static_website.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountStaticWebsite struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountStaticWebsiteSpec   `json:"spec"`
-	Status AccountStaticWebsiteStatus `json:"status,omitzero"`
+	namespaced.Spec[AccountStaticWebsiteParameters, AccountStaticWebsiteInitParameters] `json:"spec"`
+	managed.Status[AccountStaticWebsiteObservation]                                     `json:"status,omitzero"`
 }
 
-// AccountStaticWebsiteList is a list of AccountStaticWebsite.
-//
-// +kubebuilder:object:root=true
-type AccountStaticWebsiteList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountStaticWebsite_Kind           = "AccountStaticWebsite"
+	AccountStaticWebsite_GroupKind      = AccountStaticWebsite_Kind + "." + CRDGroup
+	AccountStaticWebsite_KindAPIVersion = AccountStaticWebsite_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountStaticWebsite `json:"items"`
-}
+var AccountStaticWebsite_GroupVersionKind = CRDGroupVersion.WithKind(AccountStaticWebsite_Kind)
 
-// AccountStaticWebsiteSpec is the wanted state.
-type AccountStaticWebsiteSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountStaticWebsiteParameters     `json:"forProvider"`
-	InitProvider AccountStaticWebsiteInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountStaticWebsiteStatus is the observed state.
-type AccountStaticWebsiteStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountStaticWebsiteObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountStaticWebsiteList           managed.List[AccountStaticWebsite]
+	AccountStaticWebsiteSpec           = namespaced.Spec[AccountStaticWebsiteParameters, AccountStaticWebsiteInitParameters]
+	AccountStaticWebsiteStatus         = managed.Status[AccountStaticWebsiteObservation]
+	AccountStaticWebsiteInitParameters = AccountStaticWebsiteParameters
+)
 
 type AccountStaticWebsiteParameters struct {
 	// Optional.
-	Error404Document *string `json:"error404Document,omitempty"`
+	Error404Document *string `json:"error404Document,omitzero"`
 	// Optional.
-	IndexDocument *string `json:"indexDocument,omitempty"`
+	IndexDocument *string `json:"indexDocument,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-}
-
-type AccountStaticWebsiteInitParameters struct {
-	Error404Document         *string                        `json:"error404Document,omitempty"`
-	IndexDocument            *string                        `json:"indexDocument,omitempty"`
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
 type AccountStaticWebsiteObservation struct {
-	Error404Document *string `json:"error404Document,omitempty"`
-	ID               *string `json:"id,omitempty"`
-	IndexDocument    *string `json:"indexDocument,omitempty"`
-	StorageAccountID *string `json:"storageAccountId,omitempty"`
+	Error404Document *string `json:"error404Document,omitzero"`
+	ID               *string `json:"id,omitzero"`
+	IndexDocument    *string `json:"indexDocument,omitzero"`
+	StorageAccountID *string `json:"storageAccountId,omitzero"`
 }
+
+func (o *AccountStaticWebsite) DeepCopy() *AccountStaticWebsite                { return managed.DeepCopy(o) }
+func (o *AccountStaticWebsite) DeepCopyInto(out *AccountStaticWebsite)         { *out = *o.DeepCopy() }
+func (o *AccountStaticWebsite) DeepCopyObject() runtime.Object                 { return methods.DeepCopyObject(o) }
+func (l *AccountStaticWebsiteList) DeepCopy() *AccountStaticWebsiteList        { return managed.DeepCopy(l) }
+func (l *AccountStaticWebsiteList) DeepCopyInto(out *AccountStaticWebsiteList) { *out = *l.DeepCopy() }
+func (l *AccountStaticWebsiteList) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(l) }
+func (l *AccountStaticWebsiteList) GetItems() []resource.Managed               { return methods.GetItems(l.Items) }

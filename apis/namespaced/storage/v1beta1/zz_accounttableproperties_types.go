@@ -3,178 +3,150 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AccountTableProperties manages what azurerm calls azurerm_storage_account_table_properties. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_account_table_properties.html.markdown
-//
-// +kubebuilder:object:root=true
 type AccountTableProperties struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   AccountTablePropertiesSpec   `json:"spec"`
-	Status AccountTablePropertiesStatus `json:"status,omitzero"`
+	namespaced.Spec[AccountTablePropertiesParameters, AccountTablePropertiesInitParameters] `json:"spec"`
+	managed.Status[AccountTablePropertiesObservation]                                       `json:"status,omitzero"`
 }
 
-// AccountTablePropertiesList is a list of AccountTableProperties.
-//
-// +kubebuilder:object:root=true
-type AccountTablePropertiesList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	AccountTableProperties_Kind           = "AccountTableProperties"
+	AccountTableProperties_GroupKind      = AccountTableProperties_Kind + "." + CRDGroup
+	AccountTableProperties_KindAPIVersion = AccountTableProperties_GroupKind + "/" + CRDVersion
+)
 
-	Items []AccountTableProperties `json:"items"`
-}
+var AccountTableProperties_GroupVersionKind = CRDGroupVersion.WithKind(AccountTableProperties_Kind)
 
-// AccountTablePropertiesSpec is the wanted state.
-type AccountTablePropertiesSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  AccountTablePropertiesParameters     `json:"forProvider"`
-	InitProvider AccountTablePropertiesInitParameters `json:"initProvider,omitzero"`
-}
-
-// AccountTablePropertiesStatus is the observed state.
-type AccountTablePropertiesStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider AccountTablePropertiesObservation `json:"atProvider,omitzero"`
-}
+type (
+	AccountTablePropertiesList                         managed.List[AccountTableProperties]
+	AccountTablePropertiesSpec                         = namespaced.Spec[AccountTablePropertiesParameters, AccountTablePropertiesInitParameters]
+	AccountTablePropertiesStatus                       = managed.Status[AccountTablePropertiesObservation]
+	AccountTablePropertiesInitParameters               = AccountTablePropertiesParameters
+	AccountTablePropertiesInitParameters_CorsRule      = AccountTablePropertiesParameters_CorsRule
+	AccountTablePropertiesInitParameters_HourMetrics   = AccountTablePropertiesParameters_HourMetrics
+	AccountTablePropertiesInitParameters_Logging       = AccountTablePropertiesParameters_Logging
+	AccountTablePropertiesInitParameters_MinuteMetrics = AccountTablePropertiesParameters_MinuteMetrics
+)
 
 type AccountTablePropertiesParameters struct {
 	// Optional.
-	CorsRule []AccountTableProperties_CorsRuleParameters `json:"corsRule,omitempty"`
+	CorsRule []AccountTablePropertiesParameters_CorsRule `json:"corsRule,omitzero"`
 	// Optional. If unset, Azure chooses.
-	HourMetrics *AccountTableProperties_HourMetricsParameters `json:"hourMetrics,omitempty"`
+	HourMetrics *AccountTablePropertiesParameters_HourMetrics `json:"hourMetrics,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Logging *AccountTableProperties_LoggingParameters `json:"logging,omitempty"`
+	Logging *AccountTablePropertiesParameters_Logging `json:"logging,omitzero"`
 	// Optional. If unset, Azure chooses.
-	MinuteMetrics *AccountTableProperties_MinuteMetricsParameters `json:"minuteMetrics,omitempty"`
+	MinuteMetrics *AccountTablePropertiesParameters_MinuteMetrics `json:"minuteMetrics,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type AccountTableProperties_CorsRuleParameters struct {
+type AccountTablePropertiesParameters_CorsRule struct {
 	// Required.
-	AllowedHeaders []*string `json:"allowedHeaders,omitempty"`
+	AllowedHeaders []string `json:"allowedHeaders,omitzero"`
 	// Required. One of "DELETE", "GET", "HEAD", "MERGE", "OPTIONS", "POST", "PUT".
-	AllowedMethods []*string `json:"allowedMethods,omitempty"`
+	AllowedMethods []string `json:"allowedMethods,omitzero"`
 	// Required.
-	AllowedOrigins []*string `json:"allowedOrigins,omitempty"`
+	AllowedOrigins []string `json:"allowedOrigins,omitzero"`
 	// Required.
-	ExposedHeaders []*string `json:"exposedHeaders,omitempty"`
+	ExposedHeaders []string `json:"exposedHeaders,omitzero"`
 	// Required.
-	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitempty"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type AccountTableProperties_HourMetricsParameters struct {
+type AccountTablePropertiesParameters_HourMetrics struct {
 	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
+	IncludeApis *bool `json:"includeApis,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
-type AccountTableProperties_LoggingParameters struct {
+type AccountTablePropertiesParameters_Logging struct {
 	// Required.
-	Delete *bool `json:"delete,omitempty"`
+	Delete *bool `json:"delete,omitzero"`
 	// Required.
-	Read *bool `json:"read,omitempty"`
+	Read *bool `json:"read,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 	// Required.
-	Write *bool `json:"write,omitempty"`
+	Write *bool `json:"write,omitzero"`
 }
 
-type AccountTableProperties_MinuteMetricsParameters struct {
+type AccountTablePropertiesParameters_MinuteMetrics struct {
 	// Optional. A new resource defaults to false.
-	IncludeApis *bool `json:"includeApis,omitempty"`
+	IncludeApis *bool `json:"includeApis,omitzero"`
 	// Optional.
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
 	// Required.
-	Version *string `json:"version,omitempty"`
-}
-
-type AccountTablePropertiesInitParameters struct {
-	CorsRule                 []AccountTableProperties_CorsRuleInitParameters     `json:"corsRule,omitempty"`
-	HourMetrics              *AccountTableProperties_HourMetricsInitParameters   `json:"hourMetrics,omitempty"`
-	Logging                  *AccountTableProperties_LoggingInitParameters       `json:"logging,omitempty"`
-	MinuteMetrics            *AccountTableProperties_MinuteMetricsInitParameters `json:"minuteMetrics,omitempty"`
-	StorageAccountID         *string                                             `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference                      `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector                       `json:"storageAccountIdSelector,omitempty"`
-}
-
-type AccountTableProperties_CorsRuleInitParameters struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
-}
-
-type AccountTableProperties_HourMetricsInitParameters struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-}
-
-type AccountTableProperties_LoggingInitParameters struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
-}
-
-type AccountTableProperties_MinuteMetricsInitParameters struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+	Version *string `json:"version,omitzero"`
 }
 
 type AccountTablePropertiesObservation struct {
-	CorsRule         []AccountTableProperties_CorsRuleObservation     `json:"corsRule,omitempty"`
-	HourMetrics      *AccountTableProperties_HourMetricsObservation   `json:"hourMetrics,omitempty"`
-	ID               *string                                          `json:"id,omitempty"`
-	Logging          *AccountTableProperties_LoggingObservation       `json:"logging,omitempty"`
-	MinuteMetrics    *AccountTableProperties_MinuteMetricsObservation `json:"minuteMetrics,omitempty"`
-	StorageAccountID *string                                          `json:"storageAccountId,omitempty"`
+	CorsRule         []AccountTablePropertiesObservation_CorsRule     `json:"corsRule,omitzero"`
+	HourMetrics      *AccountTablePropertiesObservation_HourMetrics   `json:"hourMetrics,omitzero"`
+	ID               *string                                          `json:"id,omitzero"`
+	Logging          *AccountTablePropertiesObservation_Logging       `json:"logging,omitzero"`
+	MinuteMetrics    *AccountTablePropertiesObservation_MinuteMetrics `json:"minuteMetrics,omitzero"`
+	StorageAccountID *string                                          `json:"storageAccountId,omitzero"`
 }
 
-type AccountTableProperties_CorsRuleObservation struct {
-	AllowedHeaders  []*string `json:"allowedHeaders,omitempty"`
-	AllowedMethods  []*string `json:"allowedMethods,omitempty"`
-	AllowedOrigins  []*string `json:"allowedOrigins,omitempty"`
-	ExposedHeaders  []*string `json:"exposedHeaders,omitempty"`
-	MaxAgeInSeconds *float64  `json:"maxAgeInSeconds,omitempty"`
+type AccountTablePropertiesObservation_CorsRule struct {
+	AllowedHeaders  []string `json:"allowedHeaders,omitzero"`
+	AllowedMethods  []string `json:"allowedMethods,omitzero"`
+	AllowedOrigins  []string `json:"allowedOrigins,omitzero"`
+	ExposedHeaders  []string `json:"exposedHeaders,omitzero"`
+	MaxAgeInSeconds *float64 `json:"maxAgeInSeconds,omitzero"`
 }
 
-type AccountTableProperties_HourMetricsObservation struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+type AccountTablePropertiesObservation_HourMetrics struct {
+	IncludeApis         *bool    `json:"includeApis,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
 }
 
-type AccountTableProperties_LoggingObservation struct {
-	Delete              *bool    `json:"delete,omitempty"`
-	Read                *bool    `json:"read,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
-	Write               *bool    `json:"write,omitempty"`
+type AccountTablePropertiesObservation_Logging struct {
+	Delete              *bool    `json:"delete,omitzero"`
+	Read                *bool    `json:"read,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
+	Write               *bool    `json:"write,omitzero"`
 }
 
-type AccountTableProperties_MinuteMetricsObservation struct {
-	IncludeApis         *bool    `json:"includeApis,omitempty"`
-	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitempty"`
-	Version             *string  `json:"version,omitempty"`
+type AccountTablePropertiesObservation_MinuteMetrics struct {
+	IncludeApis         *bool    `json:"includeApis,omitzero"`
+	RetentionPolicyDays *float64 `json:"retentionPolicyDays,omitzero"`
+	Version             *string  `json:"version,omitzero"`
 }
+
+func (o *AccountTableProperties) DeepCopy() *AccountTableProperties        { return managed.DeepCopy(o) }
+func (o *AccountTableProperties) DeepCopyInto(out *AccountTableProperties) { *out = *o.DeepCopy() }
+func (o *AccountTableProperties) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *AccountTablePropertiesList) DeepCopy() *AccountTablePropertiesList {
+	return managed.DeepCopy(l)
+}
+func (l *AccountTablePropertiesList) DeepCopyInto(out *AccountTablePropertiesList) {
+	*out = *l.DeepCopy()
+}
+func (l *AccountTablePropertiesList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *AccountTablePropertiesList) GetItems() []resource.Managed { return methods.GetItems(l.Items) }

@@ -3,90 +3,79 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Container manages what azurerm calls azurerm_storage_container. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_container.html.markdown
-//
-// +kubebuilder:object:root=true
 type Container struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ContainerSpec   `json:"spec"`
-	Status ContainerStatus `json:"status,omitzero"`
+	namespaced.Spec[ContainerParameters, ContainerInitParameters] `json:"spec"`
+	managed.Status[ContainerObservation]                          `json:"status,omitzero"`
 }
 
-// ContainerList is a list of Container.
-//
-// +kubebuilder:object:root=true
-type ContainerList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Container_Kind           = "Container"
+	Container_GroupKind      = Container_Kind + "." + CRDGroup
+	Container_KindAPIVersion = Container_GroupKind + "/" + CRDVersion
+)
 
-	Items []Container `json:"items"`
-}
+var Container_GroupVersionKind = CRDGroupVersion.WithKind(Container_Kind)
 
-// ContainerSpec is the wanted state.
-type ContainerSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ContainerParameters     `json:"forProvider"`
-	InitProvider ContainerInitParameters `json:"initProvider,omitzero"`
-}
-
-// ContainerStatus is the observed state.
-type ContainerStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ContainerObservation `json:"atProvider,omitzero"`
-}
+type (
+	ContainerList           managed.List[Container]
+	ContainerSpec           = namespaced.Spec[ContainerParameters, ContainerInitParameters]
+	ContainerStatus         = managed.Status[ContainerObservation]
+	ContainerInitParameters = ContainerParameters
+)
 
 type ContainerParameters struct {
 	// Optional. One of "blob", "container", "private". A new resource defaults to "private".
-	ContainerAccessType *string `json:"containerAccessType,omitempty"`
+	ContainerAccessType *string `json:"containerAccessType,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
-	DefaultEncryptionScope *string `json:"defaultEncryptionScope,omitempty"`
+	DefaultEncryptionScope *string `json:"defaultEncryptionScope,omitzero"`
 	// Optional. A new resource defaults to true. Needs defaultEncryptionScope. Can't change once the resource exists.
-	EncryptionScopeOverrideEnabled *bool `json:"encryptionScopeOverrideEnabled,omitempty"`
+	EncryptionScopeOverrideEnabled *bool `json:"encryptionScopeOverrideEnabled,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Deprecated: use storageAccountId.
-	StorageAccountName         *string                        `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.NamespacedReference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitempty"`
-}
-
-type ContainerInitParameters struct {
-	ContainerAccessType            *string                        `json:"containerAccessType,omitempty"`
-	DefaultEncryptionScope         *string                        `json:"defaultEncryptionScope,omitempty"`
-	EncryptionScopeOverrideEnabled *bool                          `json:"encryptionScopeOverrideEnabled,omitempty"`
-	Metadata                       map[string]*string             `json:"metadata,omitempty"`
-	StorageAccountID               *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef            *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector       *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountName             *string                        `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef          *reference.NamespacedReference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector     *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitempty"`
+	StorageAccountName         *string                        `json:"storageAccountName,omitzero"`
+	StorageAccountNameRef      *reference.NamespacedReference `json:"storageAccountNameRef,omitzero"`
+	StorageAccountNameSelector *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitzero"`
 }
 
 type ContainerObservation struct {
-	ContainerAccessType            *string            `json:"containerAccessType,omitempty"`
-	DefaultEncryptionScope         *string            `json:"defaultEncryptionScope,omitempty"`
-	EncryptionScopeOverrideEnabled *bool              `json:"encryptionScopeOverrideEnabled,omitempty"`
-	HasImmutabilityPolicy          *bool              `json:"hasImmutabilityPolicy,omitempty"`
-	HasLegalHold                   *bool              `json:"hasLegalHold,omitempty"`
-	ID                             *string            `json:"id,omitempty"`
-	Metadata                       map[string]*string `json:"metadata,omitempty"`
-	ResourceManagerID              *string            `json:"resourceManagerId,omitempty"`
-	StorageAccountID               *string            `json:"storageAccountId,omitempty"`
-	StorageAccountName             *string            `json:"storageAccountName,omitempty"`
-	URL                            *string            `json:"url,omitempty"`
+	ContainerAccessType            *string           `json:"containerAccessType,omitzero"`
+	DefaultEncryptionScope         *string           `json:"defaultEncryptionScope,omitzero"`
+	EncryptionScopeOverrideEnabled *bool             `json:"encryptionScopeOverrideEnabled,omitzero"`
+	HasImmutabilityPolicy          *bool             `json:"hasImmutabilityPolicy,omitzero"`
+	HasLegalHold                   *bool             `json:"hasLegalHold,omitzero"`
+	ID                             *string           `json:"id,omitzero"`
+	Metadata                       map[string]string `json:"metadata,omitzero"`
+	// Deprecated: azurerm no longer reports it, but the status still does.
+	ResourceManagerID *string `json:"resourceManagerId,omitzero"`
+	StorageAccountID  *string `json:"storageAccountId,omitzero"`
+	// Deprecated: use storageAccountId.
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
+	URL                *string `json:"url,omitzero"`
 }
+
+func (o *Container) DeepCopy() *Container                { return managed.DeepCopy(o) }
+func (o *Container) DeepCopyInto(out *Container)         { *out = *o.DeepCopy() }
+func (o *Container) DeepCopyObject() runtime.Object      { return methods.DeepCopyObject(o) }
+func (l *ContainerList) DeepCopy() *ContainerList        { return managed.DeepCopy(l) }
+func (l *ContainerList) DeepCopyInto(out *ContainerList) { *out = *l.DeepCopy() }
+func (l *ContainerList) DeepCopyObject() runtime.Object  { return methods.DeepCopyObject(l) }
+func (l *ContainerList) GetItems() []resource.Managed    { return methods.GetItems(l.Items) }

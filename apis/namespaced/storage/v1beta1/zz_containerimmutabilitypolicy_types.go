@@ -3,75 +3,88 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ContainerImmutabilityPolicy manages what azurerm calls azurerm_storage_container_immutability_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_container_immutability_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type ContainerImmutabilityPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ContainerImmutabilityPolicySpec   `json:"spec"`
-	Status ContainerImmutabilityPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[ContainerImmutabilityPolicyParameters, ContainerImmutabilityPolicyInitParameters] `json:"spec"`
+	managed.Status[ContainerImmutabilityPolicyObservation]                                            `json:"status,omitzero"`
 }
 
-// ContainerImmutabilityPolicyList is a list of ContainerImmutabilityPolicy.
-//
-// +kubebuilder:object:root=true
-type ContainerImmutabilityPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ContainerImmutabilityPolicy_Kind           = "ContainerImmutabilityPolicy"
+	ContainerImmutabilityPolicy_GroupKind      = ContainerImmutabilityPolicy_Kind + "." + CRDGroup
+	ContainerImmutabilityPolicy_KindAPIVersion = ContainerImmutabilityPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []ContainerImmutabilityPolicy `json:"items"`
-}
+var ContainerImmutabilityPolicy_GroupVersionKind = CRDGroupVersion.WithKind(ContainerImmutabilityPolicy_Kind)
 
-// ContainerImmutabilityPolicySpec is the wanted state.
-type ContainerImmutabilityPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ContainerImmutabilityPolicyParameters     `json:"forProvider"`
-	InitProvider ContainerImmutabilityPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// ContainerImmutabilityPolicyStatus is the observed state.
-type ContainerImmutabilityPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ContainerImmutabilityPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	ContainerImmutabilityPolicyList   managed.List[ContainerImmutabilityPolicy]
+	ContainerImmutabilityPolicySpec   = namespaced.Spec[ContainerImmutabilityPolicyParameters, ContainerImmutabilityPolicyInitParameters]
+	ContainerImmutabilityPolicyStatus = managed.Status[ContainerImmutabilityPolicyObservation]
+)
 
 type ContainerImmutabilityPolicyParameters struct {
 	// Required.
-	ImmutabilityPeriodInDays *float64 `json:"immutabilityPeriodInDays,omitempty"`
+	ImmutabilityPeriodInDays *float64 `json:"immutabilityPeriodInDays,omitzero"`
 	// Optional. A new resource defaults to false.
-	Locked *bool `json:"locked,omitempty"`
+	Locked *bool `json:"locked,omitzero"`
 	// Optional. A new resource defaults to false.
-	ProtectedAppendWritesAllEnabled *bool `json:"protectedAppendWritesAllEnabled,omitempty"`
+	ProtectedAppendWritesAllEnabled *bool `json:"protectedAppendWritesAllEnabled,omitzero"`
 	// Optional. A new resource defaults to false.
-	ProtectedAppendWritesEnabled *bool `json:"protectedAppendWritesEnabled,omitempty"`
+	ProtectedAppendWritesEnabled *bool `json:"protectedAppendWritesEnabled,omitzero"`
 	// Required. A reference takes the ID of a Container in provider-azure-storage. Can't change once the resource exists.
-	StorageContainerResourceManagerID         *string                        `json:"storageContainerResourceManagerId,omitempty"`
-	StorageContainerResourceManagerIDRef      *reference.NamespacedReference `json:"storageContainerResourceManagerIdRef,omitempty"`
-	StorageContainerResourceManagerIDSelector *reference.NamespacedSelector  `json:"storageContainerResourceManagerIdSelector,omitempty"`
+	StorageContainerResourceManagerID         *string                        `json:"storageContainerResourceManagerId,omitzero"`
+	StorageContainerResourceManagerIDRef      *reference.NamespacedReference `json:"storageContainerResourceManagerIdRef,omitzero"`
+	StorageContainerResourceManagerIDSelector *reference.NamespacedSelector  `json:"storageContainerResourceManagerIdSelector,omitzero"`
 }
 
 type ContainerImmutabilityPolicyInitParameters struct {
-	ImmutabilityPeriodInDays        *float64 `json:"immutabilityPeriodInDays,omitempty"`
-	Locked                          *bool    `json:"locked,omitempty"`
-	ProtectedAppendWritesAllEnabled *bool    `json:"protectedAppendWritesAllEnabled,omitempty"`
-	ProtectedAppendWritesEnabled    *bool    `json:"protectedAppendWritesEnabled,omitempty"`
+	ImmutabilityPeriodInDays        *float64 `json:"immutabilityPeriodInDays,omitzero"`
+	Locked                          *bool    `json:"locked,omitzero"`
+	ProtectedAppendWritesAllEnabled *bool    `json:"protectedAppendWritesAllEnabled,omitzero"`
+	ProtectedAppendWritesEnabled    *bool    `json:"protectedAppendWritesEnabled,omitzero"`
 }
 
 type ContainerImmutabilityPolicyObservation struct {
-	ID                                *string  `json:"id,omitempty"`
-	ImmutabilityPeriodInDays          *float64 `json:"immutabilityPeriodInDays,omitempty"`
-	Locked                            *bool    `json:"locked,omitempty"`
-	ProtectedAppendWritesAllEnabled   *bool    `json:"protectedAppendWritesAllEnabled,omitempty"`
-	ProtectedAppendWritesEnabled      *bool    `json:"protectedAppendWritesEnabled,omitempty"`
-	StorageContainerResourceManagerID *string  `json:"storageContainerResourceManagerId,omitempty"`
+	ID                                *string  `json:"id,omitzero"`
+	ImmutabilityPeriodInDays          *float64 `json:"immutabilityPeriodInDays,omitzero"`
+	Locked                            *bool    `json:"locked,omitzero"`
+	ProtectedAppendWritesAllEnabled   *bool    `json:"protectedAppendWritesAllEnabled,omitzero"`
+	ProtectedAppendWritesEnabled      *bool    `json:"protectedAppendWritesEnabled,omitzero"`
+	StorageContainerResourceManagerID *string  `json:"storageContainerResourceManagerId,omitzero"`
+}
+
+func (o *ContainerImmutabilityPolicy) DeepCopy() *ContainerImmutabilityPolicy {
+	return managed.DeepCopy(o)
+}
+func (o *ContainerImmutabilityPolicy) DeepCopyInto(out *ContainerImmutabilityPolicy) {
+	*out = *o.DeepCopy()
+}
+func (o *ContainerImmutabilityPolicy) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(o)
+}
+func (l *ContainerImmutabilityPolicyList) DeepCopy() *ContainerImmutabilityPolicyList {
+	return managed.DeepCopy(l)
+}
+func (l *ContainerImmutabilityPolicyList) DeepCopyInto(out *ContainerImmutabilityPolicyList) {
+	*out = *l.DeepCopy()
+}
+func (l *ContainerImmutabilityPolicyList) DeepCopyObject() runtime.Object {
+	return methods.DeepCopyObject(l)
+}
+func (l *ContainerImmutabilityPolicyList) GetItems() []resource.Managed {
+	return methods.GetItems(l.Items)
 }

@@ -3,115 +3,95 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // DataLakeGen2Path manages what azurerm calls azurerm_storage_data_lake_gen2_path. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_data_lake_gen2_path.html.markdown
-//
-// +kubebuilder:object:root=true
 type DataLakeGen2Path struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   DataLakeGen2PathSpec   `json:"spec"`
-	Status DataLakeGen2PathStatus `json:"status,omitzero"`
+	namespaced.Spec[DataLakeGen2PathParameters, DataLakeGen2PathInitParameters] `json:"spec"`
+	managed.Status[DataLakeGen2PathObservation]                                 `json:"status,omitzero"`
 }
 
-// DataLakeGen2PathList is a list of DataLakeGen2Path.
-//
-// +kubebuilder:object:root=true
-type DataLakeGen2PathList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	DataLakeGen2Path_Kind           = "DataLakeGen2Path"
+	DataLakeGen2Path_GroupKind      = DataLakeGen2Path_Kind + "." + CRDGroup
+	DataLakeGen2Path_KindAPIVersion = DataLakeGen2Path_GroupKind + "/" + CRDVersion
+)
 
-	Items []DataLakeGen2Path `json:"items"`
-}
+var DataLakeGen2Path_GroupVersionKind = CRDGroupVersion.WithKind(DataLakeGen2Path_Kind)
 
-// DataLakeGen2PathSpec is the wanted state.
-type DataLakeGen2PathSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  DataLakeGen2PathParameters     `json:"forProvider"`
-	InitProvider DataLakeGen2PathInitParameters `json:"initProvider,omitzero"`
-}
-
-// DataLakeGen2PathStatus is the observed state.
-type DataLakeGen2PathStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider DataLakeGen2PathObservation `json:"atProvider,omitzero"`
-}
+type (
+	DataLakeGen2PathList               managed.List[DataLakeGen2Path]
+	DataLakeGen2PathSpec               = namespaced.Spec[DataLakeGen2PathParameters, DataLakeGen2PathInitParameters]
+	DataLakeGen2PathStatus             = managed.Status[DataLakeGen2PathObservation]
+	DataLakeGen2PathInitParameters     = DataLakeGen2PathParameters
+	DataLakeGen2PathInitParameters_Ace = DataLakeGen2PathParameters_Ace
+)
 
 type DataLakeGen2PathParameters struct {
 	// Optional. If unset, Azure chooses.
-	Ace []DataLakeGen2Path_AceParameters `json:"ace,omitempty"`
+	Ace []DataLakeGen2PathParameters_Ace `json:"ace,omitzero"`
 	// Required. A reference takes the external name of a DataLakeGen2FileSystem in provider-azure-storage. Can't change once the resource exists.
-	FilesystemName         *string                        `json:"filesystemName,omitempty"`
-	FilesystemNameRef      *reference.NamespacedReference `json:"filesystemNameRef,omitempty"`
-	FilesystemNameSelector *reference.NamespacedSelector  `json:"filesystemNameSelector,omitempty"`
+	FilesystemName         *string                        `json:"filesystemName,omitzero"`
+	FilesystemNameRef      *reference.NamespacedReference `json:"filesystemNameRef,omitzero"`
+	FilesystemNameSelector *reference.NamespacedSelector  `json:"filesystemNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Group *string `json:"group,omitempty"`
+	Group *string `json:"group,omitzero"`
 	// Optional. If unset, Azure chooses.
-	Owner *string `json:"owner,omitempty"`
+	Owner *string `json:"owner,omitzero"`
 	// Required. Can't change once the resource exists.
-	Path *string `json:"path,omitempty"`
+	Path *string `json:"path,omitzero"`
 	// Required. One of "directory". Can't change once the resource exists.
-	Resource *string `json:"resource,omitempty"`
+	Resource *string `json:"resource,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type DataLakeGen2Path_AceParameters struct {
+type DataLakeGen2PathParameters_Ace struct {
 	// Optional.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitzero"`
 	// Required.
-	Permissions *string `json:"permissions,omitempty"`
+	Permissions *string `json:"permissions,omitzero"`
 	// Optional. One of "access", "default". A new resource defaults to "access".
-	Scope *string `json:"scope,omitempty"`
+	Scope *string `json:"scope,omitzero"`
 	// Required. One of "group", "mask", "other", "user".
-	Type *string `json:"type,omitempty"`
-}
-
-type DataLakeGen2PathInitParameters struct {
-	Ace                      []DataLakeGen2Path_AceInitParameters `json:"ace,omitempty"`
-	FilesystemName           *string                              `json:"filesystemName,omitempty"`
-	FilesystemNameRef        *reference.NamespacedReference       `json:"filesystemNameRef,omitempty"`
-	FilesystemNameSelector   *reference.NamespacedSelector        `json:"filesystemNameSelector,omitempty"`
-	Group                    *string                              `json:"group,omitempty"`
-	Owner                    *string                              `json:"owner,omitempty"`
-	Path                     *string                              `json:"path,omitempty"`
-	Resource                 *string                              `json:"resource,omitempty"`
-	StorageAccountID         *string                              `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference       `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector        `json:"storageAccountIdSelector,omitempty"`
-}
-
-type DataLakeGen2Path_AceInitParameters struct {
-	ID          *string `json:"id,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Scope       *string `json:"scope,omitempty"`
-	Type        *string `json:"type,omitempty"`
+	Type *string `json:"type,omitzero"`
 }
 
 type DataLakeGen2PathObservation struct {
-	Ace              []DataLakeGen2Path_AceObservation `json:"ace,omitempty"`
-	FilesystemName   *string                           `json:"filesystemName,omitempty"`
-	Group            *string                           `json:"group,omitempty"`
-	ID               *string                           `json:"id,omitempty"`
-	Owner            *string                           `json:"owner,omitempty"`
-	Path             *string                           `json:"path,omitempty"`
-	Resource         *string                           `json:"resource,omitempty"`
-	StorageAccountID *string                           `json:"storageAccountId,omitempty"`
+	Ace              []DataLakeGen2PathObservation_Ace `json:"ace,omitzero"`
+	FilesystemName   *string                           `json:"filesystemName,omitzero"`
+	Group            *string                           `json:"group,omitzero"`
+	ID               *string                           `json:"id,omitzero"`
+	Owner            *string                           `json:"owner,omitzero"`
+	Path             *string                           `json:"path,omitzero"`
+	Resource         *string                           `json:"resource,omitzero"`
+	StorageAccountID *string                           `json:"storageAccountId,omitzero"`
 }
 
-type DataLakeGen2Path_AceObservation struct {
-	ID          *string `json:"id,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Scope       *string `json:"scope,omitempty"`
-	Type        *string `json:"type,omitempty"`
+type DataLakeGen2PathObservation_Ace struct {
+	ID          *string `json:"id,omitzero"`
+	Permissions *string `json:"permissions,omitzero"`
+	Scope       *string `json:"scope,omitzero"`
+	Type        *string `json:"type,omitzero"`
 }
+
+func (o *DataLakeGen2Path) DeepCopy() *DataLakeGen2Path                { return managed.DeepCopy(o) }
+func (o *DataLakeGen2Path) DeepCopyInto(out *DataLakeGen2Path)         { *out = *o.DeepCopy() }
+func (o *DataLakeGen2Path) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *DataLakeGen2PathList) DeepCopy() *DataLakeGen2PathList        { return managed.DeepCopy(l) }
+func (l *DataLakeGen2PathList) DeepCopyInto(out *DataLakeGen2PathList) { *out = *l.DeepCopy() }
+func (l *DataLakeGen2PathList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *DataLakeGen2PathList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

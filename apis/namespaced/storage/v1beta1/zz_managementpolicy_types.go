@@ -3,277 +3,219 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ManagementPolicy manages what azurerm calls azurerm_storage_management_policy. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_management_policy.html.markdown
-//
-// +kubebuilder:object:root=true
 type ManagementPolicy struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ManagementPolicySpec   `json:"spec"`
-	Status ManagementPolicyStatus `json:"status,omitzero"`
+	namespaced.Spec[ManagementPolicyParameters, ManagementPolicyInitParameters] `json:"spec"`
+	managed.Status[ManagementPolicyObservation]                                 `json:"status,omitzero"`
 }
 
-// ManagementPolicyList is a list of ManagementPolicy.
-//
-// +kubebuilder:object:root=true
-type ManagementPolicyList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ManagementPolicy_Kind           = "ManagementPolicy"
+	ManagementPolicy_GroupKind      = ManagementPolicy_Kind + "." + CRDGroup
+	ManagementPolicy_KindAPIVersion = ManagementPolicy_GroupKind + "/" + CRDVersion
+)
 
-	Items []ManagementPolicy `json:"items"`
-}
+var ManagementPolicy_GroupVersionKind = CRDGroupVersion.WithKind(ManagementPolicy_Kind)
 
-// ManagementPolicySpec is the wanted state.
-type ManagementPolicySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ManagementPolicyParameters     `json:"forProvider"`
-	InitProvider ManagementPolicyInitParameters `json:"initProvider,omitzero"`
-}
-
-// ManagementPolicyStatus is the observed state.
-type ManagementPolicyStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ManagementPolicyObservation `json:"atProvider,omitzero"`
-}
+type (
+	ManagementPolicyList                                          managed.List[ManagementPolicy]
+	ManagementPolicySpec                                          = namespaced.Spec[ManagementPolicyParameters, ManagementPolicyInitParameters]
+	ManagementPolicyStatus                                        = managed.Status[ManagementPolicyObservation]
+	ManagementPolicyInitParameters                                = ManagementPolicyParameters
+	ManagementPolicyInitParameters_Rule                           = ManagementPolicyParameters_Rule
+	ManagementPolicyInitParameters_Rule_Actions                   = ManagementPolicyParameters_Rule_Actions
+	ManagementPolicyInitParameters_Rule_Actions_BaseBlob          = ManagementPolicyParameters_Rule_Actions_BaseBlob
+	ManagementPolicyInitParameters_Rule_Actions_Snapshot          = ManagementPolicyParameters_Rule_Actions_Snapshot
+	ManagementPolicyInitParameters_Rule_Actions_Version           = ManagementPolicyParameters_Rule_Actions_Version
+	ManagementPolicyInitParameters_Rule_Filters                   = ManagementPolicyParameters_Rule_Filters
+	ManagementPolicyInitParameters_Rule_Filters_MatchBlobIndexTag = ManagementPolicyParameters_Rule_Filters_MatchBlobIndexTag
+)
 
 type ManagementPolicyParameters struct {
 	// Optional.
-	Rule []ManagementPolicy_RuleParameters `json:"rule,omitempty"`
+	Rule []ManagementPolicyParameters_Rule `json:"rule,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 }
 
-type ManagementPolicy_RuleParameters struct {
+type ManagementPolicyParameters_Rule struct {
 	// Required.
-	Actions *ManagementPolicy_Rule_ActionsParameters `json:"actions,omitempty"`
+	Actions *ManagementPolicyParameters_Rule_Actions `json:"actions,omitzero"`
 	// Required.
-	Enabled *bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitzero"`
 	// Required.
-	Filters *ManagementPolicy_Rule_FiltersParameters `json:"filters,omitempty"`
+	Filters *ManagementPolicyParameters_Rule_Filters `json:"filters,omitzero"`
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 }
 
-type ManagementPolicy_Rule_ActionsParameters struct {
+type ManagementPolicyParameters_Rule_Actions struct {
 	// Optional.
-	BaseBlob *ManagementPolicy_Rule_Actions_BaseBlobParameters `json:"baseBlob,omitempty"`
+	BaseBlob *ManagementPolicyParameters_Rule_Actions_BaseBlob `json:"baseBlob,omitzero"`
 	// Optional.
-	Snapshot *ManagementPolicy_Rule_Actions_SnapshotParameters `json:"snapshot,omitempty"`
+	Snapshot *ManagementPolicyParameters_Rule_Actions_Snapshot `json:"snapshot,omitzero"`
 	// Optional.
-	Version *ManagementPolicy_Rule_Actions_VersionParameters `json:"version,omitempty"`
+	Version *ManagementPolicyParameters_Rule_Actions_Version `json:"version,omitzero"`
 }
 
-type ManagementPolicy_Rule_Actions_BaseBlobParameters struct {
+type ManagementPolicyParameters_Rule_Actions_BaseBlob struct {
 	// Optional.
-	AutoTierToHotFromCoolEnabled *bool `json:"autoTierToHotFromCoolEnabled,omitempty"`
+	AutoTierToHotFromCoolEnabled *bool `json:"autoTierToHotFromCoolEnabled,omitzero"`
 	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceCreationGreaterThan *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
+	DeleteAfterDaysSinceCreationGreaterThan *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
+	DeleteAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceModificationGreaterThan *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitempty"`
+	DeleteAfterDaysSinceModificationGreaterThan *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceCreationGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitempty"`
+	TierToArchiveAfterDaysSinceCreationGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
+	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
+	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceModificationGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitempty"`
+	TierToArchiveAfterDaysSinceModificationGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
+	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
+	TierToColdAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceModificationGreaterThan *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitempty"`
+	TierToColdAfterDaysSinceModificationGreaterThan *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToCoolAfterDaysSinceCreationGreaterThan *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitempty"`
+	TierToCoolAfterDaysSinceCreationGreaterThan *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
+	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToCoolAfterDaysSinceModificationGreaterThan *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitempty"`
+	TierToCoolAfterDaysSinceModificationGreaterThan *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitzero"`
 }
 
-type ManagementPolicy_Rule_Actions_SnapshotParameters struct {
+type ManagementPolicyParameters_Rule_Actions_Snapshot struct {
 	// Optional. A new resource defaults to -1.
-	ChangeTierToArchiveAfterDaysSinceCreation *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
+	ChangeTierToArchiveAfterDaysSinceCreation *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitzero"`
 	// Optional. A new resource defaults to -1.
-	ChangeTierToCoolAfterDaysSinceCreation *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
+	ChangeTierToCoolAfterDaysSinceCreation *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitzero"`
 	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceCreationGreaterThan *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
+	DeleteAfterDaysSinceCreationGreaterThan *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
+	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
+	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitzero"`
 }
 
-type ManagementPolicy_Rule_Actions_VersionParameters struct {
+type ManagementPolicyParameters_Rule_Actions_Version struct {
 	// Optional. A new resource defaults to -1.
-	ChangeTierToArchiveAfterDaysSinceCreation *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
+	ChangeTierToArchiveAfterDaysSinceCreation *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitzero"`
 	// Optional. A new resource defaults to -1.
-	ChangeTierToCoolAfterDaysSinceCreation *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
+	ChangeTierToCoolAfterDaysSinceCreation *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitzero"`
 	// Optional. A new resource defaults to -1.
-	DeleteAfterDaysSinceCreation *float64 `json:"deleteAfterDaysSinceCreation,omitempty"`
+	DeleteAfterDaysSinceCreation *float64 `json:"deleteAfterDaysSinceCreation,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
+	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitzero"`
 	// Optional. A new resource defaults to -1.
-	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
+	TierToColdAfterDaysSinceCreationGreaterThan *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitzero"`
 }
 
-type ManagementPolicy_Rule_FiltersParameters struct {
+type ManagementPolicyParameters_Rule_Filters struct {
 	// Required. One of "appendBlob", "blockBlob".
-	BlobTypes []*string `json:"blobTypes,omitempty"`
+	BlobTypes []string `json:"blobTypes,omitzero"`
 	// Optional.
-	MatchBlobIndexTag []ManagementPolicy_Rule_Filters_MatchBlobIndexTagParameters `json:"matchBlobIndexTag,omitempty"`
+	MatchBlobIndexTag []ManagementPolicyParameters_Rule_Filters_MatchBlobIndexTag `json:"matchBlobIndexTag,omitzero"`
 	// Optional.
-	PrefixMatch []*string `json:"prefixMatch,omitempty"`
+	PrefixMatch []string `json:"prefixMatch,omitzero"`
 }
 
-type ManagementPolicy_Rule_Filters_MatchBlobIndexTagParameters struct {
+type ManagementPolicyParameters_Rule_Filters_MatchBlobIndexTag struct {
 	// Required.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Optional. One of "==". A new resource defaults to "==".
-	Operation *string `json:"operation,omitempty"`
+	Operation *string `json:"operation,omitzero"`
 	// Required.
-	Value *string `json:"value,omitempty"`
-}
-
-type ManagementPolicyInitParameters struct {
-	Rule                     []ManagementPolicy_RuleInitParameters `json:"rule,omitempty"`
-	StorageAccountID         *string                               `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference        `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector         `json:"storageAccountIdSelector,omitempty"`
-}
-
-type ManagementPolicy_RuleInitParameters struct {
-	Actions *ManagementPolicy_Rule_ActionsInitParameters `json:"actions,omitempty"`
-	Enabled *bool                                        `json:"enabled,omitempty"`
-	Filters *ManagementPolicy_Rule_FiltersInitParameters `json:"filters,omitempty"`
-	Name    *string                                      `json:"name,omitempty"`
-}
-
-type ManagementPolicy_Rule_ActionsInitParameters struct {
-	BaseBlob *ManagementPolicy_Rule_Actions_BaseBlobInitParameters `json:"baseBlob,omitempty"`
-	Snapshot *ManagementPolicy_Rule_Actions_SnapshotInitParameters `json:"snapshot,omitempty"`
-	Version  *ManagementPolicy_Rule_Actions_VersionInitParameters  `json:"version,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_BaseBlobInitParameters struct {
-	AutoTierToHotFromCoolEnabled                         *bool    `json:"autoTierToHotFromCoolEnabled,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	DeleteAfterDaysSinceLastAccessTimeGreaterThan        *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	DeleteAfterDaysSinceModificationGreaterThan          *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceCreationGreaterThan       *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceModificationGreaterThan   *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_SnapshotInitParameters struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_Actions_VersionInitParameters struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreation                         *float64 `json:"deleteAfterDaysSinceCreation,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-}
-
-type ManagementPolicy_Rule_FiltersInitParameters struct {
-	BlobTypes         []*string                                                       `json:"blobTypes,omitempty"`
-	MatchBlobIndexTag []ManagementPolicy_Rule_Filters_MatchBlobIndexTagInitParameters `json:"matchBlobIndexTag,omitempty"`
-	PrefixMatch       []*string                                                       `json:"prefixMatch,omitempty"`
-}
-
-type ManagementPolicy_Rule_Filters_MatchBlobIndexTagInitParameters struct {
-	Name      *string `json:"name,omitempty"`
-	Operation *string `json:"operation,omitempty"`
-	Value     *string `json:"value,omitempty"`
+	Value *string `json:"value,omitzero"`
 }
 
 type ManagementPolicyObservation struct {
-	ID               *string                            `json:"id,omitempty"`
-	Rule             []ManagementPolicy_RuleObservation `json:"rule,omitempty"`
-	StorageAccountID *string                            `json:"storageAccountId,omitempty"`
+	ID               *string                            `json:"id,omitzero"`
+	Rule             []ManagementPolicyObservation_Rule `json:"rule,omitzero"`
+	StorageAccountID *string                            `json:"storageAccountId,omitzero"`
 }
 
-type ManagementPolicy_RuleObservation struct {
-	Actions *ManagementPolicy_Rule_ActionsObservation `json:"actions,omitempty"`
-	Enabled *bool                                     `json:"enabled,omitempty"`
-	Filters *ManagementPolicy_Rule_FiltersObservation `json:"filters,omitempty"`
-	Name    *string                                   `json:"name,omitempty"`
+type ManagementPolicyObservation_Rule struct {
+	Actions *ManagementPolicyObservation_Rule_Actions `json:"actions,omitzero"`
+	Enabled *bool                                     `json:"enabled,omitzero"`
+	Filters *ManagementPolicyObservation_Rule_Filters `json:"filters,omitzero"`
+	Name    *string                                   `json:"name,omitzero"`
 }
 
-type ManagementPolicy_Rule_ActionsObservation struct {
-	BaseBlob *ManagementPolicy_Rule_Actions_BaseBlobObservation `json:"baseBlob,omitempty"`
-	Snapshot *ManagementPolicy_Rule_Actions_SnapshotObservation `json:"snapshot,omitempty"`
-	Version  *ManagementPolicy_Rule_Actions_VersionObservation  `json:"version,omitempty"`
+type ManagementPolicyObservation_Rule_Actions struct {
+	BaseBlob *ManagementPolicyObservation_Rule_Actions_BaseBlob `json:"baseBlob,omitzero"`
+	Snapshot *ManagementPolicyObservation_Rule_Actions_Snapshot `json:"snapshot,omitzero"`
+	Version  *ManagementPolicyObservation_Rule_Actions_Version  `json:"version,omitzero"`
 }
 
-type ManagementPolicy_Rule_Actions_BaseBlobObservation struct {
-	AutoTierToHotFromCoolEnabled                         *bool    `json:"autoTierToHotFromCoolEnabled,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	DeleteAfterDaysSinceLastAccessTimeGreaterThan        *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	DeleteAfterDaysSinceModificationGreaterThan          *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceCreationGreaterThan       *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceModificationGreaterThan   *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitempty"`
-	TierToCoolAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitempty"`
+type ManagementPolicyObservation_Rule_Actions_BaseBlob struct {
+	AutoTierToHotFromCoolEnabled                         *bool    `json:"autoTierToHotFromCoolEnabled,omitzero"`
+	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitzero"`
+	DeleteAfterDaysSinceLastAccessTimeGreaterThan        *float64 `json:"deleteAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
+	DeleteAfterDaysSinceModificationGreaterThan          *float64 `json:"deleteAfterDaysSinceModificationGreaterThan,omitzero"`
+	TierToArchiveAfterDaysSinceCreationGreaterThan       *float64 `json:"tierToArchiveAfterDaysSinceCreationGreaterThan,omitzero"`
+	TierToArchiveAfterDaysSinceLastAccessTimeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
+	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitzero"`
+	TierToArchiveAfterDaysSinceModificationGreaterThan   *float64 `json:"tierToArchiveAfterDaysSinceModificationGreaterThan,omitzero"`
+	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitzero"`
+	TierToColdAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToColdAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
+	TierToColdAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToColdAfterDaysSinceModificationGreaterThan,omitzero"`
+	TierToCoolAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToCoolAfterDaysSinceCreationGreaterThan,omitzero"`
+	TierToCoolAfterDaysSinceLastAccessTimeGreaterThan    *float64 `json:"tierToCoolAfterDaysSinceLastAccessTimeGreaterThan,omitzero"`
+	TierToCoolAfterDaysSinceModificationGreaterThan      *float64 `json:"tierToCoolAfterDaysSinceModificationGreaterThan,omitzero"`
 }
 
-type ManagementPolicy_Rule_Actions_SnapshotObservation struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
+type ManagementPolicyObservation_Rule_Actions_Snapshot struct {
+	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitzero"`
+	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitzero"`
+	DeleteAfterDaysSinceCreationGreaterThan              *float64 `json:"deleteAfterDaysSinceCreationGreaterThan,omitzero"`
+	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitzero"`
+	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitzero"`
 }
 
-type ManagementPolicy_Rule_Actions_VersionObservation struct {
-	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitempty"`
-	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitempty"`
-	DeleteAfterDaysSinceCreation                         *float64 `json:"deleteAfterDaysSinceCreation,omitempty"`
-	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitempty"`
-	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitempty"`
+type ManagementPolicyObservation_Rule_Actions_Version struct {
+	ChangeTierToArchiveAfterDaysSinceCreation            *float64 `json:"changeTierToArchiveAfterDaysSinceCreation,omitzero"`
+	ChangeTierToCoolAfterDaysSinceCreation               *float64 `json:"changeTierToCoolAfterDaysSinceCreation,omitzero"`
+	DeleteAfterDaysSinceCreation                         *float64 `json:"deleteAfterDaysSinceCreation,omitzero"`
+	TierToArchiveAfterDaysSinceLastTierChangeGreaterThan *float64 `json:"tierToArchiveAfterDaysSinceLastTierChangeGreaterThan,omitzero"`
+	TierToColdAfterDaysSinceCreationGreaterThan          *float64 `json:"tierToColdAfterDaysSinceCreationGreaterThan,omitzero"`
 }
 
-type ManagementPolicy_Rule_FiltersObservation struct {
-	BlobTypes         []*string                                                    `json:"blobTypes,omitempty"`
-	MatchBlobIndexTag []ManagementPolicy_Rule_Filters_MatchBlobIndexTagObservation `json:"matchBlobIndexTag,omitempty"`
-	PrefixMatch       []*string                                                    `json:"prefixMatch,omitempty"`
+type ManagementPolicyObservation_Rule_Filters struct {
+	BlobTypes         []string                                                     `json:"blobTypes,omitzero"`
+	MatchBlobIndexTag []ManagementPolicyObservation_Rule_Filters_MatchBlobIndexTag `json:"matchBlobIndexTag,omitzero"`
+	PrefixMatch       []string                                                     `json:"prefixMatch,omitzero"`
 }
 
-type ManagementPolicy_Rule_Filters_MatchBlobIndexTagObservation struct {
-	Name      *string `json:"name,omitempty"`
-	Operation *string `json:"operation,omitempty"`
-	Value     *string `json:"value,omitempty"`
+type ManagementPolicyObservation_Rule_Filters_MatchBlobIndexTag struct {
+	Name      *string `json:"name,omitzero"`
+	Operation *string `json:"operation,omitzero"`
+	Value     *string `json:"value,omitzero"`
 }
+
+func (o *ManagementPolicy) DeepCopy() *ManagementPolicy                { return managed.DeepCopy(o) }
+func (o *ManagementPolicy) DeepCopyInto(out *ManagementPolicy)         { *out = *o.DeepCopy() }
+func (o *ManagementPolicy) DeepCopyObject() runtime.Object             { return methods.DeepCopyObject(o) }
+func (l *ManagementPolicyList) DeepCopy() *ManagementPolicyList        { return managed.DeepCopy(l) }
+func (l *ManagementPolicyList) DeepCopyInto(out *ManagementPolicyList) { *out = *l.DeepCopy() }
+func (l *ManagementPolicyList) DeepCopyObject() runtime.Object         { return methods.DeepCopyObject(l) }
+func (l *ManagementPolicyList) GetItems() []resource.Managed           { return methods.GetItems(l.Items) }

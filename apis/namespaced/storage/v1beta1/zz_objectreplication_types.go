@@ -3,114 +3,93 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ObjectReplication manages what azurerm calls azurerm_storage_object_replication. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_object_replication.html.markdown
-//
-// +kubebuilder:object:root=true
 type ObjectReplication struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ObjectReplicationSpec   `json:"spec"`
-	Status ObjectReplicationStatus `json:"status,omitzero"`
+	namespaced.Spec[ObjectReplicationParameters, ObjectReplicationInitParameters] `json:"spec"`
+	managed.Status[ObjectReplicationObservation]                                  `json:"status,omitzero"`
 }
 
-// ObjectReplicationList is a list of ObjectReplication.
-//
-// +kubebuilder:object:root=true
-type ObjectReplicationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ObjectReplication_Kind           = "ObjectReplication"
+	ObjectReplication_GroupKind      = ObjectReplication_Kind + "." + CRDGroup
+	ObjectReplication_KindAPIVersion = ObjectReplication_GroupKind + "/" + CRDVersion
+)
 
-	Items []ObjectReplication `json:"items"`
-}
+var ObjectReplication_GroupVersionKind = CRDGroupVersion.WithKind(ObjectReplication_Kind)
 
-// ObjectReplicationSpec is the wanted state.
-type ObjectReplicationSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ObjectReplicationParameters     `json:"forProvider"`
-	InitProvider ObjectReplicationInitParameters `json:"initProvider,omitzero"`
-}
-
-// ObjectReplicationStatus is the observed state.
-type ObjectReplicationStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ObjectReplicationObservation `json:"atProvider,omitzero"`
-}
+type (
+	ObjectReplicationList                 managed.List[ObjectReplication]
+	ObjectReplicationSpec                 = namespaced.Spec[ObjectReplicationParameters, ObjectReplicationInitParameters]
+	ObjectReplicationStatus               = managed.Status[ObjectReplicationObservation]
+	ObjectReplicationInitParameters       = ObjectReplicationParameters
+	ObjectReplicationInitParameters_Rules = ObjectReplicationParameters_Rules
+)
 
 type ObjectReplicationParameters struct {
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	DestinationStorageAccountID         *string                        `json:"destinationStorageAccountId,omitempty"`
-	DestinationStorageAccountIDRef      *reference.NamespacedReference `json:"destinationStorageAccountIdRef,omitempty"`
-	DestinationStorageAccountIDSelector *reference.NamespacedSelector  `json:"destinationStorageAccountIdSelector,omitempty"`
+	DestinationStorageAccountID         *string                        `json:"destinationStorageAccountId,omitzero"`
+	DestinationStorageAccountIDRef      *reference.NamespacedReference `json:"destinationStorageAccountIdRef,omitzero"`
+	DestinationStorageAccountIDSelector *reference.NamespacedSelector  `json:"destinationStorageAccountIdSelector,omitzero"`
 	// Optional. A new resource defaults to false.
-	MetricsEnabled *bool `json:"metricsEnabled,omitempty"`
+	MetricsEnabled *bool `json:"metricsEnabled,omitzero"`
 	// Required.
-	Rules []ObjectReplication_RulesParameters `json:"rules,omitempty"`
+	Rules []ObjectReplicationParameters_Rules `json:"rules,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	SourceStorageAccountID         *string                        `json:"sourceStorageAccountId,omitempty"`
-	SourceStorageAccountIDRef      *reference.NamespacedReference `json:"sourceStorageAccountIdRef,omitempty"`
-	SourceStorageAccountIDSelector *reference.NamespacedSelector  `json:"sourceStorageAccountIdSelector,omitempty"`
+	SourceStorageAccountID         *string                        `json:"sourceStorageAccountId,omitzero"`
+	SourceStorageAccountIDRef      *reference.NamespacedReference `json:"sourceStorageAccountIdRef,omitzero"`
+	SourceStorageAccountIDSelector *reference.NamespacedSelector  `json:"sourceStorageAccountIdSelector,omitzero"`
 }
 
-type ObjectReplication_RulesParameters struct {
+type ObjectReplicationParameters_Rules struct {
 	// Optional. A new resource defaults to "OnlyNewObjects".
-	CopyBlobsCreatedAfter *string `json:"copyBlobsCreatedAfter,omitempty"`
+	CopyBlobsCreatedAfter *string `json:"copyBlobsCreatedAfter,omitzero"`
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	DestinationContainerName         *string                        `json:"destinationContainerName,omitempty"`
-	DestinationContainerNameRef      *reference.NamespacedReference `json:"destinationContainerNameRef,omitempty"`
-	DestinationContainerNameSelector *reference.NamespacedSelector  `json:"destinationContainerNameSelector,omitempty"`
+	DestinationContainerName         *string                        `json:"destinationContainerName,omitzero"`
+	DestinationContainerNameRef      *reference.NamespacedReference `json:"destinationContainerNameRef,omitzero"`
+	DestinationContainerNameSelector *reference.NamespacedSelector  `json:"destinationContainerNameSelector,omitzero"`
 	// Optional.
-	FilterOutBlobsWithPrefix []*string `json:"filterOutBlobsWithPrefix,omitempty"`
+	FilterOutBlobsWithPrefix []string `json:"filterOutBlobsWithPrefix,omitzero"`
 	// Required. A reference takes the external name of a Container in provider-azure-storage.
-	SourceContainerName         *string                        `json:"sourceContainerName,omitempty"`
-	SourceContainerNameRef      *reference.NamespacedReference `json:"sourceContainerNameRef,omitempty"`
-	SourceContainerNameSelector *reference.NamespacedSelector  `json:"sourceContainerNameSelector,omitempty"`
-}
-
-type ObjectReplicationInitParameters struct {
-	DestinationStorageAccountID         *string                                 `json:"destinationStorageAccountId,omitempty"`
-	DestinationStorageAccountIDRef      *reference.NamespacedReference          `json:"destinationStorageAccountIdRef,omitempty"`
-	DestinationStorageAccountIDSelector *reference.NamespacedSelector           `json:"destinationStorageAccountIdSelector,omitempty"`
-	MetricsEnabled                      *bool                                   `json:"metricsEnabled,omitempty"`
-	Rules                               []ObjectReplication_RulesInitParameters `json:"rules,omitempty"`
-	SourceStorageAccountID              *string                                 `json:"sourceStorageAccountId,omitempty"`
-	SourceStorageAccountIDRef           *reference.NamespacedReference          `json:"sourceStorageAccountIdRef,omitempty"`
-	SourceStorageAccountIDSelector      *reference.NamespacedSelector           `json:"sourceStorageAccountIdSelector,omitempty"`
-}
-
-type ObjectReplication_RulesInitParameters struct {
-	CopyBlobsCreatedAfter            *string                        `json:"copyBlobsCreatedAfter,omitempty"`
-	DestinationContainerName         *string                        `json:"destinationContainerName,omitempty"`
-	DestinationContainerNameRef      *reference.NamespacedReference `json:"destinationContainerNameRef,omitempty"`
-	DestinationContainerNameSelector *reference.NamespacedSelector  `json:"destinationContainerNameSelector,omitempty"`
-	FilterOutBlobsWithPrefix         []*string                      `json:"filterOutBlobsWithPrefix,omitempty"`
-	SourceContainerName              *string                        `json:"sourceContainerName,omitempty"`
-	SourceContainerNameRef           *reference.NamespacedReference `json:"sourceContainerNameRef,omitempty"`
-	SourceContainerNameSelector      *reference.NamespacedSelector  `json:"sourceContainerNameSelector,omitempty"`
+	SourceContainerName         *string                        `json:"sourceContainerName,omitzero"`
+	SourceContainerNameRef      *reference.NamespacedReference `json:"sourceContainerNameRef,omitzero"`
+	SourceContainerNameSelector *reference.NamespacedSelector  `json:"sourceContainerNameSelector,omitzero"`
 }
 
 type ObjectReplicationObservation struct {
-	DestinationObjectReplicationID *string                              `json:"destinationObjectReplicationId,omitempty"`
-	DestinationStorageAccountID    *string                              `json:"destinationStorageAccountId,omitempty"`
-	ID                             *string                              `json:"id,omitempty"`
-	MetricsEnabled                 *bool                                `json:"metricsEnabled,omitempty"`
-	Rules                          []ObjectReplication_RulesObservation `json:"rules,omitempty"`
-	SourceObjectReplicationID      *string                              `json:"sourceObjectReplicationId,omitempty"`
-	SourceStorageAccountID         *string                              `json:"sourceStorageAccountId,omitempty"`
+	DestinationObjectReplicationID *string                              `json:"destinationObjectReplicationId,omitzero"`
+	DestinationStorageAccountID    *string                              `json:"destinationStorageAccountId,omitzero"`
+	ID                             *string                              `json:"id,omitzero"`
+	MetricsEnabled                 *bool                                `json:"metricsEnabled,omitzero"`
+	Rules                          []ObjectReplicationObservation_Rules `json:"rules,omitzero"`
+	SourceObjectReplicationID      *string                              `json:"sourceObjectReplicationId,omitzero"`
+	SourceStorageAccountID         *string                              `json:"sourceStorageAccountId,omitzero"`
 }
 
-type ObjectReplication_RulesObservation struct {
-	CopyBlobsCreatedAfter    *string   `json:"copyBlobsCreatedAfter,omitempty"`
-	DestinationContainerName *string   `json:"destinationContainerName,omitempty"`
-	FilterOutBlobsWithPrefix []*string `json:"filterOutBlobsWithPrefix,omitempty"`
-	Name                     *string   `json:"name,omitempty"`
-	SourceContainerName      *string   `json:"sourceContainerName,omitempty"`
+type ObjectReplicationObservation_Rules struct {
+	CopyBlobsCreatedAfter    *string  `json:"copyBlobsCreatedAfter,omitzero"`
+	DestinationContainerName *string  `json:"destinationContainerName,omitzero"`
+	FilterOutBlobsWithPrefix []string `json:"filterOutBlobsWithPrefix,omitzero"`
+	Name                     *string  `json:"name,omitzero"`
+	SourceContainerName      *string  `json:"sourceContainerName,omitzero"`
 }
+
+func (o *ObjectReplication) DeepCopy() *ObjectReplication                { return managed.DeepCopy(o) }
+func (o *ObjectReplication) DeepCopyInto(out *ObjectReplication)         { *out = *o.DeepCopy() }
+func (o *ObjectReplication) DeepCopyObject() runtime.Object              { return methods.DeepCopyObject(o) }
+func (l *ObjectReplicationList) DeepCopy() *ObjectReplicationList        { return managed.DeepCopy(l) }
+func (l *ObjectReplicationList) DeepCopyInto(out *ObjectReplicationList) { *out = *l.DeepCopy() }
+func (l *ObjectReplicationList) DeepCopyObject() runtime.Object          { return methods.DeepCopyObject(l) }
+func (l *ObjectReplicationList) GetItems() []resource.Managed            { return methods.GetItems(l.Items) }

@@ -3,86 +3,76 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // ShareDirectory manages what azurerm calls azurerm_storage_share_directory. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_share_directory.html.markdown
-//
-// +kubebuilder:object:root=true
 type ShareDirectory struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   ShareDirectorySpec   `json:"spec"`
-	Status ShareDirectoryStatus `json:"status,omitzero"`
+	namespaced.Spec[ShareDirectoryParameters, ShareDirectoryInitParameters] `json:"spec"`
+	managed.Status[ShareDirectoryObservation]                               `json:"status,omitzero"`
 }
 
-// ShareDirectoryList is a list of ShareDirectory.
-//
-// +kubebuilder:object:root=true
-type ShareDirectoryList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	ShareDirectory_Kind           = "ShareDirectory"
+	ShareDirectory_GroupKind      = ShareDirectory_Kind + "." + CRDGroup
+	ShareDirectory_KindAPIVersion = ShareDirectory_GroupKind + "/" + CRDVersion
+)
 
-	Items []ShareDirectory `json:"items"`
-}
+var ShareDirectory_GroupVersionKind = CRDGroupVersion.WithKind(ShareDirectory_Kind)
 
-// ShareDirectorySpec is the wanted state.
-type ShareDirectorySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  ShareDirectoryParameters     `json:"forProvider"`
-	InitProvider ShareDirectoryInitParameters `json:"initProvider,omitzero"`
-}
-
-// ShareDirectoryStatus is the observed state.
-type ShareDirectoryStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider ShareDirectoryObservation `json:"atProvider,omitzero"`
-}
+type (
+	ShareDirectoryList           managed.List[ShareDirectory]
+	ShareDirectorySpec           = namespaced.Spec[ShareDirectoryParameters, ShareDirectoryInitParameters]
+	ShareDirectoryStatus         = managed.Status[ShareDirectoryObservation]
+	ShareDirectoryInitParameters = ShareDirectoryParameters
+)
 
 type ShareDirectoryParameters struct {
 	// Optional.
-	Metadata map[string]*string `json:"metadata,omitempty"`
+	Metadata map[string]string `json:"metadata,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Deprecated: use storageShareUrl.
-	ShareName *string `json:"shareName,omitempty"`
+	ShareName *string `json:"shareName,omitzero"`
 	// Deprecated: use storageShareUrl.
-	StorageAccountName *string `json:"storageAccountName,omitempty"`
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
 	// Deprecated: use storageShareUrl.
-	StorageShareID         *string                        `json:"storageShareId,omitempty"`
-	StorageShareIDRef      *reference.NamespacedReference `json:"storageShareIdRef,omitempty"`
-	StorageShareIDSelector *reference.NamespacedSelector  `json:"storageShareIdSelector,omitempty"`
+	StorageShareID         *string                        `json:"storageShareId,omitzero"`
+	StorageShareIDRef      *reference.NamespacedReference `json:"storageShareIdRef,omitzero"`
+	StorageShareIDSelector *reference.NamespacedSelector  `json:"storageShareIdSelector,omitzero"`
 	// Required. A reference takes the url of a Share in provider-azure-storage. Can't change once the resource exists.
-	StorageShareURL         *string                        `json:"storageShareUrl,omitempty"`
-	StorageShareURLRef      *reference.NamespacedReference `json:"storageShareUrlRef,omitempty"`
-	StorageShareURLSelector *reference.NamespacedSelector  `json:"storageShareUrlSelector,omitempty"`
-}
-
-type ShareDirectoryInitParameters struct {
-	Metadata                map[string]*string             `json:"metadata,omitempty"`
-	Name                    *string                        `json:"name,omitempty"`
-	ShareName               *string                        `json:"shareName,omitempty"`
-	StorageAccountName      *string                        `json:"storageAccountName,omitempty"`
-	StorageShareID          *string                        `json:"storageShareId,omitempty"`
-	StorageShareIDRef       *reference.NamespacedReference `json:"storageShareIdRef,omitempty"`
-	StorageShareIDSelector  *reference.NamespacedSelector  `json:"storageShareIdSelector,omitempty"`
-	StorageShareURL         *string                        `json:"storageShareUrl,omitempty"`
-	StorageShareURLRef      *reference.NamespacedReference `json:"storageShareUrlRef,omitempty"`
-	StorageShareURLSelector *reference.NamespacedSelector  `json:"storageShareUrlSelector,omitempty"`
+	StorageShareURL         *string                        `json:"storageShareUrl,omitzero"`
+	StorageShareURLRef      *reference.NamespacedReference `json:"storageShareUrlRef,omitzero"`
+	StorageShareURLSelector *reference.NamespacedSelector  `json:"storageShareUrlSelector,omitzero"`
 }
 
 type ShareDirectoryObservation struct {
-	ID                 *string            `json:"id,omitempty"`
-	Metadata           map[string]*string `json:"metadata,omitempty"`
-	Name               *string            `json:"name,omitempty"`
-	ShareName          *string            `json:"shareName,omitempty"`
-	StorageAccountName *string            `json:"storageAccountName,omitempty"`
-	StorageShareID     *string            `json:"storageShareId,omitempty"`
-	StorageShareURL    *string            `json:"storageShareUrl,omitempty"`
+	ID       *string           `json:"id,omitzero"`
+	Metadata map[string]string `json:"metadata,omitzero"`
+	Name     *string           `json:"name,omitzero"`
+	// Deprecated: use storageShareUrl.
+	ShareName *string `json:"shareName,omitzero"`
+	// Deprecated: use storageShareUrl.
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
+	// Deprecated: use storageShareUrl.
+	StorageShareID  *string `json:"storageShareId,omitzero"`
+	StorageShareURL *string `json:"storageShareUrl,omitzero"`
 }
+
+func (o *ShareDirectory) DeepCopy() *ShareDirectory                { return managed.DeepCopy(o) }
+func (o *ShareDirectory) DeepCopyInto(out *ShareDirectory)         { *out = *o.DeepCopy() }
+func (o *ShareDirectory) DeepCopyObject() runtime.Object           { return methods.DeepCopyObject(o) }
+func (l *ShareDirectoryList) DeepCopy() *ShareDirectoryList        { return managed.DeepCopy(l) }
+func (l *ShareDirectoryList) DeepCopyInto(out *ShareDirectoryList) { *out = *l.DeepCopy() }
+func (l *ShareDirectoryList) DeepCopyObject() runtime.Object       { return methods.DeepCopyObject(l) }
+func (l *ShareDirectoryList) GetItems() []resource.Managed         { return methods.GetItems(l.Items) }

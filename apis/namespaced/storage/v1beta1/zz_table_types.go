@@ -3,117 +3,98 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // Table manages what azurerm calls azurerm_storage_table. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_table.html.markdown
-//
-// +kubebuilder:object:root=true
 type Table struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TableSpec   `json:"spec"`
-	Status TableStatus `json:"status,omitzero"`
+	namespaced.Spec[TableParameters, TableInitParameters] `json:"spec"`
+	managed.Status[TableObservation]                      `json:"status,omitzero"`
 }
 
-// TableList is a list of Table.
-//
-// +kubebuilder:object:root=true
-type TableList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	Table_Kind           = "Table"
+	Table_GroupKind      = Table_Kind + "." + CRDGroup
+	Table_KindAPIVersion = Table_GroupKind + "/" + CRDVersion
+)
 
-	Items []Table `json:"items"`
-}
+var Table_GroupVersionKind = CRDGroupVersion.WithKind(Table_Kind)
 
-// TableSpec is the wanted state.
-type TableSpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TableParameters     `json:"forProvider"`
-	InitProvider TableInitParameters `json:"initProvider,omitzero"`
-}
-
-// TableStatus is the observed state.
-type TableStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TableObservation `json:"atProvider,omitzero"`
-}
+type (
+	TableList                            managed.List[Table]
+	TableSpec                            = namespaced.Spec[TableParameters, TableInitParameters]
+	TableStatus                          = managed.Status[TableObservation]
+	TableInitParameters                  = TableParameters
+	TableInitParameters_ACL              = TableParameters_ACL
+	TableInitParameters_ACL_AccessPolicy = TableParameters_ACL_AccessPolicy
+)
 
 type TableParameters struct {
 	// Optional.
-	ACL []Table_ACLParameters `json:"acl,omitempty"`
+	ACL []TableParameters_ACL `json:"acl,omitzero"`
 	// Required. Can't change once the resource exists.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-storage. Can't change once the resource exists.
-	StorageAccountID         *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
+	StorageAccountID         *string                        `json:"storageAccountId,omitzero"`
+	StorageAccountIDRef      *reference.NamespacedReference `json:"storageAccountIdRef,omitzero"`
+	StorageAccountIDSelector *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitzero"`
 	// Deprecated: use storageAccountId.
-	StorageAccountName         *string                        `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.NamespacedReference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitempty"`
+	StorageAccountName         *string                        `json:"storageAccountName,omitzero"`
+	StorageAccountNameRef      *reference.NamespacedReference `json:"storageAccountNameRef,omitzero"`
+	StorageAccountNameSelector *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitzero"`
 }
 
-type Table_ACLParameters struct {
+type TableParameters_ACL struct {
 	// Optional.
-	AccessPolicy []Table_ACL_AccessPolicyParameters `json:"accessPolicy,omitempty"`
+	AccessPolicy []TableParameters_ACL_AccessPolicy `json:"accessPolicy,omitzero"`
 	// Required.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitzero"`
 }
 
-type Table_ACL_AccessPolicyParameters struct {
+type TableParameters_ACL_AccessPolicy struct {
 	// Required.
-	Expiry *string `json:"expiry,omitempty"`
+	Expiry *string `json:"expiry,omitzero"`
 	// Required.
-	Permissions *string `json:"permissions,omitempty"`
+	Permissions *string `json:"permissions,omitzero"`
 	// Required.
-	Start *string `json:"start,omitempty"`
-}
-
-type TableInitParameters struct {
-	ACL                        []Table_ACLInitParameters      `json:"acl,omitempty"`
-	Name                       *string                        `json:"name,omitempty"`
-	StorageAccountID           *string                        `json:"storageAccountId,omitempty"`
-	StorageAccountIDRef        *reference.NamespacedReference `json:"storageAccountIdRef,omitempty"`
-	StorageAccountIDSelector   *reference.NamespacedSelector  `json:"storageAccountIdSelector,omitempty"`
-	StorageAccountName         *string                        `json:"storageAccountName,omitempty"`
-	StorageAccountNameRef      *reference.NamespacedReference `json:"storageAccountNameRef,omitempty"`
-	StorageAccountNameSelector *reference.NamespacedSelector  `json:"storageAccountNameSelector,omitempty"`
-}
-
-type Table_ACLInitParameters struct {
-	AccessPolicy []Table_ACL_AccessPolicyInitParameters `json:"accessPolicy,omitempty"`
-	ID           *string                                `json:"id,omitempty"`
-}
-
-type Table_ACL_AccessPolicyInitParameters struct {
-	Expiry      *string `json:"expiry,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Start       *string `json:"start,omitempty"`
+	Start *string `json:"start,omitzero"`
 }
 
 type TableObservation struct {
-	ACL                []Table_ACLObservation `json:"acl,omitempty"`
-	ID                 *string                `json:"id,omitempty"`
-	Name               *string                `json:"name,omitempty"`
-	ResourceManagerID  *string                `json:"resourceManagerId,omitempty"`
-	StorageAccountID   *string                `json:"storageAccountId,omitempty"`
-	StorageAccountName *string                `json:"storageAccountName,omitempty"`
+	ACL               []TableObservation_ACL `json:"acl,omitzero"`
+	ID                *string                `json:"id,omitzero"`
+	Name              *string                `json:"name,omitzero"`
+	ResourceManagerID *string                `json:"resourceManagerId,omitzero"`
+	StorageAccountID  *string                `json:"storageAccountId,omitzero"`
+	// Deprecated: use storageAccountId.
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
 }
 
-type Table_ACLObservation struct {
-	AccessPolicy []Table_ACL_AccessPolicyObservation `json:"accessPolicy,omitempty"`
-	ID           *string                             `json:"id,omitempty"`
+type TableObservation_ACL struct {
+	AccessPolicy []TableObservation_ACL_AccessPolicy `json:"accessPolicy,omitzero"`
+	ID           *string                             `json:"id,omitzero"`
 }
 
-type Table_ACL_AccessPolicyObservation struct {
-	Expiry      *string `json:"expiry,omitempty"`
-	Permissions *string `json:"permissions,omitempty"`
-	Start       *string `json:"start,omitempty"`
+type TableObservation_ACL_AccessPolicy struct {
+	Expiry      *string `json:"expiry,omitzero"`
+	Permissions *string `json:"permissions,omitzero"`
+	Start       *string `json:"start,omitzero"`
 }
+
+func (o *Table) DeepCopy() *Table                   { return managed.DeepCopy(o) }
+func (o *Table) DeepCopyInto(out *Table)            { *out = *o.DeepCopy() }
+func (o *Table) DeepCopyObject() runtime.Object     { return methods.DeepCopyObject(o) }
+func (l *TableList) DeepCopy() *TableList           { return managed.DeepCopy(l) }
+func (l *TableList) DeepCopyInto(out *TableList)    { *out = *l.DeepCopy() }
+func (l *TableList) DeepCopyObject() runtime.Object { return methods.DeepCopyObject(l) }
+func (l *TableList) GetItems() []resource.Managed   { return methods.GetItems(l.Items) }

@@ -3,82 +3,73 @@
 package v1beta1
 
 import (
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/internal/methods"
+	"github.com/providerazure/provider-azure/apis/managed"
+	"github.com/providerazure/provider-azure/apis/namespaced"
 	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // TableEntity manages what azurerm calls azurerm_storage_table_entity. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/storage_table_entity.html.markdown
-//
-// +kubebuilder:object:root=true
 type TableEntity struct {
 	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitempty"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
 
-	Spec   TableEntitySpec   `json:"spec"`
-	Status TableEntityStatus `json:"status,omitzero"`
+	namespaced.Spec[TableEntityParameters, TableEntityInitParameters] `json:"spec"`
+	managed.Status[TableEntityObservation]                            `json:"status,omitzero"`
 }
 
-// TableEntityList is a list of TableEntity.
-//
-// +kubebuilder:object:root=true
-type TableEntityList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitempty"`
+const (
+	TableEntity_Kind           = "TableEntity"
+	TableEntity_GroupKind      = TableEntity_Kind + "." + CRDGroup
+	TableEntity_KindAPIVersion = TableEntity_GroupKind + "/" + CRDVersion
+)
 
-	Items []TableEntity `json:"items"`
-}
+var TableEntity_GroupVersionKind = CRDGroupVersion.WithKind(TableEntity_Kind)
 
-// TableEntitySpec is the wanted state.
-type TableEntitySpec struct {
-	xpv2.ManagedResourceSpec `json:",inline"`
-
-	ForProvider  TableEntityParameters     `json:"forProvider"`
-	InitProvider TableEntityInitParameters `json:"initProvider,omitzero"`
-}
-
-// TableEntityStatus is the observed state.
-type TableEntityStatus struct {
-	xpv2.ManagedResourceStatus `json:",inline"`
-
-	AtProvider TableEntityObservation `json:"atProvider,omitzero"`
-}
+type (
+	TableEntityList           managed.List[TableEntity]
+	TableEntitySpec           = namespaced.Spec[TableEntityParameters, TableEntityInitParameters]
+	TableEntityStatus         = managed.Status[TableEntityObservation]
+	TableEntityInitParameters = TableEntityParameters
+)
 
 type TableEntityParameters struct {
 	// Required.
-	Entity map[string]*string `json:"entity,omitempty"`
+	Entity map[string]string `json:"entity,omitzero"`
 	// Required. Can't change once the resource exists.
-	PartitionKey *string `json:"partitionKey,omitempty"`
+	PartitionKey *string `json:"partitionKey,omitzero"`
 	// Required. Can't change once the resource exists.
-	RowKey *string `json:"rowKey,omitempty"`
+	RowKey *string `json:"rowKey,omitzero"`
 	// Deprecated: use storageTableId.
-	StorageAccountName *string `json:"storageAccountName,omitempty"`
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
 	// Required. A reference takes the ID of a Table in provider-azure-storage.
-	StorageTableID         *string                        `json:"storageTableId,omitempty"`
-	StorageTableIDRef      *reference.NamespacedReference `json:"storageTableIdRef,omitempty"`
-	StorageTableIDSelector *reference.NamespacedSelector  `json:"storageTableIdSelector,omitempty"`
+	StorageTableID         *string                        `json:"storageTableId,omitzero"`
+	StorageTableIDRef      *reference.NamespacedReference `json:"storageTableIdRef,omitzero"`
+	StorageTableIDSelector *reference.NamespacedSelector  `json:"storageTableIdSelector,omitzero"`
 	// Deprecated: use storageTableId.
-	TableName *string `json:"tableName,omitempty"`
-}
-
-type TableEntityInitParameters struct {
-	Entity                 map[string]*string             `json:"entity,omitempty"`
-	PartitionKey           *string                        `json:"partitionKey,omitempty"`
-	RowKey                 *string                        `json:"rowKey,omitempty"`
-	StorageAccountName     *string                        `json:"storageAccountName,omitempty"`
-	StorageTableID         *string                        `json:"storageTableId,omitempty"`
-	StorageTableIDRef      *reference.NamespacedReference `json:"storageTableIdRef,omitempty"`
-	StorageTableIDSelector *reference.NamespacedSelector  `json:"storageTableIdSelector,omitempty"`
-	TableName              *string                        `json:"tableName,omitempty"`
+	TableName *string `json:"tableName,omitzero"`
 }
 
 type TableEntityObservation struct {
-	Entity             map[string]*string `json:"entity,omitempty"`
-	ID                 *string            `json:"id,omitempty"`
-	PartitionKey       *string            `json:"partitionKey,omitempty"`
-	RowKey             *string            `json:"rowKey,omitempty"`
-	StorageAccountName *string            `json:"storageAccountName,omitempty"`
-	StorageTableID     *string            `json:"storageTableId,omitempty"`
-	TableName          *string            `json:"tableName,omitempty"`
+	Entity       map[string]string `json:"entity,omitzero"`
+	ID           *string           `json:"id,omitzero"`
+	PartitionKey *string           `json:"partitionKey,omitzero"`
+	RowKey       *string           `json:"rowKey,omitzero"`
+	// Deprecated: use storageTableId.
+	StorageAccountName *string `json:"storageAccountName,omitzero"`
+	StorageTableID     *string `json:"storageTableId,omitzero"`
+	// Deprecated: use storageTableId.
+	TableName *string `json:"tableName,omitzero"`
 }
+
+func (o *TableEntity) DeepCopy() *TableEntity                { return managed.DeepCopy(o) }
+func (o *TableEntity) DeepCopyInto(out *TableEntity)         { *out = *o.DeepCopy() }
+func (o *TableEntity) DeepCopyObject() runtime.Object        { return methods.DeepCopyObject(o) }
+func (l *TableEntityList) DeepCopy() *TableEntityList        { return managed.DeepCopy(l) }
+func (l *TableEntityList) DeepCopyInto(out *TableEntityList) { *out = *l.DeepCopy() }
+func (l *TableEntityList) DeepCopyObject() runtime.Object    { return methods.DeepCopyObject(l) }
+func (l *TableEntityList) GetItems() []resource.Managed      { return methods.GetItems(l.Items) }
