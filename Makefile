@@ -99,7 +99,7 @@ build-tested: ## Build what the tests run: the core four, SERVICES, xpazure, and
 
 test: build-tested ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
 	@$(MAKE) test-unit
-	$(GO_TEST_PROVIDERS) ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/...
+	$(GO_TEST_PROVIDERS) ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/... ./test/gotypes/...
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null
@@ -143,7 +143,7 @@ lint: ## Run golangci-lint on every module, and actionlint on the workflows.
 	scripts/lint.sh
 
 compile: ## Compile all source, tests too, without linking.
-	go list -export -test ./... github.com/hashicorp/terraform-provider-azurerm/crossplane/... >/dev/null
+	go list -export -test ./... $(MODULE)/apis/... github.com/hashicorp/terraform-provider-azurerm/crossplane/... >/dev/null
 	go -C release list -export -test ./... >/dev/null
 
 compile-crossplane: ## Compile the Crossplane that test-crossplane runs.

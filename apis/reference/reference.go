@@ -19,24 +19,48 @@ type Target struct {
 
 // A Reference names a cluster-scoped object.
 type Reference struct {
-	xpv2.Reference `json:",inline"`
-	Target         `json:",inline"`
+	// Name of the object.
+	Name string `json:"name"`
+	// Policy says when to resolve, and whether that must succeed.
+	Policy *xpv2.Policy `json:"policy,omitempty"`
+
+	Target `json:",inline"`
 }
 
 // A Selector finds cluster-scoped objects.
 type Selector struct {
-	xpv2.Selector `json:",inline"`
-	Target        `json:",inline"`
+	// MatchLabels are those that an object must have.
+	MatchLabels map[string]string `json:"matchLabels,omitempty"`
+	// MatchControllerRef demands that it has the referrer's controller.
+	MatchControllerRef *bool `json:"matchControllerRef,omitempty"`
+	// Policy says when to resolve, and whether that must succeed.
+	Policy *xpv2.Policy `json:"policy,omitempty"`
+
+	Target `json:",inline"`
 }
 
 // A NamespacedReference names a namespaced object.
 type NamespacedReference struct {
-	xpv2.NamespacedReference `json:",inline"`
-	Target                   `json:",inline"`
+	// Name of the object.
+	Name string `json:"name"`
+	// Namespace to look in. The default is the referrer's.
+	Namespace string `json:"namespace,omitempty"`
+	// Policy says when to resolve, and whether that must succeed.
+	Policy *xpv2.Policy `json:"policy,omitempty"`
+
+	Target `json:",inline"`
 }
 
 // A NamespacedSelector finds namespaced objects.
 type NamespacedSelector struct {
-	xpv2.NamespacedSelector `json:",inline"`
-	Target                  `json:",inline"`
+	// MatchLabels are those that an object must have.
+	MatchLabels map[string]string `json:"matchLabels,omitempty"`
+	// MatchControllerRef demands that it has the referrer's controller.
+	MatchControllerRef *bool `json:"matchControllerRef,omitempty"`
+	// Policy says when to resolve, and whether that must succeed.
+	Policy *xpv2.Policy `json:"policy,omitempty"`
+	// Namespace to look in. The default is the referrer's.
+	Namespace string `json:"namespace,omitempty"`
+
+	Target `json:",inline"`
 }

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	storage "github.com/providerazure/provider-azure/apis/cluster/storage/v1beta2"
-	"github.com/providerazure/provider-azure/config/catalog/index"
+	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/generator/crd"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -52,7 +52,7 @@ var scheme = sync.OnceValues(func() (*runtime.Scheme, error) {
 
 func eachKind(t *testing.T, test func(*testing.T, typedKind)) {
 	t.Helper()
-	for _, entry := range index.Kinds {
+	for _, entry := range catalog.Entries() {
 		for _, k := range inBothScopes(entry) {
 			t.Run(k.gvk.GroupKind().String(), func(t *testing.T) { test(t, k) })
 		}
@@ -136,7 +136,7 @@ func TestTypesAndCRDsAgree(t *testing.T) {
 // Each new field copies the converter's cache of all earlier ones, so one large kind stands for the rest.
 func TestUnstructuredObjectsConvertWithoutLoss(t *testing.T) {
 	t.Parallel()
-	entry, _ := index.Kinds.Of("azurerm_kubernetes_cluster")
+	entry, _ := catalog.Entries().Of("azurerm_kubernetes_cluster")
 	for _, k := range inBothScopes(entry) {
 		for _, f := range fillings {
 			want, typed := f.object(k.stored(t)), k.blank(t, "")

@@ -55,9 +55,7 @@ func (l links) optional(ref reference.NamespacedReference) bool {
 // to returns the references that a selector leaves to its choice.
 func (l links) to(names []string) (refs []reference.NamespacedReference) {
 	for _, name := range names {
-		ref := reference.NamespacedReference{Target: l.selector.Target}
-		ref.Name, ref.Namespace = name, l.selector.Namespace
-		refs = append(refs, ref)
+		refs = append(refs, reference.NamespacedReference{Name: name, Namespace: l.selector.Namespace, Target: l.selector.Target})
 	}
 	return refs
 }
