@@ -12,7 +12,7 @@ import (
 )
 
 // Entries returns every shipped kind.
-func Entries() []kind.Entry { return slices.Clone(index) }
+func Entries() kind.Index { return slices.Clone(index) }
 
 // Find returns the shipped kind of that group and name.
 func Find(gk schema.GroupKind) (entry kind.Entry, namespaced, ok bool) { return index.Find(gk) }

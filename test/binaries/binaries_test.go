@@ -83,9 +83,10 @@ func TestStorageHoldsNoOtherService(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for service, want := range map[string]bool{"storage": true, "network": false, "compute": false, "containerservice": false} {
-		if bytes.Contains(binary, []byte("go-azure-sdk/resource-manager/"+service+"/")) != want {
-			t.Errorf("it holds the SDK of %s: %t", service, !want)
+	for sdk, want := range map[string]bool{"storageaccounts": true, "virtualnetworks": false, "virtualmachines": false, "managedclusters": false} {
+		// So begin the names of a package's functions.
+		if bytes.Contains(binary, []byte("/"+sdk+".")) != want {
+			t.Errorf("it holds the SDK package %s: %t", sdk, !want)
 		}
 	}
 }
