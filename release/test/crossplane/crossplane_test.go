@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"text/template"
 
@@ -26,7 +29,6 @@ import (
 const system = "crossplane-system"
 
 // A controlPlane is a cluster with Crossplane, a registry and the simulator.
-// Crossplane's RBAC manager has a fixed port, so only one runs at a time.
 type controlPlane struct {
 	*sandbox.Cluster
 
@@ -35,12 +37,16 @@ type controlPlane struct {
 	kubelet  *kubelet
 }
 
+// controlPlanes counts those that were started, to give each its own range of ClusterIPs.
+var controlPlanes atomic.Int32
+
 // startCrossplane installs Crossplane as its Helm chart does, with a default
 // activation policy for the given patterns.
 func startCrossplane(t *testing.T, activations ...string) *controlPlane {
 	t.Helper()
 	// With this range a webhook's ClusterIP is a loopback address.
-	cluster, err := sandbox.StartCluster(t.Context(), map[string]string{"service-cluster-ip-range": "127.1.0.0/24"})
+	clusterIPs := fmt.Sprintf("127.1.%d.0/24", controlPlanes.Add(1))
+	cluster, err := sandbox.StartCluster(t.Context(), map[string]string{"service-cluster-ip-range": clusterIPs})
 	must(t, err)
 	t.Cleanup(func() { must(t, cluster.Close()) })
 	azure, err := simulator.Start(simulator.Options{Dir: cluster.Dir})
@@ -78,15 +84,18 @@ func startCrossplane(t *testing.T, activations ...string) *controlPlane {
 
 	certs, err := c.mountSecret(t.Context(), "crossplane-tls-client")
 	must(t, err)
+	health, err := sandbox.FreePort()
+	must(t, err)
 	c.run(t, sandbox.Command{
-		Path:     binary,
-		Args:     []string{"core", "start", "--metrics-port=8090", "--health-probe-port=8091"},
-		Env:      append(env, "TLS_CLIENT_CERTS_DIR="+certs, "XPKG_CACHE_DIR="+t.TempDir()),
-		ReadyURL: "http://127.0.0.1:8091/readyz",
+		Path: binary,
+		// With few workers, the events of one definition meet in the queue and cost one reconcile.
+		Args:     []string{"core", "start", "--metrics-port=0", "--health-probe-port=" + strconv.Itoa(health), "--max-concurrent-reconciles=2"},
+		Env:      slices.Concat(env, lazyGC, []string{"TLS_CLIENT_CERTS_DIR=" + certs, "XPKG_CACHE_DIR=" + t.TempDir()}),
+		ReadyURL: "http://" + sandbox.Address(health) + "/readyz",
 	})
 	kubeconfig, err = c.kubeconfigOf(t.Context(), "rbac-manager")
 	must(t, err)
-	c.run(t, sandbox.Command{
+	c.runApart(t, sandbox.Command{
 		Path: binary,
 		Args: []string{"rbac", "start", "--provider-clusterrole=crossplane:allowed-provider-permissions"},
 		Env:  []string{"KUBECONFIG=" + kubeconfig},
@@ -100,9 +109,13 @@ func (c *controlPlane) run(t *testing.T, command sandbox.Command) {
 	t.Helper()
 	process, err := c.StartProcess(t.Context(), command)
 	must(t, err)
+	showLogOnFailure(t, process)
+}
+
+func showLogOnFailure(t *testing.T, process *sandbox.Process) {
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("the log of %s %s ends with:\n%s", filepath.Base(command.Path), command.Args[0], process.Tail(5))
+			t.Logf("the log of %s %s ends with:\n%s", filepath.Base(process.Command.Path), process.Command.Args[0], process.Tail(5))
 		}
 	})
 }

@@ -28,11 +28,12 @@ const (
 
 // TestInstallAndUpgrade follows docs/install.md on one control plane.
 func TestInstallAndUpgrade(t *testing.T) {
+	t.Parallel()
 	c := startCrossplane(t)
 	first, next := c.release("acme", "v1.0.0"), c.release("acme", "v1.1.0")
 	publish(t, first, family.Root, "storage", "authorization", "containerservice")
 	c.apply(t, eagerRuntime)
-	var group, account, container, binding, legacy *object
+	var group, account, container, cluster, binding, legacy *object
 
 	step(t, "storage alone pulls in the family package and nothing else", func(t *testing.T) {
 		c.activate(t, "accounts", "accounts.storage.azure.m.upbound.io")
@@ -117,7 +118,7 @@ spec:
 		})
 
 		c.install(t, clusterProvider, first, "containerservice", "default")
-		cluster := c.apply(t, `
+		cluster = c.apply(t, `
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesCluster
 metadata: {name: apps, namespace: default}
@@ -153,10 +154,12 @@ spec:
 		for _, p := range order {
 			c.move(t, p.provider, next, p.member)
 		}
+		c.reconcile(t, group, account, container, cluster, binding, legacy)
 		c.awaitPolls(t, account)
 		for _, p := range slices.Backward(order) {
 			c.move(t, p.provider, first, p.member)
 		}
+		c.reconcile(t, group, account, container, cluster, binding, legacy)
 		c.awaitPolls(t, account)
 		c.awaitPolls(t, container)
 		c.awaitReady(t, group, account, container)

@@ -3,23 +3,16 @@
 package crossplane_test
 
 import (
-	"archive/tar"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/google/go-containerregistry/pkg/name"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -32,6 +25,7 @@ import (
 )
 
 // headlessIP is the address of the one Service with no ClusterIP, the function's.
+// Only one control plane may have it.
 const headlessIP = "127.2.0.1"
 
 // A kubelet runs one process for each Deployment with a replica, and routes
@@ -161,41 +155,6 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 	return &pod{Process: process, template: template, port: port}, err
 }
 
-// pull extracts an image's entrypoint, once for all images that share its first layer.
-func pull(ctx context.Context, reference string) (string, error) {
-	ref, err := name.ParseReference(reference)
-	if err != nil {
-		return "", err
-	}
-	image, err := remote.Image(ref, remote.WithContext(ctx), remote.WithPlatform(platform))
-	if err != nil {
-		return "", err
-	}
-	config, err := image.ConfigFile()
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
-	}
-	files := mutate.Extract(image)
-	defer files.Close()
-	for entries := tar.NewReader(files); ; {
-		header, err := entries.Next()
-		if err != nil {
-			return "", fmt.Errorf("cannot find the entrypoint of %s: %w", reference, err)
-		}
-		if "/"+header.Name == config.Config.Entrypoint[0] {
-			content, err := io.ReadAll(entries)
-			if err != nil {
-				return "", err
-			}
-			return path, os.WriteFile(path, content, header.FileInfo().Mode())
-		}
-	}
-}
-
 func (k *kubelet) syncServices(ctx context.Context) error {
 	list := &corev1.ServiceList{}
 	if err := k.c.Client.List(ctx, list, client.InNamespace(system)); err != nil {
@@ -215,35 +174,20 @@ func (k *kubelet) syncServices(ctx context.Context) error {
 			return err
 		}
 		k.services[address] = listener
-		go func() {
-			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-				go k.forward(ctx, client.ObjectKeyFromObject(&service), conn)
-			}
-		}()
+		go serve(listener, func(in net.Conn) { k.forward(ctx, client.ObjectKeyFromObject(&service), in) })
 	}
 	return nil
 }
 
 // forward connects to the pod that a Service selects now, or hangs up.
 func (k *kubelet) forward(ctx context.Context, key client.ObjectKey, in net.Conn) {
-	defer in.Close()
 	service := &corev1.Service{}
 	if k.c.Client.Get(ctx, key, service) != nil {
 		return
 	}
-	p := k.find(service.Spec.Selector)
-	if p == nil {
-		return
+	if p := k.find(service.Spec.Selector); p != nil {
+		relay(in, sandbox.Address(p.port))
 	}
-	out, err := net.Dial("tcp", sandbox.Address(p.port))
-	if err != nil {
-		return
-	}
-	go func() {
-		defer out.Close()
-		_, _ = io.Copy(out, in)
-	}()
-	_, _ = io.Copy(in, out)
 }
 
 // find returns a pod with the given labels, or nil.

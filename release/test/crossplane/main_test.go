@@ -6,7 +6,6 @@ package crossplane_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,8 +14,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 )
@@ -27,6 +24,9 @@ const (
 	// The outer process tells the inner one where Crossplane's source is.
 	sourceVariable = "CROSSPLANE_TEST_SOURCE"
 )
+
+// lazyGC trades memory for CPU time, of which collecting garbage takes a quarter otherwise.
+var lazyGC = []string{"GOGC=300", "GOMEMLIMIT=1500MiB"}
 
 // repository is the checkout, and tools the folder of what TestMain builds.
 var repository, tools string
@@ -82,10 +82,10 @@ func buildAndIsolate(ctx context.Context) error {
 	runtime.LockOSThread() // Pdeathsig fires when the starting thread ends.
 	inner := exec.CommandContext(ctx, os.Args[0], os.Args[1:]...)
 	inner.Stdout, inner.Stderr = os.Stdout, os.Stderr
-	inner.Env = []string{
+	inner.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "TMPDIR=" + scratch,
 		"KUBEBUILDER_ASSETS=" + assets, sourceVariable + "=" + source,
-	}
+	}, lazyGC...) // kube-apiserver and etcd inherit it.
 	inner.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:   syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
 		Unshareflags: syscall.CLONE_NEWNS, // Go then makes every mount private.
@@ -104,24 +104,4 @@ func goCommand(ctx context.Context, args ...string) (string, error) {
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	return strings.TrimSpace(string(out)), err
-}
-
-// setUpNamespaces raises loopback, and stands in for the cluster's DNS.
-func setUpNamespaces() error {
-	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(socket)
-	lo, err := unix.NewIfreq("lo")
-	if err != nil {
-		return err
-	}
-	lo.SetUint16(unix.IFF_UP)
-	hosts := filepath.Join(os.TempDir(), "hosts")
-	return errors.Join(
-		unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, lo),
-		os.WriteFile(hosts, fmt.Appendf(nil, "127.0.0.1 localhost\n%s %s.%s\n", headlessIP, functionName, system), 0o600),
-		unix.Mount(hosts, "/etc/hosts", "", unix.MS_BIND, ""),
-	)
 }

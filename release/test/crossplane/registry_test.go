@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/google/go-containerregistry/pkg/registry"
@@ -22,7 +23,7 @@ import (
 var (
 	platform = v1.Platform{OS: "linux", Architecture: runtime.GOARCH}
 	// runtimes holds each binary's layer, so that it is compressed once for all versions and tests.
-	runtimes = map[string]v1.Layer{}
+	runtimes sync.Map // A path to func() (v1.Layer, error).
 )
 
 func startRegistry(t *testing.T) string {
@@ -55,13 +56,16 @@ func publishWith(t *testing.T, release xpkg.Release, name, extra string) {
 
 func push(t *testing.T, release xpkg.Release, pkg, binary string, stream []byte) {
 	t.Helper()
-	if runtimes[binary] == nil {
+	compress, _ := runtimes.LoadOrStore(binary, sync.OnceValues(func() (v1.Layer, error) {
 		content, err := os.ReadFile(binary)
-		must(t, err)
-		runtimes[binary], err = xpkg.Runtime(content, nil)
-		must(t, err)
-	}
-	image, err := xpkg.Image(platform, runtimes[binary], stream)
+		if err != nil {
+			return nil, err
+		}
+		return xpkg.Runtime(content, nil)
+	}))
+	layer, err := compress.(func() (v1.Layer, error))()
+	must(t, err)
+	image, err := xpkg.Image(platform, layer, stream)
 	must(t, err)
 	tag, err := release.Tag(pkg)
 	must(t, err)

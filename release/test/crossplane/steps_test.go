@@ -4,6 +4,7 @@ package crossplane_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,9 +13,11 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -28,6 +31,9 @@ import (
 
 type object = unstructured.Unstructured
 
+// patience bounds every wait. It allows for three control planes on a busy machine.
+const patience = 10 * time.Minute
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -38,7 +44,7 @@ func must(t *testing.T, err error) {
 func eventually(t *testing.T, what string, check func() error) {
 	t.Helper()
 	var last error
-	err := wait.PollUntilContextTimeout(t.Context(), 500*time.Millisecond, 4*time.Minute, true, func(context.Context) (bool, error) {
+	err := wait.PollUntilContextTimeout(t.Context(), 500*time.Millisecond, patience, true, func(context.Context) (bool, error) {
 		last = check()
 		return last == nil, nil
 	})
@@ -68,7 +74,12 @@ func (c *controlPlane) apply(t *testing.T, format string, args ...any) *object {
 
 func (c *controlPlane) patch(t *testing.T, o *object, format string, args ...any) {
 	t.Helper()
-	must(t, c.Client.Patch(t.Context(), o, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, format, args...))))
+	must(t, c.tryPatch(t, o, format, args...))
+}
+
+func (c *controlPlane) tryPatch(t *testing.T, o *object, format string, args ...any) error {
+	t.Helper()
+	return c.Client.Patch(t.Context(), o, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, format, args...)))
 }
 
 func (c *controlPlane) refresh(t *testing.T, o *object) error {
@@ -98,7 +109,7 @@ func (c *controlPlane) list(t *testing.T, apiVersion, kind string) []object {
 	list := &unstructured.UnstructuredList{}
 	list.SetAPIVersion(apiVersion)
 	list.SetKind(kind + "List")
-	must(t, c.Client.List(t.Context(), list))
+	eventually(t, kind+" objects are listed", func() error { return c.Client.List(t.Context(), list) })
 	return list.Items
 }
 
@@ -206,7 +217,7 @@ func (c *controlPlane) wantProviders(t *testing.T, want ...string) {
 func (c *controlPlane) azureCRDs(t *testing.T) map[string]extv1.CustomResourceDefinition {
 	t.Helper()
 	list := &extv1.CustomResourceDefinitionList{}
-	must(t, c.Client.List(t.Context(), list))
+	eventually(t, "the CRDs are listed", func() error { return c.Client.List(t.Context(), list) })
 	crds := map[string]extv1.CustomResourceDefinition{}
 	for _, crd := range list.Items {
 		if _, _, ok := family.ParseGroup(crd.Spec.Group); ok {
@@ -216,15 +227,26 @@ func (c *controlPlane) azureCRDs(t *testing.T) map[string]extv1.CustomResourceDe
 	return crds
 }
 
+// crdMetadata lists all CRDs without their schemas, which is cheap enough to repeat.
+func (c *controlPlane) crdMetadata(t *testing.T) ([]metav1.PartialObjectMetadata, error) {
+	t.Helper()
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(extv1.SchemeGroupVersion.WithKind("CustomResourceDefinitionList"))
+	err := c.Client.List(t.Context(), list)
+	return list.Items, err
+}
+
 func (c *controlPlane) awaitNoCRDs(t *testing.T, member string) {
 	t.Helper()
 	eventually(t, "the CRDs of "+member+" are gone", func() error {
-		for name, crd := range c.azureCRDs(t) {
-			if owner, _, _ := family.ParseGroup(crd.Spec.Group); owner == member {
-				return fmt.Errorf("%s exists", name)
+		crds, err := c.crdMetadata(t)
+		for _, crd := range crds {
+			_, group, _ := strings.Cut(crd.Name, ".")
+			if owner, _, _ := family.ParseGroup(group); owner == member {
+				return fmt.Errorf("%s exists", crd.Name)
 			}
 		}
-		return nil
+		return err
 	})
 }
 
@@ -246,7 +268,7 @@ spec:
         spec:
           containers:
             - name: package-runtime
-              args: [--poll=3s]`
+              args: [--poll=1s]`
 
 // awaitPolls waits until Azure has answered several new reads of an object's resource.
 func (c *controlPlane) awaitPolls(t *testing.T, o *object) {
@@ -259,6 +281,26 @@ func (c *controlPlane) awaitPolls(t *testing.T, o *object) {
 		}
 		return nil
 	})
+}
+
+// reconcile has the objects reconciled now, whatever their providers' interval, and waits for that.
+func (c *controlPlane) reconcile(t *testing.T, objects ...*object) {
+	t.Helper()
+	token := rand.Text()
+	for _, o := range objects {
+		// The conversion webhook of a provider that has just started may not answer yet.
+		eventually(t, o.GetName()+" is asked to reconcile", func() error {
+			return c.tryPatch(t, o, `{"metadata": {"annotations": {%q: %q}}}`, meta.AnnotationKeyReconcileRequestedAt, token)
+		})
+	}
+	for _, o := range objects {
+		eventually(t, o.GetName()+" is reconciled", func() error {
+			if err := c.refresh(t, o); err != nil || text(o, "status.lastHandledReconcileAt") == token {
+				return err
+			}
+			return errors.New("its provider has not answered")
+		})
+	}
 }
 
 // wantNoWrites fails if Azure got a write since its call log was reset.

@@ -4,12 +4,15 @@ package crossplane_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
@@ -36,11 +39,13 @@ spec:
 // package plays a service that we don't ship, with a controller that would
 // really delete a resource.
 func TestTakeover(t *testing.T) {
+	t.Parallel()
 	t.Run("the family Provider was installed as a dependency", func(t *testing.T) { testTakeover(t, "others-provider-family-azure", false) })
 	t.Run("the family Provider has a name of its own", func(t *testing.T) { testTakeover(t, "azure-family", true) })
 }
 
 func testTakeover(t *testing.T, familyName string, ownName bool) {
+	t.Parallel()
 	c := startCrossplane(t, "*")
 	theirs, ours, next := c.release("others", "v2.0.0"), c.release("acme", "v1.0.0"), c.release("acme", "v1.1.0")
 	publish(t, theirs, family.Root, "authorization")
@@ -66,6 +71,7 @@ spec: {forProvider: {scope: %q, roleDefinitionName: Reader, principalId: 0b1ec70
 	c.apply(t, "{apiVersion: storage.azure.upbound.io/v1beta1, kind: Relic, metadata: {name: old}, spec: {forProvider: {}}}")
 	c.awaitReady(t, account, grant)
 	c.awaitPolls(t, account)
+	c.awaitControl(t, crdNames(t, family.Root, "storage", "authorization"), familyName, storageProvider, authorizationProvider)
 
 	shipped := crdNames(t, family.Root, "storage")
 	survivors := []*object{group, account, named("azure.upbound.io/v1beta1", "ProviderConfig", "", "default")}
@@ -79,6 +85,8 @@ spec: {forProvider: {scope: %q, roleDefinitionName: Reader, principalId: 0b1ec70
 		t.Helper()
 		c.move(t, familyName, release, family.Root)
 		c.move(t, storageProvider, release, "storage")
+		c.awaitControl(t, shipped, familyName, storageProvider)
+		c.reconcile(t, group, account)
 		c.awaitPolls(t, account)
 		c.wantBothVersions(t, account)
 		c.awaitReady(t, group, account)
@@ -143,6 +151,34 @@ func (c *controlPlane) stopResolvingDependencies(t *testing.T, name string) {
 			return strings.Contains(entry.(map[string]any)["source"].(string), "/provider-azure-")
 		})
 		return c.Client.Update(t.Context(), lock)
+	})
+}
+
+// awaitControl waits until the Providers' current revisions control the named
+// CRDs. A revision is healthy before Crossplane has made them all, or handed them over.
+func (c *controlPlane) awaitControl(t *testing.T, crds []string, providers ...string) {
+	t.Helper()
+	var revisions []string
+	for _, name := range providers {
+		p := provider(name)
+		must(t, c.refresh(t, p))
+		revisions = append(revisions, text(p, "status.currentRevision"))
+	}
+	eventually(t, "the current revisions control the CRDs", func() error {
+		existing, err := c.crdMetadata(t)
+		if err != nil {
+			return err
+		}
+		pending := sets.New(crds...)
+		for _, crd := range existing {
+			if owner := metav1.GetControllerOf(&crd); owner != nil && slices.Contains(revisions, owner.Name) {
+				pending.Delete(crd.Name)
+			}
+		}
+		if pending.Len() > 0 {
+			return fmt.Errorf("they don't control %q", sets.List(pending))
+		}
+		return nil
 	})
 }
 
