@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/crossplane/upjet/v2/pkg/types/name"
@@ -17,6 +18,7 @@ import (
 type props = extv1.JSONSchemaProps
 
 func TestKindsHaveTheReferencesNames(t *testing.T) {
+	t.Parallel()
 	for _, want := range referenceKinds(t) {
 		e, ok := entryOf(want.resource)
 		if !ok {
@@ -39,6 +41,7 @@ func TestKindsHaveTheReferencesNames(t *testing.T) {
 }
 
 func TestFieldsHaveTheReferencesShapes(t *testing.T) {
+	t.Parallel()
 	rows := map[string][][]string{}
 	for _, k := range referenceKinds(t) {
 		if rows[k.group] == nil {
@@ -100,8 +103,10 @@ func newAPI(root *props, resource string) *api {
 	return a
 }
 
+var declarations = sync.OnceValue(catalog.Declarations)
+
 func declaration(resource string) declare.Declaration {
-	all := catalog.Declarations()
+	all := declarations()
 	return all[slices.IndexFunc(all, func(d declare.Declaration) bool { return d.Resource == resource })]
 }
 

@@ -3,6 +3,7 @@ package compat
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,70 +11,118 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/config/catalog"
-	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/testkit/lifecycle"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
+	"github.com/providerazure/provider-azure/test/schema/offline"
 )
 
-// TestExamplesAreAccepted dry-runs the reference's examples on a real API
-// server, with the providers answering its conversion requests.
+// An example is an object of a shipped kind, from the reference's examples.
+type example struct {
+	manifest.Object
+
+	place      string
+	entry      kind.Entry
+	namespaced bool
+}
+
+// TestExamplesAreAccepted validates the reference's examples offline. Those that
+// need conversion or are refused there get a dry run on a real API server, with
+// the providers answering its conversion requests.
 func TestExamplesAreAccepted(t *testing.T) {
-	examples := referencePath(t, "examples")
+	t.Parallel()
+	examples := readExamples(t)
+	rest := notAcceptedOffline(t, examples)
+	s := startSandbox(t, rest)
+	tried, accepted := len(examples), len(examples)-len(rest)
+	for _, e := range rest {
+		if refusal := s.Client.Create(t.Context(), fresh(e), client.DryRunAll, client.FieldValidation("Strict")); refusal == nil {
+			accepted++
+		} else if field := refusedByTheReference(t, e.Object, refusal); field != "" {
+			t.Logf("%s: the reference refuses it too, for %s", e.place, field)
+			tried--
+		} else {
+			t.Errorf("%s: %v", e.place, refusal)
+		}
+	}
+	if tried == 0 {
+		t.Fatal("tried no example")
+	}
+	t.Logf("%d of %d valid examples accepted; the real server saw %d", accepted, tried, len(rest))
+}
+
+// readExamples leaves out those that invalid-examples.txt lists.
+func readExamples(t *testing.T) (examples []example) {
+	t.Helper()
+	dir := referencePath(t, "examples")
 	list, err := os.ReadFile(referencePath(t, "invalid-examples.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	invalid := strings.Fields(string(list))
-	var members []string
-	for _, e := range catalog.Entries() {
-		if e.Member != family.Root && !slices.Contains(members, e.Member) {
-			members = append(members, e.Member)
+	err = fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(file) != ".yaml" {
+			return err
+		}
+		objects, err := manifest.Read(nil, filepath.Join(dir, file))
+		for i, o := range objects {
+			place := fmt.Sprintf("%s#%d", file, i)
+			if entry, namespaced, shipped := catalog.Find(o.GroupVersionKind().GroupKind()); shipped && !slices.Contains(invalid, place) {
+				examples = append(examples, example{o, place, entry, namespaced})
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return examples
+}
+
+func notAcceptedOffline(t *testing.T, examples []example) (rest []example) {
+	t.Helper()
+	apis := map[schema.GroupKind]*offline.API{}
+	for _, e := range examples {
+		gk := e.GroupVersionKind().GroupKind()
+		if apis[gk] == nil {
+			var err error
+			if apis[gk], err = offline.Serve(readCRD(t, e.entry, e.namespaced)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, refusal := apis[gk].Create(t.Context(), fresh(e)); refusal != nil {
+			rest = append(rest, e)
 		}
 	}
-	s, err := sandbox.Start(t.Context(), sandbox.Options{Members: members})
+	return rest
+}
+
+// startSandbox runs every provider, with only the CRDs that the examples need.
+func startSandbox(t *testing.T, examples []example) *sandbox.Sandbox {
+	t.Helper()
+	used := sets.New[schema.GroupKind]()
+	for _, e := range examples {
+		used.Insert(e.GroupVersionKind().GroupKind())
+	}
+	s, err := sandbox.Start(t.Context(), sandbox.Options{Members: slices.Collect(maps.Keys(catalog.Members)), WithoutCRDs: lifecycle.UnusedCRDs(used.Has)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.Close() })
-
-	tried, accepted := 0, 0
-	err = fs.WalkDir(os.DirFS(examples), ".", func(file string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(file) != ".yaml" {
-			return err
-		}
-		objects, err := manifest.Read(nil, filepath.Join(examples, file))
-		for i, o := range objects {
-			place := fmt.Sprintf("%s#%d", file, i)
-			_, namespaced, shipped := catalog.Find(o.GroupVersionKind().GroupKind())
-			if !shipped || slices.Contains(invalid, place) {
-				continue
-			}
-			if refusal := s.Client.Create(t.Context(), fresh(o, namespaced), client.DryRunAll, client.FieldValidation("Strict")); refusal == nil {
-				accepted++
-			} else if field := refusedByTheReference(t, o, refusal); field != "" {
-				t.Logf("%s: the reference refuses it too, for %s", place, field)
-				continue
-			} else {
-				t.Errorf("%s: %v", place, refusal)
-			}
-			tried++
-		}
-		return err
-	})
-	if err != nil || tried == 0 {
-		t.Fatalf("tried %d examples: %v", tried, err)
-	}
-	t.Logf("%d of %d valid examples accepted", accepted, tried)
+	return s
 }
 
-func fresh(o manifest.Object, namespaced bool) *unstructured.Unstructured {
-	u := o.DeepCopy()
+func fresh(e example) *unstructured.Unstructured {
+	u := e.DeepCopy()
 	delete(u.Object, "metadata")
 	u.SetName("example")
-	if namespaced {
+	if e.namespaced {
 		u.SetNamespace("default")
 	}
 	return u

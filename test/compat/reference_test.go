@@ -6,15 +6,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/providerazure/provider-azure/config/catalog"
-	"github.com/providerazure/provider-azure/internal/generator/crd"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/test/schema/offline"
 )
 
 const repository = "../.."
@@ -81,14 +81,16 @@ func entryOf(resource string) (kind.Entry, bool) {
 	return kind.Entry{}, false
 }
 
+// crds holds each CRD that was read, by its GroupKind.
+var crds sync.Map
+
 func readCRD(t *testing.T, e kind.Entry, namespaced bool) *extv1.CustomResourceDefinition {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(repository, family.CRDDir, crd.FileName(e.GVK(namespaced).Group, e.Plural)))
+	read, _ := crds.LoadOrStore(e.GVK(namespaced).GroupKind(), sync.OnceValues(func() (*extv1.CustomResourceDefinition, error) {
+		return offline.ReadCRD(repository, e, namespaced)
+	}))
+	definition, err := read.(func() (*extv1.CustomResourceDefinition, error))()
 	if err != nil {
-		t.Fatal(err)
-	}
-	definition := &extv1.CustomResourceDefinition{}
-	if err := yaml.Unmarshal(data, definition); err != nil {
 		t.Fatal(err)
 	}
 	return definition

@@ -2,8 +2,6 @@ package schema
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -11,28 +9,21 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
-	"sigs.k8s.io/yaml"
 
-	"github.com/providerazure/provider-azure/internal/generator/crd"
 	"github.com/providerazure/provider-azure/internal/model/conversion"
-	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
-	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/test/schema/offline"
 )
 
 // TestConversionLosesNothing draws objects from the shipped CRDs, which the
 // converter never sees, and takes them from each version to each and back.
 func TestConversionLosesNothing(t *testing.T) {
 	t.Parallel()
-	repository, err := sandbox.Repository()
-	must(t, err)
 	for _, k := range shipped(t) {
 		t.Run(k.Member+"/"+k.Name, func(t *testing.T) {
-			data, err := os.ReadFile(filepath.Join(repository, family.CRDDir, crd.FileName(k.GVK(false).Group, k.Plural)))
+			definition, err := offline.ReadCRD(repository, k.Entry, false)
 			must(t, err)
-			var definition extv1.CustomResourceDefinition
-			must(t, yaml.Unmarshal(data, &definition))
 			for _, from := range definition.Spec.Versions {
 				for _, to := range definition.Spec.Versions {
 					if from.Name != to.Name {
