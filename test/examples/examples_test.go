@@ -1,7 +1,11 @@
 package examples
 
 import (
+	"cmp"
+	"context"
 	"io/fs"
+	"maps"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -51,29 +56,50 @@ func unusedCRDs(objects []manifest.Object) []string {
 	})
 }
 
+// longestFirst orders the examples by how long they are likely to take.
+func longestFirst(examples map[string][]manifest.Object) []string {
+	weight := func(name string) int {
+		// azurerm waits over three minutes when it deletes a role definition.
+		if slices.ContainsFunc(examples[name], func(o manifest.Object) bool { return o.GetKind() == "RoleDefinition" }) {
+			return math.MaxInt
+		}
+		return len(examples[name])
+	}
+	return slices.SortedFunc(maps.Keys(examples), func(a, b string) int {
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a, b))
+	})
+}
+
 func TestLifecycle(t *testing.T) {
 	t.Parallel()
-	turns := make(chan struct{}, atOnce)
-	for name, objects := range examples(t) {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			turns <- struct{}{}
-			defer func() { <-turns }()
-			box, err := lifecycle.StartSandbox(t.Context(), objects, sandbox.Options{WithoutCRDs: unusedCRDs(objects)})
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer box.Close()
-			var steps strings.Builder
-			err = lifecycle.Run(t.Context(), lifecycle.Sandbox(box), objects, &steps)
-			t.Log("\n" + steps.String())
-			if err != nil {
-				t.Fatal(err)
-			}
-			if strings.Contains(steps.String(), "skip ") {
-				t.Error("an example must go through every step")
-			}
+	all := examples(t)
+	var lives errgroup.Group
+	lives.SetLimit(atOnce)
+	for _, name := range longestFirst(all) {
+		// A start takes a whole core, so the next waits for it.
+		starting, started := context.WithCancel(t.Context())
+		lives.Go(func() error {
+			defer started()
+			t.Run(name, func(t *testing.T) { testLife(t, all[name], started) })
+			return nil
 		})
+		<-starting.Done()
+	}
+	_ = lives.Wait() // The subtests report their failures.
+}
+
+// testLife calls started once its sandbox runs.
+func testLife(t *testing.T, objects []manifest.Object, started func()) {
+	box, err := lifecycle.StartSandbox(t.Context(), objects, sandbox.Options{WithoutCRDs: unusedCRDs(objects)})
+	must(t, err)
+	defer box.Close()
+	started()
+	var steps strings.Builder
+	err = lifecycle.Run(t.Context(), lifecycle.Sandbox(box), objects, &steps)
+	t.Log("\n" + steps.String())
+	must(t, err)
+	if strings.Contains(steps.String(), "skip ") {
+		t.Error("an example must go through every step")
 	}
 }
 
