@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/upjet/v2/pkg/types/name"
@@ -95,10 +96,12 @@ func answered(o *object) string {
 
 func foundID(o *object) string { return values.String(o.live.AtProvider(), "id") }
 
+var declarations = sync.OnceValue(catalog.Declarations)
+
 func (o *object) declaration() declare.Declaration {
 	entry, _, _ := catalog.Find(o.want.GroupVersionKind().GroupKind())
-	declarations := catalog.Declarations()
-	return declarations[slices.IndexFunc(declarations, func(d declare.Declaration) bool { return d.Resource == entry.Resource })]
+	every := declarations()
+	return every[slices.IndexFunc(every, func(d declare.Declaration) bool { return d.Resource == entry.Resource })]
 }
 
 // addressable reports whether the object says which resource it means. If not,
