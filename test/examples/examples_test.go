@@ -5,7 +5,6 @@ import (
 	"context"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -56,17 +55,13 @@ func unusedCRDs(objects []manifest.Object) []string {
 	})
 }
 
-// longestFirst orders the examples by how long they are likely to take.
+// slow are the examples that sit out minutes of azurerm's fixed waits, the longest last.
+var slow = []string{"application-data.yaml", "roles.yaml", "trusted-access.yaml", "policy.yaml"}
+
+// longestFirst orders the slow examples first, and the others by their size.
 func longestFirst(examples map[string][]manifest.Object) []string {
-	weight := func(name string) int {
-		// azurerm waits over three minutes when it deletes a role definition.
-		if slices.ContainsFunc(examples[name], func(o manifest.Object) bool { return o.GetKind() == "RoleDefinition" }) {
-			return math.MaxInt
-		}
-		return len(examples[name])
-	}
 	return slices.SortedFunc(maps.Keys(examples), func(a, b string) int {
-		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(slices.Index(slow, b), slices.Index(slow, a)), cmp.Compare(len(examples[b]), len(examples[a])), cmp.Compare(a, b))
 	})
 }
 
