@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
-	"k8s.io/utils/clock"
 )
 
 // lookoutRate is how many lookouts may begin in a second. Each that finds no room on a
@@ -41,15 +40,21 @@ func (l *lookout) hasListed() bool {
 
 // run returns when the informer has taken over, or ctx has ended.
 func (l *lookout) run(ctx context.Context) {
-	// These are the waits of an informer.
-	pause := wait.Backoff{Duration: 800 * time.Millisecond, Factor: 2, Jitter: 1, Steps: 7, Cap: 30 * time.Second}
-	_ = pause.DelayWithReset(clock.RealClock{}, 2*time.Minute).Until(ctx, true, false, func(ctx context.Context) (bool, error) { // It fails only as ctx ends.
-		err := l.look(ctx)
-		if err != nil && ctx.Err() == nil {
+	for pause := firstRetry; ; {
+		switch err := l.look(ctx); {
+		case ctx.Err() != nil || l.informed.Load() != nil:
+			return
+		case err != nil:
 			l.log.Error(err, "Cannot watch a kind")
+			pause = min(2*pause, lastWait)
+		default: // The API server, or a proxy before it, has ended the watch.
+			pause = firstRetry
 		}
-		return l.informed.Load() != nil, nil
-	})
+		select {
+		case <-time.After(wait.Jitter(pause, jitter)):
+		case <-ctx.Done():
+		}
+	}
 }
 
 // look starts the informer if the kind has an object, or gets one during one watch.

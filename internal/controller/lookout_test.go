@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/metadata"
 )
 
-// A watched kind is one kind on an API server.
+// A watchedKind is one kind on an API server.
 type watchedKind struct {
 	metadata.ResourceInterface
 
@@ -84,4 +84,18 @@ func TestLookout(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestALookoutThatIsCutOffOftenStaysQuick(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := &watchedKind{}
+		go (&lookout{objects: k, log: logr.Discard()}).run(t.Context())
+		for i := range 10 {
+			time.Sleep(2 * time.Second)
+			if events := k.events.Load(); events.IsStopped() {
+				t.Fatalf("there is no new watch after cut %d", i)
+			}
+			k.events.Load().Stop()
+		}
+	})
 }
