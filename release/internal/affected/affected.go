@@ -20,7 +20,7 @@ import (
 // everyMember holds the prefixes of what builds, packages or tests all members.
 var everyMember = []string{
 	"go.mod", "go.sum", "internal/azurerm/go.", "Makefile", "LICENSE", "scripts/", ".ci/", ".github/",
-	"cmd/build/", "internal/prune/", "apis/go.", "cmd/generate/", "internal/generator/crd/",
+	"cmd/build/", "internal/prune/", "apis/go.", "cmd/generate/", "internal/generator/",
 	"release/", "package/crossplane.yaml", "internal/testkit/sandbox/", "internal/testkit/simulator/", "test/",
 }
 
