@@ -99,7 +99,7 @@ build-tested: ## Build what the tests run: the core four, SERVICES, xpazure, and
 
 test: build-tested ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
 	@$(MAKE) test-unit
-	$(GO_TEST_PROVIDERS) -p=3 ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/... ./test/gotypes/...
+	$(GO_TEST_PROVIDERS) ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/... ./test/gotypes/...
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null
