@@ -26,7 +26,8 @@ const (
 )
 
 // lazyGC trades memory for CPU time, of which collecting garbage takes a quarter otherwise.
-var lazyGC = []string{"GOGC=300", "GOMEMLIMIT=1500MiB"}
+// The limit keeps three control planes within a runner's 8 GB.
+var lazyGC = []string{"GOGC=200", "GOMEMLIMIT=1100MiB"}
 
 // repository is the checkout, and tools the folder of what TestMain builds.
 var repository, tools string
