@@ -74,6 +74,10 @@ func TestServerSideApplyWorksThroughEveryVersion(t *testing.T) {
 	const other = `{apiVersion: storage.azure.upbound.io/v1beta2, kind: Account, metadata: {name: $NAME}, spec: {forProvider: {%s}}}`
 	must(t, e.applyAs("security", other, `networkRules: {defaultAction: Deny}`))
 	e.waitAzure(ownAccount, "properties.networkAcls.defaultAction", "Deny")
+	// With managers in both versions, an apply takes many conversions, and starts again
+	// whenever the provider writes meanwhile. On a busy machine that outlasts the API
+	// server's time limit, so each waits until the provider is done with the last.
+	objects.waitField("status.atProvider.networkRules.defaultAction", "Deny").waitReady()
 	if err := e.applyAs("security", other, `sasPolicy: {expirationPeriod: "2.00:00:00"}`); !apierrors.IsConflict(err) {
 		t.Errorf("taking a field that v1beta1 owns gave %v, want a conflict", err)
 	}
@@ -82,10 +86,11 @@ func TestServerSideApplyWorksThroughEveryVersion(t *testing.T) {
 	e.equal("a block that its manager dropped", objects.field("spec.forProvider.sasPolicy"), nil)
 	e.equal("an empty list that its manager dropped", account.field("spec.forProvider.identity"), nil)
 	e.equal("another manager's field", objects.field("spec.forProvider.networkRules.defaultAction"), "Deny")
+	objects.waitFailure(failure.UpdateIneffective, "spec.forProvider.sasPolicy") // azurerm's update can't take it away.
 
 	e.apply(versionedAccount, kind.V1Beta2, `blobProperties: {deleteRetentionPolicy: {days: 5}}`)
 	e.waitAzure(ownAccount+"/blobServices/default", "properties.deleteRetentionPolicy.days", 5)
-	objects.waitFailure(failure.UpdateIneffective, "spec.forProvider.sasPolicy") // azurerm's update can't take it away.
+	objects.waitSeen().waitFailure(failure.UpdateIneffective, "spec.forProvider.sasPolicy")
 	e.equal("another manager's field", objects.field("spec.forProvider.networkRules.defaultAction"), "Deny")
 }
 
