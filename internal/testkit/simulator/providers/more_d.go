@@ -1,0 +1,7 @@
+package providers
+
+import "github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
+
+func moreD() []arm.Provider {
+	return []arm.Provider{}
+}
