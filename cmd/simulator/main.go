@@ -60,6 +60,7 @@ for its Secret, and env, which a shell can source before it starts the provider.
 	flags.StringSliceVar(&o.Unregistered, "unregistered", nil, "resource providers that subscriptions start without")
 	flags.BoolVar(&o.Limits, "limits", false, "enforce Azure's request limits")
 	flags.Float64Var(&o.TimeScale, "time-scale", 1, "how many times faster the limits' clocks run")
+	flags.BoolVar(&o.Mangle, "mangle", false, "do to every reply what Azure does to some: respell IDs and locations, reorder sets, add fields and leave out secrets")
 	cobra.CheckErr(cmd.MarkFlagRequired("dir"))
 	return cmd
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/cloud"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/mangle"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/storagedata"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/vaultdata"
 )
@@ -160,7 +161,11 @@ func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 			return arm.Errorf(http.StatusBadRequest, "InvalidRequestContent", "The request content was invalid and could not be deserialized: '%v'.", err).Reply()
 		}
 	}
-	return s.manager.Serve(q)
+	reply := s.manager.Serve(q)
+	if s.mangles {
+		reply.Body = mangle.Reply(q, reply)
+	}
+	return reply
 }
 
 func (s *Simulator) serveDataPlane(x *exchange) (reply *arm.Reply) {

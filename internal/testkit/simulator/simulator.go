@@ -52,6 +52,8 @@ type Options struct {
 	Limits bool
 	// TimeScale makes the limits' clocks run that many times faster. The default is 1.
 	TimeScale float64
+	// Mangle does to every reply of Resource Manager what Azure is known to do to some: see package mangle.
+	Mangle bool
 }
 
 // A Simulator is a running Azure. Its methods are safe for concurrent use.
@@ -62,6 +64,7 @@ type Simulator struct {
 	log       callLog
 	faults    faultList
 	limits    *limits
+	mangles   bool
 
 	host, proxyHost, caFile string
 	api, proxy              *http.Server
@@ -86,6 +89,7 @@ func Start(o Options) (*Simulator, error) {
 		}, providers.All()...),
 		directory: entra.NewDirectory(defaultCredentials.TenantID, o.Strict, o.TokenLifetime),
 		log:       callLog{countsOnly: o.CountsOnly, limit: o.MaxCalls},
+		mangles:   o.Mangle,
 		closed:    make(chan struct{}),
 	}
 	if o.Limits {
