@@ -161,6 +161,11 @@ func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 			return arm.Errorf(http.StatusBadRequest, "InvalidRequestContent", "The request content was invalid and could not be deserialized: '%v'.", err).Reply()
 		}
 	}
+	if s.intercept != nil {
+		if reply := s.intercept(q); reply != nil {
+			return reply
+		}
+	}
 	reply := s.manager.Serve(q)
 	if s.mangles {
 		reply.Body = mangle.Reply(q, reply)

@@ -54,6 +54,8 @@ type Options struct {
 	TimeScale float64
 	// Mangle does to every reply of Resource Manager what Azure is known to do to some: see package mangle.
 	Mangle bool
+	// Intercept is asked first about each authorized request to Resource Manager. Its reply, if any, is sent as it is.
+	Intercept arm.Handler
 }
 
 // A Simulator is a running Azure. Its methods are safe for concurrent use.
@@ -65,6 +67,7 @@ type Simulator struct {
 	faults    faultList
 	limits    *limits
 	mangles   bool
+	intercept arm.Handler
 
 	host, proxyHost, caFile string
 	api, proxy              *http.Server
@@ -90,6 +93,7 @@ func Start(o Options) (*Simulator, error) {
 		directory: entra.NewDirectory(defaultCredentials.TenantID, o.Strict, o.TokenLifetime),
 		log:       callLog{countsOnly: o.CountsOnly, limit: o.MaxCalls},
 		mangles:   o.Mangle,
+		intercept: o.Intercept,
 		closed:    make(chan struct{}),
 	}
 	if o.Limits {
