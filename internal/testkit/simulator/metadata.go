@@ -22,7 +22,7 @@ func (s *Simulator) metadata(x *exchange) *arm.Reply {
 			"loginEndpoint": login, "audiences": []string{management + "/"}, "tenant": "common", "identityProvider": "AAD",
 		},
 		"suffixes": arm.Object{
-			"storage": x.cloud.Storage, "keyVaultDns": x.cloud.Vault, "mhsmDns": "managedhsm.simulator.test",
+			"storage": x.cloud.Storage, "keyVaultDns": x.cloud.Vault, "mhsmDns": x.cloud.HSM,
 			"acrLoginServer": "registry.simulator.test", "postgresqlServerEndpoint": "postgres.simulator.test",
 		},
 	})

@@ -7,18 +7,18 @@ import "strings"
 type Cloud struct {
 	// Login and Management are the hosts of Entra ID and Resource Manager.
 	Login, Management string
-	// Storage and Vault are the DNS suffixes of the data planes.
-	Storage, Vault string
+	// Storage, Vault and HSM are the DNS suffixes of the data planes.
+	Storage, Vault, HSM string
 }
 
 // Simulated is the cloud behind the simulator's loopback address.
-var Simulated = Cloud{"login.simulator.test", "management.simulator.test", "core.simulator.test", "vault.simulator.test"}
+var Simulated = Cloud{"login.simulator.test", "management.simulator.test", "core.simulator.test", "vault.simulator.test", "managedhsm.simulator.test"}
 
 var all = []Cloud{
 	Simulated,
-	{"login.microsoftonline.com", "management.azure.com", "core.windows.net", "vault.azure.net"},
-	{"login.microsoftonline.us", "management.usgovcloudapi.net", "core.usgovcloudapi.net", "vault.usgovcloudapi.net"},
-	{"login.chinacloudapi.cn", "management.chinacloudapi.cn", "core.chinacloudapi.cn", "vault.azure.cn"},
+	{"login.microsoftonline.com", "management.azure.com", "core.windows.net", "vault.azure.net", "managedhsm.azure.net"},
+	{"login.microsoftonline.us", "management.usgovcloudapi.net", "core.usgovcloudapi.net", "vault.usgovcloudapi.net", "managedhsm.usgovcloudapi.net"},
+	{"login.chinacloudapi.cn", "management.chinacloudapi.cn", "core.chinacloudapi.cn", "vault.azure.cn", "managedhsm.azure.cn"},
 }
 
 // A Service is what answers at a host name.
@@ -30,6 +30,7 @@ const (
 	Login
 	Management
 	Storage
+	// Vault is the data plane of key vaults and of managed HSMs.
 	Vault
 )
 
@@ -45,7 +46,7 @@ func Lookup(host string) (Cloud, Service) {
 			return c, Management
 		case strings.HasSuffix(host, "."+c.Storage):
 			return c, Storage
-		case strings.HasSuffix(host, "."+c.Vault):
+		case strings.HasSuffix(host, "."+c.Vault), strings.HasSuffix(host, "."+c.HSM):
 			return c, Vault
 		}
 	}

@@ -42,6 +42,7 @@ var builtInRoles = map[string]string{
 	"73c42c96-874c-492b-b04d-ab87d138a893": "Log Analytics Reader",
 	"e40ec5ca-96e0-45a2-b4ff-59039f2c2b59": "Managed Identity Contributor",
 	"f1a07417-d97a-45cb-824c-7a7467783830": "Managed Identity Operator",
+	"dd920d6d-f481-47f1-b461-f338c46b2d9f": "Marketplace Admin",
 	"3913510d-42f4-4e42-8a64-420c390055eb": "Monitoring Metrics Publisher",
 	"43d0d8ad-25c7-4714-9337-8ba259a9fe05": "Monitoring Reader",
 	"4d97b98b-1d4f-4787-a291-c67834d212e7": "Network Contributor",
@@ -59,7 +60,7 @@ func authorization() arm.Provider {
 	return arm.Provider{
 		Types: []arm.Type{{
 			Name: roleAssignmentType, Stateless: true, Extension: true, Update: created, Delete: withBody,
-			Missing: missing("RoleAssignmentNotFound", "The role assignment '{name}' is not found."),
+			Missing: missingAssignment,
 			Prepare: prepareRoleAssignment,
 		}, {
 			Name: roleDefinitionType, Stateless: true, Update: created, Delete: withBody,
@@ -80,7 +81,10 @@ func authorization() arm.Provider {
 	}
 }
 
-var missingRole = missing("RoleDefinitionDoesNotExist", "The specified role definition with ID '{name}' does not exist.")
+var (
+	missingRole       = missing("RoleDefinitionDoesNotExist", "The specified role definition with ID '{name}' does not exist.")
+	missingAssignment = missing("RoleAssignmentNotFound", "The role assignment '{name}' is not found.")
+)
 
 // roleID is how a role is named at a scope. A role belongs to the tenant,
 // and is shown under whichever subscription it is asked for in.
@@ -218,7 +222,7 @@ func prepareRoleAssignment(w *arm.Write) *arm.Error {
 		return err
 	case w.Old != nil && !same(w.Old):
 		return badRequest("RoleAssignmentUpdateNotPermitted", "Tenant ID, application ID, principal ID, and scope are not allowed to be updated.")
-	case w.Old == nil && slices.ContainsFunc(w.Store.Children(scope, roleAssignmentType), func(r *arm.Resource) bool { return same(r.Body) }):
+	case w.Old == nil && slices.ContainsFunc(w.Store.Children(scope, w.ID.Type), func(r *arm.Resource) bool { return same(r.Body) }):
 		return conflict("RoleAssignmentExists", "The role assignment already exists.")
 	}
 	w.Body.Set("properties.roleDefinitionId", roleID(scope, roleName).String())

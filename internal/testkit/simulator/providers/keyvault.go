@@ -1,19 +1,20 @@
 package providers
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
 
-const vaultType = "Microsoft.KeyVault/vaults"
+const (
+	vaultType = "Microsoft.KeyVault/vaults"
+	hsmType   = "Microsoft.KeyVault/managedHSMs"
+)
 
 func keyVault() arm.Provider {
-	return arm.Provider{
+	p := arm.Provider{
 		Types: []arm.Type{{
 			Name: vaultType, Create: arm.Answer{Status: http.StatusOK, Poll: arm.StateOnly, State: "RegisteringDns"},
 			Defaults: arm.JSON(`{"tags": {}, "properties": {"accessPolicies": [], "enabledForDeployment": false, "enableSoftDelete": true}}`),
@@ -28,19 +29,30 @@ func keyVault() arm.Provider {
 				read.Set("properties.vaultUri", strings.TrimSuffix(read.Text("properties.vaultUri"), "/"))
 				return read
 			},
-			Deleted: func(s *arm.Store, vault *arm.Resource) {
-				days := cmp.Or(vault.Body.Number("properties.softDeleteRetentionInDays"), 90)
-				vault.Hidden["deletionDate"] = time.Now().UTC().Format(time.RFC3339)
-				vault.Hidden["scheduledPurgeDate"] = time.Now().UTC().AddDate(0, 0, int(days)).Format(time.RFC3339)
-				s.Bury(vault)
-			},
-		}},
-		Routes: map[string]arm.Handler{
-			"PUT " + vaultType + "/accessPolicies/*":                updateAccessPolicies,
-			"GET Microsoft.KeyVault/deletedVaults":                  func(q *arm.Request) *arm.Reply { return q.Page(deletedVaults(q), showDeletedVault) },
-			"GET Microsoft.KeyVault/locations/deletedVaults/*":      getDeletedVault,
-			"POST Microsoft.KeyVault/locations/deletedVaults/purge": purgeVault,
+			Deleted: buryVault,
+		}, managedHSM()},
+		Routes: map[string]arm.Handler{"PUT " + vaultType + "/accessPolicies/*": updateAccessPolicies},
+	}
+	graveyard{of: vaultType, collection: "deletedVaults", idField: "vaultId"}.addTo(p)
+	graveyard{of: hsmType, collection: "deletedManagedHSMs", idField: "mhsmId"}.addTo(p)
+	return p
+}
+
+func managedHSM() arm.Type {
+	provisioning := arm.Answer{Status: http.StatusAccepted, Poll: arm.Location, Body: true, State: "Provisioning"}
+	return arm.Type{
+		Name: hsmType, Create: provisioning, Update: provisioning, Delete: arm.Answer{Poll: arm.Location},
+		Defaults: arm.JSON(`{"tags": {}, "properties": {"enableSoftDelete": true, "softDeleteRetentionInDays": 90, "publicNetworkAccess": "Enabled",
+			"networkAcls": {"bypass": "AzureServices", "defaultAction": "Allow", "ipRules": [], "virtualNetworkRules": []}}}`),
+		Prepare: func(w *arm.Write) *arm.Error {
+			const uri = "properties.hsmUri"
+			if w.Old == nil && namesake(w, append(w.Store.Buried(hsmType), w.Store.Named(hsmType, w.ID.Name)...), uri, w.Cloud.HSM) != nil {
+				return conflict("ConflictError", "The name '%s' is in use by another managed HSM, which may be in deleted state.", w.ID.Name)
+			}
+			w.Keep(uri, "https://"+strings.ToLower(w.ID.Name)+"."+w.Cloud.HSM+"/")
+			return nil
 		},
+		Deleted: buryVault,
 	}
 }
 
@@ -106,48 +118,4 @@ func changeAccessPolicy(vault *arm.Resource, change string, given arm.Object) {
 		policies = slices.Delete(policies, i, i+1)
 	}
 	vault.Body.Set("properties.accessPolicies", policies)
-}
-
-func deletedVaults(q *arm.Request) []*arm.Resource {
-	return slices.DeleteFunc(q.Store.Buried(vaultType), func(r *arm.Resource) bool { return !r.ID.Within(q.ID.SubscriptionID()) })
-}
-
-func findDeletedVault(q *arm.Request, id arm.ID) (*arm.Resource, *arm.Error) {
-	for _, vault := range deletedVaults(q) {
-		if strings.EqualFold(vault.ID.Name, id.Name) && strings.EqualFold(vault.Body.Text("location"), strings.ReplaceAll(id.Parent().Name, " ", "")) {
-			return vault, nil
-		}
-	}
-	return nil, missing("DeletedVaultNotFound", "The specified deleted vault '{name}' does not exist. Ensure that the vault was indeed deleted and that it is in recoverable state.")(id)
-}
-
-func showDeletedVault(vault *arm.Resource) arm.Object {
-	properties := pick(vault.Body, "location", "tags")
-	properties.Fill(pick(vault.Hidden, "deletionDate", "scheduledPurgeDate"))
-	properties["vaultId"] = vault.ID.String()
-	if vault.Body.Bool("properties.enablePurgeProtection") {
-		properties["purgeProtectionEnabled"] = true
-	}
-	id := vault.ID.SubscriptionID().Child("providers/Microsoft.KeyVault/locations/" + vault.Body.Text("location") + "/deletedVaults/" + vault.ID.Name)
-	return arm.Object{"id": id.String(), "name": id.Name, "type": "Microsoft.KeyVault/deletedVaults", "properties": properties}
-}
-
-func getDeletedVault(q *arm.Request) *arm.Reply {
-	vault, err := findDeletedVault(q, q.ID)
-	if err != nil {
-		return err.Reply()
-	}
-	return arm.OK(showDeletedVault(vault))
-}
-
-func purgeVault(q *arm.Request) *arm.Reply {
-	vault, err := findDeletedVault(q, q.ID.Parent())
-	if err != nil {
-		return err.Reply()
-	}
-	if vault.Body.Bool("properties.enablePurgeProtection") {
-		return arm.Errorf(http.StatusMethodNotAllowed, "MethodNotAllowed", "Operation 'DeletedVaultPurge' is not allowed.").Reply()
-	}
-	q.Store.Purge(vault.ID)
-	return q.Accepted(arm.Location, arm.Object{"status": "Succeeded", "createdDateTime": arm.Now(), "lastActionDateTime": arm.Now()})
 }

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -46,10 +47,13 @@ func resources() arm.Provider {
 }
 
 func getSubscription(q *arm.Request) *arm.Reply {
-	return arm.OK(arm.Object{
-		"id": q.ID.String(), "subscriptionId": q.ID.Name, "tenantId": q.Caller.TenantID, "displayName": "Simulated", "state": "Enabled",
+	body := subscriptionRecord(q.Store, q.ID.Name).Clone()
+	body.Delete("name", "type")
+	maps.Copy(body, arm.Object{
+		"id": q.ID.String(), "subscriptionId": q.ID.Name, "tenantId": q.Caller.TenantID,
 		"subscriptionPolicies": arm.Object{"locationPlacementId": "Public_2014-09-01", "quotaId": "PayAsYouGo_2014-09-01", "spendingLimit": "Off"},
 	})
+	return arm.OK(body)
 }
 
 func listLocations(q *arm.Request) *arm.Reply {

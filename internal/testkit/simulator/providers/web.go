@@ -27,8 +27,11 @@ func web() arm.Provider {
 		},
 		"POST " + siteType + "/slotsswap": swapSlot,
 	}}
-	addSiteSettings(&p, siteType)
-	addSiteSettings(&p, slotType)
+	for _, site := range []string{siteType, slotType} {
+		addSiteSettings(&p, site)
+		addSiteLinks(&p, site)
+	}
+	addSourceControlTokens(&p)
 	return p
 }
 
@@ -87,6 +90,7 @@ func site(name string) arm.Type {
 			"vnetRouteAllEnabled": false, "vnetImagePullEnabled": false, "vnetBackupRestoreEnabled": false, "keyVaultReferenceIdentity": "SystemAssigned"}}`),
 		Prepare: prepareSite,
 		Stored:  storeSiteSettings,
+		Deleted: removeHybridConnections,
 		Render: func(s *arm.Store, r *arm.Resource, body arm.Object) {
 			if config := s.Get(r.ID.Child("config/web")); config != nil {
 				body.Set("properties.siteConfig", pick(config.Body.Object("properties"),

@@ -19,6 +19,7 @@ var siteSettings = map[string]string{
 		"failedRequestsTracing": {"enabled": false}, "detailedErrorMessages": {"enabled": false}}`,
 	"config/authsettings": `{"enabled": false, "configVersion": "v1"}`, "config/authsettingsV2": `{}`,
 	"config/appsettings": `{}`, "config/connectionstrings": `{}`, "config/azurestorageaccounts": `{}`, "config/metadata": `{}`, "config/slotConfigNames": `{}`,
+	"sourcecontrols/web":                     noSourceControl,
 	"basicPublishingCredentialsPolicies/ftp": `{"allow": true}`, "basicPublishingCredentialsPolicies/scm": `{"allow": true}`,
 }
 

@@ -17,7 +17,7 @@ import (
 
 const containers = "blobServices/default/containers/"
 
-// An entry is a blob, path or directory: the headers that describe it, and its content.
+// An entry is a blob, path, file or directory: the headers that describe it, and its content.
 type entry struct {
 	header  http.Header
 	content []byte
@@ -43,10 +43,11 @@ func (e *entry) setMetadata(request http.Header) {
 	}
 }
 
-func (e *entry) setProperties(request http.Header) {
+// setProperties takes the properties from the headers that start with prefix.
+func (e *entry) setProperties(request http.Header, prefix string) {
 	for _, name := range []string{"Cache-Control", "Content-Disposition", "Content-Encoding", "Content-Language", "Content-MD5", "Content-Type"} {
 		e.header.Del(name)
-		if value := request.Get("x-ms-blob-" + name); value != "" {
+		if value := request.Get(prefix + name); value != "" {
 			e.header.Set(name, value)
 		}
 	}
@@ -75,7 +76,7 @@ func (c *call) blob() *arm.Reply {
 	case comp == "metadata":
 		blob.setMetadata(c.Header)
 	case comp == "properties":
-		blob.setProperties(c.Header)
+		blob.setProperties(c.Header, "x-ms-blob-")
 	case comp == "tier":
 		blob.header.Set("x-ms-access-tier", c.Header.Get("x-ms-access-tier"))
 	case comp == "page":
@@ -91,7 +92,7 @@ func (c *call) putBlob(blobs map[string]*entry) *arm.Reply {
 	blob, kind := newEntry(), cmp.Or(c.Header.Get("x-ms-blob-type"), "BlockBlob")
 	blobs[c.rest], blob.content = blob, c.body
 	blob.setMetadata(c.Header)
-	blob.setProperties(c.Header)
+	blob.setProperties(c.Header, "x-ms-blob-")
 	blob.header.Set("x-ms-blob-type", kind)
 	blob.header.Set("x-ms-encryption-scope", c.Header.Get("x-ms-encryption-scope"))
 	if kind == "BlockBlob" {

@@ -1,5 +1,5 @@
 // Package storagedata simulates the data plane of storage accounts, as far as
-// managing them needs: blobs, data lake paths, share directories, tables and
+// managing them needs: blobs, data lake paths, share directories and files, tables and
 // service properties. Containers, shares and tables are the same resources
 // that Resource Manager shows.
 package storagedata
