@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"strings"
+	"regexp"
 	"sync"
 	"time"
 )
@@ -26,12 +26,14 @@ type Call struct {
 	Body string `json:"body,omitempty"`
 }
 
-// IsWrite tells whether the call asks for a change. Actions that only list
+// readingAction matches the actions that change nothing: most by their verb, the others by their name.
+var readingAction = regexp.MustCompile(`(?i)^(list|get|retrieve|check|query|read)|^(sharedKeys|pnsCredentials|configurations)$`)
+
+// IsWrite tells whether the call asks for a change. Actions that only tell
 // or check something, such as listKeys, don't.
 func (c Call) IsWrite() bool {
 	if c.Method == http.MethodPost {
-		action := strings.ToLower(path.Base(c.Path))
-		return !strings.HasPrefix(action, "list") && action != "checknameavailability" && action != "sharedkeys" && action != "readonlykeys"
+		return !readingAction.MatchString(path.Base(c.Path))
 	}
 	return c.Method != http.MethodGet && c.Method != http.MethodHead
 }

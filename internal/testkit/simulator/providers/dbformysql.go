@@ -9,7 +9,11 @@ import (
 const mySQLType = "Microsoft.DBforMySQL/flexibleServers"
 
 func mySQL() arm.Provider {
-	return arm.Provider{Types: []arm.Type{{
+	configuration := arm.Type{Name: mySQLType + "/configurations", Implicit: true, Stateless: true, Merge: true, Update: accepted}
+	parameters := serverParameters(configuration.Name, func(string) arm.Object {
+		return arm.JSON(`{"value": "", "defaultValue": "", "source": "system-default", "isDynamicConfig": "True", "isReadOnly": "False"}`)
+	})
+	return arm.Provider{Routes: parameters, Types: []arm.Type{configuration, {
 		Name: mySQLType, Stateless: true, Merge: true, Create: accepted, Update: accepted, Delete: asyncDelete,
 		Secret: []string{"properties.administratorLoginPassword"},
 		Defaults: arm.JSON(`{"properties": {"state": "Ready", "version": "8.0.21", "replicationRole": "None", "replicaCapacity": 10, "availabilityZone": "",

@@ -15,6 +15,11 @@ func postgreSQL() arm.Provider {
 	}
 	configuration := child("configurations", `{}`)
 	configuration.Implicit, configuration.Merge = true, true
+	administrator := child("administrators", `{}`)
+	administrator.Prepare = func(w *arm.Write) *arm.Error {
+		w.Body.Set("properties.objectId", w.ID.Name)
+		return nil
+	}
 	return arm.Provider{
 		Types: []arm.Type{{
 			Name: postgresType, Stateless: true, Merge: true, Update: accepted, Delete: asyncDelete,
@@ -31,13 +36,9 @@ func postgreSQL() arm.Provider {
 			},
 			Actions: map[string]arm.Action{"POST restart": func(q *arm.Request, _ *arm.Resource) *arm.Reply { return q.Accepted(accepted.Poll, nil) }},
 		},
-			child("databases", `{"properties": {"charset": "UTF8", "collation": "en_US.utf8"}}`), child("firewallRules", `{}`), child("administrators", `{}`), configuration,
+			child("databases", `{"properties": {"charset": "UTF8", "collation": "en_US.utf8"}}`), child("firewallRules", `{}`), administrator, configuration,
 		},
-		Routes: map[string]arm.Handler{
-			"GET " + configuration.Name + "/*":   defineParameter,
-			"PUT " + configuration.Name + "/*":   defineParameter,
-			"PATCH " + configuration.Name + "/*": defineParameter,
-		},
+		Routes: serverParameters(configuration.Name, postgresParameter),
 	}
 }
 
@@ -58,14 +59,19 @@ func preparePostgres(w *arm.Write) *arm.Error {
 	return nil
 }
 
-// defineParameter makes any server parameter exist from its first use. Those
-// that need a restart are told apart, but their real defaults are not known.
-func defineParameter(q *arm.Request) *arm.Reply {
-	if q.Store.Get(q.ID) == nil {
-		static := q.ID.Name == "max_connections" || q.ID.Name == "shared_buffers" || q.ID.Name == "shared_preload_libraries" || q.ID.Name == "wal_level"
-		q.Store.Save(q.ID, arm.Object{"properties": map[string]any{
-			"value": "", "defaultValue": "", "source": "system-default", "isDynamicConfig": !static, "isReadOnly": false,
-		}})
+// postgresParameter tells apart the parameters that need a restart. Their real defaults are not known.
+func postgresParameter(name string) arm.Object {
+	static := name == "max_connections" || name == "shared_buffers" || name == "shared_preload_libraries" || name == "wal_level"
+	return arm.Object{"value": "", "defaultValue": "", "source": "system-default", "isDynamicConfig": !static, "isReadOnly": false}
+}
+
+// serverParameters returns the routes that make any parameter of a database server exist from its first use.
+func serverParameters(typeName string, properties func(name string) arm.Object) map[string]arm.Handler {
+	define := func(q *arm.Request) *arm.Reply {
+		if q.Store.Get(q.ID) == nil {
+			q.Store.Save(q.ID, arm.Object{"properties": properties(q.ID.Name)}.Clone())
+		}
+		return nil
 	}
-	return nil
+	return map[string]arm.Handler{"GET " + typeName + "/*": define, "PUT " + typeName + "/*": define, "PATCH " + typeName + "/*": define}
 }

@@ -25,7 +25,8 @@ func network() arm.Provider {
 		networkType("virtualHubs", `{"routingState": "Provisioned"}`, nil),
 		withParts("loadBalancers", "frontendIPConfigurations", "inboundNatPools", "inboundNatRules", "loadBalancingRules", "outboundRules", "probes"),
 		withParts("loadBalancers/backendAddressPools", "loadBalancerBackendAddresses"),
-		networkInterface(), publicIP(),
+		networkInterface(), publicIP(), gatewayConnection(), networkManager(),
+		{Name: networkNamespace + "expressRouteGateways"}, expressRouteConnection(),
 		networkType("ipGroups", `{"firewalls": [], "firewallPolicies": []}`, nil),
 		withParts("azureFirewalls", "ipConfigurations", "applicationRuleCollections", "natRuleCollections", "networkRuleCollections"),
 	}

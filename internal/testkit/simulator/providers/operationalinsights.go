@@ -13,6 +13,7 @@ const logWorkspaceType = "Microsoft.OperationalInsights/workspaces"
 func operationalInsights() arm.Provider {
 	return arm.Provider{Routes: map[string]arm.Handler{
 		"DELETE " + logWorkspaceType + "/*": buryLogWorkspace,
+		"GET " + logTableType + "/*":        defineLogTable,
 		"GET Microsoft.OperationalInsights/deletedWorkspaces": func(q *arm.Request) *arm.Reply {
 			return q.Page(slices.DeleteFunc(q.Store.Buried(logWorkspaceType), func(r *arm.Resource) bool {
 				return !r.ID.Within(q.ID.Parent()) || q.Store.Get(r.ID) != nil
@@ -39,7 +40,7 @@ func operationalInsights() arm.Provider {
 			r.Hidden.Default("secondarySharedKey", randomKey(64))
 			return arm.OK(r.Hidden)
 		}},
-	}, {
+	}, logTable(), {
 		Name: "Microsoft.OperationalInsights/workspaces/dataExports", Stateless: true,
 		Prepare: func(w *arm.Write) *arm.Error {
 			w.Keep("properties.dataExportId", uuid.NewString())
