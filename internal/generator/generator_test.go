@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -104,6 +105,9 @@ func TestMistakesNameTheResourceTheCauseAndTheFix(t *testing.T) {
 		"an unused rule":         {with(input(), Family{Rules: []Rule{{Service: "air", Package: "air"}}}), `"air"`, "nothing uses the rule", "or remove it"},
 		"an unused Kind":         {input(Kind("Barn")), barn, "nothing uses Kind", "remove it"},
 		"an unused ExampleOf":    {input(ExampleOf(well, "name", "x")), barn, "nothing uses ExampleOf", "remove it"},
+		"a From of nothing":      {input(Example("name", From(gate, ReadID))), barn, "no other object gives", "correct its From"},
+		"a From of a secret":     {input(Example("farm_id", From(farm, "token"))), barn, "does not have in its status", "read one of its attributes"},
+		"a field of a Second":    {input(Example("farm_id", Second(With{"moons": 2}))), barn, `names the field "moons"`, "correct it"},
 		"an unused shape":        {input(Shaped(Object, "farm_id")), barn, "nothing uses the shape", "remove the declaration"},
 		"an unused NoRef":        {input(NoRef("name")), barn, "nothing uses NoRef", "remove it"},
 		"an unknown hook":        {input(Hooked("mend")), barn, `no hook "mend"`, "add it there"},
@@ -181,6 +185,31 @@ func TestAnExampleSetsFieldsOfWhatItRefersTo(t *testing.T) {
 	for name, want := range map[string]string{"barn": "acres: 40", "farm": "acres: 10"} {
 		if text := string(files["examples/generated/farming/"+name+".yaml"]); !strings.Contains(text, want) {
 			t.Errorf("%q is missing in:\n%s", want, text)
+		}
+	}
+}
+
+func TestAnExampleChoosesWhatItRefersTo(t *testing.T) {
+	const shed = "azurerm_farm_shed"
+	for reason, c := range map[string]struct {
+		path     string
+		referent Referent
+		want     []string
+	}{
+		"a value of another kind": {"farm_id", From(barn, "farm_id"), []string{
+			"kind: Barn", "farmIdRef: apiVersion: farming.azure.m.upbound.io/v1beta1 fieldPath: status.atProvider.farmId kind: Barn name: NAME",
+		}},
+		"a literal, for want of a reference": {"name", From(well, ReadName).Second(nil), []string{"kind: Well metadata: name: NAME2", "crossplane.io/external-name: NAME2"}},
+		"a second object, in a second group": {"farm_id", Second(With{"acres": 40, "resource_group_name": Second(nil)}), []string{
+			"kind: ResourceGroup metadata: name: NAME2", "kind: Farm metadata: name: NAME2", "acres: 40 resourceGroupNameRef: name: NAME2", "farmIdRef: name: NAME2",
+		}},
+	} {
+		text := string(generate(t, shipping(Resource(shed, Example(c.path, c.referent))))["examples/generated/farming/shed.yaml"])
+		text = regexp.MustCompile(`example[a-z]{5}`).ReplaceAllString(strings.Join(strings.Fields(text), " "), "NAME")
+		for _, want := range c.want {
+			if !strings.Contains(text, want) {
+				t.Errorf("%s: %q is missing in:\n%s", reason, want, text)
+			}
 		}
 	}
 }

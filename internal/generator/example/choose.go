@@ -71,5 +71,5 @@ func (o *object) candidates(f *kind.Field) (likely []string) {
 			likely = append(likely, hint.values...)
 		}
 	}
-	return slices.Concat(likely, o.stack.Azurerm.IDs(o.Resource, f), []string{o.stack.name}, texts, derive.Literals[string](o.stack.Azurerm, o.Resource, f.Path))
+	return slices.Concat(likely, o.stack.Azurerm.IDs(o.Resource, f), []string{o.name}, texts, derive.Literals[string](o.stack.Azurerm, o.Resource, f.Path))
 }

@@ -38,11 +38,12 @@ type Family struct {
 // For returns the objects of a kind's example, its own last. The error says where
 // azurerm's validators refuse that object, or its importer the ID that it gives.
 func (f Family) For(k *kind.Kind) ([]map[string]any, error) {
-	s := &stack{Family: f, name: nameFor(k), made: map[string]*object{}, secrets: map[string]any{}}
-	err := errors.Join(s.add(k).check(), s.checkPrerequisites(k))
+	s := &stack{Family: f, name: nameFor(k), made: map[place]*object{}, secrets: map[string]any{}}
+	err := errors.Join(s.add(k, nil).check(), s.checkPrerequisites(k))
+	err = errors.Join(append(s.mistakes, err)...)
 	s.annotateGroup()
 	if len(s.secrets) > 0 {
-		secret := map[string]any{"apiVersion": "v1", "kind": "Secret", "metadata": s.metadata(), "stringData": s.secrets}
+		secret := map[string]any{"apiVersion": "v1", "kind": "Secret", "metadata": metadata(s.name), "stringData": s.secrets}
 		return append([]map[string]any{secret}, s.manifests...), err
 	}
 	return s.manifests, err
@@ -57,28 +58,53 @@ func nameFor(k *kind.Kind) string {
 	return name
 }
 
-// A stack is one example. It has at most one object of a kind, and all share a name.
+// A stack is one example. Its objects share a name, but for the second of a kind.
 type stack struct {
 	Family
 	name      string
-	made      map[string]*object
+	made      map[place]*object
 	manifests []map[string]any
 	secrets   map[string]any
 	// prerequisites are those of the objects that have been begun.
 	prerequisites []declare.Prerequisite
+	mistakes      []error
+}
+
+func (s *stack) mistake(format string, args ...any) {
+	s.mistakes = append(s.mistakes, fmt.Errorf(format, args...))
+}
+
+type place struct {
+	resource string
+	second   bool
+}
+
+// declared returns the values that declarations give a kind's fields. Of those that
+// other objects ask for the earliest prevails, and any of them over the kind's own.
+func (s *stack) declared(k *kind.Kind) declare.With {
+	declared := declare.With{}
+	for f := range k.Fields.All() {
+		declared[f.Path] = f.Example
+	}
+	for _, p := range slices.Backward(s.prerequisites) {
+		if p.Resource == k.Resource {
+			declared[p.Path] = p.Value
+		}
+	}
+	return declared
 }
 
 func (s *stack) checkPrerequisites(k *kind.Kind) error {
 	for _, p := range k.Declared.Prerequisites {
-		if o := s.made[p.Resource]; o == nil || !o.needed[p.Path] {
+		if o := s.made[place{resource: p.Resource}]; o == nil || !o.needed[p.Path] {
 			return fmt.Errorf("nothing uses ExampleOf, as its example has no %s with %s; remove it", p.Resource, p.Path)
 		}
 	}
 	return nil
 }
 
-func (s *stack) metadata() map[string]any {
-	return map[string]any{"name": s.name, "namespace": "default"}
+func metadata(name string) map[string]any {
+	return map[string]any{"name": name, "namespace": "default"}
 }
 
 // annotateGroup lets the group go with what Azure has put in it, and has it take
@@ -92,7 +118,7 @@ func (s *stack) annotateGroup() {
 	}
 	for _, o := range s.made {
 		if o.Declared.HoldsResources && leftovers != nil {
-			o.annotate(managed.DeleteContents, strings.Join(slices.Sorted(slices.Values(leftovers)), ", "))
+			o.annotate(managed.DeleteContents, strings.Join(slices.Compact(slices.Sorted(slices.Values(leftovers))), ", "))
 		}
 		if o.Declared.HoldsResources && fixedTags {
 			o.annotate(managed.LifecycleUpdate, conventions.Tags+": {stage: live}")
@@ -103,30 +129,38 @@ func (s *stack) annotateGroup() {
 type object struct {
 	*kind.Kind
 	stack    *stack
+	name     string
+	declared declare.With
 	manifest unstructured.Unstructured
 	needed   map[string]bool
 	// arguments have every reference resolved. They are nil while it is being made.
 	arguments values.Block
 }
 
-func (s *stack) add(k *kind.Kind) *object {
-	if o := s.made[k.Resource]; o != nil {
+// add returns the example's first object of a kind, or else the second, with its differences.
+func (s *stack) add(k *kind.Kind, second declare.With) *object {
+	at := place{k.Resource, second != nil}
+	if o := s.made[at]; o != nil {
 		return o
 	}
-	o := &object{Kind: k, stack: s, needed: needed(k)}
-	for _, p := range s.prerequisites {
-		if p.Resource == k.Resource && k.Fields.Find(p.Path) != nil {
-			o.needed[p.Path] = true
+	o := &object{Kind: k, stack: s, name: s.name, declared: s.declared(k)}
+	if at.second {
+		o.name += "2"
+	}
+	for _, path := range slices.Sorted(maps.Keys(second)) {
+		if o.declared[path] = second[path]; k.Fields.Find(path) == nil {
+			s.mistake("its Second names the field %q, which %s does not have; correct it", path, k.Resource)
 		}
 	}
-	s.made[k.Resource], s.prerequisites = o, append(s.prerequisites, k.Declared.Prerequisites...)
+	o.needed = needed(k, o.declared)
+	s.made[at], s.prerequisites = o, append(s.prerequisites, k.Declared.Prerequisites...)
 	var spec map[string]any
 	o.arguments, spec = o.block(k.Fields)
 	o.manifest.Object = map[string]any{
-		"apiVersion": k.GVK(true).GroupVersion().String(), "kind": k.Name, "metadata": s.metadata(),
+		"apiVersion": k.GVK(true).GroupVersion().String(), "kind": k.Name, "metadata": metadata(o.name),
 		"spec": map[string]any{"forProvider": spec},
 	}
-	if name := values.String(o.arguments, k.Declared.Identity.Argument); name != "" && name != s.name {
+	if name := values.String(o.arguments, k.Declared.Identity.Argument); name != "" && name != o.name {
 		o.annotate(meta.AnnotationKeyExternalName, name)
 	}
 	if len(k.Uncreatable(nil)) > 0 { // It can only stand for a resource that exists.
@@ -176,19 +210,12 @@ func asList(v any) any {
 	return []any{v}
 }
 
-// declared returns the value that a declaration gives a field, or nil.
-func (o *object) declared(f *kind.Field) any {
-	for _, p := range o.stack.prerequisites {
-		if p.Resource == o.Resource && p.Path == f.Path {
-			return p.Value
-		}
-	}
-	return f.Example
-}
-
 // field returns a field's value, and the name and value with which a spec gives it.
 func (o *object) field(f *kind.Field) (name string, argument, written any) {
-	if items, ok := f.Example.([]any); ok && f.IsBlock() {
+	declared := o.declared[f.Path]
+	_, isReferent := declared.(declare.Referent)
+	isLiteral := declared != nil && declared != declare.Any && !isReferent
+	if items, ok := declared.([]any); ok && f.IsBlock() {
 		argument, written = o.blocks(f, items)
 		return f.JSON, argument, written
 	}
@@ -196,15 +223,15 @@ func (o *object) field(f *kind.Field) (name string, argument, written any) {
 		argument, written = o.block(f.Fields)
 		return f.JSON, argument, written
 	}
-	if declared := o.declared(f); declared != nil && declared != declare.Any {
+	if isLiteral {
 		argument = values.Copy(declared)
-	} else if referred := o.refer(f); referred != "" {
-		name, _ = f.RefNames()
-		return name, referred, map[string]any{"name": o.stack.name}
-	} else {
+	} else if referred, reference := o.refer(f); referred == "" {
 		argument = o.choose(f)
+	} else if argument = referred; reference != nil {
+		name, _ = f.RefNames()
+		return name, referred, reference
 	}
-	if f.Schema.Type == schema.TypeMap && f.Example == nil {
+	if f.Schema.Type == schema.TypeMap && !isLiteral {
 		argument = values.Block{"example": argument}
 	}
 	switch entries, isMap := argument.(values.Block); {
@@ -217,32 +244,6 @@ func (o *object) field(f *kind.Field) (name string, argument, written any) {
 		return f.SpecName(), argument, map[string]any{"name": o.stack.name, "key": key}
 	}
 	return f.JSON, argument, argument
-}
-
-// refer adds the target of a field's reference, and returns what it gives, or ""
-// if that can't be known in advance.
-func (o *object) refer(f *kind.Field) string {
-	if f.Ref == nil || o.stack.Kinds[f.Ref.Resource] == nil {
-		return ""
-	}
-	k := o.stack.Kinds[f.Ref.Resource]
-	identity := k.Declared.Identity
-	switch {
-	case f.Ref.Reads == declare.ReadID && !identity.Assigned && identity.Generated == "":
-		if target := o.stack.add(k); target.arguments != nil {
-			id, _ := k.ID(target.arguments, Ambient) // The target's own example reports a fault.
-			return id
-		}
-	case f.Ref.Reads == declare.ReadName:
-		return values.String(o.stack.add(k).arguments, identity.Argument)
-	case f.Ref.Reads == "name":
-		return values.String(o.stack.add(k).arguments, "name")
-	case f.Example == declare.Any && f.Ref.Reads != declare.ReadID:
-		o.stack.add(k)
-		text, _ := o.choose(f).(string) // It stands in for what only Azure knows.
-		return text
-	}
-	return ""
 }
 
 func (o *object) check() error {

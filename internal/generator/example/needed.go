@@ -3,12 +3,13 @@ package example
 import (
 	"slices"
 
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
-// needed returns the paths of the fields that a kind's example sets.
-func needed(k *kind.Kind) map[string]bool {
+// needed returns the paths of the fields that a kind's example sets, given the values that are declared for it.
+func needed(k *kind.Kind, declared declare.With) map[string]bool {
 	set := map[string]bool{}
 	add := func(path string) {
 		for ; path != ""; path, _ = values.Split(path) {
@@ -17,7 +18,7 @@ func needed(k *kind.Kind) map[string]bool {
 	}
 	for f := range k.Fields.All() {
 		inID := slices.Contains(k.IDArguments(), f.Path) && f.Path != k.Declared.Identity.Generated
-		if f.Example != nil || f.IsName || f.Required || inID {
+		if declared[f.Path] != nil || f.IsName || f.Required || inID {
 			add(f.Path)
 		}
 	}
