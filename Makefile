@@ -65,7 +65,7 @@ TESTED = $(sort $(CORE) $(if $(SERVICES)$(filter-out file,$(origin MEMBERS)),$(M
 TEST_PROVIDERS := .cache/test-providers
 GO_TEST_PROVIDERS := TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
-.PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-members test-crossplane conformance compat soak bench \
+.PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance compat soak bench \
 	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected batches \
 	install explain package checksums publish push sign check-tag tag announce clean
 
@@ -111,8 +111,14 @@ test-race: ## Run the unit tests under the race detector, which needs a C compil
 	packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
 	cd release && CGO_ENABLED=1 $(GO_TEST) -race ./cmd/... ./internal/...
 
-test-generated: build-tested ## Take the generated examples through a life. GENERATED='network/*' chooses some.
-	GENERATED='$(or $(GENERATED),*/*)' $(GO_TEST_PROVIDERS) -timeout=3h -v ./test/examples -run TestGenerated
+LIVES := $(GO_TEST_PROVIDERS) -timeout=5h -v ./test/examples -run TestGenerated
+test-generated: build-tested ## Take the generated examples through their lives, and record that. GENERATED='network/*' chooses some.
+	GENERATED='$(or $(GENERATED),*/*)' $(LIVES)
+
+test-touched: build-tested ## Do so for those that have changed since their recorded run, or since BASE=<git ref>. SAMPLE=<n> adds n others, and MOST=<n> draws from more.
+	$(if $(BASE),{ git show '$(BASE):$(LIVES_RECORD)' || echo '# Every example counts as touched.'; },cat $(LIVES_RECORD)) >.cache/base-lives.txt
+	BASE_RECORD="$$PWD/.cache/base-lives.txt" SAMPLE='$(SAMPLE)' MOST='$(MOST)' SAMPLE_SEED="$(or $(SEED),$$(git rev-parse HEAD))" $(LIVES)
+LIVES_RECORD := test/examples/lives.txt
 
 test-members: ## Run `make lifecycle` on each example that uses one of MEMBERS.
 	$(foreach e,$(shell find examples -name '*.yaml' ! -path 'examples/generated/*' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))

@@ -62,6 +62,10 @@ func input(ctx context.Context) (generator.Input, error) {
 	if in.Docs, err = fs.Sub(azurerm.Files, "website/docs/r"); err != nil {
 		return in, err
 	}
+	if in.IDFormats, err = generator.ParserFormats(azurerm.Files); err != nil {
+		return in, err
+	}
+	in.IDFormats = append(in.IDFormats, everything.IDFormats()...)
 	in.Resources, in.Services, err = everything.Resources()
 	in.Driver = bridge.Driver(func() (sdk.Resources, error) { return in.Resources, nil })
 	return in, err

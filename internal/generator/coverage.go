@@ -4,64 +4,67 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/providerazure/provider-azure/internal/generator/lives"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 // CoveragePage says what becomes of each of azurerm's resources.
 const CoveragePage = "docs/coverage.md"
 
-// unfinishedFile lists the generated examples that don't complete a life on the
-// simulator, one a line: the path under examplesDir, and the cause.
-const unfinishedFile = "test/examples/unfinished.txt"
+// metFile is what `make estates` has recorded: on each line a resource, and how many of its recordings have passed.
+const metFile = "test/estates/met.txt"
 
-// How far a kind is tested. Each level includes those before it.
+// What a run has recorded of a kind's lives.
 const (
-	testedSchema    = "schema"
-	testedGenerated = "generic life"
-	testedWritten   = "life in CI"
+	lifeComplete   = "complete"
+	lifePlain      = "plain only"
+	lifeUnfinished = "unfinished"
+	lifeNotRun     = "not run"
 )
 
 type coverage struct {
 	Total   int
 	Shipped []shippedRow
 	LeftOut []leftOutRow
-	// Tested and DerivedIDs count shipped kinds.
-	Tested     map[string]int
-	DerivedIDs int
+	// Lives, Met and DerivedIDs count shipped kinds.
+	Lives           map[string]int
+	Met, DerivedIDs int
 }
 
 type shippedRow struct {
 	*kind.Kind
-	ID, Tested string
+	ID, Life string
+	// Met counts the recordings of real Azure that the kind has passed.
+	Met int
 }
 
 type leftOutRow struct{ Resource, Why string }
 
-// Coverage returns the CoveragePage. It reads the repository to see what is tested.
+// Coverage returns the CoveragePage. It reads the repository to see what runs have recorded.
 func Coverage(in Input, repository fs.FS) ([]byte, error) {
 	files, err := through(in, stage{"write the coverage page", func(r *run) error { return r.writeCoverage(repository) }})
 	return files[CoveragePage], err
 }
 
 func (r *run) writeCoverage(repository fs.FS) error {
-	tested, err := testLevels(repository)
+	seen, err := r.readEvidence(repository)
 	if err != nil {
 		return err
 	}
-	c := coverage{Total: len(r.Resources), Tested: map[string]int{}}
+	c := coverage{Total: len(r.Resources), Lives: map[string]int{}}
 	for _, m := range r.members {
 		for _, k := range m.Kinds {
-			row := shippedRow{Kind: k, ID: "declared", Tested: tested(k)}
+			row := shippedRow{Kind: k, ID: "declared", Life: seen.life(k), Met: seen.met[k.Resource]}
 			if r.derived[k.Resource].Templates != nil {
 				row.ID = "derived"
 				c.DerivedIDs++
 			}
-			c.Tested[row.Tested]++
+			if c.Lives[row.Life]++; row.Met > 0 {
+				c.Met++
+			}
 			c.Shipped = append(c.Shipped, row)
 		}
 	}
@@ -84,34 +87,46 @@ func (r *run) whyLeftOut(resource string) string {
 	return "It is not declared yet."
 }
 
-var typeLines = regexp.MustCompile(`(?m)^apiVersion: (\S+)/\S+\nkind: (\S+)$`)
+// evidence is what runs have recorded.
+type evidence struct {
+	record       lives.Record
+	fingerprints map[string]string
+	// met counts, by resource, the recordings that have passed.
+	met map[string]int
+}
 
-func testLevels(repository fs.FS) (func(*kind.Kind) string, error) {
-	written := map[string]bool{}
-	err := fs.WalkDir(repository, path.Dir(examplesDir), func(name string, _ fs.DirEntry, err error) error {
-		if name == examplesDir {
-			return fs.SkipDir
-		}
-		if err != nil || path.Ext(name) != ".yaml" {
-			return err
-		}
-		text, err := fs.ReadFile(repository, name)
-		for _, m := range typeLines.FindAllSubmatch(text, -1) {
-			written[fmt.Sprintf("%s.%s", m[2], m[1])] = true
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
+func (r *run) readEvidence(repository fs.FS) (e evidence, err error) {
+	if e.fingerprints, err = lives.Fingerprints(repository, slices.Collect(maps.Values(r.entries))); err != nil {
+		return e, err
 	}
-	unfinished, err := fs.ReadFile(repository, unfinishedFile)
-	return func(k *kind.Kind) string {
-		switch {
-		case written[k.GVK(true).GroupKind().String()] || written[k.GVK(false).GroupKind().String()]:
-			return testedWritten
-		case strings.Contains("\n"+string(unfinished), "\n"+strings.TrimPrefix(examplePath(k), examplesDir+"/")):
-			return testedSchema
+	text, err := fs.ReadFile(repository, lives.File)
+	if err != nil {
+		return e, err
+	}
+	if e.record, err = lives.Parse(text); err != nil {
+		return e, err
+	}
+	text, err = fs.ReadFile(repository, metFile)
+	e.met = map[string]int{}
+	for line := range strings.Lines(string(text)) {
+		var resource string
+		var passed int
+		if _, err := fmt.Sscan(line, &resource, &passed); err == nil {
+			e.met[resource] = passed
 		}
-		return testedGenerated
-	}, err
+	}
+	return e, err
+}
+
+func (e evidence) life(k *kind.Kind) string {
+	name := lives.Name(k.Entry)
+	switch result := e.record[name]; {
+	case result.Fingerprint != e.fingerprints[name]:
+		return lifeNotRun
+	case result.Complete():
+		return lifeComplete
+	case result.Plain == lives.Complete:
+		return lifePlain
+	}
+	return lifeUnfinished
 }

@@ -9,12 +9,13 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerazure/provider-azure/internal/generator/example"
+	"github.com/providerazure/provider-azure/internal/generator/lives"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
-const examplesDir = "examples/generated"
+const examplesDir = lives.Examples
 
-func examplePath(k *kind.Kind) string { return path.Join(examplesDir, k.Member, k.Singular()+".yaml") }
+func examplePath(k *kind.Kind) string { return path.Join(examplesDir, lives.Name(k.Entry)) }
 
 // writeExamples also proves each ID template: the importer must accept the example's ID.
 func (r *run) writeExamples() error {

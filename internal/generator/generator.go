@@ -27,6 +27,8 @@ type Input struct {
 	Services map[string]string
 	// Docs are the pages of azurerm's resources.
 	Docs fs.FS
+	// IDFormats are the forms of the IDs that azurerm parses.
+	IDFormats []string
 	// Offline lets creates be rehearsed.
 	Offline derive.Offline
 }
@@ -70,6 +72,7 @@ var (
 	writing = []stage{
 		{"write the examples", (*run).writeExamples},
 		{"write the catalog", (*run).writeCatalog},
+		{"write the spellings of types", (*run).writeSpellings},
 		{"write the API types", (*run).writeTypes},
 		{"write the CRDs", (*run).writeCRDs},
 		{"write the mains", (*run).writeMains},

@@ -15,7 +15,9 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/generator/derive/derivetest"
+	"github.com/providerazure/provider-azure/internal/generator/lives"
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 
 	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
@@ -226,16 +228,25 @@ func TestAnExampleBringsWhatItRefersTo(t *testing.T) {
 }
 
 func TestCoverageAccountsForEveryResource(t *testing.T) {
-	page, err := Coverage(leavingOut(trough), fstest.MapFS{
-		"examples/farm.yaml":                   {Data: []byte("apiVersion: farming.azure.upbound.io/v1beta1\nkind: Farm\n")},
-		"examples/generated/farming/barn.yaml": {Data: []byte("apiVersion: farming.azure.m.upbound.io/v1beta1\nkind: Barn\n")},
-		unfinishedFile:                         {Data: []byte("water/well.yaml it runs dry\n")},
-	})
+	repository := fstest.MapFS{metFile: {Data: []byte("# A comment.\nazurerm_farm 3\n")}}
+	for name, content := range generate(t, leavingOut(trough)) {
+		repository[name] = &fstest.MapFile{Data: content}
+	}
+	now, err := lives.Fingerprints(repository, []kind.Entry{{Member: "farming", Name: "Farm"}, {Member: "farming", Name: "Barn"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	repository[lives.File] = &fstest.MapFile{Data: lives.Record{
+		"farming/farm.yaml": {Fingerprint: now["farming/farm.yaml"], Plain: lives.Complete, Mangled: lives.Complete},
+		"farming/barn.yaml": {Fingerprint: now["farming/barn.yaml"], Plain: lives.Complete, Mangled: lives.Failed},
+		"water/well.yaml":   {Fingerprint: "earlier", Plain: lives.Complete, Mangled: lives.Complete},
+	}.Format()}
+	page, err := Coverage(leavingOut(trough), repository)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"farm.md) | derived | " + testedWritten, "barn.md) | derived | " + testedGenerated, "well.md) | derived | " + testedSchema,
+		"farm.md) | derived | complete | 3 |", "barn.md) | derived | plain only | none |", "well.md) | derived | not run | none |",
 		"`azurerm_trough` | It is dry.", "`azurerm_farm_shed` | It is not declared yet. |",
 		"`azurerm_farm_gate` | It is not declared yet, and needs an ID template, as no argument is known",
 	} {

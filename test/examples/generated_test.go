@@ -3,7 +3,6 @@ package examples
 import (
 	"context"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,130 +13,160 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/providerazure/provider-azure/internal/generator/lives"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/testkit/lifecycle"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
 const (
-	generatedFolder = folder + "/generated"
-	// generatedAtOnce is high because azurerm's fixed waits take most of the time.
-	generatedAtOnce = 48
+	// livesAtOnce is high because azurerm's fixed waits take most of the time.
+	livesAtOnce = 80
 	// membersAtOnce bounds the providers and the CRDs of a sandbox, and so its memory.
 	membersAtOnce = 24
+	// batchesAtOnce lets a batch begin while the last lives of another sit out their waits.
+	batchesAtOnce = 2
 )
 
-// unfinished returns the cause of each example that completes no life.
-func unfinished(t *testing.T) map[string]string {
-	t.Helper()
-	text, err := os.ReadFile("unfinished.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	names := map[string]string{}
-	for line := range strings.Lines(string(text)) {
-		if name, cause, _ := strings.Cut(strings.TrimSpace(line), " "); name != "#" {
-			names[name] = cause
-		}
-	}
-	return names
-}
+// A batch is the objects of some examples, by their names.
+type batch map[string][]manifest.Object
 
-// readGenerated returns the objects of each example that one of the patterns matches.
-func readGenerated(t *testing.T, patterns []string) map[string][]manifest.Object {
+// batches reads the examples, and divides them so that no batch needs more than membersAtOnce providers.
+func batches(t *testing.T, names []string) (all []batch) {
 	t.Helper()
-	objects := map[string][]manifest.Object{}
-	for _, pattern := range patterns {
-		names, err := fs.Glob(os.DirFS(generatedFolder), pattern)
-		if err != nil || len(names) == 0 {
-			t.Fatalf("no example matches %q: %v", pattern, err)
-		}
-		for _, name := range names {
-			if objects[name], err = manifest.Read(nil, filepath.Join(generatedFolder, name)); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	return objects
-}
-
-// batches divides the examples, in the order of their names, so that no batch needs more than membersAtOnce providers.
-func batches(objects map[string][]manifest.Object) [][]string {
-	var (
-		all     [][]string
-		members sets.Set[string]
-	)
-	for _, name := range slices.Sorted(maps.Keys(objects)) {
-		needed := sandbox.MembersOf(manifest.Unstructured(objects[name]))
+	var members sets.Set[string]
+	for _, name := range names {
+		objects, err := manifest.Read(nil, filepath.Join(repository, lives.Examples, name))
+		must(t, err)
+		needed := sandbox.MembersOf(manifest.Unstructured(objects))
 		if members == nil || members.Insert(needed...).Len() > membersAtOnce {
-			all, members = append(all, nil), sets.New(needed...)
+			all, members = append(all, batch{}), sets.New(needed...)
 		}
-		all[len(all)-1] = append(all[len(all)-1], name)
+		all[len(all)-1][name] = objects
 	}
 	return all
 }
 
-// TestGenerated takes the generated examples through their lives, one batch after the other.
+// TestGenerated takes the generated examples through a life on plain replies, and
+// through another on mangled ones. It records what it has seen after each batch.
 func TestGenerated(t *testing.T) {
-	patterns := strings.Fields(os.Getenv("GENERATED"))
-	if len(patterns) == 0 {
-		t.Skip("`make test-generated` runs this")
+	current, known, file := fingerprints(t), unfinished(t), filepath.Join(repository, lives.File)
+	names := selected(t, current)
+	if len(names) == 0 {
+		t.Skip("no example is chosen; `make test-generated` and `make test-touched` run this")
 	}
-	objects, known, completed := readGenerated(t, patterns), unfinished(t), 0
-	for _, names := range batches(objects) {
-		for i, err := range live(t, names, objects) {
-			switch name := names[i]; {
-			case err == nil && known[name] != "":
-				t.Errorf("%s completes its life; remove it from unfinished.txt", name)
-			case err == nil:
-				completed++
-			case known[name] == "" || strings.Contains(err.Error(), string(failure.Panicked)):
-				t.Errorf("%s: %v", name, err)
+	record, complete := recorded(t, file), 0
+	maps.DeleteFunc(record, func(name string, _ lives.Result) bool { return current[name] == "" })
+
+	var recording sync.Mutex
+	var running errgroup.Group
+	running.SetLimit(batchesAtOnce)
+	slots := make(chan struct{}, livesAtOnce)
+	for _, b := range batches(t, names) {
+		running.Go(func() error {
+			var plain, mangled map[string]error
+			var both errgroup.Group
+			both.Go(func() (err error) { plain, err = b.live(t, simulator.Options{CountsOnly: true}, slots); return err })
+			both.Go(func() (err error) {
+				mangled, err = b.live(t, simulator.Options{CountsOnly: true, Mangle: true}, slots)
+				return err
+			})
+			if err := both.Wait(); err != nil {
+				return err
 			}
-		}
+			recording.Lock()
+			defer recording.Unlock()
+			for _, name := range slices.Sorted(maps.Keys(b)) {
+				record[name] = lives.Result{
+					Fingerprint: current[name],
+					Plain:       judge(t, name+" on plain replies", plain[name], known[name] != ""),
+					Mangled:     judge(t, name+" on mangled replies", mangled[name], known[name] != ""),
+				}
+				if record[name].Complete() {
+					complete++
+				}
+				if record[name].Complete() && known[name] != "" {
+					t.Errorf("%s completes its lives; remove it from unfinished.txt", name)
+				}
+			}
+			return os.WriteFile(file, record.Format(), 0o600)
+		})
 	}
-	t.Logf("%d of %d examples complete a life", completed, len(objects))
+	must(t, running.Wait())
+	t.Logf("%d of %d examples complete both lives", complete, len(names))
 }
 
-// live returns what ended the life of each named example. They share a sandbox, so its providers are not restarted.
-func live(t *testing.T, names []string, objects map[string][]manifest.Object) []error {
+// judge fails the test for a life that ended early, unless that is known. A panic always fails it.
+func judge(t *testing.T, life string, err error, known bool) lives.Outcome {
 	t.Helper()
-	var all []manifest.Object
-	for _, name := range names {
-		all = append(all, objects[name]...)
+	switch {
+	case err == nil:
+		return lives.Complete
+	case known && !strings.Contains(err.Error(), string(failure.Panicked)):
+		t.Logf("As known, %s: %v", life, err)
+	default:
+		t.Errorf("%s: %v", life, err)
 	}
+	return lives.Failed
+}
+
+// live returns what ended the life of each example. They share a sandbox, so its providers
+// are not restarted. Each life holds one of the slots.
+func (b batch) live(t *testing.T, azure simulator.Options, slots chan struct{}) (map[string]error, error) {
+	all := slices.Concat(slices.Collect(maps.Values(b))...)
 	members := sandbox.MembersOf(manifest.Unstructured(all))
-	box, err := sandbox.Start(t.Context(), sandbox.Options{Members: members, WithoutCRDs: unusedCRDs(all)})
-	must(t, err)
-	defer box.Close()
-	target := lifecycle.Target{
-		Kube: box.Client, Disposable: true, Timeout: 6 * time.Minute, Patience: time.Minute,
-		Restart: func(context.Context, []string) error { return nil },
+	box, err := sandbox.Start(t.Context(), sandbox.Options{Members: members, WithoutCRDs: unusedCRDs(all), Simulator: azure})
+	if err != nil {
+		return nil, err
 	}
+	defer box.Close()
 
 	ctx, stop := context.WithCancel(t.Context())
-	var watchers sync.WaitGroup
+	var watchers, living sync.WaitGroup
 	defer watchers.Wait()
 	defer stop()
 	for _, member := range members {
 		watchers.Go(func() { reviveOnCrash(ctx, t, box.Provider(member)) })
 	}
 
-	results := make([]error, len(names))
-	var lives errgroup.Group
-	lives.SetLimit(generatedAtOnce)
-	for i, name := range names {
-		lives.Go(func() error {
-			results[i] = lifecycle.Run(t.Context(), target, objects[name], io.Discard)
-			return nil
+	var mu sync.Mutex
+	results := map[string]error{}
+	for _, name := range slices.Sorted(maps.Keys(b)) {
+		slots <- struct{}{}
+		living.Go(func() {
+			defer func() { <-slots }()
+			err := liveApart(ctx, box, strings.NewReplacer("/", "-", ".yaml", "").Replace(name), b[name])
+			mu.Lock()
+			defer mu.Unlock()
+			results[name] = err
 		})
 	}
-	_ = lives.Wait() // Each error is among the results.
-	return results
+	living.Wait()
+	return results, nil
+}
+
+// liveApart gives a life a namespace of its own, so that it lists only its own events.
+func liveApart(ctx context.Context, box *sandbox.Sandbox, name string, written []manifest.Object) error {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: name}}
+	if err := box.Client.Create(ctx, namespace); err != nil {
+		return err
+	}
+	objects := slices.Clone(written)
+	for i := range objects {
+		objects[i].Unstructured = objects[i].DeepCopy()
+		objects[i].SetNamespace(namespace.Name)
+	}
+	return lifecycle.Run(ctx, lifecycle.Target{
+		Kube: box.Client, Disposable: true, Timeout: 6 * time.Minute, Patience: time.Minute,
+		Restart: func(context.Context, []string) error { return nil },
+	}, objects, io.Discard)
 }
 
 // reviveOnCrash plays kubelet, so that one example's crash does not fail the others.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/azure/armerror"
 	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/azure/respell"
 )
 
 // maxKept bounds the exchanges that a trace remembers; a long operation polls for hours.
@@ -95,6 +96,8 @@ type Trace struct {
 	// Fetched holds replies that are used once, in place of a request.
 	Fetched Fetched
 	Carried Carried
+	// Speller respells the IDs in the replies that azurerm gets. An Exchange has Azure's own.
+	Speller respell.Speller
 
 	mu                        sync.Mutex
 	exchanges                 []*Exchange

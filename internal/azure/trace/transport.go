@@ -10,12 +10,16 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/providerazure/provider-azure/internal/azure/armerror"
 	"github.com/providerazure/provider-azure/internal/azure/budget"
 )
+
+// listsSettings matches the paths at which App Service answers with properties that its user has named.
+var listsSettings = regexp.MustCompile(`(?i)/(config/(appsettings|metadata)(/list)?|listAppSettings|listFunctionAppSettings)$`)
 
 // A Transport reports each request to the Trace in its context. It has no
 // CloseIdleConnections, which azurerm would call after every request.
@@ -65,7 +69,13 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if resp.StatusCode == http.StatusAccepted {
 		e.operation = Operation{Link: cmp.Or(resp.Header.Get("Azure-AsyncOperation"), resp.Header.Get("Location")), Due: DueAfter(resp.Header)}
 	}
-	resp.Body = io.NopCloser(bytes.NewReader(e.reply))
+	body := e.reply
+	if e.Failure == nil && !e.dataPlane && !listsSettings.MatchString(e.Path) {
+		body = t.Speller.Reply(body)
+	}
+	if resp.Body = io.NopCloser(bytes.NewReader(body)); len(body) != len(e.reply) {
+		resp.ContentLength = int64(len(body))
+	}
 	if !t.Reading || e.dataPlane {
 		e.reply = nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 
 	"github.com/providerazure/provider-azure/internal/azure/armerror"
+	"github.com/providerazure/provider-azure/internal/azure/respell"
 	"github.com/providerazure/provider-azure/internal/azure/trace"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
@@ -77,6 +78,7 @@ func (c call) run(ctx context.Context, do func(ctx context.Context, azurerm Azur
 		return err
 	}
 	c.trace.Item = strings.HasPrefix(c.target.ID, "https://") || c.kind.Declared.Identity.Host != nil
+	c.trace.Speller = respell.For(c.target.ID, values.Strings(c.target.Arguments), values.Strings(c.prior))
 	var failed bool
 	for _, name := range c.cachedNames() {
 		release, err := c.conn.driver.names.hold(ctx, name, c.conn.config, azurerm.Forget)

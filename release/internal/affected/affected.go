@@ -24,12 +24,11 @@ var everyMember = []string{
 	"release/", "package/crossplane.yaml", "internal/testkit/sandbox/", "internal/testkit/simulator/", "test/",
 }
 
-const (
-	// generatedExamples has a folder for each member. An example there only borrows other members' kinds.
-	generatedExamples = "examples/generated/"
-	// unfinishedExamples lists some of those. It changes with a member's kinds.
-	unfinishedExamples = "test/examples/unfinished.txt"
-)
+// generatedExamples has a folder for each member. An example there only borrows other members' kinds.
+const generatedExamples = "examples/generated/"
+
+// records say how each kind has fared. They change with a member's kinds.
+var records = []string{"test/examples/unfinished.txt", "test/examples/lives.txt", "test/estates/met.txt"}
 
 var apiGroup = regexp.MustCompile(`[a-z0-9.]*azure\.(m\.)?upbound\.io`)
 
@@ -56,7 +55,7 @@ func Members(ctx context.Context, repository string, changed []string) ([]string
 }
 
 func isShared(file string) bool {
-	return file != unfinishedExamples && slices.ContainsFunc(everyMember, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
+	return !slices.Contains(records, file) && slices.ContainsFunc(everyMember, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
 }
 
 // servedBy returns the members of the API groups in a CRD or an example. A
