@@ -13,6 +13,7 @@ func Resources() []Declaration {
 		Resource("azurerm_aadb2c_directory",
 			FullID(conventions.InGroup+"Microsoft.AzureActiveDirectory/b2cDirectories/{domain_name}"),
 			Example("country_code", "DE"), Example("display_name", Any),
+			Example("data_residency_location", "Europe"), Example("domain_name", "example.onmicrosoft.com"),
 		),
 	}
 }

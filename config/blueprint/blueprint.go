@@ -12,6 +12,7 @@ func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_blueprint_assignment",
 			Example("version_id", conventions.ExampleSubscription+"/providers/Microsoft.Blueprint/blueprints/example/versions/1"),
+			Example("target_subscription_id", conventions.ExampleSubscription),
 		),
 	}
 }

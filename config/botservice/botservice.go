@@ -23,7 +23,7 @@ func Resources() []Declaration {
 		Resource("azurerm_bot_channels_registration",
 			FullID(), NotRequired("microsoft_app_type"), Sensitive("developer_app_insights_key"), oneTenant, OfSort("kind", "bot"),
 		),
-		Resource("azurerm_bot_connection"),
+		Resource("azurerm_bot_connection", Example("service_provider_name", "GitHub")),
 		Resource("azurerm_bot_service_azure_bot", Sensitive("developer_app_insights_key"), oneTenant, OfSort("kind", "azurebot")),
 		Resource("azurerm_bot_web_app", NotRequired("microsoft_app_type"), Sensitive("developer_app_insights_key"), oneTenant, OfSort("kind", "sdk")),
 	}

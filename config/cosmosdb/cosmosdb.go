@@ -34,6 +34,7 @@ func Resources() []Declaration {
 		Resource("azurerm_cosmosdb_mongo_collection",
 			TwoVersions(), Ref("account_name", "azurerm_cosmosdb_account", Reads(ReadName)), throughput,
 			Harmless("index.keys", "shard_key", "system_indexes.keys"),
+			Example("index.keys", []any{"_id"}), Example("index.unique", true),
 		),
 		Resource("azurerm_cosmosdb_mongo_database", TwoVersions(), Ref("account_name", "azurerm_cosmosdb_account", Reads(ReadName)), throughput),
 		Resource("azurerm_cosmosdb_mongo_role_definition", NameIn("role_name"), InInit("cosmos_mongo_database_id")),

@@ -31,6 +31,7 @@ func Hooks() map[string]func(*schema.Resource) {
 		"refuse-to-replace-job":       refuseToReplaceJob,
 		"spare-secure-parameters":     spareSecureParameters,
 		"spare-web-chat-sites":        spareWebChatSites,
+		"update-by-create":            updateByCreate,
 		"write-under-hub-lock":        underHubLock,
 		"write-under-own-lock":        underOwnLock,
 	}

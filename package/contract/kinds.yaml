@@ -854,6 +854,7 @@ Connection.automation.azure.upbound.io:
   external name: name
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference type: name of ConnectionType.automation.azure.upbound.io
 ConnectionCertificate.automation.azure.upbound.io:
   external name: name
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
@@ -2001,7 +2002,10 @@ JobSchedule.automation.azure.upbound.io:
   ? ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Automation/automationAccounts/*/schedules/*|/subscriptions/*/resourceGroups/*/providers/Microsoft.Automation/automationAccounts/*/runbooks/*
   : accepted
   external name: the whole ID
+  reference automationAccountName: external-name of Account.automation.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference runbookName: name of RunBook.automation.azure.upbound.io
+  reference scheduleName: external-name of Schedule.automation.azure.upbound.io
 JobSchedule.streamanalytics.azure.upbound.io:
   ID */schedule/default: accepted
   external name: the whole ID
@@ -3986,6 +3990,8 @@ SharedImageGallery.compute.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 SharedImageVersion.compute.azure.upbound.io:
   external name: name
+  reference galleryName: external-name of SharedImageGallery.compute.azure.upbound.io
+  reference imageName: external-name of SharedImage.compute.azure.upbound.io
   reference managedImageId: id of Image.compute.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference storageAccountId: id of Account.storage.azure.upbound.io
@@ -4686,6 +4692,7 @@ VirtualMachineGalleryApplicationAssignment.compute.azure.upbound.io:
   ID *|*: accepted
   external name: the whole ID
   reference galleryApplicationVersionId: id of GalleryApplicationVersion.compute.azure.upbound.io
+  reference virtualMachineId: id of LinuxVirtualMachine.compute.azure.upbound.io
 VirtualMachineImplicitDataDiskFromSource.compute.azure.upbound.io:
   external name: name
   reference sourceResourceId: id of Snapshot.compute.azure.upbound.io

@@ -42,7 +42,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    domainName: 10.0.0.4
+    domainName: example.com
     initialReplicaSet:
       subnetIdRef:
         name: exampleoijmy

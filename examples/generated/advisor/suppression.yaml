@@ -6,5 +6,5 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    recommendationId: exampledcnua
-    resourceId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Example/things/example
+    recommendationId: 11111111-1111-4111-8111-111111111111
+    resourceId: /subscriptions/00000000-0000-0000-0000-000000000000

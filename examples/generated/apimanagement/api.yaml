@@ -31,6 +31,10 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: exampleaxsvj
+    displayName: exampleaxsvj
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: exampleaxsvj
-    revision: exampleaxsvj
+    revision: "1"

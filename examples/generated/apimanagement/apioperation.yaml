@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplevngnk
+    displayName: examplevngnk
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplevngnk
-    revision: examplevngnk
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperation
@@ -47,7 +51,7 @@ spec:
     apiNameRef:
       name: examplevngnk
     displayName: examplevngnk
-    method: examplevngnk
+    method: GET
     resourceGroupNameRef:
       name: examplevngnk
-    urlTemplate: examplevngnk
+    urlTemplate: /items

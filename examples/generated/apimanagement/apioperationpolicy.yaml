@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplemptvi
+    displayName: examplemptvi
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplemptvi
-    revision: examplemptvi
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperation
@@ -47,10 +51,10 @@ spec:
     apiNameRef:
       name: examplemptvi
     displayName: examplemptvi
-    method: examplemptvi
+    method: GET
     resourceGroupNameRef:
       name: examplemptvi
-    urlTemplate: examplemptvi
+    urlTemplate: /items
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperationPolicy
@@ -67,3 +71,4 @@ spec:
       name: examplemptvi
     resourceGroupNameRef:
       name: examplemptvi
+    xmlContent: <policies><inbound><base /></inbound></policies>

@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: exampleuizve
+    displayName: exampleuizve
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: exampleuizve
-    revision: exampleuizve
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperation
@@ -47,10 +51,10 @@ spec:
     apiNameRef:
       name: exampleuizve
     displayName: exampleuizve
-    method: exampleuizve
+    method: GET
     resourceGroupNameRef:
       name: exampleuizve
-    urlTemplate: exampleuizve
+    urlTemplate: /items
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperationTag

@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: exampletjztu
+    displayName: exampletjztu
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: exampletjztu
-    revision: exampletjztu
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIPolicy
@@ -48,3 +52,4 @@ spec:
       name: exampletjztu
     resourceGroupNameRef:
       name: exampletjztu
+    xmlContent: <policies><inbound><base /></inbound></policies>

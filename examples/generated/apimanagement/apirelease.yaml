@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplezvwmb
+    displayName: examplezvwmb
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplezvwmb
-    revision: examplezvwmb
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIRelease

@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplehqyjb
+    displayName: examplehqyjb
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplehqyjb
-    revision: examplehqyjb
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APISchema
@@ -46,7 +50,7 @@ spec:
       name: examplehqyjb
     apiNameRef:
       name: examplehqyjb
-    contentType: examplehqyjb
+    components: '{"schemas":{"item":{"type":"object"}}}'
+    contentType: application/vnd.oai.openapi.components+json
     resourceGroupNameRef:
       name: examplehqyjb
-    value: examplehqyjb

@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: exampleprhuq
+    displayName: exampleprhuq
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: exampleprhuq
-    revision: exampleprhuq
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APITag

@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplewmyqk
+    displayName: examplewmyqk
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplewmyqk
-    revision: examplewmyqk
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APITag

@@ -34,4 +34,4 @@ spec:
     displayName: examplebnglm
     resourceGroupNameRef:
       name: examplebnglm
-    versioningScheme: Header
+    versioningScheme: Segment

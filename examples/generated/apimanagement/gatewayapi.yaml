@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplekscaf
+    displayName: examplekscaf
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplekscaf
-    revision: examplekscaf
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Gateway

@@ -34,4 +34,4 @@ spec:
     resourceGroupNameRef:
       name: examplefffwa
     type: json
-    value: examplefffwa
+    value: '{"type":"object"}'

@@ -31,9 +31,13 @@ spec:
   forProvider:
     apiManagementNameRef:
       name: examplevkunp
+    displayName: examplevkunp
+    path: example
+    protocols:
+    - https
     resourceGroupNameRef:
       name: examplevkunp
-    revision: examplevkunp
+    revision: "1"
 ---
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Product

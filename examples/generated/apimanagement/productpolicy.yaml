@@ -49,3 +49,4 @@ spec:
       name: exampleujiys
     resourceGroupNameRef:
       name: exampleujiys
+    xmlContent: <policies><inbound><base /></inbound></policies>

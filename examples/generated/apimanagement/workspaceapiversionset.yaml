@@ -43,4 +43,4 @@ spec:
     apiManagementWorkspaceIdRef:
       name: examplelzrzc
     displayName: examplelzrzc
-    versioningScheme: Header
+    versioningScheme: Segment

@@ -55,7 +55,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    apiType: cassandra
+    apiType: table
     cosmosdbAccessKey: exampleaddjb
     cosmosdbAccountIdRef:
       name: exampleaddjb

@@ -27,6 +27,7 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampletlfzl
+    skuName: E0
 ---
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudAppDynamicsPerformanceMonitoring

@@ -18,6 +18,7 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplepiaoi
+    skuName: E0
 ---
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudApplicationInsightsPerformanceMonitoring

@@ -18,6 +18,7 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplemkjxp
+    skuName: E0
 ---
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudBuilder

@@ -26,6 +26,7 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplexqqlf
+    skuName: E0
 ---
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudNewRelicPerformanceMonitoring

@@ -21,6 +21,22 @@ spec:
     skuName: Basic
 ---
 apiVersion: automation.azure.m.upbound.io/v1beta1
+kind: ConnectionType
+metadata:
+  name: examplexccxc
+  namespace: default
+spec:
+  forProvider:
+    automationAccountNameRef:
+      name: examplexccxc
+    field:
+    - name: examplexccxc
+      type: examplexccxc
+    name: examplexccxc
+    resourceGroupNameRef:
+      name: examplexccxc
+---
+apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Connection
 metadata:
   name: examplexccxc
@@ -31,6 +47,7 @@ spec:
       name: examplexccxc
     resourceGroupNameRef:
       name: examplexccxc
-    type: examplexccxc
+    typeRef:
+      name: examplexccxc
     values:
       example: examplexccxc

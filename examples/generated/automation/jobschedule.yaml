@@ -9,14 +9,61 @@ spec:
     location: westeurope
 ---
 apiVersion: automation.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplegfemn
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegfemn
+    skuName: Basic
+---
+apiVersion: automation.azure.m.upbound.io/v1beta1
+kind: RunBook
+metadata:
+  name: examplegfemn
+  namespace: default
+spec:
+  forProvider:
+    automationAccountNameRef:
+      name: examplegfemn
+    location: westeurope
+    logProgress: false
+    logVerbose: false
+    name: examplegfemn
+    publishContentLink:
+      uri: https://example.com/runbook.ps1
+    resourceGroupNameRef:
+      name: examplegfemn
+    runbookType: PowerShell
+---
+apiVersion: automation.azure.m.upbound.io/v1beta1
+kind: Schedule
+metadata:
+  name: examplegfemn
+  namespace: default
+spec:
+  forProvider:
+    automationAccountNameRef:
+      name: examplegfemn
+    frequency: Day
+    resourceGroupNameRef:
+      name: examplegfemn
+---
+apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: JobSchedule
 metadata:
   name: examplegfemn
   namespace: default
 spec:
   forProvider:
-    automationAccountName: examplegfemn
+    automationAccountNameRef:
+      name: examplegfemn
     resourceGroupNameRef:
       name: examplegfemn
-    runbookName: examplegfemn
-    scheduleName: examplegfemn
+    runbookNameRef:
+      name: examplegfemn
+    scheduleNameRef:
+      name: examplegfemn

@@ -29,11 +29,12 @@ spec:
   forProvider:
     automationAccountNameRef:
       name: examplegjgnh
-    content: examplegjgnh
     location: westeurope
     logProgress: false
     logVerbose: false
     name: examplegjgnh
+    publishContentLink:
+      uri: https://example.com/runbook.ps1
     resourceGroupNameRef:
       name: examplegjgnh
-    runbookType: Graph
+    runbookType: PowerShell

@@ -29,14 +29,15 @@ spec:
   forProvider:
     automationAccountNameRef:
       name: examplegtjrg
-    content: examplegtjrg
     location: westeurope
     logProgress: false
     logVerbose: false
     name: examplegtjrg
+    publishContentLink:
+      uri: https://example.com/runbook.ps1
     resourceGroupNameRef:
       name: examplegtjrg
-    runbookType: Graph
+    runbookType: PowerShell
 ---
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Watcher

@@ -29,14 +29,15 @@ spec:
   forProvider:
     automationAccountNameRef:
       name: examplemqppk
-    content: examplemqppk
     location: westeurope
     logProgress: false
     logVerbose: false
     name: examplemqppk
+    publishContentLink:
+      uri: https://example.com/runbook.ps1
     resourceGroupNameRef:
       name: examplemqppk
-    runbookType: Graph
+    runbookType: PowerShell
 ---
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Webhook

@@ -16,9 +16,9 @@ metadata:
 spec:
   forProvider:
     countryCode: DE
-    dataResidencyLocation: Asia Pacific
+    dataResidencyLocation: Europe
     displayName: examplerdpsg
-    domainName: www.example.com.
+    domainName: example.onmicrosoft.com
     resourceGroupNameRef:
       name: examplerdpsg
     skuName: PremiumP1

@@ -9,5 +9,5 @@ spec:
     identity:
       type: SystemAssigned
     location: westeurope
-    targetSubscriptionId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Example/things/example
+    targetSubscriptionId: /subscriptions/00000000-0000-0000-0000-000000000000
     versionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Blueprint/blueprints/example/versions/1

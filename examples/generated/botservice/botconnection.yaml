@@ -47,4 +47,4 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplemcxfw
-    serviceProviderName: examplemcxfw
+    serviceProviderName: GitHub

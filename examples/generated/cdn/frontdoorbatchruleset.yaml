@@ -29,6 +29,8 @@ spec:
     cdnFrontdoorProfileIdRef:
       name: examplezhvyy
     rule:
-    - actions: {}
+    - actions:
+        urlRedirect:
+          redirectType: Found
       name: examplezhvyy
       order: 1

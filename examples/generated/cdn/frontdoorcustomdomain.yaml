@@ -28,5 +28,5 @@ spec:
   forProvider:
     cdnFrontdoorProfileIdRef:
       name: examplexplsk
-    hostName: 10.0.0.4
+    hostName: www.example.com
     tls: {}

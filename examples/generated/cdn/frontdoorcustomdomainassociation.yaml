@@ -28,7 +28,7 @@ spec:
   forProvider:
     cdnFrontdoorProfileIdRef:
       name: examplegznto
-    hostName: 10.0.0.4
+    hostName: www.example.com
     tls: {}
 ---
 apiVersion: cdn.azure.m.upbound.io/v1beta1
@@ -59,6 +59,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    cdnFrontdoorCustomDomainIdsRefs:
+    - name: examplegznto
     cdnFrontdoorEndpointIdRef:
       name: examplegznto
     cdnFrontdoorOriginGroupIdRef:

@@ -28,7 +28,7 @@ spec:
   forProvider:
     cdnFrontdoorProfileIdRef:
       name: examplekvgxn
-    hostName: 10.0.0.4
+    hostName: www.example.com
     tls: {}
 ---
 apiVersion: cdn.azure.m.upbound.io/v1beta1

@@ -35,7 +35,7 @@ spec:
     location: westeurope
     targetResourceIdRef:
       name: examplehrjbd
-    targetType: examplehrjbd
+    targetType: Microsoft-AzureKubernetesServiceChaosMesh
 ---
 apiVersion: chaos.azure.m.upbound.io/v1beta1
 kind: Capability
@@ -44,6 +44,6 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    capabilityType: examplehrjbd
+    capabilityType: PodChaos-2.2
     chaosStudioTargetIdRef:
       name: examplehrjbd

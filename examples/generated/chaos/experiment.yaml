@@ -35,7 +35,7 @@ spec:
     location: westeurope
     targetResourceIdRef:
       name: examplequvtz
-    targetType: examplequvtz
+    targetType: Microsoft-AzureKubernetesServiceChaosMesh
 ---
 apiVersion: chaos.azure.m.upbound.io/v1beta1
 kind: Experiment
@@ -54,6 +54,7 @@ spec:
     steps:
     - branch:
       - actions:
-        - actionType: continuous
+        - actionType: delay
+          duration: PT5M
         name: examplequvtz
       name: examplequvtz

@@ -35,4 +35,4 @@ spec:
     location: westeurope
     targetResourceIdRef:
       name: examplespudz
-    targetType: examplespudz
+    targetType: Microsoft-AzureKubernetesServiceChaosMesh

@@ -39,6 +39,7 @@ spec:
     apiKeySecretRef:
       key: accountconnectionapikey-api-key
       name: exampletjfrs
-    category: AIServices
+    category: ApiKey
     cognitiveAccountIdRef:
       name: exampletjfrs
+    target: https://example.com

@@ -8,16 +8,46 @@ spec:
   forProvider:
     location: westeurope
 ---
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Account
+apiVersion: compute.azure.m.upbound.io/v1beta1
+kind: SharedImageGallery
 metadata:
   name: exampleygrod
   namespace: default
 spec:
   forProvider:
-    accountReplicationType: LRS
-    accountTier: Standard
     location: westeurope
+    resourceGroupNameRef:
+      name: exampleygrod
+---
+apiVersion: compute.azure.m.upbound.io/v1beta1
+kind: SharedImage
+metadata:
+  name: exampleygrod
+  namespace: default
+spec:
+  forProvider:
+    galleryNameRef:
+      name: exampleygrod
+    identifier:
+      offer: exampleygrod
+      publisher: exampleygrod
+      sku: exampleygrod
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: exampleygrod
+---
+apiVersion: compute.azure.m.upbound.io/v1beta1
+kind: Image
+metadata:
+  name: exampleygrod
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    osDisk:
+      blobUri: https://example.blob.core.windows.net/disks/example.vhd
+      storageType: PremiumV2_LRS
     resourceGroupNameRef:
       name: exampleygrod
 ---
@@ -30,14 +60,15 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    blobUri: https://example.com
-    galleryName: exampleygrod
-    imageName: exampleygrod
+    galleryNameRef:
+      name: exampleygrod
+    imageNameRef:
+      name: exampleygrod
     location: westeurope
+    managedImageIdRef:
+      name: exampleygrod
     resourceGroupNameRef:
       name: exampleygrod
-    storageAccountIdRef:
-      name: exampleygrod
     targetRegion:
-    - name: exampleygrod
+    - name: westeurope
       regionalReplicaCount: 1

@@ -2,6 +2,8 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.Compute/disks
   name: examplegdejj
   namespace: default
 spec:
@@ -86,6 +88,75 @@ spec:
     - name: examplegdejj
       regionalReplicaCount: 1
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplegdejj
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegdejj
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: examplegdejj
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: examplegdejj
+    virtualNetworkNameRef:
+      name: examplegdejj
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: NetworkInterface
+metadata:
+  name: examplegdejj
+  namespace: default
+spec:
+  forProvider:
+    ipConfiguration:
+    - name: examplegdejj
+      privateIpAddressAllocation: Static
+      subnetIdRef:
+        name: examplegdejj
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegdejj
+---
+apiVersion: compute.azure.m.upbound.io/v1beta1
+kind: LinuxVirtualMachine
+metadata:
+  name: examplegdejj
+  namespace: default
+spec:
+  forProvider:
+    adminSshKey:
+    - publicKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKnWPS1PIlTh1SO8kkKSffNfeT+RbtJN1KJOadnMBP29
+      username: examplegdejj
+    adminUsername: examplegdejj
+    location: westeurope
+    networkInterfaceIdsRefs:
+    - name: examplegdejj
+    osDisk:
+      caching: None
+      storageAccountType: Premium_LRS
+    resourceGroupNameRef:
+      name: examplegdejj
+    size: examplegdejj
+    sourceImageReference:
+      offer: examplegdejj
+      publisher: examplegdejj
+      sku: examplegdejj
+      version: examplegdejj
+---
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachineGalleryApplicationAssignment
 metadata:
@@ -95,4 +166,5 @@ spec:
   forProvider:
     galleryApplicationVersionIdRef:
       name: examplegdejj
-    virtualMachineId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Compute/virtualMachines/example
+    virtualMachineIdRef:
+      name: examplegdejj

@@ -48,5 +48,9 @@ spec:
       name: exampleklmdb
     databaseNameRef:
       name: exampleklmdb
+    index:
+    - keys:
+      - _id
+      unique: true
     resourceGroupNameRef:
       name: exampleklmdb

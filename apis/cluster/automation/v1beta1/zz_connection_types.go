@@ -50,8 +50,10 @@ type ConnectionParameters struct {
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	Type *string `json:"type,omitzero"`
+	// Required. A reference takes the name of a ConnectionType in provider-azure-automation. Can't change once the resource exists.
+	Type         *string              `json:"type,omitzero"`
+	TypeRef      *reference.Reference `json:"typeRef,omitzero"`
+	TypeSelector *reference.Selector  `json:"typeSelector,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
 	Values map[string]string `json:"values,omitzero"`
 	// Reads values from a Secret. Set only one of the two.
@@ -59,9 +61,11 @@ type ConnectionParameters struct {
 }
 
 type ConnectionInitParameters struct {
-	Description *string           `json:"description,omitzero"`
-	Type        *string           `json:"type,omitzero"`
-	Values      map[string]string `json:"values,omitzero"`
+	Description  *string              `json:"description,omitzero"`
+	Type         *string              `json:"type,omitzero"`
+	TypeRef      *reference.Reference `json:"typeRef,omitzero"`
+	TypeSelector *reference.Selector  `json:"typeSelector,omitzero"`
+	Values       map[string]string    `json:"values,omitzero"`
 	// Reads values from a Secret. Set only one of the two.
 	ValuesSecretRef *xpv2.SecretReference `json:"valuesSecretRef,omitzero"`
 }

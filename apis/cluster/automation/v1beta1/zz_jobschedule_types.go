@@ -40,8 +40,10 @@ type (
 )
 
 type JobScheduleParameters struct {
-	// Required. Can't change once the resource exists.
-	AutomationAccountName *string `json:"automationAccountName,omitzero"`
+	// Required. A reference takes the external name of a Account in provider-azure-automation. Can't change once the resource exists.
+	AutomationAccountName         *string              `json:"automationAccountName,omitzero"`
+	AutomationAccountNameRef      *reference.Reference `json:"automationAccountNameRef,omitzero"`
+	AutomationAccountNameSelector *reference.Selector  `json:"automationAccountNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	JobScheduleID *string `json:"jobScheduleId,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -52,10 +54,14 @@ type JobScheduleParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	RunOn *string `json:"runOn,omitzero"`
-	// Required. Can't change once the resource exists.
-	RunbookName *string `json:"runbookName,omitzero"`
-	// Required. Can't change once the resource exists.
-	ScheduleName *string `json:"scheduleName,omitzero"`
+	// Required. A reference takes the name of a RunBook in provider-azure-automation. Can't change once the resource exists.
+	RunbookName         *string              `json:"runbookName,omitzero"`
+	RunbookNameRef      *reference.Reference `json:"runbookNameRef,omitzero"`
+	RunbookNameSelector *reference.Selector  `json:"runbookNameSelector,omitzero"`
+	// Required. A reference takes the external name of a Schedule in provider-azure-automation. Can't change once the resource exists.
+	ScheduleName         *string              `json:"scheduleName,omitzero"`
+	ScheduleNameRef      *reference.Reference `json:"scheduleNameRef,omitzero"`
+	ScheduleNameSelector *reference.Selector  `json:"scheduleNameSelector,omitzero"`
 }
 
 func (o *JobSchedule) DeepCopy() *JobSchedule                { return managed.DeepCopy(o) }

@@ -49,10 +49,14 @@ type SharedImageVersionParameters struct {
 	EndOfLifeDate *string `json:"endOfLifeDate,omitzero"`
 	// Optional. A new resource defaults to false.
 	ExcludeFromLatest *bool `json:"excludeFromLatest,omitzero"`
-	// Required. Can't change once the resource exists.
-	GalleryName *string `json:"galleryName,omitzero"`
-	// Required. Can't change once the resource exists.
-	ImageName *string `json:"imageName,omitzero"`
+	// Required. A reference takes the external name of a SharedImageGallery in provider-azure-compute. Can't change once the resource exists.
+	GalleryName         *string              `json:"galleryName,omitzero"`
+	GalleryNameRef      *reference.Reference `json:"galleryNameRef,omitzero"`
+	GalleryNameSelector *reference.Selector  `json:"galleryNameSelector,omitzero"`
+	// Required. A reference takes the external name of a SharedImage in provider-azure-compute. Can't change once the resource exists.
+	ImageName         *string              `json:"imageName,omitzero"`
+	ImageNameRef      *reference.Reference `json:"imageNameRef,omitzero"`
+	ImageNameSelector *reference.Selector  `json:"imageNameSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Location *string `json:"location,omitzero"`
 	// Optional. Set exactly one of blobUri, osDiskSnapshotId, managedImageId. A reference takes the ID of a Image in provider-azure-compute. Can't change once the resource exists.

@@ -50,8 +50,10 @@ type VirtualMachineGalleryApplicationAssignmentParameters struct {
 	Order *float64 `json:"order,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Tag *string `json:"tag,omitzero"`
-	// Required. Can't change once the resource exists.
-	VirtualMachineID *string `json:"virtualMachineId,omitzero"`
+	// Required. A reference takes the ID of a LinuxVirtualMachine in provider-azure-compute. Can't change once the resource exists.
+	VirtualMachineID         *string              `json:"virtualMachineId,omitzero"`
+	VirtualMachineIDRef      *reference.Reference `json:"virtualMachineIdRef,omitzero"`
+	VirtualMachineIDSelector *reference.Selector  `json:"virtualMachineIdSelector,omitzero"`
 }
 
 func (o *VirtualMachineGalleryApplicationAssignment) DeepCopy() *VirtualMachineGalleryApplicationAssignment {

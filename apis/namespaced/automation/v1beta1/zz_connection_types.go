@@ -48,8 +48,10 @@ type ConnectionParameters struct {
 	ResourceGroupName         *string                        `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.NamespacedReference `json:"resourceGroupNameRef,omitzero"`
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	Type *string `json:"type,omitzero"`
+	// Required. A reference takes the name of a ConnectionType in provider-azure-automation. Can't change once the resource exists.
+	Type         *string                        `json:"type,omitzero"`
+	TypeRef      *reference.NamespacedReference `json:"typeRef,omitzero"`
+	TypeSelector *reference.NamespacedSelector  `json:"typeSelector,omitzero"`
 	// Required. Sensitive: the status and all messages leave it out.
 	Values map[string]string `json:"values,omitzero"`
 	// Reads values from a Secret. Set only one of the two.
@@ -57,9 +59,11 @@ type ConnectionParameters struct {
 }
 
 type ConnectionInitParameters struct {
-	Description *string           `json:"description,omitzero"`
-	Type        *string           `json:"type,omitzero"`
-	Values      map[string]string `json:"values,omitzero"`
+	Description  *string                        `json:"description,omitzero"`
+	Type         *string                        `json:"type,omitzero"`
+	TypeRef      *reference.NamespacedReference `json:"typeRef,omitzero"`
+	TypeSelector *reference.NamespacedSelector  `json:"typeSelector,omitzero"`
+	Values       map[string]string              `json:"values,omitzero"`
 	// Reads values from a Secret. Set only one of the two.
 	ValuesSecretRef *xpv2.LocalSecretReference `json:"valuesSecretRef,omitzero"`
 }

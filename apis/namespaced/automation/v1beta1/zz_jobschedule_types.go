@@ -38,8 +38,10 @@ type (
 )
 
 type JobScheduleParameters struct {
-	// Required. Can't change once the resource exists.
-	AutomationAccountName *string `json:"automationAccountName,omitzero"`
+	// Required. A reference takes the external name of a Account in provider-azure-automation. Can't change once the resource exists.
+	AutomationAccountName         *string                        `json:"automationAccountName,omitzero"`
+	AutomationAccountNameRef      *reference.NamespacedReference `json:"automationAccountNameRef,omitzero"`
+	AutomationAccountNameSelector *reference.NamespacedSelector  `json:"automationAccountNameSelector,omitzero"`
 	// Optional. If unset, Azure chooses. Can't change once the resource exists.
 	JobScheduleID *string `json:"jobScheduleId,omitzero"`
 	// Optional. Can't change once the resource exists.
@@ -50,10 +52,14 @@ type JobScheduleParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Optional. Can't change once the resource exists.
 	RunOn *string `json:"runOn,omitzero"`
-	// Required. Can't change once the resource exists.
-	RunbookName *string `json:"runbookName,omitzero"`
-	// Required. Can't change once the resource exists.
-	ScheduleName *string `json:"scheduleName,omitzero"`
+	// Required. A reference takes the name of a RunBook in provider-azure-automation. Can't change once the resource exists.
+	RunbookName         *string                        `json:"runbookName,omitzero"`
+	RunbookNameRef      *reference.NamespacedReference `json:"runbookNameRef,omitzero"`
+	RunbookNameSelector *reference.NamespacedSelector  `json:"runbookNameSelector,omitzero"`
+	// Required. A reference takes the external name of a Schedule in provider-azure-automation. Can't change once the resource exists.
+	ScheduleName         *string                        `json:"scheduleName,omitzero"`
+	ScheduleNameRef      *reference.NamespacedReference `json:"scheduleNameRef,omitzero"`
+	ScheduleNameSelector *reference.NamespacedSelector  `json:"scheduleNameSelector,omitzero"`
 }
 
 type JobScheduleObservation struct {

@@ -48,8 +48,10 @@ type VirtualMachineGalleryApplicationAssignmentParameters struct {
 	Order *float64 `json:"order,omitzero"`
 	// Optional. Can't change once the resource exists.
 	Tag *string `json:"tag,omitzero"`
-	// Required. Can't change once the resource exists.
-	VirtualMachineID *string `json:"virtualMachineId,omitzero"`
+	// Required. A reference takes the ID of a LinuxVirtualMachine in provider-azure-compute. Can't change once the resource exists.
+	VirtualMachineID         *string                        `json:"virtualMachineId,omitzero"`
+	VirtualMachineIDRef      *reference.NamespacedReference `json:"virtualMachineIdRef,omitzero"`
+	VirtualMachineIDSelector *reference.NamespacedSelector  `json:"virtualMachineIdSelector,omitzero"`
 }
 
 type VirtualMachineGalleryApplicationAssignmentObservation struct {

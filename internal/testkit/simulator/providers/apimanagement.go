@@ -16,6 +16,9 @@ var apiManagementSettings = map[string]string{
 	"tenant/access":             `{"id": "access", "principalId": "integration", "enabled": false}`,
 }
 
+var apiManagementNotifications = strings.Fields(`AccountClosedPublisher BCC NewApplicationNotificationMessage NewIssuePublisherNotificationMessage
+	PurchasePublisherNotificationMessage QuotaLimitApproachingPublisherNotificationMessage RequestPublisherNotificationMessage`)
+
 func apiManagement() arm.Provider {
 	const validationKey = "properties.validationKey"
 	return arm.Provider{Types: []arm.Type{{
@@ -32,7 +35,12 @@ func apiManagement() arm.Provider {
 					w.Store.Save(id, arm.JSON(`{"properties": `+properties+`}`))
 				}
 			}
+			for _, name := range apiManagementNotifications {
+				w.Store.Save(w.ID.Child("notifications/"+name), arm.Object{})
+			}
 		},
+	}, {
+		Name: apiManagementType + "/notifications", Implicit: true, Stateless: true,
 	}, {
 		Name: apiManagementType + "/portalsettings", Implicit: true, Stateless: true, Secret: []string{validationKey},
 		Actions: map[string]arm.Action{"POST listSecrets": func(_ *arm.Request, r *arm.Resource) *arm.Reply {
@@ -45,6 +53,12 @@ func apiManagement() arm.Provider {
 			secrets.Fill(keyPair(r))
 			return arm.OK(secrets)
 		}},
+	}, {
+		Name: apiManagementType + "/notifications/recipientEmails", Stateless: true,
+		Prepare: func(w *arm.Write) *arm.Error {
+			w.Body.Set("properties.email", w.ID.Name)
+			return nil
+		},
 	}, {
 		Name: apiManagementType + "/subscriptions", Stateless: true, Secret: []string{"properties.primaryKey", "properties.secondaryKey"},
 		Actions: map[string]arm.Action{"POST listSecrets": func(_ *arm.Request, r *arm.Resource) *arm.Reply { return arm.OK(keyPair(r)) }},

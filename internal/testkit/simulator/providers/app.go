@@ -13,7 +13,8 @@ const (
 	environmentType  = "Microsoft.App/managedEnvironments"
 	containerAppType = "Microsoft.App/containerApps"
 
-	appSecretsPath = "properties.configuration.secrets"
+	appSecretsPath  = "properties.configuration.secrets"
+	daprSecretsPath = "properties.secrets"
 )
 
 func containerApps() arm.Provider {
@@ -48,18 +49,35 @@ func containerApps() arm.Provider {
 		Prepare: prepareContainerApp,
 		Render: func(_ *arm.Store, r *arm.Resource, body arm.Object) {
 			body["id"] = strings.Replace(r.ID.String(), "/containerApps/", "/containerapps/", 1)
-			var named []arm.Object
-			for _, secret := range r.Hidden.Objects(appSecretsPath) {
-				named = append(named, pick(secret, "name", "identity", "keyVaultUrl"))
-			}
-			if named != nil {
-				body.Set(appSecretsPath, named)
-			}
+			nameSecrets(r, body, appSecretsPath)
 		},
-		Actions: map[string]arm.Action{"POST listSecrets": func(_ *arm.Request, r *arm.Resource) *arm.Reply {
-			return arm.OK(arm.Object{"value": r.Hidden.Objects(appSecretsPath)})
-		}},
+		Actions: listSecretsAt(appSecretsPath),
+	}, {
+		Name: "Microsoft.App/jobs", Create: async, Update: async, Patch: accepted, Delete: arm.Answer{Poll: arm.Location},
+		Secret: []string{appSecretsPath}, Actions: listSecretsAt(appSecretsPath),
+		Render: func(_ *arm.Store, r *arm.Resource, body arm.Object) { nameSecrets(r, body, appSecretsPath) },
+	}, {
+		Name: environmentType + "/daprComponents", Stateless: true, Create: ok,
+		Secret: []string{daprSecretsPath}, Actions: listSecretsAt(daprSecretsPath),
+		Render: func(_ *arm.Store, r *arm.Resource, body arm.Object) { nameSecrets(r, body, daprSecretsPath) },
 	}}}
+}
+
+// nameSecrets shows the hidden secrets at path without their values.
+func nameSecrets(r *arm.Resource, body arm.Object, path string) {
+	var named []arm.Object
+	for _, secret := range r.Hidden.Objects(path) {
+		named = append(named, pick(secret, "name", "identity", "keyVaultUrl"))
+	}
+	if named != nil {
+		body.Set(path, named)
+	}
+}
+
+func listSecretsAt(path string) map[string]arm.Action {
+	return map[string]arm.Action{"POST listSecrets": func(_ *arm.Request, r *arm.Resource) *arm.Reply {
+		return arm.OK(arm.Object{"value": r.Hidden.Objects(path)})
+	}}
 }
 
 func prepareContainerApp(w *arm.Write) *arm.Error {

@@ -27,6 +27,12 @@ func compute() arm.Provider {
 	return arm.Provider{Types: []arm.Type{
 		virtualMachine(), disk(), scaleSet(),
 		{Name: machineType + "/extensions", Create: async, Update: async, Delete: asyncDelete, Secret: []string{"properties.protectedSettings"}},
+		{Name: "Microsoft.Compute/diskEncryptionSets", Create: accepted, Update: accepted, Delete: asyncDelete},
+		{Name: "Microsoft.Compute/restorePointCollections", Delete: asyncDelete, Prepare: func(w *arm.Write) *arm.Error {
+			w.Body.Set("properties.source.location", w.Body["location"])
+			return nil
+		}},
+		{Name: "Microsoft.Compute/restorePointCollections/restorePoints", Create: async, Delete: asyncDelete},
 	}}
 }
 

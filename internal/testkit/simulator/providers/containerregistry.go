@@ -7,8 +7,9 @@ import (
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
 
+const registryType = "Microsoft.ContainerRegistry/registries"
+
 func containerRegistry() arm.Provider {
-	const registryType = "Microsoft.ContainerRegistry/registries"
 	return arm.Provider{
 		Types: []arm.Type{{
 			Name: registryType, Create: async,
@@ -25,10 +26,15 @@ func containerRegistry() arm.Provider {
 				w.Keep("properties.loginServer", strings.ToLower(w.ID.Name)+".registry.simulator.test")
 				return nil
 			},
-			Actions: map[string]arm.Action{"POST listCredentials": listRegistryCredentials},
+			Actions: map[string]arm.Action{"POST listCredentials": listRegistryCredentials, "POST generateCredentials": generateTokenPasswords},
 		}, {
 			Name: registryType + "/replications", Create: async, Update: async, Delete: asyncDelete,
-		}},
+		}, {
+			Name: registryType + "/webhooks", Secret: []string{"properties.serviceUri", "properties.customHeaders"},
+			Actions: map[string]arm.Action{"POST getCallbackConfig": func(_ *arm.Request, r *arm.Resource) *arm.Reply {
+				return arm.OK(r.Hidden.Object("properties"))
+			}},
+		}, registryToken()},
 		Routes: map[string]arm.Handler{"POST Microsoft.ContainerRegistry/checkNameAvailability": func(q *arm.Request) *arm.Reply {
 			if len(q.Store.Named(registryType, q.Input.Text("name"))) > 0 {
 				return arm.OK(arm.Object{"nameAvailable": false, "reason": "AlreadyExists", "message": "The registry " + q.Input.Text("name") + " is already in use."})

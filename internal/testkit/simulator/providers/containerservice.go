@@ -103,7 +103,8 @@ func prepareCluster(w *arm.Write) *arm.Error {
 	completeClusterIdentities(w)
 
 	profiles := properties.Objects("agentPoolProfiles")
-	if w.Old == nil && !slices.ContainsFunc(profiles, isSystemPool) {
+	// AKS hosts the system pool of an automatic cluster itself.
+	if w.Old == nil && w.Body.Text("sku.name") != "Automatic" && !slices.ContainsFunc(profiles, isSystemPool) {
 		return aksError(http.StatusBadRequest, "MustDefineAtLeastOneSystemPool", "Must define at least one system pool.")
 	}
 	for _, profile := range profiles {

@@ -36,8 +36,17 @@ func cosmosDB() arm.Provider {
 			"POST listConnectionStrings":  listCosmosConnections,
 			"POST failoverPriorityChange": failOverCosmos,
 		},
-	}}
-	for name, prepare := range map[string]func(*arm.Write) *arm.Error{"/sqlDatabases": nil, "/sqlDatabases/containers": prepareCosmosContainer} {
+	}, mongoCluster()}
+	for _, name := range strings.Fields(`/sqlDatabases/containers/storedProcedures /sqlDatabases/containers/triggers /sqlDatabases/containers/userDefinedFunctions
+		/sqlRoleDefinitions /sqlRoleAssignments /mongodbRoleDefinitions /mongodbUserDefinitions`) {
+		types = append(types, arm.Type{
+			Name: cosmosType + name, Stateless: true, Create: accepted, Update: accepted, Delete: asyncDelete, Secret: []string{"properties.options", "properties.password"},
+		})
+	}
+	for name, prepare := range map[string]func(*arm.Write) *arm.Error{
+		"/sqlDatabases": nil, "/sqlDatabases/containers": prepareCosmosContainer, "/mongodbDatabases": nil, "/mongodbDatabases/collections": nil,
+		"/cassandraKeyspaces": nil, "/cassandraKeyspaces/tables": nil, "/gremlinDatabases": nil, "/gremlinDatabases/graphs": nil, "/tables": nil,
+	} {
 		types = append(types, arm.Type{
 			Name: cosmosType + name, Stateless: true, Create: accepted, Update: accepted, Delete: asyncDelete,
 			Secret: []string{"properties.options"}, Prepare: prepare, Stored: provisionThroughput,
