@@ -67,7 +67,7 @@ GO_TEST_PROVIDERS := TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
 .PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance compat soak bench \
 	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected batches \
-	install explain package checksums publish push sign check-tag tag announce clean
+	facts install explain package checksums publish push sign check-tag tag announce clean
 
 help: ## List the targets.
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -132,6 +132,9 @@ test-crossplane: build-tested explain ## Install, upgrade and take over the pack
 
 conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm.
 	ARM_RECORDINGS='$(abspath $(SHARED)/arm)' $(GO_TEST_LIVE) ./test/conformance/...
+
+facts: ## Derive what Azure fills in, respells and withholds from SHARED/arm/estates, for the simulator.
+	$(GO_RUN) ./cmd/facts '$(SHARED)/arm/estates' internal/testkit/simulator/facts/facts.json
 
 compat: build-tested ## Compare the API with the reference's in SHARED/reference.
 	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_PROVIDERS) ./test/compat/...

@@ -47,11 +47,17 @@ func (e exchange) pollingURLs() (urls []string) {
 
 var pollingHeaders = []string{"Azure-AsyncOperation", "Location"}
 
-func TestRecordings(t *testing.T) {
+func recordingsDir(t *testing.T) string {
+	t.Helper()
 	dir := os.Getenv("ARM_RECORDINGS")
 	if dir == "" {
 		t.Skip("ARM_RECORDINGS names no folder of recordings")
 	}
+	return dir
+}
+
+func TestRecordings(t *testing.T) {
+	dir := recordingsDir(t)
 	files, err := filepath.Glob(filepath.Join(dir, "*.json"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found no recordings in %s (error: %v)", dir, err)

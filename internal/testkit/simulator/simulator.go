@@ -21,6 +21,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/facts"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/providers"
 )
 
@@ -60,7 +61,7 @@ type Options struct {
 
 // A Simulator is a running Azure. Its methods are safe for concurrent use.
 type Simulator struct {
-	manager   *arm.Manager
+	manager   *facts.Manager
 	directory *entra.Directory
 	authority *authority
 	log       callLog
@@ -87,7 +88,7 @@ func Start(o Options) (*Simulator, error) {
 		return nil, errors.New("cannot start the simulator: the page size, time scale and number of calls must not be negative")
 	}
 	s := &Simulator{
-		manager: arm.NewManager(arm.Options{
+		manager: facts.NewManager(facts.Committed(), arm.Options{
 			PageSize: o.PageSize, Polls: o.Polls, OperationTime: o.OperationTime, RetryAfter: o.RetryAfter, Unregistered: o.Unregistered,
 		}, providers.All()...),
 		directory: entra.NewDirectory(defaultCredentials.TenantID, o.Strict, o.TokenLifetime),
