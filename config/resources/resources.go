@@ -13,17 +13,24 @@ import (
 
 // Resources returns the member's declarations.
 func Resources() []Declaration {
-	deployment := All(Sensitive("parameters_content"), Hooked("keep-given-parameters"), SameWhen("template_content", sameTemplate))
+	deployment := func(schema string) Option {
+		return All(
+			Sensitive("parameters_content"), Hooked("keep-given-parameters"), SameWhen("template_content", sameTemplate),
+			Example("template_content", `{"$schema":"https://schema.management.azure.com/schemas/`+schema+`.json#","contentVersion":"1.0.0.0","resources":[]}`),
+		)
+	}
 	// Azure removes a script at the end of its retention interval, which is 26 hours at most.
 	script := All(TwoVersions(), FullID(), Sensitive("primary_script_uri", "supporting_script_uris"), RunsOnce(Always))
 	return []Declaration{
-		Resource("azurerm_management_group_template_deployment", deployment),
+		Resource("azurerm_management_group_template_deployment", deployment("2019-08-01/managementGroupDeploymentTemplate")),
 		Resource("azurerm_resource_deployment_script_azure_cli", Plural("resourcedeploymentscriptazureclicli"), script, OfSort("kind", "AzureCLI")),
 		Resource("azurerm_resource_deployment_script_azure_power_shell", script, OfSort("kind", "AzurePowerShell")),
 		// Azure prunes the history of deployments. A complete one would then delete all that the group has gained since.
-		Resource("azurerm_resource_group_template_deployment", deployment, RunsOnce(WhenOneOf("deployment_mode", "Complete"))),
-		Resource("azurerm_subscription_template_deployment", deployment),
-		Resource("azurerm_tenant_template_deployment", deployment),
+		Resource("azurerm_resource_group_template_deployment",
+			deployment("2019-04-01/deploymentTemplate"), RunsOnce(WhenOneOf("deployment_mode", "Complete")), Example("deployment_mode", "Incremental"),
+		),
+		Resource("azurerm_subscription_template_deployment", deployment("2018-05-01/subscriptionDeploymentTemplate")),
+		Resource("azurerm_tenant_template_deployment", deployment("2019-08-01/tenantDeploymentTemplate")),
 	}
 }
 

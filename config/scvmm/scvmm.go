@@ -19,7 +19,9 @@ func Resources() []Declaration {
 		Resource("azurerm_system_center_virtual_machine_manager_virtual_machine_instance",
 			RealState(power), Stops("id", viewed, "hardware", "network_interface", "storage_disk"),
 		),
-		Resource("azurerm_system_center_virtual_machine_manager_virtual_machine_instance_guest_agent"),
+		Resource("azurerm_system_center_virtual_machine_manager_virtual_machine_instance_guest_agent",
+			Example("scoped_resource_id", From("azurerm_system_center_virtual_machine_manager_virtual_machine_instance", "scoped_resource_id")),
+		),
 		Resource("azurerm_system_center_virtual_machine_manager_virtual_machine_template"),
 		Resource("azurerm_system_center_virtual_machine_manager_virtual_network"),
 	}

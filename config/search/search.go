@@ -7,6 +7,6 @@ import . "github.com/providerazure/provider-azure/internal/model/declare"
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_search_service", TwoVersions(), BlankInStatus("query_keys.key")),
-		Resource("azurerm_search_shared_private_link_service"),
+		Resource("azurerm_search_shared_private_link_service", Example("subresource_name", "blob")),
 	}
 }

@@ -10,7 +10,10 @@ func Resources() []Declaration {
 		Resource("azurerm_storage_mover_agent"),
 		Resource("azurerm_storage_mover_job_definition"),
 		Resource("azurerm_storage_mover_project"),
-		Resource("azurerm_storage_mover_source_endpoint", OfSort("properties.endpointType", "NfsMount")),
-		Resource("azurerm_storage_mover_target_endpoint", OfSort("properties.endpointType", "AzureStorageBlobContainer")),
+		Resource("azurerm_storage_mover_source_endpoint", OfSort("properties.endpointType", "NfsMount"), Example("name", "source")),
+		Resource("azurerm_storage_mover_target_endpoint",
+			OfSort("properties.endpointType", "AzureStorageBlobContainer"),
+			Example("name", "target"),
+		),
 	}
 }

@@ -14,12 +14,19 @@ func Resources() []Declaration {
 		Resource("azurerm_stream_analytics_function_javascript_uda",
 			Plural("functionjavascriptudas"), TwoVersions(), InInit("stream_analytics_job_id"), javaScript, notA("Scalar"),
 		),
-		Resource("azurerm_stream_analytics_function_javascript_udf", javaScript, notA("Aggregate")),
-		Resource("azurerm_stream_analytics_job", TwoVersions()),
-		Resource("azurerm_stream_analytics_job_schedule", Preexisting(), jobState),
+		Resource("azurerm_stream_analytics_function_javascript_udf",
+			javaScript, notA("Aggregate"),
+			Ref("stream_analytics_job_name", "azurerm_stream_analytics_job", Reads(ReadName)),
+		),
+		Resource("azurerm_stream_analytics_job",
+			TwoVersions(),
+			Example("streaming_units", 3), Example("transformation_query", "SELECT * INTO [output] FROM [input]"),
+		),
+		Resource("azurerm_stream_analytics_job_schedule", Preexisting(), jobState, Example("start_mode", "JobStartTime")),
 		Resource("azurerm_stream_analytics_job_storage_account",
 			InlineIn("azurerm_stream_analytics_job", "job_storage_account"),
 			ExistsWith("properties.jobStorageAccount.accountName"), Hooked("refuse-to-replace-job"),
+			Example("authentication_mode", "Msi"), ExampleOf("azurerm_stream_analytics_job", "identity", Any),
 		),
 		Resource("azurerm_stream_analytics_managed_private_endpoint"),
 		Resource("azurerm_stream_analytics_output_blob",
@@ -30,6 +37,7 @@ func Resources() []Declaration {
 		Resource("azurerm_stream_analytics_output_eventhub",
 			Kind("OutputEventHub"), TwoVersions(), Ref("servicebus_namespace", "azurerm_eventhub_namespace", Reads(ReadName)),
 			source("Microsoft.ServiceBus/EventHub"),
+			afterJob,
 		),
 		Resource("azurerm_stream_analytics_output_function",
 			OutsideRef("function_app", "web", "FunctionApp", Reads("name")), InInit("stream_analytics_job_name"), source("Microsoft.AzureFunction"),
@@ -54,7 +62,10 @@ func Resources() []Declaration {
 			Ref("stream_analytics_job_name", "azurerm_stream_analytics_job", Reads(ReadName)),
 			Ref("user", "azurerm_synapse_workspace", Reads("sql_administrator_login")), source("Microsoft.Sql/Server/DataWarehouse"),
 		),
-		Resource("azurerm_stream_analytics_output_table", Ref("table", "azurerm_storage_table", Reads("name")), source("Microsoft.Storage/Table")),
+		Resource("azurerm_stream_analytics_output_table",
+			Ref("table", "azurerm_storage_table", Reads("name")), source("Microsoft.Storage/Table"),
+			afterJob,
+		),
 		Resource("azurerm_stream_analytics_reference_input_blob",
 			TwoVersions(), FullID(), Ref("stream_analytics_job_name", "azurerm_stream_analytics_job", Reads(ReadName)),
 			source("Microsoft.Storage/Blob"), notA("Stream"),
@@ -62,6 +73,7 @@ func Resources() []Declaration {
 		Resource("azurerm_stream_analytics_reference_input_mssql",
 			Kind("ReferenceInputMSSQL"), Ref("database", "azurerm_mssql_database", Reads(ReadName)),
 			Ref("server", "azurerm_mssql_server", Reads("fully_qualified_domain_name")), source("Microsoft.Sql/Server/Database"), notA("Stream"),
+			afterJob,
 		),
 		Resource("azurerm_stream_analytics_stream_input_blob",
 			TwoVersions(), FullID(), Ref("stream_analytics_job_name", "azurerm_stream_analytics_job", Reads(ReadName)),
@@ -82,6 +94,12 @@ func Resources() []Declaration {
 }
 
 var javaScript = OfSort("properties.properties.binding.type", "Microsoft.StreamAnalytics/JavascriptUdf")
+
+// afterJob is for the examples of kinds that must spell out their job's name, as provider-upjet-azure demands.
+var afterJob = All(
+	Example("stream_analytics_job_name", From("azurerm_stream_analytics_job", ReadName)),
+	Example("resource_group_name", From("azurerm_stream_analytics_job", "resource_group_name")),
+)
 
 func source(name string) Option { return OfSort("properties.datasource.type", name) }
 

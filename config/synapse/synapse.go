@@ -27,6 +27,7 @@ func Resources() []Declaration {
 				Path: "properties.status", Serving: []string{"Online"}, Passing: []string{"Creating", "Pausing", "Restoring", "Resuming", "Scaling"},
 				Deleting: []string{"Deleting"}, Stopped: []string{"Paused"},
 			}),
+			Example("sku_name", "DW100c"), Example("storage_account_type", "GRS"),
 		),
 		Resource("azurerm_synapse_sql_pool_extended_auditing_policy",
 			auditing(),
@@ -39,10 +40,13 @@ func Resources() []Declaration {
 		Resource("azurerm_synapse_sql_pool_vulnerability_assessment",
 			Preexisting(),
 			FullID("{sql_pool_security_alert_policy_id:sqlPools*}/vulnerabilityAssessments/default"),
+			scans("azurerm_synapse_sql_pool_security_alert_policy"),
 		),
-		Resource("azurerm_synapse_sql_pool_vulnerability_assessment_baseline"),
-		Resource("azurerm_synapse_sql_pool_workload_classifier"),
-		Resource("azurerm_synapse_sql_pool_workload_group"),
+		Resource("azurerm_synapse_sql_pool_vulnerability_assessment_baseline", Example("rule_name", "VA1017")),
+		Resource("azurerm_synapse_sql_pool_workload_classifier", Example("member_name", "dbo")),
+		Resource("azurerm_synapse_sql_pool_workload_group",
+			Example("min_resource_percent", 0), Example("max_resource_percent", 100), Example("min_resource_percent_per_request", 25),
+		),
 		Resource("azurerm_synapse_workspace",
 			TwoVersions(), Ref("customer_managed_key.key_versionless_id", "azurerm_key_vault_key", Reads("versionless_id")),
 			Ref("managed_resource_group_name", "azurerm_resource_group", Reads(ReadName)),
@@ -62,6 +66,7 @@ func Resources() []Declaration {
 		Resource("azurerm_synapse_workspace_vulnerability_assessment",
 			Preexisting(),
 			TwoVersions(), FullID("{workspace_security_alert_policy_id:workspaces*}/vulnerabilityAssessments/default"),
+			scans("azurerm_synapse_workspace_security_alert_policy"),
 		),
 	}
 }
@@ -71,4 +76,9 @@ func inWorkspace() Option { return InDataPlaneOf("workspaces", "2021-06-01") }
 // auditing is for a policy that always exists, and that azurerm reads alike whether it is on or off.
 func auditing() Option {
 	return All(Preexisting(), RealState(States{Path: "properties.state", Serving: []string{"Enabled"}, Stopped: []string{"Disabled"}}))
+}
+
+// scans gives the example of an assessment its container, and the alerts that it needs.
+func scans(alertPolicy string) Option {
+	return All(ExampleOf(alertPolicy, "policy_state", "Enabled"), Example("storage_container_path", "https://example.blob.core.windows.net/scans/"))
 }

@@ -74,7 +74,7 @@ func listResources(q *arm.Request) *arm.Reply {
 	var found []*arm.Resource
 	for _, group := range groups {
 		found = append(found, slices.DeleteFunc(q.Store.Children(group.ID, wantType), func(r *arm.Resource) bool {
-			return r.ID.Namespace() == "Microsoft.Authorization" || wantName != "" && !strings.EqualFold(r.ID.Name, wantName)
+			return r.ID.Namespace() == "Microsoft.Authorization" || r.ID.Is(deploymentType) || wantName != "" && !strings.EqualFold(r.ID.Name, wantName)
 		})...)
 	}
 	slices.SortFunc(found, func(a, b *arm.Resource) int { return strings.Compare(a.ID.Key(), b.ID.Key()) })

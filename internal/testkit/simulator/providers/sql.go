@@ -3,6 +3,7 @@ package providers
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -13,6 +14,9 @@ import (
 const (
 	sqlServerType   = "Microsoft.Sql/servers"
 	sqlDatabaseType = sqlServerType + "/databases"
+
+	sqlManagedDatabaseType = "Microsoft.Sql/managedInstances/databases"
+	sqlBaselines           = "/vulnerabilityAssessments/rules/baselines"
 )
 
 // An sqlSetting is a child that exists as long as its server or database does.
@@ -25,6 +29,7 @@ const (
 	sqlAlertsOff   = `{"state": "Disabled", "disabledAlerts": [""], "emailAddresses": [""], "emailAccountAdmins": false, "storageEndpoint": "", "retentionDays": 0}`
 	sqlAuditingOff = `{"state": "Disabled", "retentionDays": 0, "auditActionsAndGroups": [], "isAzureMonitorTargetEnabled": false, "storageEndpoint": "",
 		"isStorageSecondaryKeyInUse": false, "storageAccountSubscriptionId": "00000000-0000-0000-0000-000000000000"}`
+	sqlNoLongRetention = `{"weeklyRetention": "PT0S", "monthlyRetention": "PT0S", "yearlyRetention": "PT0S", "weekOfYear": 0}`
 )
 
 var (
@@ -41,7 +46,11 @@ var (
 		{"extendedAuditingSettings/Default", sqlAuditingOff, ok},
 		{"geoBackupPolicies/Default", `{"state": "Enabled"}`, ok},
 		{"backupShortTermRetentionPolicies/default", `{"retentionDays": 7, "diffBackupIntervalInHours": 12}`, accepted},
-		{"backupLongTermRetentionPolicies/default", `{"weeklyRetention": "PT0S", "monthlyRetention": "PT0S", "yearlyRetention": "PT0S", "weekOfYear": 0}`, accepted},
+		{"backupLongTermRetentionPolicies/default", sqlNoLongRetention, accepted},
+	}
+	sqlManagedDatabaseSettings = []sqlSetting{
+		{"backupShortTermRetentionPolicies/default", `{"retentionDays": 7}`, accepted},
+		{"backupLongTermRetentionPolicies/default", sqlNoLongRetention, accepted},
 	}
 )
 
@@ -82,23 +91,36 @@ func sql() arm.Provider {
 		Defaults: arm.JSON(`{"kind": "v12.0,user", "properties": {"status": "Online", "catalogCollation": "SQL_Latin1_General_CP1_CI_AS", "zoneRedundant": false,
 			"readScale": "Disabled", "requestedBackupStorageRedundancy": "Geo", "isLedgerOn": false, "isInfraEncryptionEnabled": false}}`),
 		Prepare: prepareSQLDatabase,
-		Stored:  func(w *arm.Write) { addSQLSettings(w, sqlDatabaseSettings) },
+		Stored:  func(w *arm.Write) { addSQLSettings(w, sqlDatabaseSettings) }, Deleted: removeWithin(sqlDatabaseType + sqlBaselines),
+	}, {
+		Name: sqlDatabaseType + sqlBaselines, Stateless: true, Create: ok,
+	}, {
+		Name: sqlServerType + "/jobAgents/jobs", Stateless: true,
+		Defaults: arm.JSON(`{"properties": {"schedule": {"type": "Once", "enabled": false, "startTime": "0001-01-01T00:00:00Z", "endTime": "9999-12-31T11:59:59Z"}}}`),
+	}, {
+		Name: sqlManagedDatabaseType, Stateless: true, Merge: true, Create: create, Update: accepted, Delete: asyncDelete,
+		Defaults: arm.JSON(`{"properties": {"status": "Online", "collation": "SQL_Latin1_General_CP1_CI_AS"}}`),
+		Stored:   func(w *arm.Write) { addSQLSettings(w, sqlManagedDatabaseSettings) },
 	}}
-	for parent, settings := range map[string][]sqlSetting{sqlServerType: sqlServerSettings, sqlDatabaseType: sqlDatabaseSettings} {
-		for _, setting := range settings {
-			collection, _, _ := strings.Cut(setting.path, "/")
-			types = append(types, arm.Type{
-				Name: parent + "/" + collection, Implicit: true, Stateless: true, Update: setting.update,
-				Secret: []string{"properties.storageAccountAccessKey"}, Defaults: arm.JSON(`{"properties": ` + setting.properties + `}`),
-			})
-		}
-	}
+	types = slices.Concat(types, sqlSettingTypes(sqlServerType, sqlServerSettings), sqlSettingTypes(sqlDatabaseType, sqlDatabaseSettings),
+		sqlSettingTypes(sqlManagedDatabaseType, sqlManagedDatabaseSettings))
 	return arm.Provider{Types: types, Routes: map[string]arm.Handler{
 		"DELETE " + sqlServerType + "/azureADOnlyAuthentications/*": func(q *arm.Request) *arm.Reply {
 			q.Put(q.ID, arm.JSON(`{"properties": {"azureADOnlyAuthentication": false}}`))
 			return arm.Respond(http.StatusOK, nil)
 		},
 	}}
+}
+
+func sqlSettingTypes(parent string, settings []sqlSetting) (types []arm.Type) {
+	for _, setting := range settings {
+		collection, _, _ := strings.Cut(setting.path, "/")
+		types = append(types, arm.Type{
+			Name: parent + "/" + collection, Implicit: true, Stateless: true, Update: setting.update,
+			Secret: []string{"properties.storageAccountAccessKey"}, Defaults: arm.JSON(`{"properties": ` + setting.properties + `}`),
+		})
+	}
+	return types
 }
 
 func addSQLSettings(w *arm.Write, settings []sqlSetting) {
