@@ -32,7 +32,7 @@ func Resources() []Declaration {
 			Example("administrator_login", Any), Example("administrator_password", Any), Example("sku_name", "B_Standard_B1ms"),
 		),
 		Resource("azurerm_mysql_flexible_server_active_directory_administrator", Unnamed("{server_id*}/administrators/ActiveDirectory")),
-		Resource("azurerm_mysql_flexible_server_configuration", Preexisting()),
+		Resource("azurerm_mysql_flexible_server_configuration", Preexisting(), Example("name", "interactive_timeout"), Example("value", "600")),
 		Resource("azurerm_mysql_flexible_server_firewall_rule"),
 	}
 }

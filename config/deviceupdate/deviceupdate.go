@@ -7,6 +7,6 @@ import . "github.com/providerazure/provider-azure/internal/model/declare"
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_iothub_device_update_account", TwoVersions()),
-		Resource("azurerm_iothub_device_update_instance", TwoVersions()),
+		Resource("azurerm_iothub_device_update_instance", TwoVersions(), ExampleOf("azurerm_iothub", "sku.name", "S1")),
 	}
 }

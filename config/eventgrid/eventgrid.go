@@ -23,6 +23,7 @@ func Resources() []Declaration {
 		Resource("azurerm_eventgrid_system_topic",
 			TwoVersions(), Renamed("metric_arm_resource_id", "metric_resource_id"), Renamed("source_arm_resource_id", "source_resource_id"),
 			Ref("source_arm_resource_id", "azurerm_storage_account"),
+			Example("topic_type", "Microsoft.Storage.StorageAccounts"),
 		),
 		Resource("azurerm_eventgrid_system_topic_event_subscription",
 			Ref("system_topic", "azurerm_eventgrid_system_topic", Reads(ReadName)), subscription(),

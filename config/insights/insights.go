@@ -20,7 +20,7 @@ func Resources() []Declaration {
 			Negated("local_authentication_disabled", "local_authentication_enabled"),
 			Leaves("Microsoft.AlertsManagement/smartDetectorAlertRules", "Microsoft.Insights/actionGroups"),
 		),
-		Resource("azurerm_application_insights_analytics_item", AssignedID()),
+		Resource("azurerm_application_insights_analytics_item", AssignedID(), Example("type", "query"), Example("content", "requests | take 10")),
 		Resource("azurerm_application_insights_api_key",
 			AssignedID(), FoundBy(findAPIKey, "application_insights_id", "name"), GivenOnce("api_key", Always), Example("read_permissions", "api"),
 		),

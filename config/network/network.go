@@ -16,7 +16,7 @@ func Resources() []Declaration {
 
 func network() []Declaration {
 	return []Declaration{
-		Resource("azurerm_custom_ip_prefix"),
+		Resource("azurerm_custom_ip_prefix", Hooked("patch-prefix-tags")),
 		Resource("azurerm_nat_gateway", Resubmit()),
 		Resource("azurerm_nat_gateway_public_ip_association"),
 		Resource("azurerm_nat_gateway_public_ip_prefix_association"),

@@ -7,7 +7,7 @@ import . "github.com/providerazure/provider-azure/internal/model/declare"
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_notification_hub", TwoVersions()),
-		Resource("azurerm_notification_hub_authorization_rule"),
-		Resource("azurerm_notification_hub_namespace", Kind("NotificationHubNamespace")),
+		Resource("azurerm_notification_hub_authorization_rule", Example("listen", true)),
+		Resource("azurerm_notification_hub_namespace", Kind("NotificationHubNamespace"), Example("namespace_type", "NotificationHub")),
 	}
 }

@@ -36,8 +36,8 @@ func Resources() []Declaration {
 			Translated("internet_ingestion_enabled", Flag(), "internet_ingestion_access_type", conventions.EnabledOrDisabled),
 			Translated("internet_query_enabled", Flag(), "internet_query_access_type", conventions.EnabledOrDisabled),
 		),
-		Resource("azurerm_log_analytics_workspace_table"),
+		Resource("azurerm_log_analytics_workspace_table", Preexisting(), Example("name", "AppTraces"), Example("retention_in_days", 60)),
 		Resource("azurerm_log_analytics_workspace_table_custom_log", OfSort("properties.schema.tableType", "CustomLog"), Example("name", "example_CL")),
-		Resource("azurerm_log_analytics_workspace_table_microsoft"),
+		Resource("azurerm_log_analytics_workspace_table_microsoft", Preexisting()),
 	}
 }

@@ -16,7 +16,7 @@ func Resources() []Declaration {
 		),
 		Resource("azurerm_oracle_cloud_vm_cluster", Harmless("ssh_public_keys")),
 		Resource("azurerm_oracle_exadata_infrastructure"),
-		Resource("azurerm_oracle_exascale_database_storage_vault"),
+		Resource("azurerm_oracle_exascale_database_storage_vault", Example("zones", "1"), Example("high_capacity_database_storage.total_size_in_gb", 300)),
 		Resource("azurerm_oracle_resource_anchor"),
 	}
 }

@@ -10,6 +10,7 @@ import (
 // of the resource that it is given, and needs azurerm's own clients.
 func Hooks() map[string]func(*schema.Resource) {
 	return map[string]func(*schema.Resource){
+		"clear-file-upload":           clearFileUpload,
 		"delete-under-app-lock":       deletingUnderLockOf("container_app_id"),
 		"drop-disabled-queue-metrics": correcting(dropDisabledMetrics),
 		"drop-disabled-website":       correcting(dropDisabledWebsite),
@@ -28,6 +29,9 @@ func Hooks() map[string]func(*schema.Resource) {
 		"missing-without-certificate": missingIf("certificate_id", func(id string) bool { return strings.HasSuffix(id, "/") }),
 		"missing-without-subnet":      missingIf("subnet_id", func(id string) bool { return id == "" }),
 		"omit-built-in-host":          omitBuiltInHost,
+		"patch-dicom-tags":            patchingTags("2024-03-31"),
+		"patch-prefix-tags":           patchingTags("2025-01-01"),
+		"read-unknown-type":           readUnknownType,
 		"refuse-to-replace-job":       refuseToReplaceJob,
 		"spare-secure-parameters":     spareSecureParameters,
 		"spare-web-chat-sites":        spareWebChatSites,

@@ -2617,6 +2617,7 @@ MaintenanceAssignmentVirtualMachineScaleSet.maintenance.azure.upbound.io:
   ID */providers/Microsoft.Maintenance/configurationAssignments/*: accepted
   external name: the whole ID
   reference maintenanceConfigurationId: id of MaintenanceConfiguration.maintenance.azure.upbound.io
+  reference virtualMachineScaleSetId: id of LinuxVirtualMachineScaleSet.compute.azure.upbound.io
 MaintenanceConfiguration.maintenance.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io

@@ -23,6 +23,7 @@ func Member() kind.Member {
 var index = kind.Index{
 	{Resource: "azurerm_dedicated_host", Member: "compute", Name: "DedicatedHost", Plural: "dedicatedhosts"},
 	{Resource: "azurerm_linux_virtual_machine", Member: "compute", Name: "LinuxVirtualMachine", Plural: "linuxvirtualmachines", TwoVersions: true},
+	{Resource: "azurerm_linux_virtual_machine_scale_set", Member: "compute", Name: "LinuxVirtualMachineScaleSet", Plural: "linuxvirtualmachinescalesets", TwoVersions: true},
 	{Resource: "azurerm_maintenance_assignment_dedicated_host", Member: "maintenance", Name: "MaintenanceAssignmentDedicatedHost", Plural: "maintenanceassignmentdedicatedhosts"},
 	{Resource: "azurerm_maintenance_assignment_dynamic_scope", Member: "maintenance", Name: "MaintenanceAssignmentDynamicScope", Plural: "maintenanceassignmentdynamicscopes"},
 	{Resource: "azurerm_maintenance_assignment_virtual_machine", Member: "maintenance", Name: "MaintenanceAssignmentVirtualMachine", Plural: "maintenanceassignmentvirtualmachines"},

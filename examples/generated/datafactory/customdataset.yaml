@@ -28,8 +28,8 @@ spec:
   forProvider:
     dataFactoryIdRef:
       name: examplekuigq
-    type: examplekuigq
-    typePropertiesJson: '{}'
+    type: HttpServer
+    typePropertiesJson: '{"authenticationType":"Anonymous","url":"https://example.com"}'
 ---
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: CustomDataSet
@@ -43,5 +43,5 @@ spec:
     linkedService:
       nameRef:
         name: examplekuigq
-    type: examplekuigq
-    typePropertiesJson: '{}'
+    type: Json
+    typePropertiesJson: '{"location":{"relativeUrl":"data.json","type":"HttpServerLocation"}}'

@@ -44,3 +44,6 @@ spec:
       name: examplegdouw
     linkedServiceNameRef:
       name: examplegdouw
+    sftpServerLocation:
+      filename: examplegdouw
+      path: examplegdouw

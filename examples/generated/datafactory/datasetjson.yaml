@@ -40,5 +40,9 @@ spec:
   forProvider:
     dataFactoryIdRef:
       name: exampletnknm
+    httpServerLocation:
+      filename: exampletnknm
+      path: exampletnknm
+      relativeUrl: https://example.com
     linkedServiceNameRef:
       name: exampletnknm

@@ -28,5 +28,5 @@ spec:
   forProvider:
     dataFactoryIdRef:
       name: exampleagods
-    type: exampleagods
-    typePropertiesJson: '{}'
+    type: HttpServer
+    typePropertiesJson: '{"authenticationType":"Anonymous","url":"https://example.com"}'

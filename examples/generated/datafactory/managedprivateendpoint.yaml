@@ -43,5 +43,6 @@ spec:
     dataFactoryIdRef:
       name: exampleltege
     name: exampleltege
+    subresourceName: blob
     targetResourceIdRef:
       name: exampleltege

@@ -35,6 +35,8 @@ spec:
 apiVersion: dbformysql.azure.m.upbound.io/v1beta1
 kind: FlexibleServerConfiguration
 metadata:
+  annotations:
+    crossplane.io/external-name: interactive_timeout
   name: examplevweuv
   namespace: default
 spec:
@@ -43,4 +45,4 @@ spec:
       name: examplevweuv
     serverNameRef:
       name: examplevweuv
-    value: examplevweuv
+    value: "600"

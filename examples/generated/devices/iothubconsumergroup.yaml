@@ -29,7 +29,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    eventhubEndpointName: examplenevbw
+    eventhubEndpointName: events
     iothubNameRef:
       name: examplenevbw
     resourceGroupNameRef:

@@ -29,6 +29,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    enrollmentRead: true
     iothubDpsNameRef:
       name: examplezddqe
     resourceGroupNameRef:

@@ -5,7 +5,7 @@ metadata:
   name: exampleaabyd
   namespace: default
 stringData:
-  iothubfileupload-connection-string: exampleaabyd
+  iothubfileupload-connection-string: DefaultEndpointsProtocol=https;AccountName=example;AccountKey=UmVwbGFjZS10aDFzLVZhbHVl;EndpointSuffix=core.windows.net
 ---
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup

@@ -33,3 +33,4 @@ spec:
       name: examplemmtqq
     resourceGroupNameRef:
       name: examplemmtqq
+    serviceConnect: true

@@ -31,7 +31,7 @@ spec:
       name: exampleiybcq
     sku:
       capacity: 1
-      name: B1
+      name: S1
 ---
 apiVersion: deviceupdate.azure.m.upbound.io/v1beta1
 kind: IOTHubDeviceUpdateInstance

@@ -42,7 +42,7 @@ spec:
     azureDevopsOrganization:
       organization:
       - parallelism: 1
-        url: https://example.com
+        url: https://dev.azure.com/example
     devCenterProjectIdRef:
       name: examplecluuh
     location: westeurope
@@ -52,5 +52,5 @@ spec:
     statefulAgent: {}
     virtualMachineScaleSetFabric:
       image:
-      - {}
-      skuName: examplecluuh
+      - wellKnownImageName: ubuntu-24.04
+      skuName: Standard_D2ads_v5

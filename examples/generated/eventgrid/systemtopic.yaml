@@ -33,4 +33,4 @@ spec:
       name: examplekbbgy
     sourceResourceIdRef:
       name: examplekbbgy
-    topicType: examplekbbgy
+    topicType: Microsoft.Storage.StorageAccounts

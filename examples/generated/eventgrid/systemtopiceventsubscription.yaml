@@ -33,7 +33,7 @@ spec:
       name: examplewthhp
     sourceResourceIdRef:
       name: examplewthhp
-    topicType: examplewthhp
+    topicType: Microsoft.Storage.StorageAccounts
 ---
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: SystemTopicEventSubscription

@@ -6,6 +6,7 @@ metadata:
   namespace: default
 stringData:
   hadoopcluster-password: Replace-th1s-Value
+  hadoopcluster-storage-account-key: examplebnsti
 ---
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
@@ -23,9 +24,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    clusterVersion: 10.0.0.4
+    clusterVersion: "5.1"
     componentVersion:
-      hadoop: examplebnsti
+      hadoop: "3.3"
     gateway:
       passwordSecretRef:
         key: hadoopcluster-password
@@ -36,13 +37,28 @@ spec:
       name: examplebnsti
     roles:
       headNode:
+        passwordSecretRef:
+          key: hadoopcluster-password
+          name: examplebnsti
         username: examplebnsti
-        vmSize: A10
+        vmSize: Standard_E4_V3
       workerNode:
+        passwordSecretRef:
+          key: hadoopcluster-password
+          name: examplebnsti
         targetInstanceCount: 1
         username: examplebnsti
-        vmSize: A10
+        vmSize: Standard_E4_V3
       zookeeperNode:
+        passwordSecretRef:
+          key: hadoopcluster-password
+          name: examplebnsti
         username: examplebnsti
-        vmSize: A10
+        vmSize: Standard_E4_V3
+    storageAccount:
+    - isDefault: true
+      storageAccountKeySecretRef:
+        key: hadoopcluster-storage-account-key
+        name: examplebnsti
+      storageContainerUrl: https://example.blob.core.windows.net/example
     tier: Standard

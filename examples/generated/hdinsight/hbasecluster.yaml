@@ -6,6 +6,7 @@ metadata:
   namespace: default
 stringData:
   hbasecluster-password: Replace-th1s-Value
+  hbasecluster-storage-account-key: examplecfpbl
 ---
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
@@ -23,9 +24,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    clusterVersion: 10.0.0.4
+    clusterVersion: "5.1"
     componentVersion:
-      hbase: examplecfpbl
+      hbase: "2.4"
     gateway:
       passwordSecretRef:
         key: hbasecluster-password
@@ -36,13 +37,28 @@ spec:
       name: examplecfpbl
     roles:
       headNode:
+        passwordSecretRef:
+          key: hbasecluster-password
+          name: examplecfpbl
         username: examplecfpbl
-        vmSize: A10
+        vmSize: Standard_E4_V3
       workerNode:
+        passwordSecretRef:
+          key: hbasecluster-password
+          name: examplecfpbl
         targetInstanceCount: 1
         username: examplecfpbl
-        vmSize: A10
+        vmSize: Standard_E4_V3
       zookeeperNode:
+        passwordSecretRef:
+          key: hbasecluster-password
+          name: examplecfpbl
         username: examplecfpbl
-        vmSize: A10
+        vmSize: Standard_E4_V3
+    storageAccount:
+    - isDefault: true
+      storageAccountKeySecretRef:
+        key: hbasecluster-storage-account-key
+        name: examplecfpbl
+      storageContainerUrl: https://example.blob.core.windows.net/example
     tier: Standard

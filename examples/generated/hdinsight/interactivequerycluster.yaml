@@ -6,6 +6,7 @@ metadata:
   namespace: default
 stringData:
   interactivequerycluster-password: Replace-th1s-Value
+  interactivequerycluster-storage-account-key: examplegbqhh
 ---
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
@@ -23,9 +24,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    clusterVersion: 10.0.0.4
+    clusterVersion: "5.1"
     componentVersion:
-      interactiveHive: examplegbqhh
+      interactiveHive: "3.1"
     gateway:
       passwordSecretRef:
         key: interactivequerycluster-password
@@ -36,13 +37,28 @@ spec:
       name: examplegbqhh
     roles:
       headNode:
+        passwordSecretRef:
+          key: interactivequerycluster-password
+          name: examplegbqhh
         username: examplegbqhh
-        vmSize: A10
+        vmSize: Standard_E4_V3
       workerNode:
+        passwordSecretRef:
+          key: interactivequerycluster-password
+          name: examplegbqhh
         targetInstanceCount: 1
         username: examplegbqhh
-        vmSize: A10
+        vmSize: Standard_E4_V3
       zookeeperNode:
+        passwordSecretRef:
+          key: interactivequerycluster-password
+          name: examplegbqhh
         username: examplegbqhh
-        vmSize: A10
+        vmSize: Standard_E4_V3
+    storageAccount:
+    - isDefault: true
+      storageAccountKeySecretRef:
+        key: interactivequerycluster-storage-account-key
+        name: examplegbqhh
+      storageContainerUrl: https://example.blob.core.windows.net/example
     tier: Standard

@@ -6,6 +6,7 @@ metadata:
   namespace: default
 stringData:
   kafkacluster-password: Replace-th1s-Value
+  kafkacluster-storage-account-key: examplepkrbb
 ---
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
@@ -23,9 +24,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    clusterVersion: 10.0.0.4
+    clusterVersion: "5.1"
     componentVersion:
-      kafka: examplepkrbb
+      kafka: "3.2"
     gateway:
       passwordSecretRef:
         key: kafkacluster-password
@@ -36,14 +37,29 @@ spec:
       name: examplepkrbb
     roles:
       headNode:
+        passwordSecretRef:
+          key: kafkacluster-password
+          name: examplepkrbb
         username: examplepkrbb
-        vmSize: A10
+        vmSize: Standard_E4_V3
       workerNode:
         numberOfDisksPerNode: 1
-        targetInstanceCount: 1
+        passwordSecretRef:
+          key: kafkacluster-password
+          name: examplepkrbb
+        targetInstanceCount: 3
         username: examplepkrbb
-        vmSize: A10
+        vmSize: Standard_E4_V3
       zookeeperNode:
+        passwordSecretRef:
+          key: kafkacluster-password
+          name: examplepkrbb
         username: examplepkrbb
-        vmSize: A10
+        vmSize: Standard_E4_V3
+    storageAccount:
+    - isDefault: true
+      storageAccountKeySecretRef:
+        key: kafkacluster-storage-account-key
+        name: examplepkrbb
+      storageContainerUrl: https://example.blob.core.windows.net/example
     tier: Standard

@@ -6,6 +6,7 @@ metadata:
   namespace: default
 stringData:
   sparkcluster-password: Replace-th1s-Value
+  sparkcluster-storage-account-key: examplenbant
 ---
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
@@ -23,9 +24,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    clusterVersion: 10.0.0.4
+    clusterVersion: "5.1"
     componentVersion:
-      spark: examplenbant
+      spark: "3.3"
     gateway:
       passwordSecretRef:
         key: sparkcluster-password
@@ -36,13 +37,28 @@ spec:
       name: examplenbant
     roles:
       headNode:
+        passwordSecretRef:
+          key: sparkcluster-password
+          name: examplenbant
         username: examplenbant
-        vmSize: A10
+        vmSize: Standard_E4_V3
       workerNode:
+        passwordSecretRef:
+          key: sparkcluster-password
+          name: examplenbant
         targetInstanceCount: 1
         username: examplenbant
-        vmSize: A10
+        vmSize: Standard_E4_V3
       zookeeperNode:
+        passwordSecretRef:
+          key: sparkcluster-password
+          name: examplenbant
         username: examplenbant
-        vmSize: A10
+        vmSize: Standard_E4_V3
+    storageAccount:
+    - isDefault: true
+      storageAccountKeySecretRef:
+        key: sparkcluster-storage-account-key
+        name: examplenbant
+      storageContainerUrl: https://example.blob.core.windows.net/example
     tier: Standard

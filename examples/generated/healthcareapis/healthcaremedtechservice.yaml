@@ -66,7 +66,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    deviceMappingJson: examplemcegf
+    deviceMappingJson: '{"template":[],"templateType":"CollectionContent"}'
     eventhubConsumerGroupNameRef:
       name: examplemcegf
     eventhubNameRef:

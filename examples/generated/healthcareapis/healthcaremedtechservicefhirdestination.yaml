@@ -82,7 +82,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    deviceMappingJson: exampleupeku
+    deviceMappingJson: '{"template":[],"templateType":"CollectionContent"}'
     eventhubConsumerGroupNameRef:
       name: exampleupeku
     eventhubNameRef:
@@ -100,7 +100,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    destinationFhirMappingJson: exampleupeku
+    destinationFhirMappingJson: '{"template":[],"templateType":"CollectionFhirTemplate"}'
     destinationFhirServiceIdRef:
       name: exampleupeku
     destinationIdentityResolutionType: Create

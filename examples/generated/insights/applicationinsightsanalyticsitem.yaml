@@ -32,7 +32,7 @@ spec:
   forProvider:
     applicationInsightsIdRef:
       name: examplexnexw
-    content: examplexnexw
+    content: requests | take 10
     name: examplexnexw
     scope: shared
-    type: folder
+    type: query

@@ -42,7 +42,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    eventhubEndpointName: exampleuvejw
+    eventhubEndpointName: events
     iothubNameRef:
       name: exampleuvejw
     resourceGroupNameRef:
@@ -72,6 +72,7 @@ spec:
       name: exampleuvejw
     resourceGroupNameRef:
       name: exampleuvejw
+    serviceConnect: true
 ---
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: IOTHubDataConnection

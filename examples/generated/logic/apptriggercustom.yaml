@@ -26,6 +26,6 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    body: '{}'
+    body: '{"recurrence":{"frequency":"Day","interval":1},"type":"Recurrence"}'
     logicAppIdRef:
       name: exampleweqhy

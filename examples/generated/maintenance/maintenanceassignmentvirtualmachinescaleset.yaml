@@ -18,7 +18,35 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplezjiik
-    scope: Extension
+    scope: OSImage
+---
+apiVersion: compute.azure.m.upbound.io/v1beta1
+kind: LinuxVirtualMachineScaleSet
+metadata:
+  name: examplezjiik
+  namespace: default
+spec:
+  forProvider:
+    adminSshKey:
+    - publicKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKnWPS1PIlTh1SO8kkKSffNfeT+RbtJN1KJOadnMBP29
+      username: examplezjiik
+    adminUsername: examplezjiik
+    location: westeurope
+    networkInterface:
+    - ipConfiguration:
+      - name: examplezjiik
+      name: examplezjiik
+    osDisk:
+      caching: None
+      storageAccountType: Premium_LRS
+    resourceGroupNameRef:
+      name: examplezjiik
+    sku: examplezjiik
+    sourceImageReference:
+      offer: examplezjiik
+      publisher: examplezjiik
+      sku: examplezjiik
+      version: examplezjiik
 ---
 apiVersion: maintenance.azure.m.upbound.io/v1beta1
 kind: MaintenanceAssignmentVirtualMachineScaleSet
@@ -30,4 +58,5 @@ spec:
     location: westeurope
     maintenanceConfigurationIdRef:
       name: examplezjiik
-    virtualMachineScaleSetId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Compute/virtualMachineScaleSets/example
+    virtualMachineScaleSetIdRef:
+      name: examplezjiik

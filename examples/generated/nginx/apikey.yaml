@@ -16,6 +16,45 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: exampleplodz
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleplodz
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: exampleplodz
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleplodz
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: exampleplodz
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: exampleplodz
+    virtualNetworkNameRef:
+      name: exampleplodz
+---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Deployment
 metadata:
@@ -23,10 +62,17 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    capacity: 20
+    frontendPublic:
+      ipAddressRefs:
+      - name: exampleplodz
     location: westeurope
+    networkInterface:
+    - subnetIdRef:
+        name: exampleplodz
     resourceGroupNameRef:
       name: exampleplodz
-    sku: exampleplodz
+    sku: standardv3_Monthly
 ---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: APIKey
@@ -35,7 +81,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    endDateTime: "2027-01-01T00:00:00Z"
+    endDateTime: "2028-12-01T00:00:00Z"
     nginxDeploymentIdRef:
       name: exampleplodz
     secretTextSecretRef:

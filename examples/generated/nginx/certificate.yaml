@@ -43,6 +43,45 @@ spec:
       key: secret-value
       name: exampleyjwgf
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: exampleyjwgf
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleyjwgf
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: exampleyjwgf
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleyjwgf
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: exampleyjwgf
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: exampleyjwgf
+    virtualNetworkNameRef:
+      name: exampleyjwgf
+---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Deployment
 metadata:
@@ -50,10 +89,17 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    capacity: 20
+    frontendPublic:
+      ipAddressRefs:
+      - name: exampleyjwgf
     location: westeurope
+    networkInterface:
+    - subnetIdRef:
+        name: exampleyjwgf
     resourceGroupNameRef:
       name: exampleyjwgf
-    sku: exampleyjwgf
+    sku: standardv3_Monthly
 ---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Certificate
@@ -62,9 +108,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    certificateVirtualPath: exampleyjwgf
+    certificateVirtualPath: /etc/nginx/tls/example.crt
     keyVaultSecretIdRef:
       name: exampleyjwgf
-    keyVirtualPath: exampleyjwgf
+    keyVirtualPath: /etc/nginx/tls/example.key
     nginxDeploymentIdRef:
       name: exampleyjwgf

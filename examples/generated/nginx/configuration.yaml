@@ -8,6 +8,45 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: examplezsxem
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplezsxem
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplezsxem
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplezsxem
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: examplezsxem
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: examplezsxem
+    virtualNetworkNameRef:
+      name: examplezsxem
+---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Deployment
 metadata:
@@ -15,10 +54,17 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    capacity: 20
+    frontendPublic:
+      ipAddressRefs:
+      - name: examplezsxem
     location: westeurope
+    networkInterface:
+    - subnetIdRef:
+        name: examplezsxem
     resourceGroupNameRef:
       name: examplezsxem
-    sku: examplezsxem
+    sku: standardv3_Monthly
 ---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Configuration
@@ -28,8 +74,8 @@ metadata:
 spec:
   forProvider:
     configFile:
-    - content: examplezsxem
-      virtualPath: examplezsxem
+    - content: aHR0cCB7fQo=
+      virtualPath: /etc/nginx/nginx.conf
     nginxDeploymentIdRef:
       name: examplezsxem
-    rootFile: examplezsxem
+    rootFile: /etc/nginx/nginx.conf

@@ -8,6 +8,45 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: PublicIP
+metadata:
+  name: exampleenerz
+  namespace: default
+spec:
+  forProvider:
+    allocationMethod: Static
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleenerz
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: exampleenerz
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleenerz
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: exampleenerz
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.0.0.0/24
+    resourceGroupNameRef:
+      name: exampleenerz
+    virtualNetworkNameRef:
+      name: exampleenerz
+---
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Deployment
 metadata:
@@ -15,7 +54,14 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    capacity: 20
+    frontendPublic:
+      ipAddressRefs:
+      - name: exampleenerz
     location: westeurope
+    networkInterface:
+    - subnetIdRef:
+        name: exampleenerz
     resourceGroupNameRef:
       name: exampleenerz
-    sku: exampleenerz
+    sku: standardv3_Monthly

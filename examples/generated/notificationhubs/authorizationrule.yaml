@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     location: westeurope
-    namespaceType: Messaging
+    namespaceType: NotificationHub
     resourceGroupNameRef:
       name: exampleifhgn
     skuName: Standard
@@ -41,6 +41,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    listen: true
     namespaceNameRef:
       name: exampleifhgn
     notificationHubNameRef:

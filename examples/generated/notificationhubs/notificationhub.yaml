@@ -16,7 +16,7 @@ metadata:
 spec:
   forProvider:
     location: westeurope
-    namespaceType: Messaging
+    namespaceType: NotificationHub
     resourceGroupNameRef:
       name: examplejtnup
     skuName: Standard

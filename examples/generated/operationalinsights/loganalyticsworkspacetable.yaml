@@ -22,9 +22,12 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: LogAnalyticsWorkspaceTable
 metadata:
+  annotations:
+    crossplane.io/external-name: AppTraces
   name: exampleweziy
   namespace: default
 spec:
   forProvider:
+    retentionInDays: 60
     workspaceIdRef:
       name: exampleweziy

@@ -18,9 +18,9 @@ spec:
     additionalFlashCachePercentage: 1
     displayName: exampletjhtr
     highCapacityDatabaseStorage:
-      totalSizeInGb: 1
+      totalSizeInGb: 300
     location: westeurope
     resourceGroupNameRef:
       name: exampletjhtr
     zones:
-    - exampletjhtr
+    - "1"

@@ -28,4 +28,4 @@ spec:
   forProvider:
     rulestackIdRef:
       name: exampleyktcy
-    selfSigned: false
+    selfSigned: true

@@ -27,6 +27,6 @@ metadata:
 spec:
   forProvider:
     fullyQualifiedDomainNames:
-    - examplexccjl
+    - www.example.com
     rulestackIdRef:
       name: examplexccjl

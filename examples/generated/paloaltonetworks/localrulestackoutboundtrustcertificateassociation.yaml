@@ -28,7 +28,7 @@ spec:
   forProvider:
     rulestackIdRef:
       name: examplenbccb
-    selfSigned: false
+    selfSigned: true
 ---
 apiVersion: paloaltonetworks.azure.m.upbound.io/v1beta1
 kind: LocalRulestackOutboundTrustCertificateAssociation

@@ -28,7 +28,7 @@ spec:
   forProvider:
     rulestackIdRef:
       name: examplebpfjq
-    selfSigned: false
+    selfSigned: true
 ---
 apiVersion: paloaltonetworks.azure.m.upbound.io/v1beta1
 kind: LocalRulestackOutboundUntrustCertificateAssociation

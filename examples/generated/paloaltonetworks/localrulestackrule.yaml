@@ -28,7 +28,7 @@ spec:
   forProvider:
     action: Allow
     applications:
-    - exampleubexu
+    - any
     destination:
       cidrs:
       - 10.0.0.0/24

@@ -58,4 +58,4 @@ spec:
         name: exampleixogh
     resourceGroupNameRef:
       name: exampleixogh
-    strataCloudManagerTenantName: exampleixogh
+    strataCloudManagerTenantName: example

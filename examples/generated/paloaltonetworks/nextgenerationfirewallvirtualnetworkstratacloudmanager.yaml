@@ -49,4 +49,4 @@ spec:
           name: examplegdhye
     resourceGroupNameRef:
       name: examplegdhye
-    strataCloudManagerTenantName: examplegdhye
+    strataCloudManagerTenantName: example

@@ -60,4 +60,4 @@ spec:
     storageSku: Cold_LRS
     subnetIdRef:
       name: exampleyrvnx
-    zone: exampleyrvnx
+    zone: "1"

@@ -46,8 +46,10 @@ type MaintenanceAssignmentVirtualMachineScaleSetParameters struct {
 	MaintenanceConfigurationID         *string              `json:"maintenanceConfigurationId,omitzero"`
 	MaintenanceConfigurationIDRef      *reference.Reference `json:"maintenanceConfigurationIdRef,omitzero"`
 	MaintenanceConfigurationIDSelector *reference.Selector  `json:"maintenanceConfigurationIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	VirtualMachineScaleSetID *string `json:"virtualMachineScaleSetId,omitzero"`
+	// Required. A reference takes the ID of a LinuxVirtualMachineScaleSet in provider-azure-compute. Can't change once the resource exists.
+	VirtualMachineScaleSetID         *string              `json:"virtualMachineScaleSetId,omitzero"`
+	VirtualMachineScaleSetIDRef      *reference.Reference `json:"virtualMachineScaleSetIdRef,omitzero"`
+	VirtualMachineScaleSetIDSelector *reference.Selector  `json:"virtualMachineScaleSetIdSelector,omitzero"`
 }
 
 func (o *MaintenanceAssignmentVirtualMachineScaleSet) DeepCopy() *MaintenanceAssignmentVirtualMachineScaleSet {

@@ -44,8 +44,10 @@ type MaintenanceAssignmentVirtualMachineScaleSetParameters struct {
 	MaintenanceConfigurationID         *string                        `json:"maintenanceConfigurationId,omitzero"`
 	MaintenanceConfigurationIDRef      *reference.NamespacedReference `json:"maintenanceConfigurationIdRef,omitzero"`
 	MaintenanceConfigurationIDSelector *reference.NamespacedSelector  `json:"maintenanceConfigurationIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	VirtualMachineScaleSetID *string `json:"virtualMachineScaleSetId,omitzero"`
+	// Required. A reference takes the ID of a LinuxVirtualMachineScaleSet in provider-azure-compute. Can't change once the resource exists.
+	VirtualMachineScaleSetID         *string                        `json:"virtualMachineScaleSetId,omitzero"`
+	VirtualMachineScaleSetIDRef      *reference.NamespacedReference `json:"virtualMachineScaleSetIdRef,omitzero"`
+	VirtualMachineScaleSetIDSelector *reference.NamespacedSelector  `json:"virtualMachineScaleSetIdSelector,omitzero"`
 }
 
 type MaintenanceAssignmentVirtualMachineScaleSetObservation struct {
