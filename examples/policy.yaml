@@ -1,7 +1,6 @@
 # Azure Policy at each of its four levels, cluster-scoped. The policies only audit.
 #
-# On Azure, choose an account name of your own, and replace the subscription and
-# the management group, which stand for existing ones.
+# On Azure, choose an account name of your own, and replace the subscription.
 apiVersion: authorization.azure.upbound.io/v1beta1
 kind: PolicyDefinition
 metadata:
@@ -136,13 +135,22 @@ spec:
       name: owner-of-logs
     exemptionCategory: Mitigated
 ---
+apiVersion: management.azure.upbound.io/v1beta1
+kind: ManagementGroup
+metadata:
+  name: platform
+spec:
+  forProvider:
+    displayName: Platform
+---
 apiVersion: authorization.azure.upbound.io/v1beta1
 kind: PolicyDefinition
 metadata:
   name: audit-region
 spec:
   forProvider:
-    managementGroupId: /providers/Microsoft.Management/managementGroups/platform
+    managementGroupIdRef:
+      name: platform
     displayName: Audit the region
     policyType: Custom
     mode: Indexed
@@ -159,7 +167,8 @@ metadata:
     lifecycle.azure.upbound.io/update: "displayName: Stay in Europe"
 spec:
   forProvider:
-    managementGroupId: /providers/Microsoft.Management/managementGroups/platform
+    managementGroupIdRef:
+      name: platform
     policyDefinitionIdRef:
       name: audit-region
     parameters: |
@@ -173,7 +182,8 @@ metadata:
     lifecycle.azure.upbound.io/update: "exemptionCategory: Mitigated"
 spec:
   forProvider:
-    managementGroupId: /providers/Microsoft.Management/managementGroups/platform
+    managementGroupIdRef:
+      name: platform
     policyAssignmentIdRef:
       name: europe-only
     exemptionCategory: Waiver

@@ -13,6 +13,7 @@ import (
 const (
 	inAuthorization = "/providers/Microsoft.Authorization/"
 	marketplace     = "/providers/Microsoft.Marketplace"
+	reader          = inAuthorization + "roleDefinitions/acdd72a7-3385-48ef-bd42-f606fba81ae7"
 	pimAssignment   = "{scope*}|{role_definition_id*}|{principal_id}"
 )
 
@@ -22,6 +23,8 @@ func Resources() []Declaration {
 		Generated("name"), KeyedBy(grantKey), AtCreate(quoteRoleName),
 		SameWhen("role_definition_id", sameRole), SameWhen("role_definition_name", strings.EqualFold),
 	)
+	// Azure's default policy takes no permanent assignment.
+	pim := All(FullID(pimAssignment), Example("role_definition_id", reader), Example("schedule.expiration.duration_days", 30))
 	pinnedVersions := SentIfConfigured("policy_definition_reference.version")
 	return []Declaration{
 		Resource("azurerm_role_assignment",
@@ -47,10 +50,11 @@ func Resources() []Declaration {
 		Resource("azurerm_role_management_policy",
 			FullID("{role_definition_id*}|{scope*}"),
 			Preexisting(),
-			Ref("role_definition_id", "azurerm_role_definition"),
+			Ref("role_definition_id", "azurerm_role_definition"), Respelt(withoutScope, "role_definition_id"),
+			Example("role_definition_id", reader), Example("activation_rules.maximum_duration", "PT4H"),
 		),
-		Resource("azurerm_pim_active_role_assignment", FullID(pimAssignment)),
-		Resource("azurerm_pim_eligible_role_assignment", FullID(pimAssignment)),
+		Resource("azurerm_pim_active_role_assignment", pim, Example("justification", "On call")),
+		Resource("azurerm_pim_eligible_role_assignment", pim),
 		Resource("azurerm_management_lock", FullID()),
 		Resource("azurerm_kubernetes_cluster_trusted_access_role_binding",
 			Example("roles", "Microsoft.MachineLearningServices/workspaces/mlworkload"),
@@ -66,14 +70,14 @@ func Resources() []Declaration {
 		Resource("azurerm_management_group_policy_assignment"),
 		Resource("azurerm_subscription_policy_assignment", TwoVersions(), InInit("subscription_id")),
 		Resource("azurerm_resource_group_policy_assignment", TwoVersions(), InInit("resource_group_id")),
-		Resource("azurerm_resource_policy_assignment", TwoVersions(), FullID()),
+		Resource("azurerm_resource_policy_assignment", TwoVersions(), FullID(), Ref("resource_id", "azurerm_virtual_network")),
 
 		Resource("azurerm_management_group_policy_exemption"),
 		Resource("azurerm_subscription_policy_exemption", InInit("subscription_id")),
 		Resource("azurerm_resource_group_policy_exemption"),
 		Resource("azurerm_resource_policy_exemption",
 			FullID(),
-			Ref("resource_id", "azurerm_resource_policy_assignment", Reads("resource_id")),
+			Ref("resource_id", "azurerm_resource_policy_assignment", Reads("resource_id")), Example("resource_id", Any),
 			Ref("policy_assignment_id", "azurerm_resource_policy_assignment"),
 		),
 
@@ -96,6 +100,12 @@ func definitionIn(collection string) Option {
 // under the assignment's subscription, whatever scope it was given under.
 func sameRole(want, have string) bool {
 	return strings.EqualFold(path.Base(want), path.Base(have))
+}
+
+// withoutScope drops the scope that ends azurerm's ID of a role definition, which a reference gives.
+func withoutScope(id string) string {
+	role, _, _ := strings.Cut(id, "|")
+	return role
 }
 
 // quoteRoleName escapes the name for the OData filter that azurerm pastes it into.

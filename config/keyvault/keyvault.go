@@ -31,7 +31,7 @@ func Resources() []Declaration {
 		),
 		Resource("azurerm_key_vault_certificate",
 			TwoVersions(), versioned("certificates", func(f features) bool { return f.KeyVault.PurgeSoftDeletedCertificatesOnDestroy }),
-			AzureFills("certificate_policy.x509_certificate_properties.extended_key_usage"),
+			AzureFills("certificate_policy.x509_certificate_properties.extended_key_usage"), selfSignedExample(),
 		),
 		Resource("azurerm_key_vault_certificate_contacts", FullID(inVault+"certificates/contacts"), NotRequired("contact")),
 		Resource("azurerm_key_vault_certificate_issuer", Name(inVault+"certificates/issuers/{name}"), InInit("key_vault_id")),
@@ -50,7 +50,7 @@ func Resources() []Declaration {
 			}),
 		),
 		Resource("azurerm_key_vault_managed_hardware_security_module_key",
-			Name(inHSM+"keys/{name}"), datesInNanoseconds(),
+			Name(inHSM+"keys/{name}"), datesInNanoseconds(), Hooked("keep-hsm-key-disabled"), Example("key_type", "RSA-HSM"), Example("key_size", 2048),
 			SoftDeletes("hsm-keys", func(f features) bool { return f.KeyVault.PurgeSoftDeletedHardwareSecurityModuleKeysOnDestroy }),
 		),
 		Resource("azurerm_key_vault_managed_hardware_security_module_key_rotation_policy",
@@ -59,15 +59,18 @@ func Resources() []Declaration {
 		),
 		Resource("azurerm_key_vault_managed_hardware_security_module_role_assignment",
 			FullID(inHSM+"{scope*}/providers/Microsoft.Authorization/roleAssignments/{name}"), Example("scope", "/keys"),
+			Example("name", "22222222-2222-4222-8222-222222222222"),
 			// A template drops one final slash, which is all of the scope "/".
 			SpeltInID("scope", func(scope string) string { return scope + "/" }),
 			Example("role_definition_id", "/Microsoft.KeyVault/providers/Microsoft.Authorization/roleDefinitions/21dbd100-6940-42c2-9190-5d6cb909625b"),
 			Ref("role_definition_id", "azurerm_key_vault_managed_hardware_security_module_role_definition", Reads("resource_manager_id")),
 		),
 		Resource("azurerm_key_vault_managed_hardware_security_module_role_definition",
-			FullID(inHSM+"//providers/Microsoft.Authorization/roleDefinitions/{name}"),
+			FullID(inHSM+"//providers/Microsoft.Authorization/roleDefinitions/{name}"), Example("role_name", "Example"),
 		),
-		Resource("azurerm_key_vault_managed_storage_account", Name(inVault+"storage/{name}"), InInit("key_vault_id"), Harmless("storage_account_key")),
+		Resource("azurerm_key_vault_managed_storage_account",
+			Name(inVault+"storage/{name}"), InInit("key_vault_id"), Harmless("storage_account_key"), Hooked("delete-account-not-secret"),
+		),
 		Resource("azurerm_key_vault_managed_storage_account_sas_token_definition",
 			Kind("ManagedStorageAccountSASTokenDefinition"), Name("{managed_storage_account_id*}/sas/{name}"), Sensitive("sas_template_uri"),
 		),
@@ -83,6 +86,18 @@ func versioned(collection string, purged func(features) bool) Option {
 	item := inVault + collection + "/{name}/"
 	return All(ShortID([]string{"name", "version"}, item+"{version}", item+"latest"), Versioned(),
 		Hooked("latest-of-"+collection), SoftDeletes(collection, purged))
+}
+
+// selfSignedExample is a server's certificate, in the form that other services take.
+func selfSignedExample() Option {
+	const policy = "certificate_policy."
+	const key, x509 = policy + "key_properties.", policy + "x509_certificate_properties."
+	return All(
+		Example(policy+"issuer_parameters.name", "Self"), Example(policy+"secret_properties.content_type", "application/x-pkcs12"),
+		Example(key+"key_type", "RSA"), Example(key+"key_size", 2048), Example(key+"exportable", true),
+		Example(x509+"subject", "CN=www.example.com"), Example(x509+"validity_in_months", 12),
+		Example(x509+"key_usage", []any{"digitalSignature", "keyEncipherment"}), Example(x509+"extended_key_usage", "1.3.6.1.5.5.7.3.1"),
+	)
 }
 
 // datesInNanoseconds is for the items whose dates azurerm counts in nanoseconds since 1970.

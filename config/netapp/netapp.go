@@ -14,6 +14,7 @@ func Resources() []Declaration {
 		Resource("azurerm_netapp_account", TwoVersions()),
 		Resource("azurerm_netapp_account_encryption",
 			FullID("{netapp_account_id*}"), Harmless("encryption_key"), ExistsWith("properties.encryption.keyVaultProperties.keyName"),
+			Ref("encryption_key", "azurerm_key_vault_key", Reads("versionless_id")), Example("encryption_key", Any),
 		),
 		Resource("azurerm_netapp_backup_policy"),
 		Resource("azurerm_netapp_backup_vault"),
@@ -47,7 +48,10 @@ func exampleVolumes(roles ...string) Option {
 	for i, role := range roles {
 		volumes[i] = values.Block{"name": role, "volume_path": role, "volume_spec_name": role, "protocols": []any{"NFSv4.1"}}
 	}
-	return All(Example("volume", volumes), Example("volume.export_policy_rule.nfsv41_enabled", true))
+	return All(
+		Example("volume", volumes), Example("volume.zone", "1"), Example("volume.security_style", "unix"),
+		Example("volume.export_policy_rule.nfsv41_enabled", true), Example("volume.export_policy_rule.allowed_clients", "10.0.0.0/24"),
+	)
 }
 
 func groupFor(application string) Option {

@@ -11,6 +11,7 @@ import (
 func Hooks() map[string]func(*schema.Resource) {
 	return map[string]func(*schema.Resource){
 		"clear-file-upload":           clearFileUpload,
+		"delete-account-not-secret":   deleteAccountNotSecret,
 		"delete-under-app-lock":       deletingUnderLockOf("container_app_id"),
 		"drop-disabled-queue-metrics": correcting(dropDisabledMetrics),
 		"drop-disabled-website":       correcting(dropDisabledWebsite),
@@ -20,6 +21,7 @@ func Hooks() map[string]func(*schema.Resource) {
 		"keep-connection-values":      keepingUnreturned("values"),
 		"keep-given-parameters":       keepGivenParameters,
 		"keep-grouped-volumes":        keepGroupedVolumes,
+		"keep-hsm-key-disabled":       keepDisabledInHSM,
 		"keep-key-disabled":           keepDisabled,
 		"keep-network-overwrite":      keeping("overwrite_network_config"),
 		"keep-secret-parameters":      keepingUnreturned("parameter_values"),
@@ -33,6 +35,7 @@ func Hooks() map[string]func(*schema.Resource) {
 		"patch-prefix-tags":           patchingTags("2025-01-01"),
 		"read-unknown-type":           readUnknownType,
 		"refuse-to-replace-job":       refuseToReplaceJob,
+		"shorten-wait-for-missing":    shortenWaitForMissing,
 		"spare-secure-parameters":     spareSecureParameters,
 		"spare-web-chat-sites":        spareWebChatSites,
 		"update-by-create":            updateByCreate,

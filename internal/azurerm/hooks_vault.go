@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-helpers/lang/response"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/clients"
+	"github.com/jackofallops/kermit/sdk/keyvault/7.4/keyvault"
 )
 
 // latest stands in the ID of a vault's item for a version that is not known yet.
@@ -69,15 +72,47 @@ func completeVersion(r *schema.Resource, newest newestID) {
 func keepDisabled(r *schema.Resource) {
 	update := r.Update
 	r.Update = func(d *schema.ResourceData, meta any) error {
-		vault, name := itemIn(d.Id())
 		client := meta.(*clients.Client)
-		key, err := client.KeyVault.ManagementClient.GetKey(client.StopContext, vault, name, "")
-		if err != nil {
+		if err := refuseDisabled(client.StopContext, client.KeyVault.ManagementClient, d.Id()); err != nil {
 			return err
 		}
-		if enabled := pointer.From(key.Attributes).Enabled; enabled != nil && !*enabled {
-			return errors.New("the key is disabled in Azure, and an update would enable it. Enable it there, or take the edit back")
-		}
 		return update(d, meta)
+	}
+}
+
+// keepDisabledInHSM is keepDisabled for a managed HSM's key.
+func keepDisabledInHSM(r *schema.Resource) {
+	update := r.UpdateContext
+	r.UpdateContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		if err := refuseDisabled(ctx, meta.(*clients.Client).ManagedHSMs.DataPlaneKeysClient, d.Id()); err != nil {
+			return diag.FromErr(err)
+		}
+		return update(ctx, d, meta)
+	}
+}
+
+func refuseDisabled(ctx context.Context, keys *keyvault.BaseClient, id string) error {
+	vault, name := itemIn(id)
+	key, err := keys.GetKey(ctx, vault, name, "")
+	if err != nil {
+		return err
+	}
+	if enabled := pointer.From(key.Attributes).Enabled; enabled != nil && !*enabled {
+		return errors.New("the key is disabled in Azure, and an update would enable it. Enable it there, or take the edit back")
+	}
+	return nil
+}
+
+// deleteAccountNotSecret replaces the delete of a vault's storage account. azurerm's
+// leaves the account, and deletes the vault's secret of the same name.
+func deleteAccountNotSecret(r *schema.Resource) {
+	r.Delete = func(d *schema.ResourceData, meta any) error {
+		vault, name := itemIn(d.Id())
+		client := meta.(*clients.Client)
+		reply, err := client.KeyVault.ManagementClient.DeleteStorageAccount(client.StopContext, vault, name)
+		if response.WasNotFound(reply.Response.Response) {
+			return nil
+		}
+		return err
 	}
 }

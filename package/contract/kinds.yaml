@@ -170,6 +170,7 @@ AccountEncryption.netapp.azure.upbound.io:
   ID *: accepted
   external name: the whole ID
   reference crossTenantKeyVaultResourceId: id of Vault.keyvault.azure.upbound.io
+  reference encryptionKey: versionless_id of Key.keyvault.azure.upbound.io
   reference netappAccountId: id of Account.netapp.azure.upbound.io
   reference userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 AccountLocalUser.storage.azure.upbound.io:
@@ -274,12 +275,12 @@ AppIntegrationAccountSession.logic.azure.upbound.io:
 AppServiceCertificate.web.azure.upbound.io:
   external name: name
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
-  reference keyVaultSecretId: id of Secret.keyvault.azure.upbound.io
+  reference keyVaultSecretId: versionless_secret_id of Certificate.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 AppServiceCertificateBinding.web.azure.upbound.io:
   ID *|*: accepted
   external name: the whole ID
-  reference certificateId: id of AppServiceManagedCertificate.web.azure.upbound.io
+  reference certificateId: id of AppServiceCertificate.web.azure.upbound.io
   reference hostnameBindingId: id of AppServiceCustomHostNameBinding.web.azure.upbound.io
 AppServiceCertificateOrder.certificateregistration.azure.upbound.io:
   external name: name
@@ -290,6 +291,7 @@ AppServiceConnection.servicelinker.azure.upbound.io:
   reference targetResourceId: id of SQLDatabase.cosmosdb.azure.upbound.io
 AppServiceCustomHostNameBinding.web.azure.upbound.io:
   external name: hostname
+  reference appServiceName: external-name of LinuxWebApp.web.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 AppServiceEnvironmentV3.web.azure.upbound.io:
   external name: name
@@ -301,13 +303,18 @@ AppServiceManagedCertificate.web.azure.upbound.io:
 AppServicePublicCertificate.web.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Web/sites/*/publicCertificates/*: accepted
   external name: the whole ID
+  reference appServiceName: external-name of LinuxWebApp.web.azure.upbound.io
+  reference blob: certificate_data_base64 of Certificate.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
 AppServiceSlotCustomHostnameBinding.web.azure.upbound.io:
   ID */hostNameBindings/*: accepted
   external name: the whole ID
+  reference appServiceSlotId: id of LinuxWebAppSlot.web.azure.upbound.io
 AppServiceSlotVirtualNetworkSwiftConnection.web.azure.upbound.io:
   ID */slots/*/config/virtualNetwork: accepted
   external name: the whole ID
+  reference appServiceId: id of LinuxWebApp.web.azure.upbound.io
+  reference slotName: name of LinuxWebAppSlot.web.azure.upbound.io
   reference subnetId: id of Subnet.network.azure.upbound.io
 AppServiceSourceControl.web.azure.upbound.io:
   ID *: accepted
@@ -1603,6 +1610,7 @@ FunctionAppActiveSlot.web.azure.upbound.io:
   reference slotId: id of WindowsFunctionAppSlot.web.azure.upbound.io
 FunctionAppConnection.servicelinker.azure.upbound.io:
   external name: name
+  reference functionAppId: id of LinuxFunctionApp.web.azure.upbound.io
   reference targetResourceId: id of Account.cosmosdb.azure.upbound.io
 FunctionAppFlexConsumption.web.azure.upbound.io:
   external name: name
@@ -3595,6 +3603,7 @@ ResourcePolicyAssignment.authorization.azure.upbound.io:
   external name: the whole ID
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference policyDefinitionId: id of PolicyDefinition.authorization.azure.upbound.io
+  reference resourceId: id of VirtualNetwork.network.azure.upbound.io
 ResourcePolicyExemption.authorization.azure.upbound.io:
   ID */providers/Microsoft.Authorization/policyExemptions/*: accepted
   external name: the whole ID

@@ -133,11 +133,11 @@ spec:
                   keyVaultSecretId:
                     description: Optional. Conflicts with pfxBlobSecretRef, passwordSecretRef.
                       Set exactly one of keyVaultSecretId, pfxBlobSecretRef. A reference
-                      takes the ID of a Secret in provider-azure-keyvault. Can't change
-                      once the resource exists.
+                      takes the versionless secret id of a Certificate in provider-azure-keyvault.
+                      Can't change once the resource exists.
                     type: string
                   keyVaultSecretIdRef:
-                    description: Names the Secret that fills keyVaultSecretId.
+                    description: Names the Certificate that fills keyVaultSecretId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -169,7 +169,7 @@ spec:
                     - name
                     type: object
                   keyVaultSecretIdSelector:
-                    description: Selects the Secret that fills keyVaultSecretId.
+                    description: Selects the Certificate that fills keyVaultSecretId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -387,7 +387,7 @@ spec:
                   keyVaultSecretId:
                     type: string
                   keyVaultSecretIdRef:
-                    description: Names the Secret that fills keyVaultSecretId.
+                    description: Names the Certificate that fills keyVaultSecretId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -419,7 +419,7 @@ spec:
                     - name
                     type: object
                   keyVaultSecretIdSelector:
-                    description: Selects the Secret that fills keyVaultSecretId.
+                    description: Selects the Certificate that fills keyVaultSecretId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.

@@ -63,12 +63,11 @@ spec:
                   keeps Azure's value.
                 properties:
                   certificateId:
-                    description: Required. A reference takes the ID of a AppServiceManagedCertificate
+                    description: Required. A reference takes the ID of a AppServiceCertificate
                       in provider-azure-web. Can't change once the resource exists.
                     type: string
                   certificateIdRef:
-                    description: Names the AppServiceManagedCertificate that fills
-                      certificateId.
+                    description: Names the AppServiceCertificate that fills certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -98,8 +97,7 @@ spec:
                     - name
                     type: object
                   certificateIdSelector:
-                    description: Selects the AppServiceManagedCertificate that fills
-                      certificateId.
+                    description: Selects the AppServiceCertificate that fills certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -212,8 +210,7 @@ spec:
                   certificateId:
                     type: string
                   certificateIdRef:
-                    description: Names the AppServiceManagedCertificate that fills
-                      certificateId.
+                    description: Names the AppServiceCertificate that fills certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -243,8 +240,7 @@ spec:
                     - name
                     type: object
                   certificateIdSelector:
-                    description: Selects the AppServiceManagedCertificate that fills
-                      certificateId.
+                    description: Selects the AppServiceCertificate that fills certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.

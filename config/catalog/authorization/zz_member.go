@@ -47,6 +47,7 @@ var index = kind.Index{
 	{Resource: "azurerm_subscription_policy_assignment", Member: "authorization", Name: "SubscriptionPolicyAssignment", Plural: "subscriptionpolicyassignments", TwoVersions: true},
 	{Resource: "azurerm_subscription_policy_exemption", Member: "authorization", Name: "SubscriptionPolicyExemption", Plural: "subscriptionpolicyexemptions"},
 	{Resource: "azurerm_user_assigned_identity", Member: "managedidentity", Name: "UserAssignedIdentity", Plural: "userassignedidentities"},
+	{Resource: "azurerm_virtual_network", Member: "network", Name: "VirtualNetwork", Plural: "virtualnetworks", TwoVersions: true},
 }
 
 var derived = map[string]declare.Derived{

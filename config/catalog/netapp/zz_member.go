@@ -23,6 +23,7 @@ func Member() kind.Member {
 var index = kind.Index{
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
 	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
+	{Resource: "azurerm_key_vault_key", Member: "keyvault", Name: "Key", Plural: "keys", TwoVersions: true},
 	{Resource: "azurerm_netapp_account", Member: "netapp", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_netapp_account_encryption", Member: "netapp", Name: "AccountEncryption", Plural: "accountencryptions"},
 	{Resource: "azurerm_netapp_backup_policy", Member: "netapp", Name: "BackupPolicy", Plural: "backuppolicies"},

@@ -25,6 +25,7 @@ var index = kind.Index{
 	{Resource: "azurerm_cosmosdb_account", Member: "cosmosdb", Name: "Account", Plural: "accounts", TwoVersions: true},
 	{Resource: "azurerm_cosmosdb_sql_database", Member: "cosmosdb", Name: "SQLDatabase", Plural: "sqldatabases", TwoVersions: true},
 	{Resource: "azurerm_function_app_connection", Member: "servicelinker", Name: "FunctionAppConnection", Plural: "functionappconnections"},
+	{Resource: "azurerm_linux_function_app", Member: "web", Name: "LinuxFunctionApp", Plural: "linuxfunctionapps", TwoVersions: true},
 	{Resource: "azurerm_linux_web_app", Member: "web", Name: "LinuxWebApp", Plural: "linuxwebapps", TwoVersions: true},
 	{Resource: "azurerm_spring_cloud_connection", Member: "servicelinker", Name: "SpringCloudConnection", Plural: "springcloudconnections", TwoVersions: true},
 	{Resource: "azurerm_spring_cloud_java_deployment", Member: "appplatform", Name: "SpringCloudJavaDeployment", Plural: "springcloudjavadeployments", TwoVersions: true},

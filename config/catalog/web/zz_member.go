@@ -39,6 +39,7 @@ var index = kind.Index{
 	{Resource: "azurerm_function_app_function", Member: "web", Name: "FunctionAppFunction", Plural: "functionappfunctions"},
 	{Resource: "azurerm_function_app_hybrid_connection", Member: "web", Name: "FunctionAppHybridConnection", Plural: "functionapphybridconnections"},
 	{Resource: "azurerm_key_vault", Member: "keyvault", Name: "Vault", Plural: "vaults", TwoVersions: true},
+	{Resource: "azurerm_key_vault_certificate", Member: "keyvault", Name: "Certificate", Plural: "certificates", TwoVersions: true},
 	{Resource: "azurerm_key_vault_secret", Member: "keyvault", Name: "Secret", Plural: "secrets"},
 	{Resource: "azurerm_linux_function_app", Member: "web", Name: "LinuxFunctionApp", Plural: "linuxfunctionapps", TwoVersions: true},
 	{Resource: "azurerm_linux_function_app_slot", Member: "web", Name: "LinuxFunctionAppSlot", Plural: "linuxfunctionappslots", TwoVersions: true},
@@ -77,7 +78,6 @@ var derived = map[string]declare.Derived{
 		Templates: []string{"/subscriptions/{$subscription}/resourceGroups/{resource_group_name}/providers/Microsoft.Web/certificates/{name}"},
 		Refs: []declare.DerivedRef{
 			{Path: "key_vault_id", Resource: "azurerm_key_vault", Reads: "id"},
-			{Path: "key_vault_secret_id", Resource: "azurerm_key_vault_secret", Reads: "id"},
 			{Path: "resource_group_name", Resource: "azurerm_resource_group", Reads: "external-name"},
 		},
 	},
@@ -85,7 +85,6 @@ var derived = map[string]declare.Derived{
 		Naming:    declare.ByID,
 		Templates: []string{"{hostname_binding_id*}|{certificate_id*}"},
 		Refs: []declare.DerivedRef{
-			{Path: "certificate_id", Resource: "azurerm_app_service_managed_certificate", Reads: "id"},
 			{Path: "hostname_binding_id", Resource: "azurerm_app_service_custom_hostname_binding", Reads: "id"},
 		},
 	},

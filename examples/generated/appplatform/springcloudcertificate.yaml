@@ -30,13 +30,22 @@ spec:
   forProvider:
     certificatePolicy:
       issuerParameters:
-        name: examplebmhfb
+        name: Self
       keyProperties:
-        exportable: false
-        keyType: EC
+        exportable: true
+        keySize: 2048
+        keyType: RSA
         reuseKey: false
       secretProperties:
-        contentType: examplebmhfb
+        contentType: application/x-pkcs12
+      x509CertificateProperties:
+        extendedKeyUsage:
+        - 1.3.6.1.5.5.7.3.1
+        keyUsage:
+        - digitalSignature
+        - keyEncipherment
+        subject: CN=www.example.com
+        validityInMonths: 12
     keyVaultIdRef:
       name: examplebmhfb
     name: examplebmhfb

@@ -15,6 +15,9 @@ metadata:
 spec:
   forProvider:
     principalId: 11111111-1111-4111-8111-111111111111
-    roleDefinitionId: exampleviqmu
+    roleDefinitionId: /providers/Microsoft.Authorization/roleDefinitions/acdd72a7-3385-48ef-bd42-f606fba81ae7
+    schedule:
+      expiration:
+        durationDays: 30
     scopeRef:
       name: exampleviqmu

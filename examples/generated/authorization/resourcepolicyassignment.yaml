@@ -10,6 +10,28 @@ spec:
     mode: All
     policyType: Static
 ---
+apiVersion: azure.m.upbound.io/v1beta1
+kind: ResourceGroup
+metadata:
+  name: exampleclprz
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: exampleclprz
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleclprz
+---
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ResourcePolicyAssignment
 metadata:
@@ -20,4 +42,5 @@ spec:
     name: exampleclprz
     policyDefinitionIdRef:
       name: exampleclprz
-    resourceId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Example/things/example
+    resourceIdRef:
+      name: exampleclprz

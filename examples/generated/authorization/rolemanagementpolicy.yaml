@@ -15,6 +15,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    roleDefinitionId: exampleylpco
+    activationRules:
+      maximumDuration: PT4H
+    roleDefinitionId: /providers/Microsoft.Authorization/roleDefinitions/acdd72a7-3385-48ef-bd42-f606fba81ae7
     scopeRef:
       name: exampleylpco

@@ -2,8 +2,10 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceProviderFeatureRegistration
 metadata:
+  annotations:
+    crossplane.io/external-name: EncryptionAtHost
   name: examplevvobd
   namespace: default
 spec:
   forProvider:
-    providerName: examplevvobd
+    providerName: Microsoft.Compute

@@ -6,5 +6,5 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    subscriptionId: 11111111-1111-4111-8111-111111111111
-    subscriptionName: /providers/Microsoft.Subscription/aliases/example
+    billingScopeId: /providers/Microsoft.Billing/billingAccounts/1234567/enrollmentAccounts/123456
+    subscriptionName: Example

@@ -32,7 +32,7 @@ spec:
   forProvider:
     keyOpts:
     - decrypt
-    keySize: 1
-    keyType: EC-HSM
+    keySize: 2048
+    keyType: RSA-HSM
     managedHsmIdRef:
       name: examplebpoqx

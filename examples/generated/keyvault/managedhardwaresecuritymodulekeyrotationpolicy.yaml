@@ -32,8 +32,8 @@ spec:
   forProvider:
     keyOpts:
     - decrypt
-    keySize: 1
-    keyType: EC-HSM
+    keySize: 2048
+    keyType: RSA-HSM
     managedHsmIdRef:
       name: examplezckld
 ---

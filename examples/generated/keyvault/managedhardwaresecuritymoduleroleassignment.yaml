@@ -32,7 +32,7 @@ spec:
   forProvider:
     managedHsmIdRef:
       name: examplecckcu
-    name: examplecckcu
+    name: 22222222-2222-4222-8222-222222222222
     principalId: 11111111-1111-4111-8111-111111111111
     roleDefinitionId: /Microsoft.KeyVault/providers/Microsoft.Authorization/roleDefinitions/21dbd100-6940-42c2-9190-5d6cb909625b
     scope: /keys

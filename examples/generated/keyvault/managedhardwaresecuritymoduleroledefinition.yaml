@@ -33,3 +33,4 @@ spec:
     managedHsmIdRef:
       name: exampleaalfb
     name: 11111111-1111-4111-8111-111111111111
+    roleName: Example

@@ -29,10 +29,25 @@ metadata:
 spec:
   forProvider:
     location: westeurope
+    purgeProtectionEnabled: true
     resourceGroupNameRef:
       name: exampleestxz
     skuName: premium
     tenantId: 11111111-1111-4111-8111-111111111111
+---
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Key
+metadata:
+  name: exampleestxz
+  namespace: default
+spec:
+  forProvider:
+    keyOpts:
+    - decrypt
+    keyType: EC
+    keyVaultIdRef:
+      name: exampleestxz
+    name: exampleestxz
 ---
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: ClusterCustomerManagedKey
@@ -43,6 +58,7 @@ spec:
   forProvider:
     clusterIdRef:
       name: exampleestxz
-    keyName: example
+    keyNameRef:
+      name: exampleestxz
     keyVaultIdRef:
       name: exampleestxz

@@ -8,6 +8,33 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Vault
+metadata:
+  name: examplerfovx
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplerfovx
+    skuName: premium
+    tenantId: 11111111-1111-4111-8111-111111111111
+---
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Key
+metadata:
+  name: examplerfovx
+  namespace: default
+spec:
+  forProvider:
+    keyOpts:
+    - decrypt
+    keyType: EC
+    keyVaultIdRef:
+      name: examplerfovx
+    name: examplerfovx
+---
 apiVersion: netapp.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
@@ -26,6 +53,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    encryptionKey: https://example.vault.azure.net/keys/example/00000000000000000000000000000001
+    encryptionKeyRef:
+      name: examplerfovx
     netappAccountIdRef:
       name: examplerfovx

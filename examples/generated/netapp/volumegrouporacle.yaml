@@ -79,14 +79,14 @@ spec:
     - capacityPoolIdRef:
         name: examplebudqd
       exportPolicyRule:
-      - allowedClients: examplebudqd
+      - allowedClients: 10.0.0.0/24
         nfsv3Enabled: false
         nfsv41Enabled: true
         ruleIndex: 1
       name: ora-data1
       protocols:
       - NFSv4.1
-      securityStyle: ntfs
+      securityStyle: unix
       serviceLevel: Standard
       snapshotDirectoryVisible: false
       storageQuotaInGb: 100
@@ -95,17 +95,18 @@ spec:
       throughputInMibps: 1
       volumePath: ora-data1
       volumeSpecName: ora-data1
+      zone: "1"
     - capacityPoolIdRef:
         name: examplebudqd
       exportPolicyRule:
-      - allowedClients: examplebudqd
+      - allowedClients: 10.0.0.0/24
         nfsv3Enabled: false
         nfsv41Enabled: true
         ruleIndex: 1
       name: ora-log
       protocols:
       - NFSv4.1
-      securityStyle: ntfs
+      securityStyle: unix
       serviceLevel: Standard
       snapshotDirectoryVisible: false
       storageQuotaInGb: 100
@@ -114,3 +115,4 @@ spec:
       throughputInMibps: 1
       volumePath: ora-log
       volumeSpecName: ora-log
+      zone: "1"

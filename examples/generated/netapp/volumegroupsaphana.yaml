@@ -79,14 +79,14 @@ spec:
     - capacityPoolIdRef:
         name: examplecnxap
       exportPolicyRule:
-      - allowedClients: examplecnxap
+      - allowedClients: 10.0.0.0/24
         nfsv3Enabled: false
         nfsv41Enabled: true
         ruleIndex: 1
       name: data
       protocols:
       - NFSv4.1
-      securityStyle: ntfs
+      securityStyle: unix
       serviceLevel: Standard
       snapshotDirectoryVisible: false
       storageQuotaInGb: 100
@@ -95,17 +95,18 @@ spec:
       throughputInMibps: 1
       volumePath: data
       volumeSpecName: data
+      zone: "1"
     - capacityPoolIdRef:
         name: examplecnxap
       exportPolicyRule:
-      - allowedClients: examplecnxap
+      - allowedClients: 10.0.0.0/24
         nfsv3Enabled: false
         nfsv41Enabled: true
         ruleIndex: 1
       name: log
       protocols:
       - NFSv4.1
-      securityStyle: ntfs
+      securityStyle: unix
       serviceLevel: Standard
       snapshotDirectoryVisible: false
       storageQuotaInGb: 100
@@ -114,3 +115,4 @@ spec:
       throughputInMibps: 1
       volumePath: log
       volumeSpecName: log
+      zone: "1"

@@ -8,6 +8,49 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: ServicePlan
+metadata:
+  name: exampleaxkuj
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: exampleaxkuj
+    skuName: B1
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: exampleaxkuj
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleaxkuj
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxFunctionApp
+metadata:
+  name: exampleaxkuj
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    name: exampleaxkuj
+    resourceGroupNameRef:
+      name: exampleaxkuj
+    servicePlanIdRef:
+      name: exampleaxkuj
+    siteConfig: {}
+    storageAccountNameRef:
+      name: exampleaxkuj
+---
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
@@ -34,6 +77,7 @@ spec:
   forProvider:
     authentication:
       type: secret
-    functionAppId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Web/sites/example
+    functionAppIdRef:
+      name: exampleaxkuj
     targetResourceIdRef:
       name: exampleaxkuj

@@ -20,7 +20,7 @@ spec:
       name: exampleyjrqv
     sku:
       capacity: 1
-      name: Free_F1
+      name: Standard_S1
 ---
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: NetworkACL

@@ -20,7 +20,7 @@ spec:
       name: exampletbxgv
     sku:
       capacity: 1
-      name: Free_F1
+      name: Standard_S1
 ---
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
@@ -45,6 +45,6 @@ spec:
     name: exampletbxgv
     signalrServiceIdRef:
       name: exampletbxgv
-    subResourceName: exampletbxgv
+    subResourceName: vault
     targetResourceIdRef:
       name: exampletbxgv

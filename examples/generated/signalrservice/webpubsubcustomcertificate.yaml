@@ -30,13 +30,22 @@ spec:
   forProvider:
     certificatePolicy:
       issuerParameters:
-        name: examplecipqp
+        name: Self
       keyProperties:
-        exportable: false
-        keyType: EC
+        exportable: true
+        keySize: 2048
+        keyType: RSA
         reuseKey: false
       secretProperties:
-        contentType: examplecipqp
+        contentType: application/x-pkcs12
+      x509CertificateProperties:
+        extendedKeyUsage:
+        - 1.3.6.1.5.5.7.3.1
+        keyUsage:
+        - digitalSignature
+        - keyEncipherment
+        subject: CN=www.example.com
+        validityInMonths: 12
     keyVaultIdRef:
       name: examplecipqp
     name: examplecipqp
@@ -52,7 +61,7 @@ spec:
     name: examplecipqp
     resourceGroupNameRef:
       name: examplecipqp
-    sku: Free_F1
+    sku: Premium_P1
 ---
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: WebPubsubCustomCertificate

@@ -30,13 +30,22 @@ spec:
   forProvider:
     certificatePolicy:
       issuerParameters:
-        name: examplelwjyq
+        name: Self
       keyProperties:
-        exportable: false
-        keyType: EC
+        exportable: true
+        keySize: 2048
+        keyType: RSA
         reuseKey: false
       secretProperties:
-        contentType: examplelwjyq
+        contentType: application/x-pkcs12
+      x509CertificateProperties:
+        extendedKeyUsage:
+        - 1.3.6.1.5.5.7.3.1
+        keyUsage:
+        - digitalSignature
+        - keyEncipherment
+        subject: CN=www.example.com
+        validityInMonths: 12
     keyVaultIdRef:
       name: examplelwjyq
     name: examplelwjyq
@@ -52,7 +61,7 @@ spec:
     name: examplelwjyq
     resourceGroupNameRef:
       name: examplelwjyq
-    sku: Free_F1
+    sku: Premium_P1
 ---
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: WebPubsubCustomCertificate
@@ -73,7 +82,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    domainName: www.example.com.
+    domainName: www.example.com
     webPubsubCustomCertificateIdRef:
       name: examplelwjyq
     webPubsubIdRef:

@@ -19,7 +19,7 @@ spec:
     name: examplelxlfd
     resourceGroupNameRef:
       name: examplelxlfd
-    sku: Free_F1
+    sku: Standard_S1
 ---
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: WebPubsubNetworkACL

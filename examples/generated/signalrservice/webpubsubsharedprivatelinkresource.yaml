@@ -32,7 +32,7 @@ spec:
     name: examplehptax
     resourceGroupNameRef:
       name: examplehptax
-    sku: Free_F1
+    sku: Standard_S1
 ---
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: WebPubsubSharedPrivateLinkResource
@@ -41,7 +41,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    subresourceName: examplehptax
+    subresourceName: vault
     targetResourceIdRef:
       name: examplehptax
     webPubsubIdRef:

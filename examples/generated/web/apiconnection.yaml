@@ -15,6 +15,6 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    managedApiId: /subscriptions/50b50000-0000-4000-8000-000000000001/providers/Microsoft.Web/locations/example/managedApis/example
+    managedApiId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Web/locations/westeurope/managedApis/servicebus
     resourceGroupNameRef:
       name: examplexbwmo

@@ -8,16 +8,99 @@ spec:
   forProvider:
     location: westeurope
 ---
-apiVersion: web.azure.m.upbound.io/v1beta1
-kind: AppServiceCustomHostNameBinding
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Vault
 metadata:
-  annotations:
-    crossplane.io/external-name: www.example.com.
   name: examplegtqnd
   namespace: default
 spec:
   forProvider:
-    appServiceName: examplegtqnd
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegtqnd
+    skuName: premium
+    tenantId: 11111111-1111-4111-8111-111111111111
+---
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Certificate
+metadata:
+  name: examplegtqnd
+  namespace: default
+spec:
+  forProvider:
+    certificatePolicy:
+      issuerParameters:
+        name: Self
+      keyProperties:
+        exportable: true
+        keySize: 2048
+        keyType: RSA
+        reuseKey: false
+      secretProperties:
+        contentType: application/x-pkcs12
+      x509CertificateProperties:
+        extendedKeyUsage:
+        - 1.3.6.1.5.5.7.3.1
+        keyUsage:
+        - digitalSignature
+        - keyEncipherment
+        subject: CN=www.example.com
+        validityInMonths: 12
+    keyVaultIdRef:
+      name: examplegtqnd
+    name: examplegtqnd
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: AppServiceCertificate
+metadata:
+  name: examplegtqnd
+  namespace: default
+spec:
+  forProvider:
+    keyVaultSecretIdRef:
+      name: examplegtqnd
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegtqnd
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: ServicePlan
+metadata:
+  name: examplegtqnd
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: examplegtqnd
+    skuName: B1
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxWebApp
+metadata:
+  name: examplegtqnd
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegtqnd
+    servicePlanIdRef:
+      name: examplegtqnd
+    siteConfig: {}
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: AppServiceCustomHostNameBinding
+metadata:
+  annotations:
+    crossplane.io/external-name: www.example.com
+  name: examplegtqnd
+  namespace: default
+spec:
+  forProvider:
+    appServiceNameRef:
+      name: examplegtqnd
     resourceGroupNameRef:
       name: examplegtqnd
 ---
@@ -28,7 +111,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    certificateId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Web/certificates/example
+    certificateIdRef:
+      name: examplegtqnd
     hostnameBindingIdRef:
       name: examplegtqnd
-    sslState: IpBasedEnabled
+    sslState: SniEnabled

@@ -9,14 +9,42 @@ spec:
     location: westeurope
 ---
 apiVersion: web.azure.m.upbound.io/v1beta1
-kind: AppServiceCustomHostNameBinding
+kind: ServicePlan
 metadata:
-  annotations:
-    crossplane.io/external-name: www.example.com.
   name: examplegizca
   namespace: default
 spec:
   forProvider:
-    appServiceName: examplegizca
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: examplegizca
+    skuName: B1
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxWebApp
+metadata:
+  name: examplegizca
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegizca
+    servicePlanIdRef:
+      name: examplegizca
+    siteConfig: {}
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: AppServiceCustomHostNameBinding
+metadata:
+  annotations:
+    crossplane.io/external-name: www.example.com
+  name: examplegizca
+  namespace: default
+spec:
+  forProvider:
+    appServiceNameRef:
+      name: examplegizca
     resourceGroupNameRef:
       name: examplegizca

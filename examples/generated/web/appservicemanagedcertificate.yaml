@@ -9,15 +9,43 @@ spec:
     location: westeurope
 ---
 apiVersion: web.azure.m.upbound.io/v1beta1
-kind: AppServiceCustomHostNameBinding
+kind: ServicePlan
 metadata:
-  annotations:
-    crossplane.io/external-name: www.example.com.
   name: examplebhkho
   namespace: default
 spec:
   forProvider:
-    appServiceName: examplebhkho
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: examplebhkho
+    skuName: B1
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxWebApp
+metadata:
+  name: examplebhkho
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplebhkho
+    servicePlanIdRef:
+      name: examplebhkho
+    siteConfig: {}
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: AppServiceCustomHostNameBinding
+metadata:
+  annotations:
+    crossplane.io/external-name: www.example.com
+  name: examplebhkho
+  namespace: default
+spec:
+  forProvider:
+    appServiceNameRef:
+      name: examplebhkho
     resourceGroupNameRef:
       name: examplebhkho
 ---

@@ -9,14 +9,85 @@ spec:
     location: westeurope
 ---
 apiVersion: web.azure.m.upbound.io/v1beta1
+kind: ServicePlan
+metadata:
+  name: exampleppqpj
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: exampleppqpj
+    skuName: B1
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxWebApp
+metadata:
+  name: exampleppqpj
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleppqpj
+    servicePlanIdRef:
+      name: exampleppqpj
+    siteConfig: {}
+---
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Vault
+metadata:
+  name: exampleppqpj
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleppqpj
+    skuName: premium
+    tenantId: 11111111-1111-4111-8111-111111111111
+---
+apiVersion: keyvault.azure.m.upbound.io/v1beta1
+kind: Certificate
+metadata:
+  name: exampleppqpj
+  namespace: default
+spec:
+  forProvider:
+    certificatePolicy:
+      issuerParameters:
+        name: Self
+      keyProperties:
+        exportable: true
+        keySize: 2048
+        keyType: RSA
+        reuseKey: false
+      secretProperties:
+        contentType: application/x-pkcs12
+      x509CertificateProperties:
+        extendedKeyUsage:
+        - 1.3.6.1.5.5.7.3.1
+        keyUsage:
+        - digitalSignature
+        - keyEncipherment
+        subject: CN=www.example.com
+        validityInMonths: 12
+    keyVaultIdRef:
+      name: exampleppqpj
+    name: exampleppqpj
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
 kind: AppServicePublicCertificate
 metadata:
   name: exampleppqpj
   namespace: default
 spec:
   forProvider:
-    appServiceName: exampleppqpj
-    blob: exampleppqpj
+    appServiceNameRef:
+      name: exampleppqpj
+    blobRef:
+      name: exampleppqpj
     certificateLocation: CurrentUserMy
     certificateName: exampleppqpj
     resourceGroupNameRef:

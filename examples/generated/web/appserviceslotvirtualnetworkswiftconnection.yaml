@@ -8,6 +8,45 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: ServicePlan
+metadata:
+  name: exampleodvjx
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    osType: Linux
+    resourceGroupNameRef:
+      name: exampleodvjx
+    skuName: B1
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxWebApp
+metadata:
+  name: exampleodvjx
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleodvjx
+    servicePlanIdRef:
+      name: exampleodvjx
+    siteConfig: {}
+---
+apiVersion: web.azure.m.upbound.io/v1beta1
+kind: LinuxWebAppSlot
+metadata:
+  name: exampleodvjx
+  namespace: default
+spec:
+  forProvider:
+    appServiceIdRef:
+      name: exampleodvjx
+    name: exampleodvjx
+    siteConfig: {}
+---
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
@@ -42,7 +81,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    appServiceId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Web/sites/example
-    slotName: exampleodvjx
+    appServiceIdRef:
+      name: exampleodvjx
+    slotNameRef:
+      name: exampleodvjx
     subnetIdRef:
       name: exampleodvjx

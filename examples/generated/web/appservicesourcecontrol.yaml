@@ -44,3 +44,6 @@ spec:
   forProvider:
     appIdRef:
       name: examplecfumr
+    branch: master
+    repoUrl: https://github.com/Azure-Samples/python-docs-hello-world
+    useManualIntegration: true

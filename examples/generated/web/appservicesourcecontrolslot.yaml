@@ -54,5 +54,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    branch: master
+    repoUrl: https://github.com/Azure-Samples/python-docs-hello-world
     slotIdRef:
       name: examplepwlbt
+    useManualIntegration: true

@@ -26,7 +26,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    domainName: www.example.com.
+    domainName: www.example.com
     staticWebAppIdRef:
       name: examplemhbzm
     validationType: cname-delegation

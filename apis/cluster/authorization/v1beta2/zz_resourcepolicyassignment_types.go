@@ -83,8 +83,10 @@ type ResourcePolicyAssignmentParameters struct {
 	PolicyDefinitionID         *string              `json:"policyDefinitionId,omitzero"`
 	PolicyDefinitionIDRef      *reference.Reference `json:"policyDefinitionIdRef,omitzero"`
 	PolicyDefinitionIDSelector *reference.Selector  `json:"policyDefinitionIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
+	ResourceID         *string              `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.Reference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.Selector  `json:"resourceIdSelector,omitzero"`
 	// Optional.
 	ResourceSelectors []ResourcePolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }

@@ -44,8 +44,10 @@ type AccountEncryptionParameters struct {
 	CrossTenantKeyVaultResourceID         *string              `json:"crossTenantKeyVaultResourceId,omitzero"`
 	CrossTenantKeyVaultResourceIDRef      *reference.Reference `json:"crossTenantKeyVaultResourceIdRef,omitzero"`
 	CrossTenantKeyVaultResourceIDSelector *reference.Selector  `json:"crossTenantKeyVaultResourceIdSelector,omitzero"`
-	// Required.
-	EncryptionKey *string `json:"encryptionKey,omitzero"`
+	// Required. A reference takes the versionless id of a Key in provider-azure-keyvault.
+	EncryptionKey         *string              `json:"encryptionKey,omitzero"`
+	EncryptionKeyRef      *reference.Reference `json:"encryptionKeyRef,omitzero"`
+	EncryptionKeySelector *reference.Selector  `json:"encryptionKeySelector,omitzero"`
 	// Optional. Needs crossTenantKeyVaultResourceId.
 	FederatedClientID *string `json:"federatedClientId,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-netapp.

@@ -46,7 +46,7 @@ type AppServiceCertificateParameters struct {
 	KeyVaultID         *string              `json:"keyVaultId,omitzero"`
 	KeyVaultIDRef      *reference.Reference `json:"keyVaultIdRef,omitzero"`
 	KeyVaultIDSelector *reference.Selector  `json:"keyVaultIdSelector,omitzero"`
-	// Optional. Conflicts with pfxBlobSecretRef, passwordSecretRef. Set exactly one of keyVaultSecretId, pfxBlobSecretRef. A reference takes the ID of a Secret in provider-azure-keyvault. Can't change once the resource exists.
+	// Optional. Conflicts with pfxBlobSecretRef, passwordSecretRef. Set exactly one of keyVaultSecretId, pfxBlobSecretRef. A reference takes the versionless secret id of a Certificate in provider-azure-keyvault. Can't change once the resource exists.
 	KeyVaultSecretID         *string              `json:"keyVaultSecretId,omitzero"`
 	KeyVaultSecretIDRef      *reference.Reference `json:"keyVaultSecretIdRef,omitzero"`
 	KeyVaultSecretIDSelector *reference.Selector  `json:"keyVaultSecretIdSelector,omitzero"`

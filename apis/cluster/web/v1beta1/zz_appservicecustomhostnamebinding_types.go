@@ -40,8 +40,10 @@ type (
 )
 
 type AppServiceCustomHostNameBindingParameters struct {
-	// Required. Can't change once the resource exists.
-	AppServiceName *string `json:"appServiceName,omitzero"`
+	// Required. A reference takes the external name of a LinuxWebApp in provider-azure-web. Can't change once the resource exists.
+	AppServiceName         *string              `json:"appServiceName,omitzero"`
+	AppServiceNameRef      *reference.Reference `json:"appServiceNameRef,omitzero"`
+	AppServiceNameSelector *reference.Selector  `json:"appServiceNameSelector,omitzero"`
 	// Required. A reference takes the external name of a ResourceGroup in provider-family-azure. Can't change once the resource exists.
 	ResourceGroupName         *string              `json:"resourceGroupName,omitzero"`
 	ResourceGroupNameRef      *reference.Reference `json:"resourceGroupNameRef,omitzero"`

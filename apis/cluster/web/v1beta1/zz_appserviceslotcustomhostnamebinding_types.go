@@ -11,6 +11,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	shared "github.com/providerazure/provider-azure/apis/namespaced/web/v1beta1"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AppServiceSlotCustomHostnameBinding manages what azurerm calls azurerm_app_service_slot_custom_hostname_binding. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/app_service_slot_custom_hostname_binding.html.markdown
@@ -34,10 +35,22 @@ type (
 	AppServiceSlotCustomHostnameBindingList           managed.List[AppServiceSlotCustomHostnameBinding]
 	AppServiceSlotCustomHostnameBindingSpec           = cluster.Spec[AppServiceSlotCustomHostnameBindingParameters, AppServiceSlotCustomHostnameBindingInitParameters]
 	AppServiceSlotCustomHostnameBindingStatus         = managed.Status[AppServiceSlotCustomHostnameBindingObservation]
-	AppServiceSlotCustomHostnameBindingParameters     = shared.AppServiceSlotCustomHostnameBindingParameters
-	AppServiceSlotCustomHostnameBindingInitParameters = shared.AppServiceSlotCustomHostnameBindingInitParameters
+	AppServiceSlotCustomHostnameBindingInitParameters = AppServiceSlotCustomHostnameBindingParameters
 	AppServiceSlotCustomHostnameBindingObservation    = shared.AppServiceSlotCustomHostnameBindingObservation
 )
+
+type AppServiceSlotCustomHostnameBindingParameters struct {
+	// Required. A reference takes the ID of a LinuxWebAppSlot in provider-azure-web. Can't change once the resource exists.
+	AppServiceSlotID         *string              `json:"appServiceSlotId,omitzero"`
+	AppServiceSlotIDRef      *reference.Reference `json:"appServiceSlotIdRef,omitzero"`
+	AppServiceSlotIDSelector *reference.Selector  `json:"appServiceSlotIdSelector,omitzero"`
+	// Required. Can't change once the resource exists.
+	Hostname *string `json:"hostname,omitzero"`
+	// Optional. One of "IpBasedEnabled", "SniEnabled". If unset, Azure chooses. Can't change once the resource exists.
+	SSLState *string `json:"sslState,omitzero"`
+	// Optional. If unset, Azure chooses. Can't change once the resource exists.
+	Thumbprint *string `json:"thumbprint,omitzero"`
+}
 
 func (o *AppServiceSlotCustomHostnameBinding) DeepCopy() *AppServiceSlotCustomHostnameBinding {
 	return managed.DeepCopy(o)

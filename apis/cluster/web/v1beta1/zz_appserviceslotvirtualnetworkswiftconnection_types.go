@@ -40,10 +40,14 @@ type (
 )
 
 type AppServiceSlotVirtualNetworkSwiftConnectionParameters struct {
-	// Required. Can't change once the resource exists.
-	AppServiceID *string `json:"appServiceId,omitzero"`
-	// Required. Can't change once the resource exists.
-	SlotName *string `json:"slotName,omitzero"`
+	// Required. A reference takes the ID of a LinuxWebApp in provider-azure-web. Can't change once the resource exists.
+	AppServiceID         *string              `json:"appServiceId,omitzero"`
+	AppServiceIDRef      *reference.Reference `json:"appServiceIdRef,omitzero"`
+	AppServiceIDSelector *reference.Selector  `json:"appServiceIdSelector,omitzero"`
+	// Required. A reference takes the name of a LinuxWebAppSlot in provider-azure-web. Can't change once the resource exists.
+	SlotName         *string              `json:"slotName,omitzero"`
+	SlotNameRef      *reference.Reference `json:"slotNameRef,omitzero"`
+	SlotNameSelector *reference.Selector  `json:"slotNameSelector,omitzero"`
 	// Required. A reference takes the ID of a Subnet in provider-azure-network.
 	SubnetID         *string              `json:"subnetId,omitzero"`
 	SubnetIDRef      *reference.Reference `json:"subnetIdRef,omitzero"`

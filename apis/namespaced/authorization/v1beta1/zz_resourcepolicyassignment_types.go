@@ -70,8 +70,10 @@ type ResourcePolicyAssignmentParameters struct {
 	PolicyDefinitionID         *string                        `json:"policyDefinitionId,omitzero"`
 	PolicyDefinitionIDRef      *reference.NamespacedReference `json:"policyDefinitionIdRef,omitzero"`
 	PolicyDefinitionIDSelector *reference.NamespacedSelector  `json:"policyDefinitionIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	ResourceID *string `json:"resourceId,omitzero"`
+	// Required. A reference takes the ID of a VirtualNetwork in provider-azure-network. Can't change once the resource exists.
+	ResourceID         *string                        `json:"resourceId,omitzero"`
+	ResourceIDRef      *reference.NamespacedReference `json:"resourceIdRef,omitzero"`
+	ResourceIDSelector *reference.NamespacedSelector  `json:"resourceIdSelector,omitzero"`
 	// Optional.
 	ResourceSelectors []ResourcePolicyAssignmentParameters_ResourceSelectors `json:"resourceSelectors,omitzero"`
 }

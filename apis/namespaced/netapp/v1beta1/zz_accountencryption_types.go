@@ -42,8 +42,10 @@ type AccountEncryptionParameters struct {
 	CrossTenantKeyVaultResourceID         *string                        `json:"crossTenantKeyVaultResourceId,omitzero"`
 	CrossTenantKeyVaultResourceIDRef      *reference.NamespacedReference `json:"crossTenantKeyVaultResourceIdRef,omitzero"`
 	CrossTenantKeyVaultResourceIDSelector *reference.NamespacedSelector  `json:"crossTenantKeyVaultResourceIdSelector,omitzero"`
-	// Required.
-	EncryptionKey *string `json:"encryptionKey,omitzero"`
+	// Required. A reference takes the versionless id of a Key in provider-azure-keyvault.
+	EncryptionKey         *string                        `json:"encryptionKey,omitzero"`
+	EncryptionKeyRef      *reference.NamespacedReference `json:"encryptionKeyRef,omitzero"`
+	EncryptionKeySelector *reference.NamespacedSelector  `json:"encryptionKeySelector,omitzero"`
 	// Optional. Needs crossTenantKeyVaultResourceId.
 	FederatedClientID *string `json:"federatedClientId,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-netapp.

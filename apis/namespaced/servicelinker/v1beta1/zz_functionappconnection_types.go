@@ -44,8 +44,10 @@ type FunctionAppConnectionParameters struct {
 	Authentication *FunctionAppConnectionParameters_Authentication `json:"authentication,omitzero"`
 	// Optional. One of "django", "dotnet", "go", "java", "nodejs", "php", "python", "ruby", "springBoot". A new resource defaults to "none".
 	ClientType *string `json:"clientType,omitzero"`
-	// Required. Can't change once the resource exists.
-	FunctionAppID *string `json:"functionAppId,omitzero"`
+	// Required. A reference takes the ID of a LinuxFunctionApp in provider-azure-web. Can't change once the resource exists.
+	FunctionAppID         *string                        `json:"functionAppId,omitzero"`
+	FunctionAppIDRef      *reference.NamespacedReference `json:"functionAppIdRef,omitzero"`
+	FunctionAppIDSelector *reference.NamespacedSelector  `json:"functionAppIdSelector,omitzero"`
 	// Optional.
 	SecretStore *FunctionAppConnectionParameters_SecretStore `json:"secretStore,omitzero"`
 	// Required. A reference takes the ID of a Account in provider-azure-cosmosdb. Can't change once the resource exists.

@@ -38,10 +38,14 @@ type (
 )
 
 type AppServicePublicCertificateParameters struct {
-	// Required. Can't change once the resource exists.
-	AppServiceName *string `json:"appServiceName,omitzero"`
-	// Required. Can't change once the resource exists.
-	Blob *string `json:"blob,omitzero"`
+	// Required. A reference takes the external name of a LinuxWebApp in provider-azure-web. Can't change once the resource exists.
+	AppServiceName         *string                        `json:"appServiceName,omitzero"`
+	AppServiceNameRef      *reference.NamespacedReference `json:"appServiceNameRef,omitzero"`
+	AppServiceNameSelector *reference.NamespacedSelector  `json:"appServiceNameSelector,omitzero"`
+	// Required. A reference takes the certificate data base64 of a Certificate in provider-azure-keyvault. Can't change once the resource exists.
+	Blob         *string                        `json:"blob,omitzero"`
+	BlobRef      *reference.NamespacedReference `json:"blobRef,omitzero"`
+	BlobSelector *reference.NamespacedSelector  `json:"blobSelector,omitzero"`
 	// Required. One of "CurrentUserMy", "LocalMachineMy", "Unknown". Can't change once the resource exists.
 	CertificateLocation *string `json:"certificateLocation,omitzero"`
 	// Required. Can't change once the resource exists.

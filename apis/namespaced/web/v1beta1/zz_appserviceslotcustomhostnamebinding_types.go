@@ -10,6 +10,7 @@ import (
 	"github.com/providerazure/provider-azure/apis/internal/methods"
 	"github.com/providerazure/provider-azure/apis/managed"
 	"github.com/providerazure/provider-azure/apis/namespaced"
+	"github.com/providerazure/provider-azure/apis/reference"
 )
 
 // AppServiceSlotCustomHostnameBinding manages what azurerm calls azurerm_app_service_slot_custom_hostname_binding. Its fields are explained at https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/app_service_slot_custom_hostname_binding.html.markdown
@@ -37,8 +38,10 @@ type (
 )
 
 type AppServiceSlotCustomHostnameBindingParameters struct {
-	// Required. Can't change once the resource exists.
-	AppServiceSlotID *string `json:"appServiceSlotId,omitzero"`
+	// Required. A reference takes the ID of a LinuxWebAppSlot in provider-azure-web. Can't change once the resource exists.
+	AppServiceSlotID         *string                        `json:"appServiceSlotId,omitzero"`
+	AppServiceSlotIDRef      *reference.NamespacedReference `json:"appServiceSlotIdRef,omitzero"`
+	AppServiceSlotIDSelector *reference.NamespacedSelector  `json:"appServiceSlotIdSelector,omitzero"`
 	// Required. Can't change once the resource exists.
 	Hostname *string `json:"hostname,omitzero"`
 	// Optional. One of "IpBasedEnabled", "SniEnabled". If unset, Azure chooses. Can't change once the resource exists.

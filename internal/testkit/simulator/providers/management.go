@@ -11,10 +11,16 @@ const (
 	membershipType      = managementGroupType + "/subscriptions"
 )
 
-// managementGroups knows which group a subscription is in. The groups themselves have no rules, and no hierarchy.
+// managementGroups knows which group a subscription is in. The groups have no hierarchy.
 func managementGroups() arm.Provider {
 	return arm.Provider{
-		Types:  []arm.Type{{Name: membershipType, Stateless: true, Create: ok, Stored: leaveOtherGroups}},
+		Types: []arm.Type{
+			{Name: managementGroupType, Stateless: true, Create: ok, Delete: asyncDelete, Prepare: func(w *arm.Write) *arm.Error {
+				w.Body.Default("properties.displayName", w.ID.Name)
+				return nil
+			}},
+			{Name: membershipType, Stateless: true, Create: ok, Stored: leaveOtherGroups},
+		},
 		Routes: map[string]arm.Handler{"GET " + managementGroupType + "/*": expandManagementGroup},
 	}
 }
