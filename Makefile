@@ -65,7 +65,7 @@ TESTED = $(sort $(CORE) $(if $(SERVICES)$(filter-out file,$(origin MEMBERS)),$(M
 TEST_PROVIDERS := .cache/test-providers
 GO_TEST_PROVIDERS := TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
-.PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance compat soak bench \
+.PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance estates compat soak bench \
 	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected batches \
 	facts install explain package checksums publish push sign check-tag tag announce clean
 
@@ -135,6 +135,9 @@ conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm
 
 facts: ## Derive what Azure fills in, respells and withholds from SHARED/arm/estates, for the simulator.
 	$(GO_RUN) ./cmd/facts '$(SHARED)/arm/estates' internal/testkit/simulator/facts/facts.json
+
+estates: build-tested ## Import, check, plan and manage the recorded resources in SHARED/arm/estates. UPDATE=1 writes what passed.
+	ARM_ESTATES='$(abspath $(SHARED)/arm/estates)' ESTATES_SEED='$(or $(SEED),1)' ESTATES_UPDATE='$(UPDATE)' $(GO_TEST_PROVIDERS) -v ./test/estates/...
 
 compat: build-tested ## Compare the API with the reference's in SHARED/reference.
 	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_PROVIDERS) ./test/compat/...

@@ -7,6 +7,11 @@ import (
 	. "github.com/providerazure/provider-azure/internal/model/declare"
 )
 
+const (
+	inService = conventions.InGroup + "Microsoft.ApiManagement/service/{api_management_name}"
+	ownPolicy = "/policies/policy"
+)
+
 // Resources returns the member's declarations.
 func Resources() []Declaration {
 	return []Declaration{
@@ -20,7 +25,7 @@ func Resources() []Declaration {
 		),
 		Resource("azurerm_api_management_api",
 			TwoVersions(), Name(), Harmless("service_url", "terms_of_service_url"), SentIfConfigured("display_name"), SentIfConfigured("version_set_id"),
-			NotReturned("import"),
+			NotReturned("import"), InAzureAt(inService+"/apis/{name}"),
 			Example("revision", "1"), Example("display_name", Any), Example("path", "example"), Example("protocols", []any{"https"}),
 		),
 		Resource("azurerm_api_management_api_diagnostic",
@@ -34,13 +39,14 @@ func Resources() []Declaration {
 		Resource("azurerm_api_management_api_operation_policy",
 			Unnamed(), UnderParentsID(), Ref("api_management_name", "azurerm_api_management", Reads(ReadName)),
 			Ref("api_name", "azurerm_api_management_api", Reads(ReadName)), Ref("operation_id", "azurerm_api_management_api_operation", Reads(ReadName)),
-			Refuses(revisionInName, "api_name"), Sensitive("xml_link"),
+			Refuses(revisionInName, "api_name"), Sensitive("xml_link"), InAzureAt(inService+"/apis/{api_name}/operations/{operation_id}"+ownPolicy),
 			examplePolicy,
 		),
 		Resource("azurerm_api_management_api_operation_tag", dropsRevision("api_operation_id")),
 		Resource("azurerm_api_management_api_policy",
 			Unnamed(), UnderParentsID(), Ref("api_management_name", "azurerm_api_management", Reads(ReadName)),
 			Ref("api_name", "azurerm_api_management_api", Reads(ReadName)), Refuses(revisionInName, "api_name"), Sensitive("xml_link"),
+			InAzureAt(inService+"/apis/{api_name}"+ownPolicy),
 			examplePolicy,
 		),
 		Resource("azurerm_api_management_api_release", SameWhen("api_id", sameAPI)),
@@ -92,7 +98,7 @@ func Resources() []Declaration {
 		Resource("azurerm_api_management_notification_recipient_email", Unnamed()),
 		Resource("azurerm_api_management_notification_recipient_user", Ref("user_id", "azurerm_api_management_user", Reads(ReadName))),
 		Resource("azurerm_api_management_openid_connect_provider"),
-		Resource("azurerm_api_management_policy", Unnamed(), Sensitive("xml_link"), Preexisting()),
+		Resource("azurerm_api_management_policy", Unnamed(), Sensitive("xml_link"), Preexisting(), InAzureAt("{api_management_id*}"+ownPolicy)),
 		Resource("azurerm_api_management_policy_fragment", Unnamed(), InInit("name")),
 		Resource("azurerm_api_management_product", NameIn("product_id"), SentIfConfigured("subscriptions_limit"), takesSubscriptions),
 		Resource("azurerm_api_management_product_api",
@@ -109,6 +115,7 @@ func Resources() []Declaration {
 		Resource("azurerm_api_management_product_policy",
 			Unnamed(), UnderParentsID(), Ref("api_management_name", "azurerm_api_management", Reads(ReadName)),
 			Ref("product_id", "azurerm_api_management_product", Reads(ReadName)), Sensitive("xml_link"),
+			InAzureAt(inService+"/products/{product_id}"+ownPolicy),
 			examplePolicy,
 		),
 		Resource("azurerm_api_management_product_tag",

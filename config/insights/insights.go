@@ -51,6 +51,7 @@ func Resources() []Declaration {
 		Resource("azurerm_monitor_data_collection_rule_association"),
 		Resource("azurerm_monitor_diagnostic_setting",
 			TwoVersions(), RequiredToWrite("target_resource_id"), formerDiagnostics(),
+			InAzureAt("{target_resource_id*}/providers/Microsoft.Insights/diagnosticSettings/{name}"),
 			Example("enabled_log.category_group", "allLogs"),
 		),
 		Resource("azurerm_monitor_metric_alert", TwoVersions()),

@@ -35,7 +35,7 @@ func Resources() []Declaration {
 			FullID("{app_service_id*}/slots/{slot_name}/config/virtualNetwork"),
 			Ref("app_service_id", "azurerm_linux_web_app"), Ref("slot_name", "azurerm_linux_web_app_slot", Reads("name")),
 		),
-		Resource("azurerm_app_service_source_control", repository),
+		Resource("azurerm_app_service_source_control", repository, InAzureAt("{app_id*}/sourcecontrols/web")),
 		Resource("azurerm_app_service_source_control_slot", repository),
 		Resource("azurerm_app_service_virtual_network_swift_connection",
 			FullID("{app_service_id*}/config/virtualNetwork"), Ref("app_service_id", "azurerm_linux_web_app"),

@@ -49,15 +49,30 @@ func (a *Assessment) GiveWay(to ownership.Claim) (err error) {
 
 // Unsent explains which of the manifest's values Azure may lack, or is empty.
 func (a *Assessment) Unsent() string {
-	if !a.Case.Writes() || a.Refused() || len(a.Record.Unsent) == 0 {
+	if !a.Case.Writes() || a.Refused() {
 		return ""
 	}
-	paths := slices.Sorted(maps.Keys(a.Record.Unsent))
-	for i, path := range paths {
-		paths[i] = a.Case.Spec.Reword(a.Case.Kind.ManifestPath(path))
+	var found, others, notes []string
+	for _, path := range slices.Sorted(maps.Keys(a.Record.Unsent)) {
+		name := a.Case.Spec.Reword(a.Case.Kind.ManifestPath(path))
+		if f := a.Case.Kind.Fields.Find(path); f != nil && a.Case.Spec.AsFound.Has(f) {
+			found = append(found, name)
+		} else {
+			others = append(others, name)
+		}
 	}
-	return fmt.Sprintf("The value of %s was not sent to Azure, which does not return it: the resource may have another, and no connection Secret is given this one. "+
-		"An object that owns its resource sends such a value where an update can; see the annotation %s", strings.Join(paths, " and "), managed.Adopt)
+	if others != nil {
+		notes = append(notes, fmt.Sprintf("The value of %s was not sent to Azure, which does not return it: the resource may have another, and no connection Secret is given this one. "+
+			"An object that owns its resource sends such a value where an update can; see the annotation %s", strings.Join(others, " and "), managed.Adopt))
+	}
+	if found != nil {
+		notes = append(notes, fmt.Sprintf("The value of %s was not sent to Azure, which may have another, and no connection Secret is given it. "+
+			"To send it, change it or take it out of the annotation %s", strings.Join(found, " and "), managed.AsFound))
+	}
+	if lacking := failure.From(a.finished(a.Case.Spec.Lacking)); lacking != nil {
+		notes = append(notes, "Nothing can be written to Azure yet: "+lacking.Message)
+	}
+	return strings.Join(notes, ". ")
 }
 
 // Explain words a failure of the operation.

@@ -32,6 +32,8 @@ type Preview struct {
 	// Faults are what Assess would hold against the spec, each starting with
 	// its field where it has one.
 	Faults []string
+	// AsFound are the faults of values that Azure is said to have. They stop only a create, or a change of their field.
+	AsFound []string
 }
 
 // PreviewOf reads a spec as Assess does, and applies the rules that need no request.
@@ -40,9 +42,13 @@ func PreviewOf(d driver.Driver, req Request, cloud declare.Cloud) Preview {
 	s, err := locate.Recall(locate.Subject{Kind: k, Object: req.Object, Policy: req.Policy, Ambient: cloud.Ambient}, providerconfig.Spec{})
 	s = locate.Decode(s, spec.Sources{Secrets: req.Secrets, Cloud: cloud, AllowTenantFiles: true})
 	arguments := locate.CreateArguments(s)
+	var excused error
 	if s.Writes() {
 		counts := func(path string) bool { return s.Policy.ShouldCreate() || sets(s.Spec.ForProvider, path) }
-		err = errors.Join(err, s.Spec.Err, d.Validate(k, arguments).About(counts).Err())
+		found := func(path string) bool { return k.Fields.Find(path) != nil && s.Spec.AsFound.Has(k.Fields.Find(path)) }
+		faults := d.Validate(k, arguments).About(counts)
+		err = errors.Join(err, s.Spec.Err, faults.About(func(path string) bool { return !found(path) }).Err())
+		excused = slices.DeleteFunc(faults, func(f driver.Fault) bool { return !found(f.Field) }).Err()
 	}
 	id, idErr := locate.NamedID(s)
 	if id == "" && idErr == nil {
@@ -60,10 +66,15 @@ func PreviewOf(d driver.Driver, req Request, cloud declare.Cloud) Preview {
 			p.Uncreatable = append(p.Uncreatable, s.Spec.Reword(text))
 		}
 	}
-	if err = errors.Join(err, idErr); err != nil {
-		p.Faults = strings.Split(s.Spec.Reword(k.Fields.Scrub(err.Error(), s.Spec.Arguments)), "\n")
-	}
+	p.Faults, p.AsFound = linesOf(s, errors.Join(err, idErr)), linesOf(s, excused)
 	return p
+}
+
+func linesOf(s locate.Subject, err error) []string {
+	if err == nil {
+		return nil
+	}
+	return strings.Split(s.Spec.Reword(s.Kind.Fields.Scrub(err.Error(), s.Spec.Arguments)), "\n")
 }
 
 func sets(spec values.Block, path string) bool {

@@ -38,6 +38,8 @@ type Identity struct {
 	// Argument receives the external name, and is left out of the spec.
 	Argument  string
 	Templates []string
+	// InAzure is a template of the ID that Resource Manager has for the resource, if azurerm has another.
+	InAzure string
 	// Short lists the fields whose values, joined by "/", are the external name
 	// in place of the whole ID.
 	Short []string
@@ -204,6 +206,10 @@ func Preexisting() Option { return func(d *Declaration) { d.Identity.Preexisting
 // UnderParentsID is for a setting whose template spells out its parent's ID. An object
 // of it and one of the parent then don't count as holding the same resource.
 func UnderParentsID() Option { return func(d *Declaration) { d.Identity.OfParent = true } }
+
+// InAzureAt lets an import find a resource whose ID in azurerm is not the one that Azure shows.
+// If the template lacks an argument of the ID, azurerm must be able to read it at Azure's.
+func InAzureAt(template string) Option { return func(d *Declaration) { d.Identity.InAzure = template } }
 
 // DeniedIfMissing is for a resource that lies in no scope in which a right could be
 // held before it exists. A read that Azure forbids then counts as finding none.

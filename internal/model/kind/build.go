@@ -282,17 +282,22 @@ func (b *builder) identify() {
 		b.find("ShortID", path)
 	}
 	for _, text := range identity.Templates {
-		t, err := parseTemplate(text, b.Family.Homes)
-		if err != nil {
-			b.fail("%v", err)
-		}
-		for _, path := range t.fields() {
-			if f := b.find("the ID template "+text, path); f != nil && identity.Naming == declare.ByName {
-				f.NoInit = true
-			}
-		}
-		b.templates = append(b.templates, t)
+		b.templates = append(b.templates, b.template(text))
 	}
+	b.inAzure = b.template(identity.InAzure)
+}
+
+func (b *builder) template(text string) template {
+	t, err := parseTemplate(text, b.Family.Homes)
+	if err != nil {
+		b.fail("%v", err)
+	}
+	for _, path := range t.fields() {
+		if f := b.find("the ID template "+text, path); f != nil && b.Declared.Identity.Naming == declare.ByName {
+			f.NoInit = true
+		}
+	}
+	return t
 }
 
 // settleTopLevel decides what admission demands, and what initProvider offers.

@@ -49,8 +49,10 @@ type Kind struct {
 	Fields Fields
 
 	templates []template
-	paired    sync.Once
-	rivals    map[*Field][]*Field
+	// inAzure is nil unless it is declared.
+	inAzure template
+	paired  sync.Once
+	rivals  map[*Field][]*Field
 }
 
 // Singular is the kind's lower-case name.

@@ -35,7 +35,9 @@ type SecretReader func(SecretRef) (map[string][]byte, error)
 type FieldError struct {
 	// Path is the field's path in the manifest.
 	Path string
-	Err  error
+	// Field may be nil.
+	Field *Field
+	Err   error
 }
 
 func (e *FieldError) Error() string { return e.Path + ": " + e.Err.Error() }
@@ -78,7 +80,7 @@ func (d *decoder) block(fields Fields, in map[string]any, at string) values.Bloc
 			}
 		}
 		if err != nil {
-			d.errs = append(d.errs, &FieldError{Path: at + "." + f.SpecName(), Err: err})
+			d.errs = append(d.errs, &FieldError{Path: at + "." + f.SpecName(), Field: f, Err: err})
 		}
 	}
 	return out

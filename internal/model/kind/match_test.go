@@ -72,3 +72,46 @@ func TestMatchInvertsID(t *testing.T) {
 		}
 	})
 }
+
+func TestAReadCompletesAMatch(t *testing.T) {
+	const thing = matchGroup + "/providers/A.B/things/t"
+	for reason, tc := range map[string]struct {
+		declared          declare.Option
+		id, readAt, final string
+		observed          values.Block
+	}{
+		"Azure's own ID leads to azurerm's": {
+			declared: declare.All(declare.FullID("{scope*}|{name}"), declare.InAzureAt("{scope*}/settings/{name}")),
+			id:       thing + "/SETTINGS/n", final: thing + "|n",
+		},
+		"the read gives an argument of which the ID has a segment": {
+			declared: declare.FullID("{scope*}/links/{group:things}"),
+			id:       thing + "/links/u", readAt: thing + "/links/u", observed: values.Block{"group": "/things/u"}, final: thing + "/links/u",
+		},
+		"but not one that leads to another resource": {
+			declared: declare.FullID("{scope*}/links/{group:things}"), id: thing + "/links/u", readAt: thing + "/links/u", observed: values.Block{"group": "/things/uv"},
+		},
+		"it gives one that Azure's ID lacks": {
+			declared: declare.All(declare.FullID("{scope*}/apis/{name};rev={group}"), declare.InAzureAt("{scope*}/apis/{name}")),
+			id:       thing + "/apis/n", readAt: thing + "/apis/n", observed: values.Block{"group": "2"}, final: thing + "/apis/n;rev=2",
+		},
+		"and the second parent of what lies under two": {
+			declared: declare.FullID("{scope*}/ends/{name}|{group*}/ends/{name}"),
+			id:       "/a/b/ends/n", readAt: "/a/b/ends/n|/a/b/ends/n", observed: values.Block{"group": "/a/c"}, final: "/a/b/ends/n|/a/c/ends/n",
+		},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			k, err := kind.Build(declare.Resource("thing", tc.declared), &kind.Family{}, kindtest.Members{"name": declare.Text(), "group": declare.Text(), "scope": declare.Text()})
+			if err != nil {
+				t.Fatal(err)
+			}
+			m, ok := k.Match(tc.id)
+			if !ok || m.Partial != (tc.readAt != "") || (m.Partial && m.ID != tc.readAt) {
+				t.Fatalf("got %+v (%t), want a read at %q", m, ok, tc.readAt)
+			}
+			if whole := !m.Partial || k.Complete(&m, tc.observed, declare.Ambient{}); whole != (tc.final != "") || (whole && m.ID != tc.final) {
+				t.Errorf("got %+v, want the ID %q", m, tc.final)
+			}
+		})
+	}
+}

@@ -69,6 +69,8 @@ type template []piece
 type piece struct {
 	text, field, key string
 	several          bool
+	// lower is the text in lower case.
+	lower string
 }
 
 var placeholder = regexp.MustCompile(`^([^{}]*)(?:\{(\$?[a-z0-9_.]+)(?::(\w+))?(\*)?\}|$)`)
@@ -83,7 +85,7 @@ func parseTemplate(text string, homes []declare.Home) (template, error) {
 		if suffix, ok := strings.CutPrefix(m[2], "$"); ok && m[2] != subscription && !slices.ContainsFunc(homes, func(h declare.Home) bool { return h.Suffix == suffix }) {
 			return nil, fmt.Errorf("the ID template %s has {%s}; use {%s} or the suffix of a declared Home", text, m[2], subscription)
 		}
-		t = append(t, piece{text: m[1], field: m[2], key: m[3], several: m[4] != ""})
+		t = append(t, piece{text: m[1], field: m[2], key: m[3], several: m[4] != "", lower: strings.ToLower(m[1])})
 		rest = rest[len(m[0]):]
 	}
 	return t, nil

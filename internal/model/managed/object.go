@@ -22,6 +22,9 @@ const Finalizer = managed.FinalizerName
 const (
 	// IgnoreChanges lists the fields and tags that something else manages.
 	IgnoreChanges = family.Domain + "/ignore-changes"
+	// AsFound lists the fields that an import could not write as azurerm would want them for a
+	// create, although Azure has them: secrets, and values that are missing or would be refused.
+	AsFound = family.Domain + "/as-found"
 	// DeleteContents lets a resource group be deleted with what it holds: all of
 	// it if "true", else only resources of the ARM types listed, with commas.
 	DeleteContents = family.Domain + "/delete-contents"

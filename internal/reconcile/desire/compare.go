@@ -92,6 +92,9 @@ func Compare(s locate.Subject, seen locate.Sighting, shares []diff.Share, plan P
 		intent.Keep = slices.Concat(intent.Keep, gone)
 		c = settle(s, intent, from, plan)
 	}
+	if len(c.Changes) > 0 && s.Spec.Lacking != nil {
+		return Comparison{Err: s.Spec.Lacking}
+	}
 	if len(c.Changes) > 0 {
 		// Azure's own values need not pass validators that have grown stricter.
 		c.Faults = validate(c.Config).About(func(path string) bool {

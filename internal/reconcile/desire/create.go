@@ -1,6 +1,7 @@
 package desire
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/providerazure/provider-azure/internal/driver"
@@ -18,8 +19,8 @@ type Validator func(arguments values.Block) driver.Faults
 // that is present is one whose create has failed, and is to be made over.
 func Create(s locate.Subject, seen locate.Sighting, validate Validator) (driver.Proposal, []diff.Change, error) {
 	p := driver.Proposal{Overwrite: seen.Presence == locate.Present}
-	if s.Spec.Err != nil {
-		return p, nil, s.Spec.Err
+	if err := cmp.Or(s.Spec.Err, s.Spec.Lacking); err != nil {
+		return p, nil, err
 	}
 	if len(s.Spec.Unenforced) > 0 && !p.Overwrite {
 		return p, nil, failure.New(failure.InvalidSpec, "%s. Remove it to create the resource without", strings.Join(s.Spec.Unenforced, "; "))

@@ -2,6 +2,7 @@ package desire
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -37,7 +38,13 @@ func Unsent(s locate.Subject, observed values.Block, mayUpdate bool) map[string]
 		switch {
 		case f.NotReturned && before != "" && before == diff.Digest(values.Get(s.Spec.ForProvider, f.Path)):
 			unsent[f.Path] = before
-		case !f.Sensitive || !unproven(s, f) || countAt(observed, f) >= countAt(s.Spec.ForProvider, f):
+		case !f.Sensitive || !unproven(s, f):
+		case s.Spec.AsFound.Has(f) && s.Record.Secrets[f.Path] == "" && (before == "" || before == digest):
+			// The first value is meant to be Azure's own, and a slip in copying it must not replace that.
+			if !reflect.DeepEqual(valuesAt(observed, f), valuesAt(s.Spec.ForProvider, f)) {
+				unsent[f.Path] = digest
+			}
+		case len(valuesAt(observed, f)) >= len(valuesAt(s.Spec.ForProvider, f)):
 		case !mayUpdate || !ownership.Sends(s.Encounter(), ownership.Secret{
 			Edited: s.Record.Secrets[f.Path] != "" || (s.Record.WasInOrder() && before != digest), Fixed: f.Schema.ForceNew || s.Kind.Immutable,
 		}):
@@ -68,10 +75,15 @@ func withUnsent(s locate.Subject, observed values.Block) values.Block {
 	return assumed
 }
 
-// countAt counts the values that a resource has of a field.
-func countAt(resource values.Block, f *kind.Field) int {
+// valuesAt returns the values that a resource has of a field.
+func valuesAt(resource values.Block, f *kind.Field) (all []any) {
 	parent, _ := values.Split(f.Path)
-	return len(slices.DeleteFunc(values.BlocksAt(resource, parent), func(b values.Block) bool { return values.IsZero(b[f.Name]) }))
+	for _, b := range values.BlocksAt(resource, parent) {
+		if !values.IsZero(b[f.Name]) {
+			all = append(all, b[f.Name])
+		}
+	}
+	return all
 }
 
 // InPublic returns observed values without the sensitive arguments.

@@ -62,7 +62,8 @@ func parseEntry(fields kind.Fields, path string) (elsewhere, bool) {
 	return parseEntry(fields[i].Fields, strings.TrimPrefix(rest, "."))
 }
 
-func (all Elsewhere) has(f *kind.Field) bool {
+// Has reports whether a field is named whole, by itself or with its block.
+func (all Elsewhere) Has(f *kind.Field) bool {
 	return slices.ContainsFunc(all, func(e elsewhere) bool { return e.key == "" && within(f.Path, e.field.Path) })
 }
 

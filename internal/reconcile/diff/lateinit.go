@@ -27,7 +27,7 @@ func (in Intent) lateInit(fields kind.Fields, l level) values.Block {
 			}
 		}
 		unset := l.spec[f.Name] == nil && l.init[f.Name] == nil && !slices.Contains(in.WasSet, f.Path)
-		if unset && !values.IsZero(have) && standsAlone(f, fields) && !in.Elsewhere.has(f) && f.Accepts(have) {
+		if unset && !values.IsZero(have) && standsAlone(f, fields) && !in.Elsewhere.Has(f) && f.Accepts(have) {
 			out[f.Name] = have
 		}
 	}
@@ -56,7 +56,7 @@ func (in Intent) Stale(observed values.Block) []string {
 	var stale []string
 	for path := range in.Late {
 		f, have := in.Kind.Fields.Find(path), values.Get(observed, path)
-		if f != nil && have != nil && !f.IsBlock() && !f.Sensitive && !in.Elsewhere.has(f) && f.AzureOwns == nil && !f.Equivalent(values.Get(in.Spec, path), have) {
+		if f != nil && have != nil && !f.IsBlock() && !f.Sensitive && !in.Elsewhere.Has(f) && f.AzureOwns == nil && !f.Equivalent(values.Get(in.Spec, path), have) {
 			stale = append(stale, path)
 		}
 	}

@@ -123,7 +123,7 @@ func (m *merger) block(fields kind.Fields, l level) values.Block {
 func (m *merger) unshared(f *kind.Field, l level) any {
 	path := values.Join(l.at, f.Name)
 	want, have := m.wanted(f, l), l.observed[f.Name]
-	others := m.Elsewhere.has(f) || slices.Contains(m.Keep, path)
+	others := m.Elsewhere.Has(f) || slices.Contains(m.Keep, path)
 	owned := others || m.azureOwns(f, l, want)
 	if want == nil && l.init[f.Name] == nil && slices.Contains(m.WasSet, path) {
 		if v, removed := m.remove(f, path, l, owned); removed {
@@ -206,7 +206,7 @@ func (m *merger) excluded(f *kind.Field, l level) bool {
 		if other, _ := values.Split(rival.Path); other != parent {
 			at = m.top.inside(rival.Path)
 		}
-		return !values.IsZero(m.wanted(rival, at)) && !m.Elsewhere.has(rival)
+		return !values.IsZero(m.wanted(rival, at)) && !m.Elsewhere.Has(rival)
 	})
 }
 

@@ -74,7 +74,7 @@ type Spared struct {
 // Asks reports whether the user has put a share into the spec, to be enforced.
 func (in Intent) Asks(s Share) bool {
 	f, list := in.Kind.Fields.Find(s.Pair.Path), in.Kind.ListOf(s.Pair)
-	if f == nil || s.Pair.Hidden || in.Elsewhere.has(f) {
+	if f == nil || s.Pair.Hidden || in.Elsewhere.Has(f) {
 		return false
 	}
 	if list == nil {

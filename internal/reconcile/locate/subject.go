@@ -80,6 +80,7 @@ func Decode(s Subject, from spec.Sources) Subject {
 		}
 	}
 	from.ExternalName = s.Record.Name
+	from.Seen = func(path string) bool { return s.Record.Secrets[path] != "" || s.Record.Unsent[path] != "" }
 	s.Spec = spec.Decode(s.Kind, s.Object, from)
 	return s
 }

@@ -24,11 +24,15 @@ type Spec struct {
 	// AsWritten is ForProvider with its former fields.
 	AsWritten values.Block
 	Elsewhere diff.Elsewhere
+	// AsFound are the fields that Azure is taken to have, whatever the spec has for them at first.
+	AsFound diff.Elsewhere
 	// Ignored explains the fields that are set to no effect, and Unenforced those
 	// of them that ask for a restriction.
 	Ignored, Unenforced []string
 	// Err forbids writes. Reads and deletes need only the identity, and go ahead.
 	Err error
+	// Lacking says which of the AsFound fields have no value yet. It forbids writes, but no comparison.
+	Lacking error
 	// UpgradeErr is the part of Err that may leave the identity incomplete.
 	UpgradeErr error
 
@@ -42,7 +46,9 @@ type Sources struct {
 	// Secrets and InitSecrets serve forProvider and initProvider. Without one, the
 	// sensitive values there are left out.
 	Secrets, InitSecrets kind.SecretReader
-	Cloud                declare.Cloud
+	// Seen reports whether the object has ever had a value of a sensitive field. It may be nil.
+	Seen  func(path string) bool
+	Cloud declare.Cloud
 	// AllowTenantFiles lets a namespaced object name files of this process.
 	AllowTenantFiles bool
 }
@@ -61,16 +67,26 @@ func Decode(k *kind.Kind, o managed.Object, from Sources) Spec {
 	s.Ignored = slices.Clip(slices.Sorted(slices.Values(slices.Concat(forProvider.Ignored, inInit(initProvider.Ignored)))))
 	s.Unenforced = slices.Concat(forProvider.Unenforced, inInit(initProvider.Unenforced))
 
-	var elsewhereErr, filesErr error
-	if s.Elsewhere, elsewhereErr = diff.ParseElsewhere(k, o.GetAnnotations()[managed.IgnoreChanges]); elsewhereErr != nil {
-		elsewhereErr = fmt.Errorf("the annotation %s: %w", managed.IgnoreChanges, elsewhereErr)
-	}
+	var elsewhereErr, asFoundErr, filesErr error
+	s.Elsewhere, elsewhereErr = fieldsIn(k, o, managed.IgnoreChanges)
+	s.AsFound, asFoundErr = fieldsIn(k, o, managed.AsFound)
+	unread, givenErr := s.excuse(k, givenErr, from.Seen)
+	s.Lacking = failure.Invalid(errors.Join(unread, s.blanks(k)))
 	if o.Namespaced() && !from.AllowTenantFiles {
 		filesErr = refuseFiles(k, s.Arguments)
 	}
 	s.UpgradeErr = failure.Invalid(errors.Join(upgradeErr, initUpgradeErr))
-	s.Err = failure.Invalid(errors.Join(givenErr, initErr, nameErr, upgradeErr, initUpgradeErr, elsewhereErr, filesErr))
+	s.Err = failure.Invalid(errors.Join(givenErr, initErr, nameErr, upgradeErr, initUpgradeErr, elsewhereErr, asFoundErr, filesErr))
 	return s
+}
+
+// fieldsIn reads an annotation that lists fields.
+func fieldsIn(k *kind.Kind, o managed.Object, annotation string) (diff.Elsewhere, error) {
+	fields, err := diff.ParseElsewhere(k, o.GetAnnotations()[annotation])
+	if err != nil {
+		return nil, fmt.Errorf("the annotation %s: %w", annotation, err)
+	}
+	return fields, nil
 }
 
 // inInit moves notes that start with a field of forProvider to its twin in initProvider.

@@ -162,9 +162,7 @@ func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 		}
 	}
 	if s.intercept != nil {
-		if reply := s.intercept(q); reply != nil {
-			return reply
-		}
+		return s.intercept(q, s.manager.Serve)
 	}
 	reply := s.manager.Serve(q)
 	if s.mangles {

@@ -55,8 +55,8 @@ type Options struct {
 	TimeScale float64
 	// Mangle does to every reply of Resource Manager what Azure is known to do to some: see package mangle.
 	Mangle bool
-	// Intercept is asked first about each authorized request to Resource Manager. Its reply, if any, is sent as it is.
-	Intercept arm.Handler
+	// Intercept, if set, answers each authorized request to Resource Manager. It may ask the rules.
+	Intercept func(q *arm.Request, rules arm.Handler) *arm.Reply
 }
 
 // A Simulator is a running Azure. Its methods are safe for concurrent use.
@@ -68,7 +68,7 @@ type Simulator struct {
 	faults    faultList
 	limits    *limits
 	mangles   bool
-	intercept arm.Handler
+	intercept func(*arm.Request, arm.Handler) *arm.Reply
 
 	host, proxyHost, caFile string
 	api, proxy              *http.Server

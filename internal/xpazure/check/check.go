@@ -124,15 +124,20 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 			faults = append(faults, fromText(text))
 		}
 	}
-	for _, text := range preview.Ignored {
-		fault := fromText(text)
-		fault.Warning = true
-		faults = append(faults, fault)
-	}
+	faults = slices.Concat(faults, warnings(preview.Ignored, ""), warnings(preview.AsFound, ". The object works only if its resource exists, and has the value"))
 	if !managed.Writes(policy) || preview.Generated || unknown.In(preview.ID) {
 		return faults, resource{}
 	}
 	return faults, resource{o.Config(), admitted.Kind.ResourceKey(preview.ID)}
+}
+
+func warnings(texts []string, ending string) (faults []admission.Fault) {
+	for _, text := range texts {
+		fault := fromText(text + ending)
+		fault.Warning = true
+		faults = append(faults, fault)
+	}
+	return faults
 }
 
 // Findings places an object's faults in its file. A field gets one error and

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/xpazure/unknown"
 )
 
 // essence returns the observed arguments that a person would have had to write:
@@ -47,6 +49,8 @@ func essenceOfBlock(fields kind.Fields, observed, whole values.Block) values.Blo
 			case out[f.Name] == nil || out[needed.Name] != nil:
 			case values.IsZero(observed[needed.Name]) || needed.IsBlock():
 				delete(out, f.Name)
+			case isSecret(needed):
+				out[needed.Name] = standIn(needed)
 			default:
 				out[needed.Name] = observed[needed.Name]
 			}
@@ -56,18 +60,23 @@ func essenceOfBlock(fields kind.Fields, observed, whole values.Block) values.Blo
 }
 
 func worthWriting(f *kind.Field, observed, whole values.Block) any {
-	v, s := observed[f.Name], f.Schema
+	v, s := asAllowed(f, observed[f.Name]), f.Schema
 	switch {
-	case f.FromSecret() || f.Twin != nil:
+	case isSecret(f):
 		// Azure never returns most of these, and makes up the computed ones.
 		if s.Required || (!s.Computed && !values.IsZero(v)) {
-			return true
+			return standIn(f)
 		}
 		return nil
+	case v == nil && s.Required:
+		return blank(f)
 	case v == nil || f.Inline || s.Deprecated || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
 		return nil
 	case f.IsBlock():
-		return blocks(f, v, whole)
+		if kept := blocks(f, v, whole); kept != nil || !s.Required {
+			return kept
+		}
+		return blank(f)
 	case s.Required:
 		return v
 	case s.Default != nil && f.Equivalent(f.Default(), v), s.Default == nil && values.IsZero(v), v == "":
@@ -75,6 +84,58 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 	}
 	if _, isMap := v.(values.Block); !isMap && !f.IsList() && !f.Accepts(v) {
 		return nil
+	}
+	return v
+}
+
+// isSecret reports whether a manifest gives the field as a reference to a Secret.
+func isSecret(f *kind.Field) bool { return f.FromSecret() || f.Twin != nil }
+
+// standIn takes the place of a secret, and passes every validator.
+func standIn(f *kind.Field) any {
+	switch text := unknown.Until("its Secret is created"); {
+	case f.Schema.Type == schema.TypeMap:
+		return values.Block{"key": text}
+	case f.IsList():
+		return []any{text}
+	default:
+		return text
+	}
+}
+
+// blank is what a required field is given that Azure reports no value for.
+func blank(f *kind.Field) any {
+	switch t := f.Schema.Type; {
+	case f.Single || t == schema.TypeMap:
+		return values.Block{}
+	case f.IsList():
+		return []any{}
+	case t == schema.TypeString:
+		return ""
+	case t == schema.TypeBool:
+		return false
+	}
+	return 0.0
+}
+
+// asAllowed gives the words of an enumeration azurerm's letter case, where Azure has another.
+func asAllowed(f *kind.Field, v any) any {
+	switch v := v.(type) {
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = asAllowed(f, item)
+		}
+		return items
+	case string:
+		if f.Accepts(v) {
+			return v
+		}
+		for _, word := range f.Allowed() {
+			if f.Equivalent(word, v) {
+				return word
+			}
+		}
 	}
 	return v
 }

@@ -38,9 +38,9 @@ type resource struct {
 	kind.Match
 
 	kind *kind.Kind
-	// name is the object's.
-	name     string
-	observed values.Block
+	// asked is the ID that the user gave or Azure listed, and name is the object's.
+	asked, name string
+	observed    values.Block
 	// uses are the resources that its manifest refers to.
 	uses []*resource
 }
@@ -51,11 +51,18 @@ type Leftover struct {
 	Reason string `json:"reason"`
 }
 
+// A Source says which resource a manifest was written for.
+type Source struct {
+	ID     string    `json:"id"`
+	Object kinds.Key `json:"object"`
+}
+
 // A Result is a Kubernetes List, with what else the user should know.
 type Result struct {
 	metav1.TypeMeta
 
 	Items   []*unstructured.Unstructured `json:"items"`
+	Sources []Source                     `json:"sources"`
 	Secrets []SecretKey                  `json:"secrets"`
 	Skipped []Leftover                   `json:"skipped"`
 	Failed  []Leftover                   `json:"failed"`
@@ -104,16 +111,27 @@ func Import(ctx context.Context, set kinds.Set, cloud *azure.Azure, ids []string
 	slices.SortFunc(resources, func(a, b *resource) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.ID), strings.ToLower(b.ID)), cmp.Compare(b.Literal, a.Literal), cmp.Compare(a.kind.Name, b.kind.Name))
 	})
+	// Azure may know a resource under two IDs.
+	taken := map[string]bool{}
+	resources = slices.DeleteFunc(resources, func(r *resource) (repeated bool) {
+		key := r.kind.Resource + " " + strings.ToLower(r.ID)
+		repeated, taken[key] = taken[key], true
+		return repeated
+	})
 	for _, leftovers := range [][]Leftover{s.skipped, s.failed} {
 		slices.SortFunc(leftovers, func(a, b Leftover) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason)) })
 	}
 	assignNames(resources)
-	w := &writer{Options: o, resources: resources, secrets: []SecretKey{}}
-	items := make([]*unstructured.Unstructured, len(resources))
+	w := &writer{Options: o, driver: set.Driver, resources: resources, secrets: []SecretKey{}}
+	items, sources := make([]*unstructured.Unstructured, len(resources)), make([]Source, len(resources))
 	for i, r := range resources {
 		items[i] = w.manifest(r).Unstructured
+		sources[i] = Source{ID: r.asked, Object: kinds.KeyOf(items[i])}
 	}
-	return Result{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: items, Secrets: w.secrets, Skipped: slices.Compact(s.skipped), Failed: slices.Compact(s.failed)}, nil
+	return Result{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: items, Sources: sources,
+		Secrets: w.secrets, Skipped: slices.Compact(s.skipped), Failed: slices.Compact(s.failed),
+	}, nil
 }
 
 // Print writes the manifests to out, and the rest for a person.

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
@@ -72,12 +74,14 @@ func (o Options) object(r *resource, forProvider map[string]any) managed.Object 
 type writer struct {
 	Options
 
+	driver    driver.Driver
 	resources []*resource
 	secrets   []SecretKey
 }
 
 func (w *writer) manifest(r *resource) managed.Object {
-	arguments := essence(r.kind.Fields, values.Overlay(r.Arguments, r.observed))
+	observed := values.Overlay(r.Arguments, r.observed)
+	arguments := essence(r.kind.Fields, observed)
 	for f := range r.kind.Fields.Arguments() {
 		// Children that have manifests of their own would be managed twice.
 		if items := values.Blocks(r.observed[f.Name]); f.Schema.Computed && f.IsList() && len(items) > 0 &&
@@ -85,9 +89,18 @@ func (w *writer) manifest(r *resource) managed.Object {
 			delete(arguments, f.Name)
 		}
 	}
+	if name := r.kind.Declared.Identity.Argument; name != "" {
+		values.Set(arguments, name, r.externalName())
+	}
+	d := draft{kind: r.kind, observed: observed, validate: func(arguments values.Block) driver.Faults { return w.driver.Validate(r.kind, arguments) }}
+	arguments, faults := d.mend(arguments)
 	spec := r.kind.ToSpec(arguments)
 	w.link(r, r.kind.Fields, arguments, spec, "")
-	return w.object(r, spec)
+	o := w.object(r, spec)
+	if found := asFound(r.kind, arguments, faults); found != "" {
+		meta.AddAnnotations(o, map[string]string{managed.AsFound: found})
+	}
+	return o
 }
 
 func (w *writer) hasChild(parent *resource, name string) bool {
@@ -112,6 +125,9 @@ func (w *writer) link(r *resource, fields kind.Fields, arguments values.Block, s
 				inner := fmt.Sprintf("%s%s.%d.", at, f.JSON, i)
 				if f.Single {
 					inner = at + f.JSON + "."
+				}
+				if f.Shape == declare.Keyed {
+					written[i][declare.MergeKey] = strconv.Itoa(i)
 				}
 				w.link(r, f.Fields, item, written[i], inner)
 			}
@@ -182,7 +198,7 @@ func (w *writer) target(from *resource, ref *declare.Reference, value string) *r
 	for _, r := range w.resources {
 		var read string
 		switch {
-		case ref.Reads == declare.ReadID && r.Literal > 0:
+		case ref.Reads == declare.ReadID && r.Literal > 0 && strings.HasPrefix(r.ID, r.Path):
 			read = values.String(r.observed, "id")
 		case !r.is(ref):
 		case ref.Reads == declare.ReadName:

@@ -3,17 +3,21 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/locate"
+	"github.com/providerazure/provider-azure/internal/xpazure/azure"
 )
 
 // matches returns the kinds that could have an ID as their own, as unread resources.
@@ -22,7 +26,7 @@ import (
 func matches(all []*kind.Kind, id string) []*resource {
 	var found []*resource
 	for _, k := range all {
-		if m, ok := k.Match(id); ok && m.Literal > 0 && !k.Declared.Identity.OfParent {
+		if m, ok := k.Match(id); ok && !m.Aspect {
 			found = append(found, &resource{Match: m, kind: k})
 		}
 	}
@@ -36,27 +40,30 @@ func respell(all []*kind.Kind, id string) string {
 	segments := strings.Split(id, "/")
 	for end := 3; end < len(segments); end += 2 {
 		parent := strings.Join(segments[:end], "/")
-		if found := matches(all, parent); len(found) > 0 && strings.EqualFold(found[0].ID, parent) {
-			copy(segments, strings.Split(found[0].ID, "/"))
+		if found := matches(all, parent); len(found) > 0 {
+			copy(segments, strings.Split(found[0].Path, "/"))
 		}
 	}
 	return strings.Join(segments, "/")
 }
+
+// errOtherSort says that a resource exists, but is of none of its candidates' sorts.
+var errOtherSort = errors.New("this family has no kind for its sort of that type")
 
 // readBest returns the candidate of the resource's sort, else the one that
 // explains most of it, or nil if it is missing. It makes no such guess while Azure
 // withholds what a candidate reads, as that one may be the right one.
 func (s *search) readBest(ctx context.Context, candidates []*resource) (best *resource, err error) {
 	var withheld error
-	var missing bool
+	var missing, otherSort bool
 	for _, r := range candidates {
 		a, readErr := s.assess(ctx, r)
 		sort := r.kind.Declared.Identity.Sort
 		switch r.observed = a.Case.Seen.Observed(); {
 		case a.Presence == locate.Missing:
 			missing = true
-		case a.Presence == locate.Present && sort != nil && !a.Case.Seen.IsOfSort(*sort):
-		case slices.ContainsFunc(r.kind.Declared.Identity.OtherSorts, a.Case.Seen.IsOfSort):
+		case a.Presence == locate.Present && sort != nil && !a.Case.Seen.IsOfSort(*sort), slices.ContainsFunc(r.kind.Declared.Identity.OtherSorts, a.Case.Seen.IsOfSort):
+			otherSort = true
 		case r.observed != nil && sort != nil:
 			return r, nil
 		case r.observed == nil && isWithheld(readErr):
@@ -71,6 +78,9 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 	if best != nil && withheld == nil {
 		return best, nil
 	}
+	if err == nil && otherSort {
+		err = errOtherSort
+	}
 	return nil, cmp.Or(withheld, err)
 }
 
@@ -82,10 +92,33 @@ func isWithheld(err error) bool {
 
 // assess reads a resource as an observe-only object would.
 func (s *search) assess(ctx context.Context, r *resource) (*reconcile.Assessment, error) {
+	if r.Partial {
+		if seen, err := s.complete(ctx, r); r.Partial {
+			return &reconcile.Assessment{Verdict: judge.Verdict{Presence: seen.Presence}, Case: judge.Case{Seen: seen}}, err
+		}
+	}
 	r.name = cmp.Or(r.azureName(), r.parentName())
 	o := s.object(r, r.kind.ToSpec(r.Arguments))
 	o.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
 	return s.connection.Assess(ctx, reconcile.Request{Kind: r.kind, Object: o, Policy: o.Policy(true)})
+}
+
+// complete reads the arguments that a resource's ID does not give. If it can't, it returns what it has seen, without values.
+func (s *search) complete(ctx context.Context, r *resource) (locate.Sighting, error) {
+	o, err := azure.Persist(ctx, func() (driver.Observation, error) {
+		prior := values.Overlay(r.Arguments, values.Block{"id": r.ID})
+		return s.connection.Read(ctx, driver.Target{Kind: r.kind, ID: r.ID, Arguments: r.Arguments}, driver.State{Values: prior})
+	})
+	switch {
+	case err != nil:
+		return locate.Sighting{}, err
+	case !o.Exists:
+		return locate.Sighting{Presence: locate.Missing}, nil
+	case o.Incomplete == nil && r.kind.Complete(&r.Match, o.State.Values, s.connection.Ambient()):
+		return locate.Sighting{}, nil
+	}
+	o.Incomplete = cmp.Or(o.Incomplete, fmt.Errorf("neither its ID nor Azure's reply gives what identifies a %s; write its manifest yourself", r.kind.Name))
+	return locate.Sighting{Presence: locate.Present, Observation: o}, o.Incomplete
 }
 
 // substance counts the arguments that say more than the ID does. It is negative

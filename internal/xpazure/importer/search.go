@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,6 +90,8 @@ func (s *search) visit(ctx context.Context, id string, parent *resource) {
 		}
 		r, err := s.readBest(ctx, candidates)
 		switch {
+		case errors.Is(err, errOtherSort):
+			record(s, &s.skipped, Leftover{id, err.Error()})
 		case err != nil:
 			record(s, &s.failed, Leftover{id, err.Error()})
 		case r == nil && parent == nil:
@@ -96,6 +99,7 @@ func (s *search) visit(ctx context.Context, id string, parent *resource) {
 		case r == nil:
 			record(s, &s.skipped, Leftover{id, "Azure lists it, but no kind of this family can read it"})
 		case parent == nil || !parent.holds(r):
+			r.asked = id
 			record(s, &s.found, r)
 			if parent != nil || s.Children || (s.Contents && isGroup(id)) {
 				s.descend(ctx, r, parent == nil)
@@ -110,18 +114,18 @@ func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 	}
 	for _, k := range s.kinds {
 		for _, tail := range k.Tails() {
-			id := parent.ID + tail.Text
+			id := parent.Path + tail.Text
 			if tail.Named {
 				id += nobody
 			}
 			m, ok := k.Match(id)
-			child := &resource{Match: m, kind: k}
+			child := &resource{Match: m, kind: k, asked: id}
 			switch {
 			case !ok || k == parent.kind && !tail.Named || k.Declared.Identity.Preexisting:
-			case isGroup(parent.ID) && m.Arguments[conventions.Group] != nil: // The group's own listing has it.
+			case isGroup(parent.ID) && (m.Partial || m.Arguments[conventions.Group] != nil): // The group's own listing has it.
 			case strings.HasPrefix(tail.Text, conventions.Inherited) && !isRoot:
 			case tail.Named:
-				s.do(func() { s.listChildren(ctx, parent, child, strings.TrimSuffix(parent.ID+tail.Text, "/")) })
+				s.do(func() { s.listChildren(ctx, parent, child, strings.TrimSuffix(parent.Path+tail.Text, "/")) })
 			default:
 				s.do(func() { s.tryOnlyChild(ctx, parent, child) })
 			}
@@ -133,11 +137,11 @@ func (s *search) descend(ctx context.Context, parent *resource, isRoot bool) {
 func (s *search) listChildren(ctx context.Context, parent, probe *resource, collection string) {
 	own, _ := s.versions.LoadOrStore(probe.kind, sync.OnceValue(func() string {
 		_, _ = s.assess(ctx, probe) // Only the request matters.
-		return s.azure.APIVersion(probe.ID)
+		return s.azure.APIVersion(probe.Path)
 	}))
 	version := own.(func() string)()
 	// Some of azurerm's clients go their own way, to the data plane for one.
-	if version == "" && !strings.Contains(collection[len(parent.ID):], "/providers/") {
+	if version == "" && !strings.Contains(collection[len(parent.Path):], "/providers/") {
 		version = s.azure.APIVersion(parent.ID)
 	}
 	if version == "" {
@@ -158,7 +162,7 @@ func (s *search) list(ctx context.Context, parent *resource, collection, version
 	}
 	for _, item := range items {
 		// A listing of grants has the inherited ones too.
-		if strings.HasPrefix(strings.ToLower(item.ID), strings.ToLower(parent.ID)+"/") {
+		if strings.HasPrefix(strings.ToLower(item.ID), strings.ToLower(parent.Path)+"/") {
 			s.visit(ctx, item.ID, parent)
 		}
 	}
@@ -167,12 +171,12 @@ func (s *search) list(ctx context.Context, parent *resource, collection, version
 // tryOnlyChild reads what a parent has at most one of, and no listing shows.
 func (s *search) tryOnlyChild(ctx context.Context, parent, child *resource) {
 	if child.Literal > 0 {
-		if _, seen := s.seen.LoadOrStore(strings.ToLower(child.ID), true); seen {
+		if _, seen := s.seen.LoadOrStore(strings.ToLower(child.Path), true); seen {
 			return
 		}
 	}
 	switch r, err := s.readBest(ctx, []*resource{child}); {
-	case err != nil && !isUnsupported(err):
+	case err != nil && !isUnsupported(err) && !errors.Is(err, errOtherSort):
 		record(s, &s.failed, Leftover{child.ID, err.Error()})
 	case r != nil && r.substance() > 0 && !parent.holds(r):
 		record(s, &s.found, r)

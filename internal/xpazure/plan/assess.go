@@ -81,7 +81,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 // foresee plans for a missing resource that azurerm can't be asked about yet.
 func (s *subject) foresee(r reconcile.Request, preview reconcile.Preview) {
 	s.Notes = append(s.Notes, preview.Ignored...)
-	switch faults := slices.DeleteFunc(preview.Faults, func(fault string) bool { return unknown.In(fault) }); {
+	switch faults := slices.DeleteFunc(slices.Concat(preview.Faults, preview.AsFound), func(fault string) bool { return unknown.In(fault) }); {
 	case len(faults) > 0:
 		s.fail(failure.New(failure.InvalidSpec, "%s", strings.Join(faults, "\n")))
 		return
