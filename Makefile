@@ -66,7 +66,7 @@ TEST_PROVIDERS := .cache/test-providers
 GO_TEST_PROVIDERS := TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
 .PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance estates compat soak bench \
-	demo lifecycle lint compile compile-crossplane check-generated check-api reviewable affected batches \
+	demo lifecycle real-azure real-azure-clean-up lint compile compile-crossplane check-generated check-api reviewable affected batches \
 	facts install explain package checksums publish push sign check-tag tag announce clean
 
 help: ## List the targets.
@@ -89,8 +89,20 @@ lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on
 	$(if $(EXAMPLE),,$(error name a manifest, as in: make lifecycle EXAMPLE=examples/demo.yaml))
 	$(if $(LIFECYCLE_CLUSTER),,@$(MAKE) build MEMBERS='$(call services_in,$(EXAMPLE))' CLI=)
 	$(GO_RUN) ./cmd/lifecycle $(if $(LIFECYCLE_CLUSTER),--kubeconfig='$(LIFECYCLE_CLUSTER)') $(EXAMPLE)
-# An exported KUBECONFIG may be production's, so only one on make's command line counts.
-LIFECYCLE_CLUSTER = $(if $(filter command line,$(origin KUBECONFIG)),$(KUBECONFIG))
+LIFECYCLE_CLUSTER = $(call given,KUBECONFIG)
+
+real-azure: ## Take EXAMPLES='<file>...' through their lives on the subscription of CREDENTIALS=<file>. It costs money.
+	$(if $(call given,EXAMPLES),,$(error name manifests on the command line, as in: make real-azure CREDENTIALS=azure.json EXAMPLES=examples/redis.yaml))
+	@$(MAKE) build MEMBERS='$(call services_in,$(EXAMPLES))' CLI=lifecycle PLATFORMS=$(HOST)
+	@exec bin/lifecycle azure $(REAL_AZURE) $(EXAMPLES)
+
+real-azure-clean-up: ## Delete what RUN=<name> of real-azure has left, with CREDENTIALS=<file>.
+	@$(MAKE) build MEMBERS= CLI=lifecycle PLATFORMS=$(HOST)
+	@exec bin/lifecycle clean-up $(REAL_AZURE)
+# What is merely exported may be production's, so only make's command line counts.
+given = $(if $(filter command line,$(origin $1)),$($1))
+REAL_AZURE = --credentials='$(or $(call given,CREDENTIALS),$(error name a file on the command line: CREDENTIALS=<file>))' \
+	--run='$(call given,RUN)' $(call given,AZURE_FLAGS)
 
 build-tested: ## Build what the tests run: the core four, SERVICES, xpazure, and one binary for all other members.
 	@$(MAKE) build MEMBERS='$(TESTED)' CLI='xpazure anyprovider' PLATFORMS=$(HOST)
@@ -99,7 +111,7 @@ build-tested: ## Build what the tests run: the core four, SERVICES, xpazure, and
 
 test: build-tested ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
 	@$(MAKE) test-unit
-	$(GO_TEST_PROVIDERS) ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/... ./test/gotypes/...
+	$(GO_TEST_PROVIDERS) ./test/e2e/... ./test/examples/... ./test/schema/... ./test/xpazure/... ./test/binaries/... ./test/gotypes/... ./test/realazure/...
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null

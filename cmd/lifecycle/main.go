@@ -1,5 +1,5 @@
-// Command lifecycle takes a manifest through its whole life, on the simulator
-// or on a given cluster.
+// Command lifecycle takes a manifest through its whole life, on the simulator,
+// on a given cluster or on an Azure subscription.
 package main
 
 import (
@@ -23,9 +23,11 @@ import (
 
 func main() {
 	log.SetLogger(logr.Discard())
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A second signal ends the clean-up that the first one starts.
 	context.AfterFunc(ctx, stop)
+	// Ctrl-C also ends whatever reads the output, as tee. That must not end the clean-up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	if err := command().ExecuteContext(ctx); err != nil {
 		os.Exit(1)
 	}
@@ -59,6 +61,8 @@ The annotation ` + managed.LifecycleUpdate + ` gives an object's update.`,
 	}
 	cmd.Flags().StringVar(&opts.kubeconfig, "kubeconfig", "", "Run on this file's current context, and restart that cluster's providers. By default it runs on the simulator.")
 	cmd.Flags().DurationVar(&opts.timeout, "timeout", 0, "The longest wait within a step. The default is 10m on the simulator and 1h on a cluster.")
+	cmd.CompletionOptions.DisableDefaultCmd = true
+	cmd.AddCommand(azureCommand(), cleanUpCommand())
 	return cmd
 }
 

@@ -32,7 +32,7 @@ func (p *pass) noticeChanges(ctx context.Context) {
 	before, inputs := m.inputs, inputsOf(p.object)
 	poked, secretsChanged := m.takePoke(), p.secretsChanged(ctx)
 	switch m.inputs = inputs; {
-	case before == 0 && isSettled(p.object) && !p.secretsDiffer(ctx):
+	case before == 0 && isSettled(p.object) && p.Crashes.Refuse(p.object) == nil && !p.secretsDiffer(ctx):
 		m.poll(m.uid, p.pollInterval())
 		return
 	case before != inputs:

@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller/crash"
 	"github.com/providerazure/provider-azure/internal/controller/metrics"
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
 	"github.com/providerazure/provider-azure/internal/controller/references"
@@ -42,6 +43,8 @@ const (
 	workers = 64
 	// cacheDelay is when to look again, should no event bring a newer version.
 	cacheDelay = time.Second
+	// readWork is the work for which a pass is blamed, should it crash the process.
+	readWork = "read"
 )
 
 // A Resolver signs configurations in, as a credentials.Resolver does.
@@ -62,8 +65,9 @@ type Options struct {
 	Secrets   *secrets.Store
 	Metrics   *metrics.Recorder
 	Events    record.EventRecorder
-	// ChangeLog may be nil.
+	// ChangeLog and Crashes may be nil.
 	ChangeLog *ChangeLog
+	Crashes   *crash.File
 
 	// Poll is how often a resource is read. Sync is how long its unchanged
 	// replies may spare a comparison with the spec.
@@ -193,6 +197,7 @@ func (r *reconciler) Reconcile(ctx context.Context, k key) (ctrl.Result, error) 
 	}
 	p.memory.beginReading()
 	go func() {
+		crash.Blame(p.object, readWork)
 		next := p.end(ctx, p.proceed(ctx))
 		if postponed := p.memory.endReading(); postponed {
 			r.queue.Add(k)

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/providerazure/provider-azure/internal/controller/crash"
 	"github.com/providerazure/provider-azure/internal/controller/references"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
@@ -135,6 +136,11 @@ func (p *pass) succeeds(ctx context.Context, c candidate, leaving *reconcile.Ass
 
 // matches reports whether an object would adopt a resource.
 func (p *pass) matches(ctx context.Context, connection driver.Connection, request reconcile.Request, leaving *reconcile.Assessment) (bool, error) {
+	if err := p.Crashes.Refuse(request.Object); err != nil {
+		return false, err
+	}
+	crash.Blame(request.Object, readWork)
+	defer crash.Blame(p.object, readWork)
 	request.Secrets, request.Relatives = p.secretReader(ctx, request.Object), p.relatives
 	a, err := p.Reconciler.Assess(ctx, connection, request)
 	switch {

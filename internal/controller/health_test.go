@@ -37,10 +37,7 @@ func TestWhatGitOpsToolsSee(t *testing.T) {
 	}
 	edit := func(path string, value any) func(*rig) { return func(r *rig) { r.set("a", path, value) } }
 	annotate := func(name string) func(*rig) {
-		return func(r *rig) {
-			annotations := values.Get(r.get("a").Object, "metadata.annotations").(values.Block)
-			r.change("a", "metadata.annotations", values.Overlay(annotations, values.Block{name: "true"}), 0)
-		}
+		return func(r *rig) { r.annotate(name, "true") }
 	}
 	in := func(p driver.Provisioning) func(*rig) {
 		return func(r *rig) {

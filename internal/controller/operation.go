@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/providerazure/provider-azure/internal/azure/budget"
+	"github.com/providerazure/provider-azure/internal/controller/crash"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/record"
@@ -70,8 +71,10 @@ func (p *pass) startOperation(ctx context.Context, a *reconcile.Assessment) erro
 	op.progress.Store(&driver.Progress{})
 	p.memory.operation = op
 	log.V(1).Info("Starting an operation", "action", a.Action, "id", a.ID)
+	blamed := p.stored.Copy()
 	go func() {
 		defer cancel()
+		crash.Blame(blamed, string(a.Action))
 		op.outcome = r.turns.inTurn(running, k, a, readAt, func() reconcile.Outcome {
 			defer r.timeCall(string(a.Action))()
 			return r.Reconciler.Apply(running, a, func(progress driver.Progress) {

@@ -76,7 +76,11 @@ func (p *pass) open(ctx context.Context) (admitted bool, err error) {
 		case leaves:
 			return false, p.release(ctx)
 		}
-	} else if p.yieldsToElder() {
+	}
+	if err := p.Crashes.Refuse(p.object); err != nil {
+		return false, p.fail(ctx, err)
+	}
+	if !deleted && p.yieldsToElder() {
 		return false, nil
 	}
 	return p.enterGate(ctx)

@@ -22,6 +22,7 @@ var variables = map[string]string{
 	"enable-management-policies": "ENABLE_MANAGEMENT_POLICIES",
 	"enable-changelogs":          "ENABLE_CHANGE_LOGS",
 	"changelogs-socket-path":     "CHANGELOGS_SOCKET_PATH",
+	"crash-dir":                  "CRASH_DIR",
 	"enable-secret-cache":        "ENABLE_SECRET_CACHE",
 }
 
@@ -31,7 +32,7 @@ type settings struct {
 
 	debug, leaderElection, managementPolicies, changeLogs, secretCache bool
 
-	certsDir, changeLogSocket                   string
+	certsDir, changeLogSocket, crashDir         string
 	metricsAddress, healthAddress, pprofAddress string
 
 	credentials credentials.Options
@@ -52,6 +53,7 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.managementPolicies, "enable-management-policies", true, "Honour spec.managementPolicies.")
 	flags.BoolVar(&s.changeLogs, "enable-changelogs", false, "Send every operation to Crossplane's change log sidecar.")
 	flags.StringVar(&s.changeLogSocket, "changelogs-socket-path", "/var/run/changelogs/changelogs.sock", "The sidecar's socket.")
+	flags.StringVar(&s.crashDir, "crash-dir", "/dev/shm", "A writable folder that outlives the container, for the report that tells which object crashed the provider.")
 	flags.BoolVar(&s.secretCache, "enable-secret-cache", true, "Keep the Secrets that are in use, and watch for their changes.")
 
 	// Existing runtime configurations turn a switch off with --no-<name>.

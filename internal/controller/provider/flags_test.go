@@ -27,7 +27,7 @@ func parse(t *testing.T, env map[string]string, args ...string) (settings, error
 func TestFlagsWinOverVariablesAndThoseOverDefaults(t *testing.T) {
 	want := settings{
 		poll: 10 * time.Minute, sync: time.Hour, maxReconcileRate: 100, webhookPort: 9443, managementPolicies: true, secretCache: true,
-		certsDir: "/tls/server", changeLogSocket: "/var/run/changelogs/changelogs.sock", metricsAddress: ":8080", healthAddress: ":8081",
+		certsDir: "/tls/server", crashDir: "/dev/shm", changeLogSocket: "/var/run/changelogs/changelogs.sock", metricsAddress: ":8080", healthAddress: ":8081",
 	}
 	if got, err := parse(t, nil); err != nil || got != want {
 		t.Errorf("the defaults are %+v (%v), want %+v", got, err, want)

@@ -28,6 +28,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/azure/budget"
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
 	"github.com/providerazure/provider-azure/internal/controller"
+	"github.com/providerazure/provider-azure/internal/controller/crash"
 	"github.com/providerazure/provider-azure/internal/controller/fence"
 	"github.com/providerazure/provider-azure/internal/controller/metrics"
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
@@ -142,6 +143,11 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,
 	}
 	if o.Events, err = p.newEventRecorder(ctx, mgr); err != nil {
+		return err
+	}
+	if o.Crashes, err = crash.Open(filepath.Join(p.crashDir, family.Package(p.member)+".crash"), mgr.GetClient(), p.log); err != nil {
+		p.log.Error(err, "An object that crashes the provider will not be set aside. Give --crash-dir a writable folder that outlives the container")
+	} else if err := mgr.Add(o.Crashes); err != nil {
 		return err
 	}
 	if p.changeLogs {

@@ -42,6 +42,7 @@ const (
 	AzureUnavailable       Reason = "AzureUnavailable"
 	Throttled              Reason = "Throttled"
 	Panicked               Reason = "Panicked"
+	SetAside               Reason = "SetAside"
 	// ReconcileError is for any other failure.
 	ReconcileError Reason = "ReconcileError"
 )
@@ -66,7 +67,7 @@ func (r Reason) Retry() Retry {
 	case ReferenceUnresolved, SecretUnavailable, CredentialsUnavailable, DeletionBlocked:
 		return Soon
 	case InvalidSpec, ReplacementRefused, UpdateIneffective, DriftRecurring, CreateOutcomeUnknown,
-		ResourceExists, ResourceContested, DeletionUndecided, DeletionProtected, RemovalImpossible, SecretLost, ReferenceChanged:
+		ResourceExists, ResourceContested, DeletionUndecided, DeletionProtected, RemovalImpossible, SecretLost, ReferenceChanged, SetAside:
 		return AtPoll
 	default:
 		return Backoff

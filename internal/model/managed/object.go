@@ -18,7 +18,7 @@ import (
 // Finalizer keeps an object until its resource has been dealt with.
 const Finalizer = managed.FinalizerName
 
-// Annotations that users set.
+// Annotations that users set or remove.
 const (
 	// IgnoreChanges lists the fields and tags that something else manages.
 	IgnoreChanges = family.Domain + "/ignore-changes"
@@ -36,6 +36,9 @@ const (
 	DeletionProtection = family.Domain + "/deletion-protection"
 	// AllowReplacement lets an edit delete the resource and create it anew, if "true".
 	AllowReplacement = family.Domain + "/allow-replacement"
+	// SetAside holds the cause of a crash. The provider sets it, and leaves the
+	// object alone until its user removes it.
+	SetAside = family.Domain + "/set-aside"
 	// LifecycleUpdate holds the edit that `make lifecycle` tries: a merge patch of
 	// spec.forProvider, in YAML. No provider reads it.
 	LifecycleUpdate = "lifecycle." + family.Domain + "/update"

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
@@ -18,6 +20,14 @@ const (
 	SecretKey       = "credentials"
 )
 
+// A Cloud is an Azure that the sandbox does not run.
+type Cloud struct {
+	// Spec is that of the default configurations.
+	Spec providerconfig.Spec
+	// Env holds NAME=value pairs for the providers, such as a proxy's.
+	Env []string
+}
+
 // Configure points the ProviderConfig and the ClusterProviderConfig named
 // "default" at a simulator. Their CRDs must be installed.
 func (c *Cluster) Configure(ctx context.Context, azure *simulator.Simulator) error {
@@ -28,18 +38,23 @@ func (c *Cluster) Configure(ctx context.Context, azure *simulator.Simulator) err
 	secret := newObject("v1", "Secret", SecretName)
 	secret.SetNamespace(SecretNamespace)
 	secret.Object["data"] = map[string]any{SecretKey: base64.StdEncoding.EncodeToString(credentials)}
+	if err := c.Apply(ctx, newObject("v1", "Namespace", SecretNamespace), secret); err != nil {
+		return err
+	}
+	return c.configure(ctx, providerconfig.Spec{MetadataHost: azure.Host(), Credentials: providerconfig.Credentials{
+		Source: providerconfig.SourceSecret, SecretRef: &providerconfig.SecretKeySelector{Namespace: SecretNamespace, Name: SecretName, Key: SecretKey},
+	}})
+}
 
+func (c *Cluster) configure(ctx context.Context, spec providerconfig.Spec) error {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&spec)
+	if err != nil {
+		return err
+	}
 	config := newObject(family.Group(family.Root, false)+"/v1beta1", "ProviderConfig", "default")
 	clusterConfig := newObject(family.Group(family.Root, true)+"/v1beta1", "ClusterProviderConfig", "default")
-	spec := map[string]any{
-		"metadataHost": azure.Host(),
-		"credentials": map[string]any{
-			"source":    "Secret",
-			"secretRef": map[string]any{"namespace": SecretNamespace, "name": SecretName, "key": SecretKey},
-		},
-	}
-	config.Object["spec"], clusterConfig.Object["spec"] = spec, spec
-	return c.Apply(ctx, newObject("v1", "Namespace", SecretNamespace), secret, config, clusterConfig)
+	config.Object["spec"], clusterConfig.Object["spec"] = fields, fields
+	return c.Apply(ctx, config, clusterConfig)
 }
 
 func newObject(apiVersion, kind, name string) *unstructured.Unstructured {

@@ -51,7 +51,8 @@ func (s *Sandbox) StartProvider(ctx context.Context, member string, opts Provide
 	}
 	metrics, metricsErr := FreePort()
 	health, healthErr := FreePort()
-	if err := errors.Join(webhookErr, metricsErr, healthErr); err != nil {
+	crashes, crashesErr := os.MkdirTemp(s.Dir, "crashes-") // It stands for a pod's /dev/shm.
+	if err := errors.Join(webhookErr, metricsErr, healthErr, crashesErr); err != nil {
 		return nil, err
 	}
 	p := &Provider{MetricsURL: "http://" + Address(metrics) + "/metrics", HealthURL: "http://" + Address(health)}
@@ -64,7 +65,7 @@ func (s *Sandbox) StartProvider(ctx context.Context, member string, opts Provide
 			"--metrics-bind-address=" + Address(metrics),
 			"--health-probe-bind-addr=" + Address(health),
 		}, opts.Flags...),
-		Env:      slices.Concat(ProviderEnv(s.Azure), []string{"KUBECONFIG=" + s.Kubeconfig}, opts.Env),
+		Env:      slices.Concat(s.env, []string{"KUBECONFIG=" + s.Kubeconfig, "CRASH_DIR=" + crashes}, opts.Env),
 		ReadyURL: p.HealthURL + "/readyz",
 	})
 	if err != nil {

@@ -28,6 +28,8 @@ type Options struct {
 	WithoutCRDs []string
 	// Simulator is passed on. Its Dir defaults to a folder of the sandbox.
 	Simulator simulator.Options
+	// Cloud, if set, takes the simulator's place.
+	Cloud *Cloud
 	// Provider applies to every provider that Start runs.
 	Provider ProviderOptions
 	// NoProviders installs the members' CRDs and leaves StartProvider to the caller.
@@ -41,7 +43,7 @@ type Options struct {
 type Sandbox struct {
 	*Cluster
 
-	// Azure is the simulator.
+	// Azure is the simulator, or nil if Options.Cloud was set.
 	Azure *simulator.Simulator
 	// Repository is the checkout that the CRDs and binaries come from.
 	Repository string
@@ -49,6 +51,8 @@ type Sandbox struct {
 	members  []family.Member
 	certsDir string
 	caBundle []byte
+	// env is what a provider needs to reach its Azure.
+	env []string
 
 	mu           sync.Mutex
 	providers    map[string]*Provider
@@ -75,14 +79,6 @@ func (s *Sandbox) start(ctx context.Context, opts Options) (err error) {
 	if s.Cluster, err = StartCluster(ctx, opts.APIServerFlags); err != nil {
 		return err
 	}
-	if opts.Simulator.Dir == "" {
-		if opts.Simulator.Dir, err = os.MkdirTemp(s.Dir, "simulator-"); err != nil {
-			return err
-		}
-	}
-	if s.Azure, err = simulator.Start(opts.Simulator); err != nil {
-		return fmt.Errorf("cannot start the simulator: %w", err)
-	}
 	if err := s.writeWebhookCertificate(); err != nil {
 		return fmt.Errorf("cannot write the webhook certificate: %w", err)
 	}
@@ -92,7 +88,7 @@ func (s *Sandbox) start(ctx context.Context, opts Options) (err error) {
 			return err
 		}
 	}
-	if err := s.Configure(ctx, s.Azure); err != nil || opts.NoProviders {
+	if err := s.connect(ctx, opts); err != nil || opts.NoProviders {
 		return err
 	}
 	for _, member := range members {
@@ -101,6 +97,24 @@ func (s *Sandbox) start(ctx context.Context, opts Options) (err error) {
 		}
 	}
 	return nil
+}
+
+// connect gives the sandbox its Azure, and points the default configurations there.
+func (s *Sandbox) connect(ctx context.Context, opts Options) (err error) {
+	if opts.Cloud != nil {
+		s.env = opts.Cloud.Env
+		return s.configure(ctx, opts.Cloud.Spec)
+	}
+	if opts.Simulator.Dir == "" {
+		if opts.Simulator.Dir, err = os.MkdirTemp(s.Dir, "simulator-"); err != nil {
+			return err
+		}
+	}
+	if s.Azure, err = simulator.Start(opts.Simulator); err != nil {
+		return fmt.Errorf("cannot start the simulator: %w", err)
+	}
+	s.env = ProviderEnv(s.Azure)
+	return s.Configure(ctx, s.Azure)
 }
 
 // Close ends every process and removes the sandbox's files.
