@@ -39,6 +39,16 @@ jobs:
       - uses: ./.github/actions/setup
       - run: make --keep-going check-generated lint check-api test-unit
 
+  lives:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 300
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: ./.github/actions/setup
+      - run: make test-touched BASE="$BASE_SHA" SAMPLE=12
+
   members:
     needs: select
     if: needs.select.outputs.batches != '[]'

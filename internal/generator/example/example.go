@@ -39,9 +39,11 @@ type Family struct {
 // azurerm's validators refuse that object, or its importer the ID that it gives.
 func (f Family) For(k *kind.Kind) ([]map[string]any, error) {
 	s := &stack{Family: f, name: nameFor(k), made: map[place]*object{}, secrets: map[string]any{}}
-	err := errors.Join(s.add(k, nil).check(), s.checkPrerequisites(k))
-	err = errors.Join(append(s.mistakes, err)...)
+	own := s.add(k, nil)
+	err := errors.Join(own.check(), s.checkPrerequisites(k))
 	s.annotateGroup()
+	s.annotateUpdates(own)
+	err = errors.Join(append(s.mistakes, err)...)
 	if len(s.secrets) > 0 {
 		secret := map[string]any{"apiVersion": "v1", "kind": "Secret", "metadata": metadata(s.name), "stringData": s.secrets}
 		return append([]map[string]any{secret}, s.manifests...), err
@@ -107,21 +109,15 @@ func metadata(name string) map[string]any {
 	return map[string]any{"name": name, "namespace": "default"}
 }
 
-// annotateGroup lets the group go with what Azure has put in it, and has it take
-// the update of `make lifecycle` where new tags would replace another resource.
+// annotateGroup lets the group go with what Azure has put in it.
 func (s *stack) annotateGroup() {
 	var leftovers []string
-	var fixedTags bool
 	for _, o := range s.made {
-		tags := o.Fields.Find(conventions.Tags)
-		leftovers, fixedTags = append(leftovers, o.Declared.Leaves...), fixedTags || (tags != nil && tags.Schema.ForceNew)
+		leftovers = append(leftovers, o.Declared.Leaves...)
 	}
 	for _, o := range s.made {
 		if o.Declared.HoldsResources && leftovers != nil {
 			o.annotate(managed.DeleteContents, strings.Join(slices.Compact(slices.Sorted(slices.Values(leftovers))), ", "))
-		}
-		if o.Declared.HoldsResources && fixedTags {
-			o.annotate(managed.LifecycleUpdate, conventions.Tags+": {stage: live}")
 		}
 	}
 }
@@ -246,15 +242,22 @@ func (o *object) field(f *kind.Field) (name string, argument, written any) {
 	return f.JSON, argument, argument
 }
 
-func (o *object) check() error {
-	arguments := o.WithCreateDefaults(o.arguments)
+func (o *object) validate(arguments values.Block) error {
+	arguments = o.WithCreateDefaults(arguments)
 	if err := o.stack.Driver.Validate(o.Kind, arguments).Err(); err != nil {
 		return fmt.Errorf("azurerm refuses its example; give the field a value with Example(path, value):\n%w", err)
 	}
 	if reasons := o.Uncreatable(arguments); len(reasons) > len(o.Uncreatable(nil)) {
 		return fmt.Errorf("its example can't be created; give the field a value with Example(path, value):\n%s", strings.Join(reasons, "\n"))
 	}
-	identity := o.Declared.Identity
+	return nil
+}
+
+func (o *object) check() error {
+	if err := o.validate(o.arguments); err != nil {
+		return err
+	}
+	identity, arguments := o.Declared.Identity, o.WithCreateDefaults(o.arguments)
 	if identity.Assigned {
 		return nil
 	}

@@ -64,6 +64,8 @@ type Declaration struct {
 	Leaves []string
 	// Prerequisites are the values that its example needs in the objects that it refers to.
 	Prerequisites []Prerequisite
+	// ExampleUpdate is the edit that its example tries, if the generator is not to choose one.
+	ExampleUpdate With
 	// Resubmit says that Azure retries a failed update when it is sent the
 	// resource's own representation.
 	Resubmit bool

@@ -56,3 +56,13 @@ type Prerequisite struct {
 func ExampleOf(resource, path string, value any) Option {
 	return func(d *Declaration) { d.Prerequisites = append(d.Prerequisites, Prerequisite{resource, path, value}) }
 }
+
+// ExampleUpdate changes a field in the update of the generated example, where the one that the generator chooses won't do.
+func ExampleUpdate(path string, value any) Option {
+	return func(d *Declaration) {
+		if d.ExampleUpdate == nil {
+			d.ExampleUpdate = With{}
+		}
+		d.ExampleUpdate[path] = value
+	}
+}

@@ -10,11 +10,11 @@ import (
 // Adopt applies the manifests of resources that exist. They must become Ready and Synced, and stay
 // as they are for three polls, with no write to Azure. It deletes nothing. Its results are as Run's.
 func Adopt(ctx context.Context, target Target, objects []manifest.Object, out io.Writer) error {
-	s, err := newStack(target.Kube, objects)
+	r, end, err := begin(ctx, target, objects, out)
 	if err != nil {
 		return err
 	}
-	r := &run{Target: target, stack: s, out: out}
+	defer end()
 	if err := r.do(ctx, "check that no object exists", r.refuseExistingObjects); err != nil {
 		return err
 	}

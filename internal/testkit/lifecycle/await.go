@@ -24,8 +24,9 @@ type goal func(*object) string
 func (r *run) await(ctx context.Context, objects []*object, short goal) error {
 	pending := slices.Clone(objects)
 	start, progressed := time.Now(), time.Now()
-	for {
-		err := r.read(ctx, pending)
+	r.changes.take(pending)
+	for stale := pending; ; {
+		err := r.read(ctx, stale)
 		if err == nil {
 			count := len(pending)
 			if pending = slices.DeleteFunc(pending, func(o *object) bool { return short(o) == "" }); len(pending) == 0 {
@@ -40,10 +41,11 @@ func (r *run) await(ctx context.Context, objects []*object, short goal) error {
 		} else if time.Since(progressed) > r.Patience {
 			return err // A read may fail for a while, as when a conversion webhook restarts.
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(min(200*time.Millisecond+time.Since(start)/10, 2*time.Second)):
+		unread := err != nil
+		if stale, err = r.changes.next(ctx, pending); err != nil {
+			return err
+		} else if unread {
+			stale = pending
 		}
 	}
 }

@@ -28,7 +28,8 @@ type run struct {
 	Target
 	*stack
 
-	out io.Writer
+	out     io.Writer
+	changes *changes
 	// before are the simulator's resources at the start.
 	before []string
 	// released says that resources may exist whose objects would not delete them.
@@ -49,12 +50,22 @@ func Run(ctx context.Context, target Target, objects []manifest.Object, out io.W
 	return err
 }
 
-func live(ctx context.Context, target Target, objects []manifest.Object, out io.Writer) error {
+// begin returns a run that has done nothing yet, and the function that ends its watches.
+func begin(ctx context.Context, target Target, objects []manifest.Object, out io.Writer) (*run, context.CancelFunc, error) {
 	s, err := newStack(target.Kube, objects)
+	if err != nil {
+		return nil, nil, err
+	}
+	watching, end := context.WithCancel(context.WithoutCancel(ctx))
+	return &run{Target: target, stack: s, out: out, changes: watch(watching, target.Kube, s.resources)}, end, nil
+}
+
+func live(ctx context.Context, target Target, objects []manifest.Object, out io.Writer) error {
+	r, end, err := begin(ctx, target, objects, out)
 	if err != nil {
 		return err
 	}
-	r := &run{Target: target, stack: s, out: out}
+	defer end()
 	// Until this passes, the objects may be someone else's and must not be cleaned up.
 	if err := r.do(ctx, "check that no object exists", r.refuseExistingObjects); err != nil {
 		return err

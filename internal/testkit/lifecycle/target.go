@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -22,7 +23,7 @@ import (
 
 // A Target is where a manifest lives.
 type Target struct {
-	Kube client.Client
+	Kube client.WithWatch
 	// Restart restarts the members' providers, and waits until they are ready.
 	Restart func(ctx context.Context, members []string) error
 	// Azure is the simulator behind the cluster, if there is one. Nothing else
@@ -51,7 +52,7 @@ func Cluster(kubeconfig string) (Target, error) {
 		return Target{}, fmt.Errorf("cannot use the kubeconfig %q: %w", kubeconfig, err)
 	}
 	config.QPS, config.Burst = 50, 100
-	kube, err := client.New(config, client.Options{})
+	kube, err := client.NewWithWatch(config, client.Options{})
 	if err != nil {
 		return Target{}, fmt.Errorf("cannot use the kubeconfig %q: %w", kubeconfig, err)
 	}
@@ -105,16 +106,17 @@ func UnusedCRDs(used func(schema.GroupKind) bool) (files []string) {
 }
 
 func makeRoom(ctx context.Context, target Target, objects []manifest.Object) error {
-	s, err := newStack(target.Kube, objects)
+	r, end, err := begin(ctx, target, objects, io.Discard)
 	if err != nil {
 		return err
 	}
-	for _, o := range slices.Concat(s.support, s.resources, s.secrets) {
+	defer end()
+	for _, o := range slices.Concat(r.support, r.resources, r.secrets) {
 		if name := o.want.GetNamespace(); name != "" {
 			if err := target.Kube.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); client.IgnoreAlreadyExists(err) != nil {
 				return fmt.Errorf("cannot create the namespace of %s: %w", o, err)
 			}
 		}
 	}
-	return (&run{Target: target, stack: s}).delete(ctx, s.support)
+	return r.delete(ctx, r.support)
 }
