@@ -1640,6 +1640,7 @@ FunctionJavascriptUda.streamanalytics.azure.upbound.io:
 FunctionJavascriptUdf.streamanalytics.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+  reference streamAnalyticsJobName: external-name of Job.streamanalytics.azure.upbound.io
 Gallery.devcenter.azure.upbound.io:
   external name: name
   reference devCenterId: id of Center.devcenter.azure.upbound.io
@@ -2587,6 +2588,7 @@ MSSQLVirtualMachine.sqlvirtualmachine.azure.upbound.io:
   ID */providers/Microsoft.SqlVirtualMachine/sqlVirtualMachines/*: accepted
   external name: the whole ID
   reference sqlVirtualMachineGroupId: id of MSSQLVirtualMachineGroup.sqlvirtualmachine.azure.upbound.io
+  reference virtualMachineId: id of WindowsVirtualMachine.compute.azure.upbound.io
 MSSQLVirtualMachineAvailabilityGroupListener.sqlvirtualmachine.azure.upbound.io:
   external name: name
   reference loadBalancerConfiguration.loadBalancerId: id of LoadBalancer.network.azure.upbound.io

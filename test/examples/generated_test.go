@@ -2,6 +2,7 @@ package examples
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -33,6 +34,14 @@ const (
 	membersAtOnce = 24
 	// batchesAtOnce lets a batch begin while the last lives of another sit out their waits.
 	batchesAtOnce = 2
+)
+
+// replies says how the simulator answers.
+type replies string
+
+const (
+	plainReplies   replies = "plain"
+	mangledReplies replies = "mangled"
 )
 
 // A batch is the objects of some examples, by their names.
@@ -71,24 +80,17 @@ func TestGenerated(t *testing.T) {
 	slots := make(chan struct{}, livesAtOnce)
 	for _, b := range batches(t, names) {
 		running.Go(func() error {
-			var plain, mangled map[string]error
+			var plain, mangled map[string]lives.Outcome
 			var both errgroup.Group
-			both.Go(func() (err error) { plain, err = b.live(t, simulator.Options{CountsOnly: true}, slots); return err })
-			both.Go(func() (err error) {
-				mangled, err = b.live(t, simulator.Options{CountsOnly: true, Mangle: true}, slots)
-				return err
-			})
+			both.Go(func() (err error) { plain, err = b.live(t, plainReplies, known, slots); return err })
+			both.Go(func() (err error) { mangled, err = b.live(t, mangledReplies, known, slots); return err })
 			if err := both.Wait(); err != nil {
 				return err
 			}
 			recording.Lock()
 			defer recording.Unlock()
 			for _, name := range slices.Sorted(maps.Keys(b)) {
-				record[name] = lives.Result{
-					Fingerprint: current[name],
-					Plain:       judge(t, name+" on plain replies", plain[name], known[name] != ""),
-					Mangled:     judge(t, name+" on mangled replies", mangled[name], known[name] != ""),
-				}
+				record[name] = lives.Result{Fingerprint: current[name], Plain: plain[name], Mangled: mangled[name]}
 				if record[name].Complete() {
 					complete++
 				}
@@ -108,6 +110,7 @@ func judge(t *testing.T, life string, err error, known bool) lives.Outcome {
 	t.Helper()
 	switch {
 	case err == nil:
+		t.Logf("Complete: %s", life)
 		return lives.Complete
 	case known && !strings.Contains(err.Error(), string(failure.Panicked)):
 		t.Logf("As known, %s: %v", life, err)
@@ -117,9 +120,10 @@ func judge(t *testing.T, life string, err error, known bool) lives.Outcome {
 	return lives.Failed
 }
 
-// live returns what ended the life of each example. They share a sandbox, so its providers
+// live returns how the life of each example has ended. They share a sandbox, so its providers
 // are not restarted. Each life holds one of the slots.
-func (b batch) live(t *testing.T, azure simulator.Options, slots chan struct{}) (map[string]error, error) {
+func (b batch) live(t *testing.T, on replies, known map[string]string, slots chan struct{}) (map[string]lives.Outcome, error) {
+	azure := simulator.Options{CountsOnly: true, Mangle: on == mangledReplies}
 	all := slices.Concat(slices.Collect(maps.Values(b))...)
 	members := sandbox.MembersOf(manifest.Unstructured(all))
 	box, err := sandbox.Start(t.Context(), sandbox.Options{Members: members, WithoutCRDs: unusedCRDs(all), Simulator: azure})
@@ -137,15 +141,16 @@ func (b batch) live(t *testing.T, azure simulator.Options, slots chan struct{}) 
 	}
 
 	var mu sync.Mutex
-	results := map[string]error{}
+	results := map[string]lives.Outcome{}
 	for _, name := range slices.Sorted(maps.Keys(b)) {
 		slots <- struct{}{}
 		living.Go(func() {
 			defer func() { <-slots }()
+			start := time.Now()
 			err := liveApart(ctx, box, strings.NewReplacer("/", "-", ".yaml", "").Replace(name), b[name])
 			mu.Lock()
 			defer mu.Unlock()
-			results[name] = err
+			results[name] = judge(t, fmt.Sprintf("%s on %s replies (%.0f s)", name, on, time.Since(start).Seconds()), err, known[name] != "")
 		})
 	}
 	living.Wait()

@@ -27,6 +27,7 @@ var index = kind.Index{
 	{Resource: "azurerm_mssql_virtual_machine_group", Member: "sqlvirtualmachine", Name: "MSSQLVirtualMachineGroup", Plural: "mssqlvirtualmachinegroups"},
 	{Resource: "azurerm_resource_group", Member: "config", Name: "ResourceGroup", Plural: "resourcegroups"},
 	{Resource: "azurerm_subnet", Member: "network", Name: "Subnet", Plural: "subnets", TwoVersions: true},
+	{Resource: "azurerm_windows_virtual_machine", Member: "compute", Name: "WindowsVirtualMachine", Plural: "windowsvirtualmachines", TwoVersions: true},
 }
 
 var derived = map[string]declare.Derived{

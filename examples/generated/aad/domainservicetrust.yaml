@@ -10,6 +10,8 @@ stringData:
 apiVersion: aad.azure.m.upbound.io/v1beta1
 kind: DomainServiceTrust
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'trustedDomainFqdn: www.example.org.'
   name: exampleyutyj
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecfepa
   namespace: default
 spec:
@@ -68,6 +70,7 @@ kind: APIDiagnostic
 metadata:
   annotations:
     crossplane.io/external-name: applicationinsights
+    lifecycle.azure.upbound.io/update: 'operationNameFormat: Url'
   name: examplecfepa
   namespace: default
 spec:

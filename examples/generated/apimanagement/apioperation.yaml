@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevngnk
   namespace: default
 spec:
@@ -42,6 +44,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplevngnk
   namespace: default
 spec:

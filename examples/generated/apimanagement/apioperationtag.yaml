@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuizve
   namespace: default
 spec:
@@ -59,6 +61,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIOperationTag
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: exampleuizve
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezvwmb
   namespace: default
 spec:
@@ -42,6 +44,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APIRelease
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'notes: Updated'
   name: examplezvwmb
   namespace: default
 spec:

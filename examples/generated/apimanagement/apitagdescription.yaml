@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewmyqk
   namespace: default
 spec:
@@ -52,6 +54,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: APITagDescription
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplewmyqk
   namespace: default
 spec:

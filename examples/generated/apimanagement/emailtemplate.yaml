@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevjcib
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: EmailTemplate
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'body: updatedvjcib'
   name: examplevjcib
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekuwal
   namespace: default
 spec:
@@ -60,6 +62,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: GatewayHostNameConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'http2Enabled: false'
   name: examplekuwal
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerhkff
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: NamedValue
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplerhkff
   namespace: default
 spec:

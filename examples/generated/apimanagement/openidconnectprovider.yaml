@@ -20,6 +20,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplesokiw
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: OpenIDConnectProvider
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplesokiw
   namespace: default
 spec:

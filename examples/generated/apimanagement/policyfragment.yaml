@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelwgra
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: PolicyFragment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplelwgra
   namespace: default
 spec:

@@ -2,8 +2,6 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewnbnr
   namespace: default
 spec:
@@ -13,6 +11,10 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: StandaloneGateway
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      sku:
+        capacity: 2
   name: examplewnbnr
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelzrzc
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: WorkspaceAPIVersionSet
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplelzrzc
   namespace: default
 spec:

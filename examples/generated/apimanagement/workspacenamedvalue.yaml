@@ -19,6 +19,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: Management
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiiohl
   namespace: default
 spec:
@@ -44,6 +46,8 @@ spec:
 apiVersion: apimanagement.azure.m.upbound.io/v1beta1
 kind: WorkspaceNamedValue
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: exampleiiohl
   namespace: default
 spec:

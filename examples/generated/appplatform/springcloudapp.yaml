@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezdivh
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudApp
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'httpsOnly: true'
   name: examplezdivh
   namespace: default
 spec:

@@ -20,6 +20,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletlfzl
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudAppDynamicsPerformanceMonitoring
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'controllerSslEnabled: true'
   name: exampletlfzl
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplepiaoi
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudApplicationInsightsPerformanceMonitoring
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'globallyEnabled: true'
   name: examplepiaoi
   namespace: default
 spec:

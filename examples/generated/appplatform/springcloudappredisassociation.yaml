@@ -11,6 +11,8 @@ spec:
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: RedisCache
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehdqvd
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehdqvd
   namespace: default
 spec:
@@ -49,6 +53,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudAppRedisAssociation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'sslEnabled: false'
   name: examplehdqvd
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemkjxp
   namespace: default
 spec:
@@ -23,6 +25,10 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudBuilder
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      stack:
+        version: updatedmkjxp
   name: examplemkjxp
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyonjq
   namespace: default
 spec:
@@ -25,6 +27,7 @@ kind: SpringCloudConfigurationService
 metadata:
   annotations:
     crossplane.io/external-name: default
+    lifecycle.azure.upbound.io/update: 'refreshIntervalInSeconds: 1'
   name: exampleyonjq
   namespace: default
 spec:

@@ -20,6 +20,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekpujq
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudDynatracePerformanceMonitoring
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'globallyEnabled: true'
   name: examplekpujq
   namespace: default
 spec:

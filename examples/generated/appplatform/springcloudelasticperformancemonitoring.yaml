@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejpqzl
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudElasticPerformanceMonitoring
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'globallyEnabled: true'
   name: examplejpqzl
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefzjcp
   namespace: default
 spec:
@@ -25,6 +27,7 @@ kind: SpringCloudGateway
 metadata:
   annotations:
     crossplane.io/external-name: default
+    lifecycle.azure.upbound.io/update: 'instanceCount: 2'
   name: examplefzjcp
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefcukb
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudGatewayRouteConfig
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'ssoValidationEnabled: true'
   name: examplefcukb
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefcacb
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudJavaDeployment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'instanceCount: 2'
   name: examplefcacb
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexqqlf
   namespace: default
 spec:
@@ -31,6 +33,8 @@ spec:
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudNewRelicPerformanceMonitoring
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'agentEnabled: false'
   name: examplexqqlf
   namespace: default
 spec:

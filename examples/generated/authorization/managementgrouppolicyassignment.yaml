@@ -21,6 +21,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ManagementGroupPolicyAssignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplefkvvh
   namespace: default
 spec:

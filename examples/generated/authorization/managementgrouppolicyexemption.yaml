@@ -33,6 +33,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ManagementGroupPolicyExemption
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplenqvsc
   namespace: default
 spec:

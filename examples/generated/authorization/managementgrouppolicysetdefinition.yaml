@@ -21,6 +21,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ManagementGroupPolicySetDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplemuaoi
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: PolicyDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplexgsdu
   namespace: default
 spec:

@@ -22,6 +22,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ResourceGroupPolicyAssignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleufeed
   namespace: default
 spec:

@@ -34,6 +34,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ResourceGroupPolicyExemption
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplecvxuh
   namespace: default
 spec:

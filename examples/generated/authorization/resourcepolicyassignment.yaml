@@ -22,6 +22,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleclprz
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ResourcePolicyAssignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleclprz
   namespace: default
 spec:

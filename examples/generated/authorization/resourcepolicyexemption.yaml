@@ -22,6 +22,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplepplvh
   namespace: default
 spec:
@@ -48,6 +50,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: ResourcePolicyExemption
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplepplvh
   namespace: default
 spec:

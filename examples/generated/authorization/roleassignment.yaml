@@ -11,6 +11,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: RoleAssignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleqmuvl
   namespace: default
 spec:

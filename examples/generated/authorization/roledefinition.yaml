@@ -10,6 +10,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: RoleDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplezbcyr
   namespace: default
 spec:

@@ -11,6 +11,10 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: RoleManagementPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      activationRules:
+        maximumDuration: P1D
   name: exampleylpco
   namespace: default
 spec:

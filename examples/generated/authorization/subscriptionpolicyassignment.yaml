@@ -13,6 +13,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: SubscriptionPolicyAssignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleglabp
   namespace: default
 spec:

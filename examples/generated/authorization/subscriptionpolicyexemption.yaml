@@ -24,6 +24,8 @@ spec:
 apiVersion: authorization.azure.m.upbound.io/v1beta1
 kind: SubscriptionPolicyExemption
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplexliog
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenluub
   namespace: default
 spec:
@@ -31,6 +33,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Certificate
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplenluub
   namespace: default
 spec:

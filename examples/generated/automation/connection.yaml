@@ -11,6 +11,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexccxc
   namespace: default
 spec:
@@ -39,6 +41,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Connection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplexccxc
   namespace: default
 spec:

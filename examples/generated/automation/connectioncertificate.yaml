@@ -19,6 +19,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenjxqg
   namespace: default
 spec:
@@ -46,6 +48,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: ConnectionCertificate
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplenjxqg
   namespace: default
 spec:

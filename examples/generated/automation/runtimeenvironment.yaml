@@ -2,8 +2,6 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelsddd
   namespace: default
 spec:
@@ -13,6 +11,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelsddd
   namespace: default
 spec:
@@ -25,6 +25,10 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: RuntimeEnvironment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      runtimeDefaultPackages:
+        stage: live
   name: examplelsddd
   namespace: default
 spec:

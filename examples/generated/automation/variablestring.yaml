@@ -11,6 +11,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegzons
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: VariableString
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplegzons
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemqppk
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: RunBook
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemqppk
   namespace: default
 spec:
@@ -42,6 +46,8 @@ spec:
 apiVersion: automation.azure.m.upbound.io/v1beta1
 kind: Webhook
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: examplemqppk
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: avs.azure.m.upbound.io/v1beta1
 kind: PrivateCloud
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleackdi
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: avs.azure.m.upbound.io/v1beta1
 kind: Cluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'clusterNodeCount: 5'
   name: exampleackdi
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: azurestackhci.azure.m.upbound.io/v1beta1
 kind: Extension
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'automaticUpgradeEnabled: false'
   name: exampleijkwd
   namespace: default
 spec:

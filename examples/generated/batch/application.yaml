@@ -11,6 +11,8 @@ spec:
 apiVersion: batch.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejsvru
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: batch.azure.m.upbound.io/v1beta1
 kind: Application
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplejsvru
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: batch.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleckcdi
   namespace: default
 spec:
@@ -40,6 +42,8 @@ spec:
 apiVersion: batch.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'priority: 1'
   name: exampleckcdi
   namespace: default
 spec:

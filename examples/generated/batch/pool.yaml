@@ -11,6 +11,8 @@ spec:
 apiVersion: batch.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehppfv
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: batch.azure.m.upbound.io/v1beta1
 kind: Pool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'stopPendingResizeOperation: true'
   name: examplehppfv
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: blueprint.azure.m.upbound.io/v1beta1
 kind: Assignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'lockMode: AllResourcesDoNotDelete'
   name: examplewgdam
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelsRegistration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejugfs
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelEmail
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'emailAddress: team@example.org'
   name: examplejugfs
   namespace: default
 spec:

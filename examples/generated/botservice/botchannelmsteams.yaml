@@ -11,6 +11,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelsRegistration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleayhiw
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelMSTeams
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'callingEnabled: true'
   name: exampleayhiw
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelsRegistration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegnntc
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelSMS
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'phoneNumber: updatedgnntc'
   name: examplegnntc
   namespace: default
 spec:

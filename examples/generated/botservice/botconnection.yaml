@@ -19,6 +19,8 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotChannelsRegistration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemcxfw
   namespace: default
 spec:
@@ -34,6 +36,10 @@ spec:
 apiVersion: botservice.azure.m.upbound.io/v1beta1
 kind: BotConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      parameters:
+        stage: live
   name: examplemcxfw
   namespace: default
 spec:

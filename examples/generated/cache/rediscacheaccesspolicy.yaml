@@ -11,6 +11,8 @@ spec:
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: RedisCache
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleccpug
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: RedisCacheAccessPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'permissions: updatedccpug'
   name: exampleccpug
   namespace: default
 spec:

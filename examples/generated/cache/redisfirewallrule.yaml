@@ -11,6 +11,8 @@ spec:
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: RedisCache
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletamgo
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: RedisFirewallRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endIp: 10.0.0.5'
   name: exampletamgo
   namespace: default
 spec:

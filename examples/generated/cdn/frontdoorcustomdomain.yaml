@@ -11,6 +11,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexplsk
   namespace: default
 spec:
@@ -22,6 +24,10 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorCustomDomain
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      tls:
+        certificateType: CustomerCertificate
   name: examplexplsk
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefcniz
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorOrigin
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'certificateNameCheckEnabled: true'
   name: examplefcniz
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebjciw
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorOriginGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'sessionAffinityEnabled: false'
   name: examplebjciw
   namespace: default
 spec:

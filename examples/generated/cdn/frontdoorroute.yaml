@@ -11,6 +11,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleppwck
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleppwck
   namespace: default
 spec:
@@ -43,6 +47,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorRoute
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: exampleppwck
   namespace: default
 spec:

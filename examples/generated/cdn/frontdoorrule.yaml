@@ -11,6 +11,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebzbid
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: cdn.azure.m.upbound.io/v1beta1
 kind: FrontdoorRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'order: 2'
   name: examplebzbid
   namespace: default
 spec:

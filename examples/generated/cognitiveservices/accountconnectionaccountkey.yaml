@@ -19,6 +19,8 @@ spec:
 apiVersion: cognitiveservices.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezpmpw
   namespace: default
 spec:
@@ -32,6 +34,10 @@ spec:
 apiVersion: cognitiveservices.azure.m.upbound.io/v1beta1
 kind: AccountConnectionAccountKey
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      metadata:
+        stage: live
   name: examplezpmpw
   namespace: default
 spec:

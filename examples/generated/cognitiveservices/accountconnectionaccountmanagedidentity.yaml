@@ -11,6 +11,8 @@ spec:
 apiVersion: cognitiveservices.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexwpcp
   namespace: default
 spec:
@@ -24,6 +26,10 @@ spec:
 apiVersion: cognitiveservices.azure.m.upbound.io/v1beta1
 kind: AccountConnectionAccountManagedIdentity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      metadata:
+        stage: live
   name: examplexwpcp
   namespace: default
 spec:

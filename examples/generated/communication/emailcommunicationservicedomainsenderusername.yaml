@@ -11,6 +11,8 @@ spec:
 apiVersion: communication.azure.m.upbound.io/v1beta1
 kind: EmailCommunicationService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebmjeb
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: communication.azure.m.upbound.io/v1beta1
 kind: EmailCommunicationServiceDomain
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebmjeb
   namespace: default
 spec:
@@ -33,6 +37,8 @@ spec:
 apiVersion: communication.azure.m.upbound.io/v1beta1
 kind: EmailCommunicationServiceDomainSenderUsername
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplebmjeb
   namespace: default
 spec:

@@ -13,6 +13,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: ManagedDisk
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleluxjm
   namespace: default
 spec:
@@ -27,6 +29,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleluxjm
   namespace: default
 spec:
@@ -54,6 +58,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleluxjm
   namespace: default
 spec:
@@ -70,6 +76,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: LinuxVirtualMachine
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleluxjm
   namespace: default
 spec:
@@ -96,6 +104,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachineDataDiskAttachment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'writeAcceleratorEnabled: true'
   name: exampleluxjm
   namespace: default
 spec:

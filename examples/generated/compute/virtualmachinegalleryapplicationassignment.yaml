@@ -13,6 +13,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: SharedImageGallery
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: GalleryApplication
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -36,6 +40,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -70,6 +76,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: GalleryApplicationVersion
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -91,6 +99,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -118,6 +128,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -134,6 +146,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: LinuxVirtualMachine
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdejj
   namespace: default
 spec:
@@ -160,6 +174,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachineGalleryApplicationAssignment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'order: 1'
   name: examplegdejj
   namespace: default
 spec:

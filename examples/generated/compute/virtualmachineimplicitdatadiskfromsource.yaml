@@ -13,6 +13,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: Snapshot
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiavbz
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiavbz
   namespace: default
 spec:
@@ -52,6 +56,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiavbz
   namespace: default
 spec:
@@ -68,6 +74,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachine
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiavbz
   namespace: default
 spec:
@@ -85,6 +93,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachineImplicitDataDiskFromSource
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'writeAcceleratorEnabled: true'
   name: exampleiavbz
   namespace: default
 spec:

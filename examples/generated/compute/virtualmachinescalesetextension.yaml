@@ -11,6 +11,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: LinuxVirtualMachineScaleSet
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleeerba
   namespace: default
 spec:
@@ -39,6 +41,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachineScaleSetExtension
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'autoUpgradeMinorVersion: false'
   name: exampleeerba
   namespace: default
 spec:

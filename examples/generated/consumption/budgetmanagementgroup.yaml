@@ -10,6 +10,8 @@ spec:
 apiVersion: consumption.azure.m.upbound.io/v1beta1
 kind: BudgetManagementGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'amount: 2'
   name: examplehqtol
   namespace: default
 spec:

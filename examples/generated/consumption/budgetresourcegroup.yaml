@@ -11,6 +11,8 @@ spec:
 apiVersion: consumption.azure.m.upbound.io/v1beta1
 kind: BudgetResourceGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'amount: 2'
   name: examplekdvcf
   namespace: default
 spec:

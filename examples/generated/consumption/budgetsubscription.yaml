@@ -2,6 +2,8 @@
 apiVersion: consumption.azure.m.upbound.io/v1beta1
 kind: BudgetSubscription
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'amount: 2'
   name: exampleseclc
   namespace: default
 spec:

@@ -28,6 +28,10 @@ spec:
   forProvider:
     containerAppEnvironmentIdRef:
       name: examplesxwja
+    ingress:
+      targetPort: 80
+      trafficWeight:
+      - percentage: 1
     resourceGroupNameRef:
       name: examplesxwja
     revisionMode: Multiple

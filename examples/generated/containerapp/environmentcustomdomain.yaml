@@ -19,6 +19,8 @@ spec:
 apiVersion: containerapp.azure.m.upbound.io/v1beta1
 kind: Environment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleucbme
   namespace: default
 spec:
@@ -30,6 +32,8 @@ spec:
 apiVersion: containerapp.azure.m.upbound.io/v1beta1
 kind: EnvironmentCustomDomain
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'dnsSuffix: updateducbme'
   name: exampleucbme
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: containerapp.azure.m.upbound.io/v1beta1
 kind: Environment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletoepk
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: containerapp.azure.m.upbound.io/v1beta1
 kind: EnvironmentDaprComponent
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'ignoreErrors: true'
   name: exampletoepk
   namespace: default
 spec:

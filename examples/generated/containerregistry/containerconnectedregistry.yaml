@@ -11,6 +11,8 @@ spec:
 apiVersion: containerregistry.azure.m.upbound.io/v1beta1
 kind: Registry
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplernxbn
   namespace: default
 spec:
@@ -51,6 +53,8 @@ spec:
 apiVersion: containerregistry.azure.m.upbound.io/v1beta1
 kind: ContainerConnectedRegistry
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'auditLogEnabled: true'
   name: examplernxbn
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: containerregistry.azure.m.upbound.io/v1beta1
 kind: Registry
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleahfsd
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: containerregistry.azure.m.upbound.io/v1beta1
 kind: ScopeMap
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleahfsd
   namespace: default
 spec:

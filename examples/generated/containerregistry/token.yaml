@@ -11,6 +11,8 @@ spec:
 apiVersion: containerregistry.azure.m.upbound.io/v1beta1
 kind: Registry
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefdpta
   namespace: default
 spec:
@@ -37,6 +39,8 @@ spec:
 apiVersion: containerregistry.azure.m.upbound.io/v1beta1
 kind: Token
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: examplefdpta
   namespace: default
 spec:

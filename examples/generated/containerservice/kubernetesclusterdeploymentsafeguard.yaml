@@ -11,6 +11,8 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletlktj
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesClusterDeploymentSafeguard
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'level: Warn'
   name: exampletlktj
   namespace: default
 spec:

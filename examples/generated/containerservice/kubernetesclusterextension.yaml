@@ -11,6 +11,8 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexkwmv
   namespace: default
 spec:
@@ -28,6 +30,10 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesClusterExtension
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      configurationSettings:
+        stage: live
   name: examplexkwmv
   namespace: default
 spec:

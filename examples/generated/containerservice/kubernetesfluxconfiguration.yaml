@@ -11,6 +11,8 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplesafsz
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesFluxConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'continuousReconciliationEnabled: false'
   name: examplesafsz
   namespace: default
 spec:

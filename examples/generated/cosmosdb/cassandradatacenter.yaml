@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecuxdc
   namespace: default
 spec:
@@ -46,6 +48,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: CassandraCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecuxdc
   namespace: default
 spec:
@@ -62,6 +66,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: CassandraDatacenter
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'availabilityZonesEnabled: false'
   name: examplecuxdc
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevwixi
   namespace: default
 spec:
@@ -40,6 +42,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: CassandraTable
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'defaultTtl: 1'
   name: examplevwixi
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: MongoCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiljyt
   namespace: default
 spec:
@@ -39,6 +41,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: MongoClusterFirewallRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endIpAddress: 10.0.0.5'
   name: exampleiljyt
   namespace: default
 spec:

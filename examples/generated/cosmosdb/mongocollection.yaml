@@ -11,6 +11,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleklmdb
   namespace: default
 spec:
@@ -40,6 +42,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: MongoCollection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'analyticalStorageTtl: 1'
   name: exampleklmdb
   namespace: default
 spec:

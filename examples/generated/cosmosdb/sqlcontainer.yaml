@@ -11,6 +11,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefqicd
   namespace: default
 spec:
@@ -40,6 +42,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: SQLContainer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'analyticalStorageTtl: 1'
   name: examplefqicd
   namespace: default
 spec:

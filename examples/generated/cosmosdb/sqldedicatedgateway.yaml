@@ -11,6 +11,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleesoqv
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: SQLDedicatedGateway
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'instanceCount: 2'
   name: exampleesoqv
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletsjur
   namespace: default
 spec:
@@ -56,6 +58,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: SQLTrigger
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'body: updatedtsjur'
   name: exampletsjur
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuiqjb
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: costmanagement.azure.m.upbound.io/v1beta1
 kind: BillingAccountCostManagementExport
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'active: false'
   name: exampleuiqjb
   namespace: default
 spec:

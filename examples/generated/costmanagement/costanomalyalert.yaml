@@ -2,6 +2,8 @@
 apiVersion: costmanagement.azure.m.upbound.io/v1beta1
 kind: CostAnomalyAlert
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: exampleixoct
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: costmanagement.azure.m.upbound.io/v1beta1
 kind: ResourceGroupCostManagementView
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplelximr
   namespace: default
 spec:

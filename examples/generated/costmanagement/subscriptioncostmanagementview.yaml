@@ -2,6 +2,8 @@
 apiVersion: costmanagement.azure.m.upbound.io/v1beta1
 kind: SubscriptionCostManagementView
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplegyofm
   namespace: default
 spec:

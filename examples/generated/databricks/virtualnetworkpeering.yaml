@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleeyoqh
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: databricks.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleeyoqh
   namespace: default
 spec:
@@ -36,6 +40,8 @@ spec:
 apiVersion: databricks.azure.m.upbound.io/v1beta1
 kind: VirtualNetworkPeering
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'allowForwardedTraffic: true'
   name: exampleeyoqh
   namespace: default
 spec:

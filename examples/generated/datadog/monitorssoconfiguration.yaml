@@ -20,6 +20,8 @@ spec:
 apiVersion: datadog.azure.m.upbound.io/v1beta1
 kind: Monitor
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevjzqh
   namespace: default
 spec:
@@ -42,6 +44,8 @@ spec:
 apiVersion: datadog.azure.m.upbound.io/v1beta1
 kind: MonitorSSOConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'singleSignOn: Enable'
   name: examplevjzqh
   namespace: default
 spec:

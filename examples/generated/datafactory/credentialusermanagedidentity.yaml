@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekmgjc
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: managedidentity.azure.m.upbound.io/v1beta1
 kind: UserAssignedIdentity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekmgjc
   namespace: default
 spec:
@@ -34,6 +38,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: CredentialUserManagedIdentity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplekmgjc
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplesfmyf
   namespace: default
 spec:
@@ -43,6 +45,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: DataSetAzureBlob
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplesfmyf
   namespace: default
 spec:

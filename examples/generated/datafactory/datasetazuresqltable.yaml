@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleilgtj
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: DataSetAzureSQLTable
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleilgtj
   namespace: default
 spec:

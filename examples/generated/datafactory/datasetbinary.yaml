@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegdouw
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: DataSetBinary
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplegdouw
   namespace: default
 spec:

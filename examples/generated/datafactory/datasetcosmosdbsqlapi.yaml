@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleqxfrn
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: DataSetCosmosDBSQLAPI
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleqxfrn
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleriltx
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: DataSetDelimitedText
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleriltx
   namespace: default
 spec:

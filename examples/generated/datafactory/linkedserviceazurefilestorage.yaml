@@ -19,6 +19,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleushiw
   namespace: default
 spec:
@@ -30,6 +32,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: LinkedServiceAzureFileStorage
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleushiw
   namespace: default
 spec:

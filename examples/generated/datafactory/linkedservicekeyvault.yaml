@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleflplb
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleflplb
   namespace: default
 spec:
@@ -35,6 +39,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: LinkedServiceKeyVault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleflplb
   namespace: default
 spec:

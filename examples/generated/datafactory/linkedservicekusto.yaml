@@ -19,6 +19,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyyxyv
   namespace: default
 spec:
@@ -30,6 +32,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: Cluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyyxyv
   namespace: default
 spec:
@@ -56,6 +60,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: LinkedServiceKusto
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleyyxyv
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleturhq
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: LinkedServiceSnowflake
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleturhq
   namespace: default
 spec:

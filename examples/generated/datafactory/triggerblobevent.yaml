@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplephmgj
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplephmgj
   namespace: default
 spec:
@@ -45,6 +49,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: TriggerBlobEvent
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplephmgj
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: Factory
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleacpdq
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: Topic
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleacpdq
   namespace: default
 spec:
@@ -43,6 +47,8 @@ spec:
 apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: TriggerCustomEvent
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleacpdq
   namespace: default
 spec:

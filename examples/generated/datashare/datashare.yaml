@@ -11,6 +11,8 @@ spec:
 apiVersion: datashare.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejoora
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: datashare.azure.m.upbound.io/v1beta1
 kind: DataShare
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplejoora
   namespace: default
 spec:

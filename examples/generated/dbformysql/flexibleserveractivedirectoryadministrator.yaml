@@ -19,6 +19,8 @@ spec:
 apiVersion: managedidentity.azure.m.upbound.io/v1beta1
 kind: UserAssignedIdentity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleafcxl
   namespace: default
 spec:
@@ -31,6 +33,8 @@ spec:
 apiVersion: dbformysql.azure.m.upbound.io/v1beta1
 kind: FlexibleServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleafcxl
   namespace: default
 spec:
@@ -47,6 +51,8 @@ spec:
 apiVersion: dbformysql.azure.m.upbound.io/v1beta1
 kind: FlexibleServerActiveDirectoryAdministrator
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'login: updatedafcxl'
   name: exampleafcxl
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: dbformysql.azure.m.upbound.io/v1beta1
 kind: FlexibleServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleknnas
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: dbformysql.azure.m.upbound.io/v1beta1
 kind: FlexibleServerFirewallRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endIpAddress: 10.0.0.5'
   name: exampleknnas
   namespace: default
 spec:

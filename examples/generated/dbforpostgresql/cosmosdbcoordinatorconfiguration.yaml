@@ -19,6 +19,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: CosmosDBCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekzyja
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: CosmosDBCoordinatorConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'value: updatedkzyja'
   name: examplekzyja
   namespace: default
 spec:

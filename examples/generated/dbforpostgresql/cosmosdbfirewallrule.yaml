@@ -19,6 +19,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: CosmosDBCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenmobm
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: CosmosDBFirewallRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endIpAddress: 10.0.0.5'
   name: examplenmobm
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: CosmosDBCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleduamz
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: CosmosDBNodeConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'value: updatedduamz'
   name: exampleduamz
   namespace: default
 spec:

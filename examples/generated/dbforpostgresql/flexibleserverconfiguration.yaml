@@ -19,6 +19,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: FlexibleServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplesmtoi
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: FlexibleServerConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'value: updatedsmtoi'
   name: examplesmtoi
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: FlexibleServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleapxmc
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: dbforpostgresql.azure.m.upbound.io/v1beta1
 kind: FlexibleServerFirewallRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endIpAddress: 10.0.0.5'
   name: exampleapxmc
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: desktopvirtualization.azure.m.upbound.io/v1beta1
 kind: VirtualDesktopHostPool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefmmux
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: desktopvirtualization.azure.m.upbound.io/v1beta1
 kind: VirtualDesktopApplicationGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefmmux
   namespace: default
 spec:
@@ -38,6 +42,8 @@ spec:
 apiVersion: desktopvirtualization.azure.m.upbound.io/v1beta1
 kind: VirtualDesktopApplication
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplefmmux
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: desktopvirtualization.azure.m.upbound.io/v1beta1
 kind: VirtualDesktopHostPool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledlshw
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: desktopvirtualization.azure.m.upbound.io/v1beta1
 kind: VirtualDesktopScalingPlan
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledlshw
   namespace: default
 spec:
@@ -54,6 +58,8 @@ spec:
 apiVersion: desktopvirtualization.azure.m.upbound.io/v1beta1
 kind: VirtualDesktopScalingPlanHostPoolAssociation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: true'
   name: exampledlshw
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubDPS
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezddqe
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubDPSSharedAccessPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enrollmentRead: false'
   name: examplezddqe
   namespace: default
 spec:

@@ -20,6 +20,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevmjse
   namespace: default
 spec:
@@ -65,6 +67,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevmjse
   namespace: default
 spec:
@@ -79,6 +83,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubEndpointCosmosDBAccount
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'authenticationType: identityBased'
   name: examplevmjse
   namespace: default
 spec:

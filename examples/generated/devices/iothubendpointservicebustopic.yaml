@@ -19,6 +19,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewekvu
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubEndpointServiceBusTopic
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'authenticationType: identityBased'
   name: examplewekvu
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleenmaj
   namespace: default
 spec:
@@ -42,6 +44,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleenmaj
   namespace: default
 spec:
@@ -56,6 +60,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubEndpointStorageContainer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'batchFrequencyInSeconds: 301'
   name: exampleenmaj
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleojnve
   namespace: default
 spec:
@@ -42,6 +44,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleojnve
   namespace: default
 spec:
@@ -73,6 +77,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubRoute
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: true'
   name: exampleojnve
   namespace: default
 spec:

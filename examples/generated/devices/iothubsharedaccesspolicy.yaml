@@ -11,6 +11,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemmtqq
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubSharedAccessPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'deviceConnect: true'
   name: examplemmtqq
   namespace: default
 spec:

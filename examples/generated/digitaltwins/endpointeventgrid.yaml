@@ -11,6 +11,8 @@ spec:
 apiVersion: digitaltwins.azure.m.upbound.io/v1beta1
 kind: Instance
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecneib
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: digitaltwins.azure.m.upbound.io/v1beta1
 kind: EndpointEventGrid
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'eventgridTopicEndpoint: https://example.org'
   name: examplecneib
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: elasticsan.azure.m.upbound.io/v1beta1
 kind: ElasticSAN
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemdxsu
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: elasticsan.azure.m.upbound.io/v1beta1
 kind: Volume
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'sizeInGib: 2'
   name: examplemdxsu
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: elasticsan.azure.m.upbound.io/v1beta1
 kind: ElasticSAN
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledhgdt
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: elasticsan.azure.m.upbound.io/v1beta1
 kind: VolumeGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'encryptionType: EncryptionAtRestWithCustomerManagedKey'
   name: exampledhgdt
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: EventSubscription
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'advancedFilteringOnArraysEnabled: true'
   name: exampleqibuj
   namespace: default
 spec:

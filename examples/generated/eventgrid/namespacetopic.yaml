@@ -11,6 +11,8 @@ spec:
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: EventGridNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleysonn
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: NamespaceTopic
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'eventRetentionInDays: 6'
   name: exampleysonn
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewthhp
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: SystemTopic
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewthhp
   namespace: default
 spec:
@@ -38,6 +42,8 @@ spec:
 apiVersion: eventgrid.azure.m.upbound.io/v1beta1
 kind: SystemTopicEventSubscription
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'advancedFilteringOnArraysEnabled: true'
   name: examplewthhp
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplepjriy
   namespace: default
 spec:
@@ -37,6 +39,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: AuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: examplepjriy
   namespace: default
 spec:

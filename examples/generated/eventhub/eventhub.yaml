@@ -11,6 +11,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezqcup
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'partitionCount: 2'
   name: examplezqcup
   namespace: default
 spec:

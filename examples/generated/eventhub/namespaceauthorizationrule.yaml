@@ -11,6 +11,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefdtdz
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: NamespaceAuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: examplefdtdz
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: kubernetes.azure.m.upbound.io/v1beta1
 kind: ArcKubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleanpfe
   namespace: default
 spec:
@@ -38,6 +40,8 @@ spec:
 apiVersion: extendedlocation.azure.m.upbound.io/v1beta1
 kind: CustomLocation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: exampleanpfe
   namespace: default
 spec:

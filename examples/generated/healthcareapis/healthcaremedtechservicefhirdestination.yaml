@@ -11,6 +11,8 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareWorkspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareFHIRService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -38,6 +42,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -78,6 +84,8 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareMedtechService
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -96,6 +104,8 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareMedtechServiceFHIRDestination
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'destinationIdentityResolutionType: Lookup'
   name: exampleupeku
   namespace: default
 spec:

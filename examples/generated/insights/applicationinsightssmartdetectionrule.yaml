@@ -14,6 +14,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexzmdg
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsightsSmartDetectionRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: examplexzmdg
   namespace: default
 spec:

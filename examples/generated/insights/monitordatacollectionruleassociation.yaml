@@ -13,6 +13,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: MonitorDataCollectionEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemwuqr
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemwuqr
   namespace: default
 spec:
@@ -51,6 +55,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: NetworkInterface
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemwuqr
   namespace: default
 spec:
@@ -67,6 +73,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: LinuxVirtualMachine
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemwuqr
   namespace: default
 spec:
@@ -93,6 +101,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: MonitorDataCollectionRuleAssociation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplemwuqr
   namespace: default
 spec:

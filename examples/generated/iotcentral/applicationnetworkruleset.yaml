@@ -11,6 +11,8 @@ spec:
 apiVersion: iotcentral.azure.m.upbound.io/v1beta1
 kind: Application
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleqpcut
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: iotcentral.azure.m.upbound.io/v1beta1
 kind: ApplicationNetworkRuleSet
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'applyToDevice: false'
   name: exampleqpcut
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: iotcentral.azure.m.upbound.io/v1beta1
 kind: Application
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecckxs
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: iotcentral.azure.m.upbound.io/v1beta1
 kind: Organization
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplecckxs
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewegpe
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: CertificateIssuer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'providerName: GlobalSign'
   name: examplewegpe
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: ManagedHardwareSecurityModule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaalfb
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: ManagedHardwareSecurityModuleRoleDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleaalfb
   namespace: default
 spec:

@@ -2,8 +2,6 @@
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleztnam
   namespace: default
 spec:
@@ -13,6 +11,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleztnam
   namespace: default
 spec:
@@ -26,6 +26,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleztnam
   namespace: default
 spec:
@@ -52,6 +54,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: ManagedStorageAccountSASTokenDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'sasType: service'
   name: exampleztnam
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: kubernetes.azure.m.upbound.io/v1beta1
 kind: ArcKubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebrgjs
   namespace: default
 spec:
@@ -25,6 +27,10 @@ spec:
 apiVersion: kubernetes.azure.m.upbound.io/v1beta1
 kind: ArcKubernetesClusterExtension
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      configurationSettings:
+        stage: live
   name: examplebrgjs
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: kubernetes.azure.m.upbound.io/v1beta1
 kind: ArcKubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleppslz
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: kubernetes.azure.m.upbound.io/v1beta1
 kind: ArcKubernetesFluxConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'continuousReconciliationEnabled: false'
   name: exampleppslz
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: Cluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplektxcd
   namespace: default
 spec:
@@ -37,6 +39,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: AttachedDatabaseConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'defaultPrincipalModificationKind: Replace'
   name: examplektxcd
   namespace: default
 spec:

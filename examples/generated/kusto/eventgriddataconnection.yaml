@@ -11,6 +11,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: Cluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbpcs
   namespace: default
 spec:
@@ -37,6 +39,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbpcs
   namespace: default
 spec:
@@ -77,6 +81,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbpcs
   namespace: default
 spec:
@@ -90,6 +96,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: EventGridDataConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'skipFirstRecord: true'
   name: examplehbpcs
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: Cluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezxcie
   namespace: default
 spec:
@@ -45,6 +47,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezxcie
   namespace: default
 spec:
@@ -79,6 +83,8 @@ spec:
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: Script
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'continueOnErrorsEnabled: true'
   name: examplezxcie
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppWorkflow
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejwzlf
   namespace: default
 spec:
@@ -22,6 +24,10 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppActionHTTP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      queries:
+        stage: live
   name: examplejwzlf
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppIntegrationAccount
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehdghh
   namespace: default
 spec:
@@ -39,6 +41,10 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppIntegrationAccountAgreement
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      metadata:
+        stage: live
   name: examplehdghh
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppIntegrationAccount
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekypbu
   namespace: default
 spec:
@@ -24,6 +26,10 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppIntegrationAccountAssembly
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      metadata:
+        stage: live
   name: examplekypbu
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppWorkflow
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleeysnv
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: logic.azure.m.upbound.io/v1beta1
 kind: AppTriggerRecurrence
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'interval: 2'
   name: exampleeysnv
   namespace: default
 spec:

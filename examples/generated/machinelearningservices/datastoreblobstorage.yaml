@@ -13,7 +13,6 @@ metadata:
   annotations:
     azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
       Microsoft.Insights/actionGroups
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuwvdw
   namespace: default
 spec:
@@ -23,6 +22,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuwvdw
   namespace: default
 spec:
@@ -46,6 +47,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuwvdw
   namespace: default
 spec:
@@ -58,6 +61,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuwvdw
   namespace: default
 spec:
@@ -71,6 +76,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuwvdw
   namespace: default
 spec:
@@ -90,6 +97,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: DatastoreBlobStorage
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'isDefault: true'
   name: exampleuwvdw
   namespace: default
 spec:

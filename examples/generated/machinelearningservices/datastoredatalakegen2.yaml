@@ -5,7 +5,6 @@ metadata:
   annotations:
     azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
       Microsoft.Insights/actionGroups
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecahpo
   namespace: default
 spec:
@@ -15,6 +14,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecahpo
   namespace: default
 spec:
@@ -38,6 +39,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecahpo
   namespace: default
 spec:
@@ -50,6 +53,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecahpo
   namespace: default
 spec:
@@ -63,6 +68,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecahpo
   namespace: default
 spec:
@@ -82,6 +89,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: DatastoreDataLakeGen2
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'serviceDataIdentity: WorkspaceSystemAssignedIdentity'
   name: examplecahpo
   namespace: default
 spec:

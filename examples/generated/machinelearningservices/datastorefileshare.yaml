@@ -13,7 +13,6 @@ metadata:
   annotations:
     azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
       Microsoft.Insights/actionGroups
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplendttm
   namespace: default
 spec:
@@ -23,6 +22,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplendttm
   namespace: default
 spec:
@@ -47,6 +48,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplendttm
   namespace: default
 spec:
@@ -59,6 +62,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplendttm
   namespace: default
 spec:
@@ -72,6 +77,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplendttm
   namespace: default
 spec:
@@ -91,6 +98,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: DatastoreFileShare
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'serviceDataIdentity: WorkspaceSystemAssignedIdentity'
   name: examplendttm
   namespace: default
 spec:

@@ -5,7 +5,6 @@ metadata:
   annotations:
     azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
       Microsoft.Insights/actionGroups
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:
@@ -15,6 +14,8 @@ spec:
 apiVersion: containerservice.azure.m.upbound.io/v1beta1
 kind: KubernetesCluster
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:
@@ -32,6 +33,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:
@@ -44,6 +47,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:
@@ -57,6 +62,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:
@@ -70,6 +77,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegjseh
   namespace: default
 spec:

@@ -5,7 +5,6 @@ metadata:
   annotations:
     azure.upbound.io/delete-contents: Microsoft.AlertsManagement/smartDetectorAlertRules,
       Microsoft.Insights/actionGroups
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:
@@ -15,6 +14,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:
@@ -27,6 +28,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:
@@ -40,6 +43,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:
@@ -53,6 +58,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:
@@ -82,6 +89,8 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:
@@ -95,6 +104,8 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: SparkPool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehbbev
   namespace: default
 spec:

@@ -14,6 +14,8 @@ spec:
 apiVersion: insights.azure.m.upbound.io/v1beta1
 kind: ApplicationInsights
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleymaug
   namespace: default
 spec:
@@ -26,6 +28,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleymaug
   namespace: default
 spec:
@@ -39,6 +43,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleymaug
   namespace: default
 spec:
@@ -52,6 +58,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleymaug
   namespace: default
 spec:
@@ -71,6 +79,8 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: WorkspaceOutboundRuleFqdn
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'destinationFqdn: www.example.org.'
   name: exampleymaug
   namespace: default
 spec:

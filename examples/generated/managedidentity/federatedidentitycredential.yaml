@@ -11,6 +11,8 @@ spec:
 apiVersion: managedidentity.azure.m.upbound.io/v1beta1
 kind: UserAssignedIdentity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebktmb
   namespace: default
 spec:
@@ -23,6 +25,10 @@ spec:
 apiVersion: managedidentity.azure.m.upbound.io/v1beta1
 kind: FederatedIdentityCredential
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      audience:
+      - updatedbktmb
   name: examplebktmb
   namespace: default
 spec:

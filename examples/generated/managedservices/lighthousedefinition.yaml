@@ -2,6 +2,8 @@
 apiVersion: managedservices.azure.m.upbound.io/v1beta1
 kind: LighthouseDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplemslhl
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: management.azure.m.upbound.io/v1beta1
 kind: ManagementGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: examplevnadv
   namespace: default
 spec:

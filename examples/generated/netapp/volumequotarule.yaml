@@ -11,6 +11,8 @@ spec:
 apiVersion: netapp.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleorlzz
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: netapp.azure.m.upbound.io/v1beta1
 kind: Pool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleorlzz
   namespace: default
 spec:
@@ -37,6 +41,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleorlzz
   namespace: default
 spec:
@@ -64,6 +70,8 @@ spec:
 apiVersion: netapp.azure.m.upbound.io/v1beta1
 kind: Volume
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleorlzz
   namespace: default
 spec:
@@ -84,6 +92,8 @@ spec:
 apiVersion: netapp.azure.m.upbound.io/v1beta1
 kind: VolumeQuotaRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'quotaSizeInKib: 5'
   name: exampleorlzz
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ExpressRouteCircuit
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleefjeg
   namespace: default
 spec:
@@ -27,6 +29,7 @@ kind: ExpressRouteCircuitPeering
 metadata:
   annotations:
     crossplane.io/external-name: AzurePrivatePeering
+    lifecycle.azure.upbound.io/update: 'ipv4Enabled: false'
   name: exampleefjeg
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ExpressRouteCircuit
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejfcjs
   namespace: default
 spec:
@@ -40,6 +42,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejfcjs
   namespace: default
 spec:
@@ -51,6 +55,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ExpressRouteGateway
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejfcjs
   namespace: default
 spec:
@@ -65,6 +71,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ExpressRouteConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'expressRouteGatewayBypassEnabled: true'
   name: examplejfcjs
   namespace: default
 spec:

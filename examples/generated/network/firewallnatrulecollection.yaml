@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Firewall
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejcuut
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FirewallNATRuleCollection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'priority: 101'
   name: examplejcuut
   namespace: default
 spec:

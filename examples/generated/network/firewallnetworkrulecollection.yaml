@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Firewall
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegvpim
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FirewallNetworkRuleCollection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'priority: 101'
   name: examplegvpim
   namespace: default
 spec:

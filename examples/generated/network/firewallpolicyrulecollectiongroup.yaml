@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FirewallPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenfffh
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FirewallPolicyRuleCollectionGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'priority: 101'
   name: examplenfffh
   namespace: default
 spec:

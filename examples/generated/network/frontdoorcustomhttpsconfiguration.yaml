@@ -2,6 +2,8 @@
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FrontdoorCustomHTTPSConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'customHttpsProvisioningEnabled: true'
   name: exampleysoda
   namespace: default
 spec:

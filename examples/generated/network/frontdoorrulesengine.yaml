@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FrontDoor
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefitmo
   namespace: default
 spec:
@@ -48,6 +50,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: FrontdoorRulesEngine
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: examplefitmo
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PublicIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecnhtg
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecnhtg
   namespace: default
 spec:
@@ -38,6 +42,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancerNatRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'backendPort: 2'
   name: examplecnhtg
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PublicIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefscad
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefscad
   namespace: default
 spec:
@@ -48,6 +52,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancerOutboundRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tcpResetEnabled: true'
   name: examplefscad
   namespace: default
 spec:

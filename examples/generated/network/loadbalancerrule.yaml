@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PublicIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehlaap
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehlaap
   namespace: default
 spec:
@@ -38,6 +42,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: LoadBalancerRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'disableOutboundSnat: true'
   name: examplehlaap
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegxvem
   namespace: default
 spec:
@@ -53,6 +55,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerAdminRuleCollection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplegxvem
   namespace: default
 spec:

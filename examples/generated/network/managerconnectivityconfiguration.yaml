@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplealbcm
   namespace: default
 spec:
@@ -43,6 +45,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerConnectivityConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplealbcm
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelltye
   namespace: default
 spec:
@@ -58,6 +60,10 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerDeployment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      triggers:
+        stage: live
   name: examplelltye
   namespace: default
 spec:

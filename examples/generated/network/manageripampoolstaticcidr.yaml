@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebwjrz
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerIpamPool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebwjrz
   namespace: default
 spec:
@@ -46,6 +50,10 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerIpamPoolStaticCidr
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      addressPrefixes:
+      - 10.1.0.0/24
   name: examplebwjrz
   namespace: default
 spec:

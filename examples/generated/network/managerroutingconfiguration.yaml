@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplezujhh
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerRoutingConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplezujhh
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecwetz
   namespace: default
 spec:
@@ -65,6 +67,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerRoutingRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplecwetz
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenkhed
   namespace: default
 spec:
@@ -53,6 +55,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerRoutingRuleCollection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplenkhed
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Manager
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexkrgw
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: ManagerScopeConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplexkrgw
   namespace: default
 spec:

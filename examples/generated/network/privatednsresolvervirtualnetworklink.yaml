@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleogglv
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PrivateDNSResolver
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleogglv
   namespace: default
 spec:
@@ -51,6 +55,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PrivateDNSResolverOutboundEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleogglv
   namespace: default
 spec:
@@ -64,6 +70,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PrivateDNSResolverDNSForwardingRuleset
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleogglv
   namespace: default
 spec:
@@ -77,6 +85,10 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PrivateDNSResolverVirtualNetworkLink
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      metadata:
+        stage: live
   name: exampleogglv
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: RouteTable
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyylbf
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: Route
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'addressPrefix: 10.1.0.0/24'
   name: exampleyylbf
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: SecurityPerimeter
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewdrli
   namespace: default
 spec:
@@ -32,6 +34,10 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: SecurityPerimeterAccessRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      addressPrefixes:
+      - 10.1.0.0/24
   name: examplewdrli
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: SecurityPerimeter
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleefkyu
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleefkyu
   namespace: default
 spec:
@@ -43,6 +47,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: SecurityPerimeterAssociation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'accessMode: Enforced'
   name: exampleefkyu
   namespace: default
 spec:

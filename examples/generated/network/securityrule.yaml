@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: SecurityGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleccyek
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: SecurityRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleccyek
   namespace: default
 spec:

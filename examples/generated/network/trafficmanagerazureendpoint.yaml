@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: TrafficManagerProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplesbdsl
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PublicIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplesbdsl
   namespace: default
 spec:
@@ -40,6 +44,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: TrafficManagerAzureEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'alwaysServeEnabled: true'
   name: examplesbdsl
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: TrafficManagerProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletujqf
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: TrafficManagerExternalEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'alwaysServeEnabled: true'
   name: exampletujqf
   namespace: default
 spec:

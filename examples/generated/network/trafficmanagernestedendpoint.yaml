@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: TrafficManagerProfile
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecwzxu
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: TrafficManagerNestedEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: examplecwzxu
   namespace: default
 spec:

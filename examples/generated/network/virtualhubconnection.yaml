@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefrcdm
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefrcdm
   namespace: default
 spec:
@@ -35,6 +39,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHubConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'internetSecurityEnabled: true'
   name: examplefrcdm
   namespace: default
 spec:

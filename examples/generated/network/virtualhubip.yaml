@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PublicIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleesezl
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleesezl
   namespace: default
 spec:
@@ -50,6 +54,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleesezl
   namespace: default
 spec:
@@ -61,6 +67,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHubIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'privateIpAllocationMethod: Static'
   name: exampleesezl
   namespace: default
 spec:

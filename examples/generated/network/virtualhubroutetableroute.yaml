@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemhqpe
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemhqpe
   namespace: default
 spec:
@@ -57,6 +61,10 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHubRouteTableRoute
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      destinations:
+      - updatedmhqpe
   name: examplemhqpe
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualWAN
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleprijy
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VPNSite
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleprijy
   namespace: default
 spec:
@@ -35,6 +39,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleprijy
   namespace: default
 spec:
@@ -46,6 +52,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VPNGateway
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleprijy
   namespace: default
 spec:
@@ -59,6 +67,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VPNGatewayConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'internetSecurityEnabled: true'
   name: exampleprijy
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VPNServerConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerwwst
   namespace: default
 spec:
@@ -39,6 +41,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VPNServerConfigurationPolicyGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'priority: 1'
   name: examplerwwst
   namespace: default
 spec:

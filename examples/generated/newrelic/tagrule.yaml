@@ -29,6 +29,8 @@ spec:
 apiVersion: newrelic.azure.m.upbound.io/v1beta1
 kind: TagRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'activityLogEnabled: true'
   name: examplevdunr
   namespace: default
 spec:

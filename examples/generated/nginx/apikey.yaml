@@ -50,6 +50,10 @@ spec:
   forProvider:
     addressPrefixes:
     - 10.0.0.0/24
+    delegation:
+    - name: exampleplodz
+      serviceDelegation:
+        name: NGINX.NGINXPLUS/nginxDeployments
     resourceGroupNameRef:
       name: exampleplodz
     virtualNetworkNameRef:

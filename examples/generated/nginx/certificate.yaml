@@ -19,6 +19,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyjwgf
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: Secret
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyjwgf
   namespace: default
 spec:
@@ -46,6 +50,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: PublicIP
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyjwgf
   namespace: default
 spec:
@@ -58,6 +64,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyjwgf
   namespace: default
 spec:
@@ -77,6 +85,10 @@ spec:
   forProvider:
     addressPrefixes:
     - 10.0.0.0/24
+    delegation:
+    - name: exampleyjwgf
+      serviceDelegation:
+        name: NGINX.NGINXPLUS/nginxDeployments
     resourceGroupNameRef:
       name: exampleyjwgf
     virtualNetworkNameRef:
@@ -85,6 +97,8 @@ spec:
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Deployment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyjwgf
   namespace: default
 spec:
@@ -104,6 +118,8 @@ spec:
 apiVersion: nginx.azure.m.upbound.io/v1beta1
 kind: Certificate
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'certificateVirtualPath: /etc/nginx/tls/updated.crt'
   name: exampleyjwgf
   namespace: default
 spec:

@@ -42,6 +42,10 @@ spec:
   forProvider:
     addressPrefixes:
     - 10.0.0.0/24
+    delegation:
+    - name: examplezsxem
+      serviceDelegation:
+        name: NGINX.NGINXPLUS/nginxDeployments
     resourceGroupNameRef:
       name: examplezsxem
     virtualNetworkNameRef:

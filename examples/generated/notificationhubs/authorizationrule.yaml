@@ -11,6 +11,8 @@ spec:
 apiVersion: notificationhubs.azure.m.upbound.io/v1beta1
 kind: NotificationHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleifhgn
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: notificationhubs.azure.m.upbound.io/v1beta1
 kind: NotificationHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleifhgn
   namespace: default
 spec:
@@ -37,6 +41,8 @@ spec:
 apiVersion: notificationhubs.azure.m.upbound.io/v1beta1
 kind: AuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: exampleifhgn
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefemqm
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefemqm
   namespace: default
 spec:
@@ -35,6 +39,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: LogAnalyticsDataExportRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: true'
   name: examplefemqm
   namespace: default
 spec:

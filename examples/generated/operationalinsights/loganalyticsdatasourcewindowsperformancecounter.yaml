@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleoqdtw
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: LogAnalyticsDataSourceWindowsPerformanceCounter
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'intervalSeconds: 11'
   name: exampleoqdtw
   namespace: default
 spec:

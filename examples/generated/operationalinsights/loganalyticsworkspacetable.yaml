@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleweziy
   namespace: default
 spec:
@@ -24,6 +26,7 @@ kind: LogAnalyticsWorkspaceTable
 metadata:
   annotations:
     crossplane.io/external-name: AppTraces
+    lifecycle.azure.upbound.io/update: 'retentionInDays: 61'
   name: exampleweziy
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewsfus
   namespace: default
 spec:
@@ -24,6 +26,7 @@ kind: LogAnalyticsWorkspaceTableMicrosoft
 metadata:
   annotations:
     crossplane.io/external-name: Alert
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplewsfus
   namespace: default
 spec:

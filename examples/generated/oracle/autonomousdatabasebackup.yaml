@@ -19,6 +19,8 @@ spec:
 apiVersion: oracle.azure.m.upbound.io/v1beta1
 kind: AutonomousDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenkhre
   namespace: default
 spec:
@@ -46,6 +48,8 @@ spec:
 apiVersion: oracle.azure.m.upbound.io/v1beta1
 kind: AutonomousDatabaseBackup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'retentionPeriodInDays: 101'
   name: examplenkhre
   namespace: default
 spec:

@@ -11,8 +11,6 @@ stringData:
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelrvpe
   namespace: default
 spec:
@@ -22,6 +20,8 @@ spec:
 apiVersion: oracle.azure.m.upbound.io/v1beta1
 kind: AutonomousDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelrvpe
   namespace: default
 spec:

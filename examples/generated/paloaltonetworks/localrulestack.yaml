@@ -11,6 +11,8 @@ spec:
 apiVersion: paloaltonetworks.azure.m.upbound.io/v1beta1
 kind: LocalRulestack
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplecqqfd
   namespace: default
 spec:

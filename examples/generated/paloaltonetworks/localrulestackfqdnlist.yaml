@@ -22,6 +22,8 @@ spec:
 apiVersion: paloaltonetworks.azure.m.upbound.io/v1beta1
 kind: LocalRulestackFQDNList
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'auditComment: Updated'
   name: examplexccjl
   namespace: default
 spec:

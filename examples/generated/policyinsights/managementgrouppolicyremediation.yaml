@@ -33,6 +33,8 @@ spec:
 apiVersion: policyinsights.azure.m.upbound.io/v1beta1
 kind: ManagementGroupPolicyRemediation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'parallelDeployments: 1'
   name: exampledchrh
   namespace: default
 spec:

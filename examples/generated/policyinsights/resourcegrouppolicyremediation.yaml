@@ -34,6 +34,8 @@ spec:
 apiVersion: policyinsights.azure.m.upbound.io/v1beta1
 kind: ResourceGroupPolicyRemediation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'resourceDiscoveryMode: ReEvaluateCompliance'
   name: examplelgamw
   namespace: default
 spec:

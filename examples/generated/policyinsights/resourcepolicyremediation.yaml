@@ -34,6 +34,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecbhrt
   namespace: default
 spec:
@@ -47,6 +49,8 @@ spec:
 apiVersion: policyinsights.azure.m.upbound.io/v1beta1
 kind: ResourcePolicyRemediation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'resourceDiscoveryMode: ReEvaluateCompliance'
   name: examplecbhrt
   namespace: default
 spec:

@@ -24,6 +24,8 @@ spec:
 apiVersion: policyinsights.azure.m.upbound.io/v1beta1
 kind: SubscriptionPolicyRemediation
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'resourceDiscoveryMode: ReEvaluateCompliance'
   name: examplefrucw
   namespace: default
 spec:

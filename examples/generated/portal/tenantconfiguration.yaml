@@ -2,6 +2,8 @@
 apiVersion: portal.azure.m.upbound.io/v1beta1
 kind: TenantConfiguration
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'privateMarkdownStorageEnforced: true'
   name: exampleacvyj
   namespace: default
 spec:

@@ -38,6 +38,10 @@ spec:
   forProvider:
     addressPrefixes:
     - 10.0.0.0/24
+    delegation:
+    - name: exampleyrvnx
+      serviceDelegation:
+        name: Qumulo.Storage/fileSystems
     resourceGroupNameRef:
       name: exampleyrvnx
     virtualNetworkNameRef:

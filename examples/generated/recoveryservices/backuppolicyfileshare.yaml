@@ -11,6 +11,8 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiaeps
   namespace: default
 spec:
@@ -23,6 +25,10 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: BackupPolicyFileShare
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      retentionDaily:
+        count: 2
   name: exampleiaeps
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekxrni
   namespace: default
 spec:
@@ -23,6 +25,10 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: BackupPolicyVM
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      retentionDaily:
+        count: 8
   name: examplekxrni
   namespace: default
 spec:
@@ -34,3 +40,5 @@ spec:
       name: examplekxrni
     resourceGroupNameRef:
       name: examplekxrni
+    retentionDaily:
+      count: 7

@@ -11,6 +11,8 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleqrdhg
   namespace: default
 spec:
@@ -23,17 +25,25 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: BackupPolicyVMWorkload
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      settings:
+        compressionEnabled: true
   name: exampleqrdhg
   namespace: default
 spec:
   forProvider:
     protectionPolicy:
-    - backup: {}
-      policyType: Differential
+    - backup:
+        frequency: Daily
+        time: "23:00"
+      policyType: Full
+      retentionDaily:
+        count: 7
     recoveryVaultNameRef:
       name: exampleqrdhg
     resourceGroupNameRef:
       name: exampleqrdhg
     settings:
-      timeZone: exampleqrdhg
-    workloadType: SAPHanaDatabase
+      timeZone: UTC
+    workloadType: SQLDataBase

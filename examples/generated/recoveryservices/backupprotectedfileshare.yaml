@@ -62,6 +62,20 @@ spec:
       name: examplefkahs
 ---
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: BackupContainerStorageAccount
+metadata:
+  name: examplefkahs
+  namespace: default
+spec:
+  forProvider:
+    recoveryVaultNameRef:
+      name: examplefkahs
+    resourceGroupNameRef:
+      name: examplefkahs
+    storageAccountIdRef:
+      name: examplefkahs
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: BackupProtectedFileShare
 metadata:
   name: examplefkahs
@@ -76,4 +90,5 @@ spec:
       name: examplefkahs
     sourceFileShareNameRef:
       name: examplefkahs
-    sourceStorageAccountId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.Example/things/example
+    sourceStorageAccountIdRef:
+      name: examplefkahs

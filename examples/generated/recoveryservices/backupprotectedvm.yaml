@@ -22,6 +22,23 @@ spec:
       name: examplekfxbk
     sku: Standard
 ---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: BackupPolicyVM
+metadata:
+  name: examplekfxbk
+  namespace: default
+spec:
+  forProvider:
+    backup:
+      frequency: Daily
+      time: "23:00"
+    recoveryVaultNameRef:
+      name: examplekfxbk
+    resourceGroupNameRef:
+      name: examplekfxbk
+    retentionDaily:
+      count: 7
+---
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
@@ -98,6 +115,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    backupPolicyIdRef:
+      name: examplekfxbk
     recoveryVaultNameRef:
       name: examplekfxbk
     resourceGroupNameRef:

@@ -11,6 +11,8 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehckcd
   namespace: default
 spec:
@@ -23,6 +25,9 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryHyperVReplicationPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'applicationConsistentSnapshotFrequencyInHours:
+      2'
   name: examplehckcd
   namespace: default
 spec:

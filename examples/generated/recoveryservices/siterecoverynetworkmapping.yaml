@@ -20,6 +20,32 @@ spec:
       name: examplehjmsa
     sku: Standard
 ---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryFabric
+metadata:
+  name: examplehjmsa
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    recoveryVaultNameRef:
+      name: examplehjmsa
+    resourceGroupNameRef:
+      name: examplehjmsa
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryFabric
+metadata:
+  name: examplehjmsa2
+  namespace: default
+spec:
+  forProvider:
+    location: northeurope
+    recoveryVaultNameRef:
+      name: examplehjmsa
+    resourceGroupNameRef:
+      name: examplehjmsa
+---
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
@@ -33,6 +59,19 @@ spec:
     resourceGroupNameRef:
       name: examplehjmsa
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplehjmsa2
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: northeurope
+    resourceGroupNameRef:
+      name: examplehjmsa
+---
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryNetworkMapping
 metadata:
@@ -42,12 +81,18 @@ spec:
   forProvider:
     name: examplehjmsa
     recoveryVaultNameRef:
+      apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.recoveryVaultName
+      kind: SiteRecoveryFabric
       name: examplehjmsa
     resourceGroupNameRef:
-      name: examplehjmsa
+      apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.resourceGroupName
+      kind: SiteRecoveryFabric
+      name: examplehjmsa2
     sourceNetworkIdRef:
       name: examplehjmsa
     sourceRecoveryFabricName: examplehjmsa
     targetNetworkIdRef:
-      name: examplehjmsa
-    targetRecoveryFabricName: examplehjmsa
+      name: examplehjmsa2
+    targetRecoveryFabricName: examplehjmsa2

@@ -40,8 +40,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    applicationConsistentSnapshotFrequencyInMinutes: 1
-    recoveryPointRetentionInMinutes: 1
+    applicationConsistentSnapshotFrequencyInMinutes: 240
+    recoveryPointRetentionInMinutes: 1440
     recoveryVaultNameRef:
       name: examplequwiv
     resourceGroupNameRef:
@@ -62,6 +62,33 @@ spec:
       name: examplequwiv
 ---
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryFabric
+metadata:
+  name: examplequwiv2
+  namespace: default
+spec:
+  forProvider:
+    location: northeurope
+    recoveryVaultNameRef:
+      name: examplequwiv
+    resourceGroupNameRef:
+      name: examplequwiv
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryProtectionContainer
+metadata:
+  name: examplequwiv2
+  namespace: default
+spec:
+  forProvider:
+    recoveryFabricNameRef:
+      name: examplequwiv2
+    recoveryVaultNameRef:
+      name: examplequwiv
+    resourceGroupNameRef:
+      name: examplequwiv
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryProtectionContainerMapping
 metadata:
   name: examplequwiv
@@ -75,7 +102,7 @@ spec:
     recoverySourceProtectionContainerNameRef:
       name: examplequwiv
     recoveryTargetProtectionContainerIdRef:
-      name: examplequwiv
+      name: examplequwiv2
     recoveryVaultNameRef:
       name: examplequwiv
     resourceGroupNameRef:

@@ -23,20 +23,6 @@ spec:
     sku: Standard
 ---
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
-kind: SiteRecoveryReplicationPolicy
-metadata:
-  name: examplebwwvx
-  namespace: default
-spec:
-  forProvider:
-    applicationConsistentSnapshotFrequencyInMinutes: 1
-    recoveryPointRetentionInMinutes: 1
-    recoveryVaultNameRef:
-      name: examplebwwvx
-    resourceGroupNameRef:
-      name: examplebwwvx
----
-apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryFabric
 metadata:
   name: examplebwwvx
@@ -44,6 +30,20 @@ metadata:
 spec:
   forProvider:
     location: westeurope
+    recoveryVaultNameRef:
+      name: examplebwwvx
+    resourceGroupNameRef:
+      name: examplebwwvx
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryReplicationPolicy
+metadata:
+  name: examplebwwvx
+  namespace: default
+spec:
+  forProvider:
+    applicationConsistentSnapshotFrequencyInMinutes: 240
+    recoveryPointRetentionInMinutes: 1440
     recoveryVaultNameRef:
       name: examplebwwvx
     resourceGroupNameRef:
@@ -58,6 +58,53 @@ spec:
   forProvider:
     recoveryFabricNameRef:
       name: examplebwwvx
+    recoveryVaultNameRef:
+      name: examplebwwvx
+    resourceGroupNameRef:
+      name: examplebwwvx
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryFabric
+metadata:
+  name: examplebwwvx2
+  namespace: default
+spec:
+  forProvider:
+    location: northeurope
+    recoveryVaultNameRef:
+      name: examplebwwvx
+    resourceGroupNameRef:
+      name: examplebwwvx
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryProtectionContainer
+metadata:
+  name: examplebwwvx2
+  namespace: default
+spec:
+  forProvider:
+    recoveryFabricNameRef:
+      name: examplebwwvx2
+    recoveryVaultNameRef:
+      name: examplebwwvx
+    resourceGroupNameRef:
+      name: examplebwwvx
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryProtectionContainerMapping
+metadata:
+  name: examplebwwvx
+  namespace: default
+spec:
+  forProvider:
+    recoveryFabricNameRef:
+      name: examplebwwvx
+    recoveryReplicationPolicyIdRef:
+      name: examplebwwvx
+    recoverySourceProtectionContainerNameRef:
+      name: examplebwwvx
+    recoveryTargetProtectionContainerIdRef:
+      name: examplebwwvx2
     recoveryVaultNameRef:
       name: examplebwwvx
     resourceGroupNameRef:
@@ -132,6 +179,30 @@ spec:
       sku: examplebwwvx
       version: examplebwwvx
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  name: examplebwwvx2
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.0.0.0/24
+    location: northeurope
+    resourceGroupNameRef:
+      name: examplebwwvx
+---
+apiVersion: azure.m.upbound.io/v1beta1
+kind: ResourceGroup
+metadata:
+  annotations:
+    azure.upbound.io/delete-contents: Microsoft.Compute/disks
+  name: examplebwwvx2
+  namespace: default
+spec:
+  forProvider:
+    location: northeurope
+---
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryReplicatedVM
 metadata:
@@ -140,6 +211,9 @@ metadata:
 spec:
   forProvider:
     recoveryReplicationPolicyIdRef:
+      apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.recoveryReplicationPolicyId
+      kind: SiteRecoveryProtectionContainerMapping
       name: examplebwwvx
     recoveryVaultNameRef:
       name: examplebwwvx
@@ -151,9 +225,11 @@ spec:
       name: examplebwwvx
     sourceVmIdRef:
       name: examplebwwvx
+    targetNetworkIdRef:
+      name: examplebwwvx2
     targetRecoveryFabricIdRef:
-      name: examplebwwvx
+      name: examplebwwvx2
     targetRecoveryProtectionContainerIdRef:
-      name: examplebwwvx
+      name: examplebwwvx2
     targetResourceGroupIdRef:
-      name: examplebwwvx
+      name: examplebwwvx2

@@ -11,6 +11,8 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevslpa
   namespace: default
 spec:
@@ -23,12 +25,15 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryReplicationPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'applicationConsistentSnapshotFrequencyInMinutes:
+      241'
   name: examplevslpa
   namespace: default
 spec:
   forProvider:
-    applicationConsistentSnapshotFrequencyInMinutes: 1
-    recoveryPointRetentionInMinutes: 1
+    applicationConsistentSnapshotFrequencyInMinutes: 240
+    recoveryPointRetentionInMinutes: 1440
     recoveryVaultNameRef:
       name: examplevslpa
     resourceGroupNameRef:

@@ -34,6 +34,19 @@ spec:
       name: exampleeojgr
 ---
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
+kind: SiteRecoveryFabric
+metadata:
+  name: exampleeojgr2
+  namespace: default
+spec:
+  forProvider:
+    location: northeurope
+    recoveryVaultNameRef:
+      name: exampleeojgr
+    resourceGroupNameRef:
+      name: exampleeojgr
+---
+apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryReplicationRecoveryPlan
 metadata:
   name: exampleeojgr
@@ -49,4 +62,4 @@ spec:
     sourceRecoveryFabricIdRef:
       name: exampleeojgr
     targetRecoveryFabricIdRef:
-      name: exampleeojgr
+      name: exampleeojgr2

@@ -11,6 +11,8 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletjfxv
   namespace: default
 spec:
@@ -23,6 +25,9 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryVMwareReplicationPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'applicationConsistentSnapshotFrequencyInMinutes:
+      2'
   name: exampletjfxv
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: EventRelayNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplextzrh
   namespace: default
 spec:
@@ -36,12 +38,15 @@ spec:
 apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: HybridConnectionAuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: examplextzrh
   namespace: default
 spec:
   forProvider:
     hybridConnectionNameRef:
       name: examplextzrh
+    listen: true
     namespaceNameRef:
       name: examplextzrh
     resourceGroupNameRef:

@@ -11,6 +11,8 @@ spec:
 apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: EventRelayNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerzdtq
   namespace: default
 spec:
@@ -23,10 +25,13 @@ spec:
 apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: NamespaceAuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: examplerzdtq
   namespace: default
 spec:
   forProvider:
+    listen: true
     namespaceNameRef:
       name: examplerzdtq
     resourceGroupNameRef:

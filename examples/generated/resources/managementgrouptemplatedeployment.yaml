@@ -17,4 +17,4 @@ spec:
     location: westeurope
     managementGroupIdRef:
       name: exampleoheyg
-    templateContent: exampleoheyg
+    templateContent: '{"$schema":"https://schema.management.azure.com/schemas/2019-08-01/managementGroupDeploymentTemplate.json#","contentVersion":"1.0.0.0","resources":[]}'

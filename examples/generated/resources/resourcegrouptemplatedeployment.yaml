@@ -15,7 +15,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    deploymentMode: Complete
+    deploymentMode: Incremental
     resourceGroupNameRef:
       name: examplenmoqk
-    templateContent: examplenmoqk
+    templateContent: '{"$schema":"https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#","contentVersion":"1.0.0.0","resources":[]}'

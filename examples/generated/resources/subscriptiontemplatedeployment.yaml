@@ -7,4 +7,4 @@ metadata:
 spec:
   forProvider:
     location: westeurope
-    templateContent: examplefeebf
+    templateContent: '{"$schema":"https://schema.management.azure.com/schemas/2018-05-01/subscriptionDeploymentTemplate.json#","contentVersion":"1.0.0.0","resources":[]}'

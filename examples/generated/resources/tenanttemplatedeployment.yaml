@@ -7,4 +7,4 @@ metadata:
 spec:
   forProvider:
     location: westeurope
-    templateContent: examplepomlc
+    templateContent: '{"$schema":"https://schema.management.azure.com/schemas/2019-08-01/tenantDeploymentTemplate.json#","contentVersion":"1.0.0.0","resources":[]}'

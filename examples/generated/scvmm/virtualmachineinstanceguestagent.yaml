@@ -16,6 +16,77 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: kubernetes.azure.m.upbound.io/v1beta1
+kind: ArcKubernetesCluster
+metadata:
+  name: examplevmdky
+  namespace: default
+spec:
+  forProvider:
+    agentPublicKeyCertificate: examplevmdky
+    identity:
+      type: SystemAssigned
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplevmdky
+---
+apiVersion: kubernetes.azure.m.upbound.io/v1beta1
+kind: ArcKubernetesClusterExtension
+metadata:
+  name: examplevmdky
+  namespace: default
+spec:
+  forProvider:
+    clusterIdRef:
+      name: examplevmdky
+    extensionType: examplevmdky
+    identity:
+      type: SystemAssigned
+---
+apiVersion: extendedlocation.azure.m.upbound.io/v1beta1
+kind: CustomLocation
+metadata:
+  name: examplevmdky
+  namespace: default
+spec:
+  forProvider:
+    clusterExtensionIdsRefs:
+    - name: examplevmdky
+    hostResourceIdRef:
+      name: examplevmdky
+    location: westeurope
+    namespace: examplevmdky
+    resourceGroupNameRef:
+      name: examplevmdky
+---
+apiVersion: scvmm.azure.m.upbound.io/v1beta1
+kind: Cloud
+metadata:
+  name: examplevmdky
+  namespace: default
+spec:
+  forProvider:
+    customLocationIdRef:
+      name: examplevmdky
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplevmdky
+    systemCenterVirtualMachineManagerServerInventoryItemId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.ScVmm/vmmServers/example/inventoryItems/example
+---
+apiVersion: scvmm.azure.m.upbound.io/v1beta1
+kind: VirtualMachineTemplate
+metadata:
+  name: examplevmdky
+  namespace: default
+spec:
+  forProvider:
+    customLocationIdRef:
+      name: examplevmdky
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplevmdky
+    systemCenterVirtualMachineManagerServerInventoryItemId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.ScVmm/vmmServers/example/inventoryItems/example
+---
 apiVersion: hybridcompute.azure.m.upbound.io/v1beta1
 kind: Machine
 metadata:
@@ -29,6 +100,23 @@ spec:
       name: examplevmdky
 ---
 apiVersion: scvmm.azure.m.upbound.io/v1beta1
+kind: VirtualMachineInstance
+metadata:
+  name: examplevmdky
+  namespace: default
+spec:
+  forProvider:
+    customLocationIdRef:
+      name: examplevmdky
+    infrastructure:
+      systemCenterVirtualMachineManagerCloudIdRef:
+        name: examplevmdky
+      systemCenterVirtualMachineManagerTemplateIdRef:
+        name: examplevmdky
+    scopedResourceIdRef:
+      name: examplevmdky
+---
+apiVersion: scvmm.azure.m.upbound.io/v1beta1
 kind: VirtualMachineInstanceGuestAgent
 metadata:
   name: examplevmdky
@@ -39,5 +127,8 @@ spec:
       key: virtualmachineinstanceguestagent-password
       name: examplevmdky
     scopedResourceIdRef:
+      apiVersion: scvmm.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.scopedResourceId
+      kind: VirtualMachineInstance
       name: examplevmdky
     username: examplevmdky

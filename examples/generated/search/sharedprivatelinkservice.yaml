@@ -42,6 +42,6 @@ spec:
   forProvider:
     searchServiceIdRef:
       name: exampleohbrn
-    subresourceName: exampleohbrn
+    subresourceName: blob
     targetResourceIdRef:
       name: exampleohbrn

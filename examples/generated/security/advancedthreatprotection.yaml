@@ -11,6 +11,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehzfev
   namespace: default
 spec:
@@ -28,6 +30,8 @@ spec:
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: AdvancedThreatProtection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: true'
   name: examplehzfev
   namespace: default
 spec:

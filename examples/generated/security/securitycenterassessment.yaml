@@ -11,6 +11,8 @@ spec:
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: LinuxVirtualMachineScaleSet
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleognrl
   namespace: default
 spec:
@@ -39,6 +41,10 @@ spec:
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterAssessment
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      status:
+        description: Updated
   name: exampleognrl
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterAssessmentPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplebtitp
   namespace: default
 spec:

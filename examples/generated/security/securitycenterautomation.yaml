@@ -8,6 +8,17 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
+kind: Workspace
+metadata:
+  name: examplepemzd
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplepemzd
+---
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterAutomation
 metadata:
@@ -16,12 +27,15 @@ metadata:
 spec:
   forProvider:
     action:
-    - resourceId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.EventHub/namespaces/example/eventhubs/example
-      type: EventHub
+    - resourceId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/examplepemzd/providers/Microsoft.OperationalInsights/workspaces/examplepemzd
+      type: Workspace
     location: westeurope
     resourceGroupNameRef:
+      apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.resourceGroupName
+      kind: Workspace
       name: examplepemzd
     scopes:
-    - examplepemzd
+    - /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/examplepemzd
     source:
     - eventSource: Alerts

@@ -2,6 +2,8 @@
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterContact
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'alertNotifications: true'
   name: examplehhglm
   namespace: default
 spec:

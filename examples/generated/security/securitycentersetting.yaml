@@ -2,6 +2,8 @@
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterSetting
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: true'
   name: examplehjyds
   namespace: default
 spec:

@@ -2,6 +2,8 @@
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterSubscriptionPricing
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'resourceType: AI'
   name: examplerhajl
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecutww
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: security.azure.m.upbound.io/v1beta1
 kind: StorageDefender
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'malwareScanningOnUploadEnabled: true'
   name: examplecutww
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecfcsp
   namespace: default
 spec:
@@ -20,14 +22,29 @@ spec:
       name: examplecfcsp
 ---
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
-kind: SentinelAlertRuleAnomalyBuiltIn
+kind: SentinelLogAnalyticsWorkspaceOnboarding
 metadata:
   name: examplecfcsp
   namespace: default
 spec:
   forProvider:
+    workspaceIdRef:
+      name: examplecfcsp
+---
+apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+kind: SentinelAlertRuleAnomalyBuiltIn
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: true'
+  name: examplecfcsp
+  namespace: default
+spec:
+  forProvider:
+    displayName: Login from unusual region
     enabled: false
     logAnalyticsWorkspaceIdRef:
+      apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.workspaceId
+      kind: SentinelLogAnalyticsWorkspaceOnboarding
       name: examplecfcsp
-    mode: Flighting
-    name: examplecfcsp
+    mode: Production

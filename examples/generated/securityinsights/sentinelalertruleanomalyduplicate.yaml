@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleblycg
   namespace: default
 spec:
@@ -20,15 +22,47 @@ spec:
       name: exampleblycg
 ---
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
-kind: SentinelAlertRuleAnomalyDuplicate
+kind: SentinelLogAnalyticsWorkspaceOnboarding
 metadata:
   name: exampleblycg
   namespace: default
 spec:
   forProvider:
-    builtInRuleId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/example/providers/Microsoft.OperationalInsights/workspaces/example/providers/Microsoft.SecurityInsights/securityMLAnalyticsSettings/example
+    workspaceIdRef:
+      name: exampleblycg
+---
+apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+kind: SentinelAlertRuleAnomalyBuiltIn
+metadata:
+  name: exampleblycg
+  namespace: default
+spec:
+  forProvider:
+    displayName: Login from unusual region
+    enabled: false
+    logAnalyticsWorkspaceIdRef:
+      apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.workspaceId
+      kind: SentinelLogAnalyticsWorkspaceOnboarding
+      name: exampleblycg
+    mode: Production
+---
+apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+kind: SentinelAlertRuleAnomalyDuplicate
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
+  name: exampleblycg
+  namespace: default
+spec:
+  forProvider:
+    builtInRuleIdRef:
+      name: exampleblycg
     displayName: exampleblycg
     enabled: false
     logAnalyticsWorkspaceIdRef:
+      apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.workspaceId
+      kind: SentinelLogAnalyticsWorkspaceOnboarding
       name: exampleblycg
     mode: Flighting

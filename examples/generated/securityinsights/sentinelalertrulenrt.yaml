@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletqxbe
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
 kind: SentinelAlertRuleNRT
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampletqxbe
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplejeais
   namespace: default
 spec:
@@ -20,12 +22,27 @@ spec:
       name: examplejeais
 ---
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
-kind: SentinelAlertRuleThreatIntelligence
+kind: SentinelLogAnalyticsWorkspaceOnboarding
 metadata:
   name: examplejeais
   namespace: default
 spec:
   forProvider:
-    alertRuleTemplateGuid: 11111111-1111-4111-8111-111111111111
+    workspaceIdRef:
+      name: examplejeais
+---
+apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+kind: SentinelAlertRuleThreatIntelligence
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
+  name: examplejeais
+  namespace: default
+spec:
+  forProvider:
+    alertRuleTemplateGuid: 0dd422ee-e6af-4204-b219-f59ac172e4c6
     logAnalyticsWorkspaceIdRef:
+      apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.workspaceId
+      kind: SentinelLogAnalyticsWorkspaceOnboarding
       name: examplejeais

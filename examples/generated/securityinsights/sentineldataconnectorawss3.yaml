@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleoezpr
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
 kind: SentinelDataConnectorAwsS3
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'destinationTable: updatedoezpr'
   name: exampleoezpr
   namespace: default
 spec:

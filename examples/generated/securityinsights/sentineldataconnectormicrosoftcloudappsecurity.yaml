@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplercock
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
 kind: SentinelDataConnectorMicrosoftCloudAppSecurity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'alertsEnabled: false'
   name: examplercock
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekplll
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
 kind: SentinelDataConnectorOffice365
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'exchangeEnabled: false'
   name: examplekplll
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletoikw
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
 kind: SentinelDataConnectorThreatIntelligenceTaxii
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'displayName: Updated'
   name: exampletoikw
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: operationalinsights.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelqboq
   namespace: default
 spec:
@@ -20,16 +22,31 @@ spec:
       name: examplelqboq
 ---
 apiVersion: securityinsights.azure.m.upbound.io/v1beta1
-kind: SentinelThreatIntelligenceIndicator
+kind: SentinelLogAnalyticsWorkspaceOnboarding
 metadata:
   name: examplelqboq
   namespace: default
 spec:
   forProvider:
+    workspaceIdRef:
+      name: examplelqboq
+---
+apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+kind: SentinelThreatIntelligenceIndicator
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'revoked: true'
+  name: examplelqboq
+  namespace: default
+spec:
+  forProvider:
     displayName: examplelqboq
-    pattern: examplelqboq
+    pattern: www.example.com
     patternType: domain-name
     source: examplelqboq
     validateFromUtc: "2030-01-01T00:00:00Z"
     workspaceIdRef:
+      apiVersion: securityinsights.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.workspaceId
+      kind: SentinelLogAnalyticsWorkspaceOnboarding
       name: examplelqboq

@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiizyn
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: NamespaceAuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: exampleiizyn
   namespace: default
 spec:

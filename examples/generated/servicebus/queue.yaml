@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerkgyc
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: Queue
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'batchedOperationsEnabled: false'
   name: examplerkgyc
   namespace: default
 spec:

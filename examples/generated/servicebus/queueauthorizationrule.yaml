@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaawsn
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: QueueAuthorizationRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'listen: false'
   name: exampleaawsn
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplefqboe
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: Subscription
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'clientScopedSubscriptionEnabled: true'
   name: examplefqboe
   namespace: default
 spec:

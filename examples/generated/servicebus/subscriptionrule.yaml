@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleubcwh
   namespace: default
 spec:
@@ -44,6 +46,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: SubscriptionRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'filterType: CorrelationFilter'
   name: exampleubcwh
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexrqrj
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: Topic
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'batchedOperationsEnabled: true'
   name: examplexrqrj
   namespace: default
 spec:

@@ -15,12 +15,12 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    clientConnectionPort: 2048
-    httpGatewayPort: 2048
+    clientConnectionPort: 19000
+    httpGatewayPort: 19080
     lbRule:
-    - backendPort: 1
-      frontendPort: 1
-      probeProtocol: http
+    - backendPort: 443
+      frontendPort: 443
+      probeProtocol: tcp
       protocol: tcp
     location: westeurope
     resourceGroupNameRef:

@@ -11,6 +11,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenvocq
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: LinuxWebApp
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenvocq
   namespace: default
 spec:
@@ -38,6 +42,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenvocq
   namespace: default
 spec:
@@ -67,6 +73,8 @@ spec:
 apiVersion: servicelinker.azure.m.upbound.io/v1beta1
 kind: AppServiceConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'clientType: django'
   name: examplenvocq
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -37,6 +41,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: LinuxFunctionApp
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -54,6 +60,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -71,6 +79,8 @@ spec:
 apiVersion: servicelinker.azure.m.upbound.io/v1beta1
 kind: FunctionAppConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'clientType: django'
   name: exampleaxkuj
   namespace: default
 spec:

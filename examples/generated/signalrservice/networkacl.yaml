@@ -11,6 +11,8 @@ spec:
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: Service
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyjrqv
   namespace: default
 spec:
@@ -25,6 +27,8 @@ spec:
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: NetworkACL
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'defaultAction: Deny'
   name: exampleyjrqv
   namespace: default
 spec:

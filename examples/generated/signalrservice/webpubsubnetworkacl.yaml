@@ -11,6 +11,8 @@ spec:
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: WebPubsub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplelxlfd
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: signalrservice.azure.m.upbound.io/v1beta1
 kind: WebPubsubNetworkACL
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'defaultAction: Allow'
   name: examplelxlfd
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleclowh
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleclowh
   namespace: default
 spec:
@@ -45,6 +49,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLDatabaseExtendedAuditingPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: exampleclowh
   namespace: default
 spec:

@@ -40,6 +40,7 @@ metadata:
 spec:
   forProvider:
     location: westeurope
+    maxSizeGb: 32
     perDatabaseSettings:
       maxCapacity: 1
       minCapacity: 1
@@ -48,6 +49,7 @@ spec:
     serverNameRef:
       name: exampleznvsv
     sku:
-      capacity: 1
-      name: BC_DC
-      tier: Standard
+      capacity: 2
+      family: Gen5
+      name: GP_Gen5
+      tier: GeneralPurpose

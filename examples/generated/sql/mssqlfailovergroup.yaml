@@ -19,6 +19,22 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  name: examplevhtbv2
+  namespace: default
+spec:
+  forProvider:
+    administratorLogin: examplevhtbv2
+    administratorLoginPasswordSecretRef:
+      key: mssqlserver-administrator-login-password
+      name: examplevhtbv
+    location: northeurope
+    resourceGroupNameRef:
+      name: examplevhtbv
+    version: "12.0"
+---
+apiVersion: sql.azure.m.upbound.io/v1beta1
+kind: MSSQLServer
+metadata:
   name: examplevhtbv
   namespace: default
 spec:
@@ -41,8 +57,8 @@ spec:
   forProvider:
     partnerServer:
     - idRef:
-        name: examplevhtbv
+        name: examplevhtbv2
     readWriteEndpointFailoverPolicy:
-      mode: Automatic
+      mode: Manual
     serverIdRef:
       name: examplevhtbv

@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleatkzu
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLFirewallRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endIpAddress: 10.0.0.5'
   name: exampleatkzu
   namespace: default
 spec:

@@ -20,6 +20,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerrnwt
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerrnwt
   namespace: default
 spec:
@@ -46,6 +50,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLJobAgent
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerrnwt
   namespace: default
 spec:
@@ -58,6 +64,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLJobCredential
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'username: updatedrrnwt'
   name: examplerrnwt
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledzryl
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledzryl
   namespace: default
 spec:
@@ -45,6 +49,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLJobAgent
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledzryl
   namespace: default
 spec:
@@ -77,6 +83,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLJobStep
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'initialRetryIntervalSeconds: 2'
   name: exampledzryl
   namespace: default
 spec:

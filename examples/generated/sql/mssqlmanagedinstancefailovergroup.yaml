@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleobnjn
   namespace: default
 spec:
@@ -46,6 +48,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLManagedInstance
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleobnjn
   namespace: default
 spec:
@@ -64,9 +68,65 @@ spec:
       name: exampleobnjn
     vcores: 4
 ---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: VirtualNetwork
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
+  name: exampleobnjn2
+  namespace: default
+spec:
+  forProvider:
+    addressSpace:
+    - 10.1.0.0/24
+    location: northeurope
+    resourceGroupNameRef:
+      name: exampleobnjn
+---
+apiVersion: network.azure.m.upbound.io/v1beta1
+kind: Subnet
+metadata:
+  name: exampleobnjn2
+  namespace: default
+spec:
+  forProvider:
+    addressPrefixes:
+    - 10.1.0.0/24
+    resourceGroupNameRef:
+      name: exampleobnjn
+    virtualNetworkNameRef:
+      name: exampleobnjn2
+---
+apiVersion: sql.azure.m.upbound.io/v1beta1
+kind: MSSQLManagedInstance
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
+  name: exampleobnjn2
+  namespace: default
+spec:
+  forProvider:
+    administratorLogin: exampleobnjn2
+    administratorLoginPasswordSecretRef:
+      key: mssqlmanagedinstance-administrator-login-password
+      name: exampleobnjn
+    dnsZonePartnerIdRef:
+      name: exampleobnjn
+    licenseType: BasePrice
+    location: northeurope
+    resourceGroupNameRef:
+      name: exampleobnjn
+    skuName: BC_Gen4
+    storageSizeInGb: 60
+    subnetIdRef:
+      name: exampleobnjn2
+    vcores: 4
+---
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLManagedInstanceFailoverGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'readonlyEndpointFailoverPolicyEnabled: false'
   name: exampleobnjn
   namespace: default
 spec:
@@ -75,6 +135,6 @@ spec:
     managedInstanceIdRef:
       name: exampleobnjn
     partnerManagedInstanceIdRef:
-      name: exampleobnjn
+      name: exampleobnjn2
     readWriteEndpointFailoverPolicy:
-      mode: Automatic
+      mode: Manual

@@ -19,6 +19,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleoxgwn
   namespace: default
 spec:
@@ -46,6 +48,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLManagedInstance
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleoxgwn
   namespace: default
 spec:
@@ -67,6 +71,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLManagedInstanceSecurityAlertPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'emailAccountAdminsEnabled: true'
   name: exampleoxgwn
   namespace: default
 spec:

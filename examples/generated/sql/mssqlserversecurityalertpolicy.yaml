@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleeolmm
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServerSecurityAlertPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'emailAccountAdminsEnabled: true'
   name: exampleeolmm
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplekukfd
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServerTransparentDataEncryption
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'autoRotationEnabled: true'
   name: examplekukfd
   namespace: default
 spec:

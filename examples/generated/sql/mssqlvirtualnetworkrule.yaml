@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexufwy
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplexufwy
   namespace: default
 spec:
@@ -62,6 +66,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLVirtualNetworkRule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'ignoreMissingVnetServiceEndpoint: true'
   name: examplexufwy
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuplvl
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: AccountStaticWebsite
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'error404Document: updateduplvl'
   name: exampleuplvl
   namespace: default
 spec:

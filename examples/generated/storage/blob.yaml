@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehsppt
   namespace: default
 spec:
@@ -34,6 +36,10 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Blob
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      metadata:
+        stage: live
   name: examplehsppt
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebhgiw
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: ContainerImmutabilityPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'locked: true'
   name: examplebhgiw
   namespace: default
 spec:

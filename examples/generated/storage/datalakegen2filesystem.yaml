@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleefmxg
   namespace: default
 spec:
@@ -24,6 +26,10 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: DataLakeGen2FileSystem
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      properties:
+        stage: live
   name: exampleefmxg
   namespace: default
 spec:

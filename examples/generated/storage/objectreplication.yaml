@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleiamft
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: ObjectReplication
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'metricsEnabled: true'
   name: exampleiamft
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleejaqq
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Share
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'quota: 2'
   name: exampleejaqq
   namespace: default
 spec:

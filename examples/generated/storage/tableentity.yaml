@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleetjqm
   namespace: default
 spec:
@@ -35,6 +37,10 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: TableEntity
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      entity:
+        stage: live
   name: exampleetjqm
   namespace: default
 spec:

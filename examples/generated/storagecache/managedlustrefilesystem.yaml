@@ -49,8 +49,8 @@ spec:
     resourceGroupNameRef:
       name: examplesshkm
     skuName: AMLFS-Durable-Premium-125
-    storageCapacityInTb: 4
+    storageCapacityInTb: 16
     subnetIdRef:
       name: examplesshkm
     zones:
-    - examplesshkm
+    - "1"

@@ -11,6 +11,8 @@ spec:
 apiVersion: hybridcompute.azure.m.upbound.io/v1beta1
 kind: Machine
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecskja
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: StorageMover
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplecskja
   namespace: default
 spec:
@@ -34,6 +38,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: Agent
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: examplecskja
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: StorageMover
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletddfu
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: SourceEndpoint
 metadata:
+  annotations:
+    crossplane.io/external-name: source
   name: exampletddfu
   namespace: default
 spec:
@@ -43,6 +47,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletddfu
   namespace: default
 spec:
@@ -66,6 +72,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: TargetEndpoint
 metadata:
+  annotations:
+    crossplane.io/external-name: target
   name: exampletddfu
   namespace: default
 spec:
@@ -80,6 +88,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: JobDefinition
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampletddfu
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: StorageMover
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleeabaz
   namespace: default
 spec:
@@ -22,6 +24,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: Project
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleeabaz
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: StorageMover
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleqhabd
   namespace: default
 spec:
@@ -22,6 +24,9 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: SourceEndpoint
 metadata:
+  annotations:
+    crossplane.io/external-name: source
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleqhabd
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleflvbe
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: StorageMover
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleflvbe
   namespace: default
 spec:
@@ -45,6 +49,9 @@ spec:
 apiVersion: storagemover.azure.m.upbound.io/v1beta1
 kind: TargetEndpoint
 metadata:
+  annotations:
+    crossplane.io/external-name: target
+    lifecycle.azure.upbound.io/update: 'description: Updated'
   name: exampleflvbe
   namespace: default
 spec:

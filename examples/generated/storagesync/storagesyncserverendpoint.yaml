@@ -11,6 +11,8 @@ spec:
 apiVersion: storagesync.azure.m.upbound.io/v1beta1
 kind: StorageSync
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevsykv
   namespace: default
 spec:
@@ -32,6 +34,8 @@ spec:
 apiVersion: storagesync.azure.m.upbound.io/v1beta1
 kind: StorageSyncServerEndpoint
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'cloudTieringEnabled: true'
   name: examplevsykv
   namespace: default
 spec:

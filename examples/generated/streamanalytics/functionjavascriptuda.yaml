@@ -11,6 +11,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleldgrj
   namespace: default
 spec:
@@ -18,11 +20,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampleldgrj
-    transformationQuery: exampleldgrj
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: FunctionJavascriptUda
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'script: updatedldgrj'
   name: exampleldgrj
   namespace: default
 spec:

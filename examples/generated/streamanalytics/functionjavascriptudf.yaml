@@ -9,8 +9,25 @@ spec:
     location: westeurope
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+kind: Job
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
+  name: exampletfura
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampletfura
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
+---
+apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: FunctionJavascriptUdf
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'script: updatedtfura'
   name: exampletfura
   namespace: default
 spec:
@@ -22,4 +39,5 @@ spec:
     resourceGroupNameRef:
       name: exampletfura
     script: exampletfura
-    streamAnalyticsJobName: exampletfura
+    streamAnalyticsJobNameRef:
+      name: exampletfura

@@ -18,4 +18,5 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplevvlwj
-    transformationQuery: examplevvlwj
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]

@@ -11,6 +11,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledghrv
   namespace: default
 spec:
@@ -18,15 +20,18 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampledghrv
-    transformationQuery: exampledghrv
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: JobSchedule
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'startMode: CustomTime'
   name: exampledghrv
   namespace: default
 spec:
   forProvider:
-    startMode: CustomTime
+    startMode: JobStartTime
     streamAnalyticsJobIdRef:
       name: exampledghrv

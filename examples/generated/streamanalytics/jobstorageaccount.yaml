@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegtnai
   namespace: default
 spec:
@@ -24,23 +26,30 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplegtnai
   namespace: default
 spec:
   forProvider:
+    identity:
+      type: SystemAssigned
     location: westeurope
     resourceGroupNameRef:
       name: examplegtnai
-    transformationQuery: examplegtnai
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: JobStorageAccount
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'authenticationMode: ConnectionString'
   name: examplegtnai
   namespace: default
 spec:
   forProvider:
-    authenticationMode: ConnectionString
+    authenticationMode: Msi
     storageAccountNameRef:
       name: examplegtnai
     streamAnalyticsJobIdRef:

@@ -19,6 +19,8 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledqujk
   namespace: default
 spec:
@@ -64,6 +66,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledqujk
   namespace: default
 spec:
@@ -71,11 +75,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampledqujk
-    transformationQuery: exampledqujk
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputCosmosDB
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'authenticationMode: Msi'
   name: exampledqujk
   namespace: default
 spec:

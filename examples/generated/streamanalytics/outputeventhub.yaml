@@ -11,6 +11,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemaqhp
   namespace: default
 spec:
@@ -35,8 +37,25 @@ spec:
       tombstoneRetentionTimeInHours: 1
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+kind: Job
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
+  name: examplemaqhp
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplemaqhp
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
+---
+apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputEventHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'authenticationMode: Msi'
   name: examplemaqhp
   namespace: default
 spec:
@@ -44,6 +63,9 @@ spec:
     eventhubNameRef:
       name: examplemaqhp
     resourceGroupNameRef:
+      apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.resourceGroupName
+      kind: Job
       name: examplemaqhp
     serialization:
       type: Avro

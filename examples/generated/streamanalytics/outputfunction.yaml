@@ -19,6 +19,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledgqhe
   namespace: default
 spec:
@@ -26,11 +28,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampledgqhe
-    transformationQuery: exampledgqhe
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputFunction
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'batchMaxCount: 101'
   name: exampledgqhe
   namespace: default
 spec:

@@ -19,6 +19,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebnmcq
   namespace: default
 spec:
@@ -35,6 +37,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebnmcq
   namespace: default
 spec:
@@ -45,6 +49,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebnmcq
   namespace: default
 spec:
@@ -52,11 +58,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplebnmcq
-    transformationQuery: examplebnmcq
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebnmcq
   namespace: default
 spec:
@@ -81,6 +90,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputMSSQL
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'maxBatchCount: 10001'
   name: examplebnmcq
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledbkoa
   namespace: default
 spec:
@@ -18,11 +20,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampledbkoa
-    transformationQuery: exampledbkoa
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputPowerBI
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tokenUserDisplayName: Updated'
   name: exampledbkoa
   namespace: default
 spec:

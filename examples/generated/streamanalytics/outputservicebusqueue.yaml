@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevaomv
   namespace: default
 spec:
@@ -33,6 +35,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplevaomv
   namespace: default
 spec:
@@ -40,11 +44,16 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplevaomv
-    transformationQuery: examplevaomv
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputServiceBusQueue
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      systemPropertyColumns:
+        stage: live
   name: examplevaomv
   namespace: default
 spec:

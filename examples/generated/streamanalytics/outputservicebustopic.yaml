@@ -11,6 +11,8 @@ spec:
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: ServiceBusNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebefrj
   namespace: default
 spec:
@@ -23,6 +25,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebefrj
   namespace: default
 spec:
@@ -30,7 +34,8 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplebefrj
-    transformationQuery: examplebefrj
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: Topic
@@ -45,6 +50,10 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputServiceBusTopic
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: |-
+      systemPropertyColumns:
+        stage: live
   name: examplebefrj
   namespace: default
 spec:

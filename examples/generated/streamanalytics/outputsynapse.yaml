@@ -26,7 +26,8 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplehjjod
-    transformationQuery: examplehjjod
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputSynapse

@@ -16,9 +16,26 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+kind: Job
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
+  name: examplehkrib
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplehkrib
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
+---
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplehkrib
   namespace: default
 spec:
@@ -43,6 +60,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputTable
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'batchSize: 2'
   name: examplehkrib
   namespace: default
 spec:
@@ -50,6 +69,9 @@ spec:
     batchSize: 1
     partitionKey: examplehkrib
     resourceGroupNameRef:
+      apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.resourceGroupName
+      kind: Job
       name: examplehkrib
     rowKey: examplehkrib
     storageAccountKeySecretRef:

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerheia
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerheia
   namespace: default
 spec:
@@ -41,11 +45,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplerheia
-    transformationQuery: examplerheia
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: ReferenceInputBlob
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'dateFormat: updatedrheia'
   name: examplerheia
   namespace: default
 spec:

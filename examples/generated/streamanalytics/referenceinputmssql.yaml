@@ -20,6 +20,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLServer
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplepuach
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: sql.azure.m.upbound.io/v1beta1
 kind: MSSQLDatabase
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplepuach
   namespace: default
 spec:
@@ -44,8 +48,25 @@ spec:
       name: examplepuach
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+kind: Job
+metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
+  name: examplepuach
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplepuach
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
+---
+apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: ReferenceInputMSSQL
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'fullSnapshotQuery: updatedpuach'
   name: examplepuach
   namespace: default
 spec:
@@ -58,6 +79,9 @@ spec:
       name: examplepuach
     refreshType: Static
     resourceGroupNameRef:
+      apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
+      fieldPath: status.atProvider.resourceGroupName
+      kind: Job
       name: examplepuach
     server: examplepuach
     streamAnalyticsJobName: examplepuach

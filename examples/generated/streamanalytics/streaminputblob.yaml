@@ -19,6 +19,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebdlql
   namespace: default
 spec:
@@ -42,6 +44,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplebdlql
   namespace: default
 spec:
@@ -49,11 +53,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplebdlql
-    transformationQuery: examplebdlql
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: StreamInputBlob
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'dateFormat: updatedbdlql'
   name: examplebdlql
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewghxz
   namespace: default
 spec:
@@ -37,6 +39,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplewghxz
   namespace: default
 spec:
@@ -44,11 +48,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplewghxz
-    transformationQuery: examplewghxz
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: StreamInputEventHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'authenticationMode: Msi'
   name: examplewghxz
   namespace: default
 spec:

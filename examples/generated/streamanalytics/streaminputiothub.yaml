@@ -19,6 +19,8 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledjnzt
   namespace: default
 spec:
@@ -59,6 +61,8 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledjnzt
   namespace: default
 spec:
@@ -73,6 +77,8 @@ spec:
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledjnzt
   namespace: default
 spec:
@@ -80,11 +86,14 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampledjnzt
-    transformationQuery: exampledjnzt
+    streamingUnits: 3
+    transformationQuery: SELECT * INTO [output] FROM [input]
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: StreamInputIOTHub
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'endpoint: updateddjnzt'
   name: exampledjnzt
   namespace: default
 spec:

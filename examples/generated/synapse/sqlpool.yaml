@@ -51,7 +51,7 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    skuName: DW10000c
-    storageAccountType: LRS
+    skuName: DW100c
+    storageAccountType: GRS
     synapseWorkspaceIdRef:
       name: examplemmthu

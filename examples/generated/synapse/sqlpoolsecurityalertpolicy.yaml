@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemmlws
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemmlws
   namespace: default
 spec:
@@ -47,18 +51,22 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: SQLPool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplemmlws
   namespace: default
 spec:
   forProvider:
-    skuName: DW10000c
-    storageAccountType: LRS
+    skuName: DW100c
+    storageAccountType: GRS
     synapseWorkspaceIdRef:
       name: examplemmlws
 ---
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: SQLPoolSecurityAlertPolicy
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'emailAccountAdminsEnabled: true'
   name: examplemmlws
   namespace: default
 spec:

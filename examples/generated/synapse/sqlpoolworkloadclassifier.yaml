@@ -51,8 +51,8 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    skuName: DW10000c
-    storageAccountType: LRS
+    skuName: DW100c
+    storageAccountType: GRS
     synapseWorkspaceIdRef:
       name: exampleikdqr
 ---
@@ -63,8 +63,9 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    maxResourcePercent: 1
-    minResourcePercent: 1
+    maxResourcePercent: 100
+    minResourcePercent: 0
+    minResourcePercentPerRequest: 25
     sqlPoolIdRef:
       name: exampleikdqr
 ---
@@ -75,6 +76,6 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    memberName: exampleikdqr
+    memberName: dbo
     workloadGroupIdRef:
       name: exampleikdqr

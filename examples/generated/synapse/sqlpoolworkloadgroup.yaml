@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleipkmh
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleipkmh
   namespace: default
 spec:
@@ -47,23 +51,28 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: SQLPool
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleipkmh
   namespace: default
 spec:
   forProvider:
-    skuName: DW10000c
-    storageAccountType: LRS
+    skuName: DW100c
+    storageAccountType: GRS
     synapseWorkspaceIdRef:
       name: exampleipkmh
 ---
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: SQLPoolWorkloadGroup
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'maxResourcePercent: 99'
   name: exampleipkmh
   namespace: default
 spec:
   forProvider:
-    maxResourcePercent: 1
-    minResourcePercent: 1
+    maxResourcePercent: 100
+    minResourcePercent: 0
+    minResourcePercentPerRequest: 25
     sqlPoolIdRef:
       name: exampleipkmh

@@ -11,6 +11,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplettjtz
   namespace: default
 spec:
@@ -34,6 +36,8 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: Workspace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplettjtz
   namespace: default
 spec:
@@ -47,6 +51,8 @@ spec:
 apiVersion: synapse.azure.m.upbound.io/v1beta1
 kind: WorkspaceKey
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'active: true'
   name: examplettjtz
   namespace: default
 spec:

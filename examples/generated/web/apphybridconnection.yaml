@@ -11,6 +11,8 @@ spec:
 apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: EventRelayNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleanlet
   namespace: default
 spec:
@@ -36,6 +38,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleanlet
   namespace: default
 spec:
@@ -49,6 +53,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: WindowsWebApp
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleanlet
   namespace: default
 spec:
@@ -63,6 +69,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: AppHybridConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'port: 2'
   name: exampleanlet
   namespace: default
 spec:

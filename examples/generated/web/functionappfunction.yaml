@@ -11,6 +11,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuvyuy
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuvyuy
   namespace: default
 spec:
@@ -37,6 +41,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: LinuxFunctionApp
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleuvyuy
   namespace: default
 spec:
@@ -54,6 +60,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: FunctionAppFunction
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'enabled: false'
   name: exampleuvyuy
   namespace: default
 spec:

@@ -11,6 +11,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledlbbi
   namespace: default
 spec:
@@ -24,6 +26,8 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledlbbi
   namespace: default
 spec:
@@ -37,6 +41,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: WindowsFunctionApp
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledlbbi
   namespace: default
 spec:
@@ -53,6 +59,8 @@ spec:
 apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: EventRelayNamespace
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampledlbbi
   namespace: default
 spec:
@@ -78,6 +86,8 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: FunctionAppHybridConnection
 metadata:
+  annotations:
+    lifecycle.azure.upbound.io/update: 'port: 2'
   name: exampledlbbi
   namespace: default
 spec:

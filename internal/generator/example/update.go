@@ -66,11 +66,17 @@ func (o *object) declaredEdit() values.Block {
 	return edit
 }
 
-var wording = regexp.MustCompile(`(^|_)(description|display_name|friendly_name|notes?|comments?|title)$`)
+var (
+	wording = regexp.MustCompile(`(^|_)(description|display_name|friendly_name|notes?|comments?|title)$`)
+	// naming matches the fields that name something which must exist, or hold what can't be made up.
+	naming = regexp.MustCompile(`(^|_)(ids?|names?|scopes?|base64|certificate)$`)
+)
 
 // edits offer other values for a field, given the one that it has or defaults to. Those that depend least on other fields come first.
 var edits = []func(f *kind.Field, now any) []any{
-	func(f *kind.Field, _ any) []any { return when(f.Schema.Type == schema.TypeString && wording.MatchString(f.Name), "Updated") },
+	func(f *kind.Field, _ any) []any {
+		return when(f.Schema.Type == schema.TypeString && wording.MatchString(f.Name), "Updated")
+	},
 	func(f *kind.Field, now any) []any {
 		return when(f.Schema.Type == schema.TypeBool && now != nil, now != true)
 	},
@@ -84,16 +90,38 @@ var edits = []func(f *kind.Field, now any) []any{
 	func(f *kind.Field, _ any) []any {
 		return when(f.Schema.Type == schema.TypeBool && !f.Schema.Computed, true)
 	},
-	func(f *kind.Field, now any) (others []any) {
-		for _, word := range f.Allowed() {
-			others = append(others, word)
-		}
-		return when(f.Schema.Type == schema.TypeString && now != nil, others...)
+	func(f *kind.Field, now any) []any {
+		return when(!naming.MatchString(f.Name), respelt(now))
 	},
 	func(f *kind.Field, now any) []any {
-		text, isText := now.(string)
-		return when(isText && !strings.HasSuffix(f.Name, "_id") && !strings.HasSuffix(f.Name, "_name"), strings.Replace(text, "example", "updated", 1), strings.Replace(text, "10.0.0.4", "10.0.0.5", 1))
+		return when(f.Schema.Type == schema.TypeString && now != nil && f.Name != "type", anys(f.Allowed())...)
 	},
+	func(f *kind.Field, _ any) []any {
+		return when(f.Schema.Type == schema.TypeInt && !f.Schema.Computed, anys(numbers[:len(numbers)-1])...)
+	},
+}
+
+// respelt returns a text, or a list of them, with other placeholders in it.
+func respelt(v any) any {
+	switch v := v.(type) {
+	case string:
+		return strings.NewReplacer("example.com", "example.org", "10.0.0.4", "10.0.0.5", "10.0.0.0/", "10.1.0.0/", "example", "updated").Replace(v)
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = respelt(item)
+		}
+		return items
+	}
+	return v
+}
+
+func anys[T any](list []T) []any {
+	all := make([]any, len(list))
+	for i, item := range list {
+		all[i] = item
+	}
+	return all
 }
 
 func when(holds bool, offered ...any) []any {

@@ -104,8 +104,10 @@ type MSSQLVirtualMachineParameters struct {
 	StorageConfiguration *MSSQLVirtualMachineParameters_StorageConfiguration `json:"storageConfiguration,omitzero"`
 	// Optional.
 	Tags map[string]string `json:"tags,omitzero"`
-	// Required. Can't change once the resource exists.
-	VirtualMachineID *string `json:"virtualMachineId,omitzero"`
+	// Required. A reference takes the ID of a WindowsVirtualMachine in provider-azure-compute. Can't change once the resource exists.
+	VirtualMachineID         *string              `json:"virtualMachineId,omitzero"`
+	VirtualMachineIDRef      *reference.Reference `json:"virtualMachineIdRef,omitzero"`
+	VirtualMachineIDSelector *reference.Selector  `json:"virtualMachineIdSelector,omitzero"`
 	// Optional.
 	WsfcDomainCredential *MSSQLVirtualMachineParameters_WsfcDomainCredential `json:"wsfcDomainCredential,omitzero"`
 }

@@ -56,8 +56,10 @@ type FunctionJavascriptUdfParameters struct {
 	ResourceGroupNameSelector *reference.Selector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
 	Script *string `json:"script,omitzero"`
-	// Required. Can't change once the resource exists.
-	StreamAnalyticsJobName *string `json:"streamAnalyticsJobName,omitzero"`
+	// Required. A reference takes the external name of a Job in provider-azure-streamanalytics. Can't change once the resource exists.
+	StreamAnalyticsJobName         *string              `json:"streamAnalyticsJobName,omitzero"`
+	StreamAnalyticsJobNameRef      *reference.Reference `json:"streamAnalyticsJobNameRef,omitzero"`
+	StreamAnalyticsJobNameSelector *reference.Selector  `json:"streamAnalyticsJobNameSelector,omitzero"`
 }
 
 func (o *FunctionJavascriptUdf) DeepCopy() *FunctionJavascriptUdf         { return managed.DeepCopy(o) }

@@ -49,8 +49,10 @@ type FunctionJavascriptUdfParameters struct {
 	ResourceGroupNameSelector *reference.NamespacedSelector  `json:"resourceGroupNameSelector,omitzero"`
 	// Required.
 	Script *string `json:"script,omitzero"`
-	// Required. Can't change once the resource exists.
-	StreamAnalyticsJobName *string `json:"streamAnalyticsJobName,omitzero"`
+	// Required. A reference takes the external name of a Job in provider-azure-streamanalytics. Can't change once the resource exists.
+	StreamAnalyticsJobName         *string                        `json:"streamAnalyticsJobName,omitzero"`
+	StreamAnalyticsJobNameRef      *reference.NamespacedReference `json:"streamAnalyticsJobNameRef,omitzero"`
+	StreamAnalyticsJobNameSelector *reference.NamespacedSelector  `json:"streamAnalyticsJobNameSelector,omitzero"`
 }
 
 type FunctionJavascriptUdfParameters_Input struct {
