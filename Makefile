@@ -85,10 +85,10 @@ demo: ## Bring examples/demo.yaml to Ready on a local cluster and the simulator.
 	@$(MAKE) build MEMBERS='$(call services_in,examples/demo.yaml)' CLI=demo
 	@exec bin/demo examples/demo.yaml
 
-lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on KUBECONFIG=<file>.
+lifecycle: ## Take EXAMPLE=<file> through its whole life, on the simulator or on KUBECONFIG=<file>. MANGLE=1 mangles the simulator's replies.
 	$(if $(EXAMPLE),,$(error name a manifest, as in: make lifecycle EXAMPLE=examples/demo.yaml))
 	$(if $(LIFECYCLE_CLUSTER),,@$(MAKE) build MEMBERS='$(call services_in,$(EXAMPLE))' CLI=)
-	$(GO_RUN) ./cmd/lifecycle $(if $(LIFECYCLE_CLUSTER),--kubeconfig='$(LIFECYCLE_CLUSTER)') $(EXAMPLE)
+	$(GO_RUN) ./cmd/lifecycle $(if $(LIFECYCLE_CLUSTER),--kubeconfig='$(LIFECYCLE_CLUSTER)') $(if $(MANGLE),--mangle='$(MANGLE)') $(EXAMPLE)
 LIFECYCLE_CLUSTER = $(call given,KUBECONFIG)
 
 real-azure: ## Take EXAMPLES='<file>...' through their lives on the subscription of CREDENTIALS=<file>. It costs money.

@@ -18,6 +18,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/testkit/lifecycle"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
@@ -36,6 +37,7 @@ func main() {
 type options struct {
 	kubeconfig string
 	timeout    time.Duration
+	mangle     bool
 }
 
 func command() *cobra.Command {
@@ -53,6 +55,9 @@ The annotation ` + managed.LifecycleUpdate + ` gives an object's update.`,
 			if cmd.Flags().Changed("kubeconfig") && opts.kubeconfig == "" {
 				return errors.New("--kubeconfig must name a file")
 			}
+			if opts.mangle && opts.kubeconfig != "" {
+				return errors.New("--mangle is for the simulator, so it can't go with --kubeconfig")
+			}
 			if opts.timeout < 0 {
 				return errors.New("--timeout must not be negative")
 			}
@@ -61,6 +66,7 @@ The annotation ` + managed.LifecycleUpdate + ` gives an object's update.`,
 	}
 	cmd.Flags().StringVar(&opts.kubeconfig, "kubeconfig", "", "Run on this file's current context, and restart that cluster's providers. By default it runs on the simulator.")
 	cmd.Flags().DurationVar(&opts.timeout, "timeout", 0, "The longest wait within a step. The default is 10m on the simulator and 1h on a cluster.")
+	cmd.Flags().BoolVar(&opts.mangle, "mangle", false, "Have the simulator do to every reply what Azure does to some, such as respelling IDs and reordering sets.")
 	cmd.CompletionOptions.DisableDefaultCmd = true
 	cmd.AddCommand(azureCommand(), cleanUpCommand())
 	return cmd
@@ -78,7 +84,7 @@ func run(cmd *cobra.Command, file string, opts options) (err error) {
 		}
 	} else {
 		fmt.Fprintln(cmd.OutOrStdout(), "Starting a local cluster, the simulator and the providers.")
-		box, startErr := lifecycle.StartSandbox(cmd.Context(), objects, sandbox.Options{})
+		box, startErr := lifecycle.StartSandbox(cmd.Context(), objects, sandbox.Options{Simulator: simulator.Options{Mangle: opts.mangle}})
 		if startErr != nil {
 			return startErr
 		}
