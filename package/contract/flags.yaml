@@ -3,6 +3,7 @@
 provider:
   $CERTS_DIR: stands for --certs-dir
   $CHANGELOGS_SOCKET_PATH: stands for --changelogs-socket-path
+  $CRASH_DIR: stands for --crash-dir
   $ENABLE_CHANGE_LOGS: stands for --enable-changelogs
   $ENABLE_MANAGEMENT_POLICIES: stands for --enable-management-policies
   $ENABLE_SECRET_CACHE: stands for --enable-secret-cache
@@ -15,6 +16,7 @@ provider:
   --allow-tenant-pod-identity: switch
   --certs-dir: string, default "/tls/server"
   --changelogs-socket-path: string, default "/var/run/changelogs/changelogs.sock"
+  --crash-dir: string, default "/dev/shm"
   --debug: switch
   --enable-changelogs: switch
   --enable-management-policies: switch, default true

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -139,9 +140,13 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 	if err != nil {
 		return nil, err
 	}
+	crashes, err := os.MkdirTemp(k.c.Dir, "crashes-") // It stands for the pod's /dev/shm.
+	if err != nil {
+		return nil, err
+	}
 	// Pods share one network here, so they can't all have the default ports.
 	env := append(sandbox.ProviderEnv(k.c.azure), "KUBECONFIG="+kubeconfig, "WEBHOOK_PORT="+strconv.Itoa(port),
-		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0")
+		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0", "CRASH_DIR="+crashes)
 	for _, variable := range container.Env {
 		value := variable.Value
 		if dir, ok := mounts[value]; ok {
