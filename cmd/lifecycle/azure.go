@@ -71,7 +71,7 @@ func addRunFlags(cmd *cobra.Command, opts *trial.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Credentials, "credentials", "", "A service principal's JSON file, with its subscription. Nothing else is used to sign in.")
 	flags.StringVar(&opts.Name, "run", "", "The run's name, from which its resources' names follow. A new run makes one up.")
-	flags.StringVar(&opts.Environment, "environment", "public", "The cloud: public, usgovernment or china.")
+	flags.StringVar(&opts.Environment, "environment", "", "The cloud: public, which is the default, usgovernment or china.")
 	flags.StringVar(&opts.MetadataHost, "metadata-host", "", "The host that describes a custom cloud.")
 	flags.DurationVar(&opts.CleanUpLimit, "clean-up-limit", time.Hour, "How long a clean-up waits for Azure before it lists what is left.")
 }

@@ -155,7 +155,7 @@ func interrupted(s *subscription) {
 		}
 	}
 	s.must(process.Signal(syscall.SIGINT))
-	s.expect(wait, false, "are left in Azure", "AuthorizationFailed", "    "+account+"\n", "not run  testdata/invalid.yaml", "RUN=test")
+	s.expect(wait, false, "are left in Azure", "AuthorizationFailed", "    "+account+"\n", "not run  testdata/invalid.yaml", "RUN=test AZURE_FLAGS='--metadata-host="+s.Host()+"'")
 	s.run(false, []string{"the run test exists already"}, "azure", "testdata/records.yaml")
 
 	allow()

@@ -123,7 +123,7 @@ func (r *Run) delete(ctx context.Context, id string) error {
 func (r *Run) report(ctx context.Context, left []group, refusals map[string]error, unknown error) error {
 	ctx, cancel := context.WithTimeout(ctx, lookLimit)
 	defer cancel()
-	again := fmt.Sprintf("To try again: make real-azure-clean-up CREDENTIALS=%s RUN=%s", r.opts.Credentials, r.who.run)
+	again := "To try again: " + r.opts.cleanUpCommand()
 	if unknown != nil {
 		return fmt.Errorf("cannot tell whether groups named %s* are left: %w\n%s", r.who.mark(), unknown, again)
 	}

@@ -39,6 +39,22 @@ type Options struct {
 	Limit, CleanUpLimit time.Duration
 }
 
+// cleanUpCommand is what a user types to clean up after the run, in the same cloud.
+func (o Options) cleanUpCommand() string {
+	command := fmt.Sprintf("make real-azure-clean-up CREDENTIALS=%s RUN=%s", o.Credentials, o.Name)
+	var flags []string
+	if o.Environment != "" {
+		flags = append(flags, "--environment="+o.Environment)
+	}
+	if o.MetadataHost != "" {
+		flags = append(flags, "--metadata-host="+o.MetadataHost)
+	}
+	if len(flags) > 0 {
+		command += " AZURE_FLAGS='" + strings.Join(flags, " ") + "'"
+	}
+	return command
+}
+
 // A Run is signed in to its subscription.
 type Run struct {
 	opts  Options
@@ -100,8 +116,8 @@ func (r *Run) Live(ctx context.Context, files []string) error {
 	case len(taken) > 0:
 		return fmt.Errorf("the run %s exists already, with the group %s; clean it up, or choose another name", r.who.run, taken[0].id)
 	}
-	fmt.Fprintf(r.out, "Run %s, in subscription %s. Its names begin with %s.\nIf it is killed, run: make real-azure-clean-up CREDENTIALS=%s RUN=%[1]s\n",
-		r.who.run, r.who.subscription, r.who.mark(), r.opts.Credentials)
+	fmt.Fprintf(r.out, "Run %s, in subscription %s. Its names begin with %s.\nIf it is killed, run: %s\n",
+		r.who.run, r.who.subscription, r.who.mark(), r.opts.cleanUpCommand())
 
 	ctx, cancel := context.WithTimeoutCause(ctx, r.opts.Limit, fmt.Errorf("the run has reached its limit of %s", r.opts.Limit))
 	defer cancel()
