@@ -33,7 +33,7 @@ func TestAnObjectThatCrashesItsProviderIsSetAside(t *testing.T) {
 		consistencyPolicy: {consistencyLevel: Session}, geoLocation: [{location: westeurope, failoverPriority: 0}]`))
 	e.waitAzure(guiltyID, "properties.provisioningState", "Succeeded")
 	regions := e.azure(guiltyID, "properties.readLocations")
-	e.drift(guiltyID, `properties: {readLocations: [{locationName: West Europe, failoverPriority: 0}]}`)
+	e.drift(guiltyID, `properties: {readLocations: [{provisioningState: null}]}`)
 	e.eventually("the provider to crash", func() bool { return !provider.Running() })
 	e.contains("its log", provider.Log(), "nil pointer dereference", "created by github.com/hashicorp/terraform-plugin-sdk/v2/helper/retry.")
 	reads := len(e.callsTo(http.MethodGet, guiltyID))
