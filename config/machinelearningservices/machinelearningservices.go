@@ -32,7 +32,7 @@ func Resources() []Declaration {
 		Resource("azurerm_machine_learning_workspace",
 			softDeletes(),
 			TwoVersions(), Renamed("public_access_behind_virtual_network_enabled", "public_network_access_enabled"),
-			NotOfSort("kind", "Hub", "Project"),
+			NotOfSort("kind", "Hub", "Project"), IfOmitted("properties.publicNetworkAccess", "Enabled"),
 		),
 		Resource("azurerm_machine_learning_workspace_network_outbound_rule_fqdn", OfSort("properties.type", "FQDN"), Kind("WorkspaceOutboundRuleFqdn")),
 		Resource("azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint",

@@ -3,8 +3,11 @@ package reconcile_test
 import (
 	"testing"
 
+	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/kind"
+	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 )
@@ -56,4 +59,47 @@ func TestWhatAnImportHasFound(t *testing.T) {
 			scene: scene{annotations: found("nothing"), azure: has(``)}, want: outcome{reason: failure.InvalidSpec, says: managed.AsFound},
 		},
 	})
+}
+
+// pass reconciles once with the Secrets given by name, and returns the writes so far.
+func (s stage) pass(secrets map[string]string) []string {
+	s.Helper()
+	s.request.Secrets = func(ref kind.SecretRef) (map[string][]byte, error) {
+		if secrets[ref.Name] == "" {
+			return nil, failure.New(failure.SecretUnavailable, "there is no Secret")
+		}
+		return map[string][]byte{ref.Key: []byte(secrets[ref.Name])}, nil
+	}
+	a, _ := s.assess() // Only the writes matter.
+	return s.carryOut(a)
+}
+
+func TestASecondValueThatHasToWaitIsStillSent(t *testing.T) {
+	s := scene{spec: withPassword, annotations: map[string]string{externalName: "t", managed.AsFound: "passwordSecretRef"}, azure: has(``)}.stage(t, kindtest.Schema{})
+	s.pass(map[string]string{"s": "first"})
+	s.azure.Set(id, *in(driver.Changing, has(``)))
+	if writes := s.pass(map[string]string{"s": "second"}); writes != nil {
+		t.Fatalf("got the writes %q while Azure is busy", writes)
+	}
+	s.azure.Set(id, *has(``))
+	if writes := s.pass(map[string]string{"s": "second"}); len(writes) != 1 {
+		t.Errorf("got the writes %q, want one update", writes)
+	}
+}
+
+func TestSecretsThatComeOneByOneAreNoEdit(t *testing.T) {
+	s := scene{
+		declared:    declare.Sensitive("rule.action"),
+		spec:        `"rule": [{"name": "a", "actionSecretRef": {"name": "a", "key": "k"}}, {"name": "b", "actionSecretRef": {"name": "b", "key": "k"}}]`,
+		annotations: map[string]string{externalName: "t", managed.AsFound: "rule.action"},
+		azure:       has(`"rule": [{"name": "a", "action": "real"}, {"name": "b", "action": "true"}]`),
+	}.stage(t, kindtest.Schema{})
+	for _, secrets := range []map[string]string{nil, {"a": "real"}, {"a": "real", "b": "slip"}, {"a": "real", "b": "slip"}} {
+		if writes := s.pass(secrets); writes != nil {
+			t.Fatalf("got the writes %q with the Secrets %v", writes, secrets)
+		}
+	}
+	if writes := s.pass(map[string]string{"a": "real", "b": "new"}); len(writes) != 1 {
+		t.Errorf("got the writes %q after an edit, want one update", writes)
+	}
 }

@@ -135,3 +135,45 @@ func TestImportPrintsNoSignedURL(t *testing.T) {
 	s.put(id, `{location: global, properties: {groupShortName: ops, enabled: true, webhookReceivers: [{name: a, serviceUri: "https://hooks.example.com/a?sig=planted"}]}}`)
 	s.xpazure(0, "", "import", id, "--provider-config", s.name, "--manage").has("serviceUriSecretRef").lacks("planted")
 }
+
+// roundTrip imports a resource, and demands that its manifest pass the check and plan no change.
+func (s *site) roundTrip(id string) string {
+	s.t.Helper()
+	imported := s.xpazure(0, "", "import", id, "--provider-config", s.name, "--manage").has("0 skipped, 0 failed").stdout
+	s.xpazure(0, imported, "check", "-f", "-")
+	s.plan(0, imported)
+	return imported
+}
+
+func TestImportOfAWorkspaceThatOmitsItsNetworkAccess(t *testing.T) {
+	const id = "$GROUP/providers/Microsoft.MachineLearningServices/workspaces/lab"
+	s := newSite(t)
+	s.put("$GROUP", `{location: westeurope}`)
+	s.put(id, `{location: westeurope, identity: {type: SystemAssigned}, properties: {storageAccount: `+accountID+`,
+	  keyVault: $GROUP/providers/Microsoft.KeyVault/vaults/lab, applicationInsights: $GROUP/providers/Microsoft.Insights/components/lab}}`)
+	must(t, box.Azure.Mutate(s.expand(id), func(body map[string]any) { values.Set(body, "properties.publicNetworkAccess", nil) }))
+	imported := s.roundTrip(id)
+	// The default is the open one, so a spec that closes the workspace is not taken as met.
+	s.plan(2, strings.Replace(imported, "  forProvider:\n", "  forProvider:\n    publicNetworkAccessEnabled: false\n", 1))
+}
+
+func TestImportKeysTheFrontEndsOfAGateway(t *testing.T) {
+	const id, subnet = "$GROUP/providers/Microsoft.Network/applicationGateways/edge", "$GROUP/providers/Microsoft.Network/virtualNetworks/n/subnets/s"
+	s := newSite(t)
+	s.put("$GROUP", `{location: westeurope}`)
+	s.put(id, strings.ReplaceAll(`{location: westeurope, properties: {sku: {name: Standard_v2, tier: Standard_v2, capacity: 1},
+	  gatewayIPConfigurations: [{name: own, properties: {subnet: {id: `+subnet+`}}}],
+	  frontendIPConfigurations: [
+	    {name: outer, properties: {publicIPAddress: {id: $GROUP/providers/Microsoft.Network/publicIPAddresses/edge}}},
+	    {name: inner, properties: {privateIPAllocationMethod: Static, privateIPAddress: 10.0.0.9, subnet: {id: `+subnet+`}}}],
+	  frontendPorts: [{name: p, properties: {port: 80}}], backendAddressPools: [{name: b, properties: {}}],
+	  backendHttpSettingsCollection: [{name: s, properties: {port: 80, protocol: Http, cookieBasedAffinity: Disabled, requestTimeout: 30}}],
+	  httpListeners: [{name: l, properties: {protocol: Http, frontendIPConfiguration: {id: ~/frontendIPConfigurations/outer}, frontendPort: {id: ~/frontendPorts/p}}}],
+	  requestRoutingRules: [{name: r, properties: {ruleType: Basic, priority: 1, httpListener: {id: ~/httpListeners/l},
+	    backendAddressPool: {id: ~/backendAddressPools/b}, backendHttpSettings: {id: ~/backendHttpSettingsCollection/s}}}]}}`, "~", id))
+	var keys []any
+	for _, front := range values.BlocksAt(s.parse(s.roundTrip(id))[0].Object, "spec.forProvider.frontendIpConfiguration") {
+		keys = append(keys, front["index"])
+	}
+	equal(t, "the keys of the front ends", keys, []any{"0", "1"})
+}

@@ -96,6 +96,7 @@ type Trace struct {
 	// Fetched holds replies that are used once, in place of a request.
 	Fetched Fetched
 	Carried Carried
+	Omitted Omitted
 	// Speller respells the IDs in the replies that azurerm gets. An Exchange has Azure's own.
 	Speller respell.Speller
 

@@ -71,7 +71,7 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	body := e.reply
 	if e.Failure == nil && !e.dataPlane && !listsSettings.MatchString(e.Path) {
-		body = t.Speller.Reply(body)
+		body = t.Omitted.fill(e, t.Speller.Reply(body))
 	}
 	if resp.Body = io.NopCloser(bytes.NewReader(body)); len(body) != len(e.reply) {
 		resp.ContentLength = int64(len(body))

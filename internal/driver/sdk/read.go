@@ -28,7 +28,7 @@ func (c connection) Read(ctx context.Context, target driver.Target, prior driver
 	if o.Homeless = call.hostIsGone(ctx); o.Homeless {
 		return o, nil
 	}
-	t.Fetched = c.fetched
+	t.Fetched, t.Omitted = c.fetched, trace.Omitted{ID: id, Defaults: target.Kind.Declared.Omitted}
 	var state *terraform.InstanceState
 	err = call.onResource(ctx, func(ctx context.Context, meta any) error {
 		refreshed, diags := call.kind.resource.RefreshWithoutUpgrade(ctx, before, meta)

@@ -47,6 +47,8 @@ type Declaration struct {
 	// Carried has the paths, in Azure's representation, that an update sends back as Azure has them.
 	Carried  []string
 	Closures []Closure
+	// Omitted has, by such paths, Azure's defaults for what a reply may lack.
+	Omitted map[string]any
 
 	// HoldsResources says that deleting the resource deletes what is in it.
 	HoldsResources bool
@@ -97,6 +99,17 @@ type Declaration struct {
 // clients. internal/azurerm has the hooks, by name.
 func Hooked(hooks ...string) Option {
 	return func(d *Declaration) { d.Hooks = append(d.Hooks, hooks...) }
+}
+
+// IfOmitted gives Azure's documented default for a property that some replies lack, and without
+// which azurerm's read panics. The path is dotted, in Azure's own representation.
+func IfOmitted(path string, value any) Option {
+	return func(d *Declaration) {
+		if d.Omitted == nil {
+			d.Omitted = map[string]any{}
+		}
+		d.Omitted[path] = value
+	}
 }
 
 // A Rotation rebuilds a pool in four steps: make a stand-in, delete the pool,

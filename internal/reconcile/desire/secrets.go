@@ -20,7 +20,7 @@ func unproven(s locate.Subject, f *kind.Field) bool {
 	switch {
 	case digest == "" || r.Inherited:
 		return false
-	case f.Inline && r.Secrets[f.Path] == "" && r.Unsent[f.Path] == "":
+	case f.Inline && !s.Spec.AsFound.Has(f) && r.Secrets[f.Path] == "" && r.Unsent[f.Path] == "":
 		// The object may have been in order before the field was known to be sensitive.
 		return !slices.ContainsFunc(r.Set, func(path string) bool { return diff.FieldPath(path) == f.Path })
 	}
@@ -52,6 +52,22 @@ func Unsent(s locate.Subject, observed values.Block, mayUpdate bool) map[string]
 		}
 	}
 	return unsent
+}
+
+// Superseded returns the record's secrets with the first values of the AsFound fields that have a second
+// by now. Without them, an edit that has to wait for its update would next be taken for a first value.
+func Superseded(s locate.Subject) map[string]string {
+	secrets := map[string]string{}
+	for path, first := range s.Record.Unsent {
+		if f, digest := s.Kind.Fields.Find(path), s.Digests[path]; f != nil && s.Spec.AsFound.Has(f) && digest != "" && digest != first && s.Spec.Err == nil {
+			secrets[path] = first
+		}
+	}
+	if len(secrets) == 0 {
+		return s.Record.Secrets
+	}
+	maps.Copy(secrets, s.Record.Secrets)
+	return secrets
 }
 
 // Unchecked adds to the record's unsent values those that an adoption has to take on trust.

@@ -23,6 +23,7 @@ func enforce(c Case) (Verdict, error) {
 	if c.Record.Creating || c.IsStranger() {
 		verb = "create"
 	}
+	c.Record.Secrets = desire.Superseded(c.Subject)
 	if c.Record.Unsent = desire.Unsent(c.Subject, c.Seen.Observed(), true); !c.Settings.Replace {
 		c.Record.Asked = nil
 	}

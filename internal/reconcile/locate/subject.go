@@ -115,7 +115,8 @@ func FollowRename(s Subject) (_ Subject, repointed bool) {
 func Appraise(s Subject) Subject {
 	s.Late, s.Digests = ownership.StillLate(s.Kind, s.Object, s.Record.Late, s.Spec.ForProvider), map[string]string{}
 	for f := range s.Kind.Fields.All() {
-		if !f.Sensitive || !f.Argument {
+		// Until all its Secrets are there a field has no value, or the last to come would pass for an edit.
+		if !f.Sensitive || !f.Argument || slices.Contains(s.Spec.Awaited, f.Path) {
 			continue
 		}
 		parent, _ := values.Split(f.Path)

@@ -12,7 +12,8 @@ import (
 )
 
 // excuse divides the faults of forProvider into the Secrets of AsFound fields that are yet to be created, and the rest.
-func (s Spec) excuse(k *kind.Kind, faults error, seen func(path string) bool) (unread, rest error) {
+// It notes those fields as Awaited.
+func (s *Spec) excuse(k *kind.Kind, faults error, seen func(path string) bool) (unread, rest error) {
 	joined, ok := faults.(interface{ Unwrap() []error })
 	if !ok {
 		return nil, faults
@@ -25,7 +26,7 @@ func (s Spec) excuse(k *kind.Kind, faults error, seen func(path string) bool) (u
 			}
 		}
 		if f != nil && s.AsFound.Has(f) && (seen == nil || !seen(f.Path)) {
-			unread = errors.Join(unread, err)
+			unread, s.Awaited = errors.Join(unread, err), append(s.Awaited, f.Path)
 		} else {
 			rest = errors.Join(rest, err)
 		}

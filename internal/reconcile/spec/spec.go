@@ -33,6 +33,8 @@ type Spec struct {
 	Err error
 	// Lacking says which of the AsFound fields have no value yet. It forbids writes, but no comparison.
 	Lacking error
+	// Awaited has the paths of those of them that wait for a Secret, in some item of a list or in all.
+	Awaited []string
 	// UpgradeErr is the part of Err that may leave the identity incomplete.
 	UpgradeErr error
 

@@ -131,13 +131,13 @@ func isHollow(v any) bool {
 	return hollow
 }
 
-// asFound returns the annotation that names a manifest's secrets, and its fields that are at fault.
+// asFound returns the annotation that names a manifest's secrets, its texts that could not be read, and its fields that are at fault.
 func asFound(k *kind.Kind, arguments values.Block, faults driver.Faults) string {
 	var names []string
 	for f := range k.Fields.All() {
 		parent, _ := values.Split(f.Path)
-		given := slices.ContainsFunc(values.BlocksAt(arguments, parent), func(b values.Block) bool { return b[f.Name] != nil })
-		if f.InSpec() && ((given && isSecret(f)) || slices.ContainsFunc(faults, func(fault driver.Fault) bool { return fault.Field == f.Path })) {
+		unread := slices.ContainsFunc(values.BlocksAt(arguments, parent), func(b values.Block) bool { return b[f.Name] == "" || (b[f.Name] != nil && isSecret(f)) })
+		if f.InSpec() && (unread || slices.ContainsFunc(faults, func(fault driver.Fault) bool { return fault.Field == f.Path })) {
 			names = append(names, strings.TrimPrefix(k.ManifestPath(f.Path), kind.ForProvider+"."))
 		}
 	}

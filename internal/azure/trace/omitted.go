@@ -1,0 +1,34 @@
+package trace
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+
+	"github.com/providerazure/provider-azure/internal/model/values"
+)
+
+// Omitted has the defaults of the properties that a resource's replies may lack, and that azurerm counts on.
+// Only a read may be given them: an update could send one back, in place of a value that Azure has not told.
+type Omitted struct {
+	ID string
+	// Defaults are keyed by dotted paths, in Azure's own representation.
+	Defaults map[string]any
+}
+
+// fill completes the reply to a read of the resource. Any other body stays as it is.
+func (o Omitted) fill(e *Exchange, body []byte) []byte {
+	if len(o.Defaults) == 0 || e.Method != http.MethodGet || !samePath(e.Path, o.ID) {
+		return body
+	}
+	reply, err := decode(io.NopCloser(bytes.NewReader(body)))
+	if err != nil || reply == nil {
+		return body
+	}
+	for path, v := range o.Defaults {
+		if values.Get(reply, path) == nil {
+			values.Set(reply, path, v)
+		}
+	}
+	return []byte(values.Format(reply))
+}
