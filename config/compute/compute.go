@@ -25,7 +25,7 @@ func Resources() []Declaration {
 		Resource("azurerm_linux_virtual_machine", machine("Linux", "22"), Example("admin_ssh_key.public_key", examplePublicKey)),
 		Resource("azurerm_linux_virtual_machine_scale_set", uniformScaleSet("Linux"), Example("admin_ssh_key.public_key", examplePublicKey)),
 		Resource("azurerm_managed_disk",
-			TwoVersions(), Harmless("source_uri"),
+			TwoVersions(), Harmless("source_uri"), IfOmitted("properties.publicNetworkAccess", "Enabled"),
 			Stops("managedBy", power, "disk_encryption_set_id", "disk_size_gb", "on_demand_bursting_enabled", "storage_account_type", "tier"),
 			Example("create_option", "Empty"), Example("disk_size_gb", 32),
 		),

@@ -16,7 +16,7 @@ func Resources() []Declaration {
 		Resource("azurerm_mysql_flexible_server",
 			TwoVersions(), WriteOnly("administrator_password"), Renamed("customer_managed_key.managed_hsm_key_id", "customer_managed_key.key_vault_key_id"),
 			Reported("public_network_access_enabled", Flag(), func(b values.Block, _ Setting) any { return b["public_network_access"] == "Enabled" }),
-			mySQLConnection,
+			mySQLConnection, IfOmitted("properties.storage.autoIoScaling", "Disabled"), IfOmitted("properties.storage.logOnDisk", "Disabled"),
 			RealState(States{
 				Path: "properties.state", Serving: []string{"Ready"}, Changing: []string{"Updating"}, Passing: []string{"Starting", "Stopping"},
 				Deleting: []string{"Dropping"}, Stopped: []string{"Stopped"}, Failed: []string{"Disabled"},

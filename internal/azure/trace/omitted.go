@@ -12,7 +12,7 @@ import (
 // Only a read may be given them: an update could send one back, in place of a value that Azure has not told.
 type Omitted struct {
 	ID string
-	// Defaults are keyed by dotted paths, in Azure's own representation.
+	// Defaults are keyed by dotted paths, in Azure's own representation. An object that a reply lacks is not made.
 	Defaults map[string]any
 }
 
@@ -26,8 +26,11 @@ func (o Omitted) fill(e *Exchange, body []byte) []byte {
 		return body
 	}
 	for path, v := range o.Defaults {
-		if values.Get(reply, path) == nil {
-			values.Set(reply, path, v)
+		parent, name := values.Split(path)
+		for _, holder := range values.BlocksAt(reply, parent) {
+			if holder[name] == nil {
+				holder[name] = v
+			}
 		}
 	}
 	return []byte(values.Format(reply))

@@ -15,7 +15,7 @@ func TestAReadGetsTheDefaultsOfWhatItsReplyOmits(t *testing.T) {
 		"/Things/t":         `"p":{"absent":"On","acl":[9007199254740993],"other":1}`,
 		"/things/t/rules/r": `"p": {"acl": [9007199254740993], "other": 1}`,
 	} {
-		traced := &trace.Trace{Reading: true, Omitted: trace.Omitted{ID: "/things/t", Defaults: map[string]any{"p.absent": "On", "p.other": 2}}}
+		traced := &trace.Trace{Reading: true, Omitted: trace.Omitted{ID: "/things/t", Defaults: map[string]any{"p.absent": "On", "p.other": 2, "p.b.c": 3}}}
 		resp, err := over(&holder{status: http.StatusOK}).RoundTrip(httptest.NewRequestWithContext(traced.Context(t.Context()), http.MethodGet, "https://arm.test"+path, nil))
 		if err != nil {
 			t.Fatal(err)
