@@ -49,17 +49,22 @@ func (s *Server) Furnish(sim *simulator.Simulator) (simulator.Credentials, error
 	// The recordings name their tenant like their subscription.
 	credentials := sim.AddPrincipal(simulator.Principal{TenantID: s.estate.Subscription, Subscriptions: []string{s.estate.Subscription}})
 	depth := func(r *Resource) int { return strings.Count(r.ID, "/") }
+	var seeds []simulator.Seed
+	groups := map[string]bool{}
 	for _, r := range slices.SortedStableFunc(slices.Values(s.estate.Resources), func(a, b *Resource) int { return cmp.Compare(depth(a), depth(b)) }) {
 		var body arm.Object
 		if err := json.Unmarshal(r.Read, &body); err != nil {
 			return credentials, fmt.Errorf("%s has no body for %s: %w", r.Recording, r.ID, err)
 		}
 		group := arm.ParseID(r.ID).GroupID()
-		if _, exists := sim.Get(group.String()); !exists && group.Group != "" && group.Key() != strings.ToLower(r.ID) {
-			sim.Plant(group.String(), arm.Object{"location": "westus2"})
+		if !groups[group.Key()] && group.Group != "" && group.Key() != strings.ToLower(r.ID) {
+			unrecorded := arm.Object{"location": "westus2"}
+			seeds = append(seeds, simulator.Seed{ID: group.String(), Body: unrecorded, Requests: []arm.Object{unrecorded}})
 		}
-		sim.Plant(r.ID, body, body, r.Written)
+		groups[group.Key()] = true
+		seeds = append(seeds, simulator.Seed{ID: r.ID, Body: body, Requests: []arm.Object{body, r.Written}})
 	}
+	sim.Plant(seeds...)
 	return credentials, nil
 }
 

@@ -68,7 +68,7 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 			return standIn(f)
 		}
 		return nil
-	case v == nil && s.Required:
+	case v == nil && isRequired(f):
 		return blank(f)
 	case v == nil || f.Inline || s.Deprecated || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
 		return nil
@@ -77,7 +77,7 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 			return kept
 		}
 		return blank(f)
-	case s.Required:
+	case isRequired(f):
 		return v
 	case s.Default != nil && f.Equivalent(f.Default(), v), s.Default == nil && values.IsZero(v), v == "":
 		return nil
@@ -87,6 +87,9 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 	}
 	return v
 }
+
+// isRequired reports whether azurerm or the CRD demands a field.
+func isRequired(f *kind.Field) bool { return f.Schema.Required || f.Required }
 
 // isSecret reports whether a manifest gives the field as a reference to a Secret.
 func isSecret(f *kind.Field) bool { return f.FromSecret() || f.Twin != nil }
@@ -118,7 +121,7 @@ func blank(f *kind.Field) any {
 	return 0.0
 }
 
-// asAllowed gives the words of an enumeration azurerm's letter case, where Azure has another.
+// asAllowed gives a text the spelling that azurerm takes, where Azure has another, as for the words of an enumeration.
 func asAllowed(f *kind.Field, v any) any {
 	switch v := v.(type) {
 	case []any:
@@ -130,6 +133,9 @@ func asAllowed(f *kind.Field, v any) any {
 	case string:
 		if f.Accepts(v) {
 			return v
+		}
+		if f.Respell != nil {
+			return f.Respell(v)
 		}
 		for _, word := range f.Allowed() {
 			if f.Equivalent(word, v) {

@@ -113,14 +113,14 @@ func addSecret(f *kind.Field, block, _ values.Block) {
 
 // dropRefused leaves a value to Azure.
 func dropRefused(f *kind.Field, block, _ values.Block) {
-	if !f.Schema.Required && !f.IsBlock() {
+	if !isRequired(f) && !f.IsBlock() {
 		delete(block, f.Name)
 	}
 }
 
 // dropHollow leaves a block to Azure that it reports although it is not in use.
 func dropHollow(f *kind.Field, block, _ values.Block) {
-	if f.IsBlock() && !f.Schema.Required && isHollow(block[f.Name]) {
+	if f.IsBlock() && !isRequired(f) && isHollow(block[f.Name]) {
 		delete(block, f.Name)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -47,15 +48,18 @@ func respell(all []*kind.Kind, id string) string {
 	return strings.Join(segments, "/")
 }
 
-// errOtherSort says that a resource exists, but is of none of its candidates' sorts.
-var errOtherSort = errors.New("this family has no kind for its sort of that type")
+var (
+	errNoKind = errors.New("this family has no kind for it")
+	// errOtherSort says that a resource exists, but is of none of its candidates' sorts.
+	errOtherSort = fmt.Errorf("%w: it is of another sort than the kinds of its type", errNoKind)
+)
 
 // readBest returns the candidate of the resource's sort, else the one that
 // explains most of it, or nil if it is missing. It makes no such guess while Azure
 // withholds what a candidate reads, as that one may be the right one.
 func (s *search) readBest(ctx context.Context, candidates []*resource) (best *resource, err error) {
-	var withheld error
-	var missing, otherSort bool
+	var withheld, kindless error
+	var missing bool
 	for _, r := range candidates {
 		a, readErr := s.assess(ctx, r)
 		sort := r.kind.Declared.Identity.Sort
@@ -63,12 +67,16 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 		case a.Presence == locate.Missing:
 			missing = true
 		case a.Presence == locate.Present && sort != nil && !a.Case.Seen.IsOfSort(*sort), slices.ContainsFunc(r.kind.Declared.Identity.OtherSorts, a.Case.Seen.IsOfSort):
-			otherSort = true
+			kindless = errOtherSort
+		case r.observed != nil && !r.leadsBack(s.connection.Ambient()):
+			err = cmp.Or(err, fmt.Errorf("the ID of a %s follows from its fields, and this one was given another, so its manifest would stand for a second resource", r.kind.Name))
 		case r.observed != nil && sort != nil:
 			return r, nil
 		case r.observed == nil && isWithheld(readErr):
 			withheld = readErr
 		case r.observed == nil && missing && r.Literal < candidates[0].Literal: // Its template fits by chance.
+		case r.observed == nil && a.Presence != locate.Present && r.hasOtherParent(s.kinds):
+			kindless = cmp.Or(kindless, errNoKind)
 		case r.observed == nil:
 			err = cmp.Or(err, readErr, fmt.Errorf("it can't be read yet: %s", a.Note))
 		case best == nil || r.substance() > best.substance():
@@ -78,10 +86,36 @@ func (s *search) readBest(ctx context.Context, candidates []*resource) (best *re
 	if best != nil && withheld == nil {
 		return best, nil
 	}
-	if err == nil && otherSort {
-		err = errOtherSort
+	if missing && !errors.Is(kindless, errOtherSort) {
+		kindless = nil
 	}
-	return nil, cmp.Or(withheld, err)
+	return nil, cmp.Or(withheld, err, kindless)
+}
+
+// leadsBack reports whether the resource's values would make an object look for it where it is.
+func (r *resource) leadsBack(ambient declare.Ambient) bool {
+	if r.kind.NamedByID() {
+		return true
+	}
+	arguments := values.Overlay(r.Arguments, r.observed)
+	if name := r.kind.Declared.Identity.Argument; name != "" {
+		values.Set(arguments, name, r.externalName())
+	}
+	id, err := r.kind.ID(arguments, ambient)
+	return err != nil || r.kind.SameResource(id, r.ID)
+}
+
+// hasOtherParent reports whether the resource lies right below a parent that is not of the kind that its field refers to.
+// Validators pass some such parents: one takes a MariaDB server for a SQL server, and another any path for a URL.
+func (r *resource) hasOtherParent(all []*kind.Kind) bool {
+	for f := range r.kind.Fields.Arguments() {
+		parent := values.String(r.Arguments, f.Name)
+		rest, below := strings.CutPrefix(r.Path, parent+"/")
+		if f.Ref != nil && parent != "" && below && !strings.HasPrefix(rest, "providers/") {
+			return !slices.ContainsFunc(matches(all, parent), func(p *resource) bool { return p.is(f.Ref) })
+		}
+	}
+	return false
 }
 
 // isWithheld reports whether a read failed for a cause that says nothing of the resource's sort.

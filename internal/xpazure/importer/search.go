@@ -85,12 +85,12 @@ func (s *search) visit(ctx context.Context, id string, parent *resource) {
 	s.do(func() {
 		candidates := matches(s.kinds, respell(s.kinds, id))
 		if len(candidates) == 0 {
-			record(s, &s.skipped, Leftover{id, "this family has no kind for it"})
+			record(s, &s.skipped, Leftover{id, errNoKind.Error()})
 			return
 		}
 		r, err := s.readBest(ctx, candidates)
 		switch {
-		case errors.Is(err, errOtherSort):
+		case errors.Is(err, errNoKind):
 			record(s, &s.skipped, Leftover{id, err.Error()})
 		case err != nil:
 			record(s, &s.failed, Leftover{id, err.Error()})
@@ -176,7 +176,7 @@ func (s *search) tryOnlyChild(ctx context.Context, parent, child *resource) {
 		}
 	}
 	switch r, err := s.readBest(ctx, []*resource{child}); {
-	case err != nil && !isUnsupported(err) && !errors.Is(err, errOtherSort):
+	case err != nil && !isUnsupported(err) && !errors.Is(err, errNoKind):
 		record(s, &s.failed, Leftover{child.ID, err.Error()})
 	case r != nil && r.substance() > 0 && !parent.holds(r):
 		record(s, &s.found, r)

@@ -60,6 +60,9 @@ type Store struct {
 	byParent, byType, byName index
 	tombstones               map[string]*Resource
 	registrations            map[string]bool
+
+	// Nameless has Named find nothing, so that no rule takes a name for taken.
+	Nameless bool
 }
 
 // Get returns a resource, or nil.
@@ -70,6 +73,9 @@ func (s *Store) OfType(typeName string) []*Resource { return s.byType.sorted(typ
 
 // Named returns the resources of a type that have the given name.
 func (s *Store) Named(typeName, name string) []*Resource {
+	if s.Nameless {
+		return nil
+	}
 	return s.byName.sorted(typeName + "/" + name)
 }
 

@@ -9,5 +9,6 @@ func batch() arm.Provider {
 			w.Keep("properties.accountEndpoint", w.ID.Name+".batch.simulator.test")
 			return nil
 		},
+		Actions: map[string]arm.Action{"POST listKeys": keys(`{"accountName": "{name}", "primary": "{primary}", "secondary": "{secondary}"}`)},
 	}}}
 }

@@ -16,8 +16,15 @@ var synapsePoolSettings = []sqlSetting{
 	{"extendedAuditingSettings/Default", sqlAuditingOff, ok},
 }
 
+var synapseWorkspaceSettings = []sqlSetting{
+	{"managedIdentitySqlControlSettings/default", `{"grantSqlControlToManagedIdentity": {"desiredState": "Disabled", "actualState": "Disabled"}}`, ok},
+}
+
 func synapse() arm.Provider {
-	return arm.Provider{Types: append(sqlSettingTypes(synapsePoolType, synapsePoolSettings), []arm.Type{{
+	settings := append(sqlSettingTypes(synapsePoolType, synapsePoolSettings), sqlSettingTypes(synapseWorkspaceType, synapseWorkspaceSettings)...)
+	return arm.Provider{Types: append(settings, []arm.Type{{
+		Name: synapseWorkspaceType, Stored: func(w *arm.Write) { addSQLSettings(w, synapseWorkspaceSettings) },
+	}, {
 		Name: synapsePoolType, Create: accepted, Update: accepted, Patch: ok, Delete: asyncDelete,
 		Defaults: arm.JSON(`{"properties": {"status": "Online", "storageAccountType": "GRS"}}`),
 		Prepare: func(w *arm.Write) *arm.Error {
