@@ -169,7 +169,7 @@ func liveApart(ctx context.Context, box *sandbox.Sandbox, name string, written [
 		objects[i].SetNamespace(namespace.Name)
 	}
 	return lifecycle.Run(ctx, lifecycle.Target{
-		Kube: box.Client, Disposable: true, Timeout: 6 * time.Minute, Patience: time.Minute,
+		Kube: box.Client, Disposable: true, TryOnlyLast: true, Timeout: 6 * time.Minute, Patience: time.Minute,
 		Restart: func(context.Context, []string) error { return nil },
 	}, objects, io.Discard)
 }

@@ -269,13 +269,13 @@ func (b bench) interrupted(t *testing.T) {
 }
 
 type interruptedByDelete struct {
-	client.Client
+	client.WithWatch
 	interrupt func()
 }
 
 func (c interruptedByDelete) Delete(ctx context.Context, object client.Object, opts ...client.DeleteOption) error {
 	defer c.interrupt()
-	return c.Client.Delete(ctx, object, opts...)
+	return c.WithWatch.Delete(ctx, object, opts...)
 }
 
 func (b bench) badManifests(t *testing.T) {

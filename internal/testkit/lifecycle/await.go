@@ -24,29 +24,28 @@ type goal func(*object) string
 func (r *run) await(ctx context.Context, objects []*object, short goal) error {
 	pending := slices.Clone(objects)
 	start, progressed := time.Now(), time.Now()
-	r.changes.take(pending)
-	for stale := pending; ; {
-		err := r.read(ctx, stale)
-		if err == nil {
-			count := len(pending)
-			if pending = slices.DeleteFunc(pending, func(o *object) bool { return short(o) == "" }); len(pending) == 0 {
-				return nil
-			}
-			if len(pending) < count || slices.ContainsFunc(pending, atWork) {
-				progressed = time.Now()
-			}
-			if blamed := culprits(pending); all(blamed, stalled) || time.Since(progressed) > r.Patience || time.Since(start) > r.Timeout {
-				return failed(findIn(blamed, short))
-			}
-		} else if time.Since(progressed) > r.Patience {
-			return err // A read may fail for a while, as when a conversion webhook restarts.
-		}
-		unread := err != nil
-		if stale, err = r.changes.next(ctx, pending); err != nil {
+	for err := r.read(ctx, pending); ; {
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case err != nil && time.Since(progressed) > r.Patience:
 			return err
-		} else if unread {
-			stale = pending
+		case err != nil: // A read may fail for a while, as when a conversion webhook restarts.
+			time.Sleep(time.Second)
+			err = r.read(ctx, pending)
+			continue
 		}
+		count := len(pending)
+		if pending = slices.DeleteFunc(pending, func(o *object) bool { return short(o) == "" }); len(pending) == 0 {
+			return nil
+		}
+		if len(pending) < count || slices.ContainsFunc(pending, atWork) {
+			progressed = time.Now()
+		}
+		if blamed := culprits(pending); all(blamed, stalled) || time.Since(progressed) > r.Patience || time.Since(start) > r.Timeout {
+			return failed(findIn(blamed, short))
+		}
+		err = r.readNews(ctx, pending)
 	}
 }
 

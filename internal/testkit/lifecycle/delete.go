@@ -12,12 +12,16 @@ import (
 )
 
 // deleteResources deletes the resources' objects all at once, as kubectl does.
-// It doesn't rely on a garbage collector for their connection Secrets.
 func (r *run) deleteResources(ctx context.Context) error {
-	if err := r.delete(ctx, r.resources); err != nil {
+	return r.deleteWithSecrets(ctx, r.resources)
+}
+
+// deleteWithSecrets doesn't rely on a garbage collector for the connection Secrets.
+func (r *run) deleteWithSecrets(ctx context.Context, resources []*object) error {
+	if err := r.delete(ctx, resources); err != nil {
 		return err
 	}
-	return r.delete(ctx, r.secrets)
+	return r.delete(ctx, secretsOf(resources))
 }
 
 // delete deletes objects and waits until they are gone. Namespaces go last.

@@ -39,20 +39,20 @@ func (r *run) importAgain(ctx context.Context) error {
 // in each form in turn, and checks that they have found the same resources.
 func (r *run) replaceObjects(ctx context.Context, forms ...form) error {
 	r.released = true
-	if err := r.apply(ctx, (*object).asObserver); err != nil {
+	if err := applyEach(ctx, r.Kube, r.tried, (*object).asObserver); err != nil {
 		return err
 	}
-	if err := r.deleteResources(ctx); err != nil {
+	if err := r.deleteWithSecrets(ctx, r.tried); err != nil {
 		return err
 	}
 	for _, as := range forms {
-		if err := r.apply(ctx, as); err != nil {
+		if err := applyEach(ctx, r.Kube, r.tried, as); err != nil {
 			return err
 		}
-		if err := r.await(ctx, r.resources, converged); err != nil {
+		if err := r.await(ctx, r.tried, converged); err != nil {
 			return err
 		}
-		if err := failed(findIn(r.resources, sameResource)); err != nil {
+		if err := failed(findIn(r.tried, sameResource)); err != nil {
 			return err
 		}
 	}

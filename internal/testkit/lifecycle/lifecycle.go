@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
@@ -28,8 +29,10 @@ type run struct {
 	Target
 	*stack
 
-	out     io.Writer
-	changes *changes
+	out  io.Writer
+	news *news
+	// tried are the resources that go through every step.
+	tried []*object
 	// before are the simulator's resources at the start.
 	before []string
 	// released says that resources may exist whose objects would not delete them.
@@ -57,7 +60,11 @@ func begin(ctx context.Context, target Target, objects []manifest.Object, out io
 		return nil, nil, err
 	}
 	watching, end := context.WithCancel(context.WithoutCancel(ctx))
-	return &run{Target: target, stack: s, out: out, changes: watch(watching, target.Kube, s.resources)}, end, nil
+	r := &run{Target: target, stack: s, out: out, tried: s.resources, news: follow(watching, target.Kube, slices.Concat(s.resources, s.support))}
+	if target.TryOnlyLast {
+		r.tried = s.resources[len(s.resources)-1:]
+	}
+	return r, end, nil
 }
 
 func live(ctx context.Context, target Target, objects []manifest.Object, out io.Writer) error {

@@ -57,7 +57,7 @@ func (r *run) poll(ctx context.Context, objects []*object, short goal) error {
 
 // pollQuietly fails if a poll changes an object or a connection Secret.
 func (r *run) pollQuietly(ctx context.Context, polls int) error {
-	objects := slices.Concat(r.resources, r.secrets)
+	objects := slices.Concat(r.tried, secretsOf(r.tried))
 	if err := r.read(ctx, objects); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (r *run) pollQuietly(ctx context.Context, polls int) error {
 		before[o] = lasting(o)
 	}
 	for range polls {
-		if err := errors.Join(r.poll(ctx, r.resources, converged), r.read(ctx, r.secrets)); err != nil {
+		if err := errors.Join(r.poll(ctx, r.tried, converged), r.read(ctx, secretsOf(r.tried))); err != nil {
 			return err
 		}
 		if err := failed(findIn(objects, func(o *object) string {

@@ -20,7 +20,7 @@ import (
 )
 
 func (r *run) refuseExistingObjects(ctx context.Context) error {
-	objects := slices.Concat(r.support, r.resources, r.secrets)
+	objects := slices.Concat(r.support, r.resources, secretsOf(r.resources))
 	if err := r.read(ctx, objects); err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (r *run) refuseExistingResources(ctx context.Context) error {
 		return err
 	}
 	// Better to hear of a refused object before any resource is made.
-	if err := applyEach(ctx, client.NewDryRunClient(r.Kube), r.resources, (*object).asWritten); err != nil {
+	if err := applyEach(ctx, client.NewDryRunClient(r.Kube), r.tried, (*object).asWritten); err != nil {
 		return err
 	}
 	return r.probe(ctx, "exists already, and the run would delete it; rename it in the manifest")
@@ -65,7 +65,7 @@ func (r *run) proveGone(ctx context.Context) error {
 // probe fails for each resource that Azure has, of those that the run may write.
 // It looks through objects that can only observe, and deletes them again.
 func (r *run) probe(ctx context.Context, verdict string) error {
-	probes := slices.DeleteFunc(slices.Clone(r.resources), func(o *object) bool { return !o.addressable() })
+	probes := slices.DeleteFunc(slices.Clone(r.tried), func(o *object) bool { return !o.addressable() })
 	if err := applyEach(ctx, r.Kube, probes, (*object).asProbe); err != nil {
 		return err
 	}

@@ -26,8 +26,6 @@ type stack struct {
 	resources []*object
 	// support is all else, such as Secrets and ProviderConfigs. It lasts for the whole run.
 	support []*object
-	// secrets are the connection Secrets that the resources write.
-	secrets []*object
 }
 
 // An object is one object of a stack.
@@ -37,6 +35,8 @@ type object struct {
 	place string
 	// update is the merge patch of spec.forProvider, or nil.
 	update values.Block
+	// secret is the connection Secret that it writes, or nil.
+	secret *object
 
 	// live is the object as last read, if it exists.
 	live   managed.Object
@@ -87,10 +87,19 @@ func (s *stack) add(kube client.Client, o *object) error {
 		secret := &unstructured.Unstructured{Object: values.Block{"apiVersion": "v1", "kind": "Secret"}}
 		secret.SetNamespace(key.Namespace)
 		secret.SetName(key.Name)
-		s.secrets = append(s.secrets, &object{want: managed.Object{Unstructured: secret}, place: o.place})
+		o.secret = &object{want: managed.Object{Unstructured: secret}, place: o.place}
 	}
 	o.update, err = parseUpdate(o.want)
 	return err
+}
+
+func secretsOf(resources []*object) (secrets []*object) {
+	for _, o := range resources {
+		if o.secret != nil {
+			secrets = append(secrets, o.secret)
+		}
+	}
+	return secrets
 }
 
 func (s *stack) members() []string {

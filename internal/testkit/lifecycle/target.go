@@ -32,6 +32,9 @@ type Target struct {
 	// Disposable says that the cluster is a sandbox, which has no controllers
 	// and needs no cleaning up after a failure.
 	Disposable bool
+	// TryOnlyLast is for a manifest whose other resources have lives of their own elsewhere. They are
+	// created, updated and deleted, and polled between the steps, but not probed, rebuilt or imported.
+	TryOnlyLast bool
 	// Timeout bounds each wait. Patience bounds it while no operation runs and
 	// no object gets any further.
 	Timeout, Patience time.Duration
@@ -111,7 +114,7 @@ func makeRoom(ctx context.Context, target Target, objects []manifest.Object) err
 		return err
 	}
 	defer end()
-	for _, o := range slices.Concat(r.support, r.resources, r.secrets) {
+	for _, o := range slices.Concat(r.support, r.resources, secretsOf(r.resources)) {
 		if name := o.want.GetNamespace(); name != "" {
 			if err := target.Kube.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); client.IgnoreAlreadyExists(err) != nil {
 				return fmt.Errorf("cannot create the namespace of %s: %w", o, err)

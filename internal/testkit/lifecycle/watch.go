@@ -2,30 +2,32 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/providerazure/provider-azure/internal/model/managed"
 )
 
-// lookAgain is how often objects are read that no watch tells of, as one may have ended.
-const lookAgain = 3 * time.Second
+// lookAgain is the longest that objects go unread, as a watch may have ended.
+const lookAgain = 10 * time.Second
 
-// changes says which objects are worth reading again. Many lives share a cluster, and to poll it would take most of its time.
-type changes struct {
-	mu      sync.Mutex
-	changed sets.Set[*object]
-	wake    chan struct{}
+// news has the latest event of each object. Many lives share a cluster, and to poll it would take most of its time.
+type news struct {
+	mu     sync.Mutex
+	latest map[*object]watch.Event
+	wake   chan struct{}
 }
 
-// watch follows objects until ctx ends. Where it can't, they are only read less often.
-func watch(ctx context.Context, kube client.WithWatch, objects []*object) *changes {
-	c := &changes{changed: sets.New[*object](), wake: make(chan struct{}, 1)}
+// follow watches objects until ctx ends. Where it can't, they are only read less often.
+func follow(ctx context.Context, kube client.WithWatch, objects []*object) *news {
+	n := &news{latest: map[*object]watch.Event{}, wake: make(chan struct{}, 1)}
 	for _, o := range objects {
-		list := &metav1.PartialObjectMetadataList{}
+		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(o.want.GroupVersionKind())
 		w, err := kube.Watch(ctx, list, client.InNamespace(o.want.GetNamespace()), client.MatchingFields{"metadata.name": o.want.GetName()})
 		if err != nil {
@@ -33,45 +35,51 @@ func watch(ctx context.Context, kube client.WithWatch, objects []*object) *chang
 		}
 		context.AfterFunc(ctx, w.Stop)
 		go func() {
-			for range w.ResultChan() {
-				c.note(o)
+			for event := range w.ResultChan() {
+				n.note(o, event)
 			}
 		}()
 	}
-	return c
+	return n
 }
 
-func (c *changes) note(o *object) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.changed.Insert(o)
+func (n *news) note(o *object, event watch.Event) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.latest[o] = event
 	select {
-	case c.wake <- struct{}{}:
+	case n.wake <- struct{}{}:
 	default:
 	}
 }
 
-// take returns those of the objects that have changed since they were last taken.
-func (c *changes) take(objects []*object) []*object {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	defer c.changed.Delete(objects...)
-	return slices.DeleteFunc(slices.Clone(objects), func(o *object) bool { return !c.changed.Has(o) })
-}
-
-// next waits until some of the objects have changed, and returns them. After a while it returns all.
-func (c *changes) next(ctx context.Context, objects []*object) ([]*object, error) {
-	timeout := time.After(lookAgain)
-	for {
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-timeout:
-			return objects, nil
-		case <-c.wake:
-			if changed := c.take(objects); len(changed) > 0 {
-				return changed, nil
-			}
+// tell updates each object that exists and has a newer event, and reports whether there was one.
+func (n *news) tell(objects []*object) (told bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, o := range objects {
+		live, isObject := n.latest[o].Object.(*unstructured.Unstructured)
+		if !isObject || !o.exists {
+			continue
+		}
+		if order, err := resourceversion.CompareResourceVersion(live.GetResourceVersion(), o.live.GetResourceVersion()); err == nil && order > 0 {
+			o.live, o.exists, told = managed.Object{Unstructured: live}, n.latest[o].Type != watch.Deleted, true
 		}
 	}
+	return told
+}
+
+// readNews refreshes objects that have been read, once one has changed or a while has passed.
+func (r *run) readNews(ctx context.Context, objects []*object) error {
+	timeout := time.After(min(lookAgain, r.Patience/4))
+	for !r.news.tell(objects) {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-timeout:
+			return r.read(ctx, objects)
+		case <-r.news.wake:
+		}
+	}
+	return nil
 }
