@@ -138,34 +138,34 @@ func failureThenLife(s *subscription) {
 			s.Errorf("a name was not replaced: %s", call)
 		}
 	}
-	log, err := os.ReadFile(filepath.Join(s.dir, "test", "2-records.yaml", "storage.log"))
+	log, err := os.ReadFile(filepath.Join(s.dir, "test", "2-records.yaml", "managedidentity.log"))
 	if s.must(err); !strings.Contains(string(log), "CreatedExternalResource") || strings.Contains(string(log), s.credentials.ClientSecret) {
 		s.Errorf("the log that was kept lacks the create, or shows the secret:\n%s", log)
 	}
 }
 
 func interrupted(s *subscription) {
-	s.Inject(simulator.Fault{Method: http.MethodPut, Path: "/storageAccounts/", Hold: true, After: true})
+	s.Inject(simulator.Fault{Method: http.MethodPut, Path: "/userAssignedIdentities/", Hold: true, After: true})
 	allow := s.Inject(simulator.Fault{Method: http.MethodDelete, PathRegexp: regexp.MustCompile(`(?i)/resourceGroups/\w+$`), Status: http.StatusForbidden})
 	process, wait := s.start("azure", "testdata/records.yaml", "testdata/invalid.yaml")
-	account := ""
-	for deadline := time.Now().Add(5 * time.Minute); account == "" && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if ids := slices.DeleteFunc(s.IDs(), func(id string) bool { return !strings.Contains(id, "/storageAccounts/") }); len(ids) > 0 {
-			account = slices.Min(ids)
+	identity := ""
+	for deadline := time.Now().Add(5 * time.Minute); identity == "" && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if ids := slices.DeleteFunc(s.IDs(), func(id string) bool { return !strings.Contains(id, "/userAssignedIdentities/") }); len(ids) > 0 {
+			identity = slices.Min(ids)
 		}
 	}
 	s.must(process.Signal(syscall.SIGINT))
-	s.expect(wait, false, "are left in Azure", "AuthorizationFailed", "    "+account+"\n", "not run  testdata/invalid.yaml", "RUN=test AZURE_FLAGS='--metadata-host="+s.Host()+"'")
+	s.expect(wait, false, "are left in Azure", "AuthorizationFailed", "    "+identity+"\n", "not run  testdata/invalid.yaml", "RUN=test AZURE_FLAGS='--metadata-host="+s.Host()+"'")
 	s.run(false, []string{"the run test exists already"}, "azure", "testdata/records.yaml")
 
 	allow()
-	s.must(s.Put(account+"/providers/Microsoft.Authorization/locks/keep", map[string]any{"properties": map[string]any{"level": "CanNotDelete"}}))
+	s.must(s.Put(identity+"/providers/Microsoft.Authorization/locks/keep", map[string]any{"properties": map[string]any{"level": "CanNotDelete"}}))
 	s.putGroup("copy", map[string]any{"provider-azure-run": "test"})
 	s.run(true, []string{"Azure has no resource group of this run"}, "clean-up")
 	s.expectOnlyOthers()
 
 	// A name is no proof that the run made a group.
-	s.putGroup(filepath.Base(account), nil)
+	s.putGroup(filepath.Base(identity), nil)
 	s.run(false, []string{"leaves it alone"}, "clean-up")
 	s.expectOnlyOthers()
 }

@@ -1,16 +1,16 @@
-# The group is made, and the account is refused.
+# The group is made, and the identity is refused.
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata: {name: records}
 spec:
   forProvider: {location: westeurope}
 ---
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Account
-metadata: {name: recordsprimary}
+apiVersion: managedidentity.azure.m.upbound.io/v1beta1
+kind: UserAssignedIdentity
+metadata: {name: writer}
 spec:
   forProvider:
+    name: recordswriter
     resourceGroupNameRef: {name: records}
     location: westeurope
-    accountTier: Standard
-    accountReplicationType: XYZ
+    isolationScope: XYZ

@@ -1,23 +1,25 @@
-# The container names its account by an ID, with the examples' subscription.
+# The credential names its identity by an ID, with the examples' subscription.
 apiVersion: azure.m.upbound.io/v1beta1
 kind: ResourceGroup
 metadata: {name: records}
 spec:
   forProvider: {location: westeurope}
 ---
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Account
-metadata: {name: recordsprimary}
+apiVersion: managedidentity.azure.m.upbound.io/v1beta1
+kind: UserAssignedIdentity
+metadata: {name: writer}
 spec:
   forProvider:
+    name: recordswriter
     resourceGroupNameRef: {name: records}
     location: westeurope
-    accountTier: Standard
-    accountReplicationType: LRS
 ---
-apiVersion: storage.azure.m.upbound.io/v1beta1
-kind: Container
+apiVersion: managedidentity.azure.m.upbound.io/v1beta1
+kind: FederatedIdentityCredential
 metadata: {name: invoices}
 spec:
   forProvider:
-    storageAccountId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/records/providers/Microsoft.Storage/storageAccounts/recordsprimary
+    userAssignedIdentityId: /subscriptions/50b50000-0000-4000-8000-000000000001/resourceGroups/records/providers/Microsoft.ManagedIdentity/userAssignedIdentities/recordswriter
+    audience: [api://AzureADTokenExchange]
+    issuer: https://example.com
+    subject: invoices
