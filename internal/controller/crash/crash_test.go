@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -42,13 +43,18 @@ var nowhere *int
 
 func dereference() { *nowhere = 1 }
 
-func recurse(n int) int { return recurse(n+1) + 1 }
+func recurse(n int) int {
+	if n == 0 {
+		return 0
+	}
+	return recurse(n-1) + 1
+}
 
 func signal(s syscall.Signal) func(*File) {
 	return func(*File) {
 		_ = syscall.Kill(os.Getpid(), s) // The test notices a process that lives on.
 		for start := time.Now(); time.Since(start) < time.Minute; {
-			*new(int)++
+			runtime.KeepAlive(start) // The goroutine must be running when the signal comes.
 		}
 	}
 }
@@ -68,7 +74,7 @@ var ends = map[string]struct {
 	"a lock that is not held":  {end: func(*File) { new(sync.Mutex).Unlock() }, cause: "create: the release of a lock that was not held, in crash."},
 	"endless recursion": {cause: "create: a stack overflow, in crash.recurse", end: func(*File) {
 		debug.SetMaxStack(1 << 20)
-		recurse(0)
+		nowhere = new(recurse(1 << 30))
 	}},
 	"SIGKILL": {end: signal(syscall.SIGKILL)},
 	"SIGQUIT": {end: signal(syscall.SIGQUIT)},
