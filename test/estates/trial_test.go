@@ -59,16 +59,16 @@ func passing(results []*result) []*result {
 
 // A trial runs xpazure against one estate.
 type trial struct {
-	t       *testing.T
-	server  *estate.Server
-	azure   *simulator.Simulator
-	dir     string
-	results []*result
+	t                 *testing.T
+	server            *estate.Server
+	azure             *simulator.Simulator
+	dir, subscription string
+	results           []*result
 }
 
 func newTrial(t *testing.T, e *estate.Estate) *trial {
 	t.Helper()
-	tr := &trial{t: t, server: estate.NewServer(e), dir: t.TempDir()}
+	tr := &trial{t: t, server: estate.NewServer(e), dir: t.TempDir(), subscription: e.Subscription}
 	var err error
 	tr.azure, err = simulator.Start(simulator.Options{Dir: tr.dir, Intercept: tr.server.Intercept})
 	must(t, err)
@@ -163,11 +163,19 @@ func (tr *trial) importAll(group []*result) ([]*unstructured.Unstructured, map[k
 	args := []string{"import", "--manage", "--contents=false", "-n", "default", "--credentials", "azure.json", "--no-cluster"}
 	unseen := map[string]*result{}
 	for _, r := range group {
-		args, unseen[r.ID] = append(args, r.ID), r
+		// Such an ID would end the whole import.
+		if in := arm.ParseID(r.ID).Subscription; in != "" && !strings.EqualFold(in, tr.subscription) {
+			r.fail(failsImport, "it is in another subscription than the rest of its recording")
+		} else {
+			args, unseen[r.ID] = append(args, r.ID), r
+		}
 	}
 	take := func(id string) *result {
-		defer delete(unseen, id)
-		return unseen[id]
+		r := unseen[id]
+		if delete(unseen, id); r == nil {
+			tr.t.Fatalf("the import reports %s twice, or unasked", id)
+		}
+		return r
 	}
 	var imported struct {
 		Items   []*unstructured.Unstructured
@@ -177,12 +185,15 @@ func (tr *trial) importAll(group []*result) ([]*unstructured.Unstructured, map[k
 		}
 		Skipped, Failed []struct{ ID, Reason string }
 	}
-	if len(group) > 0 {
+	if len(unseen) > 0 {
 		tr.xpazure(&imported, nil, args...)
 	}
 	owners := map[kinds.Key]*result{}
-	for _, source := range imported.Sources {
+	for i, source := range imported.Sources {
 		r := take(source.ID)
+		if showsSecret(values.Format(imported.Items[i].Object)) {
+			r.fail(failsImport, "its manifest has a secret")
+		}
 		r.kind, _, _ = catalog.Find(schema.GroupKind{Group: source.Object.Group, Kind: source.Object.Kind})
 		owners[source.Object] = r
 	}
@@ -196,6 +207,11 @@ func (tr *trial) importAll(group []*result) ([]*unstructured.Unstructured, map[k
 		r.fail(failsImport, "the import says nothing of it")
 	}
 	return imported.Items, owners
+}
+
+// showsSecret reports whether a text has what the recordings put in the place of a key. They mask public SSH keys too.
+func showsSecret(text string) bool {
+	return strings.Count(text, "{KEY}") > strings.Count(text, "ssh-rsa {KEY}")
 }
 
 // xpazure runs a command with objects on its input, and decodes its report.

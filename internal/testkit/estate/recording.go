@@ -3,6 +3,7 @@
 package estate
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,9 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
+
+// maskedSubscription stands in the recordings for theirs.
+const maskedSubscription = "00000000-0000-0000-0000-000000000000"
 
 // A Resource is one that Azure has made.
 type Resource struct {
@@ -85,6 +89,7 @@ func Estates(recordings []Recording) []*Estate {
 				subscription = strings.ToLower(id.Subscription)
 			}
 		}
+		subscription = cmp.Or(subscription, maskedSubscription)
 		i := slices.IndexFunc(all, func(e *Estate) bool {
 			return e.Subscription == subscription && !slices.ContainsFunc(claims, func(claim string) bool { return e.taken[claim] })
 		})

@@ -44,7 +44,9 @@ func (s *Simulator) Plant(seeds ...Seed) {
 }
 
 // grow reports whether the rules have accepted one of a seed's requests.
-func (s *Simulator) grow(store *arm.Store, seed Seed) bool {
+func (s *Simulator) grow(store *arm.Store, seed Seed) (accepted bool) {
+	// Rules are written for requests, and a reply may have any shape. To panic at one is to refuse it.
+	defer func() { accepted = recover() == nil && accepted }()
 	return slices.ContainsFunc(seed.Requests, func(input arm.Object) bool {
 		q := s.outsiderRequest(seed.ID)
 		q.Cloud, _ = cloud.Lookup("management.azure.com")

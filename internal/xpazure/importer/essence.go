@@ -72,6 +72,8 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 		return blank(f)
 	case v == nil || f.Inline || s.Deprecated || (f.Raised == nil && f.AzureOwns.HoldsIn(whole)):
 		return nil
+	case f.Single && !s.Required && isAzuresOwn(f, v):
+		return nil
 	case f.IsBlock():
 		if kept := blocks(f, v, whole); kept != nil || !s.Required {
 			return kept
@@ -86,6 +88,25 @@ func worthWriting(f *kind.Field, observed, whole values.Block) any {
 		return nil
 	}
 	return v
+}
+
+// isAzuresOwn reports whether an optional block seems to be there although nobody asked for it. Either it has none of
+// the texts that it requires, or Azure may make it up, with a secret that nobody is told, as it does a cluster's Windows profile.
+func isAzuresOwn(f *kind.Field, v any) bool {
+	block, _ := v.(values.Block)
+	var lacksText, lacksSecret, hasSome bool
+	for member := range f.Fields.Arguments() {
+		switch {
+		case !member.Schema.Required:
+		case !values.IsZero(block[member.Name]) || member.Schema.Type != schema.TypeString:
+			hasSome = true
+		case isSecret(member):
+			lacksSecret = true
+		default:
+			lacksText = true
+		}
+	}
+	return (lacksText && !hasSome) || (lacksSecret && f.Schema.Computed)
 }
 
 // isRequired reports whether azurerm or the CRD demands a field.
@@ -109,6 +130,8 @@ func standIn(f *kind.Field) any {
 // blank is what a required field is given that Azure reports no value for.
 func blank(f *kind.Field) any {
 	switch t := f.Schema.Type; {
+	case f.CreateDefault != nil:
+		return nil
 	case f.Single || t == schema.TypeMap:
 		return values.Block{}
 	case f.IsList():
