@@ -148,8 +148,8 @@ conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm
 facts: ## Derive what Azure fills in, respells and withholds from SHARED/arm/estates, for the simulator.
 	$(GO_RUN) ./cmd/facts '$(SHARED)/arm/estates' internal/testkit/simulator/facts/facts.json
 
-estates: build-tested ## Import, check, plan and manage the recorded resources in SHARED/arm/estates. UPDATE=1 writes what passed.
-	ARM_ESTATES='$(abspath $(SHARED)/arm/estates)' ESTATES_SEED='$(or $(SEED),1)' ESTATES_UPDATE='$(UPDATE)' $(GO_TEST_PROVIDERS) -v ./test/estates/...
+estates: build-tested ## Import, check, plan and manage the recorded resources in SHARED/arm/estates. SAMPLE=<n> manages n kinds, and UPDATE=1 writes what passed.
+	ARM_ESTATES='$(abspath $(SHARED)/arm/estates)' ESTATES_SEED='$(or $(SEED),1)' ESTATES_SAMPLE='$(SAMPLE)' ESTATES_UPDATE='$(UPDATE)' $(GO_TEST_PROVIDERS) -v ./test/estates/...
 
 compat: build-tested ## Compare the API with the reference's in SHARED/reference.
 	REFERENCE_DIR='$(abspath $(SHARED)/reference)' $(GO_TEST_PROVIDERS) ./test/compat/...

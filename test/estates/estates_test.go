@@ -34,6 +34,8 @@ func TestEstates(t *testing.T) {
 	}
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("ESTATES_SEED"), "1"), 10, 64)
 	must(t, err)
+	size, err := strconv.Atoi(cmp.Or(os.Getenv("ESTATES_SAMPLE"), strconv.Itoa(kindsAtOnce)))
+	must(t, err)
 	recordings, err := estate.Load(dir)
 	must(t, err)
 	estates := estate.Estates(recordings)
@@ -51,9 +53,11 @@ func TestEstates(t *testing.T) {
 		// The first estate has every recording that collides with no earlier one.
 		tr := *trials[0]
 		tr.t = t
-		objects, _ := tr.importAll(sample(passing(tr.results), seed))
-		t.Logf("Managing %d resources, each of another kind, drawn with seed %d.", len(objects), seed)
-		manage(t, estates[0], objects)
+		for batch := range slices.Chunk(sample(passing(tr.results), size, seed), kindsAtOnce) {
+			objects, _ := tr.importAll(batch)
+			t.Logf("Managing %d resources, each of another kind, drawn with seed %d.", len(objects), seed)
+			manage(t, estates[0], objects)
+		}
 	})
 }
 

@@ -19,8 +19,11 @@ import (
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
 )
 
-// sample draws one resource of each kind.
-func sample(results []*result, seed uint64) (drawn []*result) {
+// kindsAtOnce is the usual size of a sample, and bounds the CRDs and providers of a sandbox.
+const kindsAtOnce = 40
+
+// sample draws resources of as many kinds, with those of one member side by side.
+func sample(results []*result, size int, seed uint64) (drawn []*result) {
 	byKind := map[string][]*result{}
 	for _, r := range results {
 		byKind[r.kind.Resource] = append(byKind[r.kind.Resource], r)
@@ -29,6 +32,9 @@ func sample(results []*result, seed uint64) (drawn []*result) {
 	for _, name := range slices.Sorted(maps.Keys(byKind)) {
 		drawn = append(drawn, byKind[name][random.IntN(len(byKind[name]))])
 	}
+	random.Shuffle(len(drawn), func(i, j int) { drawn[i], drawn[j] = drawn[j], drawn[i] })
+	drawn = drawn[:min(size, len(drawn))]
+	slices.SortStableFunc(drawn, func(a, b *result) int { return strings.Compare(a.kind.Member, b.kind.Member) })
 	return drawn
 }
 
@@ -59,5 +65,7 @@ spec: {credentials: {source: Secret, secretRef: {namespace: default, name: estat
 	must(t, err)
 	target := lifecycle.Sandbox(box)
 	target.Patience = time.Minute
-	must(t, lifecycle.Adopt(t.Context(), target, parsed, t.Output()))
+	if err := lifecycle.Adopt(t.Context(), target, parsed, t.Output()); err != nil {
+		t.Error(err)
+	}
 }
