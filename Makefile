@@ -123,7 +123,9 @@ test-race: ## Run the unit tests under the race detector, which needs a C compil
 	packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
 	cd release && CGO_ENABLED=1 $(GO_TEST) -race ./cmd/... ./internal/...
 
-LIVES := $(GO_TEST_PROVIDERS) -timeout=5h -v ./test/examples -run TestGenerated
+# A batch of lives takes up to 5 GB of memory.
+BATCHES ?= 1
+LIVES := BATCHES='$(BATCHES)' $(GO_TEST_PROVIDERS) -timeout=5h -v ./test/examples -run TestGenerated
 test-generated: build-tested ## Take the generated examples through their lives, and record that. GENERATED='network/*' chooses some.
 	GENERATED='$(or $(GENERATED),*/*)' $(LIVES)
 

@@ -58,7 +58,7 @@ func Resources() []Declaration {
 		),
 		Resource("azurerm_spring_cloud_gateway", TwoVersions(), Sensitive("sso.client_secret"), enterprise),
 		Resource("azurerm_spring_cloud_gateway_custom_domain", FullID()),
-		Resource("azurerm_spring_cloud_gateway_route_config"),
+		Resource("azurerm_spring_cloud_gateway_route_config", Example("spring_cloud_app_id", Any)),
 		Resource("azurerm_spring_cloud_java_deployment", TwoVersions(), OfSort("properties.source.type", "Jar"), AzureMoves("instance_count")),
 		Resource("azurerm_spring_cloud_new_relic_application_performance_monitoring",
 			Kind("SpringCloudNewRelicPerformanceMonitoring"), OfSort("properties.type", "NewRelic"),

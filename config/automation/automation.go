@@ -13,6 +13,7 @@ func Resources() []Declaration {
 		Resource("azurerm_automation_connection",
 			Sensitive("values"), Hooked("keep-connection-values"),
 			Ref("type", "azurerm_automation_connection_type", Reads("name")),
+			ExampleOf("azurerm_automation_connection_type", "field.name", "example"),
 		),
 		Resource("azurerm_automation_connection_certificate", OfSort("properties.connectionType.name", "Azure")),
 		Resource("azurerm_automation_connection_classic_certificate", OfSort("properties.connectionType.name", "AzureClassicCertificate")),

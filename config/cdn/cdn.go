@@ -14,6 +14,7 @@ func Resources() []Declaration {
 			TwoVersions(), Ref("host_name", "azurerm_cdn_frontdoor_origin", Reads("host_name")), Harmless("validation_token"),
 			Renamed("tls.minimum_tls_version", "tls.minimum_version"), Implied("tls.cipher_suite.type", "TLS12_2022"),
 			Example("host_name", "www.example.com"),
+			ExampleUpdate("tls.cipher_suite.type", "TLS12_2023"),
 		),
 		Resource("azurerm_cdn_frontdoor_custom_domain_association",
 			FullID("{cdn_frontdoor_custom_domain_id:profiles*}/associations/{cdn_frontdoor_custom_domain_id:customDomains}"), Preexisting(),

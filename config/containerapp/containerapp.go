@@ -20,6 +20,7 @@ func Resources() []Declaration {
 		Resource("azurerm_container_app_custom_domain",
 			Hooked("delete-under-app-lock"), PutBackBy("azurerm_container_app"),
 			ExampleOf("azurerm_container_app", "ingress.target_port", 80),
+			ExampleOf("azurerm_container_app", "ingress.traffic_weight.latest_revision", true),
 		),
 		Resource("azurerm_container_app_environment",
 			Ref("infrastructure_resource_group_name", "azurerm_resource_group", Reads(ReadName)),

@@ -11,7 +11,7 @@ func Resources() []Declaration {
 			Kind("Registry"), TwoVersions(), UnorderedBy("location", "georeplications"),
 			Ref("encryption.identity_client_id", "azurerm_user_assigned_identity", Reads("client_id")), formerRegistry(),
 		),
-		Resource("azurerm_container_registry_agent_pool"),
+		Resource("azurerm_container_registry_agent_pool", Hooked("patch-agent-pool-tags")),
 		Resource("azurerm_container_registry_cache_rule"),
 		Resource("azurerm_container_registry_credential_set",
 			Ref("authentication_credentials.password_secret_id", "azurerm_key_vault_secret", Reads("versionless_id")),

@@ -8,6 +8,6 @@ func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_elastic_san", Kind("ElasticSAN")),
 		Resource("azurerm_elastic_san_volume"),
-		Resource("azurerm_elastic_san_volume_group"),
+		Resource("azurerm_elastic_san_volume_group", ExampleUpdate("identity.type", "SystemAssigned")),
 	}
 }

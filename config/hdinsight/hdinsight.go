@@ -25,7 +25,8 @@ func cluster(sort string) Option {
 		Harmless("roles.head_node.ssh_keys", "roles.worker_node.ssh_keys", "roles.zookeeper_node.ssh_keys"),
 		NotReturned("storage_account_gen2", "roles.head_node.vm_size", "roles.worker_node.vm_size", "roles.zookeeper_node.vm_size"),
 		Example("cluster_version", "5.1"), exampleNode("head_node"), exampleNode("worker_node"), exampleNode("zookeeper_node"),
-		Example("storage_account.is_default", true), Example("storage_account.storage_container_url", "https://example.blob.core.windows.net/example"),
+		Ref("storage_account.storage_container_url", "azurerm_storage_container", Reads("url")),
+		Example("storage_account.is_default", true), Example("storage_account.storage_container_url", Any),
 	)
 }
 

@@ -11,6 +11,7 @@ func Resources() []Declaration {
 			OfSort("kind", "Project"),
 			Name("/subscriptions/{$subscription}/resourceGroups/{ai_services_hub_id:resourceGroups}/providers/Microsoft.MachineLearningServices/workspaces/{name}"),
 			InInit("ai_services_hub_id"),
+			Example("ai_services_hub_id", Second(nil)),
 		),
 		Resource("azurerm_machine_learning_compute_cluster", OfSort("properties.computeType", "AmlCompute"), TwoVersions(), FullID(), Harmless("ssh.key_value")),
 		Resource("azurerm_machine_learning_compute_instance",

@@ -30,9 +30,10 @@ func Resources() []Declaration {
 		),
 		Resource("azurerm_netapp_volume_bucket"),
 		Resource("azurerm_netapp_volume_bucket_with_server"),
-		Resource("azurerm_netapp_volume_group_oracle", exampleVolumes("ora-data1", "ora-log"), groupFor("ORACLE")),
+		Resource("azurerm_netapp_volume_group_oracle", exampleVolumes("ora-data1", "ora-log"), groupFor("ORACLE"), Unordered("volume")),
 		Resource("azurerm_netapp_volume_group_sap_hana",
 			Kind("VolumeGroupSAPHana"), exampleVolumes("data", "log"), Example("application_identifier", "SH1"), groupFor("SAP-HANA"),
+			Unordered("volume"),
 		),
 		Resource("azurerm_netapp_volume_quota_rule"),
 	}

@@ -7,8 +7,8 @@ import . "github.com/providerazure/provider-azure/internal/model/declare"
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_relay_hybrid_connection", FullID()),
-		Resource("azurerm_relay_hybrid_connection_authorization_rule", Example("listen", true)),
+		Resource("azurerm_relay_hybrid_connection_authorization_rule", Example("listen", true), ExampleUpdate("send", true)),
 		Resource("azurerm_relay_namespace", Kind("EventRelayNamespace")),
-		Resource("azurerm_relay_namespace_authorization_rule", Example("listen", true)),
+		Resource("azurerm_relay_namespace_authorization_rule", Example("listen", true), ExampleUpdate("send", true)),
 	}
 }

@@ -13,18 +13,22 @@ import (
 func Resources() []Declaration {
 	return []Declaration{
 		Resource("azurerm_servicebus_namespace", Kind("ServiceBusNamespace"), TwoVersions(), conventions.MessagingNamespace("network_rule_set")),
-		Resource("azurerm_servicebus_namespace_authorization_rule", Example("listen", true)),
+		Resource("azurerm_servicebus_namespace_authorization_rule", Example("listen", true), ExampleUpdate("send", true)),
 		Resource("azurerm_servicebus_namespace_customer_managed_key", ExistsWith("properties.encryption.keySource")),
 		Resource("azurerm_servicebus_namespace_disaster_recovery_config"),
 		Resource("azurerm_servicebus_queue", forwards, durations("lock_duration", "duplicate_detection_history_time_window")),
-		Resource("azurerm_servicebus_queue_authorization_rule", Example("listen", true)),
+		Resource("azurerm_servicebus_queue_authorization_rule", Example("listen", true), ExampleUpdate("send", true)),
 		Resource("azurerm_servicebus_subscription",
 			TwoVersions(), forwards, durations("lock_duration"), InInit("client_scoped_subscription.client_id"),
 			Name("{topic_id*}/subscriptions/{name}${client_scoped_subscription.client_id}$D", "{topic_id*}/subscriptions/{name}"),
+			ExampleUpdate("dead_lettering_on_message_expiration", true),
 		),
-		Resource("azurerm_servicebus_subscription_rule", TwoVersions(), Example("filter_type", "SqlFilter"), Example("sql_filter", "colour = 'red'")),
+		Resource("azurerm_servicebus_subscription_rule",
+			TwoVersions(), Example("filter_type", "SqlFilter"), Example("sql_filter", "colour = 'red'"),
+			ExampleUpdate("sql_filter", "colour = 'blue'"),
+		),
 		Resource("azurerm_servicebus_topic", durations("duplicate_detection_history_time_window")),
-		Resource("azurerm_servicebus_topic_authorization_rule", Example("listen", true)),
+		Resource("azurerm_servicebus_topic_authorization_rule", Example("listen", true), ExampleUpdate("send", true)),
 	}
 }
 

@@ -92,6 +92,7 @@ func Resources() []Declaration {
 			Ref("storage_share_url", "azurerm_storage_share", Reads("url")),
 			formerShareID(), LocalFile("source"), NotReturned("source", "source_content"),
 			Example("storage_share_url", Any),
+			ExampleUpdate("content_type", "text/plain"),
 		),
 		Resource("azurerm_storage_table",
 			FullID(), ViaDataPlane(),

@@ -31,6 +31,7 @@ func Hooks() map[string]func(*schema.Resource) {
 		"missing-without-certificate": missingIf("certificate_id", func(id string) bool { return strings.HasSuffix(id, "/") }),
 		"missing-without-subnet":      missingIf("subnet_id", func(id string) bool { return id == "" }),
 		"omit-built-in-host":          omitBuiltInHost,
+		"patch-agent-pool-tags":       patchingTags("2019-06-01-preview"),
 		"patch-dicom-tags":            patchingTags("2024-03-31"),
 		"patch-prefix-tags":           patchingTags("2025-01-01"),
 		"read-unknown-type":           readUnknownType,
@@ -39,6 +40,7 @@ func Hooks() map[string]func(*schema.Resource) {
 		"spare-secure-parameters":     spareSecureParameters,
 		"spare-web-chat-sites":        spareWebChatSites,
 		"update-by-create":            updateByCreate,
+		"write-one-per-network":       onePerNetwork,
 		"write-under-hub-lock":        underHubLock,
 		"write-under-own-lock":        underOwnLock,
 	}

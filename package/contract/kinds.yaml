@@ -1725,6 +1725,7 @@ HBaseCluster.hdinsight.azure.upbound.io:
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
+  reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 HadoopCluster.hdinsight.azure.upbound.io:
@@ -1742,6 +1743,7 @@ HadoopCluster.hdinsight.azure.upbound.io:
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
+  reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 HealthBot.healthbot.azure.upbound.io:
@@ -1992,6 +1994,7 @@ InteractiveQueryCluster.hdinsight.azure.upbound.io:
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
+  reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 Job.batch.azure.upbound.io:
@@ -2041,6 +2044,7 @@ KafkaCluster.hdinsight.azure.upbound.io:
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
+  reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 Key.appconfiguration.azure.upbound.io:
@@ -4158,6 +4162,7 @@ SparkCluster.hdinsight.azure.upbound.io:
   reference securityProfile.msiResourceId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference storageAccount.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccount.storageContainerId: id of Container.storage.azure.upbound.io
+  reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
 SparkPool.synapse.azure.upbound.io:

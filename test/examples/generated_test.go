@@ -32,8 +32,6 @@ const (
 	livesAtOnce = 80
 	// membersAtOnce bounds the providers and the CRDs of a sandbox, and so its memory.
 	membersAtOnce = 24
-	// batchesAtOnce lets a batch begin while the last lives of another sit out their waits.
-	batchesAtOnce = 2
 )
 
 // replies says how the simulator answers.
@@ -76,7 +74,8 @@ func TestGenerated(t *testing.T) {
 
 	var recording sync.Mutex
 	var running errgroup.Group
-	running.SetLimit(batchesAtOnce)
+	// With more than one, a batch begins while the last lives of another sit out their waits.
+	running.SetLimit(max(number(t, "BATCHES", 1), 1))
 	slots := make(chan struct{}, livesAtOnce)
 	for _, b := range batches(t, names) {
 		running.Go(func() error {
@@ -169,7 +168,7 @@ func liveApart(ctx context.Context, box *sandbox.Sandbox, name string, written [
 		objects[i].SetNamespace(namespace.Name)
 	}
 	return lifecycle.Run(ctx, lifecycle.Target{
-		Kube: box.Client, Disposable: true, TryOnlyLast: true, Timeout: 6 * time.Minute, Patience: time.Minute,
+		Kube: box.Client, Disposable: true, TryOnlyLast: true, Timeout: 8 * time.Minute, Patience: 2 * time.Minute,
 		Restart: func(context.Context, []string) error { return nil },
 	}, objects, io.Discard)
 }

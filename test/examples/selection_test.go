@@ -85,7 +85,7 @@ func number(t *testing.T, variable string, unset int) int {
 	}
 	n, err := strconv.ParseUint(os.Getenv(variable), 10, 31)
 	if err != nil {
-		t.Fatalf("%s is %q, but must be a number of examples", variable, os.Getenv(variable))
+		t.Fatalf("%s is %q, but must be a number", variable, os.Getenv(variable))
 	}
 	return int(n)
 }

@@ -20,7 +20,18 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: examplefcukb
-    skuName: E0
+---
+apiVersion: appplatform.azure.m.upbound.io/v1beta1
+kind: SpringCloudApp
+metadata:
+  name: examplefcukb
+  namespace: default
+spec:
+  forProvider:
+    resourceGroupNameRef:
+      name: examplefcukb
+    serviceNameRef:
+      name: examplefcukb
 ---
 apiVersion: appplatform.azure.m.upbound.io/v1beta1
 kind: SpringCloudGateway
@@ -44,5 +55,7 @@ metadata:
 spec:
   forProvider:
     protocol: HTTP
+    springCloudAppIdRef:
+      name: examplefcukb
     springCloudGatewayIdRef:
       name: examplefcukb

@@ -32,7 +32,7 @@ spec:
     automationAccountNameRef:
       name: examplexccxc
     field:
-    - name: examplexccxc
+    - name: example
       type: examplexccxc
     name: examplexccxc
     resourceGroupNameRef:

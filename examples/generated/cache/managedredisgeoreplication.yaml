@@ -11,6 +11,20 @@ spec:
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: ManagedRedis
 metadata:
+  name: exampleutelx2
+  namespace: default
+spec:
+  forProvider:
+    defaultDatabase:
+      evictionPolicy: AllKeysLFU
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleutelx
+    skuName: Balanced_B0
+---
+apiVersion: cache.azure.m.upbound.io/v1beta1
+kind: ManagedRedis
+metadata:
   name: exampleutelx
   namespace: default
 spec:
@@ -30,6 +44,6 @@ metadata:
 spec:
   forProvider:
     linkedManagedRedisIdsRefs:
-    - name: exampleutelx
+    - name: exampleutelx2
     managedRedisIdRef:
       name: exampleutelx

@@ -29,11 +29,11 @@ apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: RedisCacheAccessPolicy
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'permissions: updatedccpug'
+    lifecycle.azure.upbound.io/update: 'permissions: +@all allkeys'
   name: exampleccpug
   namespace: default
 spec:
   forProvider:
-    permissions: exampleccpug
+    permissions: +@read allkeys
     redisCacheIdRef:
       name: exampleccpug

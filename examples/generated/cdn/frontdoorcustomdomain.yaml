@@ -27,7 +27,8 @@ metadata:
   annotations:
     lifecycle.azure.upbound.io/update: |-
       tls:
-        certificateType: CustomerCertificate
+        cipherSuite:
+          type: TLS12_2023
   name: examplexplsk
   namespace: default
 spec:

@@ -72,7 +72,7 @@ spec:
       name: exampleiavbz
 ---
 apiVersion: compute.azure.m.upbound.io/v1beta1
-kind: VirtualMachine
+kind: LinuxVirtualMachine
 metadata:
   annotations:
     lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
@@ -80,15 +80,24 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    adminSshKey:
+    - publicKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKnWPS1PIlTh1SO8kkKSffNfeT+RbtJN1KJOadnMBP29
+      username: exampleiavbz
+    adminUsername: exampleiavbz
     location: westeurope
     networkInterfaceIdsRefs:
     - name: exampleiavbz
+    osDisk:
+      caching: None
+      storageAccountType: Premium_LRS
     resourceGroupNameRef:
       name: exampleiavbz
-    storageOsDisk:
-      createOption: exampleiavbz
-      name: exampleiavbz
-    vmSize: Standard_D2s_v5
+    size: exampleiavbz
+    sourceImageReference:
+      offer: exampleiavbz
+      publisher: exampleiavbz
+      sku: exampleiavbz
+      version: exampleiavbz
 ---
 apiVersion: compute.azure.m.upbound.io/v1beta1
 kind: VirtualMachineImplicitDataDiskFromSource
@@ -105,4 +114,6 @@ spec:
     sourceResourceIdRef:
       name: exampleiavbz
     virtualMachineIdRef:
+      apiVersion: compute.azure.m.upbound.io/v1beta1
+      kind: LinuxVirtualMachine
       name: exampleiavbz

@@ -31,7 +31,8 @@ spec:
     ingress:
       targetPort: 80
       trafficWeight:
-      - percentage: 1
+      - latestRevision: true
+        percentage: 1
     resourceGroupNameRef:
       name: examplesxwja
     revisionMode: Multiple

@@ -67,7 +67,7 @@ apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: CassandraDatacenter
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'availabilityZonesEnabled: false'
+    lifecycle.azure.upbound.io/update: 'nodeCount: 4'
   name: examplecuxdc
   namespace: default
 spec:

@@ -17,11 +17,14 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    capabilities:
+    - name: EnableMongo
     consistencyPolicy:
       consistencyLevel: BoundedStaleness
     geoLocation:
     - failoverPriority: 0
       location: westeurope
+    kind: MongoDB
     location: westeurope
     offerType: Standard
     resourceGroupNameRef:

@@ -25,7 +25,7 @@ apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: IntegrationRuntimeAzure
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'description: Updated'
+    lifecycle.azure.upbound.io/update: 'timeToLiveMin: 10'
   name: examplevfuuj
   namespace: default
 spec:

@@ -25,7 +25,7 @@ apiVersion: datafactory.azure.m.upbound.io/v1beta1
 kind: IntegrationRuntimeAzureSSIS
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'description: Updated'
+    lifecycle.azure.upbound.io/update: 'numberOfNodes: 2'
   name: exampleivqis
   namespace: default
 spec:

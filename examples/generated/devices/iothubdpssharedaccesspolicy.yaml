@@ -28,13 +28,13 @@ apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubDPSSharedAccessPolicy
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'enrollmentRead: false'
+    lifecycle.azure.upbound.io/update: 'registrationRead: true'
   name: examplezddqe
   namespace: default
 spec:
   forProvider:
-    enrollmentRead: true
     iothubDpsNameRef:
       name: examplezddqe
     resourceGroupNameRef:
       name: examplezddqe
+    serviceConfig: true

@@ -84,7 +84,9 @@ apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubEndpointCosmosDBAccount
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'authenticationType: identityBased'
+    lifecycle.azure.upbound.io/update: |-
+      partitionKeyName: device
+      partitionKeyTemplate: '{deviceid}'
   name: examplevmjse
   namespace: default
 spec:

@@ -19,8 +19,6 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHub
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplerloro
   namespace: default
 spec:
@@ -35,8 +33,6 @@ spec:
 apiVersion: devices.azure.m.upbound.io/v1beta1
 kind: IOTHubEndpointEventHub
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'authenticationType: identityBased'
   name: examplerloro
   namespace: default
 spec:

@@ -38,12 +38,10 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    messageRetention: 1
     namespaceIdRef:
       name: exampledvtvj
     partitionCount: 1
-    retentionDescription:
-      cleanupPolicy: Compact
-      tombstoneRetentionTimeInHours: 1
 ---
 apiVersion: kusto.azure.m.upbound.io/v1beta1
 kind: Cluster

@@ -28,7 +28,9 @@ apiVersion: elasticsan.azure.m.upbound.io/v1beta1
 kind: VolumeGroup
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'encryptionType: EncryptionAtRestWithCustomerManagedKey'
+    lifecycle.azure.upbound.io/update: |-
+      identity:
+        type: SystemAssigned
   name: exampledhgdt
   namespace: default
 spec:

@@ -29,18 +29,16 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    messageRetention: 1
     namespaceIdRef:
       name: examplepjriy
     partitionCount: 1
-    retentionDescription:
-      cleanupPolicy: Compact
-      tombstoneRetentionTimeInHours: 1
 ---
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: AuthorizationRule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'listen: false'
+    lifecycle.azure.upbound.io/update: 'send: true'
   name: examplepjriy
   namespace: default
 spec:

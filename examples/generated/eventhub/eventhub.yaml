@@ -26,14 +26,12 @@ apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHub
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'partitionCount: 2'
+    lifecycle.azure.upbound.io/update: 'messageRetention: 2'
   name: examplezqcup
   namespace: default
 spec:
   forProvider:
+    messageRetention: 1
     namespaceIdRef:
       name: examplezqcup
     partitionCount: 1
-    retentionDescription:
-      cleanupPolicy: Compact
-      tombstoneRetentionTimeInHours: 1

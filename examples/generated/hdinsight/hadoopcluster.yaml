@@ -17,6 +17,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplebnsti
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplebnsti
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: examplebnsti
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: examplebnsti
+---
 apiVersion: hdinsight.azure.m.upbound.io/v1beta1
 kind: HadoopCluster
 metadata:
@@ -60,5 +83,6 @@ spec:
       storageAccountKeySecretRef:
         key: hadoopcluster-storage-account-key
         name: examplebnsti
-      storageContainerUrl: https://example.blob.core.windows.net/example
+      storageContainerUrlRef:
+        name: examplebnsti
     tier: Standard

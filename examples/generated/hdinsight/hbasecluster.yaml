@@ -17,6 +17,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplecfpbl
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplecfpbl
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: examplecfpbl
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: examplecfpbl
+---
 apiVersion: hdinsight.azure.m.upbound.io/v1beta1
 kind: HBaseCluster
 metadata:
@@ -60,5 +83,6 @@ spec:
       storageAccountKeySecretRef:
         key: hbasecluster-storage-account-key
         name: examplecfpbl
-      storageContainerUrl: https://example.blob.core.windows.net/example
+      storageContainerUrlRef:
+        name: examplecfpbl
     tier: Standard

@@ -17,6 +17,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplegbqhh
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplegbqhh
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: examplegbqhh
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: examplegbqhh
+---
 apiVersion: hdinsight.azure.m.upbound.io/v1beta1
 kind: InteractiveQueryCluster
 metadata:
@@ -60,5 +83,6 @@ spec:
       storageAccountKeySecretRef:
         key: interactivequerycluster-storage-account-key
         name: examplegbqhh
-      storageContainerUrl: https://example.blob.core.windows.net/example
+      storageContainerUrlRef:
+        name: examplegbqhh
     tier: Standard

@@ -17,6 +17,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplepkrbb
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplepkrbb
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: examplepkrbb
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: examplepkrbb
+---
 apiVersion: hdinsight.azure.m.upbound.io/v1beta1
 kind: KafkaCluster
 metadata:
@@ -61,5 +84,6 @@ spec:
       storageAccountKeySecretRef:
         key: kafkacluster-storage-account-key
         name: examplepkrbb
-      storageContainerUrl: https://example.blob.core.windows.net/example
+      storageContainerUrlRef:
+        name: examplepkrbb
     tier: Standard

@@ -17,6 +17,29 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Account
+metadata:
+  name: examplenbant
+  namespace: default
+spec:
+  forProvider:
+    accountReplicationType: LRS
+    accountTier: Standard
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplenbant
+---
+apiVersion: storage.azure.m.upbound.io/v1beta1
+kind: Container
+metadata:
+  name: examplenbant
+  namespace: default
+spec:
+  forProvider:
+    storageAccountIdRef:
+      name: examplenbant
+---
 apiVersion: hdinsight.azure.m.upbound.io/v1beta1
 kind: SparkCluster
 metadata:
@@ -60,5 +83,6 @@ spec:
       storageAccountKeySecretRef:
         key: sparkcluster-storage-account-key
         name: examplenbant
-      storageContainerUrl: https://example.blob.core.windows.net/example
+      storageContainerUrlRef:
+        name: examplenbant
     tier: Standard

@@ -27,12 +27,10 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    messageRetention: 1
     namespaceIdRef:
       name: examplemcegf
     partitionCount: 1
-    retentionDescription:
-      cleanupPolicy: Compact
-      tombstoneRetentionTimeInHours: 1
 ---
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: ConsumerGroup

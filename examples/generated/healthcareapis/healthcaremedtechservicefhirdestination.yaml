@@ -11,8 +11,6 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareWorkspace
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -24,8 +22,6 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareFHIRService
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -42,8 +38,6 @@ spec:
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: EventHubNamespace
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -60,12 +54,10 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    messageRetention: 1
     namespaceIdRef:
       name: exampleupeku
     partitionCount: 1
-    retentionDescription:
-      cleanupPolicy: Compact
-      tombstoneRetentionTimeInHours: 1
 ---
 apiVersion: eventhub.azure.m.upbound.io/v1beta1
 kind: ConsumerGroup
@@ -84,8 +76,6 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareMedtechService
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleupeku
   namespace: default
 spec:
@@ -104,8 +94,6 @@ spec:
 apiVersion: healthcareapis.azure.m.upbound.io/v1beta1
 kind: HealthcareMedtechServiceFHIRDestination
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'destinationIdentityResolutionType: Lookup'
   name: exampleupeku
   namespace: default
 spec:

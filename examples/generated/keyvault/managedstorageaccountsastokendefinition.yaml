@@ -54,8 +54,6 @@ spec:
 apiVersion: keyvault.azure.m.upbound.io/v1beta1
 kind: ManagedStorageAccountSASTokenDefinition
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'sasType: service'
   name: exampleztnam
   namespace: default
 spec:

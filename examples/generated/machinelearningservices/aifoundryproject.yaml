@@ -37,7 +37,7 @@ spec:
 apiVersion: machinelearningservices.azure.m.upbound.io/v1beta1
 kind: AIFoundry
 metadata:
-  name: examplekaxkc
+  name: examplekaxkc2
   namespace: default
 spec:
   forProvider:
@@ -59,5 +59,5 @@ metadata:
 spec:
   forProvider:
     aiServicesHubIdRef:
-      name: examplekaxkc
+      name: examplekaxkc2
     location: westeurope

@@ -22,7 +22,7 @@ kind: AutonomousDatabase
 metadata:
   annotations:
     lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
-  name: examplelrvpe
+  name: examplelrvpe2
   namespace: default
 spec:
   forProvider:
@@ -32,17 +32,17 @@ spec:
     autoScalingEnabled: false
     autoScalingForStorageEnabled: false
     backupRetentionPeriodInDays: 1
-    characterSet: examplelrvpe
+    characterSet: examplelrvpe2
     computeCount: 2
     computeModel: ECPU
     dataStorageSizeInTbs: 1
-    dbVersion: examplelrvpe
+    dbVersion: examplelrvpe2
     dbWorkload: AJD
-    displayName: examplelrvpe
+    displayName: examplelrvpe2
     licenseModel: BringYourOwnLicense
     location: westeurope
     mtlsConnectionRequired: false
-    nationalCharacterSet: examplelrvpe
+    nationalCharacterSet: examplelrvpe2
     resourceGroupNameRef:
       name: examplelrvpe
 ---
@@ -76,4 +76,4 @@ spec:
     resourceGroupNameRef:
       name: examplelrvpe
     sourceAutonomousDatabaseIdRef:
-      name: examplelrvpe
+      name: examplelrvpe2

@@ -22,7 +22,7 @@ kind: AutonomousDatabase
 metadata:
   annotations:
     lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
-  name: examplebqtat
+  name: examplebqtat2
   namespace: default
 spec:
   forProvider:
@@ -32,17 +32,17 @@ spec:
     autoScalingEnabled: false
     autoScalingForStorageEnabled: false
     backupRetentionPeriodInDays: 1
-    characterSet: examplebqtat
+    characterSet: examplebqtat2
     computeCount: 2
     computeModel: ECPU
     dataStorageSizeInTbs: 1
-    dbVersion: examplebqtat
+    dbVersion: examplebqtat2
     dbWorkload: AJD
-    displayName: examplebqtat
+    displayName: examplebqtat2
     licenseModel: BringYourOwnLicense
     location: westeurope
     mtlsConnectionRequired: false
-    nationalCharacterSet: examplebqtat
+    nationalCharacterSet: examplebqtat2
     resourceGroupNameRef:
       name: examplebqtat
 ---
@@ -76,4 +76,4 @@ spec:
     resourceGroupNameRef:
       name: examplebqtat
     sourceAutonomousDatabaseIdRef:
-      name: examplebqtat
+      name: examplebqtat2

@@ -11,8 +11,6 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: Vault
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleyltxk
   namespace: default
 spec:
@@ -37,8 +35,6 @@ spec:
 apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryVMwareReplicatedVM
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'licenseType: NoLicenseType'
   name: exampleyltxk
   namespace: default
 spec:

@@ -26,8 +26,7 @@ apiVersion: recoveryservices.azure.m.upbound.io/v1beta1
 kind: SiteRecoveryVMwareReplicationPolicy
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'applicationConsistentSnapshotFrequencyInMinutes:
-      2'
+    lifecycle.azure.upbound.io/update: 'recoveryPointRetentionInMinutes: 60'
   name: exampletjfxv
   namespace: default
 spec:

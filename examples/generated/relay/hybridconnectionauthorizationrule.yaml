@@ -39,7 +39,7 @@ apiVersion: relay.azure.m.upbound.io/v1beta1
 kind: HybridConnectionAuthorizationRule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'listen: false'
+    lifecycle.azure.upbound.io/update: 'send: true'
   name: examplextzrh
   namespace: default
 spec:

@@ -3,7 +3,7 @@ apiVersion: security.azure.m.upbound.io/v1beta1
 kind: SecurityCenterSubscriptionPricing
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'resourceType: AI'
+    lifecycle.azure.upbound.io/update: 'tier: Free'
   name: examplerhajl
   namespace: default
 spec:

@@ -26,7 +26,7 @@ apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: NamespaceAuthorizationRule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'listen: false'
+    lifecycle.azure.upbound.io/update: 'send: true'
   name: exampleiizyn
   namespace: default
 spec:

@@ -36,7 +36,7 @@ apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: QueueAuthorizationRule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'listen: false'
+    lifecycle.azure.upbound.io/update: 'send: true'
   name: exampleaawsn
   namespace: default
 spec:

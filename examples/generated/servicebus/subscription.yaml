@@ -36,7 +36,7 @@ apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: Subscription
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'clientScopedSubscriptionEnabled: true'
+    lifecycle.azure.upbound.io/update: 'deadLetteringOnMessageExpiration: true'
   name: examplefqboe
   namespace: default
 spec:

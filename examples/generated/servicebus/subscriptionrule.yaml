@@ -47,7 +47,7 @@ apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: SubscriptionRule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'filterType: CorrelationFilter'
+    lifecycle.azure.upbound.io/update: 'sqlFilter: colour = ''blue'''
   name: exampleubcwh
   namespace: default
 spec:

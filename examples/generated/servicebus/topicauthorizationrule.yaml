@@ -36,7 +36,7 @@ apiVersion: servicebus.azure.m.upbound.io/v1beta1
 kind: TopicAuthorizationRule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'listen: false'
+    lifecycle.azure.upbound.io/update: 'send: true'
   name: examplesunvf
   namespace: default
 spec:

@@ -11,8 +11,6 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenvocq
   namespace: default
 spec:
@@ -26,8 +24,6 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: LinuxWebApp
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenvocq
   namespace: default
 spec:
@@ -42,8 +38,6 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: examplenvocq
   namespace: default
 spec:
@@ -73,8 +67,6 @@ spec:
 apiVersion: servicelinker.azure.m.upbound.io/v1beta1
 kind: AppServiceConnection
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'clientType: django'
   name: examplenvocq
   namespace: default
 spec:

@@ -11,8 +11,6 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: ServicePlan
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -26,8 +24,6 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -41,8 +37,6 @@ spec:
 apiVersion: web.azure.m.upbound.io/v1beta1
 kind: LinuxFunctionApp
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -60,8 +54,6 @@ spec:
 apiVersion: cosmosdb.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampleaxkuj
   namespace: default
 spec:
@@ -79,8 +71,6 @@ spec:
 apiVersion: servicelinker.azure.m.upbound.io/v1beta1
 kind: FunctionAppConnection
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'clientType: django'
   name: exampleaxkuj
   namespace: default
 spec:

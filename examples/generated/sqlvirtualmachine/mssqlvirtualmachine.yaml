@@ -18,6 +18,22 @@ spec:
   forProvider:
     location: westeurope
 ---
+apiVersion: sqlvirtualmachine.azure.m.upbound.io/v1beta1
+kind: MSSQLVirtualMachineGroup
+metadata:
+  name: exampleekfzo
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: exampleekfzo
+    sqlImageOffer: SQL2017-WS2016
+    sqlImageSku: Developer
+    wsfcDomainProfile:
+      clusterSubnetType: MultiSubnet
+      fqdn: www.example.com.
+---
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
@@ -95,5 +111,7 @@ metadata:
 spec:
   forProvider:
     sqlLicenseType: PAYG
+    sqlVirtualMachineGroupIdRef:
+      name: exampleekfzo
     virtualMachineIdRef:
       name: exampleekfzo

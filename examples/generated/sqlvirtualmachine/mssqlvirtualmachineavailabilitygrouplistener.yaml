@@ -45,6 +45,22 @@ spec:
     resourceGroupNameRef:
       name: examplevlvph
 ---
+apiVersion: sqlvirtualmachine.azure.m.upbound.io/v1beta1
+kind: MSSQLVirtualMachineGroup
+metadata:
+  name: examplevlvph
+  namespace: default
+spec:
+  forProvider:
+    location: westeurope
+    resourceGroupNameRef:
+      name: examplevlvph
+    sqlImageOffer: SQL2017-WS2016
+    sqlImageSku: Developer
+    wsfcDomainProfile:
+      clusterSubnetType: MultiSubnet
+      fqdn: www.example.com.
+---
 apiVersion: network.azure.m.upbound.io/v1beta1
 kind: VirtualNetwork
 metadata:
@@ -122,24 +138,10 @@ metadata:
 spec:
   forProvider:
     sqlLicenseType: PAYG
+    sqlVirtualMachineGroupIdRef:
+      name: examplevlvph
     virtualMachineIdRef:
       name: examplevlvph
----
-apiVersion: sqlvirtualmachine.azure.m.upbound.io/v1beta1
-kind: MSSQLVirtualMachineGroup
-metadata:
-  name: examplevlvph
-  namespace: default
-spec:
-  forProvider:
-    location: westeurope
-    resourceGroupNameRef:
-      name: examplevlvph
-    sqlImageOffer: SQL2017-WS2016
-    sqlImageSku: Developer
-    wsfcDomainProfile:
-      clusterSubnetType: MultiSubnet
-      fqdn: www.example.com.
 ---
 apiVersion: sqlvirtualmachine.azure.m.upbound.io/v1beta1
 kind: MSSQLVirtualMachineAvailabilityGroupListener

@@ -11,8 +11,6 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: Account
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'tags: {stage: live}'
   name: exampletaynk
   namespace: default
 spec:
@@ -26,8 +24,6 @@ spec:
 apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: EncryptionScope
 metadata:
-  annotations:
-    lifecycle.azure.upbound.io/update: 'source: Microsoft.KeyVault'
   name: exampletaynk
   namespace: default
 spec:

@@ -38,9 +38,7 @@ apiVersion: storage.azure.m.upbound.io/v1beta1
 kind: ShareFile
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: |-
-      metadata:
-        stage: live
+    lifecycle.azure.upbound.io/update: 'contentType: text/plain'
   name: examplewkinf
   namespace: default
 spec:

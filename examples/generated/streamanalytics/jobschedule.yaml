@@ -27,7 +27,9 @@ apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: JobSchedule
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'startMode: CustomTime'
+    lifecycle.azure.upbound.io/update: |-
+      startMode: CustomTime
+      startTime: "2030-01-01T00:00:00Z"
   name: exampledghrv
   namespace: default
 spec:

@@ -82,7 +82,7 @@ apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: OutputCosmosDB
 metadata:
   annotations:
-    lifecycle.azure.upbound.io/update: 'authenticationMode: Msi'
+    lifecycle.azure.upbound.io/update: 'documentId: id'
   name: exampledqujk
   namespace: default
 spec:

@@ -29,12 +29,10 @@ metadata:
   namespace: default
 spec:
   forProvider:
+    messageRetention: 1
     namespaceIdRef:
       name: examplemaqhp
     partitionCount: 1
-    retentionDescription:
-      cleanupPolicy: Compact
-      tombstoneRetentionTimeInHours: 1
 ---
 apiVersion: streamanalytics.azure.m.upbound.io/v1beta1
 kind: Job

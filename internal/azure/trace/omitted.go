@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
@@ -18,7 +19,8 @@ type Omitted struct {
 
 // fill completes the reply to a read of the resource. Any other body stays as it is.
 func (o Omitted) fill(e *Exchange, body []byte) []byte {
-	if len(o.Defaults) == 0 || e.Method != http.MethodGet || !samePath(e.Path, o.ID) {
+	// An association is read from the first resource that its ID names.
+	if first, _, _ := strings.Cut(o.ID, "|"); len(o.Defaults) == 0 || e.Method != http.MethodGet || !samePath(e.Path, first) {
 		return body
 	}
 	reply, err := decode(io.NopCloser(bytes.NewReader(body)))

@@ -100,6 +100,9 @@ type Trace struct {
 	// Speller respells the IDs in the replies that azurerm gets. An Exchange has Azure's own.
 	Speller respell.Speller
 
+	// deletions is nil unless the call has joined them.
+	deletions *Deletions
+
 	mu                        sync.Mutex
 	exchanges                 []*Exchange
 	trouble, deletion         *Exchange
@@ -273,12 +276,21 @@ func (t *Trace) Of(id string) *Exchange {
 	})
 }
 
-// Gone reports whether Azure said that an ID, or one of its parents, does not exist.
+// listing matches the path of a collection at a scope.
+var listing = regexp.MustCompile(`^(.+)/providers/[^/]+/[^/]+$`)
+
+// Gone reports whether Azure said that an ID, or one of its parents, does not exist. Of an ID
+// that begins with a scope and "|", it says so by not finding that scope for a listing.
 func (t *Trace) Gone(id string) bool {
 	id = strings.ToLower(strings.Trim(id, "/")) + "/"
 	return nil != t.last(func(e *Exchange) bool {
-		return e.Method == http.MethodGet && e.Failure != nil && e.notFound() &&
-			strings.HasPrefix(id, strings.ToLower(strings.Trim(e.Path, "/"))+"/")
+		if e.Method != http.MethodGet || e.Failure == nil || !e.notFound() {
+			return false
+		}
+		asked := strings.ToLower(strings.Trim(e.Path, "/"))
+		scope := listing.FindStringSubmatch(asked)
+		return strings.HasPrefix(id, asked+"/") || (scope != nil && strings.HasPrefix(id, scope[1]+"|") &&
+			slices.Contains([]string{"ResourceGroupNotFound", "ResourceNotFound", "ParentResourceNotFound"}, e.Failure.Code))
 	})
 }
 

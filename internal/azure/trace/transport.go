@@ -85,7 +85,7 @@ func (rt Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (rt Transport) send(t *Trace, req *http.Request, e *Exchange) (resp *http.Response, err error) {
 	if !e.dataPlane || e.IsWrite() {
-		return t.fetch(t.Carried.through(rt.Next, req), req, e)
+		return t.fetch(t.Carried.through(guarded{next: rt.Next, t: t}, req), req, e)
 	}
 	err = rt.Outages.Guard(req.Context(), strings.ToLower(req.URL.Host), func(ctx context.Context) (err error) {
 		resp, err = t.fetch(rt.Next, req.WithContext(ctx), e) //nolint:bodyclose // fetch has drained it.

@@ -35,6 +35,7 @@ func (w write) Apply(ctx context.Context, report func(driver.Progress)) driver.R
 
 func (c connection) Delete(target driver.Target, prior driver.State) driver.Write {
 	return write(func(ctx context.Context, t *trace.Trace) driver.Result {
+		defer c.driver.deletions.Join(t)()
 		call := c.reading(target, prior.Values)
 		call.trace, t.Carried = t, trace.Carried{ID: target.ID, OnlyParents: true, Paths: target.Kind.Declared.Carried}
 		state, err := call.kind.stateOf(prior.Values)
@@ -62,6 +63,7 @@ func (c call) writing(state *terraform.InstanceState, plan *terraform.InstanceDi
 		if err := c.conn.register(ctx, c.target.ID); err != nil {
 			return driver.Result{Err: err}
 		}
+		defer c.conn.driver.deletions.Join(t)()
 		c.trace, t.Carried = t, trace.Carried{ID: c.target.ID, OnlyParents: c.creates(), Paths: c.kind.Declared.Carried}
 		var result driver.Result
 		err := arm.WhileSeen(ctx, t, c.target.ID, func(ctx context.Context) error {

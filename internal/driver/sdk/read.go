@@ -66,6 +66,9 @@ func (c connection) Read(ctx context.Context, target driver.Target, prior driver
 		if o.State.Values, err = call.kind.valuesOf(state); err != nil {
 			return o, err
 		}
+		if !t.Item { // A data plane's item is the secret itself, and may be empty.
+			keepWithheld(target.Kind.Fields, o.State.Values, prior.Values, target.Arguments)
+		}
 		if reads := t.Reads(); reads != nil {
 			o.Receipt = reads
 		}

@@ -70,8 +70,9 @@ type Azurerm interface {
 
 // A Driver implements driver.Driver.
 type Driver struct {
-	provider Provider
-	names    names
+	provider  Provider
+	names     names
+	deletions trace.Deletions
 
 	loading   sync.Mutex
 	members   map[string]Resources

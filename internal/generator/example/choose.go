@@ -24,6 +24,7 @@ var hints = []struct {
 	{regexp.MustCompile(`email`), []string{"team@example.com"}},
 	{regexp.MustCompile(`(^|_)ip$|ip_address(es)?$|_address(es)?$`), []string{"10.0.0.4"}},
 	{regexp.MustCompile(`share_url$`), []string{"https://example.file.core.windows.net/example"}},
+	{regexp.MustCompile(`container_url$`), []string{"https://example.blob.core.windows.net/example"}},
 	{regexp.MustCompile(`(ur[il]s?|issuer)$`), []string{"https://example.com"}},
 	{regexp.MustCompile(`(fqdns?|host_?name|domain_name)$`), []string{"www.example.com."}},
 	{regexp.MustCompile(`password|secret$|shared_key$`), []string{"Replace-th1s-Value"}},

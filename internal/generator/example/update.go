@@ -70,6 +70,8 @@ var (
 	wording = regexp.MustCompile(`(^|_)(description|display_name|friendly_name|notes?|comments?|title)$`)
 	// naming matches the fields that name something which must exist, or hold what can't be made up.
 	naming = regexp.MustCompile(`(^|_)(ids?|names?|scopes?|base64|certificate)$`)
+	// mode matches the choices that decide which other fields are needed.
+	mode = regexp.MustCompile(`(^|_)(type|source)$`)
 )
 
 // edits offer other values for a field, given the one that it has or defaults to. Those that depend least on other fields come first.
@@ -94,7 +96,7 @@ var edits = []func(f *kind.Field, now any) []any{
 		return when(!naming.MatchString(f.Name), respelt(now))
 	},
 	func(f *kind.Field, now any) []any {
-		return when(f.Schema.Type == schema.TypeString && now != nil && f.Name != "type", anys(f.Allowed())...)
+		return when(f.Schema.Type == schema.TypeString && now != nil && !mode.MatchString(f.Name), anys(f.Allowed())...)
 	},
 	func(f *kind.Field, _ any) []any {
 		return when(f.Schema.Type == schema.TypeInt && !f.Schema.Computed, anys(numbers[:len(numbers)-1])...)

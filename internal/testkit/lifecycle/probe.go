@@ -77,7 +77,8 @@ func (r *run) probe(ctx context.Context, verdict string) error {
 		before, found = found, len(findIn(probes, foundID))
 	}
 	findings := findIn(probes, func(o *object) string {
-		if id := foundID(o); id != "" && o.writes() {
+		// A setting that always exists can only be reset, which harms nobody in a sandbox.
+		if id := foundID(o); id != "" && o.writes() && (!r.Disposable || !o.declaration().Identity.Preexisting) {
 			return id + " " + verdict
 		}
 		return ""

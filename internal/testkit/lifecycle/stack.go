@@ -141,7 +141,7 @@ func (o *object) asImported() managed.Object {
 
 // asRebuilt names the resource only if nothing else in the spec can find it.
 func (o *object) asRebuilt() managed.Object {
-	if identity := o.declaration().Identity; identity.Generated != "" && identity.Lookup == nil {
+	if identity := o.declaration().Identity; (identity.Generated != "" || identity.Assigned) && identity.Lookup == nil {
 		return o.asImported()
 	}
 	return o.asWritten()

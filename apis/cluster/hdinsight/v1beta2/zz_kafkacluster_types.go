@@ -377,8 +377,10 @@ type KafkaClusterParameters_StorageAccount struct {
 	StorageContainerID         *string              `json:"storageContainerId,omitzero"`
 	StorageContainerIDRef      *reference.Reference `json:"storageContainerIdRef,omitzero"`
 	StorageContainerIDSelector *reference.Selector  `json:"storageContainerIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	StorageContainerURL *string `json:"storageContainerUrl,omitzero"`
+	// Required. A reference takes the url of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerURL         *string              `json:"storageContainerUrl,omitzero"`
+	StorageContainerURLRef      *reference.Reference `json:"storageContainerUrlRef,omitzero"`
+	StorageContainerURLSelector *reference.Selector  `json:"storageContainerUrlSelector,omitzero"`
 	// Deprecated: use storageAccount.storageAccountId.
 	StorageResourceID *string `json:"storageResourceId,omitzero"`
 }

@@ -403,8 +403,10 @@ type KafkaClusterParameters_StorageAccount struct {
 	StorageContainerID         *string                        `json:"storageContainerId,omitzero"`
 	StorageContainerIDRef      *reference.NamespacedReference `json:"storageContainerIdRef,omitzero"`
 	StorageContainerIDSelector *reference.NamespacedSelector  `json:"storageContainerIdSelector,omitzero"`
-	// Required. Can't change once the resource exists.
-	StorageContainerURL *string `json:"storageContainerUrl,omitzero"`
+	// Required. A reference takes the url of a Container in provider-azure-storage. Can't change once the resource exists.
+	StorageContainerURL         *string                        `json:"storageContainerUrl,omitzero"`
+	StorageContainerURLRef      *reference.NamespacedReference `json:"storageContainerUrlRef,omitzero"`
+	StorageContainerURLSelector *reference.NamespacedSelector  `json:"storageContainerUrlSelector,omitzero"`
 	// Deprecated: use storageAccount.storageAccountId.
 	StorageResourceID *string `json:"storageResourceId,omitzero"`
 }

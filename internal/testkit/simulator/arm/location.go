@@ -19,11 +19,13 @@ var Regions = strings.Fields(`
 	westindia westus westus2 westus3`)
 
 // settleLocation gives the location its canonical name, and refuses an unknown or changed one.
-func (w *Write) settleLocation() *Error {
+func (w *Write) settleLocation(t *Type) *Error {
 	given, old := w.Body.Text("location"), w.Old.Text("location")
 	location := strings.ToLower(strings.ReplaceAll(given, " ", ""))
 	isGroup := w.ID.Is(ResourceGroupType)
 	switch {
+	case t.Geography:
+		return nil
 	case location == "" && isGroup:
 		return Errorf(http.StatusBadRequest, "LocationRequired", "The location property is required for this definition.")
 	case location == "":

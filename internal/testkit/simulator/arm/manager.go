@@ -6,6 +6,7 @@ package arm
 import (
 	"cmp"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -155,7 +156,8 @@ func (s *Store) checkParents(q *Request) *Error {
 	for _, id := range slices.Backward(parents) {
 		switch {
 		case s.Get(id) != nil:
-		case (id.nested() || id.Group == "") && s.types[strings.ToLower(id.Type)] == nil:
+		case id.Key() == q.ID.Parent().Key() && slices.Contains(s.typeOf(id).Unborn, path.Base(q.ID.Type)):
+		case (id.nested() || id.Group == "" || strings.EqualFold(path.Base(id.Type), "locations")) && s.types[strings.ToLower(id.Type)] == nil:
 			// Without rules there is no telling whether a level such as
 			// "locations/westeurope" or "settings/default" has to be created.
 		case id.Is(ResourceGroupType) || id.nested() || !q.ID.nested() || q.Method == http.MethodPost:

@@ -27,6 +27,10 @@ type Type struct {
 	Extension bool
 	// LowerGroup types spell "resourcegroups" in their IDs.
 	LowerGroup bool
+	// Geography types lie in a place such as "United States", and not in a region.
+	Geography bool
+	// Unborn lists the actions that are asked of a resource before it exists.
+	Unborn []string
 	// Create, Update, Patch and Delete say how each is answered. Patch defaults to Update.
 	Create, Update, Patch, Delete Answer
 

@@ -86,7 +86,7 @@ func (s *Store) apply(q *Request) (*Write, *Error) {
 		w.Old = s.Read(r)
 	}
 	w.compose(t)
-	if err := w.settleLocation(); err != nil {
+	if err := w.settleLocation(t); err != nil {
 		return nil, err
 	}
 	w.settleIdentity()

@@ -14,6 +14,9 @@ import (
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
 
+// volumePath is what NetApp calls a volume's path. It is no secret.
+const volumePath = "creationToken"
+
 var (
 	// documents are the properties whose content is the user's, which Azure stores as it is given.
 	documents = []string{"tags", "metadata", "parameters", "definition", "policyRule", "settings", "lenses", "template", "value"}
@@ -62,7 +65,7 @@ func resource(body arm.Object) {
 // members mangles the members of an object, in place.
 func members(o map[string]any) {
 	for name, v := range o {
-		if _, isText := v.(string); isText && secrets.MatchString(name) {
+		if _, isText := v.(string); isText && secrets.MatchString(name) && name != volumePath {
 			delete(o, name)
 		} else if _, isObject := v.(map[string]any); !isObject || !slices.Contains(documents, name) {
 			o[name] = value(name, v)

@@ -28,6 +28,13 @@ func managedAPIs() arm.Provider {
 		}
 	}
 	return arm.Provider{Routes: routes, Types: []arm.Type{{
+		Name: managedAPIType + "/operations/tags", Stateless: true,
+		Render: func(s *arm.Store, r *arm.Resource, body arm.Object) {
+			if tag := s.Get(r.ID.Top().Child("tags/" + r.ID.Name)); tag != nil {
+				body.Set("properties.displayName", tag.Body.Text("properties.displayName"))
+			}
+		},
+	}, {
 		Name: managedAPIType, Stateless: true,
 		Defaults: arm.JSON(`{"properties": {"subscriptionRequired": true, "authenticationSettings": {},
 			"subscriptionKeyParameterNames": {"header": "Ocp-Apim-Subscription-Key", "query": "subscription-key"}}}`),

@@ -16,6 +16,9 @@ const cosmosType = "Microsoft.DocumentDB/databaseAccounts"
 func cosmosDB() arm.Provider {
 	running := arm.Answer{Status: http.StatusOK, Poll: accepted.Poll}
 	types := []arm.Type{{
+		Name: cosmosType + "/services", Stateless: true, Create: accepted, Update: accepted, Delete: asyncDelete,
+		Defaults: arm.JSON(`{"properties": {"status": "Running"}}`),
+	}, {
 		Name: cosmosType, Merge: true, Whole: []string{"properties.backupPolicy"}, Create: running, Update: running, Delete: asyncDelete,
 		Defaults: arm.JSON(`{"kind": "GlobalDocumentDB", "tags": {}, "identity": {"type": "None"}, "properties": {"publicNetworkAccess": "Enabled",
 			"enableAutomaticFailover": true, "enableMultipleWriteLocations": false, "isVirtualNetworkFilterEnabled": false, "virtualNetworkRules": [],

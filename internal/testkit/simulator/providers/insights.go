@@ -20,6 +20,9 @@ func insights() arm.Provider {
 		Name: "microsoft.insights/components/apiKeys", Stateless: true, Delete: withBody,
 		Render: func(_ *arm.Store, key *arm.Resource, body arm.Object) { body["name"] = key.Hidden["name"] },
 	}, {
+		Name: "microsoft.insights/components/ProactiveDetectionConfigs", Stateless: true, Create: ok,
+		Defaults: arm.JSON(`{"ruleDefinitions": {"IsEnabledByDefault": true, "SupportsEmailNotifications": true}}`),
+	}, {
 		Name: "microsoft.insights/diagnosticSettings", Create: ok, Stateless: true,
 	}}}
 }

@@ -11,5 +11,7 @@ func paloAltoNetworks() arm.Provider {
 	}, Types: []arm.Type{{
 		Name:    "PaloAltoNetworks.Cloudngfw/localRulestacks",
 		Actions: map[string]arm.Action{"POST commit": func(q *arm.Request, _ *arm.Resource) *arm.Reply { return q.Accepted(accepted.Poll, nil) }},
+	}, {
+		Name: "PaloAltoNetworks.Cloudngfw/localRulestacks/localRules", Defaults: arm.JSON(`{"properties": {"protocol": "application-default"}}`),
 	}}}
 }

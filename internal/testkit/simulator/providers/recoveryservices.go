@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -41,6 +43,16 @@ func recoveryServices() arm.Provider {
 	}, {
 		Name: recoveryVaultType + "/backupPolicies", Stateless: true, Create: ok, Delete: noContent,
 		Defaults: arm.JSON(`{"properties": {"protectedItemsCount": 0}}`),
+		Prepare: func(w *arm.Write) *arm.Error {
+			// A time of day comes back as the date-time that the API declares.
+			times, _ := w.Body.Get("properties.schedulePolicy.scheduleRunTimes").([]any)
+			for i, at := range times {
+				if text, _ := at.(string); !strings.Contains(text, "T") {
+					times[i] = time.Now().UTC().Format(time.DateOnly) + "T" + text
+				}
+			}
+			return nil
+		},
 	}, {
 		Name: recoveryVaultType + "/backupResourceGuardProxies", Stateless: true, Create: ok,
 		Actions: map[string]arm.Action{"POST unlockDelete": constant(`{}`)},

@@ -30,7 +30,8 @@ func siteRecovery() arm.Provider {
 		replicationType(recoveryVaultType+"/replicationRecoveryPlans", func(_ arm.ID, p arm.Object) {
 			move(p, "providerSpecificInput", "providerSpecificDetails")
 		}),
-		replicationType(replicationContainerType+"/replicationProtectionContainerMappings", func(_ arm.ID, p arm.Object) {
+		replicationType(replicationContainerType+"/replicationProtectionContainerMappings", func(id arm.ID, p arm.Object) {
+			p.Set("sourceProtectionContainerFriendlyName", id.Parent().Name)
 			move(p, "providerSpecificInput", "providerSpecificDetails")
 			if p.Text("providerSpecificDetails.instanceType") == "A2A" {
 				p.Default("providerSpecificDetails.agentAutoUpdateStatus", "Disabled")

@@ -13,7 +13,7 @@ const deploymentType = "Microsoft.Resources/deployments"
 func deployments() arm.Provider {
 	return arm.Provider{Types: []arm.Type{{
 		Name: deploymentType, Create: async, Update: async, Delete: arm.Answer{Poll: arm.Location},
-		Secret:   []string{"properties.template"},
+		Secret: []string{"properties.template"}, Unborn: []string{"validate"},
 		Defaults: arm.JSON(`{"properties": {"providers": [], "dependencies": [], "outputResources": []}}`),
 		Prepare:  func(w *arm.Write) *arm.Error { return bindParameters(w.Body) },
 		Actions: map[string]arm.Action{"POST exportTemplate": func(_ *arm.Request, r *arm.Resource) *arm.Reply {

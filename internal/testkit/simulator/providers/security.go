@@ -1,6 +1,8 @@
 package providers
 
 import (
+	"net/http"
+
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 )
 
@@ -10,6 +12,8 @@ func security() arm.Provider {
 		{Name: pricings, Implicit: true, Stateless: true, Create: ok, Defaults: arm.JSON(`{"properties": {"pricingTier": "Free"}}`)},
 		{Name: settings, Implicit: true, Stateless: true, Create: ok, Prepare: prepareSecuritySetting},
 		{Name: "Microsoft.Security/assessmentMetadata", Stateless: true, Create: ok},
+		{Name: "Microsoft.Security/advancedThreatProtectionSettings", Stateless: true, Create: ok},
+		{Name: "Microsoft.Security/serverVulnerabilityAssessments", Create: arm.Answer{Status: http.StatusAccepted, Body: true}},
 		{Name: "Microsoft.Security/automations", Stateless: true, Delete: noContent},
 	}, Routes: map[string]arm.Handler{"GET " + pricings + "/*": existsUnwritten, "GET " + settings + "/*": existsUnwritten}}
 }

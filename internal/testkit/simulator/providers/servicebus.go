@@ -39,6 +39,7 @@ func serviceBus() arm.Provider {
 			}
 			return nil
 		}),
+		arm.Type{Name: serviceBusType + "/disasterRecoveryConfigs", Actions: map[string]arm.Action{"POST breakPairing": constant(`{}`)}},
 		queue, accessRules(queue.Name), topic, accessRules(topic.Name), subscription,
 		messagingEntity(subscription.Name+"/rules", `{"properties": {"action": {}, "filterType": "SqlFilter"}}`, func(w *arm.Write) *arm.Error {
 			if w.Body.Text("properties.filterType") == "SqlFilter" {

@@ -93,6 +93,9 @@ func sql() arm.Provider {
 		Prepare: prepareSQLDatabase,
 		Stored:  func(w *arm.Write) { addSQLSettings(w, sqlDatabaseSettings) }, Deleted: removeWithin(sqlDatabaseType + sqlBaselines),
 	}, {
+		Name: "Microsoft.Sql/managedInstances/vulnerabilityAssessments", Stateless: true,
+		Defaults: arm.JSON(`{"properties": {"recurringScans": {"isEnabled": false, "emailSubscriptionAdmins": true}}}`),
+	}, {
 		Name: sqlDatabaseType + sqlBaselines, Stateless: true, Create: ok,
 	}, {
 		Name: sqlServerType + "/jobAgents/jobs", Stateless: true,

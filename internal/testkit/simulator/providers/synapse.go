@@ -33,6 +33,8 @@ func synapse() arm.Provider {
 		},
 		Stored: func(w *arm.Write) { addSQLSettings(w, synapsePoolSettings) }, Deleted: removeWithin(synapsePoolType + sqlBaselines),
 	}, {
+		Name: synapseWorkspaceType + "/keys", Stateless: true, Create: ok,
+	}, {
 		Name: synapsePoolType + sqlBaselines, Stateless: true, Create: ok,
 	}, {
 		Name: synapseWorkspaceType + "/integrationRuntimes", Stateless: true, Create: ok,
