@@ -29,6 +29,7 @@ func Resources() []Declaration {
 			// To link a cache discards its data, so one that was unlinked in an outage is left so.
 			Preexisting(), AzureMoves("linked_managed_redis_ids"),
 			Example("linked_managed_redis_ids", Second(nil)),
+			ExampleOf("azurerm_managed_redis", "default_database.geo_replication_group_name", "example"),
 		),
 		Resource("azurerm_redis_cache",
 			TwoVersions(), RequiredToWrite("redis_version"), redisStates, conventions.OldTLS("minimum_tls_version", "1.0", "1.1"),
