@@ -26,8 +26,11 @@ var (
 		Noun: "storage account", Resource: "azurerm_storage_account", Type: "Microsoft.Storage/storageAccounts", APIVersion: "2023-05-01",
 		Suffix: "storage", Borrowed: true, ChecksNames: true,
 	}
-	Vault = Home{Noun: "vault", Resource: "azurerm_key_vault", Type: "Microsoft.KeyVault/vaults", APIVersion: "2023-07-01", Suffix: "vault"}
-	HSM   = Home{
+	Vault = Home{
+		Noun: "vault", Resource: "azurerm_key_vault", Type: "Microsoft.KeyVault/vaults", APIVersion: "2023-07-01",
+		Suffix: "vault", DeletedType: "Microsoft.KeyVault/deletedVaults",
+	}
+	HSM = Home{
 		Noun: "managed HSM", Resource: "azurerm_key_vault_managed_hardware_security_module", Type: "Microsoft.KeyVault/managedHSMs", APIVersion: "2023-07-01",
 		Suffix: "hsm",
 	}

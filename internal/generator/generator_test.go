@@ -107,6 +107,7 @@ func TestMistakesNameTheResourceTheCauseAndTheFix(t *testing.T) {
 		"an unused rule":         {with(input(), Family{Rules: []Rule{{Service: "air", Package: "air"}}}), `"air"`, "nothing uses the rule", "or remove it"},
 		"an unused Kind":         {input(Kind("Barn")), barn, "nothing uses Kind", "remove it"},
 		"an unused ExampleOf":    {input(ExampleOf(well, "name", "x")), barn, "nothing uses ExampleOf", "remove it"},
+		"a refused update":       {input(ExampleUpdate("farm_id", "x")), barn, "its ExampleUpdate is of no use", "spec.forProvider.farmId"},
 		"a From of nothing":      {input(Example("name", From(gate, ReadID))), barn, "no other object gives", "correct its From"},
 		"a From of a secret":     {input(Example("farm_id", From(farm, "token"))), barn, "does not have in its status", "read one of its attributes"},
 		"a field of a Second":    {input(Example("farm_id", Second(With{"moons": 2}))), barn, `names the field "moons"`, "correct it"},
@@ -187,6 +188,24 @@ func TestAnExampleSetsFieldsOfWhatItRefersTo(t *testing.T) {
 	for name, want := range map[string]string{"barn": "acres: 40", "farm": "acres: 10"} {
 		if text := string(files["examples/generated/farming/"+name+".yaml"]); !strings.Contains(text, want) {
 			t.Errorf("%q is missing in:\n%s", want, text)
+		}
+	}
+}
+
+func TestAnExampleUpdatesItsOwnObject(t *testing.T) {
+	declared := input()
+	declared.Family.Resources[1] = Resource(farm, ExampleUpdate("acres", 40))
+	for reason, c := range map[string]struct {
+		in         Input
+		name, want string
+	}{
+		"by a value that the validator accepts": {input(), "farm", "acres: 11"},
+		"as it is declared":                     {declared, "farm", "acres: 40"},
+		"not if every field is fixed":           {input(), "barn", ""},
+	} {
+		_, update, _ := strings.Cut(string(generate(t, c.in)["examples/generated/farming/"+c.name+".yaml"]), "/update: '")
+		if got, _, _ := strings.Cut(update, "'"); got != c.want {
+			t.Errorf("%s: the update is %q, want %q", reason, got, c.want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,6 +51,15 @@ func (c *Client) FindHome(ctx context.Context, h declare.Home, name string) (str
 	}
 	// Azure's listings vary in letter case, and azurerm's parsers don't.
 	return fmt.Sprintf("/subscriptions/%s/resourceGroups/%s/providers/%s/%s", c.id.SubscriptionID, kind.Segment(home.ID, "resourceGroups"), h.Type, home.Name), nil
+}
+
+// IsSoftDeleted reports whether the subscription is known to have a soft-deleted home of that name. Not every identity may ask.
+func (c *Client) IsSoftDeleted(ctx context.Context, h declare.Home, name string) bool {
+	if h.DeletedType == "" {
+		return false
+	}
+	deleted, err := c.List(ctx, c.providers()+"/"+h.DeletedType, h.APIVersion)
+	return err == nil && slices.ContainsFunc(deleted, func(home Listed) bool { return strings.EqualFold(home.Name, name) })
 }
 
 // NameIsFree reports whether no subscription at all has a home of that name.

@@ -106,6 +106,19 @@ func TestWhatAReadIsWorth(t *testing.T) {
 	}
 }
 
+func TestAListingTellsThatAScopeIsGone(t *testing.T) {
+	for reply, want := range map[string]bool{
+		"GET /g/a/providers/P/grants 404 ResourceGroupNotFound": true,
+		"GET /g/a/providers/P/grants 404 NoSuchFeature":         false,
+		"GET /g/a/providers/P/grants/x 404 ResourceNotFound":    false,
+		"GET /g/b/providers/P/grants 404 ResourceNotFound":      false,
+	} {
+		if tr := traced(t, true, reply); tr.Gone("/g/A|role|principal") != want || tr.Gone("/g/a/things/t") {
+			t.Errorf("%s: want the grant to be gone: %t, and no other resource in its scope", reply, want)
+		}
+	}
+}
+
 func TestWhatADataPlanesReplyIsWorth(t *testing.T) {
 	type outcome struct{ trouble, doubted, gone bool }
 	for reason, tc := range map[string]struct {

@@ -134,6 +134,9 @@ func (c call) prime(ctx context.Context, azurerm Azurerm, h home, ids []string) 
 
 // whyUnfound is for a home that is known only by its name, and that the subscription lacks.
 func (c call) whyUnfound(ctx context.Context, h home) error {
+	if c.conn.arm.IsSoftDeleted(ctx, h.Home, h.name) {
+		return errNoHome
+	}
 	if h.ChecksNames {
 		switch free, err := c.conn.arm.NameIsFree(ctx, h.Home, h.name); {
 		case err != nil:

@@ -31,6 +31,8 @@ type Home struct {
 	Borrowed bool
 	// ChecksNames says that its resource provider tells whether a name is in use anywhere.
 	ChecksNames bool
+	// DeletedType, if it is set, lists the subscription's soft-deleted ones. No other home can have the name of one.
+	DeletedType string
 }
 
 // Collection is the segment that precedes a home's name in its ID.
