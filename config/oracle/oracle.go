@@ -15,7 +15,7 @@ func Resources() []Declaration {
 		Resource("azurerm_oracle_autonomous_database_clone_from_database",
 			Ref("subnet_id", "azurerm_subnet"), OfSort("properties.dataBaseType", "Clone"),
 			Example("source_autonomous_database_id", Second(nil)),
-			Example("db_workload", "OLTP"), ExampleOf("azurerm_oracle_autonomous_database", "db_workload", "OLTP"),
+			Example("database_workload", "OLTP"), ExampleOf("azurerm_oracle_autonomous_database", "db_workload", "OLTP"),
 		),
 		Resource("azurerm_oracle_cloud_vm_cluster", Harmless("ssh_public_keys")),
 		Resource("azurerm_oracle_exadata_infrastructure"),
