@@ -17,6 +17,7 @@ spec:
   forProvider:
     defaultDatabase:
       evictionPolicy: AllKeysLFU
+      geoReplicationGroupName: example
     location: westeurope
     resourceGroupNameRef:
       name: exampleutelx
@@ -31,6 +32,7 @@ spec:
   forProvider:
     defaultDatabase:
       evictionPolicy: AllKeysLFU
+      geoReplicationGroupName: example
     location: westeurope
     resourceGroupNameRef:
       name: exampleutelx

@@ -37,7 +37,7 @@ spec:
     computeModel: ECPU
     dataStorageSizeInTbs: 1
     dbVersion: examplebqtat2
-    dbWorkload: AJD
+    dbWorkload: OLTP
     displayName: examplebqtat2
     licenseModel: BringYourOwnLicense
     location: westeurope
@@ -67,7 +67,7 @@ spec:
     computeModel: ECPU
     dataStorageSizeInTb: 1
     databaseVersion: examplebqtat
-    databaseWorkload: AJD
+    databaseWorkload: OLTP
     displayName: examplebqtat
     licenseModel: BringYourOwnLicense
     location: westeurope
