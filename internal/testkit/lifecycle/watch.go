@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/watch"
@@ -29,7 +30,9 @@ func follow(ctx context.Context, kube client.WithWatch, objects []*object) *news
 	for _, o := range objects {
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(o.want.GroupVersionKind())
-		w, err := kube.Watch(ctx, list, client.InNamespace(o.want.GetNamespace()), client.MatchingFields{"metadata.name": o.want.GetName()})
+		// Without a version, the server waits seconds for the cache of a quiet kind to catch up.
+		cached := &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}
+		w, err := kube.Watch(ctx, list, cached, client.InNamespace(o.want.GetNamespace()), client.MatchingFields{"metadata.name": o.want.GetName()})
 		if err != nil {
 			continue
 		}
