@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
@@ -171,8 +173,10 @@ func TestImportKeysTheFrontEndsOfAGateway(t *testing.T) {
 	  httpListeners: [{name: l, properties: {protocol: Http, frontendIPConfiguration: {id: ~/frontendIPConfigurations/outer}, frontendPort: {id: ~/frontendPorts/p}}}],
 	  requestRoutingRules: [{name: r, properties: {ruleType: Basic, priority: 1, httpListener: {id: ~/httpListeners/l},
 	    backendAddressPool: {id: ~/backendAddressPools/b}, backendHttpSettings: {id: ~/backendHttpSettingsCollection/s}}}]}}`, "~", id))
+	var gateway map[string]any
+	must(t, yaml.Unmarshal([]byte(s.roundTrip(id)), &gateway))
 	var keys []any
-	for _, front := range values.BlocksAt(s.parse(s.roundTrip(id))[0].Object, "spec.forProvider.frontendIpConfiguration") {
+	for _, front := range values.BlocksAt(gateway, "spec.forProvider.frontendIpConfiguration") {
 		keys = append(keys, front["index"])
 	}
 	equal(t, "the keys of the front ends", keys, []any{"0", "1"})
