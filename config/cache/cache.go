@@ -30,6 +30,7 @@ func Resources() []Declaration {
 			Preexisting(), AzureMoves("linked_managed_redis_ids"),
 			Example("linked_managed_redis_ids", Second(nil)),
 			ExampleOf("azurerm_managed_redis", "default_database.geo_replication_group_name", "example"),
+			ExampleOf("azurerm_managed_redis", "sku_name", "Balanced_B3"),
 		),
 		Resource("azurerm_redis_cache",
 			TwoVersions(), RequiredToWrite("redis_version"), redisStates, conventions.OldTLS("minimum_tls_version", "1.0", "1.1"),

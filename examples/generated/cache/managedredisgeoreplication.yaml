@@ -21,7 +21,7 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampleutelx
-    skuName: Balanced_B0
+    skuName: Balanced_B3
 ---
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: ManagedRedis
@@ -36,7 +36,7 @@ spec:
     location: westeurope
     resourceGroupNameRef:
       name: exampleutelx
-    skuName: Balanced_B0
+    skuName: Balanced_B3
 ---
 apiVersion: cache.azure.m.upbound.io/v1beta1
 kind: ManagedRedisGeoReplication

@@ -18,7 +18,7 @@ func All() []arm.Provider {
 		subscriptions(), previewFeatures(), managementGroups(), marketplaceOrdering(), marketplaceRoles(), privilegedIdentity(),
 		relay(), signalR(), kusto(), netApp(), staticSites(), webCertificates(),
 		analyticsItems(), desktopVirtualization(), devices(), eventGrid(), fluidRelay(), hdInsight(), iotCentral(), logic(), azureMaps(),
-		notificationHubs(), oracle(), paloAltoNetworks(), purview(), costManagement(), storageSync(),
+		notificationHubs(), oracle(), paloAltoNetworks(), purview(), costManagement(), storageSync(), frontDoor(),
 		deployments(), recoveryServices(), siteRecovery(), search(), security(), sentinel(), storageMover(), streamAnalytics(), synapse(),
 	}
 }
