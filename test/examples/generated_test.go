@@ -146,7 +146,7 @@ func (b batch) live(t *testing.T, on replies, known map[string]string, slots cha
 		living.Go(func() {
 			defer func() { <-slots }()
 			start := time.Now()
-			err := liveApart(ctx, box, strings.NewReplacer("/", "-", ".yaml", "").Replace(name), b[name])
+			err := liveApart(ctx, box, b[name])
 			mu.Lock()
 			defer mu.Unlock()
 			results[name] = judge(t, fmt.Sprintf("%s on %s replies (%.0f s)", name, on, time.Since(start).Seconds()), err, known[name] != "")
@@ -157,8 +157,8 @@ func (b batch) live(t *testing.T, on replies, known map[string]string, slots cha
 }
 
 // liveApart gives a life a namespace of its own, so that it lists only its own events.
-func liveApart(ctx context.Context, box *sandbox.Sandbox, name string, written []manifest.Object) error {
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: name}}
+func liveApart(ctx context.Context, box *sandbox.Sandbox, written []manifest.Object) error {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "life-"}}
 	if err := box.Client.Create(ctx, namespace); err != nil {
 		return err
 	}
