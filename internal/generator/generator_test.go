@@ -13,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/generator/derive/derivetest"
 	"github.com/providerazure/provider-azure/internal/generator/lives"
@@ -193,15 +195,16 @@ func TestAnExampleSetsFieldsOfWhatItRefersTo(t *testing.T) {
 }
 
 func TestAnExampleUpdatesItsOwnObject(t *testing.T) {
-	declared := input()
+	derived, declared := input(), input()
+	derived.Resources[farm].UpdateContext = schema.NoopContext
 	declared.Family.Resources[1] = Resource(farm, ExampleUpdate("acres", 40))
 	for reason, c := range map[string]struct {
 		in         Input
 		name, want string
 	}{
-		"by a value that the validator accepts": {input(), "farm", "acres: 11"},
+		"by a value that the validator accepts": {derived, "farm", "acres: 11"},
 		"as it is declared":                     {declared, "farm", "acres: 40"},
-		"not if every field is fixed":           {input(), "barn", ""},
+		"not if the resource has no update":     {input(), "farm", ""},
 	} {
 		_, update, _ := strings.Cut(string(generate(t, c.in)["examples/generated/farming/"+c.name+".yaml"]), "/update: '")
 		if got, _, _ := strings.Cut(update, "'"); got != c.want {

@@ -52,7 +52,7 @@ func (c *call) path(collection string) string { return collection + "/" + c.name
 func (c *call) item(collection string) *item { return c.items[strings.ToLower(c.path(collection))] }
 
 // add appends a version to the item in a collection, which it creates if need be.
-func (c *call) add(collection string, version arm.Object) *item {
+func (c *call) add(collection string, version arm.Object) {
 	it := c.item(collection)
 	if it == nil {
 		it = &item{}
@@ -60,7 +60,6 @@ func (c *call) add(collection string, version arm.Object) *item {
 	}
 	version.Fill(arm.Object{"attributes": map[string]any{"enabled": true, "created": time.Now().Unix(), "updated": time.Now().Unix()}})
 	it.versions = append(it.versions, version)
-	return it
 }
 
 // affected lists the collections that a deletion, recovery or purge reaches.
