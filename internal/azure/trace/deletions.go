@@ -18,8 +18,9 @@ type Deletions struct {
 }
 
 type removal struct {
-	by   *Trace
-	path string
+	by *Trace
+	// address is a host and a path, as the items of two vaults can have one path.
+	address string
 }
 
 // Join guards a call until it leaves. Its own deletions are under way for as long.
@@ -50,13 +51,13 @@ type guarded struct {
 func (g guarded) RoundTrip(req *http.Request) (*http.Response, error) {
 	switch d := g.t.deletions; {
 	case d != nil && req.Method == http.MethodDelete:
-		r := d.announce(g.t, req.URL.Path)
+		r := d.announce(g.t, req.URL.Host+req.URL.Path)
 		resp, err := g.next.RoundTrip(req)
 		if err == nil && resp.StatusCode >= http.StatusBadRequest {
 			d.withdraw(r)
 		}
 		return resp, err
-	case d != nil && req.Method == http.MethodPut && d.forbids(g.t, req.URL.Path):
+	case d != nil && req.Method == http.MethodPut && d.forbids(g.t, req.URL.Host+req.URL.Path):
 		const refusal = `{"error": {"code": "BeingDeleted", "message": "The write was not sent, as it could make again a resource that is being deleted."}}`
 		return &http.Response{
 			StatusCode: http.StatusPreconditionFailed, Request: req, ContentLength: int64(len(refusal)),
@@ -66,10 +67,10 @@ func (g guarded) RoundTrip(req *http.Request) (*http.Response, error) {
 	return g.next.RoundTrip(req)
 }
 
-func (d *Deletions) announce(t *Trace, path string) *removal {
+func (d *Deletions) announce(t *Trace, address string) *removal {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	r := &removal{by: t, path: path}
+	r := &removal{by: t, address: address}
 	for call, known := range d.known {
 		d.known[call] = append(known, r)
 	}
@@ -84,8 +85,8 @@ func (d *Deletions) withdraw(r *removal) {
 	}
 }
 
-func (d *Deletions) forbids(t *Trace, path string) bool {
+func (d *Deletions) forbids(t *Trace, address string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return slices.ContainsFunc(d.known[t], func(r *removal) bool { return r.by != t && samePath(r.path, path) })
+	return slices.ContainsFunc(d.known[t], func(r *removal) bool { return r.by != t && samePath(r.address, address) })
 }

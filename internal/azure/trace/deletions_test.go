@@ -17,6 +17,7 @@ func TestNoCallPutsBackWhatAnotherDeletes(t *testing.T) {
 		"child GET /a 200; parent DELETE /a 409; child PUT /a 200":                  true,
 		"child GET /a 200; parent DELETE /b 202; child PUT /a 200":                  true,
 		"other GET /a 200; parent DELETE /a 202; parent ends; successor PUT /a 200": true,
+		"one DELETE https://a.test/s 200; two PUT https://b.test/s 200":             true,
 		"rotation DELETE /a 202; rotation PUT /a 200":                               true,
 	} {
 		var deletions trace.Deletions

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
 
 const (
@@ -134,7 +135,7 @@ func (r *run) withoutWritesBut(ctx context.Context, expected func(*object, corev
 	})
 	if r.Azure != nil && len(findings) == 0 {
 		for _, call := range r.Azure.Calls()[calls:] {
-			if call.IsWrite() && !slices.ContainsFunc(updated, func(id string) bool { return strings.HasPrefix(strings.ToLower(call.Path)+"/", id+"/") }) {
+			if call.IsWrite() && !slices.ContainsFunc(updated, func(id string) bool { return concerns(call, id) }) {
 				findings = append(findings, Finding{Subject: azureSubject, Cause: "it received " + call.String()})
 			}
 		}
@@ -143,6 +144,14 @@ func (r *run) withoutWritesBut(ctx context.Context, expected func(*object, corev
 		findings = append(findings, stepFailure.Findings...)
 	}
 	return failed(findings)
+}
+
+// concerns reports whether a call goes to a resource, or below it. An ID may be a data plane's URL, or join several with "|".
+func concerns(call simulator.Call, id string) bool {
+	host, _, _ := strings.Cut(call.Host, ":")
+	return slices.ContainsFunc(strings.Split(id, "|"), func(part string) bool {
+		return strings.HasPrefix(strings.ToLower(call.Path)+"/", part+"/") || strings.HasPrefix(strings.ToLower("https://"+host+call.Path)+"/", part+"/")
+	})
 }
 
 // isNews reports whether an event tells of something since a step began, given
