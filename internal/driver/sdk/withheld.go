@@ -18,8 +18,10 @@ const mask = "****"
 func keepWithheld(fields kind.Fields, read, prior, spec values.Block) {
 	for f := range fields.Arguments() {
 		if f.IsBlock() {
-			for i, item := range values.Blocks(read[f.Name]) {
-				keepWithheld(f.Fields, item, counterpart(item, i, prior[f.Name]), counterpart(item, i, spec[f.Name]))
+			items := values.Blocks(read[f.Name])
+			for _, item := range items {
+				alone := len(items) == 1
+				keepWithheld(f.Fields, item, counterpart(item, alone, prior[f.Name]), counterpart(item, alone, spec[f.Name]))
 			}
 			continue
 		}
@@ -35,13 +37,13 @@ func keepWithheld(fields kind.Fields, read, prior, spec values.Block) {
 	}
 }
 
-// counterpart returns the block among others that is the same as an item: its namesake, or else the only one.
-func counterpart(item values.Block, place int, others any) values.Block {
+// counterpart returns the block among others that is the same as an item: its namesake, or the only one if it is alone too.
+func counterpart(item values.Block, alone bool, others any) values.Block {
 	blocks, name := values.Blocks(others), values.String(item, declare.NameArgument)
 	if i := slices.IndexFunc(blocks, func(b values.Block) bool { return name != "" && b[declare.NameArgument] == name }); i >= 0 {
 		return blocks[i]
 	}
-	if name == "" && place == 0 && len(blocks) == 1 {
+	if name == "" && alone && len(blocks) == 1 {
 		return blocks[0]
 	}
 	return nil

@@ -26,3 +26,10 @@ func TestAWithheldSecretIsNoDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestANamelessItemAmongSeveralHasNoCounterpart(t *testing.T) {
+	only := []any{values.Block{"token": "t"}}
+	if counterpart(values.Block{}, true, only) == nil || counterpart(values.Block{}, false, only) != nil {
+		t.Error("only an item that is alone may be given the secret of the one that was there")
+	}
+}
