@@ -10,6 +10,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
@@ -153,10 +154,16 @@ func TestAnOutsidersChangesAreRepairedWithGrowingPauses(t *testing.T) {
 	e := shared(t)
 	group := e.create(aGroup.with(`tags: {team: ours}`)).waitReady()
 	states := group.watch()
-	for range rounds {
+	for round := range rounds {
 		e.drift(ownGroup, `tags: {team: theirs}`)
 		e.waitAzure(ownGroup, "tags.team", "ours")
-		e.waitPolls(1, ownGroup)
+		// A change that comes before the provider has seen its repair looks like an update that had no effect.
+		e.eventually("the provider to see its repair", func() bool {
+			remembered, _, err := record.Of(group.get())
+			must(e.t, err)
+			repair := remembered.Repairs["spec.forProvider.tags.team"]
+			return repair.Rounds == round+1 && repair.Tries == 0
+		})
 		group.waitReady()
 	}
 
