@@ -131,7 +131,7 @@ linters:
             - {pkg: sigs.k8s.io/controller-runtime, desc: "a step is pure; ask for evidence instead"}
         terraform:
           list-mode: lax
-          files: [$all, "!**/internal/driver/sdk/**", "!**/internal/azurerm/**", "!**/internal/generator/**"]
+          files: [$all, "!**/internal/driver/{sdk,plugin,tf,contract}/**", "!**/internal/azurerm/**", "!**/internal/generator/**"]
           deny:
             - {pkg: github.com/hashicorp/terraform-plugin, desc: "no Terraform type crosses internal/driver"}
             - {pkg: github.com/hashicorp/go-cty, desc: "no Terraform type crosses internal/driver"}

@@ -12,6 +12,9 @@ import (
 const (
 	ClusterGroup    = "azure.upbound.io"
 	NamespacedGroup = "azure.m.upbound.io"
+
+	EntraClusterGroup    = "azuread.upbound.io"
+	EntraNamespacedGroup = "azuread.m.upbound.io"
 )
 
 // Names of the kinds.

@@ -93,7 +93,11 @@ func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 // prepare records the use of the configuration and resolves references. Neither may
 // block a deletion, and a refusal of the first blocks only an object that is new.
 func (p *pass) prepare(ctx context.Context) error {
-	switch err := p.usages.Track(ctx, p.object.Unstructured, p.object.Config()); {
+	config, err := p.object.Config().Effective(ctx, p.cache)
+	if err == nil {
+		err = p.usages.Track(ctx, p.object.Unstructured, config)
+	}
+	switch {
 	case meta.WasDeleted(p.object):
 		return nil
 	case isRefusal(err) && meta.FinalizerExists(p.object, managed.Finalizer):
@@ -106,7 +110,6 @@ func (p *pass) prepare(ctx context.Context) error {
 	if !p.memory.changing {
 		request.Recent = p.targets
 	}
-	var err error
 	if p.resolution, err = references.Resolve(ctx, request); p.resolution.Kept != nil {
 		reconcile.KeepReferences(p.key.kind, p.object, p.policy(), p.resolution.Kept)
 	}
@@ -127,11 +130,15 @@ func (p *pass) connect(ctx context.Context) (connection driver.Connection, err e
 }
 
 func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (driver.Connection, error) {
-	identity, err := r.Resolver.Resolve(ctx, o.Config())
+	config, err := o.Config().Effective(ctx, r.cache)
 	if err != nil {
 		return nil, err
 	}
-	return r.Reconciler.Driver.Connect(driver.Access{Config: o.Config(), Identity: identity, Transport: r.Transport})
+	identity, err := r.Resolver.Resolve(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	return r.Reconciler.Driver.Connect(driver.Access{Config: config, Identity: identity, Transport: r.Transport, Fence: r.Fence})
 }
 
 func (p *pass) stillHolds(last *quiet, connection driver.Connection) bool {

@@ -56,8 +56,9 @@ type Resolver interface {
 
 // Options set the controller up.
 type Options struct {
-	// Kinds are the member's.
+	// Kinds are the member's, and Domain ends their API groups.
 	Kinds      []*kind.Kind
+	Domain     string
 	Reconciler *reconcile.Reconciler
 	Resolver   Resolver
 	// Transport returns the transport for a principal's requests.
@@ -65,7 +66,8 @@ type Options struct {
 	Secrets   *secrets.Store
 	Metrics   *metrics.Recorder
 	Events    record.EventRecorder
-	// ChangeLog and Crashes may be nil.
+	// Fence, ChangeLog and Crashes may be nil.
+	Fence     func() error
 	ChangeLog *ChangeLog
 	Crashes   *crash.File
 

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,7 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
-	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -103,7 +103,7 @@ func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) err
 	if addresses == nil {
 		return nil
 	}
-	usages, err := p.kindsInUse.list(ctx, configuration.UsageKind(p.key.namespaced), p.key.Namespace, p.memory.changed)
+	usages, err := p.usagesBeside(ctx)
 	var names []string
 	for i := 0; i < len(usages) && err == nil; i++ {
 		var protectors []managed.Object
@@ -114,7 +114,7 @@ func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) err
 			}
 		}
 	}
-	switch slices.Sort(names); {
+	switch names = slices.Compact(slices.Sorted(slices.Values(names))); {
 	case err != nil:
 		return p.blocked("it is not known whether it holds resources that must stay: %v", err)
 	case len(names) == 0:
@@ -124,13 +124,26 @@ func (p *pass) refuseProtected(ctx context.Context, a *reconcile.Assessment) err
 		strings.Join(names[:min(len(names), maxNamed)], " and of "), managed.OnDelete, providerconfig.OnDeleteKeep)
 }
 
+// usagesBeside returns a usage record for each kind that is in use in the object's namespace.
+func (p *pass) usagesBeside(ctx context.Context) (all []managed.Object, err error) {
+	for _, config := range p.object.Config().Candidates() {
+		usages, err := p.kindsInUse.list(ctx, config.UsageKind(), p.key.Namespace, p.memory.changed)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, usages...)
+	}
+	return all, nil
+}
+
 // protects is the keeper of the census of protectors. A configuration that exists
 // and can't be read is taken to protect.
 func (r *reconciler) protects(ctx context.Context) func(managed.Object) bool {
 	return func(o managed.Object) bool {
 		var spec providerconfig.Spec
-		if config, err := o.Config().NewConfig(); err == nil {
-			err = r.cache.Get(ctx, o.Config().Key(), config)
+		ref, unread := o.Config().Effective(ctx, r.cache)
+		if config, err := ref.NewConfig(); err == nil {
+			err = cmp.Or(unread, r.cache.Get(ctx, ref.Key(), config))
 			spec.DeletionProtection = config.GetSpec().DeletionProtection || client.IgnoreNotFound(err) != nil
 		}
 		return ownership.Protects(o, o.Policy(r.ManagementPolicies), spec)
@@ -147,10 +160,10 @@ func (r *reconciler) oneUsageOfEachKind(context.Context) func(managed.Object) bo
 	seen := map[schema.GroupVersionKind]bool{}
 	return func(usage managed.Object) bool {
 		gvk := r.userKind(usage)
-		_, _, inFamily := family.ParseGroup(gvk.Group)
+		_, domain, _ := family.Split(gvk.Group)
 		first := !seen[gvk]
 		seen[gvk] = true
-		return first && inFamily
+		return first && domain == r.Domain
 	}
 }
 

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -95,7 +96,7 @@ func (m *memory) secretVersions() (versions map[types.NamespacedName]string) {
 
 func (m *memory) pokeIfFailingWith(config configuration.Ref) (poked bool) {
 	m.locked(func() {
-		poked = m.failingWith != nil && *m.failingWith == config
+		poked = m.failingWith != nil && slices.Contains(m.failingWith.Candidates(), config)
 		m.poked = m.poked || poked
 	})
 	return poked

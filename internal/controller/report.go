@@ -54,7 +54,8 @@ func (p *pass) fail(ctx context.Context, cause error) error {
 func (p *pass) showFailure(ctx context.Context, f *failure.Error) error {
 	config := p.object.Config()
 	p.memory.locked(func() { p.memory.failingWith = &config })
-	if name, ok := p.Resolver.SecretOf(ctx, config); ok {
+	effective, _ := config.Effective(ctx, p.cache) // The next assessment reports what can't be read.
+	if name, ok := p.Resolver.SecretOf(ctx, effective); ok {
 		_, _ = p.secret(ctx, name) // New credentials are a reason to try again.
 	}
 

@@ -176,8 +176,12 @@ func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 
 // configWatches retry the failing users of a configuration when it changes.
 func (r *reconciler) configWatches() (watches []watch) {
-	for _, of := range configuration.Kinds() {
-		empty, _ := of.NewConfig() // These are the three kinds.
+	var kinds []configuration.Ref
+	for _, of := range configuration.Kinds(r.Domain) {
+		kinds = append(kinds, of.Candidates()...)
+	}
+	for _, of := range kinds {
+		empty, _ := of.NewConfig() // These are kinds that it knows.
 		watches = append(watches, watch{gvk: of.GVK(), object: empty, changed: func(old, current client.Object) {
 			if old == nil || old.GetGeneration() != current.GetGeneration() {
 				config := of.Named(current)

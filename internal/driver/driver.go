@@ -33,6 +33,8 @@ type Access struct {
 	Identity *credentials.Identity
 	// Transport returns the transport for a principal's requests.
 	Transport func(principal string) http.RoundTripper
+	// Fence, if set, fails once this process must send no more requests. Transport heeds it by itself.
+	Fence func() error
 }
 
 // A Connection acts for one configuration. It is safe for concurrent use.

@@ -45,12 +45,17 @@ type SoftDeleted struct {
 // Blocks reports whether a create would fail, or bring a resource back that nobody asked for.
 func (d SoftDeleted) Blocks() bool { return d.Exists && !d.On }
 
-// A ResourceManager is a Connection that can reach resources past their Terraform
-// provider. Lookups, homes, rotations and HoldsResources can be declared only for such a driver.
-type ResourceManager interface {
+// A Searcher is a Connection that can list resources. A Lookup can be declared only for such a driver.
+type Searcher interface {
 	// Search lists a collection, under an OData filter that may be empty. One whose
 	// parent is missing has no items.
 	Search(ctx context.Context, path, apiVersion, filter string) ([]values.Block, error)
+}
+
+// A ResourceManager is a Connection that can reach resources past their Terraform provider. Homes,
+// rotations and HoldsResources need one, and any other driver's Schema refuses them.
+type ResourceManager interface {
+	Searcher
 	// FindHome returns the ID of the subscription's home of a name.
 	FindHome(ctx context.Context, h declare.Home, name string) (string, error)
 	// Contents lists what a resource group holds.

@@ -17,7 +17,7 @@ const deepCopyFile = "zz_generated.deepcopy.go"
 // directory's apis/: their deep copies, and the ProviderConfig CRDs.
 func RunControllerTools() error {
 	const apis = module + "/apis/"
-	configurations := []string{apis + "cluster/v1beta1", apis + "namespaced/v1beta1"}
+	configurations := []string{apis + "cluster/v1beta1", apis + "namespaced/v1beta1", apis + "cluster/azuread/v1beta1", apis + "namespaced/azuread/v1beta1"}
 	if err := runTool(deepcopy.Generator{}, append(configurations, apis+"providerconfig", apis+"reference")...); err != nil {
 		return fmt.Errorf("cannot write the deep copies: %w", err)
 	}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"path"
 	"time"
 
@@ -80,8 +81,12 @@ func (in inquiry) find(ctx context.Context, s locate.Subject) (_ locate.Subject,
 }
 
 func (in inquiry) search(ctx context.Context, s locate.Subject) (id string, err error) {
+	searcher, ok := in.conn.(driver.Searcher)
+	if !ok {
+		return "", errors.New("its kind declares a lookup, but its driver can't search")
+	}
 	return in.Kind.Declared.Identity.Lookup.Find(func(path, apiVersion, filter string) ([]values.Block, error) {
-		return managerOf(in.conn).Search(ctx, path, apiVersion, filter)
+		return searcher.Search(ctx, path, apiVersion, filter)
 	}, values.Overlay(values.Block{declare.SubscriptionKey: s.Ambient.Subscription}, s.Spec.Arguments))
 }
 
@@ -199,8 +204,8 @@ func (in inquiry) successor(ctx context.Context, s locate.Subject, id string) (*
 	return creation, err
 }
 
-// managerOf is for the declarations that only a driver.ResourceManager can honour. For
-// any other driver it panics, which fails the object before anything is written.
+// managerOf is for the declarations that only a driver.ResourceManager can honour. No
+// other driver builds a kind that has one.
 func managerOf(conn driver.Connection) driver.ResourceManager {
 	return conn.(driver.ResourceManager)
 }

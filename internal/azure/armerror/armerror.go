@@ -1,5 +1,5 @@
-// Package armerror reads and words the failures in the replies of Resource Manager
-// and of vaults, which have the same form.
+// Package armerror reads and words the failures in the replies of Resource Manager,
+// vaults and Graph, which have the same form.
 package armerror
 
 import (
@@ -80,7 +80,7 @@ func from(status int, header http.Header, body []byte, stateOf func(reply) strin
 		Status:    status,
 		Code:      cmp.Or(cause.Code, state, strings.ReplaceAll(http.StatusText(status), " ", "")),
 		Message:   cause.text(),
-		RequestID: cmp.Or(header.Get("x-ms-request-id"), header.Get("x-ms-correlation-request-id")),
+		RequestID: cmp.Or(header.Get("x-ms-request-id"), header.Get("x-ms-correlation-request-id"), header.Get("request-id")),
 	}
 }
 
@@ -154,6 +154,8 @@ func NextStep(code, message string) string {
 	switch {
 	case code == "AuthorizationFailed" || code == "LinkedAuthorizationFailed":
 		return fmt.Sprintf("Grant the ProviderConfig's identity a role with the permission %s; a new grant can take minutes to apply.", quoted(deniedAction, "that this needs"))
+	case code == "Authorization_RequestDenied":
+		return "Grant the ProviderConfig's identity the Microsoft Graph permission that azuread's page for the resource lists, with an administrator's consent; a new grant can take minutes to apply."
 	case code == "ScopeLocked":
 		return "Remove the management lock on that scope, or wait until its owner does."
 	case code == "MissingSubscriptionRegistration":

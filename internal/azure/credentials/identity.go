@@ -36,6 +36,10 @@ type Identity struct {
 	Environment environments.Environment
 	Spec        providerconfig.Spec
 
+	// Document holds the credentials as they are written, for the audience Elsewhere only.
+	Document []byte
+
+	audience  Audience
 	principal principal
 	issuer    issuer
 	tokens    sync.Map // resource URI to *tokenSource
@@ -66,9 +70,13 @@ func (id *Identity) Authorizer(api environments.Api) (auth.Authorizer, error) {
 	return source.(*tokenSource), nil // The map holds nothing else.
 }
 
-// signIn gets a token for Resource Manager, unless a fresh one is at hand.
-func (id *Identity) signIn(ctx context.Context) (*oauth2.Token, error) {
-	source, err := id.Authorizer(id.Environment.ResourceManager)
+// Token returns one for the identity's audience. It makes no request while a fresh one is at hand.
+func (id *Identity) Token(ctx context.Context) (*oauth2.Token, error) {
+	api := id.Environment.ResourceManager
+	if id.audience == Graph {
+		api = id.Environment.MicrosoftGraph
+	}
+	source, err := id.Authorizer(api)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +85,12 @@ func (id *Identity) signIn(ctx context.Context) (*oauth2.Token, error) {
 
 // A pool holds the principals of one configuration.
 type pool struct {
-	members []*renewable[*Identity]
-	turn    atomic.Uint64
+	audience Audience
+	members  []*renewable[*Identity]
+	turn     atomic.Uint64
 }
 
-func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []principal, base http.RoundTripper) (*pool, error) {
+func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []principal, audience Audience, base http.RoundTripper) (*pool, error) {
 	specJSON, err := json.Marshal(spec)
 	if err != nil {
 		return nil, fmt.Errorf("cannot encode the spec: %w", err)
@@ -90,15 +99,31 @@ func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []prin
 	if err != nil {
 		return nil, err
 	}
-	result := &pool{}
+	result := &pool{audience: audience}
 	for _, p := range principals {
 		key := sha256.Sum256(fmt.Appendf(nil, "%#v %s %#v", ref, specJSON, p))
 		result.members = append(result.members, newRenewable(func(ctx context.Context) (lease[*Identity], error) {
-			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, principal: p}
+			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, audience: audience, principal: p}
 			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, base)
 		}))
 	}
 	return result, nil
+}
+
+// documentPool is that of the audience Elsewhere.
+func documentPool(ref configuration.Ref, spec *providerconfig.Spec, document []byte) (*pool, error) {
+	specJSON, err := json.Marshal(spec)
+	if err != nil {
+		return nil, fmt.Errorf("cannot encode the spec: %w", err)
+	}
+	if len(document) == 0 {
+		return nil, errors.New("spec.credentials must give a document, from the source Secret or Filesystem")
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%#v %s %s", ref, specJSON, document))
+	id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, Document: document, audience: Elsewhere}
+	return &pool{audience: Elsewhere, members: []*renewable[*Identity]{newRenewable(func(context.Context) (lease[*Identity], error) {
+		return lease[*Identity]{value: id, renewAt: never, expiry: never}, nil
+	})}}, nil
 }
 
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -114,7 +139,7 @@ func (id *Identity) establish(ctx context.Context, cloud cloud, base http.RoundT
 	if id.issuer, err = newIssuer(p, env.Authorization.LoginEndpoint, base); err != nil {
 		return err
 	}
-	token, err := id.signIn(ctx)
+	token, err := id.Token(ctx)
 	if err != nil {
 		return err
 	}
@@ -133,7 +158,10 @@ func (id *Identity) establish(ctx context.Context, cloud cloud, base http.RoundT
 // error.
 func (p *pool) next(ctx context.Context) (*Identity, error) {
 	size := uint64(len(p.members))
-	turn := p.turn.Add(1) - 1
+	var turn uint64
+	if p.audience == ResourceManager {
+		turn = p.turn.Add(1) - 1
+	}
 	var firstErr error
 	for offset := range size {
 		index := int((turn + offset) % size) //nolint:gosec // Less than a slice's length.
@@ -160,8 +188,8 @@ func (p *pool) check(ctx context.Context) error {
 
 func (p *pool) signIn(ctx context.Context, index int) (*Identity, error) {
 	id, err := p.members[index].get(ctx)
-	if err == nil {
-		_, err = id.signIn(ctx)
+	if err == nil && p.audience != Elsewhere {
+		_, err = id.Token(ctx)
 	}
 	if err != nil {
 		return nil, inList(err, index, len(p.members))

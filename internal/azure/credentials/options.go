@@ -8,6 +8,7 @@ import (
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // The flags that widen what a namespace may use.
@@ -26,9 +27,35 @@ var (
 	ErrPodIdentity = errors.New("relies on the identity or files of the provider's pod")
 )
 
+// An Audience is the API that a process signs in to.
+type Audience int
+
+// The audiences.
+const (
+	// ResourceManager takes a subscription, and each of a list of credentials in turn.
+	ResourceManager Audience = iota
+	// Graph takes no subscription, and the first of a list that signs in: who has made an object there owns it.
+	Graph
+	// Elsewhere is for the provider of another cloud. Nothing signs in, and an identity has only its Document.
+	Elsewhere
+)
+
+// AudienceOf returns that of the kinds under a domain of API groups.
+func AudienceOf(domain string) Audience {
+	switch domain {
+	case family.Domain:
+		return ResourceManager
+	case family.EntraDomain:
+		return Graph
+	}
+	return Elsewhere
+}
+
 // Options say what a configuration may draw on. A tenant is whoever writes a
 // namespaced ProviderConfig.
 type Options struct {
+	// Audience is whom the identities are for.
+	Audience Audience
 	// AllowTenantPodIdentity lends tenants the pod's workload identity, its
 	// AZURE_* variables and its node's managed identities.
 	AllowTenantPodIdentity bool

@@ -37,7 +37,18 @@ type principal struct {
 }
 
 // An idReader normalises IDs, and keeps the first fault.
-type idReader struct{ err error }
+type idReader struct {
+	audience Audience
+	err      error
+}
+
+// subscription is required for an audience that has subscriptions, and else ignored.
+func (r *idReader) subscription(where string, values ...string) string {
+	if r.audience != ResourceManager {
+		return ""
+	}
+	return r.required(where, values...)
+}
 
 // required returns the first of the values that is set. The fault names where
 // to set it, and never quotes a value, which may be a misplaced secret.
@@ -57,14 +68,14 @@ func (r *idReader) optional(where string, values ...string) string {
 	return id
 }
 
-func servicePrincipals(entries []entry, spec *providerconfig.Spec) ([]principal, error) {
+func servicePrincipals(entries []entry, spec *providerconfig.Spec, audience Audience) ([]principal, error) {
 	principals := make([]principal, len(entries))
 	for i, e := range entries {
-		var ids idReader
+		ids := idReader{audience: audience}
 		p := principal{
 			clientID:       ids.required("clientId or spec.clientID", spec.ClientID, e.ClientID),
 			tenantID:       ids.required("tenantId or spec.tenantID", spec.TenantID, e.TenantID),
-			subscriptionID: ids.required("subscriptionId or spec.subscriptionID", spec.SubscriptionID, e.SubscriptionID),
+			subscriptionID: ids.subscription("subscriptionId or spec.subscriptionID", spec.SubscriptionID, e.SubscriptionID),
 		}
 		if e.Certificate != "" {
 			p.certificate, p.password = e.Certificate, e.CertificatePassword
@@ -80,6 +91,8 @@ func servicePrincipals(entries []entry, spec *providerconfig.Spec) ([]principal,
 			err = errors.New("clientSecret or clientCertificate must be set")
 		case p.subscriptionID != principals[0].subscriptionID:
 			err = errors.New("subscriptionId differs from the first entry's, so resources would move between subscriptions")
+		case audience == Graph && p.tenantID != principals[0].tenantID:
+			err = errors.New("tenantId differs from the first entry's, so resources would move between directories")
 		}
 		if err != nil {
 			return nil, inList(err, i, len(entries))
@@ -98,13 +111,13 @@ func inList(err error, index, length int) error {
 
 // workloadIdentity fills what the spec leaves out from the variables that
 // Azure's workload identity webhook gives the pod.
-func workloadIdentity(spec *providerconfig.Spec) ([]principal, error) {
-	var ids idReader
+func workloadIdentity(spec *providerconfig.Spec, audience Audience) ([]principal, error) {
+	ids := idReader{audience: audience}
 	if spec.Credentials.Source == providerconfig.SourceUpbound {
 		p := principal{
 			clientID:       ids.required("spec.clientID", spec.ClientID),
 			tenantID:       ids.required("spec.tenantID", spec.TenantID),
-			subscriptionID: ids.required("spec.subscriptionID", spec.SubscriptionID),
+			subscriptionID: ids.subscription("spec.subscriptionID", spec.SubscriptionID),
 			tokenFile:      upboundTokenFile,
 		}
 		return []principal{p}, ids.err
@@ -112,19 +125,19 @@ func workloadIdentity(spec *providerconfig.Spec) ([]principal, error) {
 	p := principal{
 		clientID:       ids.required("spec.clientID or the pod's AZURE_CLIENT_ID", spec.ClientID, os.Getenv("AZURE_CLIENT_ID")),
 		tenantID:       ids.required("spec.tenantID or the pod's AZURE_TENANT_ID", spec.TenantID, os.Getenv("AZURE_TENANT_ID")),
-		subscriptionID: ids.required("spec.subscriptionID or the pod's AZURE_SUBSCRIPTION_ID", spec.SubscriptionID, os.Getenv("AZURE_SUBSCRIPTION_ID")),
+		subscriptionID: ids.subscription("spec.subscriptionID or the pod's AZURE_SUBSCRIPTION_ID", spec.SubscriptionID, os.Getenv("AZURE_SUBSCRIPTION_ID")),
 		tokenFile:      cmp.Or(spec.OIDCTokenFilePath, os.Getenv("AZURE_FEDERATED_TOKEN_FILE"), defaultTokenFile),
 		authorityHost:  os.Getenv("AZURE_AUTHORITY_HOST"),
 	}
 	return []principal{p}, ids.err
 }
 
-func managedIdentity(spec *providerconfig.Spec) ([]principal, error) {
-	var ids idReader
+func managedIdentity(spec *providerconfig.Spec, audience Audience) ([]principal, error) {
+	ids := idReader{audience: audience}
 	p := principal{
 		clientID:       ids.optional("spec.clientID", spec.ClientID),
 		tenantID:       ids.optional("spec.tenantID", spec.TenantID),
-		subscriptionID: ids.required("spec.subscriptionID", spec.SubscriptionID),
+		subscriptionID: ids.subscription("spec.subscriptionID", spec.SubscriptionID),
 		msiEndpoint:    cmp.Or(spec.MSIEndpoint, defaultMSIEndpoint),
 	}
 	if spec.Credentials.Source == providerconfig.SourceUserAssignedManagedIdentity && p.clientID == "" {

@@ -107,7 +107,7 @@ func (r *Resolver) SecretIn(ref configuration.Ref, spec *providerconfig.Spec) (t
 // FromJSON signs in with a credentials document in place of the source that
 // spec names. The document's client ID wins over the spec's, which belongs to
 // that source. Of a list, the first that signs in is returned.
-func FromJSON(ctx context.Context, data []byte, spec providerconfig.Spec, base http.RoundTripper) (*Identity, error) {
+func FromJSON(ctx context.Context, data []byte, spec providerconfig.Spec, audience Audience, base http.RoundTripper) (*Identity, error) {
 	entries, err := parseDocument(data)
 	if err != nil {
 		return nil, err
@@ -115,11 +115,11 @@ func FromJSON(ctx context.Context, data []byte, spec providerconfig.Spec, base h
 	if entries[0].ClientID != "" {
 		spec.ClientID = ""
 	}
-	principals, err := servicePrincipals(entries, &spec)
+	principals, err := servicePrincipals(entries, &spec, audience)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPool(configuration.Ref{}, &spec, principals, base)
+	p, err := newPool(configuration.Ref{}, &spec, principals, audience, base)
 	if err != nil {
 		return nil, err
 	}
@@ -171,15 +171,18 @@ func (r *Resolver) pool(ctx context.Context, ref configuration.Ref) (*pool, erro
 func (r *Resolver) newPool(ref configuration.Ref, spec *providerconfig.Spec, document []byte) (*pool, error) {
 	var principals []principal
 	var err error
+	audience := r.options.Audience
 	switch source := spec.Credentials.Source; {
+	case audience == Elsewhere:
+		return documentPool(ref, spec, document)
 	case isFederated(source):
-		principals, err = workloadIdentity(spec)
+		principals, err = workloadIdentity(spec, audience)
 	case isManaged(source):
-		principals, err = managedIdentity(spec)
+		principals, err = managedIdentity(spec, audience)
 	case source == providerconfig.SourceSecret, source == providerconfig.SourceFilesystem:
 		var entries []entry
 		if entries, err = parseDocument(document); err == nil {
-			principals, err = servicePrincipals(entries, spec)
+			principals, err = servicePrincipals(entries, spec, audience)
 		}
 		if err != nil {
 			err = fmt.Errorf("%s: %w", documentName(ref, spec), err)
@@ -190,7 +193,7 @@ func (r *Resolver) newPool(ref configuration.Ref, spec *providerconfig.Spec, doc
 	if err != nil {
 		return nil, err
 	}
-	return newPool(ref, spec, principals, r.base)
+	return newPool(ref, spec, principals, audience, r.base)
 }
 
 // document returns the JSON credentials of the sources that have them.

@@ -64,10 +64,14 @@ type watchedTransport struct {
 func (t watchedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := t.next.RoundTrip(req)
 	if err == nil && resp.StatusCode == http.StatusUnauthorized {
-		token := strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")
-		for _, source := range t.id.tokens.Range {
-			source.(*tokenSource).drop(token) // The map holds nothing else.
-		}
+		t.id.Drop(strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
 	}
 	return resp, err
+}
+
+// Drop forgets a token that was refused, but not more than one in dropInterval.
+func (id *Identity) Drop(accessToken string) {
+	for _, source := range id.tokens.Range {
+		source.(*tokenSource).drop(accessToken) // The map holds nothing else.
+	}
 }

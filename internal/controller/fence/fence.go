@@ -39,6 +39,14 @@ func (f *Fence) closed() bool {
 	return max(now.Sub(*renewed), now.Round(0).Sub(*renewed)) > f.limit
 }
 
+// Check returns ErrClosed once the fence has closed.
+func (f *Fence) Check() error {
+	if f.closed() {
+		return ErrClosed
+	}
+	return nil
+}
+
 // Start returns ErrClosed soon after the fence closes, which ends a manager.
 func (f *Fence) Start(ctx context.Context) error {
 	for ticks := time.Tick(time.Second); !f.closed(); {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
 	"github.com/providerazure/provider-azure/internal/controller/fence"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 const (
@@ -40,4 +41,10 @@ func (p *provider) newLock(config *rest.Config, namespace string) (resourcelock.
 	return p.fence.Lock(lock), nil
 }
 
-func (p *provider) leaseName() string { return "crossplane-leader-election-provider-azure-" + p.member }
+// leaseName is the one that upjet's provider has.
+func (p *provider) leaseName() string {
+	if p.member.Name == family.Root {
+		return "crossplane-leader-election-provider-azure-" + family.Root
+	}
+	return "crossplane-leader-election-" + p.member.Package()
+}

@@ -14,16 +14,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
 	"github.com/providerazure/provider-azure/internal/driver"
-	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/version"
 )
 
 // Main runs a member's provider until it is signalled, and exits on failure.
 func Main(member kind.Member, d driver.Driver) {
-	p := &provider{member: member.Name, driver: d}
+	p := &provider{member: member, driver: d}
 	command := &cobra.Command{
-		Use: family.Package(member.Name), Short: "A Crossplane provider for Azure", Version: version.Version,
+		Use: member.Package(), Short: "A Crossplane provider", Version: version.Version,
 		Args: cobra.NoArgs, SilenceUsage: true,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if err := p.complete(command.Flags()); err != nil {

@@ -23,8 +23,6 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
-	clusterv1beta1 "github.com/providerazure/provider-azure/apis/cluster/v1beta1"
-	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
 	"github.com/providerazure/provider-azure/internal/azure/budget"
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
 	"github.com/providerazure/provider-azure/internal/controller"
@@ -34,6 +32,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
 	"github.com/providerazure/provider-azure/internal/controller/secrets"
 	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/conversion"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -51,7 +50,7 @@ const (
 type provider struct {
 	settings
 
-	member string
+	member kind.Member
 	kinds  []*kind.Kind
 	driver driver.Driver
 	log    logr.Logger
@@ -67,7 +66,7 @@ func (p *provider) run(ctx context.Context) error {
 	if err := errors.Join(p.addEndpoints(mgr), p.addControllers(ctx, mgr)); err != nil {
 		return err
 	}
-	p.log.Info("Starting", "provider", family.Package(p.member), "version", version.Version, "poll", p.poll.String())
+	p.log.Info("Starting", "provider", p.member.Package(), "version", version.Version, "poll", p.poll.String())
 	return mgr.Start(ctx)
 }
 
@@ -92,7 +91,7 @@ func (p *provider) newManager() (manager.Manager, error) {
 	}
 
 	scheme := runtime.NewScheme()
-	if err := errors.Join(clusterv1beta1.AddToScheme(scheme), namespacedv1beta1.AddToScheme(scheme)); err != nil {
+	if err := configuration.AddToScheme(scheme, p.member.Domain()); err != nil {
 		return nil, err
 	}
 	mgr, err := manager.New(config, manager.Options{
@@ -135,28 +134,34 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 			return err
 		}
 	}
+	domain := p.member.Domain()
+	p.credentials.Audience = credentials.AudienceOf(domain)
 	resolver := credentials.NewResolver(mgr.GetClient(), store, base, p.credentials)
 	o := controller.Options{
-		Kinds: p.kinds, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
+		Kinds: p.kinds, Domain: domain, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
 		Resolver: resolver, Transport: budget.New(base, ctrlmetrics.Registry).Transport,
 		Reconciler: &reconcile.Reconciler{Driver: p.driver, AllowTenantFiles: p.credentials.AllowTenantFiles},
 		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,
 	}
+	if p.fence != nil {
+		o.Fence = p.fence.Check
+	}
 	if o.Events, err = p.newEventRecorder(ctx, mgr); err != nil {
 		return err
 	}
-	if o.Crashes, err = crash.Open(filepath.Join(p.crashDir, family.Package(p.member)+".crash"), mgr.GetClient(), p.log); err != nil {
+	if o.Crashes, err = crash.Open(filepath.Join(p.crashDir, p.member.Package()+".crash"), mgr.GetClient(), p.log); err != nil {
 		p.log.Error(err, "An object that crashes the provider will not be set aside. Give --crash-dir a writable folder that outlives the container")
 	} else if err := mgr.Add(o.Crashes); err != nil {
 		return err
 	}
 	if p.changeLogs {
-		if o.ChangeLog, err = controller.NewChangeLog(p.changeLogSocket, family.Package(p.member)+":"+version.Version); err != nil {
+		if o.ChangeLog, err = controller.NewChangeLog(p.changeLogSocket, p.member.Package()+":"+version.Version); err != nil {
 			return err
 		}
 	}
-	if p.member == family.Root {
-		if err := providerconfig.Setup(mgr, resolver, store, logging.NewLogrLogger(p.log)); err != nil {
+	// A service leaves the family's configurations to the family's process.
+	if p.member.Name == family.Root || domain != family.Domain {
+		if err := providerconfig.Setup(mgr, domain, resolver, store, logging.NewLogrLogger(p.log)); err != nil {
 			return err
 		}
 	}
@@ -172,5 +177,5 @@ func (p *provider) newEventRecorder(ctx context.Context, mgr manager.Manager) (r
 	}
 	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: eventBurst, QPS: 1}))
 	broadcaster.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: core.Events("")})
-	return broadcaster.NewRecorder(mgr.GetScheme(), corev1.EventSource{Component: family.Package(p.member)}), nil
+	return broadcaster.NewRecorder(mgr.GetScheme(), corev1.EventSource{Component: p.member.Package()}), nil
 }

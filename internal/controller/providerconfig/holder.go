@@ -19,23 +19,23 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 )
 
-const (
-	// SecretFinalizer holds a Secret that a configuration reads. Such a Secret also
-	// has a label of this name, by which a later process finds it.
-	SecretFinalizer = "azure.upbound.io/credentials"
-	// secretGrace is how long a deleted Secret waits for a configuration's deletion
-	// to follow. It is short, as people rotate a Secret by deleting and creating it.
-	secretGrace = 10 * time.Second
-)
+// secretGrace is how long a deleted Secret waits for a configuration's deletion
+// to follow. It is short, as people rotate a Secret by deleting and creating it.
+const secretGrace = 10 * time.Second
+
+// SecretFinalizer holds a Secret that a configuration under a domain reads. Such a
+// Secret also has a label of this name, by which a later process finds it.
+func SecretFinalizer(domain string) string { return domain + "/credentials" }
 
 // A holder keeps the Secrets that configurations read from going before the
 // objects that need them.
 type holder struct {
-	resolver *credentials.Resolver
-	store    *secrets.Store
-	users    *userSearch
-	readers  *secretReaders
-	now      func() time.Time
+	finalizer string
+	resolver  *credentials.Resolver
+	store     *secrets.Store
+	users     *userSearch
+	readers   *secretReaders
+	now       func() time.Time
 }
 
 // note takes in a configuration, which is nil if it has gone, and returns the
@@ -75,7 +75,7 @@ func (h *holder) reconcile(ctx context.Context, key types.NamespacedName, reader
 	if err != nil {
 		return 0, err
 	}
-	switch held, read := meta.FinalizerExists(secret, SecretFinalizer), len(readers) > 0; {
+	switch held, read := meta.FinalizerExists(secret, h.finalizer), len(readers) > 0; {
 	case held && read && meta.WasDeleted(secret):
 		if again, err = h.stay(ctx, secret, readers); again > 0 || err != nil {
 			return again, err
@@ -136,13 +136,13 @@ func (h *holder) setHold(ctx context.Context, secret *corev1.Secret, hold bool) 
 	edited := secret.ObjectMeta.DeepCopy()
 	var label *string
 	if hold {
-		meta.AddFinalizer(edited, SecretFinalizer)
+		meta.AddFinalizer(edited, h.finalizer)
 		label = new("true")
 	} else {
-		meta.RemoveFinalizer(edited, SecretFinalizer)
+		meta.RemoveFinalizer(edited, h.finalizer)
 	}
 	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{
-		"resourceVersion": secret.ResourceVersion, "finalizers": edited.Finalizers, "labels": map[string]*string{SecretFinalizer: label},
+		"resourceVersion": secret.ResourceVersion, "finalizers": edited.Finalizers, "labels": map[string]*string{h.finalizer: label},
 	}})
 	if err == nil {
 		_, err = h.store.Client().Secrets(secret.Namespace).Patch(ctx, secret.Name, types.MergePatchType, patch, metav1.PatchOptions{})

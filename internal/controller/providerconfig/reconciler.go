@@ -22,6 +22,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // Reasons for which a configuration is not Ready.
@@ -179,21 +180,21 @@ func waitsFor(first user, others int) xpv2.Condition {
 // the first is known to have its object. Only the API server itself is trusted
 // to say that there is none.
 func (r *reconciler) blockers(ctx context.Context, ref configuration.Ref, cached []client.Object) ([]client.Object, error) {
-	usages, err := r.dropStale(ctx, cached)
+	usages, err := r.dropStale(ctx, ref, cached)
 	if err != nil || len(usages) > 0 {
 		return usages, err
 	}
 	if usages, err = listUsages(ctx, r.live, ref); err != nil {
 		return nil, err
 	}
-	return r.dropStale(ctx, usages)
+	return r.dropStale(ctx, ref, usages)
 }
 
 // dropStale deletes usages up to the first whose object exists, and returns
 // those from there on.
-func (r *reconciler) dropStale(ctx context.Context, usages []client.Object) ([]client.Object, error) {
+func (r *reconciler) dropStale(ctx context.Context, ref configuration.Ref, usages []client.Object) ([]client.Object, error) {
 	for i, usage := range usages {
-		if r.hasUser(ctx, usage) {
+		if r.hasUser(ctx, usage) && r.stillLends(ctx, ref, usage) {
 			return usages[i:], nil
 		}
 		if err := deleteUsage(ctx, r.kube, usage); err != nil {
@@ -201,6 +202,12 @@ func (r *reconciler) dropStale(ctx context.Context, usages []client.Object) ([]c
 		}
 	}
 	return nil, nil
+}
+
+// stillLends reports false for the record of an object that has since got a configuration of its own kind.
+func (r *reconciler) stillLends(ctx context.Context, ref configuration.Ref, usage client.Object) bool {
+	_, domain, _ := family.Split(userOf(usage).kind.Group)
+	return domain != family.EntraDomain || r.users.leadsTo(ctx, ref.In(domain), ref)
 }
 
 // hasUser reports false only if a usage's object is certainly gone or finished.

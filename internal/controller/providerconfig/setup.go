@@ -45,30 +45,32 @@ type (
 	secretQueue = workqueue.TypedRateLimitingInterface[types.NamespacedName]
 )
 
-// Setup adds the controllers of all three kinds and of their Secrets to the
-// family's manager, whose scheme must hold both API groups.
-func Setup(mgr ctrl.Manager, resolver *credentials.Resolver, store *secrets.Store, log logging.Logger) error {
+// Setup adds the controllers of a domain's three kinds and of their Secrets to a
+// manager, whose scheme must hold both API groups.
+func Setup(mgr ctrl.Manager, domain string, resolver *credentials.Resolver, store *secrets.Store, log logging.Logger) error {
 	kinds, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return fmt.Errorf("cannot build a discovery client: %w", err)
 	}
 	users := &userSearch{live: mgr.GetAPIReader(), kinds: kinds, found: cache.NewExpiring()}
 	r := &reconciler{kube: mgr.GetClient(), live: mgr.GetAPIReader(), resolver: resolver, log: log, users: users}
-	h := &holder{resolver: resolver, store: store, users: users, readers: &secretReaders{}, now: time.Now}
+	h := &holder{finalizer: SecretFinalizer(domain), resolver: resolver, store: store, users: users, readers: &secretReaders{}, now: time.Now}
 
 	configs := builder.TypedControllerManagedBy[configuration.Ref](mgr).
 		Named("providerconfig").
 		WithOptions(options[configuration.Ref]()).
-		Watches(newUsage(false), enqueueUsed()).
-		Watches(newUsage(true), enqueueUsed()).
 		WatchesRawSource(enqueueReaders(store, h.readers))
 	// Its workers start only once it has seen every configuration, so none lets go
 	// of a Secret for want of knowing its reader.
 	held := builder.TypedControllerManagedBy[types.NamespacedName](mgr).
 		Named("credentials").
 		WithOptions(options[types.NamespacedName]()).
-		WatchesRawSource(enqueueHeld(store, h.readers, log))
-	for _, of := range configuration.Kinds() {
+		WatchesRawSource(enqueueHeld(h, log))
+	for _, namespaced := range []bool{false, true} {
+		usage, _ := newUsage(configuration.Default(namespaced).In(domain))
+		configs = configs.Watches(usage, enqueueUsed(domain))
+	}
+	for _, of := range configuration.Kinds(domain) {
 		empty, _ := of.NewConfig() // These are the kinds that it knows.
 		configs, held = configs.Watches(empty, enqueueConfig(of)), held.Watches(empty, enqueueRead(h, of))
 	}
@@ -89,13 +91,17 @@ func enqueueConfig(of configuration.Ref) handler.TypedEventHandler[client.Object
 	})
 }
 
-func enqueueUsed() handler.TypedEventHandler[client.Object, configuration.Ref] {
+func enqueueUsed(domain string) handler.TypedEventHandler[client.Object, configuration.Ref] {
 	return handler.TypedFuncs[client.Object, configuration.Ref]{
-		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { q.AddAfter(configOf(e.Object), countDelay) },
-		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { q.AddAfter(configOf(e.Object), countDelay) },
+		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) {
+			q.AddAfter(configOf(e.Object, domain), countDelay)
+		},
+		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
+			q.AddAfter(configOf(e.Object, domain), countDelay)
+		},
 		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
-			q.AddAfter(configOf(e.ObjectOld), countDelay)
-			q.AddAfter(configOf(e.ObjectNew), countDelay)
+			q.AddAfter(configOf(e.ObjectOld, domain), countDelay)
+			q.AddAfter(configOf(e.ObjectNew, domain), countDelay)
 		},
 	}
 }
@@ -129,22 +135,22 @@ func enqueueRead(h *holder, of configuration.Ref) handler.TypedEventHandler[clie
 	}
 }
 
-func enqueueHeld(store *secrets.Store, readers *secretReaders, log logging.Logger) source.TypedFunc[types.NamespacedName] {
+func enqueueHeld(h *holder, log logging.Logger) source.TypedFunc[types.NamespacedName] {
 	return func(ctx context.Context, q secretQueue) error {
-		store.OnChange(func(changed types.NamespacedName) {
-			if len(readers.of(changed)) > 0 {
+		h.store.OnChange(func(changed types.NamespacedName) {
+			if len(h.readers.of(changed)) > 0 {
 				q.AddAfter(changed, settleDelay)
 			}
 		})
-		go sweep(ctx, store, q, log)
+		go h.sweep(ctx, q, log)
 		return nil
 	}
 }
 
 // sweep queues the held Secrets, at once and from time to time, until ctx ends.
-func sweep(ctx context.Context, store *secrets.Store, q secretQueue, log logging.Logger) {
+func (h *holder) sweep(ctx context.Context, q secretQueue, log logging.Logger) {
 	for {
-		held, err := store.Labelled(ctx, SecretFinalizer)
+		held, err := h.store.Labelled(ctx, h.finalizer)
 		for _, secret := range held {
 			q.Add(secret)
 		}

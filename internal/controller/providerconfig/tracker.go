@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/managed"
 )
 
 const (
@@ -54,9 +55,9 @@ func (t *Tracker) Track(ctx context.Context, obj *unstructured.Unstructured, ref
 	// A failed write may still have landed.
 	t.recorded.Delete(obj.GetUID())
 
-	usage := usageOf(obj)
+	usage := usageOf(obj, ref)
 	_, err := controllerutil.CreateOrUpdate(ctx, t.kube, usage, func() error {
-		if configOf(usage) == ref && metav1.IsControlledBy(usage, obj) {
+		if configOf(usage, ref.Domain) == ref && metav1.IsControlledBy(usage, obj) {
 			return nil
 		}
 		usage.SetLabels(usageLabels(ref))
@@ -72,10 +73,16 @@ func (t *Tracker) Track(ctx context.Context, obj *unstructured.Unstructured, ref
 	return nil
 }
 
-// Release deletes obj's record, if it has one.
-func (t *Tracker) Release(ctx context.Context, obj *unstructured.Unstructured) error {
+// Release deletes obj's records, if it has any.
+func (t *Tracker) Release(ctx context.Context, obj *unstructured.Unstructured) (err error) {
 	t.recorded.Delete(obj.GetUID())
-	usage := usageOf(obj)
+	for _, ref := range (managed.Object{Unstructured: obj}).Config().Candidates() {
+		err = cmp.Or(t.release(ctx, usageOf(obj, ref)), err)
+	}
+	return err
+}
+
+func (t *Tracker) release(ctx context.Context, usage client.Object) error {
 	if err := t.kube.Get(ctx, client.ObjectKeyFromObject(usage), usage); err != nil {
 		return client.IgnoreNotFound(err)
 	}
@@ -104,8 +111,8 @@ func deleteUsage(ctx context.Context, kube client.Writer, usage client.Object) e
 	return nil
 }
 
-func usageOf(obj client.Object) client.Object {
-	usage := newUsage(obj.GetNamespace() != "")
+func usageOf(obj client.Object, config configuration.Ref) client.Object {
+	usage, _ := newUsage(config)
 	usage.SetNamespace(obj.GetNamespace())
 	usage.SetName(string(obj.GetUID()))
 	return usage

@@ -56,8 +56,19 @@ type query struct {
 	namespace string
 }
 
-func (q query) matches(o *unstructured.Unstructured) bool {
-	return managed.Object{Unstructured: o}.Config() == q.config && !isFinished(o)
+func (s *userSearch) matches(ctx context.Context, q query, o *unstructured.Unstructured) bool {
+	return !isFinished(o) && s.leadsTo(ctx, managed.Object{Unstructured: o}.Config(), q.config)
+}
+
+// leadsTo reports false only if an object that names one configuration certainly does not use another.
+func (s *userSearch) leadsTo(ctx context.Context, named, config configuration.Ref) bool {
+	if named == config || !slices.Contains(named.Candidates(), config) {
+		return named == config
+	}
+	// The family's scheme lacks the kinds of others.
+	own := &metav1.PartialObjectMetadata{}
+	own.SetGroupVersionKind(named.GVK())
+	return s.live.Get(ctx, named.Key(), own) != nil
 }
 
 // isFinished reports whether an object waits only for other finalizers than its provider's.
@@ -71,12 +82,12 @@ func (s *userSearch) find(ctx context.Context, q query) (*user, error) {
 	if last, ok := s.found.Get(q); ok {
 		u, o := last.(*user), &unstructured.Unstructured{} // The cache holds nothing else.
 		o.SetGroupVersionKind(u.kind)
-		if s.live.Get(ctx, u.key, o) == nil && q.matches(o) {
+		if s.live.Get(ctx, u.key, o) == nil && s.matches(ctx, q, o) {
 			return u, nil
 		}
 		s.found.Delete(q)
 	}
-	kinds, err := s.managedKinds(q.config.Namespaced)
+	kinds, err := s.managedKinds(q.config)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +113,7 @@ func (s *userSearch) findOfKind(ctx context.Context, q query, kind schema.GroupV
 			return nil, err
 		}
 		for _, o := range list.Items {
-			if q.matches(&o) {
+			if s.matches(ctx, q, &o) {
 				return &user{kind: kind, key: client.ObjectKeyFromObject(&o)}, nil
 			}
 		}
@@ -112,11 +123,11 @@ func (s *userSearch) findOfKind(ctx context.Context, q query, kind schema.GroupV
 	}
 }
 
-// managedKinds returns the family's managed kinds of one scope that the cluster serves.
-func (s *userSearch) managedKinds(namespaced bool) ([]schema.GroupVersionKind, error) {
+// managedKinds returns the kinds that the cluster serves, and whose objects may use a configuration.
+func (s *userSearch) managedKinds(config configuration.Ref) ([]schema.GroupVersionKind, error) {
 	ours := func(version schema.GroupVersion) bool {
-		_, scope, ok := family.ParseGroup(version.Group)
-		return ok && scope == namespaced
+		_, domain, namespaced := family.Split(version.Group)
+		return namespaced == config.Namespaced && slices.Contains(config.In(domain).Candidates(), config)
 	}
 	lists, err := s.kinds.ServerPreferredResources()
 	// Somebody else's broken API service is no reason to wait.

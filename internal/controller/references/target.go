@@ -55,7 +55,7 @@ func isAbsence(err error) bool { return errors.As(err, new(absenceError)) }
 // target applies what a reference says of its target to what the field declares.
 func (r *resolver) target(f *kind.Field, given reference.Target, namespace, objectName string) (Target, error) {
 	namespaced := r.Object.Namespaced()
-	t := Target{Name: objectName, GVK: schema.GroupVersionKind{Group: family.Group(f.Ref.Member, namespaced), Kind: cmp.Or(given.Kind, f.Ref.Kind)}}
+	t := Target{Name: objectName, GVK: schema.GroupVersionKind{Group: kind.GroupOf(f.Ref.Member, f.Ref.Group, namespaced), Kind: cmp.Or(given.Kind, f.Ref.Kind)}}
 	if namespaced {
 		t.Namespace = cmp.Or(namespace, r.Object.GetNamespace())
 	}
@@ -71,7 +71,8 @@ func (r *resolver) target(f *kind.Field, given reference.Target, namespace, obje
 	if given.APIVersion != "" {
 		t.GVK = schema.FromAPIVersionAndKind(given.APIVersion, t.GVK.Kind)
 		if _, scope, ok := family.ParseGroup(t.GVK.Group); !ok || scope != namespaced {
-			return t, failure.New(failure.InvalidSpec, "apiVersion is %q, but must be of a group that ends in %s", given.APIVersion, family.Group(family.Root, namespaced))
+			return t, failure.New(failure.InvalidSpec, "apiVersion is %q, but must be of a group that ends in %s or %s",
+				given.APIVersion, family.Group(family.Root, namespaced), family.Group(family.Entra, namespaced))
 		}
 		return t, nil
 	}
@@ -163,6 +164,8 @@ func valueOf(o managed.Object, remembered record.Record, reads, fieldPath string
 		return remembered.ID, "" // The status may show an earlier form of it.
 	case reads == declare.ReadPrincipal && o.AtProvider()["identity"] != nil:
 		reads = "identity." + reads
+	case reads == declare.ReadPrincipal && isEntraPrincipal(o):
+		reads = "object_id"
 	}
 	path := statusPath(reads)
 	parent, last := values.Split(path)
@@ -170,6 +173,12 @@ func valueOf(o managed.Object, remembered record.Record, reads, fieldPath string
 		value = values.String(blocks[0], last)
 	}
 	return value, atProvider + path
+}
+
+// isEntraPrincipal reports whether a role can be given to an object's resource. An application has an object ID too, but is no principal.
+func isEntraPrincipal(o managed.Object) bool {
+	service, domain, _ := family.Split(o.GroupVersionKind().Group)
+	return domain == family.EntraDomain && slices.Contains([]string{"serviceprincipals", "groups", "users"}, service)
 }
 
 // statusPath gives a path of azurerm's names as status.atProvider has it.

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
 	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/driver/tf"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -107,7 +108,7 @@ func (k boundKind) changes(state *terraform.InstanceState, diff *terraform.Insta
 	}
 	for key, attribute := range diff.Attributes {
 		if attribute.RequiresNew && !attribute.NewComputed {
-			plan.Replacing = append(plan.Replacing, pathOf(key))
+			plan.Replacing = append(plan.Replacing, tf.PathOf(key))
 		}
 	}
 	return plan, nil

@@ -1,11 +1,11 @@
 package sdk
 
 import (
-	"regexp"
-
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	model "github.com/providerazure/provider-azure/internal/model/schema"
+
+	"github.com/providerazure/provider-azure/internal/driver/tf"
 )
 
 var types = map[schema.ValueType]model.Type{
@@ -46,7 +46,7 @@ func fieldOf(name string, s *schema.Schema) *model.Field {
 		if block, isBlock := elem.(*schema.Resource); s.Type == schema.TypeMap {
 			f.Item = &model.Field{Type: model.TypeString} // So the SDK has it, even where a map claims to hold blocks.
 		} else if isBlock {
-			f.Members, f.Single = membersOf(block), s.MaxItems == 1
+			f.Members, f.Single, f.Nullable = membersOf(block), s.MaxItems == 1, s.ConfigMode == schema.SchemaConfigModeAttr
 		}
 	}
 	return f
@@ -54,17 +54,7 @@ func fieldOf(name string, s *schema.Schema) *model.Field {
 
 func pathsOf(keys []string) (paths []string) {
 	for _, key := range keys {
-		paths = append(paths, pathOf(key))
+		paths = append(paths, tf.PathOf(key))
 	}
 	return paths
-}
-
-var listIndex = regexp.MustCompile(`\.(\d+|[#%])(\.|$)`)
-
-// pathOf turns one of the SDK's keys, such as rule.0.name, into a field's path.
-func pathOf(key string) string {
-	for listIndex.MatchString(key) {
-		key = listIndex.ReplaceAllString(key, "$2")
-	}
-	return key
 }

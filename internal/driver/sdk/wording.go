@@ -9,6 +9,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/azure/armerror"
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/driver/tf"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
@@ -17,7 +18,6 @@ var (
 	// untracedStatus finds Azure's answer in the errors of the clients that bypass the trace.
 	untracedStatus = regexp.MustCompile(`(?:unexpected status |StatusCode=)(\d{3})`)
 	noConnection   = regexp.MustCompile(`dial tcp|proxyconnect|connection re|HTTP response was nil|EOF|deadline exceeded|giving up after|Bad Gateway`)
-	fieldName      = regexp.MustCompile("`[a-z][a-z0-9_.,]*`|\"[a-z][a-z0-9_.]*\"|\\b[a-z][a-z0-9.]*_[a-z0-9_.]*[a-z0-9]\\b")
 	alreadyExists  = regexp.MustCompile(`(?s)(?:ID "([^"]+)" )?already exists.*imported`)
 )
 
@@ -34,7 +34,7 @@ func (c call) explain(text string) *failure.Error {
 	if id := c.obstacleIn(text); id != "" {
 		return failure.New(failure.ResourceExists, "Azure already has %s, and this object did not create it. To adopt it, set %s to its ID", id, kind.ExternalName)
 	}
-	e := failure.New(failure.ReconcileError, "%s", inManifestTerms(c.kind.Kind, tidy(c.kind.Fields.Scrub(text, c.target.Arguments, c.prior))))
+	e := failure.New(failure.ReconcileError, "%s", tf.InManifestTerms(c.kind.Kind, tf.Tidy(c.kind.Fields.Scrub(text, c.target.Arguments, c.prior))))
 	switch m := untracedStatus.FindStringSubmatch(text); {
 	case strings.Contains(text, credentials.ErrSignIn.Error()):
 		e.Reason = failure.CredentialsUnavailable
@@ -59,34 +59,4 @@ func (c call) obstacleIn(text string) string {
 		return cmp.Or(m[1], c.target.ID)
 	}
 	return ""
-}
-
-// inManifestTerms replaces azurerm's field names in a text with manifest paths.
-func inManifestTerms(k *kind.Kind, text string) string {
-	return fieldName.ReplaceAllStringFunc(text, func(match string) string {
-		paths := strings.Split(strings.Trim(match, "`\""), ",")
-		for i, path := range paths {
-			if k.Fields.Find(pathOf(path)) == nil {
-				path = onlyFieldNamed(k, path)
-			}
-			if path == "" || path == "id" {
-				return match
-			}
-			paths[i] = k.ManifestPath(path)
-		}
-		return strings.Join(paths, ", ")
-	})
-}
-
-func onlyFieldNamed(k *kind.Kind, name string) string {
-	var paths []string
-	for f := range k.Fields.All() {
-		if f.Name == name && f.Argument && strings.Contains(name, "_") {
-			paths = append(paths, f.Path)
-		}
-	}
-	if len(paths) != 1 {
-		return ""
-	}
-	return paths[0]
 }

@@ -9,13 +9,15 @@ import (
 // Ambient holds the parts of an ID that come from the ProviderConfig.
 type Ambient struct {
 	Subscription string
+	// Tenant is the directory that holds the resources, if their IDs don't tell.
+	Tenant string
 	// Suffixes are the cloud's DNS suffixes, by the names that homes give them.
 	Suffixes map[string]string
 }
 
 // Equal reports whether two configurations give the same IDs.
 func (a Ambient) Equal(b Ambient) bool {
-	return a.Subscription == b.Subscription && maps.Equal(a.Suffixes, b.Suffixes)
+	return a.Subscription == b.Subscription && a.Tenant == b.Tenant && maps.Equal(a.Suffixes, b.Suffixes)
 }
 
 // A Home is a sort of resource whose data plane holds items, which are reached by

@@ -3,6 +3,7 @@ package declare
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/providerazure/provider-azure/internal/model/schema"
 )
@@ -18,6 +19,8 @@ type Conventions struct {
 	UnorderedLists []string
 	// Ranks name the whole numbers that, where a list's blocks must have one, take the place of its order.
 	Ranks []string
+	// Lag is how long after a create reads may still miss the resource, even once one has shown it.
+	Lag time.Duration
 }
 
 // A Convention gives a habit to the fields, at any depth, whose names match one of its patterns.

@@ -33,6 +33,8 @@ type Declaration struct {
 	Source string
 	// Kind and Plural override the derived names.
 	Kind, Plural string
+	// Service starts the API group of a plugin's resource.
+	Service string
 	// TwoVersions says that the cluster scope serves v1beta1 and v1beta2.
 	TwoVersions bool
 
@@ -133,7 +135,7 @@ type Password struct{ Argument, Switch string }
 // An Option refines a Declaration.
 type Option func(*Declaration)
 
-// Resource ships an azurerm resource as a kind.
+// Resource ships a Terraform resource as a kind.
 func Resource(name string, options ...Option) Declaration {
 	d := Declaration{Resource: name, Source: caller(), Fields: map[string]*Field{}}
 	All(options...)(&d)
@@ -151,6 +153,11 @@ func All(options ...Option) Option {
 
 // Kind names the kind, where its owner's rule would give another name.
 func Kind(kind string) Option { return func(d *Declaration) { d.Kind = kind } }
+
+// In places a plugin's resource in the API, as a kind of the group that starts with service.
+func In(service, kind string) Option {
+	return func(d *Declaration) { d.Service, d.Kind = service, kind }
+}
 
 // Plural gives the lower-case plural, where English rules would give another.
 func Plural(plural string) Option { return func(d *Declaration) { d.Plural = plural } }

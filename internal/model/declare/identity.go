@@ -2,6 +2,7 @@ package declare
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
@@ -45,6 +46,10 @@ type Identity struct {
 	Short []string
 	// Assigned says that no template can predict the ID.
 	Assigned bool
+	// Prefix, if set, is what an ID has before its last segment. That segment will do as an external name.
+	Prefix *string
+	// Clue says what to look for after a create whose outcome is not known. It may have {field} placeholders.
+	Clue string
 	// Generated is an argument that azurerm would fill with a random UUID.
 	Generated string
 	// Preexisting says that Azure has the resource before it is created.
@@ -55,6 +60,8 @@ type Identity struct {
 	DeniedIfMissing bool
 	// ExistsWith is a path of Azure's own representation, without a text at which the resource is missing.
 	ExistsWith string
+	// ExistsWhile reports whether what a plugin has read is a resource at all. It may be nil.
+	ExistsWhile func(observed values.Block) bool
 	// Sort tells the resource from others of its ARM type.
 	Sort *Sort
 	// OtherSorts are those of its ARM type that the resource is not.
@@ -109,9 +116,14 @@ func OfSortInParent(apiVersion string, objection func(parent values.Block, name 
 	}
 }
 
-// A Lister returns the items of a collection of Resource Manager's. The OData
+// A Lister returns the items of a collection of Resource Manager's, or of Graph's. The OData
 // filter may be empty.
 type Lister func(path, apiVersion, filter string) ([]values.Block, error)
+
+// Equals is the OData filter for items whose property has a text.
+func Equals(property, text string) string {
+	return property + " eq '" + strings.ReplaceAll(text, "'", "''") + "'"
+}
 
 // SubscriptionKey has the configuration's subscription among the arguments of a Lookup.
 const SubscriptionKey = "$subscription"
@@ -188,6 +200,15 @@ func AssignedID() Option {
 	return All(FullID(), func(d *Declaration) { d.Identity.Assigned = true })
 }
 
+// AssignedAfter is AssignedID for an ID that is a prefix, which may be empty, and one segment.
+func AssignedAfter(prefix string) Option {
+	return All(AssignedID(), func(d *Declaration) { d.Identity.Prefix = &prefix })
+}
+
+// LookFor describes what an interrupted create may have left, where nothing proves whose that is.
+// Until its user has answered, the object neither creates nor goes.
+func LookFor(clue string) Option { return func(d *Declaration) { d.Identity.Clue = clue } }
+
 // SpeltInID is for an argument that the ID holds in another form than the spec.
 func SpeltInID(argument string, spell func(value string) string) Option {
 	return onFields(func(f *Field) { f.InID = spell }, argument)
@@ -218,6 +239,11 @@ func DeniedIfMissing() Option { return func(d *Declaration) { d.Identity.DeniedI
 // ExistsWith is for a setting under its parent's ID that azurerm's read never calls missing.
 // It is, while the parent's representation has no text at the path.
 func ExistsWith(path string) Option { return func(d *Declaration) { d.Identity.ExistsWith = path } }
+
+// ExistsWhile is for a plugin's resource that its read never calls missing.
+func ExistsWhile(exists func(observed values.Block) bool) Option {
+	return func(d *Declaration) { d.Identity.ExistsWhile = exists }
+}
 
 // FormerID accepts external names of an earlier form. Each named group of the
 // pattern gives the argument of that name.

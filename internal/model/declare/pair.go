@@ -3,13 +3,15 @@ package declare
 import (
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 )
 
 // A Pair is two resources of one member that can both write one thing in Azure: the
 // child as its own resource, and the parent as a part of itself.
 type Pair struct {
 	Parent, Child string
-	// Under is the collection that names the parent in the child's ID.
+	// Under is the collection that names the parent in the child's ID. One of several segments starts that ID.
 	Under string
 	// Path is the parent's field that holds the child. If it is empty there is none, and
 	// the parent's update only puts back what it has read.
@@ -76,6 +78,14 @@ func (d Declaration) Children() []Pair {
 
 // ParentID returns the part of a child's ID that is its parent's, in lower case, or "".
 func (p Pair) ParentID(child string) string {
+	// Some of azuread's IDs start with the parent's last segment.
+	if first, _, _ := strings.Cut(child, "/"); uuid.Validate(first) == nil {
+		return strings.ToLower("/" + p.Under + "/" + first)
+	}
+	if collection := strings.ToLower("/" + p.Under + "/"); strings.Contains(p.Under, "/") && strings.HasPrefix(strings.ToLower(child), collection) {
+		name, _, _ := strings.Cut(strings.ToLower(child)[len(collection):], "/")
+		return collection + name
+	}
 	for id := range strings.SplitSeq(strings.ToLower(child), "|") {
 		segments := strings.Split(id, "/")
 		for i := 1; i+1 < len(segments); i += 2 {

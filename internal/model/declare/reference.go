@@ -6,8 +6,8 @@ const (
 	ReadID = "id"
 	// ReadName reads the target's external name.
 	ReadName = "external-name"
-	// ReadPrincipal reads the principal of an identity, or of any other
-	// target's system-assigned one.
+	// ReadPrincipal reads the principal of an identity, the object ID of a principal
+	// in Entra, or any other target's system-assigned identity.
 	ReadPrincipal = "principal_id"
 )
 
@@ -18,6 +18,8 @@ type Reference struct {
 	// Member and Kind are the target's place in the API. They are declared
 	// for a target outside the family, and follow from Resource otherwise.
 	Member, Kind string
+	// Group is the target's, as its entry has it.
+	Group string
 	// Reads is ReadID, ReadName or an attribute of the target.
 	Reads string
 	// RefField and SelectorField override the two fields' JSON names.

@@ -43,6 +43,7 @@ const (
 	Throttled              Reason = "Throttled"
 	Panicked               Reason = "Panicked"
 	SetAside               Reason = "SetAside"
+	PluginFailed           Reason = "PluginFailed"
 	// ReconcileError is for any other failure.
 	ReconcileError Reason = "ReconcileError"
 )

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 )
@@ -16,14 +15,18 @@ const (
 	// Root is the member that holds the ProviderConfig kinds and the kinds
 	// of no service. Every other member depends on it.
 	Root = "config"
+	// Entra is the member that runs azuread's plugin. It has API groups and
+	// ProviderConfig kinds of its own.
+	Entra = "azuread"
 	// ListFile is the generated member list, relative to the repository.
 	ListFile = "package/members.json"
 	// CRDDir holds every member's CRDs, relative to the repository.
 	CRDDir = "package/crds"
 
 	// Domain ends the API groups of the cluster scope, and starts our annotations.
-	Domain           = providerconfig.ClusterGroup
-	namespacedDomain = providerconfig.NamespacedGroup
+	Domain = providerconfig.ClusterGroup
+	// EntraDomain ends those of Entra.
+	EntraDomain = providerconfig.EntraClusterGroup
 )
 
 // A Member is one installable package.
@@ -55,34 +58,11 @@ func Load(dir string) ([]Member, error) {
 
 // Package returns the name of a member's package and binary.
 func Package(member string) string {
-	if member == Root {
+	switch member {
+	case Root:
 		return "provider-family-azure"
+	case Entra:
+		return "provider-azuread"
 	}
 	return "provider-azure-" + member
-}
-
-// Group returns a member's API group in one scope.
-func Group(member string, namespaced bool) string {
-	domain := Domain
-	if namespaced {
-		domain = namespacedDomain
-	}
-	if member == Root {
-		return domain
-	}
-	return member + "." + domain
-}
-
-// ParseGroup is the inverse of Group. It also accepts the groups of services
-// that the family does not ship.
-func ParseGroup(group string) (member string, namespaced, ok bool) {
-	for _, domain := range []string{Domain, namespacedDomain} {
-		if group == domain {
-			return Root, domain == namespacedDomain, true
-		}
-		if service, found := strings.CutSuffix(group, "."+domain); found && !strings.Contains(service, ".") {
-			return service, domain == namespacedDomain, true
-		}
-	}
-	return "", false, false
 }

@@ -222,7 +222,7 @@ func (b *builder) target(f *Field) {
 		b.fail("the reference on %q points at %s, which the family does not ship; ship it, or use OutsideRef with its group and kind", f.Path, f.Ref.Resource)
 	}
 	ref := *f.Ref
-	ref.Member, ref.Kind = entry.Member, entry.Name
+	ref.Member, ref.Group, ref.Kind = entry.Member, entry.Group, entry.Name
 	f.Ref = &ref
 }
 
@@ -262,6 +262,9 @@ func (b *builder) identify() {
 		for _, path := range identity.Lookup.By {
 			b.find("FoundBy", path)
 		}
+	}
+	for _, m := range clueField.FindAllStringSubmatch(identity.Clue, -1) {
+		b.find("LookFor", m[1])
 	}
 	if path := b.Declared.Gathers; path != "" {
 		b.find("Gathers", path)

@@ -3,6 +3,7 @@
 package kind
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -20,12 +21,13 @@ const (
 
 // An Entry is a shipped resource's place in the API.
 type Entry struct {
-	// Resource is azurerm's name for it.
+	// Resource is its Terraform provider's name for it.
 	Resource string
-	// Member is the package that owns it.
-	Member       string
-	Name, Plural string
-	TwoVersions  bool
+	// Member is the package that owns it. Group is its API group in the cluster
+	// scope, unless that is the member's one.
+	Member, Group string
+	Name, Plural  string
+	TwoVersions   bool
 }
 
 // GVK returns the stored version of the kind in one scope.
@@ -34,7 +36,35 @@ func (e Entry) GVK(namespaced bool) k8sschema.GroupVersionKind {
 	if e.TwoVersions && !namespaced {
 		version = V1Beta2
 	}
-	return k8sschema.GroupVersionKind{Group: family.Group(e.Member, namespaced), Version: version, Kind: e.Name}
+	return k8sschema.GroupVersionKind{Group: GroupOf(e.Member, e.Group, namespaced), Version: version, Kind: e.Name}
+}
+
+// GroupOf returns, in one scope, the API group of an Entry or of a reference's target.
+func GroupOf(member, group string, namespaced bool) string {
+	if group == "" {
+		return family.Group(member, namespaced)
+	}
+	return family.InScope(group, namespaced)
+}
+
+// Service is the first label of the kind's API group, or the member that has the domain itself.
+func (e Entry) Service() string {
+	service, _, _ := family.Split(e.Group)
+	return cmp.Or(service, e.Member)
+}
+
+// Provider names the Terraform provider that has the resource.
+func (e Entry) Provider() string {
+	name, _, _ := strings.Cut(e.Resource, "_")
+	return name
+}
+
+// FileName tells the kind from the others of its member.
+func (e Entry) FileName() string {
+	if e.Group == "" {
+		return e.Singular()
+	}
+	return e.Service() + "-" + e.Singular()
 }
 
 // A Kind is a managed resource kind, in both scopes.

@@ -16,8 +16,8 @@ type Index []Entry
 
 // Find returns the shipped kind of that group and name.
 func (index Index) Find(gk k8sschema.GroupKind) (entry Entry, namespaced, ok bool) {
-	member, namespaced, _ := family.ParseGroup(gk.Group)
-	i := slices.IndexFunc(index, func(e Entry) bool { return e.Member == member && e.Name == gk.Kind })
+	_, _, namespaced = family.Split(gk.Group)
+	i := slices.IndexFunc(index, func(e Entry) bool { return e.Name == gk.Kind && e.GVK(namespaced).Group == gk.Group })
 	if i < 0 {
 		return Entry{}, false, false
 	}
@@ -36,7 +36,7 @@ func (index Index) Of(resource string) (entry Entry, ok bool) {
 // Title names a resource for a user: by its kind and API group, if it ships.
 func (index Index) Title(resource string) string {
 	if e, ok := index.Of(resource); ok {
-		return e.Name + " (" + e.Member + ")"
+		return e.Name + " (" + e.Service() + ")"
 	}
 	return resource
 }
@@ -72,6 +72,23 @@ type Member struct {
 	Declared []declare.Declaration
 	// Derived has an entry for each of the member's own resources.
 	Derived map[string]declare.Derived
+}
+
+// Domain returns the one that ends the member's API groups.
+func (m Member) Domain() string {
+	domain := family.Domain
+	if i := slices.IndexFunc(m.Family.Index, func(e Entry) bool { return e.Member == m.Name }); i >= 0 {
+		_, domain, _ = family.Split(m.Family.Index[i].GVK(false).Group)
+	}
+	return domain
+}
+
+// Package names the member's package and binary.
+func (m Member) Package() string {
+	if _, _, inFamily := family.ParseGroup(m.Domain()); inFamily {
+		return family.Package(m.Name)
+	}
+	return "provider-" + m.Name
 }
 
 // Declarations returns the member's own, completed by what was derived.

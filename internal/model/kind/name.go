@@ -2,7 +2,9 @@ package kind
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -44,6 +46,16 @@ func (k *Kind) WithShortID(arguments values.Block, externalName string) values.B
 
 // NamedByID reports whether the external name is the ID, or a short form of it.
 func (k *Kind) NamedByID() bool { return k.Declared.Identity.Naming == declare.ByID }
+
+// clueField matches the placeholders of a declared clue.
+var clueField = regexp.MustCompile(`\{([a-z0-9_.]+)\}`)
+
+// Clue says what an interrupted create with some arguments may have left, or is empty.
+func (k *Kind) Clue(arguments values.Block) string {
+	return clueField.ReplaceAllStringFunc(k.Declared.Identity.Clue, func(placeholder string) string {
+		return strconv.Quote(values.String(arguments, strings.Trim(placeholder, "{}")))
+	})
+}
 
 // FormerName returns the arguments in an external name of an earlier form, or nil.
 func (k *Kind) FormerName(externalName string) map[string]string {

@@ -50,6 +50,10 @@ func (k *Kind) Fits(id string) bool {
 // MayHold reports whether an object of the kind could stand for the resource that
 // one of another kind, or the same, has under an ID.
 func (k *Kind) MayHold(other *Kind, id string) bool {
+	mine, theirs := k.Declared.Identity.Prefix, other.Declared.Identity.Prefix
+	if mine != nil && theirs != nil && *mine != "" && *mine == *theirs {
+		return true
+	}
 	return k == other || (len(k.templates) > 0 && k.ResourceKey(id) == other.ResourceKey(id) && k.Fits(id))
 }
 

@@ -65,7 +65,7 @@ func (o Object) Copy() Object { return Object{o.DeepCopy()} }
 
 // Namespaced reports whether the object is of a namespaced kind.
 func (o Object) Namespaced() bool {
-	_, namespaced, _ := family.ParseGroup(o.GroupVersionKind().Group)
+	_, _, namespaced := family.Split(o.GroupVersionKind().Group)
 	return namespaced
 }
 
@@ -88,9 +88,10 @@ func (o Object) SetAtProvider(observed map[string]any) {
 	values.Set(o.Object, "status.atProvider", observed)
 }
 
-// Config names the object's ProviderConfig.
+// Config names the object's ProviderConfig. Its Effective says which one that leads to.
 func (o Object) Config() configuration.Ref {
-	ref := configuration.Default(o.Namespaced())
+	_, domain, namespaced := family.Split(o.GroupVersionKind().Group)
+	ref := configuration.Default(namespaced).In(domain)
 	ref.Kind = cmp.Or(values.String(o.Object, "spec.providerConfigRef.kind"), ref.Kind)
 	ref.Namespace, ref.Name = o.GetNamespace(), cmp.Or(values.String(o.Object, "spec.providerConfigRef.name"), ref.Name)
 	return ref.Canonical()

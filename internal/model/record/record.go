@@ -27,6 +27,8 @@ type Record struct {
 	// ID is that of the resource that the object has seen or begun to create.
 	ID     string `json:"id,omitempty"`
 	Tenure Tenure `json:"tenure,omitempty"`
+	// Tenant is the directory that has the resource, if its ID doesn't tell.
+	Tenant string `json:"tenant,omitempty"`
 	// Obstacle is a resource that only showed when a create ran into it.
 	Obstacle Obstacle `json:"obstacle,omitzero"`
 	// Creating and Updating say that such an operation may have reached Azure,

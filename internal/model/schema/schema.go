@@ -33,11 +33,15 @@ type Field struct {
 	// Members are those of a block. Single says that there is at most one block.
 	Members Members
 	Single  bool
+	// Nullable says that Terraform holds no blocks as null, not as an empty list.
+	Nullable bool
 
 	Required, Optional, Computed     bool
 	Sensitive, WriteOnly, Deprecated bool
 
 	Facts
+	// Opaque says that the Facts are not known, so that the field may have any default or conflict.
+	Opaque bool
 }
 
 // Facts are what only some drivers know before they plan. They sharpen messages
@@ -71,7 +75,7 @@ func (m Members) WithoutFacts() Members {
 	out := make(Members, len(m))
 	for name, f := range m {
 		bare := *f
-		bare.Facts, bare.Members = Facts{}, f.Members.WithoutFacts()
+		bare.Facts, bare.Opaque, bare.Members = Facts{}, true, f.Members.WithoutFacts()
 		out[name] = &bare
 	}
 	return out

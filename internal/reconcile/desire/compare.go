@@ -97,11 +97,29 @@ func Compare(s locate.Subject, seen locate.Sighting, shares []diff.Share, plan P
 	}
 	if len(c.Changes) > 0 {
 		// Azure's own values need not pass validators that have grown stricter.
-		c.Faults = validate(c.Config).About(func(path string) bool {
+		c.Faults = validate(withoutBlanks(s.Kind.Fields, c.Config, intent.Spec)).About(func(path string) bool {
 			return slices.ContainsFunc(c.Changes, func(change diff.Change) bool { return values.Related(change.Field.Path, path) })
 		})
 	}
 	return c
+}
+
+// withoutBlanks leaves out the empty values that a configuration has only to hold off unknown
+// defaults. A validator would take them for set.
+func withoutBlanks(fields kind.Fields, config, spec values.Block) values.Block {
+	out := values.CopyBlock(config)
+	for f := range fields.All() {
+		parent, _ := values.Split(f.Path)
+		if !f.Schema.Opaque || f.Schema.Required || f.IsBlock() || values.Get(spec, f.Path) != nil {
+			continue
+		}
+		for _, b := range values.BlocksAt(out, parent) {
+			if values.IsZero(b[f.Name]) {
+				delete(b, f.Name)
+			}
+		}
+	}
+	return out
 }
 
 // settle plans until nothing that the user did not ask for would take a replacement.
@@ -126,7 +144,7 @@ func settle(s locate.Subject, intent diff.Intent, p driver.Proposal, plan Planne
 		}
 	}
 	for _, path := range intent.InForce(c.Merged, observed, c.Changes) {
-		c.Stuck[path] = "azurerm has no way to remove it"
+		c.Stuck[path] = s.Kind.Provider() + " has no way to remove it"
 	}
 	for _, path := range c.Reset {
 		if f := s.Kind.Fields.Find(path); s.Record.Partial && f != nil && f.IsList() && f.IsBlock() && !values.IsZero(values.Get(c.Config, path)) {

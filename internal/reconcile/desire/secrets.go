@@ -46,7 +46,7 @@ func Unsent(s locate.Subject, observed values.Block, mayUpdate bool) map[string]
 			}
 		case len(valuesAt(observed, f)) >= len(valuesAt(s.Spec.ForProvider, f)):
 		case !mayUpdate || !ownership.Sends(s.Encounter(), ownership.Secret{
-			Edited: s.Record.Secrets[f.Path] != "" || (s.Record.WasInOrder() && before != digest), Fixed: f.Schema.ForceNew || s.Kind.Immutable,
+			Edited: s.Record.Secrets[f.Path] != "" || (s.Record.WasInOrder() && before != digest), Fixed: f.Schema.ForceNew || f.Replaces || s.Kind.Immutable,
 		}):
 			unsent[f.Path] = digest
 		}

@@ -48,7 +48,7 @@ func standsAlone(f *kind.Field, siblings kind.Fields) bool {
 	// What Azure computes and can't change says nothing that the status doesn't,
 	// and would go stale if the resource had to be created again.
 	fixed := s.Computed && s.ForceNew
-	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && !s.Deprecated
+	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && !s.Deprecated && !s.Opaque
 }
 
 // Stale lists, sorted, the late values in the spec that Azure no longer has.

@@ -138,7 +138,7 @@ func (m *merger) unshared(f *kind.Field, l level) any {
 	case want == nil && values.IsZero(have) && f.Schema.Default != nil && values.IsZero(f.Default()) && m.excluded(f, l):
 		return nil // Even its default would conflict.
 	case want == nil || (owned && (l.observed != nil || !f.Schema.Required)):
-		if f.Schema.Computed && !l.listed && !f.SentIfConfigured {
+		if f.Schema.Computed && !l.listed && !f.SentIfConfigured && !f.Schema.Opaque {
 			return nil
 		}
 		return keep(f, have)
@@ -226,7 +226,8 @@ func withAzuresItems(f *kind.Field, want, have any) any {
 // keep returns Azure's value as a configuration that changes nothing.
 func keep(f *kind.Field, have any) any {
 	if !f.IsBlock() {
-		if values.IsZero(have) && f.Schema.Default == nil && !f.Schema.Required {
+		// Without a value, a default that is not known would switch on what Azure has off.
+		if values.IsZero(have) && f.Schema.Default == nil && !f.Schema.Required && !f.Schema.Opaque {
 			return nil // Even an empty value would conflict with other arguments.
 		}
 		return have

@@ -2,6 +2,8 @@ package judge
 
 import (
 	"cmp"
+	"fmt"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
@@ -43,9 +45,10 @@ func missing(c Case) (Verdict, error) {
 		return v.waiting("Azure has created the resource, but does not show it yet"), nil
 	case outcomeUnknown(c) && c.Policy.ShouldCreate():
 		v.Presence = locate.Unknown
-		return v, c.Cannot("create", failure.New(failure.CreateOutcomeUnknown,
-			"an earlier create was interrupted, and the ID that it was given is not known. If the resource exists in Azure, set %s to its ID. "+
-				"If not, remove the annotation %s", kind.ExternalName, meta.AnnotationKeyExternalCreatePending))
+		return v, c.Cannot("create", askForOutcome(c))
+	case mayYetBeFound(c):
+		v.Presence = locate.Unknown
+		return v.waiting("Azure may not show yet what an earlier create has made"), nil
 	case hasRun(c):
 		v.Presence = locate.Unknown
 		return v, c.Cannot("create", failure.New(failure.ResourceNotFound,
@@ -77,12 +80,29 @@ func createInFlight(c Case) bool {
 	return c.Record.Creating && c.Now.Sub(meta.GetExternalCreatePending(c.Object)) < locate.CreateGrace
 }
 
+// mayYetBeFound reports whether only a lag may keep a lookup from showing what a create has made.
+func mayYetBeFound(c Case) bool {
+	since := min(c.Now.Sub(meta.GetExternalCreatePending(c.Object)), c.Now.Sub(meta.GetExternalCreateFailed(c.Object)))
+	return c.Record.Creating && c.Record.ID == "" && c.Kind.Declared.Identity.Lookup != nil && since < c.Kind.Family.Lag
+}
+
 // outcomeUnknown reports whether a create may have made a resource that can't be found.
 func outcomeUnknown(c Case) bool {
 	// A create of ours records a generated ID. Another provider's has picked one at random.
 	unpredictable := c.Seen.ID == "" || locate.Generates(c.Subject)
-	return c.Record.Creating && c.Record.ID == "" && unpredictable && c.Kind.Declared.Identity.Lookup == nil &&
+	identity := c.Kind.Declared.Identity
+	return c.Record.Creating && c.Record.ID == "" && unpredictable && identity.Lookup == nil && !identity.Preexisting &&
 		!meta.GetExternalCreatePending(c.Object).IsZero()
+}
+
+// askForOutcome is the failure of an object whose user must tell what its create has made.
+func askForOutcome(c Case) error {
+	var clue string
+	if c.Kind.Declared.Identity.Clue != "" {
+		clue = fmt.Sprintf(" It began at %s. Look for %s.", meta.GetExternalCreatePending(c.Object).UTC().Format(time.RFC3339), c.Kind.Clue(c.Spec.Arguments))
+	}
+	return failure.New(failure.CreateOutcomeUnknown, "an earlier create was interrupted, and the ID that it was given is not known.%s "+
+		"If the resource exists in Azure, set %s to its ID. If not, remove the annotation %s", clue, kind.ExternalName, meta.AnnotationKeyExternalCreatePending)
 }
 
 func create(c Case) (Verdict, error) {
@@ -104,7 +124,7 @@ func create(c Case) (Verdict, error) {
 			"To get it back as it was, %s", recovery))
 	}
 	v.Action, v.Work = Create, Change{Write: c.Creation.Write, InOrder: record.Record{
-		Name: c.Record.Name, Filled: c.Record.Filled, ID: v.ID, Tenure: record.Owned, Late: c.Late, LateDone: c.Record.LateDone,
+		Name: c.Record.Name, Filled: c.Record.Filled, ID: v.ID, Tenant: c.Ambient.Tenant, Tenure: record.Owned, Late: c.Late, LateDone: c.Record.LateDone,
 		Set: desire.Intent(c.Subject, c.Seen.Observed()).UserPaths(), Secrets: c.Digests, Salt: c.Record.Salt,
 		Vain: vainSoFar(c), Asked: asked(c), Sent: desire.Sent(c.Subject),
 	}}

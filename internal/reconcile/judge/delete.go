@@ -45,6 +45,10 @@ func deleted(c Case) (Verdict, error) {
 	case fate == ownership.Keep:
 		v.Action, v.Note = Release, leftNote(c.Record)
 		return v, nil
+	case c.Seen.ID == "" && outcomeUnknown(c) && c.Kind.Declared.Identity.Clue != "":
+		return v, askForOutcome(c)
+	case c.Seen.ID == "" && mayYetBeFound(c):
+		return v.waiting("Azure may not show the new resource yet"), nil
 	case c.Seen.ID == "":
 		if v.Action = Release; outcomeUnknown(c) {
 			v.Note, v.Orphans = "An interrupted create may have left a resource in Azure, whose ID is not known", true

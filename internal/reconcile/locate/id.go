@@ -41,6 +41,8 @@ func NamedID(s Subject) (string, error) {
 		return PredictedID(s, short)
 	case !s.Kind.NamedByID() || s.Kind.FormerName(name) != nil:
 		return PredictedID(s, s.Spec.Arguments)
+	case name != "" && !strings.Contains(name, "/") && s.Kind.Declared.Identity.Prefix != nil:
+		return *s.Kind.Declared.Identity.Prefix + name, nil
 	case name != "" && !strings.Contains(name, "/"):
 		return "", failure.New(failure.InvalidSpec, "%s is %q, but for this kind it holds the resource's whole Azure ID. Correct it, or remove it to create a resource",
 			kind.ExternalName, name)
@@ -75,9 +77,17 @@ func CreateArguments(s Subject) values.Block {
 	return arguments
 }
 
-// NotVisibleYet reports whether a create has just succeeded whose resource no read has shown.
+// NotVisibleYet reports whether a create has just made a resource that reads may still miss.
 func NotVisibleYet(s Subject) bool {
-	return len(s.LastObserved) == 0 && s.Record.ID != "" && s.Record.Tenure == record.Owned && s.Now.Sub(meta.GetExternalCreateSucceeded(s.Object)) < CreateGrace
+	if s.Record.ID == "" || s.Record.Tenure != record.Owned {
+		return false
+	}
+	since := s.Now.Sub(meta.GetExternalCreateSucceeded(s.Object))
+	if s.Record.Creating && s.Kind.Declared.Identity.Assigned && s.Kind.Family.Lag > 0 {
+		// The create has failed, but not before it was given an ID.
+		since = s.Now.Sub(meta.GetExternalCreateFailed(s.Object))
+	}
+	return since < s.Kind.Family.Lag || (len(s.LastObserved) == 0 && since < CreateGrace)
 }
 
 // looksUp reports whether the spec has what it takes to search Azure for the resource.

@@ -93,6 +93,9 @@ func (seen Sighting) IsOfSort(sort declare.Sort) bool {
 func Next(s Subject, last Sighting, creatable func(arguments values.Block) bool) (Lead, error) {
 	deleted := meta.WasDeleted(s.Object)
 	switch {
+	case last.Source == Nowhere && inOtherTenant(s):
+		return Lead{}, s.Cannot("observe", failure.New(failure.ReplacementRefused,
+			"the resource is in tenant %s, but spec.providerConfigRef now leads to tenant %s. Restore the reference or the ProviderConfig", s.Record.Tenant, s.Ambient.Tenant))
 	case deleted && last.Source == Nowhere:
 		lead, err := toDelete(s)
 		return lead, s.Cannot("delete", err)
@@ -106,6 +109,13 @@ func Next(s Subject, last Sighting, creatable func(arguments values.Block) bool)
 		return Lead{}, nil
 	}
 	return predicted(s, last.ID)
+}
+
+// inOtherTenant reports whether the object's resource would seem to be missing only because of where it is looked for.
+func inOtherTenant(s Subject) bool {
+	holds := s.Record.Tenure != record.Seen && !s.Recalled.Restored
+	leaves := meta.WasDeleted(s.Object) && ownership.FateOf(s.Record.Tenure, s.Settings) == ownership.Keep
+	return holds && !leaves && s.Record.Tenant != "" && !strings.EqualFold(s.Record.Tenant, s.Ambient.Tenant)
 }
 
 func own(s Subject) (Lead, error) {
@@ -219,7 +229,7 @@ func Saw(s Subject, last Sighting, lead Lead, o driver.Observation) (Subject, Si
 		return s, seen
 	}
 	seen.Provisioning = realState(s, seen)
-	if s.Record.ID = o.ID; s.Kind.NamedByID() && (s.Record.Creating || lead.Source != Own) {
+	if s.Record.ID, s.Record.Tenant = o.ID, s.Ambient.Tenant; s.Kind.NamedByID() && (s.Record.Creating || lead.Source != Own) {
 		s.Record = s.Record.Renamed(s.Kind.ExternalName(o.ID))
 	}
 	if s.Recalled.Restored && !s.Kind.Describes(s.Spec.Arguments, seen.Observed()) {

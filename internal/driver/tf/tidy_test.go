@@ -1,4 +1,4 @@
-package sdk
+package tf
 
 import "testing"
 
@@ -11,7 +11,7 @@ func TestTidy(t *testing.T) {
 		`the tag "terraform" is too long`:                                                                                `the tag "terraform" is too long`,
 		`unexpected status 201 with response: {"id":"/a","properties":{"key":"k"}}`:                                      "unexpected status 201",
 	} {
-		if got := tidy(text); got != want {
+		if got := Tidy(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package sdk
+package tf
 
 import (
 	"regexp"
@@ -15,8 +15,8 @@ var (
 	sentences = regexp.MustCompile(`(?s).*?(?:\.\s+|\n\s*|$)`)
 )
 
-// tidy takes Go dumps, echoed replies and advice about Terraform out of one of azurerm's errors.
-func tidy(text string) string {
+// Tidy takes Go dumps, echoed replies and advice about Terraform out of one of a provider's errors.
+func Tidy(text string) string {
 	// A reply that azurerm did not expect is the whole resource, in Azure's terms.
 	text, _, _ = strings.Cut(text, ` with response: {"id":`)
 	text = accountDump.ReplaceAllString(text, `"$1"`)
