@@ -3,6 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# Its cache holds findings under the paths of the clone that made them, where another clone's exclusions don't match.
+export GOLANGCI_LINT_CACHE=$PWD/.cache/golangci-lint
 golangci=$(scripts/tools.sh golangci-lint)/golangci-lint
 actionlint=$(scripts/tools.sh actionlint)/actionlint
 light=$(scripts/packages.sh light)

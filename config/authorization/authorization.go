@@ -70,7 +70,7 @@ func Resources() []Declaration {
 		Resource("azurerm_management_group_policy_assignment"),
 		Resource("azurerm_subscription_policy_assignment", TwoVersions(), InInit("subscription_id")),
 		Resource("azurerm_resource_group_policy_assignment", TwoVersions(), InInit("resource_group_id")),
-		Resource("azurerm_resource_policy_assignment", TwoVersions(), FullID(), Ref("resource_id", "azurerm_virtual_network")),
+		Resource("azurerm_resource_policy_assignment", TwoVersions(), FullID(), Ref("resource_id", "azurerm_virtual_network"), RequiredToWrite("resource_id")),
 
 		Resource("azurerm_management_group_policy_exemption"),
 		Resource("azurerm_subscription_policy_exemption", InInit("subscription_id")),

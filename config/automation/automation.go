@@ -14,6 +14,7 @@ func Resources() []Declaration {
 			Sensitive("values"), Hooked("keep-connection-values"),
 			Ref("type", "azurerm_automation_connection_type", Reads("name")),
 			ExampleOf("azurerm_automation_connection_type", "field.name", "example"),
+			RequiredToWrite("type"),
 		),
 		Resource("azurerm_automation_connection_certificate", OfSort("properties.connectionType.name", "Azure")),
 		Resource("azurerm_automation_connection_classic_certificate", OfSort("properties.connectionType.name", "AzureClassicCertificate")),

@@ -280,7 +280,7 @@ AppServiceCertificate.web.azure.upbound.io:
 AppServiceCertificateBinding.web.azure.upbound.io:
   ID *|*: accepted
   external name: the whole ID
-  reference certificateId: id of AppServiceCertificate.web.azure.upbound.io
+  reference certificateId: id of AppServiceManagedCertificate.web.azure.upbound.io
   reference hostnameBindingId: id of AppServiceCustomHostNameBinding.web.azure.upbound.io
 AppServiceCertificateOrder.certificateregistration.azure.upbound.io:
   external name: name

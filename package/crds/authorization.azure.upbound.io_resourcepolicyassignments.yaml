@@ -734,6 +734,13 @@ spec:
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.name)
                 || (has(self.initProvider) && has(self.initProvider.name))'
+            - message: spec.forProvider.resourceId is a required parameter
+              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.resourceId)
+                || (has(self.initProvider) && has(self.initProvider.resourceId)) ||
+                has(self.forProvider.resourceIdRef) || (has(self.initProvider) &&
+                has(self.initProvider.resourceIdRef)) || has(self.forProvider.resourceIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.resourceIdSelector))'
           status:
             default:
               observedGeneration: -1
@@ -1579,6 +1586,13 @@ spec:
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.name)
                 || (has(self.initProvider) && has(self.initProvider.name))'
+            - message: spec.forProvider.resourceId is a required parameter
+              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.resourceId)
+                || (has(self.initProvider) && has(self.initProvider.resourceId)) ||
+                has(self.forProvider.resourceIdRef) || (has(self.initProvider) &&
+                has(self.initProvider.resourceIdRef)) || has(self.forProvider.resourceIdSelector)
+                || (has(self.initProvider) && has(self.initProvider.resourceIdSelector))'
           status:
             default:
               observedGeneration: -1

@@ -429,6 +429,12 @@ spec:
             - forProvider
             type: object
             x-kubernetes-validations:
+            - message: spec.forProvider.type is a required parameter
+              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.type)
+                || (has(self.initProvider) && has(self.initProvider.type)) || has(self.forProvider.typeRef)
+                || (has(self.initProvider) && has(self.initProvider.typeRef)) || has(self.forProvider.typeSelector)
+                || (has(self.initProvider) && has(self.initProvider.typeSelector))'
             - message: spec.forProvider.values is a required parameter
               rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
                 || ''Update'' in self.managementPolicies) || has(self.forProvider.values)

@@ -56,11 +56,12 @@ spec:
                   keeps Azure's value.
                 properties:
                   certificateId:
-                    description: Required. A reference takes the ID of a AppServiceCertificate
+                    description: Required. A reference takes the ID of a AppServiceManagedCertificate
                       in provider-azure-web. Can't change once the resource exists.
                     type: string
                   certificateIdRef:
-                    description: Names the AppServiceCertificate that fills certificateId.
+                    description: Names the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -92,7 +93,8 @@ spec:
                     - name
                     type: object
                   certificateIdSelector:
-                    description: Selects the AppServiceCertificate that fills certificateId.
+                    description: Selects the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -211,7 +213,8 @@ spec:
                   certificateId:
                     type: string
                   certificateIdRef:
-                    description: Names the AppServiceCertificate that fills certificateId.
+                    description: Names the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -243,7 +246,8 @@ spec:
                     - name
                     type: object
                   certificateIdSelector:
-                    description: Selects the AppServiceCertificate that fills certificateId.
+                    description: Selects the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.

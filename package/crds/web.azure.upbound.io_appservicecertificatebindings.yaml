@@ -63,11 +63,12 @@ spec:
                   keeps Azure's value.
                 properties:
                   certificateId:
-                    description: Required. A reference takes the ID of a AppServiceCertificate
+                    description: Required. A reference takes the ID of a AppServiceManagedCertificate
                       in provider-azure-web. Can't change once the resource exists.
                     type: string
                   certificateIdRef:
-                    description: Names the AppServiceCertificate that fills certificateId.
+                    description: Names the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -97,7 +98,8 @@ spec:
                     - name
                     type: object
                   certificateIdSelector:
-                    description: Selects the AppServiceCertificate that fills certificateId.
+                    description: Selects the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -210,7 +212,8 @@ spec:
                   certificateId:
                     type: string
                   certificateIdRef:
-                    description: Names the AppServiceCertificate that fills certificateId.
+                    description: Names the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.
@@ -240,7 +243,8 @@ spec:
                     - name
                     type: object
                   certificateIdSelector:
-                    description: Selects the AppServiceCertificate that fills certificateId.
+                    description: Selects the AppServiceManagedCertificate that fills
+                      certificateId.
                     properties:
                       apiVersion:
                         description: With kind, another kind of this family to read.

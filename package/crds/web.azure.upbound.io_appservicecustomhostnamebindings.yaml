@@ -268,6 +268,11 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - message: spec.forProvider.appServiceName is a required parameter
+              rule: '!(''*'' in self.managementPolicies || ''Create'' in self.managementPolicies
+                || ''Update'' in self.managementPolicies) || has(self.forProvider.appServiceName)
+                || has(self.forProvider.appServiceNameRef) || has(self.forProvider.appServiceNameSelector)'
           status:
             default:
               observedGeneration: -1

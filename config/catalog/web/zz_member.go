@@ -85,6 +85,7 @@ var derived = map[string]declare.Derived{
 		Naming:    declare.ByID,
 		Templates: []string{"{hostname_binding_id*}|{certificate_id*}"},
 		Refs: []declare.DerivedRef{
+			{Path: "certificate_id", Resource: "azurerm_app_service_managed_certificate", Reads: "id"},
 			{Path: "hostname_binding_id", Resource: "azurerm_app_service_custom_hostname_binding", Reads: "id"},
 		},
 	},

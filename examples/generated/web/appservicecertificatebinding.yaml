@@ -112,6 +112,8 @@ metadata:
 spec:
   forProvider:
     certificateIdRef:
+      apiVersion: web.azure.m.upbound.io/v1beta1
+      kind: AppServiceCertificate
       name: examplegtqnd
     hostnameBindingIdRef:
       name: examplegtqnd

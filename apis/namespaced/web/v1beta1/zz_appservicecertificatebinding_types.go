@@ -38,7 +38,7 @@ type (
 )
 
 type AppServiceCertificateBindingParameters struct {
-	// Required. A reference takes the ID of a AppServiceCertificate in provider-azure-web. Can't change once the resource exists.
+	// Required. A reference takes the ID of a AppServiceManagedCertificate in provider-azure-web. Can't change once the resource exists.
 	CertificateID         *string                        `json:"certificateId,omitzero"`
 	CertificateIDRef      *reference.NamespacedReference `json:"certificateIdRef,omitzero"`
 	CertificateIDSelector *reference.NamespacedSelector  `json:"certificateIdSelector,omitzero"`
