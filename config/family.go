@@ -20,6 +20,7 @@ import (
 	"github.com/providerazure/provider-azure/config/avs"
 	"github.com/providerazure/provider-azure/config/azure"
 	"github.com/providerazure/provider-azure/config/azureactivedirectory"
+	"github.com/providerazure/provider-azure/config/azuread"
 	"github.com/providerazure/provider-azure/config/azurestackhci"
 	"github.com/providerazure/provider-azure/config/batch"
 	"github.com/providerazure/provider-azure/config/blueprint"
@@ -136,7 +137,10 @@ import (
 
 // Get returns the configuration of the whole family.
 func Get() Family {
-	return Family{Rules: rules(), Owners: owners(), Resources: declarations(), LeftOut: leftOut, Conventions: conventions.Get()}
+	return Family{
+		Rules: rules(), Owners: owners(), Resources: declarations(), LeftOut: leftOut, Conventions: conventions.Get(),
+		Entra: Plugged{Resources: azuread.Resources(), Conventions: azuread.Shared()},
+	}
 }
 
 var leftOut = map[string]string{

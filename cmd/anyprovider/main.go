@@ -11,6 +11,7 @@ import (
 
 	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/controller/provider"
+	"github.com/providerazure/provider-azure/internal/driver/azuread"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 	"github.com/providerazure/provider-azure/internal/driver/sdk"
 	"github.com/providerazure/provider-azure/internal/model/family"
@@ -19,10 +20,15 @@ import (
 func main() {
 	name := filepath.Base(os.Args[0])
 	for member, load := range catalog.Members {
-		if family.Package(member) == name {
-			provider.Main(load(), sdk.New(bridge.Provider(members.Resources)))
-			return
+		if family.Package(member) != name {
+			continue
 		}
+		if m := load(); member == family.Entra {
+			provider.Main(m, azuread.New(m.Schemas, provider.Log))
+		} else {
+			provider.Main(m, sdk.New(bridge.Provider(members.Resources)))
+		}
+		return
 	}
 	fmt.Fprintf(os.Stderr, "Error: no member's package is named %q. Run this through a link that has such a name.\n", name)
 	os.Exit(1)

@@ -23,7 +23,7 @@ import (
 
 func main() {
 	log.SetOutput(io.Discard) // azurerm's validators and importers are talkative.
-	root := command("generate", "Generate the family from config/ and azurerm's schemas", generate)
+	root := command("generate", "Generate the family from config/ and the schemas of azurerm and azuread", generate)
 	root.AddCommand(command("coverage", "Write "+generator.CoveragePage, coverage), explainCommand())
 	if root.Execute() != nil {
 		os.Exit(1)
@@ -63,6 +63,9 @@ func input(ctx context.Context) (generator.Input, error) {
 		return in, err
 	}
 	if in.IDFormats, err = generator.ParserFormats(azurerm.Files); err != nil {
+		return in, err
+	}
+	if in.Entra, err = entra(); err != nil {
 		return in, err
 	}
 	in.IDFormats = append(in.IDFormats, everything.IDFormats()...)

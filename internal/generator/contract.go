@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
-	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
@@ -31,7 +30,7 @@ func (r *run) writeContract() error {
 		for f := range k.Fields.All() {
 			if ref := f.Ref; ref != nil {
 				path := strings.TrimPrefix(k.ManifestPath(f.Path), kind.ForProvider+".")
-				promised["reference "+path] = fmt.Sprintf("%s of %s.%s", ref.Reads, ref.Kind, family.Group(ref.Member, false))
+				promised["reference "+path] = fmt.Sprintf("%s of %s.%s", ref.Reads, ref.Kind, kind.GroupOf(ref.Member, ref.Group, false))
 			}
 		}
 		contract[k.GVK(false).GroupKind().String()] = promised

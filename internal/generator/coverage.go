@@ -26,9 +26,10 @@ const (
 )
 
 type coverage struct {
-	Total   int
-	Shipped []shippedRow
-	LeftOut []leftOutRow
+	// Total counts azurerm's resources, and the others the kinds that ship.
+	Total, OfAzurerm, OfEntra int
+	Shipped                   []shippedRow
+	LeftOut                   []leftOutRow
 	// Lives, Met and DerivedIDs count shipped kinds.
 	Lives           map[string]int
 	Met, DerivedIDs int
@@ -54,7 +55,7 @@ func (r *run) writeCoverage(repository fs.FS) error {
 	if err != nil {
 		return err
 	}
-	c := coverage{Total: len(r.Resources), Lives: map[string]int{}}
+	c := coverage{Total: len(r.Resources), OfAzurerm: len(r.Family.Resources), OfEntra: len(r.Family.Entra.Resources), Lives: map[string]int{}}
 	for _, m := range r.members {
 		for _, k := range m.Kinds {
 			row := shippedRow{Kind: k, ID: "declared", Life: seen.life(k), Met: seen.met[k.Resource]}

@@ -62,7 +62,19 @@ func (e *Explanation) addKinds(r *run) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, k := range r.kinds {
-		group.Go(func() error { return e.addKind(k, docs) })
+		group.Go(func() error {
+			if k.Member == family.Entra {
+				return e.addKind(k, docs.FromProse(k, r.Entra.Prose(k.Resource)))
+			}
+			meanings, err := docs.Of(k)
+			if err != nil {
+				return err
+			}
+			e.mu.Lock()
+			e.Tally.Add(k.Fields, meanings)
+			e.mu.Unlock()
+			return e.addKind(k, meanings)
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -73,14 +85,7 @@ func (e *Explanation) addKinds(r *run) error {
 	return nil
 }
 
-func (e *Explanation) addKind(k *kind.Kind, docs meaning.Docs) error {
-	meanings, err := docs.Of(k)
-	if err != nil {
-		return err
-	}
-	e.mu.Lock()
-	e.Tally.Add(k.Fields, meanings)
-	e.mu.Unlock()
+func (e *Explanation) addKind(k *kind.Kind, meanings crd.Meanings) error {
 	for _, namespaced := range scopes {
 		definition := crd.Explained(k, namespaced, meanings)
 		text, err := crdText(definition)

@@ -1,4 +1,4 @@
-// Package generator turns config/ and azurerm's schemas into the API types, the
+// Package generator turns config/ and the schemas of azurerm and azuread into the API types, the
 // CRDs, the mains, the examples, the reference pages and the member list.
 package generator
 
@@ -31,6 +31,8 @@ type Input struct {
 	IDFormats []string
 	// Offline lets creates be rehearsed.
 	Offline derive.Offline
+	// Entra is azuread's plugin.
+	Entra Plugin
 }
 
 // Files are contents by path in the repository.
@@ -53,6 +55,8 @@ type run struct {
 type member struct {
 	Name  string
 	Kinds []*kind.Kind
+	// Plugged says that it runs a plugin, and not azurerm.
+	Plugged bool
 }
 
 type stage struct {
@@ -68,6 +72,7 @@ var (
 		{"derive IDs and references", (*run).derive},
 		{"build the kinds", (*run).buildKinds},
 		{"pair parents with their children", (*run).pairKinds},
+		{"build the kinds of azuread's plugin", (*run).addEntra},
 	}
 	writing = []stage{
 		{"write the examples", (*run).writeExamples},

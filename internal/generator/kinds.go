@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/providerazure/provider-azure/internal/generator/vet"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -24,7 +25,7 @@ func (r *run) buildKinds() error {
 			continue
 		}
 		mistakes = append(mistakes, r.checkTargets(k)...)
-		mistakes = append(mistakes, checkSecrecy(k)...)
+		mistakes = append(mistakes, vet.Secrecy(k)...)
 		r.kinds[k.Resource] = k
 		byMember[k.Member] = append(byMember[k.Member], k)
 	}

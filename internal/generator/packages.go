@@ -25,16 +25,22 @@ import (
 var scopes = []bool{false, true}
 
 // configurationCRDs come from the ProviderConfig types, by way of controller-tools.
-var configurationCRDs = func() (files []string) {
-	for _, of := range configuration.Kinds() {
-		for _, gvk := range []schema.GroupVersionKind{of.GVK(), configuration.UsageKind(of.Namespaced)} {
+var configurationCRDs = slices.Concat(configurationCRDsOf(family.Domain), configurationCRDsOf(family.EntraDomain))
+
+func configurationCRDsOf(domain string) (files []string) {
+	for _, of := range configuration.Kinds(domain) {
+		for _, gvk := range []schema.GroupVersionKind{of.GVK(), of.UsageKind()} {
 			files = append(files, crd.FileName(gvk.Group, strings.ToLower(gvk.Kind)+"s"))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(files)))
-}()
+}
 
-const catalogDir = "config/catalog"
+const (
+	catalogDir = "config/catalog"
+	// SchemasFile holds those of a member's plugin, in its folder of the catalog.
+	SchemasFile = "zz_schemas.json"
+)
 
 // writeCatalog gives each member a package that imports only the folders of config/
 // that declare its kinds. That is its own, unless the configurator has moved one. Of
@@ -43,10 +49,11 @@ func (r *run) writeCatalog() error {
 	for _, m := range r.members {
 		data := struct {
 			Name    string
+			Plugged bool
 			Folders []string
 			Derived map[string]declare.Derived
 			Index   map[string]kind.Entry
-		}{Name: m.Name, Derived: map[string]declare.Derived{}, Index: map[string]kind.Entry{}}
+		}{Name: m.Name, Plugged: m.Plugged, Derived: map[string]declare.Derived{}, Index: map[string]kind.Entry{}}
 		for _, k := range m.Kinds {
 			data.Folders, data.Derived[k.Resource] = append(data.Folders, path.Dir(k.Declared.Source)), r.derived[k.Resource]
 			data.Index[k.Resource] = k.Entry
@@ -55,6 +62,9 @@ func (r *run) writeCatalog() error {
 					data.Index[f.Ref.Resource] = r.entries[f.Ref.Resource]
 				}
 			}
+		}
+		if m.Plugged {
+			r.files[path.Join(catalogDir, m.Name, SchemasFile)] = r.Entra.Schemas
 		}
 		data.Folders = slices.Compact(slices.Sorted(slices.Values(data.Folders)))
 		if err := r.renderGo(path.Join(catalogDir, m.Name, "zz_member.go"), "member.go.tmpl", data); err != nil {
@@ -97,7 +107,15 @@ func crdText(definition *extv1.CustomResourceDefinition) ([]byte, error) {
 }
 
 func (r *run) writeMains() error {
+	var ofAzurerm []member
 	for _, m := range r.members {
+		if m.Plugged {
+			if err := r.renderGo(path.Join("cmd/provider", m.Name, "zz_main.go"), "plugged.go.tmpl", m); err != nil {
+				return err
+			}
+			continue
+		}
+		ofAzurerm = append(ofAzurerm, m)
 		data := struct {
 			Name                string
 			Resources, Services []string
@@ -117,15 +135,15 @@ func (r *run) writeMains() error {
 			return err
 		}
 	}
-	return r.renderGo("internal/azurerm/members/zz_all.go", "all.go.tmpl", r.members)
+	return r.renderGo("internal/azurerm/members/zz_all.go", "all.go.tmpl", ofAzurerm)
 }
 
 func (r *run) writeMemberList() error {
 	var list []family.Member
 	for _, m := range r.members {
 		entry := family.Member{Name: m.Name, Package: family.Package(m.Name), Main: "./cmd/provider/" + m.Name}
-		if m.Name == family.Root {
-			entry.CRDs = slices.Clone(configurationCRDs)
+		if m.Name == family.Root || m.Plugged {
+			entry.CRDs = configurationCRDsOf(family.Group(m.Name, false))
 		}
 		for _, k := range m.Kinds {
 			entry.Kinds = append(entry.Kinds, k.Name)

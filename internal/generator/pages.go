@@ -42,7 +42,7 @@ func (r *run) writePages() error {
 		for _, k := range m.Kinds {
 			p := page{Kind: k, Link: crd.Page(k), ExternalName: externalName(k), Example: examplePath(k), Keys: keysOf(k), Shares: r.pairNotes(k)}
 			p.addRows(k.Fields, "")
-			if err := r.renderPage(path.Join(pagesDir, m.Name, k.Singular()+".md"), "kind.md.tmpl", p); err != nil {
+			if err := r.renderPage(path.Join(pagesDir, m.Name, k.FileName()+".md"), "kind.md.tmpl", p); err != nil {
 				return err
 			}
 			if rows := p.differences(); len(rows) > 0 {
@@ -72,6 +72,8 @@ func externalName(k *kind.Kind) string {
 	switch identity := k.Declared.Identity; {
 	case identity.Short != nil:
 		return "`" + strings.Join(identity.Short, "/") + "`, as in the ID. The provider sets it after a create; set it yourself to adopt a resource."
+	case identity.Prefix != nil && *identity.Prefix != "":
+		return "The resource's whole ID, `" + *identity.Prefix + "<id>`. The provider sets it after a create; set it yourself, whole or bare, to adopt a resource."
 	case identity.Naming == declare.ByID:
 		return "The resource's whole ID. The provider sets it after a create; set it yourself to adopt a resource."
 	case identity.Argument == "":

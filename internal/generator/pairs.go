@@ -3,11 +3,11 @@ package generator
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/providerazure/provider-azure/internal/generator/vet"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
@@ -50,7 +50,7 @@ func (r *run) pairsOf(parent, child *kind.Kind) ([]declare.Pair, error) {
 	var mistakes []error
 	for i := range declared {
 		declared[i].Under = r.azurerm.Collection(parent.Resource)
-		mistakes = append(mistakes, checkPair(declared[i], parent, child))
+		mistakes = append(mistakes, vet.Pair(declared[i], parent, child))
 	}
 	switch denied := slices.Contains(child.Declared.Unpaired, parent.Resource); {
 	case denied && derived == nil:
@@ -65,24 +65,9 @@ func (r *run) pairsOf(parent, child *kind.Kind) ([]declare.Pair, error) {
 	return declared, errors.Join(mistakes...)
 }
 
-func checkPair(p declare.Pair, parent, child *kind.Kind) error {
-	f := parent.Fields.Find(p.Path)
-	if p.Path != "" && (f == nil || !f.Argument) {
-		return kind.Mistake(child.Declared, "%s has no argument %q to hold it; name one that it has", p.Parent, p.Path)
-	}
-	list := parent.ListOf(p)
-	for _, member := range slices.Sorted(maps.Keys(p.Key)) {
-		argument, _, _ := strings.Cut(p.Key[member], ":")
-		if list == nil || child.Fields.Find(argument) == nil || (member == "") == list.IsBlock() || (member != "" && list.Fields.Find(member) == nil) {
-			return kind.Mistake(child.Declared, "the key %s=%s does not fit %q of %s; give a member of that list's items, and an argument of this resource", member, argument, p.Path, p.Parent)
-		}
-	}
-	return nil
-}
-
 // pairNotes say, for a kind's page, which other kinds can write what it does.
 func (r *run) pairNotes(k *kind.Kind) (notes []string) {
-	link := func(of *kind.Kind) string { return fmt.Sprintf("[%s](%s.md)", of.Name, of.Singular()) }
+	link := func(of *kind.Kind) string { return fmt.Sprintf("[%s](%s.md)", of.Name, of.FileName()) }
 	for _, p := range k.Declared.Pairs {
 		if p.Path == "" {
 			continue

@@ -98,6 +98,9 @@ func typesDir(k *kind.Kind, namespaced bool) string {
 	if group == family.Root {
 		group = "azure"
 	}
+	if k.Group != "" {
+		group = path.Join(k.Member, k.Service())
+	}
 	return path.Join("apis", scope, group, k.GVK(namespaced).Version)
 }
 

@@ -18,6 +18,9 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/version"
 )
 
+// Log is the provider's, for a driver that is made before Main has started it.
+var Log = ctrllog.Log
+
 // Main runs a member's provider until it is signalled, and exits on failure.
 func Main(member kind.Member, d driver.Driver) {
 	p := &provider{member: member, driver: d}

@@ -27,11 +27,16 @@ type Driver struct {
 	Unavailable error
 }
 
+const platform = runtime.GOOS + "/" + runtime.GOARCH
+
+// Pinned reports whether the plugin has a binary for this platform.
+func Pinned() bool { return family.EntraPlugin.SHA256[platform] != "" }
+
 // New returns a Driver. Without schemas, it asks the plugin for them.
 func New(schemas []byte, log logr.Logger) Driver {
 	pin := family.EntraPlugin
 	p := plugin.Plugin{
-		Name: family.Entra, File: pin.File(), SHA256: pin.SHA256[runtime.GOOS+"/"+runtime.GOARCH], Schemas: schemas,
+		Name: family.Entra, File: pin.File(), SHA256: pin.SHA256[platform], Schemas: schemas,
 		Configure: configure, Explain: explain, Late: late, Searches: true, Hooks: hooks, Limits: plugin.Limits{Write: writeLimit},
 	}
 	_, err := p.Find()

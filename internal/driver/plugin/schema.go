@@ -78,7 +78,7 @@ func (d *Driver) loadSchemas() (s Schemas, err error) {
 		return s, err
 	}
 	err = d.use(context.Background(), unconfigured, nil, d.plugin.Limits.Read, func(ctx context.Context, p *process) error {
-		return p.call(ctx, getSchemas, nil, &s)
+		return p.call(ctx, getSchemas, fields{}, &s)
 	})
 	if err == nil && len(s.Resources) == 0 {
 		err = fmt.Errorf("the plugin %s has told of no resource", d.plugin.Name)

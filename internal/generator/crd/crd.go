@@ -3,6 +3,7 @@ package crd
 
 import (
 	"fmt"
+	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,6 +23,8 @@ func For(k *kind.Kind, namespaced bool) *extv1.CustomResourceDefinition {
 // Explained is For with the meanings of fields in their descriptions.
 func Explained(k *kind.Kind, namespaced bool, meanings Meanings) *extv1.CustomResourceDefinition {
 	gvk := k.GVK(namespaced)
+	_, domain, _ := family.Split(gvk.Group)
+	category, _, _ := strings.Cut(domain, ".")
 	crd := &extv1.CustomResourceDefinition{
 		TypeMeta:   metav1.TypeMeta{APIVersion: extv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition"},
 		ObjectMeta: metav1.ObjectMeta{Name: k.Plural + "." + gvk.Group},
@@ -30,7 +33,7 @@ func Explained(k *kind.Kind, namespaced bool, meanings Meanings) *extv1.CustomRe
 			Scope: extv1.ClusterScoped,
 			Names: extv1.CustomResourceDefinitionNames{
 				Kind: k.Name, ListKind: k.Name + "List", Plural: k.Plural, Singular: k.Singular(),
-				Categories: []string{"crossplane", "managed", "azure"},
+				Categories: []string{"crossplane", "managed", category},
 			},
 		},
 	}

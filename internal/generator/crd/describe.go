@@ -17,15 +17,25 @@ const Deprecated = "Deprecated: "
 // maxListed is the longest list of allowed values that a description spells out.
 const maxListed = 24
 
-// Page is the address of azurerm's page for the kind, which explains its fields.
+// Page is the address of the Terraform provider's page for the kind, which explains its fields. It is empty outside the family.
 func Page(k *kind.Kind) string {
+	switch {
+	case k.Member == family.Entra:
+		return family.EntraPlugin.Source + "/docs/resources/" + strings.TrimPrefix(k.Resource, "azuread_") + ".md"
+	case k.Group != "":
+		return ""
+	}
 	return "https://github.com/hashicorp/terraform-provider-azurerm/blob/v5.2.0/website/docs/r/" +
 		strings.TrimPrefix(k.Resource, "azurerm_") + ".html.markdown"
 }
 
 // DescribeKind says what a kind manages.
 func DescribeKind(k *kind.Kind) string {
-	return fmt.Sprintf("%s manages what azurerm calls %s. Its fields are explained at %s", k.Name, k.Resource, Page(k))
+	text := fmt.Sprintf("%s manages what %s calls %s.", k.Name, k.Provider(), k.Resource)
+	if page := Page(k); page != "" {
+		text += " Its fields are explained at " + page
+	}
+	return text
 }
 
 // Describe composes a field's description from the facts of its schema.

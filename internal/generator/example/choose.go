@@ -3,6 +3,7 @@ package example
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/providerazure/provider-azure/internal/generator/derive"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -49,28 +50,44 @@ var plainWords = []string{"SystemAssigned", "Standard", "LRS", "LocallyRedundant
 // choose returns a value for a scalar, or for an item of a list or map. If the
 // validator accepts none, it returns one for the validator to complain about.
 func (o *object) choose(f *kind.Field) any {
-	switch f.ItemType() {
-	case schema.TypeBool:
+	switch item := f.ItemType(); {
+	case item == schema.TypeBool:
 		return false
-	case schema.TypeString:
+	case f.Schema.Opaque && item == schema.TypeString:
+		return o.guess(f)
+	case f.Schema.Opaque:
+		return numbers[0]
+	case item == schema.TypeString:
 		return firstAccepted(f, slices.DeleteFunc(o.candidates(f), func(v string) bool { return o.Closes(f, v) }))
 	default:
 		return firstAccepted(f, slices.Concat(numbers, derive.Literals[float64](o.stack.Azurerm, o.Resource, f.Path)))
 	}
 }
 
-func firstAccepted[T any](f *kind.Field, candidates []T) T {
-	return candidates[max(0, slices.IndexFunc(candidates, func(v T) bool { return f.Accepts(v) }))]
+// guess returns a text for a field whose validator is not known.
+func (o *object) guess(f *kind.Field) string {
+	if strings.HasSuffix(f.Name, "principal_name") || strings.Contains(f.Name, "email") {
+		return o.name + "@example.com"
+	}
+	return append(hinted(f), o.name)[0]
 }
 
-func (o *object) candidates(f *kind.Field) (likely []string) {
-	if allowed := slices.DeleteFunc(f.Allowed(), func(v string) bool { return v == "" }); len(allowed) > 0 {
-		return slices.Concat(plainWords, allowed)
-	}
+func hinted(f *kind.Field) (likely []string) {
 	for _, hint := range hints {
 		if hint.name.MatchString(f.Name) {
 			likely = append(likely, hint.values...)
 		}
 	}
-	return slices.Concat(likely, o.stack.Azurerm.IDs(o.Resource, f), []string{o.name}, texts, derive.Literals[string](o.stack.Azurerm, o.Resource, f.Path))
+	return likely
+}
+
+func firstAccepted[T any](f *kind.Field, candidates []T) T {
+	return candidates[max(0, slices.IndexFunc(candidates, func(v T) bool { return f.Accepts(v) }))]
+}
+
+func (o *object) candidates(f *kind.Field) []string {
+	if allowed := slices.DeleteFunc(f.Allowed(), func(v string) bool { return v == "" }); len(allowed) > 0 {
+		return slices.Concat(plainWords, allowed)
+	}
+	return slices.Concat(hinted(f), o.stack.Azurerm.IDs(o.Resource, f), []string{o.name}, texts, derive.Literals[string](o.stack.Azurerm, o.Resource, f.Path))
 }

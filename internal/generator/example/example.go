@@ -30,7 +30,8 @@ var Ambient = conventions.PublicCloud(derive.Subscription)
 // A Family is what examples are made from.
 type Family struct {
 	// Kinds are the shipped ones, by resource.
-	Kinds   map[string]*kind.Kind
+	Kinds map[string]*kind.Kind
+	// Azurerm is nil for a plugin's kinds.
 	Azurerm *derive.Azurerm
 	Driver  driver.Driver
 }
@@ -177,6 +178,9 @@ func (o *object) block(fields kind.Fields) (arguments values.Block, spec map[str
 			continue
 		}
 		name, argument, written := o.field(f)
+		if text, ok := argument.(string); ok && f.Respell != nil && f.Schema.Opaque {
+			argument = f.Respell(text)
+		}
 		if f.IsList() {
 			argument, written = asList(argument), asList(written)
 		}
@@ -245,7 +249,7 @@ func (o *object) field(f *kind.Field) (name string, argument, written any) {
 func (o *object) validate(arguments values.Block) error {
 	arguments = o.WithCreateDefaults(arguments)
 	if err := o.stack.Driver.Validate(o.Kind, arguments).Err(); err != nil {
-		return fmt.Errorf("azurerm refuses its example; give the field a value with Example(path, value):\n%w", err)
+		return fmt.Errorf("%s refuses its example; give the field a value with Example(path, value):\n%w", o.Provider(), err)
 	}
 	if reasons := o.Uncreatable(arguments); len(reasons) > len(o.Uncreatable(nil)) {
 		return fmt.Errorf("its example can't be created; give the field a value with Example(path, value):\n%s", strings.Join(reasons, "\n"))
@@ -267,6 +271,9 @@ func (o *object) check() error {
 	id, err := o.ID(arguments, Ambient)
 	if err != nil {
 		return fmt.Errorf("its example gives no ID; correct the template, or the field's value with Example(path, value): %w", err)
+	}
+	if o.stack.Azurerm == nil {
+		return nil
 	}
 	if err := o.stack.Azurerm.Import(o.Resource, id); err != nil {
 		return fmt.Errorf("azurerm's importer refuses the ID %s of its example; correct the template: %w", id, err)

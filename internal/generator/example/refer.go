@@ -15,7 +15,7 @@ func (o *object) refer(f *kind.Field) (value string, reference map[string]any) {
 	referent, isReferent := o.declared[f.Path].(declare.Referent)
 	usual := cmp.Or(f.Ref, &declare.Reference{})
 	k, reads := o.stack.Kinds[cmp.Or(referent.Resource, usual.Resource)], cmp.Or(referent.Reads, usual.Reads)
-	if k != nil && (foreseeable(k, reads) || o.declared[f.Path] != nil) {
+	if k != nil && (foreseeable(k, reads) || o.declared[f.Path] != nil || f.Schema.Opaque) {
 		// A target without arguments is still being made, so the two would wait for each other.
 		if target := o.stack.add(k, referent.Differences); target.arguments != nil {
 			value, reference = target.gives(reads), o.reference(f, target, reads)
@@ -54,9 +54,22 @@ func foreseeable(k *kind.Kind, reads string) bool {
 	return reads == declare.ReadName || reads == "name" || (reads == declare.ReadID && !identity.Assigned && identity.Generated == "")
 }
 
+// standIn returns a value of the form that a reference reads of a plugin's resource.
+func (o *object) standIn(reads string) string {
+	if reads != declare.ReadName && reads != declare.ReadID {
+		return guid
+	}
+	if id, err := o.ID(o.arguments, Ambient); err == nil {
+		return id
+	}
+	return *cmp.Or(o.Declared.Identity.Prefix, new("")) + guid
+}
+
 // gives returns what a reference reads of the object, or "" if its spec doesn't tell.
 func (o *object) gives(reads string) string {
 	switch {
+	case o.stack.Azurerm == nil:
+		return o.standIn(reads)
 	case reads == declare.ReadName:
 		return values.String(o.arguments, o.Declared.Identity.Argument)
 	case reads == declare.ReadID && foreseeable(o.Kind, reads):

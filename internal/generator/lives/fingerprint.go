@@ -19,7 +19,7 @@ import (
 const Examples = "examples/generated"
 
 // Name returns the path of a kind's example in that folder.
-func Name(e kind.Entry) string { return e.Member + "/" + e.Singular() + ".yaml" }
+func Name(e kind.Entry) string { return e.Member + "/" + e.FileName() + ".yaml" }
 
 // Fingerprints returns, by example, a digest of it and of its kind's declaration with all that this
 // names in its package. Comments and layout don't count.

@@ -53,6 +53,17 @@ func (d Docs) Of(k *kind.Kind) (crd.Meanings, error) {
 	return meanings, nil
 }
 
+// FromProse returns the meanings of a plugin's kind, given the plugin's own descriptions by path.
+func (d Docs) FromProse(k *kind.Kind, prose map[string]string) crd.Meanings {
+	meanings := crd.Meanings{}
+	for f := range k.Fields.All() {
+		if text := finished(scope{kinds: d.Kinds, kind: k, field: f}.rename(prose[f.Path])); text != "" {
+			meanings[f] = crd.Meaning{Sentences: []string{text}}
+		}
+	}
+	return meanings
+}
+
 // adapt keeps of an entry what is true here and what crd.Describe doesn't say.
 func (s scope) adapt(e *entry) (m crd.Meaning) {
 	var said []string

@@ -23,6 +23,14 @@ type Family struct {
 	// LeftOut has the reason for each resource that is not to ship.
 	LeftOut     map[string]string
 	Conventions Conventions
+	// Entra is what azuread's plugin ships.
+	Entra Plugged
+}
+
+// Plugged is what is declared of a plugin's resources. Nothing is derived for them.
+type Plugged struct {
+	Resources   []Declaration
+	Conventions Conventions
 }
 
 // A Declaration is all that config/ says of one resource, for both scopes.

@@ -72,6 +72,8 @@ type Member struct {
 	Declared []declare.Declaration
 	// Derived has an entry for each of the member's own resources.
 	Derived map[string]declare.Derived
+	// Schemas are those of the plugin that the member runs, if it runs one.
+	Schemas []byte
 }
 
 // Domain returns the one that ends the member's API groups.

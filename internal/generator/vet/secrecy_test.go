@@ -1,4 +1,4 @@
-package generator
+package vet
 
 import (
 	"errors"
@@ -28,12 +28,12 @@ func TestASuspectFieldNeedsAVerdict(t *testing.T) {
 		`declare Sensitive("shared_key"), or Harmless`: field,
 		"nothing suggests otherwise":                   declare.Harmless("note"),
 	} {
-		if err := errors.Join(checkSecrecy(kindtest.Sample(option))...); err == nil || !strings.Contains(err.Error(), want) {
+		if err := errors.Join(Secrecy(kindtest.Sample(option))...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	for _, verdict := range []declare.Option{declare.Sensitive("shared_key"), declare.Harmless("shared_key")} {
-		if mistakes := checkSecrecy(kindtest.Sample(field, verdict)); mistakes != nil {
+		if mistakes := Secrecy(kindtest.Sample(field, verdict)); mistakes != nil {
 			t.Error(mistakes)
 		}
 	}

@@ -1,4 +1,5 @@
-package generator
+// Package vet holds the checks of declarations that are the same for every Terraform provider.
+package vet
 
 import (
 	"regexp"
@@ -22,16 +23,16 @@ func suggestsCredential(name string) bool {
 	return credentialName.MatchString(name) && !publicName.MatchString(name)
 }
 
-// checkSecrecy demands a verdict on each field that may be a credential which
-// azurerm has not marked: it would show in the status and in messages.
-func checkSecrecy(k *kind.Kind) []error {
+// Secrecy demands a verdict on each field that may be a credential which
+// its provider has not marked: it would show in the status and in messages.
+func Secrecy(k *kind.Kind) []error {
 	var mistakes []error
 	for f := range k.Fields.All() {
 		suspect := !f.IsBlock() && f.ItemType() == schema.TypeString && !f.Sensitive && !k.IsPlainCredential(f) && suggestsCredential(f.Name)
 		switch {
 		case suspect && f.Secrecy == declare.Unjudged:
 			mistakes = append(mistakes, kind.Mistake(k.Declared,
-				"the name of %q suggests a credential, but azurerm does not mark it as sensitive; declare Sensitive(%[1]q), or Harmless(%[1]q) if it holds none", f.Path))
+				"the name of %q suggests a credential, but %s does not mark it as sensitive; declare Sensitive(%[1]q), or Harmless(%[1]q) if it holds none", f.Path, k.Provider()))
 		case !suspect && !f.Revealed && f.Secrecy == declare.Public:
 			mistakes = append(mistakes, kind.Mistake(k.Declared, "%q is declared as harmless, but nothing suggests otherwise; remove the declaration", f.Path))
 		}
