@@ -61,6 +61,8 @@ for its Secret, and env, which a shell can source before it starts the provider.
 	flags.BoolVar(&o.Limits, "limits", false, "enforce Azure's request limits")
 	flags.Float64Var(&o.TimeScale, "time-scale", 1, "how many times faster the limits' clocks run")
 	flags.BoolVar(&o.Mangle, "mangle", false, "do to every reply what Azure does to some: respell IDs and locations, reorder sets, add fields and leave out secrets")
+	flags.DurationVar(&o.GraphLag.Missing, "graph-missing", 0, "how long Graph answers 404 for a new object")
+	flags.DurationVar(&o.GraphLag.Flapping, "graph-flapping", 0, "how long after that Graph finds it only at every second call")
 	cobra.CheckErr(cmd.MarkFlagRequired("dir"))
 	return cmd
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// A Call is one request to Resource Manager or a data plane. Requests for
+// A Call is one request to Resource Manager, Graph or a data plane. Requests for
 // tokens and cloud metadata are not calls.
 type Call struct {
 	Time   time.Time `json:"time"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"time"
 
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/cloud"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/graph"
 )
 
 // A Fault disturbs the calls that match all of its non-zero conditions. Of
@@ -119,6 +122,9 @@ func (f *activeFault) refusal(x *exchange) *arm.Error {
 		err.Code = "InternalOperationError"
 	default:
 		err.Code = strings.ReplaceAll(http.StatusText(f.Status), " ", "")
+	}
+	if x.service == cloud.Graph {
+		err = cmp.Or(graph.UsualError(err.Status, path.Base(x.call.Path)), err)
 	}
 	err.Code, err.Message, err.RetryAfter = cmp.Or(f.Code, err.Code), cmp.Or(f.Message, err.Message), f.RetryAfter
 	return err

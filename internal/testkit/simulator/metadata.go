@@ -15,7 +15,7 @@ func (s *Simulator) metadata(x *exchange) *arm.Reply {
 	return arm.OK(arm.Object{
 		"name":                     "Simulator",
 		"resourceManager":          management + "/",
-		"microsoftGraphResourceId": "https://graph.simulator.test/",
+		"microsoftGraphResourceId": "https://" + x.cloud.Graph + "/",
 		"logAnalyticsResourceId":   "https://logs.simulator.test",
 		"ossrDbmsResourceId":       "https://database.simulator.test",
 		"authentication": arm.Object{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
 )
 
@@ -30,7 +31,7 @@ var defaultCredentials = Credentials{
 func (s *Simulator) Credentials() Credentials { return defaultCredentials }
 
 // AddPrincipal adds a principal, or replaces the one with its client ID, and
-// returns its credentials for its first subscription.
+// returns its credentials for its first subscription. Graph has it as a service principal.
 //
 // An empty ClientID is generated, and so is the Secret of a principal with no
 // other way to sign in. An empty TenantID is the default tenant. Nil
@@ -52,6 +53,8 @@ func (s *Simulator) AddPrincipal(p Principal) Credentials {
 	if p.Subscriptions == nil {
 		p.Subscriptions = []string{subscription}
 	}
+	p.ObjectID = cmp.Or(p.ObjectID, entra.ObjectID(p.ClientID))
 	s.directory.Add(p)
+	s.graph.Register(arm.Caller{TenantID: p.TenantID, ClientID: p.ClientID, ObjectID: p.ObjectID})
 	return Credentials{ClientID: p.ClientID, ClientSecret: p.Secret, TenantID: p.TenantID, SubscriptionID: subscription}
 }

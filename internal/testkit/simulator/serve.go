@@ -17,6 +17,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/cloud"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/graph"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/mangle"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/storagedata"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/vaultdata"
@@ -41,6 +42,14 @@ type exchange struct {
 	fault           *activeFault
 }
 
+// refuse returns an error in the envelope of the service that was called.
+func (x *exchange) refuse(err *arm.Error) *arm.Reply {
+	if x.service == cloud.Graph {
+		return graph.Refuse(err, x.call.RequestID, x.header.Get("client-request-id"))
+	}
+	return err.Reply()
+}
+
 func (s *Simulator) serveAPI(w http.ResponseWriter, r *http.Request) {
 	x := &exchange{request: r, header: w.Header(), call: &Call{
 		Time: time.Now(), Method: r.Method, Host: r.Host, Path: "/" + strings.TrimLeft(r.URL.Path, "/"), Query: r.URL.RawQuery, RequestID: uuid.NewString(),
@@ -59,6 +68,8 @@ func (s *Simulator) serveAPI(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	case isDataPlane(x.service):
 		send(w, s.serveCall(x, s.serveDataPlane))
+	case x.service == cloud.Graph:
+		send(w, s.serveGraphCall(x))
 	case path == "/metadata/endpoints":
 		send(w, s.metadata(x))
 	case strings.HasSuffix(path, "/v2.0/.well-known/openid-configuration"):
@@ -118,7 +129,7 @@ func (s *Simulator) disturb(x *exchange, serve func(*exchange) *arm.Reply) *arm.
 	case f.Drop:
 		panic(http.ErrAbortHandler)
 	case f.Status != 0 && !f.FailOperation:
-		return f.refusal(x).Reply()
+		return x.refuse(f.refusal(x))
 	case reply == nil:
 		reply = serve(x)
 	}
@@ -146,7 +157,7 @@ func await[T any](s *Simulator, x *exchange, event <-chan T) {
 func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 	q := &arm.Request{
 		Method: x.call.Method, Host: x.call.Host, Cloud: x.cloud, ID: arm.ParseID(x.call.Path),
-		Query: x.request.URL.Query(), Caller: x.caller, Effects: x.fault.effects(x),
+		Query: x.request.URL.Query(), Caller: x.caller, Effects: x.fault.effects(x), PrincipalType: s.graph.PrincipalType,
 	}
 	if err := cmp.Or(x.unauthenticated, s.directory.Authorize(x.caller, q.Method, q.ID)); err != nil {
 		return err.Reply()

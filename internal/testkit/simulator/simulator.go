@@ -1,6 +1,6 @@
 // Package simulator is an Azure that runs on loopback: Entra ID, Resource
-// Manager and the storage and vault data planes, with a call log, injectable
-// faults and access behind the API's back. It never dials out.
+// Manager, Microsoft Graph and the storage and vault data planes, with a call log,
+// injectable faults and access behind the API's back. It never dials out.
 package simulator
 
 import (
@@ -22,6 +22,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/arm"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/entra"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/facts"
+	"github.com/providerazure/provider-azure/internal/testkit/simulator/graph"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator/providers"
 )
 
@@ -39,7 +40,7 @@ type Options struct {
 	CountsOnly bool
 	// MaxCalls keeps only that many of the latest Calls. Zero keeps all.
 	MaxCalls int
-	// PageSize is the most entries in one page of a list. The default is 1,000.
+	// PageSize is the most entries in one page of a list. The default is 1,000, and 100 in Graph.
 	PageSize int
 	// Polls is how many polls a long operation answers as still running. The default is 1.
 	Polls int
@@ -55,6 +56,8 @@ type Options struct {
 	TimeScale float64
 	// Mangle does to every reply of Resource Manager what Azure is known to do to some: see package mangle.
 	Mangle bool
+	// GraphLag is the lag that Graph starts with: see SetGraphLag.
+	GraphLag graph.Lag
 	// Intercept, if set, answers each authorized request to Resource Manager. It may ask the rules.
 	Intercept func(q *arm.Request, rules arm.Handler) *arm.Reply
 }
@@ -63,6 +66,7 @@ type Options struct {
 type Simulator struct {
 	manager   *facts.Manager
 	directory *entra.Directory
+	graph     *graph.Service
 	authority *authority
 	log       callLog
 	faults    faultList
@@ -92,6 +96,7 @@ func Start(o Options) (*Simulator, error) {
 			PageSize: o.PageSize, Polls: o.Polls, OperationTime: o.OperationTime, RetryAfter: o.RetryAfter, Unregistered: o.Unregistered,
 		}, providers.All()...),
 		directory: entra.NewDirectory(defaultCredentials.TenantID, o.Strict, o.TokenLifetime),
+		graph:     graph.New(defaultCredentials.TenantID, o.PageSize),
 		log:       callLog{countsOnly: o.CountsOnly, limit: o.MaxCalls},
 		mangles:   o.Mangle,
 		intercept: o.Intercept,
@@ -100,6 +105,7 @@ func Start(o Options) (*Simulator, error) {
 	if o.Limits {
 		s.limits = newLimits(cmp.Or(o.TimeScale, 1))
 	}
+	s.SetGraphLag(o.GraphLag)
 	s.AddPrincipal(Principal{ClientID: defaultCredentials.ClientID, Secret: defaultCredentials.ClientSecret})
 	if err := s.writeAuthority(o.Dir); err != nil {
 		return nil, fmt.Errorf("cannot write the simulator's CA certificate: %w", err)

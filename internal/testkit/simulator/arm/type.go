@@ -100,7 +100,11 @@ type Provider struct {
 }
 
 // A Caller is the principal behind a request.
-type Caller struct{ TenantID, ClientID, ObjectID string }
+type Caller struct {
+	TenantID, ClientID, ObjectID string
+	// Audience is the resource that the token is for.
+	Audience string
+}
 
 // Effects are the injected faults that act inside a write.
 type Effects struct {
@@ -125,6 +129,8 @@ type Request struct {
 	Effects Effects
 	// IgnoreLocks lets the request past management locks.
 	IgnoreLocks bool
+	// PrincipalType, if set, tells what an object ID is in a tenant's directory, such as "Group". An unknown one gives "".
+	PrincipalType func(tenant, objectID string) string
 
 	// Store is set by the Manager, and is locked for as long as rules run.
 	Store   *Store

@@ -5,20 +5,20 @@ import "strings"
 
 // A Cloud is a set of host names that belong together.
 type Cloud struct {
-	// Login and Management are the hosts of Entra ID and Resource Manager.
-	Login, Management string
+	// Login, Management and Graph are the hosts of Entra ID, Resource Manager and Microsoft Graph.
+	Login, Management, Graph string
 	// Storage, Vault and HSM are the DNS suffixes of the data planes.
 	Storage, Vault, HSM string
 }
 
 // Simulated is the cloud behind the simulator's loopback address.
-var Simulated = Cloud{"login.simulator.test", "management.simulator.test", "core.simulator.test", "vault.simulator.test", "managedhsm.simulator.test"}
+var Simulated = Cloud{"login.simulator.test", "management.simulator.test", "graph.simulator.test", "core.simulator.test", "vault.simulator.test", "managedhsm.simulator.test"}
 
 var all = []Cloud{
 	Simulated,
-	{"login.microsoftonline.com", "management.azure.com", "core.windows.net", "vault.azure.net", "managedhsm.azure.net"},
-	{"login.microsoftonline.us", "management.usgovcloudapi.net", "core.usgovcloudapi.net", "vault.usgovcloudapi.net", "managedhsm.usgovcloudapi.net"},
-	{"login.chinacloudapi.cn", "management.chinacloudapi.cn", "core.chinacloudapi.cn", "vault.azure.cn", "managedhsm.azure.cn"},
+	{"login.microsoftonline.com", "management.azure.com", "graph.microsoft.com", "core.windows.net", "vault.azure.net", "managedhsm.azure.net"},
+	{"login.microsoftonline.us", "management.usgovcloudapi.net", "graph.microsoft.us", "core.usgovcloudapi.net", "vault.usgovcloudapi.net", "managedhsm.usgovcloudapi.net"},
+	{"login.chinacloudapi.cn", "management.chinacloudapi.cn", "microsoftgraph.chinacloudapi.cn", "core.chinacloudapi.cn", "vault.azure.cn", "managedhsm.azure.cn"},
 }
 
 // A Service is what answers at a host name.
@@ -29,6 +29,7 @@ const (
 	Unknown Service = iota
 	Login
 	Management
+	Graph
 	Storage
 	// Vault is the data plane of key vaults and of managed HSMs.
 	Vault
@@ -44,6 +45,8 @@ func Lookup(host string) (Cloud, Service) {
 			return c, Login
 		case host == c.Management:
 			return c, Management
+		case host == c.Graph:
+			return c, Graph
 		case strings.HasSuffix(host, "."+c.Storage):
 			return c, Storage
 		case strings.HasSuffix(host, "."+c.Vault), strings.HasSuffix(host, "."+c.HSM):

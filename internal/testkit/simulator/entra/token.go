@@ -47,7 +47,7 @@ func Authenticate(authorization string) (arm.Caller, *arm.Error) {
 	if !decodeClaims(token, &c) || c.TenantID == "" {
 		return arm.Caller{}, arm.Errorf(http.StatusUnauthorized, "InvalidAuthenticationToken", "The access token is invalid.")
 	}
-	caller := arm.Caller{TenantID: c.TenantID, ClientID: c.ClientID, ObjectID: c.ObjectID}
+	caller := arm.Caller{TenantID: c.TenantID, ClientID: c.ClientID, ObjectID: c.ObjectID, Audience: c.Audience}
 	if expiry := time.Unix(c.Expires, 0); time.Now().After(expiry) {
 		return caller, arm.Errorf(http.StatusUnauthorized, "ExpiredAuthenticationToken",
 			"The access token expiry UTC time '%s' is earlier than current UTC time '%s'.", expiry.UTC().Format(time.DateTime), time.Now().UTC().Format(time.DateTime))

@@ -227,6 +227,9 @@ func prepareRoleAssignment(w *arm.Write) *arm.Error {
 	}
 	w.Body.Set("properties.roleDefinitionId", roleID(scope, roleName).String())
 	w.Body.Set("properties.scope", cmp.Or(scope.String(), "/"))
+	if w.PrincipalType != nil {
+		w.Body.Default("properties.principalType", w.PrincipalType(w.Caller.TenantID, principal))
+	}
 	w.Body.Default("properties.principalType", "ServicePrincipal")
 	audit(w)
 	return nil
