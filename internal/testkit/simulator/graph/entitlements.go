@@ -21,15 +21,23 @@ func entitlementRows() []*collection {
 		},
 	}, {
 		path: accessPackages, kind: "accessPackage", created: "createdDateTime", modified: "modifiedDateTime",
-		required: []string{"displayName", "catalogId"}, immutable: []string{"catalogId"}, readOnly: []string{"accessPackageCatalog"},
+		required: []string{"displayName"}, immutable: []string{"catalogId"}, readOnly: []string{"accessPackageCatalog"},
 		defaults: withNulls(`{"isHidden": false, "isRoleScopesVisible": false}`, "description"),
-		prepare: func(w *write) *arm.Error {
-			catalog := w.get(catalogs, w.body.Text("catalogId"))
-			if !w.visible(catalog) {
-				return notFound(w.body.Text("catalogId"))
-			}
-			w.object.needs = []*object{catalog}
-			return nil
-		},
+		prepare:  prepareAccessPackage,
 	}}
+}
+
+// prepareAccessPackage finds the catalog, which a create names by its ID or through the relationship.
+func prepareAccessPackage(w *write) *arm.Error {
+	w.body.Default("catalogId", w.sent.Text("accessPackageCatalog.id"))
+	id := w.body.Text("catalogId")
+	catalog := w.get(catalogs, id)
+	switch {
+	case id == "":
+		return badRequest("An access package needs a catalog.")
+	case !w.visible(catalog):
+		return notFound(id)
+	}
+	w.object.needs = []*object{catalog}
+	return nil
 }

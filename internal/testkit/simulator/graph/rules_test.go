@@ -81,6 +81,8 @@ func TestRefusals(t *testing.T) {
 		{"a repeated role assignment", "POST", "/roleManagement/directory/roleAssignments", role, bad},
 		{"a repeated scoped role", "POST", "/beta/administrativeUnits/{unit}/scopedRoleMembers", scoped, bad},
 		{"a location without a type", "POST", "/identity/conditionalAccess/namedLocations", `{"displayName":"x"}`, bad},
+		{"a package without a catalog", "POST", "/beta/" + accessPackages, `{"displayName":"x"}`, bad},
+		{"a package in an unknown catalog", "POST", "/beta/" + accessPackages, `{"displayName":"x","accessPackageCatalog":{"id":"{absent}"}}`, missing},
 		{"a catalog with a package", "DELETE", "/beta/" + catalogs + "/{catalog}", "", bad},
 	} {
 		t.Run(tc.reason, func(t *testing.T) {
