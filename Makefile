@@ -46,24 +46,30 @@ RELEASE := go -C release run -buildvcs=false ./cmd/release --repository=..
 RELEASE_FLAGS = --registry='$(REGISTRY)' --version='$(VERSION)' \
 	$(addprefix --member=,$(MEMBERS)) $(addprefix --platform=,$(PLATFORMS))
 
-binary = $(if $(filter config,$1),provider-family-azure,provider-azure-$1)
+binary = $(or $(if $(filter config,$1),provider-family-azure),$(if $(filter azuread,$1),provider-azuread),provider-azure-$1)
+# azuread's plugin is pinned for these platforms only. The generator and the tests find it through PLUGIN_DIR.
+PLUGIN_PLATFORMS := linux/amd64
+WITH_PLUGIN := $(if $(filter $(PLUGIN_PLATFORMS),$(HOST)),PLUGIN_DIR=$$(scripts/tools.sh azuread) && export PLUGIN_DIR &&)
 BUILD := $(GO_RUN) ./cmd/build
 # A provider's link takes about 1 GB and xpazure's 3, so only this many run at once.
 LINKS ?= 2
 LDFLAGS = -s -w -X $(MODULE)/internal/model/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)
 define build_for
 @$(BUILD) --platform=$1 --links=$(LINKS) --ldflags='$(LDFLAGS)' \
-	$(foreach m,$(MEMBERS),--provider=$(call binary,$m)=cmd/provider/$m) $(foreach c,$(CLI),--command=$c=cmd/$c)
+	$(foreach m,$(filter-out azuread,$(MEMBERS)),--provider=$(call binary,$m)=cmd/provider/$m) $(foreach c,$(CLI),--command=$c=cmd/$c) \
+	$(if $(and $(filter azuread,$(MEMBERS)),$(filter $(PLUGIN_PLATFORMS),$1)),--command=provider-azuread=cmd/provider/azuread)
+$(if $(and $(filter azuread xpazure anyprovider,$(MEMBERS) $(CLI)),$(filter $(PLUGIN_PLATFORMS),$1)), \
+	@plugins=$$(scripts/tools.sh azuread); cp -fpu "$$plugins"/* bin/$(if $(filter-out $(HOST),$1),$(subst /,_,$1)))
 
 endef
 # services_in FILES: the members whose API groups the manifests name.
 services_in = config $(filter $(ALL_MEMBERS),$(sort \
-	$(shell grep -rohE '[a-z0-9]+\.azure\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
+	$(shell grep -rohE '[a-z0-9]+\.azure(ad)?\.(m\.)?upbound\.io' $1 | sed 's/.*\.azuread\./azuread./' | cut -d. -f1)))
 CORE := config authorization containerservice storage
 # Tests run these members' own binaries, and anyprovider in place of each other one.
-TESTED = $(sort $(CORE) $(if $(SERVICES)$(filter-out file,$(origin MEMBERS)),$(MEMBERS)))
+TESTED = $(sort $(CORE) azuread $(if $(SERVICES)$(filter-out file,$(origin MEMBERS)),$(MEMBERS)))
 TEST_PROVIDERS := .cache/test-providers
-GO_TEST_PROVIDERS := TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
+GO_TEST_PROVIDERS := PLUGIN_DIR="$$PWD/bin" TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
 .PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance estates compat soak bench \
 	demo lifecycle real-azure real-azure-clean-up lint compile compile-crossplane check-generated check-api reviewable affected batches \
@@ -73,10 +79,10 @@ help: ## List the targets.
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 generate: ## Write the types, CRDs, mains, reference pages and member list from config/.
-	$(GO_RUN) ./cmd/generate
+	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate
 
 coverage: ## Write docs/coverage.md, which says what becomes of each of azurerm's resources.
-	$(GO_RUN) ./cmd/generate coverage
+	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate coverage
 
 build: ## Write the binaries to bin/. SERVICES and PLATFORMS choose which.
 	$(foreach p,$(PLATFORMS),$(call build_for,$p))
@@ -104,7 +110,7 @@ given = $(if $(filter command line,$(origin $1)),$($1))
 REAL_AZURE = --credentials='$(or $(call given,CREDENTIALS),$(error name a file on the command line: CREDENTIALS=<file>))' \
 	--run='$(call given,RUN)' $(call given,AZURE_FLAGS)
 
-build-tested: ## Build what the tests run: the core four, SERVICES, xpazure, and one binary for all other members.
+build-tested: ## Build what the tests run: the core four, azuread, SERVICES, xpazure, and one binary for all other members.
 	@$(MAKE) build MEMBERS='$(TESTED)' CLI='xpazure anyprovider' PLATFORMS=$(HOST)
 	@mkdir -p $(TEST_PROVIDERS)
 	@$(foreach m,$(ALL_MEMBERS),ln -sf ../../bin/$(if $(filter $m,$(TESTED)),$(call binary,$m),anyprovider) $(TEST_PROVIDERS)/$(call binary,$m);)
@@ -115,12 +121,12 @@ test: build-tested ## Run the unit, schema and end-to-end tests, and the written
 
 test-unit: ## Run the tests outside test/, in every module.
 	@scripts/tools.sh kubernetes >/dev/null
-	$(GO_TEST) -timeout=30m $$(scripts/packages.sh unit)
+	$(WITH_PLUGIN) $(GO_TEST) -timeout=30m $$(scripts/packages.sh unit)
 	cd release && $(GO_TEST) ./cmd/... ./internal/...
 
 test-race: ## Run the unit tests under the race detector, which needs a C compiler.
 	@scripts/tools.sh kubernetes >/dev/null
-	packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
+	$(WITH_PLUGIN) packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
 	cd release && CGO_ENABLED=1 $(GO_TEST) -race ./cmd/... ./internal/...
 
 # A batch of lives takes up to 5 GB of memory.
@@ -195,7 +201,7 @@ install: ## Build xpazure and put it in BINDIR=<folder>, or where `go install` w
 explain: .cache/explained/.done ## Write the CRDs and JSON schemas with azurerm's docs to .cache/explained/.
 
 .cache/explained/.done: go.mod $(shell find cmd/generate config internal/{azurerm,driver,generator,model} package/crds 2>/dev/null)
-	$(GO_RUN) ./cmd/generate explain --out=$(@D)
+	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate explain --out=$(@D)
 	@touch $@
 
 # The schemas of all kinds go with the family package.

@@ -15,6 +15,12 @@ has_conda() { command -v micromamba >/dev/null; }
 # Each installer fills $1/bin.
 from_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
 from_go() { GOBIN=$1/bin go install "$2"; }
+# A plugin is for Linux on amd64 whatever fetches it, and its checksum is checked wherever it is run or packaged.
+plugin_from_conda() {
+	has_conda || { echo "Error: the plugin $2 comes from conda-forge. Install micromamba." >&2 && return 1; }
+	from_conda "$1" --platform linux-64 --no-deps "$2"
+	mkdir -p "$1/bin" && find "$1/plugins" -type f -exec ln {} "$1/bin" \;
+}
 from_envtest() {
 	local assets
 	assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.23 use "${KUBERNETES%.*}.x" --print path)
@@ -57,9 +63,13 @@ kubernetes)
 	;;
 golangci-lint) go_tool golangci-lint "$GOLANGCI_LINT" github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 actionlint) go_tool actionlint "$ACTIONLINT" github.com/rhysd/actionlint/cmd/actionlint ;;
+azuread)
+	version=$(sed -n 's/.*"terraform-provider-azuread", Version: "\([^"]*\)".*/\1/p' "$(dirname "$0")/../internal/model/family/plugin.go")
+	cached "azuread-$version" plugin_from_conda "terraform-provider-azuread=$version"
+	;;
 cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread" >&2
 	exit 2
 	;;
 esac

@@ -22,6 +22,11 @@ API.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+APIAccess.applications.azuread.upbound.io:
+  ID */apiAccess/*: accepted
+  external name: the whole ID
+  reference apiClientId: client_id of Application.applications.azuread.upbound.io
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 APIConnection.web.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -76,6 +81,35 @@ AccessConnector.databricks.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+AccessPackage.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+  reference catalogId: external-name of AccessPackageCatalog.identitygovernance.azuread.upbound.io
+AccessPackageAssignmentPolicy.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+  reference accessPackageId: external-name of AccessPackage.identitygovernance.azuread.upbound.io
+  reference approvalSettings.approvalStage.alternativeApprover.objectId: object_id
+    of Group.groups.azuread.upbound.io
+  reference approvalSettings.approvalStage.primaryApprover.objectId: object_id of
+    Group.groups.azuread.upbound.io
+  reference assignmentReviewSettings.reviewer.objectId: object_id of Group.groups.azuread.upbound.io
+  reference requestorSettings.requestor.objectId: object_id of Group.groups.azuread.upbound.io
+AccessPackageCatalog.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+AccessPackageCatalogRoleAssignment.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+  reference catalogId: external-name of AccessPackageCatalog.identitygovernance.azuread.upbound.io
+  reference principalObjectId: object_id of Group.groups.azuread.upbound.io
+AccessPackageResourceCatalogAssociation.identitygovernance.azuread.upbound.io:
+  ID */*: accepted
+  external name: the whole ID
+  reference catalogId: external-name of AccessPackageCatalog.identitygovernance.azuread.upbound.io
+  reference resourceOriginId: object_id of Group.groups.azuread.upbound.io
+AccessPackageResourcePackageAssociation.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+  reference accessPackageId: external-name of AccessPackage.identitygovernance.azuread.upbound.io
+  reference catalogResourceAssociationId: external-name of AccessPackageResourceCatalogAssociation.identitygovernance.azuread.upbound.io
+AccessPolicy.conditionalaccess.azuread.upbound.io:
+  external name: the whole ID
 AccessPolicy.keyvault.azure.upbound.io:
   external name: object_id/application_id
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
@@ -272,6 +306,10 @@ AppIntegrationAccountSession.logic.azure.upbound.io:
   external name: name
   reference integrationAccountName: name of AppIntegrationAccount.logic.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+AppRole.applications.azuread.upbound.io:
+  ID */appRoles/*: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 AppServiceCertificate.web.azure.upbound.io:
   external name: name
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
@@ -346,6 +384,9 @@ AppWorkflow.logic.azure.upbound.io:
 Appliance.resourceconnector.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+Application.applications.azuread.upbound.io:
+  external name: the whole ID
+  reference api.knownClientApplications: client_id of Application.applications.azuread.upbound.io
 Application.batch.azure.upbound.io:
   external name: name
   reference accountName: external-name of Account.batch.azure.upbound.io
@@ -452,6 +493,10 @@ AttachedNetwork.devcenter.azure.upbound.io:
   external name: name
   reference devCenterId: id of Center.devcenter.azure.upbound.io
   reference networkConnectionId: id of NetworkConnection.devcenter.azure.upbound.io
+Attribute.userflows.azuread.upbound.io:
+  external name: the whole ID
+AuthenticationStrengthPolicy.policies.azuread.upbound.io:
+  external name: the whole ID
 AuthorizationRule.eventhub.azure.upbound.io:
   external name: name
   reference eventhubName: external-name of EventHub.eventhub.azure.upbound.io
@@ -747,6 +792,10 @@ Certificate.apimanagement.azure.upbound.io:
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference keyVaultSecretId: secret_id of Certificate.keyvault.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+Certificate.applications.azuread.upbound.io:
+  ID */certificate/*: accepted
+  external name: the whole ID
+  reference applicationId: id of Application.applications.azuread.upbound.io
 Certificate.automation.azure.upbound.io:
   external name: name
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
@@ -758,6 +807,10 @@ Certificate.nginx.azure.upbound.io:
   external name: name
   reference keyVaultSecretId: id of Secret.keyvault.azure.upbound.io
   reference nginxDeploymentId: id of Deployment.nginx.azure.upbound.io
+Certificate.serviceprincipals.azuread.upbound.io:
+  ID */certificate/*: accepted
+  external name: the whole ID
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
 CertificateContacts.keyvault.azure.upbound.io:
   ID https://*.*/certificates/contacts: accepted
   external name: the whole ID
@@ -765,6 +818,13 @@ CertificateContacts.keyvault.azure.upbound.io:
 CertificateIssuer.keyvault.azure.upbound.io:
   external name: name
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
+ClaimsMappingPolicy.policies.azuread.upbound.io:
+  external name: the whole ID
+ClaimsMappingPolicyAssignment.serviceprincipals.azuread.upbound.io:
+  ID */claimsMappingPolicies/*: accepted
+  external name: the whole ID
+  reference claimsMappingPolicyId: external-name of ClaimsMappingPolicy.policies.azuread.upbound.io
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
 Cloud.scvmm.azure.upbound.io:
   external name: name
   reference customLocationId: id of CustomLocation.extendedlocation.azure.upbound.io
@@ -973,6 +1033,8 @@ CustomDataSet.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
   reference linkedService.name: external-name of LinkedCustomService.datafactory.azure.upbound.io
+CustomDirectoryRole.directoryroles.azuread.upbound.io:
+  external name: the whole ID
 CustomDomain.apimanagement.azure.upbound.io:
   external name: not used
   reference apiManagementId: id of Management.apimanagement.azure.upbound.io
@@ -1412,11 +1474,18 @@ Factory.datafactory.azure.upbound.io:
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference purviewId: id of Account.purview.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+FallbackPublicClient.applications.azuread.upbound.io:
+  ID */fallbackPublicClient: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 Feature.appconfiguration.azure.upbound.io:
   ID https://*.*/kv/.appconfig.featureflag%2F*?label=: accepted
   ID https://*.*/kv/.appconfig.featureflag%2F*?label=*: accepted
   external name: the whole ID
   reference configurationStoreId: id of Configuration.appconfiguration.azure.upbound.io
+FederatedIdentityCredential.applications.azuread.upbound.io:
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 FederatedIdentityCredential.managedidentity.azure.upbound.io:
   external name: name
   reference issuer: oidc_issuer_url of KubernetesCluster.containerservice.azure.upbound.io
@@ -1466,6 +1535,9 @@ FlexibleDatabase.dbformysql.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference serverName: external-name of FlexibleServer.dbformysql.azure.upbound.io
+FlexibleFederatedIdentityCredential.applications.azuread.upbound.io:
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 FlexibleServer.dbformysql.azure.upbound.io:
   external name: name
   reference customerManagedKey.geoBackupKeyVaultKeyId: id of Key.keyvault.azure.upbound.io
@@ -1526,6 +1598,8 @@ FlexibleServerVirtualEndpoint.dbforpostgresql.azure.upbound.io:
 FlowletDataFlow.datafactory.azure.upbound.io:
   external name: name
   reference dataFactoryId: id of Factory.datafactory.azure.upbound.io
+FromTemplate.applications.azuread.upbound.io:
+  external name: the whole ID
 FrontDoor.network.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -1704,12 +1778,20 @@ Group.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+Group.groups.azuread.upbound.io:
+  external name: the whole ID
+  reference members: object_id of User.users.azuread.upbound.io
+GroupRoleManagementPolicy.policies.azuread.upbound.io:
+  external name: the whole ID
+  reference groupId: object_id of Group.groups.azuread.upbound.io
 GroupUser.apimanagement.azure.upbound.io:
   external name: not used
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference groupName: external-name of Group.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference userId: external-name of User.apimanagement.azure.upbound.io
+GroupWithoutMembers.groups.azuread.upbound.io:
+  external name: the whole ID
 HBaseCluster.hdinsight.azure.upbound.io:
   external name: name
   reference diskEncryption.keyVaultKeyId: id of Key.keyvault.azure.upbound.io
@@ -1914,6 +1996,10 @@ IPGroupCidr.network.azure.upbound.io:
   ID */cidrs/*: accepted
   external name: the whole ID
   reference ipGroupId: id of IPGroup.network.azure.upbound.io
+IdentifierURI.applications.azuread.upbound.io:
+  ID */identifierUris/*: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 IdentityProviderAAD.apimanagement.azure.upbound.io:
   external name: not used
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
@@ -1997,6 +2083,8 @@ InteractiveQueryCluster.hdinsight.azure.upbound.io:
   reference storageAccount.storageContainerUrl: url of Container.storage.azure.upbound.io
   reference storageAccountGen2.storageAccountId: id of Account.storage.azure.upbound.io
   reference storageAccountGen2.userAssignedIdentityId: id of UserAssignedIdentity.managedidentity.azure.upbound.io
+Invitation.invitations.azuread.upbound.io:
+  external name: the whole ID
 Job.batch.azure.upbound.io:
   external name: name
   reference batchPoolId: id of Pool.batch.azure.upbound.io
@@ -2004,12 +2092,19 @@ Job.streamanalytics.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+Job.synchronization.azuread.upbound.io:
+  external name: the whole ID
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
 JobDefinition.storagemover.azure.upbound.io:
   external name: name
   reference agentName: external-name of Agent.storagemover.azure.upbound.io
   reference sourceName: external-name of SourceEndpoint.storagemover.azure.upbound.io
   reference storageMoverProjectId: id of Project.storagemover.azure.upbound.io
   reference targetName: external-name of TargetEndpoint.storagemover.azure.upbound.io
+JobProvisionOnDemand.synchronization.azuread.upbound.io:
+  external name: the whole ID
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
+  reference synchronizationJobId: id of Job.synchronization.azuread.upbound.io
 JobSchedule.automation.azure.upbound.io:
   ? ID /subscriptions/*/resourceGroups/*/providers/Microsoft.Automation/automationAccounts/*/schedules/*|/subscriptions/*/resourceGroups/*/providers/Microsoft.Automation/automationAccounts/*/runbooks/*
   : accepted
@@ -2056,6 +2151,11 @@ Key.appconfiguration.azure.upbound.io:
 Key.keyvault.azure.upbound.io:
   external name: name/version
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
+KnownClients.applications.azuread.upbound.io:
+  ID */knownClients: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
+  reference knownClientIds: client_id of Application.applications.azuread.upbound.io
 KubernetesAutomaticCluster.containerservice.azure.upbound.io:
   external name: name
   reference apiServerAccess.subnetId: id of Subnet.network.azure.upbound.io
@@ -2382,6 +2482,8 @@ LocalRulestackRule.paloaltonetworks.azure.upbound.io:
   reference inspectionCertificateId: id of LocalRulestackCertificate.paloaltonetworks.azure.upbound.io
   reference rulestackId: id of LocalRulestack.paloaltonetworks.azure.upbound.io
   reference source.localRulestackPrefixListIds: id of LocalRulestackPrefixList.paloaltonetworks.azure.upbound.io
+Location.conditionalaccess.azuread.upbound.io:
+  external name: the whole ID
 LogAnalyticsCluster.operationalinsights.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -2850,6 +2952,16 @@ MarketplaceRoleAssignment.authorization.azure.upbound.io:
   ID /providers/Microsoft.Marketplace/providers/Microsoft.Authorization/roleAssignments/*: accepted
   external name: the whole ID
   reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
+Member.administrativeunits.azuread.upbound.io:
+  ID /directory/administrativeUnits/*/members/*: accepted
+  external name: the whole ID
+  reference administrativeUnitObjectId: external-name of Unit.administrativeunits.azuread.upbound.io
+  reference memberObjectId: object_id of User.users.azuread.upbound.io
+Member.groups.azuread.upbound.io:
+  ID */member/*: accepted
+  external name: the whole ID
+  reference groupObjectId: object_id of Group.groups.azuread.upbound.io
+  reference memberObjectId: object_id of User.users.azuread.upbound.io
 Module.automation.azure.upbound.io:
   external name: name
   reference automationAccountName: external-name of Account.automation.azure.upbound.io
@@ -3189,6 +3301,10 @@ OpenIDConnectProvider.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+OptionalClaims.applications.azuread.upbound.io:
+  ID *: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 OrchestratedVirtualMachineScaleSet.compute.azure.upbound.io:
   external name: name
   reference capacityReservationGroupId: id of CapacityReservationGroup.compute.azure.upbound.io
@@ -3267,6 +3383,11 @@ OutputTable.streamanalytics.azure.upbound.io:
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference storageAccountName: external-name of Account.storage.azure.upbound.io
   reference table: name of Table.storage.azure.upbound.io
+Owner.applications.azuread.upbound.io:
+  ID */owners/*: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
+  reference ownerObjectId: object_id of User.users.azuread.upbound.io
 PartnerConfiguration.eventgrid.azure.upbound.io:
   external name: not used
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -3277,6 +3398,21 @@ PartnerNamespace.eventgrid.azure.upbound.io:
 PartnerRegistration.eventgrid.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+Password.applications.azuread.upbound.io:
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
+Password.serviceprincipals.azuread.upbound.io:
+  external name: the whole ID
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
+PermissionGrant.serviceprincipaldelegated.azuread.upbound.io:
+  external name: the whole ID
+  reference resourceServicePrincipalObjectId: object_id of Principal.serviceprincipals.azuread.upbound.io
+  reference servicePrincipalObjectId: object_id of Principal.serviceprincipals.azuread.upbound.io
+  reference userObjectId: object_id of User.users.azuread.upbound.io
+PermissionScope.applications.azuread.upbound.io:
+  ID */permissionScopes/*: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 PimActiveRoleAssignment.authorization.azure.upbound.io:
   ID *|*|*: accepted
   external name: the whole ID
@@ -3340,6 +3476,14 @@ PowerBIEmbedded.powerbidedicated.azure.upbound.io:
 PowerShell72Module.automation.azure.upbound.io:
   external name: name
   reference automationAccountId: id of Account.automation.azure.upbound.io
+PreAuthorized.applications.azuread.upbound.io:
+  ID */preAuthorizedApplication/*: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
+  reference authorizedClientId: client_id of Application.applications.azuread.upbound.io
+Principal.serviceprincipals.azuread.upbound.io:
+  external name: the whole ID
+  reference clientId: client_id of Application.applications.azuread.upbound.io
 PrivateCloud.avs.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -3431,6 +3575,14 @@ PrivateLinkService.network.azure.upbound.io:
   external name: name
   reference natIpConfiguration.subnetId: id of Subnet.network.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+PrivilegedAccessGroupAssignmentSchedule.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+  reference groupId: object_id of Group.groups.azuread.upbound.io
+  reference principalId: object_id of User.users.azuread.upbound.io
+PrivilegedAccessGroupEligibilitySchedule.identitygovernance.azuread.upbound.io:
+  external name: the whole ID
+  reference groupId: object_id of Group.groups.azuread.upbound.io
+  reference principalId: object_id of User.users.azuread.upbound.io
 Product.apimanagement.azure.upbound.io:
   external name: product_id
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
@@ -3513,6 +3665,10 @@ Queue.storage.azure.upbound.io:
 QueueAuthorizationRule.servicebus.azure.upbound.io:
   external name: name
   reference queueId: id of Queue.servicebus.azure.upbound.io
+RedirectURIs.applications.azuread.upbound.io:
+  ID */redirectUris/*: accepted
+  external name: the whole ID
+  reference applicationId: external-name of Application.applications.azuread.upbound.io
 RedisCache.apimanagement.azure.upbound.io:
   external name: name
   reference apiManagementId: id of Management.apimanagement.azure.upbound.io
@@ -3549,6 +3705,8 @@ ReferenceInputMSSQL.streamanalytics.azure.upbound.io:
   reference database: external-name of MSSQLDatabase.sql.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
   reference server: fully_qualified_domain_name of MSSQLServer.sql.azure.upbound.io
+Registration.applications.azuread.upbound.io:
+  external name: the whole ID
 Registry.containerregistry.azure.upbound.io:
   external name: name
   reference encryption.identityClientId: client_id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -3625,12 +3783,22 @@ ResourceProviderFeatureRegistration.azure.upbound.io:
 ResourceProviderRegistration.azure.upbound.io:
   ID /subscriptions/*/providers/*: accepted
   external name: the whole ID
+Role.directoryroles.azuread.upbound.io:
+  external name: the whole ID
+RoleAssignment.app.azuread.upbound.io:
+  external name: the whole ID
+  reference principalObjectId: object_id of Principal.serviceprincipals.azuread.upbound.io
+  reference resourceObjectId: object_id of Principal.serviceprincipals.azuread.upbound.io
 RoleAssignment.authorization.azure.upbound.io:
   ID */providers/Microsoft.Authorization/roleAssignments/*: accepted
   external name: the whole ID
   reference principalId: principal_id of UserAssignedIdentity.managedidentity.azure.upbound.io
   reference roleDefinitionId: role_definition_resource_id of RoleDefinition.authorization.azure.upbound.io
   reference scope: id of ResourceGroup.azure.upbound.io
+RoleAssignment.directoryroles.azuread.upbound.io:
+  external name: the whole ID
+  reference principalObjectId: object_id of User.users.azuread.upbound.io
+  reference roleId: template_id of Role.directoryroles.azuread.upbound.io
 RoleAssignment.synapse.azure.upbound.io:
   external name: the whole ID
   reference synapseSparkPoolId: id of SparkPool.synapse.azure.upbound.io
@@ -3640,11 +3808,25 @@ RoleDefinition.authorization.azure.upbound.io:
   external name: the whole ID
   reference assignableScopes: id of ManagementGroup.management.azure.upbound.io
   reference scope: id of ManagementGroup.management.azure.upbound.io
+RoleEligibilityScheduleRequest.directoryroles.azuread.upbound.io:
+  external name: the whole ID
+  reference principalId: object_id of User.users.azuread.upbound.io
+  reference roleDefinitionId: template_id of Role.directoryroles.azuread.upbound.io
 RoleManagementPolicy.authorization.azure.upbound.io:
   ID *|*: accepted
   external name: the whole ID
   reference roleDefinitionId: id of RoleDefinition.authorization.azure.upbound.io
   reference scope: id of ResourceGroup.azure.upbound.io
+RoleMember.administrativeunits.azuread.upbound.io:
+  external name: the whole ID
+  reference administrativeUnitObjectId: object_id of Unit.administrativeunits.azuread.upbound.io
+  reference memberObjectId: object_id of User.users.azuread.upbound.io
+  reference roleObjectId: object_id of Role.directoryroles.azuread.upbound.io
+RoleMember.directoryroles.azuread.upbound.io:
+  ID /directoryRoles/*/members/*: accepted
+  external name: the whole ID
+  reference memberObjectId: object_id of User.users.azuread.upbound.io
+  reference roleObjectId: object_id of Role.directoryroles.azuread.upbound.io
 Route.network.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
@@ -3783,6 +3965,10 @@ Script.kusto.azure.upbound.io:
 Secret.keyvault.azure.upbound.io:
   external name: name/version
   reference keyVaultId: id of Vault.keyvault.azure.upbound.io
+Secret.synchronization.azuread.upbound.io:
+  ID *: accepted
+  external name: the whole ID
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
 SecurityCenterAssessment.security.azure.upbound.io:
   ID */providers/Microsoft.Security/assessments/*: accepted
   external name: the whole ID
@@ -4497,6 +4683,9 @@ TokenPassword.containerregistry.azure.upbound.io:
   ID */passwords/password: accepted
   external name: the whole ID
   reference containerRegistryTokenId: id of Token.containerregistry.azure.upbound.io
+TokenSigningCertificate.serviceprincipals.azuread.upbound.io:
+  external name: the whole ID
+  reference servicePrincipalId: external-name of Principal.serviceprincipals.azuread.upbound.io
 Topic.eventgrid.azure.upbound.io:
   external name: name
   reference identity.identityIds: id of UserAssignedIdentity.managedidentity.azure.upbound.io
@@ -4545,10 +4734,14 @@ TrustedAccessRoleBinding.authorization.azure.upbound.io:
 TrustedSigningAccount.codesigning.azure.upbound.io:
   external name: name
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+Unit.administrativeunits.azuread.upbound.io:
+  external name: the whole ID
 User.apimanagement.azure.upbound.io:
   external name: user_id
   reference apiManagementName: external-name of Management.apimanagement.azure.upbound.io
   reference resourceGroupName: external-name of ResourceGroup.azure.upbound.io
+User.users.azuread.upbound.io:
+  external name: the whole ID
 UserAssignedIdentity.managedidentity.azure.upbound.io:
   ID /subscriptions/*/resourceGroups/*/providers/Microsoft.ManagedIdentity/userAssignedIdentities/*: accepted
   external name: the whole ID

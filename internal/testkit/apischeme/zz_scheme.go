@@ -26,6 +26,23 @@ import (
 	clusteravsv1beta1 "github.com/providerazure/provider-azure/apis/cluster/avs/v1beta1"
 	clusterazurev1beta1 "github.com/providerazure/provider-azure/apis/cluster/azure/v1beta1"
 	clusterazureactivedirectoryv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azureactivedirectory/v1beta1"
+	clusterazureadadministrativeunitsv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/administrativeunits/v1beta1"
+	clusterazureadappv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/app/v1beta1"
+	clusterazureadapplicationsv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/applications/v1beta1"
+	clusterazureadapplicationsv1beta2 "github.com/providerazure/provider-azure/apis/cluster/azuread/applications/v1beta2"
+	clusterazureadconditionalaccessv1beta2 "github.com/providerazure/provider-azure/apis/cluster/azuread/conditionalaccess/v1beta2"
+	clusterazureaddirectoryrolesv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/directoryroles/v1beta1"
+	clusterazureadgroupsv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/groups/v1beta1"
+	clusterazureadgroupsv1beta2 "github.com/providerazure/provider-azure/apis/cluster/azuread/groups/v1beta2"
+	clusterazureadidentitygovernancev1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/identitygovernance/v1beta1"
+	clusterazureadinvitationsv1beta2 "github.com/providerazure/provider-azure/apis/cluster/azuread/invitations/v1beta2"
+	clusterazureadpoliciesv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/policies/v1beta1"
+	clusterazureadserviceprincipaldelegatedv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/serviceprincipaldelegated/v1beta1"
+	clusterazureadserviceprincipalsv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/serviceprincipals/v1beta1"
+	clusterazureadserviceprincipalsv1beta2 "github.com/providerazure/provider-azure/apis/cluster/azuread/serviceprincipals/v1beta2"
+	clusterazureadsynchronizationv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/synchronization/v1beta1"
+	clusterazureaduserflowsv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/userflows/v1beta1"
+	clusterazureadusersv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azuread/users/v1beta1"
 	clusterazurestackhciv1beta1 "github.com/providerazure/provider-azure/apis/cluster/azurestackhci/v1beta1"
 	clusterbatchv1beta1 "github.com/providerazure/provider-azure/apis/cluster/batch/v1beta1"
 	clusterblueprintv1beta1 "github.com/providerazure/provider-azure/apis/cluster/blueprint/v1beta1"
@@ -194,6 +211,20 @@ import (
 	namespacedavsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/avs/v1beta1"
 	namespacedazurev1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azure/v1beta1"
 	namespacedazureactivedirectoryv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azureactivedirectory/v1beta1"
+	namespacedazureadadministrativeunitsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/administrativeunits/v1beta1"
+	namespacedazureadappv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/app/v1beta1"
+	namespacedazureadapplicationsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/applications/v1beta1"
+	namespacedazureadconditionalaccessv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/conditionalaccess/v1beta1"
+	namespacedazureaddirectoryrolesv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/directoryroles/v1beta1"
+	namespacedazureadgroupsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/groups/v1beta1"
+	namespacedazureadidentitygovernancev1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/identitygovernance/v1beta1"
+	namespacedazureadinvitationsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/invitations/v1beta1"
+	namespacedazureadpoliciesv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/policies/v1beta1"
+	namespacedazureadserviceprincipaldelegatedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/serviceprincipaldelegated/v1beta1"
+	namespacedazureadserviceprincipalsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/serviceprincipals/v1beta1"
+	namespacedazureadsynchronizationv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/synchronization/v1beta1"
+	namespacedazureaduserflowsv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/userflows/v1beta1"
+	namespacedazureadusersv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azuread/users/v1beta1"
 	namespacedazurestackhciv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/azurestackhci/v1beta1"
 	namespacedbatchv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/batch/v1beta1"
 	namespacedblueprintv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/blueprint/v1beta1"
@@ -326,6 +357,23 @@ var Builder = runtime.NewSchemeBuilder(
 	clusterautomationv1beta2.AddToScheme,
 	clusteravsv1beta1.AddToScheme,
 	clusterazureactivedirectoryv1beta1.AddToScheme,
+	clusterazureadadministrativeunitsv1beta1.AddToScheme,
+	clusterazureadapplicationsv1beta1.AddToScheme,
+	clusterazureadapplicationsv1beta2.AddToScheme,
+	clusterazureadappv1beta1.AddToScheme,
+	clusterazureadconditionalaccessv1beta2.AddToScheme,
+	clusterazureaddirectoryrolesv1beta1.AddToScheme,
+	clusterazureadgroupsv1beta1.AddToScheme,
+	clusterazureadgroupsv1beta2.AddToScheme,
+	clusterazureadidentitygovernancev1beta1.AddToScheme,
+	clusterazureadinvitationsv1beta2.AddToScheme,
+	clusterazureadpoliciesv1beta1.AddToScheme,
+	clusterazureadserviceprincipaldelegatedv1beta1.AddToScheme,
+	clusterazureadserviceprincipalsv1beta1.AddToScheme,
+	clusterazureadserviceprincipalsv1beta2.AddToScheme,
+	clusterazureadsynchronizationv1beta1.AddToScheme,
+	clusterazureaduserflowsv1beta1.AddToScheme,
+	clusterazureadusersv1beta1.AddToScheme,
 	clusterazurestackhciv1beta1.AddToScheme,
 	clusterazurev1beta1.AddToScheme,
 	clusterbatchv1beta1.AddToScheme,
@@ -494,6 +542,20 @@ var Builder = runtime.NewSchemeBuilder(
 	namespacedautomationv1beta1.AddToScheme,
 	namespacedavsv1beta1.AddToScheme,
 	namespacedazureactivedirectoryv1beta1.AddToScheme,
+	namespacedazureadadministrativeunitsv1beta1.AddToScheme,
+	namespacedazureadapplicationsv1beta1.AddToScheme,
+	namespacedazureadappv1beta1.AddToScheme,
+	namespacedazureadconditionalaccessv1beta1.AddToScheme,
+	namespacedazureaddirectoryrolesv1beta1.AddToScheme,
+	namespacedazureadgroupsv1beta1.AddToScheme,
+	namespacedazureadidentitygovernancev1beta1.AddToScheme,
+	namespacedazureadinvitationsv1beta1.AddToScheme,
+	namespacedazureadpoliciesv1beta1.AddToScheme,
+	namespacedazureadserviceprincipaldelegatedv1beta1.AddToScheme,
+	namespacedazureadserviceprincipalsv1beta1.AddToScheme,
+	namespacedazureadsynchronizationv1beta1.AddToScheme,
+	namespacedazureaduserflowsv1beta1.AddToScheme,
+	namespacedazureadusersv1beta1.AddToScheme,
 	namespacedazurestackhciv1beta1.AddToScheme,
 	namespacedazurev1beta1.AddToScheme,
 	namespacedbatchv1beta1.AddToScheme,
