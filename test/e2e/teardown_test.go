@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/controller/providerconfig"
-	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
 )
@@ -32,14 +31,14 @@ func (e *env) ownSecret(name string) *object {
 
 // usage returns the object's usage record.
 func (o *object) usage() *object {
-	return o.env.handle(configuration.UsageKind(o.key.Namespace != ""), o.key.Namespace, string(o.get().GetUID()))
+	return o.env.handle(o.get().Config().UsageKind(), o.key.Namespace, string(o.get().GetUID()))
 }
 
 // waitHold waits until a Secret is held for a configuration, or is not.
 func (o *object) waitHold(held bool) *object {
 	o.env.t.Helper()
 	o.env.eventually("the finalizer of "+o.String()+" to come or go", func() bool {
-		return slices.Contains(o.get().GetFinalizers(), providerconfig.SecretFinalizer) == held
+		return slices.Contains(o.get().GetFinalizers(), providerconfig.SecretFinalizer(family.Domain)) == held
 	})
 	return o
 }

@@ -44,7 +44,7 @@ func signIn(t *testing.T) *credentials.Identity {
 		t.Fatal(err)
 	}
 	t.Cleanup(azure.Close)
-	id, err := credentials.FromJSON(t.Context(), []byte(values.Format(azure.Credentials())), providerconfig.Spec{}, azure.HTTPClient().Transport)
+	id, err := credentials.FromJSON(t.Context(), []byte(values.Format(azure.Credentials())), providerconfig.Spec{}, credentials.ResourceManager, azure.HTTPClient().Transport)
 	if err != nil {
 		t.Fatal(err)
 	}

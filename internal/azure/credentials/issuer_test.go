@@ -35,7 +35,7 @@ func grant(objectID string, expiry time.Time) http.HandlerFunc {
 func TestManagedIdentityTokenEndsAtExpiresOn(t *testing.T) {
 	f := newFixture(t, Options{})
 	expiry := time.Now().Add(10 * time.Minute).Truncate(time.Second)
-	token, err := f.signIn(owner, f.metadataService(grant("node", expiry))).signIn(t.Context())
+	token, err := f.signIn(owner, f.metadataService(grant("node", expiry))).Token(t.Context())
 	must(t, err)
 	if !token.Expiry.Equal(expiry) {
 		t.Errorf("the token is kept until %s, but expires at %s", token.Expiry, expiry)

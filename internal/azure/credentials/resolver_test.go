@@ -69,11 +69,11 @@ func TestUpboundUsesItsOwnFileAndNoVariable(t *testing.T) {
 	spec := &providerconfig.Spec{
 		Credentials: providerconfig.Credentials{Source: providerconfig.SourceUpbound}, TenantID: "t", SubscriptionID: "s", OIDCTokenFilePath: "other",
 	}
-	_, err := workloadIdentity(spec)
+	_, err := workloadIdentity(spec, ResourceManager)
 	wantError(t, err, "spec.clientID must be set")
 
 	spec.ClientID = "c"
-	got, err := workloadIdentity(spec)
+	got, err := workloadIdentity(spec, ResourceManager)
 	must(t, err)
 	if want := (principal{clientID: "c", tenantID: "t", subscriptionID: "s", tokenFile: "/var/run/secrets/upbound.io/provider/token"}); got[0] != want {
 		t.Errorf("got %+v, want %+v", got[0], want)
@@ -282,7 +282,7 @@ func TestOddTokenEndpoints(t *testing.T) {
 func TestFromJSONReplacesTheSource(t *testing.T) {
 	f := newFixture(t, Options{})
 	spec := f.pod(providerconfig.SourceUserAssignedManagedIdentity, simulator.Credentials{ClientID: "the-pod", SubscriptionID: "second"}, "")
-	id, err := FromJSON(t.Context(), []byte(toJSON(f.azure.Credentials())), spec, f.base)
+	id, err := FromJSON(t.Context(), []byte(toJSON(f.azure.Credentials())), spec, ResourceManager, f.base)
 	must(t, err)
 	if id.ClientID != f.azure.Credentials().ClientID || id.SubscriptionID != "second" {
 		t.Errorf("signed in as %s in %s, want the document's client in the spec's subscription", id, id.SubscriptionID)

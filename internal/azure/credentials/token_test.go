@@ -34,7 +34,7 @@ func TestTokenIsDroppedAfterA401(t *testing.T) {
 		}
 		expect := func(want, reason string) {
 			t.Helper()
-			if token, err := id.signIn(t.Context()); err != nil || token.AccessToken != want {
+			if token, err := id.Token(t.Context()); err != nil || token.AccessToken != want {
 				t.Errorf("%s Got %+v, error %v", reason, token, err)
 			}
 		}
@@ -51,7 +51,7 @@ func TestTokenIsDroppedAfterA401(t *testing.T) {
 		time.Sleep(dropInterval)
 		entra.refusing = true
 		answer("2", http.StatusUnauthorized)
-		_, err := id.signIn(t.Context())
+		_, err := id.Token(t.Context())
 		wantError(t, err, "cannot sign in: expired secret")
 	})
 }

@@ -13,6 +13,7 @@ import (
 	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
 	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // A holding is a holder, and the Secret "azure" in a namespace of its own.
@@ -28,7 +29,7 @@ func newHolding(f fixture) *holding {
 	namespace := f.namespace()
 	h := &holding{
 		fixture: f, key: types.NamespacedName{Namespace: namespace, Name: "azure"},
-		holder:  &holder{resolver: f.reconciler.resolver, store: f.secrets, users: f.reconciler.users, readers: &secretReaders{}, now: time.Now},
+		holder:  &holder{finalizer: SecretFinalizer(family.Domain), resolver: f.reconciler.resolver, store: f.secrets, users: f.reconciler.users, readers: &secretReaders{}, now: time.Now},
 		tenant:  configuration.Ref{Namespaced: true, Kind: "ProviderConfig", Namespace: namespace, Name: "default"},
 		cluster: configuration.Ref{Namespaced: true, Kind: "ClusterProviderConfig", Name: namespace},
 	}
@@ -59,10 +60,10 @@ func (h *holding) expect(want, reason string) *corev1.Secret {
 	if err := h.Client.Get(h.t.Context(), h.key, secret); err != nil {
 		must(h.t, client.IgnoreNotFound(err))
 		got = "gone"
-	} else if slices.Contains(secret.Finalizers, SecretFinalizer) {
+	} else if slices.Contains(secret.Finalizers, SecretFinalizer(family.Domain)) {
 		got = "held"
 	}
-	labelled, err := h.store.Labelled(h.t.Context(), SecretFinalizer)
+	labelled, err := h.store.Labelled(h.t.Context(), SecretFinalizer(family.Domain))
 	must(h.t, err)
 	if listed := slices.Contains(labelled, h.key); got != want || listed != (got == "held") {
 		h.t.Errorf("%s The Secret is %s, want %s. It is listed: %t", reason, got, want, listed)

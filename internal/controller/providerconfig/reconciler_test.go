@@ -290,14 +290,14 @@ func TestConfigurations(t *testing.T) {
 	for name, letGo := range map[string]func(fixture, *unstructured.Unstructured){
 		"ServiceLetsGoOfTheUsageFinalizer": func(f fixture, user *unstructured.Unstructured) { must(f.t, f.tracker.Release(f.t.Context(), user)) },
 		"FamilyLetsGoOfTheUsageFinalizer": func(f fixture, user *unstructured.Unstructured) {
-			must(f.t, s.Client.Delete(f.t.Context(), usageOf(user)))
+			must(f.t, s.Client.Delete(f.t.Context(), usageOf(user, managed.Object{Unstructured: user}.Config())))
 			f.reconcile(absent)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, s.Client)
 			user := f.user(absent)
-			usage := usageOf(user)
+			usage := usageOf(user, managed.Object{Unstructured: user}.Config())
 			must(t, s.Client.Patch(t.Context(), usage, client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": ["`+usageFinalizer+`"]}}`))))
 			letGo(f, user)
 			if err := s.Client.Get(t.Context(), client.ObjectKeyFromObject(usage), usage); !apierrors.IsNotFound(err) {

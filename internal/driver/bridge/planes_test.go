@@ -102,7 +102,7 @@ func TestItemsOfDataPlanes(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(login.Close)
-	identity, err := credentials.FromJSON(t.Context(), []byte(values.Format(login.Credentials())), providerconfig.Spec{}, login.HTTPClient().Transport)
+	identity, err := credentials.FromJSON(t.Context(), []byte(values.Format(login.Credentials())), providerconfig.Spec{}, credentials.ResourceManager, login.HTTPClient().Transport)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func signedIn(t *testing.T) *credentials.Identity {
 		t.Fatal(err)
 	}
 	t.Cleanup(azure.Close)
-	identity, err := credentials.FromJSON(t.Context(), []byte(values.Format(azure.Credentials())), providerconfig.Spec{}, azure.HTTPClient().Transport)
+	identity, err := credentials.FromJSON(t.Context(), []byte(values.Format(azure.Credentials())), providerconfig.Spec{}, credentials.ResourceManager, azure.HTTPClient().Transport)
 	if err != nil {
 		t.Fatal(err)
 	}

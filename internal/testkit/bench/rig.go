@@ -109,7 +109,7 @@ func (r *rig) start(ctx context.Context, member string, flags ...string) (*sandb
 func (r *rig) authorization(ctx context.Context) (http.Header, error) {
 	c := r.Azure.Credentials()
 	document := fmt.Appendf(nil, `{"clientId": %q, "clientSecret": %q, "tenantId": %q, "subscriptionId": %q}`, c.ClientID, c.ClientSecret, c.TenantID, c.SubscriptionID)
-	id, err := credentials.FromJSON(ctx, document, providerconfig.Spec{}, r.Azure.HTTPClient().Transport)
+	id, err := credentials.FromJSON(ctx, document, providerconfig.Spec{}, credentials.ResourceManager, r.Azure.HTTPClient().Transport)
 	if err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func Connect(ctx context.Context, opts Options, out io.Writer) (*Run, error) {
 		Credentials: providerconfig.Credentials{Source: providerconfig.SourceFilesystem, Fs: &xpv2.FsSelector{Path: path}},
 	}
 	base := budget.NewBase()
-	id, err := credentials.FromJSON(ctx, document, spec, base)
+	id, err := credentials.FromJSON(ctx, document, spec, credentials.ResourceManager, base)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", opts.Credentials, err)
 	}

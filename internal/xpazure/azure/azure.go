@@ -116,7 +116,7 @@ func (a *Azure) signIn(ctx context.Context, ref configuration.Ref) (*credentials
 		if err != nil {
 			return nil, fmt.Errorf("cannot use %s: %w", ref, err)
 		}
-		id, err := credentials.FromJSON(ctx, a.document, spec, a.base)
+		id, err := credentials.FromJSON(ctx, a.document, spec, credentials.ResourceManager, a.base)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use --credentials %s: %w", a.flags.Credentials, err)
 		}

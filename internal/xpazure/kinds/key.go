@@ -13,15 +13,15 @@ import (
 // configs are the family's kinds that manage nothing, and whether each is namespaced.
 var configs = func() map[schema.GroupKind]bool {
 	all := map[schema.GroupKind]bool{}
-	for _, of := range configuration.Kinds() {
-		all[of.GVK().GroupKind()], all[configuration.UsageKind(of.Namespaced).GroupKind()] = of.IsTenant(), of.Namespaced
+	for _, of := range configuration.Kinds(family.Domain) {
+		all[of.GVK().GroupKind()], all[of.UsageKind().GroupKind()] = of.IsTenant(), of.Namespaced
 	}
 	return all
 }()
 
 // Configs returns the kinds of configuration.
 func Configs() (all []schema.GroupKind) {
-	for _, of := range configuration.Kinds() {
+	for _, of := range configuration.Kinds(family.Domain) {
 		all = append(all, of.GVK().GroupKind())
 	}
 	return all
