@@ -166,7 +166,7 @@ soak: build-tested ## Run random edits, faults and kills. SEED=<n> chooses them.
 	SOAK_SEED='$(SOAK_SEED)' $(GO_TEST_PROVIDERS) -v ./test/soak/...
 
 bench: ## Measure what a provider costs. BENCH_FLAGS are passed on.
-	@$(MAKE) build SERVICES=storage CLI=
+	@$(MAKE) build SERVICES='storage azuread' CLI=
 	$(GO_RUN) ./cmd/bench $(BENCH_FLAGS)
 
 lint: ## Run golangci-lint on every module, and actionlint on the workflows.

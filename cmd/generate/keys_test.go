@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
@@ -57,7 +58,11 @@ func TestEachPageListsTheKeysThatArePublished(t *testing.T) {
 	var all []string
 	for _, k := range explained(t).Kinds {
 		// A read gives the fields of the driver's schema, and so none that azurerm has dropped.
-		resource, err := in.Driver.Schema(k.Entry, k.Declared)
+		runs := in.Driver
+		if k.Member == family.Entra {
+			runs = in.Entra.Driver
+		}
+		resource, err := runs.Schema(k.Entry, k.Declared)
 		must(t, err)
 		observed := fullest(&schema.Field{Members: resource.Members, Single: true}).(values.Block)
 		for f := range k.Fields.All() { // The API shows some lists of blocks as one block.
@@ -73,7 +78,7 @@ func TestEachPageListsTheKeysThatArePublished(t *testing.T) {
 		published := reconcile.DetailsOf(k, observed)
 		maps.Copy(published, reconcile.GivenOnce(k, observed))
 
-		page, err := os.ReadFile(filepath.Join(repository, "docs/reference", k.Member, k.Singular()+".md"))
+		page, err := os.ReadFile(filepath.Join(repository, "docs/reference", k.Member, k.FileName()+".md"))
 		must(t, err)
 		_, section, found := strings.Cut(string(page), "## Connection Secret")
 		var listed []string

@@ -26,7 +26,7 @@ func Shared() Conventions {
 			{Names: []string{"user_principal_name", "user_email_address", "mail"}, Habit: Habit{Caseless: true}},
 		},
 		// Graph's replicas mostly agree within seconds.
-		Lag: 3 * time.Minute,
+		Lag: 2 * time.Minute,
 	}
 }
 
@@ -52,7 +52,7 @@ func named(what string) Option { return LookFor(what + " named {display_name} an
 
 // renamed is named for a resource that the plugin gives another name for a moment.
 func renamed(what string) Option {
-	return LookFor(what + " made then, and named {display_name} or TERRAFORM_UPDATE_ with a UUID. Others may have that name too")
+	return LookFor(what + " made then, and named {display_name} or by a stand-in that ends in a UUID. Others may have that name too")
 }
 
 func has(path string) func(values.Block) bool {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 type props = extv1.JSONSchemaProps
@@ -34,7 +35,7 @@ func compareNames(t *testing.T, _ string, kinds []referenceKind) {
 		for _, v := range readCRD(t, e, false).Spec.Versions {
 			versions = append(versions, v.Name)
 		}
-		got := referenceKind{e.Resource, groupOf(e.Member), e.Name, e.Plural, strings.Join(versions, ","), want.externalName}
+		got := referenceKind{e.Resource, groupOf(e), e.Name, e.Plural, strings.Join(versions, ","), want.externalName}
 		identity := declaration(e.Resource).Identity
 		if byID := identity.Naming == declare.ByID && identity.Short == nil; byID != (want.externalName == "full ID") {
 			got.externalName = fmt.Sprintf("full ID: %t", byID)
@@ -52,7 +53,7 @@ func TestFieldsHaveTheReferencesShapes(t *testing.T) {
 
 func compareFields(t *testing.T, group string, kinds []referenceKind) {
 	t.Helper()
-	rows := table(t, "api/"+group+".tsv", 5)
+	rows := apiTable(t, group)
 	for _, k := range kinds {
 		e, ok := entryOf(k.resource)
 		if !ok {
@@ -97,15 +98,15 @@ func newAPI(root *props, resource string) *api {
 		if f.Ref == nil {
 			continue
 		}
-		member, target := f.Ref.Member, f.Ref.Kind
-		if e, ok := entryOf(f.Ref.Resource); ok {
-			member, target = e.Member, e.Name
+		target, ships := entryOf(f.Ref.Resource)
+		if !ships {
+			target = kind.Entry{Member: f.Ref.Member, Name: f.Ref.Kind}
 		}
 		at := "forProvider"
 		for segment := range strings.SplitSeq(path, ".") {
 			at += "." + name.NewFromSnake(segment).LowerCamelComputed
 		}
-		a.targets[at] = fmt.Sprintf("%s/%s:%s", groupOf(member), target, f.Ref.Reads)
+		a.targets[at] = fmt.Sprintf("%s/%s:%s", strings.TrimPrefix(groupOf(target), entra), target.Name, f.Ref.Reads)
 	}
 	return a
 }

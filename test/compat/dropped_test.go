@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/providerazure/provider-azure/config/dropped"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 )
 
 func TestDroppedKindsAreThoseThatAzurermLacks(t *testing.T) {
@@ -18,7 +19,7 @@ func TestDroppedKindsAreThoseThatAzurermLacks(t *testing.T) {
 		}
 	}
 	for _, k := range dropped.Kinds() {
-		got = append(got, groupOf(k.Member)+" "+k.Name+" "+k.Resource)
+		got = append(got, groupOf(kind.Entry{Member: k.Member})+" "+k.Name+" "+k.Resource)
 	}
 	slices.Sort(want)
 	slices.Sort(got)

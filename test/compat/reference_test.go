@@ -4,6 +4,7 @@ package compat
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -48,13 +49,24 @@ type referenceKind struct {
 	resource, group, name, plural, versions, externalName string
 }
 
-// referenceKinds returns the reference's kinds that azurerm still has.
+// entra is the folder of provider-upjet-azuread's tables, and starts the names of its groups here.
+const entra = "entra/"
+
+// apiTable reads the fields of a group.
+func apiTable(t *testing.T, group string) [][]string {
+	t.Helper()
+	return table(t, path.Join(path.Dir(group), "api", path.Base(group)+".tsv"), 5)
+}
+
+// referenceKinds returns the reference's kinds that azurerm and azuread still have.
 func referenceKinds(t *testing.T) []referenceKind {
 	t.Helper()
 	var kinds []referenceKind
-	for _, row := range table(t, "kinds.tsv", 7) {
-		if row[6] == "yes" {
-			kinds = append(kinds, referenceKind{row[0], row[1], row[2], row[3], row[4], row[5]})
+	for _, folder := range []string{"", entra} {
+		for _, row := range table(t, folder+"kinds.tsv", 7) {
+			if row[6] == "yes" {
+				kinds = append(kinds, referenceKind{row[0], folder + row[1], row[2], row[3], row[4], row[5]})
+			}
 		}
 	}
 	return kinds
@@ -75,12 +87,15 @@ func eachGroup(t *testing.T, test func(t *testing.T, group string, kinds []refer
 	}
 }
 
-// groupOf is the reference's name for a member.
-func groupOf(member string) string {
-	if member == family.Root {
+// groupOf is the reference's name for a kind's group.
+func groupOf(e kind.Entry) string {
+	switch e.Member {
+	case family.Root:
 		return "azure"
+	case family.Entra:
+		return entra + e.Service()
 	}
-	return member
+	return e.Member
 }
 
 func entryOf(resource string) (kind.Entry, bool) {

@@ -29,7 +29,7 @@ func refusedByTheReference(t *testing.T, o manifest.Object, refusal error) strin
 		return "" // The tables describe only the newest version.
 	}
 	fields := map[string]referenceField{}
-	for _, row := range table(t, "api/"+groupOf(entry.Member)+".tsv", 5) {
+	for _, row := range apiTable(t, groupOf(entry)) {
 		if row[0] == entry.Name {
 			fields["spec."+row[1]] = referenceField{row[2], slices.Contains(strings.Split(row[4], ","), "required-to-write")}
 		}

@@ -1,19 +1,23 @@
 // Package schema tests every shipped kind against kube-apiserver and
-// azurerm's own schemas. It runs no provider.
+// its Terraform provider's own schemas. It runs no provider.
 package schema
 
 import (
 	"sync"
 	"testing"
 
+	"github.com/go-logr/logr"
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-provider-azurerm/crossplane/members"
 
 	"github.com/providerazure/provider-azure/config/catalog"
+	"github.com/providerazure/provider-azure/internal/driver/azuread"
 	"github.com/providerazure/provider-azure/internal/driver/bridge"
 	"github.com/providerazure/provider-azure/internal/driver/sdk"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/kind/kindtest"
+	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
 const repository = "../.."
@@ -29,11 +33,27 @@ func must(t *testing.T, err error) {
 	}
 }
 
-var azurerm = sdk.New(bridge.Provider(members.Resources))
+var (
+	azurerm = sdk.New(bridge.Provider(members.Resources))
+	entra   = azuread.New(catalog.Members[family.Entra]().Schemas, logr.Discard())
+)
+
+// A roundTripper is a driver that shows what Terraform's form leaves of values.
+type roundTripper interface {
+	kind.SchemaSource
+	RoundTrip(k *kind.Kind, b values.Block) (values.Block, error)
+}
+
+func driverOf(member string) roundTripper {
+	if member == family.Entra {
+		return entra
+	}
+	return azurerm
+}
 
 var buildKinds = sync.OnceValues(func() (all []*kind.Kind, err error) {
-	for _, member := range catalog.Members {
-		kinds, err := member().Build(azurerm)
+	for name, member := range catalog.Members {
+		kinds, err := member().Build(driverOf(name))
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +82,7 @@ func TestSpecsSurviveTerraformsForm(t *testing.T) {
 				secrets := vault{}
 				arguments, err := k.FromSpec(secrets.spec(k, want), kind.ForProvider, secrets.read)
 				must(t, err)
-				got, err := azurerm.RoundTrip(k, arguments)
+				got, err := driverOf(k.Member).RoundTrip(k, arguments)
 				must(t, err)
 				if diff := cmp.Diff(kindtest.Sorted(k.Fields, want), kindtest.Sorted(k.Fields, got)); diff != "" {
 					t.Fatalf("seed %d: -want +got:\n%s", seed, diff)

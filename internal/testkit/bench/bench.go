@@ -41,7 +41,8 @@ type Subject struct {
 type table [][]string
 
 var scenarios = map[string]func(context.Context, Options) (table, error){
-	"cost": costTable, "scale": scaleTable, "clutter": clutterTable, "budget": budgetTable, "binaries": binariesTable,
+	"entra": entraTable,
+	"cost":  costTable, "scale": scaleTable, "clutter": clutterTable, "budget": budgetTable, "binaries": binariesTable,
 }
 
 // Scenarios returns the names that Run takes.

@@ -134,8 +134,11 @@ func newObject(gvk schema.GroupVersionKind, name string, content map[string]any)
 
 func newManaged(gvk schema.GroupVersionKind, i int) *unstructured.Unstructured {
 	fields := map[string]any{"location": "westeurope"}
-	if gvk == accountKind {
+	switch gvk {
+	case accountKind:
 		fields["resourceGroupName"], fields["accountTier"], fields["accountReplicationType"] = group, "Standard", "LRS"
+	case applicationKind:
+		fields = map[string]any{"displayName": fmt.Sprint("bench ", i)}
 	}
 	return newObject(gvk, fmt.Sprintf("bench%05d", i), map[string]any{"spec": map[string]any{"forProvider": fields}})
 }

@@ -118,6 +118,7 @@ func TestWhatReachesBeyondTheRunsGroupsIsRefused(t *testing.T) {
 		"a locked container":            {object("storage/ContainerImmutabilityPolicy", named, "storageContainerResourceManagerIdRef: {name: a}, locked: true"), "would lock data"},
 		"a locked account":              {object("storage/Account", named, inside+", immutabilityPolicy: {state: Locked}"), "would lock data"},
 		"a group that keeps its name":   {object("ResourceGroup", "name: a.b", "location: westeurope"), "can't be replaced"},
+		"an application":                {`{apiVersion: applications.azuread.m.upbound.io/v1beta1, kind: Application, metadata: {name: a}, spec: {forProvider: {displayName: a}}}`, "tenant's directory"},
 		"other credentials":             {`{apiVersion: azure.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}}`, "brings its own configuration"},
 	} {
 		if _, err := load(t, someone, aGroup, c.document); (err == nil) != (c.refusal == "") || (err != nil && !strings.Contains(err.Error(), c.refusal)) {

@@ -63,6 +63,8 @@ func (who identity) objection(e example, o manifest.Object) string {
 		return ""
 	case !shipped:
 		return "a run takes only managed resources, Secrets and Namespaces, and brings its own configuration"
+	case d.Service != "":
+		return "it changes the tenant's directory, where no resource group confines a run"
 	case d.Resource == groupResource && !strings.HasPrefix(azureName(o, d), who.mark()):
 		return "its name can't be replaced; use only letters, digits, hyphens and underscores"
 	}
