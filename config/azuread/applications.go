@@ -12,17 +12,18 @@ func applications() []Declaration {
 	inApplications := pathIn("/applications/", "application_id")
 	ofApplication := All(Ref("application_id", application, Reads(ReadName)), inApplications)
 	clientID := Reads("client_id")
+	withPrincipal := Anchors("client_id")
 	// Those of both forms share one collection.
 	federated := func(version, id string) Option {
 		return All(ofApplication, AssignedID(), caselessID, described, Example("issuer", "https://token.example.com"),
 			search{in: "/applications/{application_id}/federatedIdentityCredentials", version: version, filter: [][2]string{{"name", "display_name"}}, id: id}.option())
 	}
 	return []Declaration{
-		Resource("azuread_application", In("applications", "Application"), TwoVersions(), AssignedAfter("/applications/"), renamed("an application"),
+		Resource("azuread_application", In("applications", "Application"), TwoVersions(), AssignedAfter("/applications/"), renamed("an application"), withPrincipal,
 			Ref("api.known_client_applications", application, clientID), OneOf("", "tags", "feature_tags"), Harmless("terms_of_service_url"),
 			GivenOnce("password.value", Always), NotReturned("logo_image"), ExampleUpdate("notes", "Updated"),
 		),
-		Resource("azuread_application_registration", In("applications", "Registration"), AssignedAfter("/applications/"), named("an application"),
+		Resource("azuread_application_registration", In("applications", "Registration"), AssignedAfter("/applications/"), named("an application"), withPrincipal,
 			Harmless("terms_of_service_url"), described,
 		),
 		Resource("azuread_application_from_template", In("applications", "FromTemplate"), AssignedID(), named("an application"),

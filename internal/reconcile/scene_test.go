@@ -55,6 +55,8 @@ type scene struct {
 	elsewhere map[string]fake.Resource
 	config    providerconfig.Spec
 	recycled  driver.SoftDeleted
+	// lag is how long its reads may miss a new resource.
+	lag time.Duration
 }
 
 func block(members string) values.Block { return kindtest.JSON("{" + members + "}") }
@@ -110,6 +112,7 @@ func (s scene) stage(t *testing.T, schemas kindtest.Schema) stage {
 	if s.declared != nil {
 		k = schemas.Sample(s.declared)
 	}
+	k.Family.Lag = s.lag
 	o := managed.Object{Unstructured: &unstructured.Unstructured{Object: values.Block{
 		"spec":   values.Block{"forProvider": values.Overlay(block(`"resourceGroupName": "g", "location": "west"`), block(s.spec)), "initProvider": block(s.init)},
 		"status": values.Block{"atProvider": block(s.status)},

@@ -14,6 +14,7 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
@@ -70,6 +71,7 @@ func TestEntra(t *testing.T) {
 		"an update keeps what the spec does not set":            anUpdateKeepsTheRest,
 		"an edit replaces nothing":                              anEditReplacesNothing,
 		"a namesake is not adopted, and a bare ID is":           onlyAnIDAdopts,
+		"a protected principal keeps its application":           aProtectedPrincipalKeepsItsApplication,
 		"an invitation takes no user over":                      anInvitationTakesNoUser,
 		"a certificate's deletion removes no other certificate": aDeletionSparesOtherCertificates,
 	} {
@@ -208,6 +210,14 @@ func onlyAnIDAdopts(e *env) {
 	named := e.apply(`{apiVersion: applications.azuread.m.upbound.io/v1beta1, kind: Application, spec: {forProvider: {displayName: $NAME}},
 		metadata: {name: named, annotations: {crossplane.io/external-name: %s}}}`, path.Base(theirs)).waitReady()
 	e.equal("the ID", named.id(), theirs)
+	e.noAzureWrites(writes)
+}
+
+func aProtectedPrincipalKeepsItsApplication(e *env) {
+	app := e.application("")
+	e.entra("serviceprincipals", "Principal", "principal", "clientIdRef: {name: app}").annotate(managed.DeletionProtection, "true").waitReady()
+	writes := len(e.azureWrites())
+	app.delete().waitFailure(failure.DeletionBlocked, `Principal "principal"`)
 	e.noAzureWrites(writes)
 }
 

@@ -57,8 +57,8 @@ func (d Docs) Of(k *kind.Kind) (crd.Meanings, error) {
 func (d Docs) FromProse(k *kind.Kind, prose map[string]string) crd.Meanings {
 	meanings := crd.Meanings{}
 	for f := range k.Fields.All() {
-		if text := finished(scope{kinds: d.Kinds, kind: k, field: f}.rename(prose[f.Path])); text != "" {
-			meanings[f] = crd.Meaning{Sentences: []string{text}}
+		if m := (scope{kinds: d.Kinds, kind: k, field: f}).adapt(&entry{name: f.Name, text: prose[f.Path]}); len(m.Sentences) > 0 {
+			meanings[f] = m
 		}
 	}
 	return meanings

@@ -64,6 +64,8 @@ type Declaration struct {
 	HoldsResources bool
 	// Gathers is a list of what the resource's deletion would move elsewhere.
 	Gathers string
+	// Anchor is an attribute whose value all that would go with the resource has too.
+	Anchor string
 	// Dependents are what else the resource's deletion would delete. It may be nil.
 	Dependents *Dependents
 	// Unverifiable is an argument whose step of a create leaves no sign in Azure.
@@ -181,6 +183,9 @@ func HoldsResources() Option { return func(d *Declaration) { d.HoldsResources = 
 // Gathers refuses to delete the resource while a list has items that the user did not
 // write in the spec, unless an annotation on the object allows that.
 func Gathers(path string) Option { return func(d *Declaration) { d.Gathers = path } }
+
+// Anchors is for a resource whose deletion takes others along that don't lie under its ID, and have its value of an attribute.
+func Anchors(attribute string) Option { return func(d *Declaration) { d.Anchor = attribute } }
 
 // RunsOnce is for the record of a run, which Azure removes after a time. While the
 // condition holds of the spec, its object does not start the run again.

@@ -266,6 +266,9 @@ func (b *builder) identify() {
 	for _, m := range clueField.FindAllStringSubmatch(identity.Clue, -1) {
 		b.find("LookFor", m[1])
 	}
+	if path := b.Declared.Anchor; path != "" {
+		b.find("Anchors", path)
+	}
 	if path := b.Declared.Gathers; path != "" {
 		b.find("Gathers", path)
 	}

@@ -37,7 +37,7 @@ func (in Intent) lateInit(fields kind.Fields, l level) values.Block {
 func standsAlone(f *kind.Field, siblings kind.Fields) bool {
 	s := f.Schema
 	scalar := s.Type != schema.TypeList && s.Type != schema.TypeSet && s.Type != schema.TypeMap
-	tied := len(s.ConflictsWith)+len(s.ExactlyOneOf)+len(s.RequiredWith) > 0 ||
+	tied := len(s.ConflictsWith)+len(s.ExactlyOneOf)+len(s.RequiredWith) > 0 || (s.Opaque && f.Excludes != nil) ||
 		slices.ContainsFunc(siblings, func(other *kind.Field) bool {
 			renamed := other.Former != nil && other.Former.Successor == f.Path
 			return renamed || slices.ContainsFunc(other.Schema.ConflictsWith, func(path string) bool {
@@ -47,8 +47,8 @@ func standsAlone(f *kind.Field, siblings kind.Fields) bool {
 		})
 	// What Azure computes and can't change says nothing that the status doesn't,
 	// and would go stale if the resource had to be created again.
-	fixed := s.Computed && s.ForceNew
-	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && !s.Deprecated && !s.Opaque
+	fixed := s.Computed && (s.ForceNew || s.Opaque)
+	return scalar && !tied && !fixed && f.InSpec() && !f.Sensitive && !f.NoLateInit && f.Ref == nil && !s.Deprecated
 }
 
 // Stale lists, sorted, the late values in the spec that Azure no longer has.

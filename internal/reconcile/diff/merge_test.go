@@ -74,9 +74,9 @@ func testMerge(t *testing.T, schemas kindtest.Schema) {
 		// withoutFacts is what is wanted instead where no conflict is known. The driver then refuses it.
 		withoutFacts string
 	}{
-		"an unset field keeps Azure's value, not the default": {scene: scene{azure: `"tier": "Cool"`}, want: `"tier": "Cool"`},
-		"a computed field is left to azurerm":                 {scene: scene{azure: `"version": "1"`}},
-		"Azure's spelling stays":                              {scene: scene{spec: `"location": "West US"`, azure: `"location": "westus"`}, want: `"location": "westus"`},
+		"an unset field keeps Azure's value, not the default":               {scene: scene{azure: `"tier": "Cool"`}, want: `"tier": "Cool"`},
+		"a computed field is left to azurerm, unless it may have a default": {scene: scene{azure: `"version": "1"`}, withoutFacts: `"version": "1"`},
+		"Azure's spelling stays":                                            {scene: scene{spec: `"location": "West US"`, azure: `"location": "westus"`}, want: `"location": "westus"`},
 		"a block is merged by member": {
 			scene: scene{spec: `"network": {"ip_rules": ["b"]}`, azure: `"network": {"default_action": "Deny", "ip_rules": ["a"]}`},
 			want:  `"network": {"default_action": "Deny", "ip_rules": ["b"]}`,
@@ -84,7 +84,7 @@ func testMerge(t *testing.T, schemas kindtest.Schema) {
 		"initProvider plays no part": {scene: scene{init: `"note": "first"`, azure: `"note": "later"`}, want: `"note": "later"`},
 
 		"a removed field is reset":       {scene: scene{azure: `"tier": "Cool"`, wasSet: []string{"tier"}}, reset: []string{"tier"}},
-		"unless Azure computes it":       {scene: scene{azure: `"version": "1"`, wasSet: []string{"version"}}, kept: []string{"version"}},
+		"unless Azure computes it":       {scene: scene{azure: `"version": "1"`, wasSet: []string{"version"}}, kept: []string{"version"}, withoutFacts: `"version": "1"`},
 		"or it moved to initProvider":    {scene: scene{init: `"note": "n"`, azure: `"note": "n"`, wasSet: []string{"note"}}, want: `"note": "n"`},
 		"a link between resources stays": {scene: scene{spec: `"tags": {"a": "1"}`, azure: `"tags": {"b": "2", "hidden-link:/x": "Resource"}`}, want: `"tags": {"a": "1", "hidden-link:/x": "Resource"}`},
 		"removed tags spare others' own": {scene: scene{azure: `"tags": {"a": "1", "b": "2"}`, elsewhere: "tags.b", wasSet: []string{"tags"}}, want: `"tags": {"b": "2"}`, reset: []string{"tags"}},
@@ -95,7 +95,7 @@ func testMerge(t *testing.T, schemas kindtest.Schema) {
 		"or gets what Azure implies": {
 			scene: scene{azure: `"addresses": ["a"]`, wasSet: []string{"addresses"}, declared: declare.Implied("addresses", []any{"x"})}, want: `"addresses": ["x"]`, reset: []string{"addresses"},
 		},
-		"unless Azure fills it": {scene: scene{azure: `"addresses": ["a"]`, wasSet: []string{"addresses"}, declared: declare.AzureFills("addresses")}, kept: []string{"addresses"}},
+		"unless Azure fills it": {scene: scene{azure: `"addresses": ["a"]`, wasSet: []string{"addresses"}, declared: declare.AzureFills("addresses")}, kept: []string{"addresses"}, withoutFacts: `"addresses": ["a"]`},
 		"children that others added to it stay": {
 			scene: scene{azure: `"peer": [{"name": "Mine"}, {"name": "theirs"}]`, wasSet: []string{"peer", "peer[mine].name"}}, want: `"peer": [{"name": "theirs"}]`, reset: []string{"peer"},
 		},

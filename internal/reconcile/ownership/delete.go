@@ -57,7 +57,7 @@ func Protects(o managed.Object, policy managed.Policy, config providerconfig.Spe
 }
 
 // Addresses lists the places under which lies what would go with a resource: its
-// ID, and the URLs that Azure gave it.
+// ID, the URLs that Azure gave it, and its anchor as name=value.
 func Addresses(k *kind.Kind, id string, observed values.Block) []string {
 	if k.IsPart() {
 		return nil
@@ -68,6 +68,9 @@ func Addresses(k *kind.Kind, id string, observed values.Block) []string {
 			addresses = append(addresses, url)
 		}
 	}
+	if value := values.String(observed, k.Declared.Anchor); value != "" {
+		addresses = append(addresses, k.Fields.Find(k.Declared.Anchor).JSON+"="+value)
+	}
 	return addresses
 }
 
@@ -76,6 +79,11 @@ func Holds(addresses []string, child managed.Object) bool {
 	remembered, _, _ := record.Of(child) // The status will do without it.
 	id := values.String(child.AtProvider(), "id")
 	places := []string{id, remembered.ID}
+	for _, address := range addresses {
+		if name, _, isAnchor := strings.Cut(address, "="); isAnchor && child.AtProvider()[name] != nil {
+			places = append(places, name+"="+values.String(child.AtProvider(), name))
+		}
+	}
 	if !strings.HasPrefix(id, "/") {
 		// An item of a data plane names what holds it in a field.
 		for name := range child.AtProvider() {
