@@ -43,7 +43,7 @@ func principals() []Declaration {
 			LookFor("a provisioning job of its service principal with the template {template_id}"), Example("template_id", "dataBricks"), ExampleUpdate("enabled", false),
 		),
 		Resource("azuread_synchronization_secret", In("synchronization", "Secret"), ofPrincipal, FullID("{service_principal_id*}"), ExistsWhile(has("credential")),
-			Harmless("credential.key"), Example("credential.key", "BaseAddress"),
+			Harmless("credential.key"), Example("credential.key", "BaseAddress"), Example("credential.value", "https://example.com/scim"),
 		),
 		Resource("azuread_synchronization_job_provision_on_demand", In("synchronization", "JobProvisionOnDemand"), ofPrincipal, AssignedAfter(""),
 			LookFor("a run at that time in the service principal's provisioning logs. Any UUID will do as its ID"),

@@ -191,13 +191,15 @@ func TestDeletionProtectionReachesAParent(t *testing.T) {
 }
 
 func TestWhatAParentHolds(t *testing.T) {
-	addresses := []string{"/subscriptions/s/accounts/a", "https://a.file.example/"}
+	addresses := []string{"/subscriptions/s/accounts/a", "https://a.file.example/", "clientId=a"}
 	for status, want := range map[string]bool{
 		`id: /Subscriptions/s/Accounts/A/containers/c`:                                   true,
 		`id: /subscriptions/s/accounts/a`:                                                true,
 		`id: "/subscriptions/s/accounts/a|audit"`:                                        true,
 		`id: "https://a.file.example/share/directory"`:                                   true,
 		`id: "https://a.blob.example/c/b", containerId: /subscriptions/s/accounts/a/c/c`: true,
+		`id: /servicePrincipals/p, clientId: A`:                                          true,
+		`id: /servicePrincipals/p, clientId: ab`:                                         false,
 		`id: /subscriptions/s/accounts/ab`:                                               false,
 		`id: /subscriptions/s/backups/b, accountId: /subscriptions/s/accounts/a`:         false,
 	} {
