@@ -58,7 +58,7 @@ func roles() []Declaration {
 	return []Declaration{
 		// Its create activates a built-in role, or finds it active. Its delete does nothing.
 		Resource("azuread_directory_role", In("directoryroles", "Role"), AssignedAfter("/directoryRoles/"), Preexisting(),
-			OneOf("", "display_name", "template_id"), Example("display_name", "Security Reader"),
+			OneOf("", "display_name", "template_id"), Example("display_name", "Groups Administrator"),
 		),
 		Resource("azuread_directory_role_member", In("directoryroles", "RoleMember"), FullID("/directoryRoles/{role_object_id}/members/{member_object_id}"),
 			objectID("role_object_id", role), objectID("member_object_id", user), ExampleOf(role, "display_name", "Directory Readers"),

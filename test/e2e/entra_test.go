@@ -176,7 +176,7 @@ func anUpdateKeepsTheRest(e *env) {
 	principal := e.entra("serviceprincipals", "Principal", "principal", "clientIdRef: {name: app}").waitReady()
 	role := uuid.NewString()
 	e.entra("applications", "AppRole", "role", "applicationIdRef: {name: app}, allowedMemberTypes: [User], description: d, displayName: reader, roleId: "+role).waitReady()
-	e.drift(app.id(), `{signInAudience: AzureADMultipleOrgs, appRoles: [{id: %s}, {id: %s, isEnabled: false, displayName: retired, description: d, allowedMemberTypes: [User]}]}`, role, uuid.NewString())
+	e.drift(app.id(), `{signInAudience: AzureADMultipleOrgs, appRoles: [{id: %s}, {id: %s, isEnabled: false, displayName: retired, description: d, origin: Application, allowedMemberTypes: [User]}]}`, role, uuid.NewString())
 	e.drift(principal.id(), `accountEnabled: false`)
 	principal.waitField("status.atProvider.accountEnabled", false).edit("notes: edited").waitReady()
 	e.equal("the notes", e.azure(principal.id(), "notes"), "edited")
