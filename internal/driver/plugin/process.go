@@ -79,6 +79,9 @@ func start(of Plugin, log logr.Logger) (*process, error) {
 			log.V(1).Info("Started a plugin", "pid", cmd.Process.Pid, "protocol", p.version)
 			p.watch(of.Limits.Silence)
 			log.V(1).Info("Ending a plugin", "pid", cmd.Process.Pid, "cause", context.Cause(life).Error())
+			if socket := p.host.ReattachConfig().Addr; socket.Network() == "unix" {
+				_ = os.Remove(socket.String()) // A plugin that is killed leaves it behind.
+			}
 		}
 	}()
 	switch err := <-connected; {
