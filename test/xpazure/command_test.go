@@ -24,14 +24,15 @@ func TestCommandLine(t *testing.T) {
 	sh.run(0, "__complete", "status", "--kubeconfig", kubeconfig, "--context", "").has("prod\n")
 
 	for want, args := range map[string][]string{
-		"Did you mean this?":                     {"plna"},
-		"name the manifests with -f":             {"check"},
-		"use one of text, json":                  {"plan", "-o", "xml"},
-		"there is no kubeconfig":                 {"status"},
-		"or pass --credentials":                  {"plan"},
-		`context "staging" does not exist`:       {"status", "--kubeconfig", kubeconfig, "--context", "staging"},
-		`"my-group" is not an Azure resource ID`: {"import", "my-group"},
-		"cannot use --policies":                  {"import", "/subscriptions/s/resourceGroups/g", "--policies", "Destroy"},
+		"Did you mean this?":                      {"plna"},
+		"name the manifests with -f":              {"check"},
+		"use one of text, json":                   {"plan", "-o", "xml"},
+		"there is no kubeconfig":                  {"status"},
+		"or pass --credentials":                   {"plan"},
+		`context "staging" does not exist`:        {"status", "--kubeconfig", kubeconfig, "--context", "staging"},
+		`"my-group" is not an Azure resource ID`:  {"import", "my-group"},
+		`"/groups/g" is not an Azure resource ID`: {"import", "/groups/g"},
+		"cannot use --policies":                   {"import", "/subscriptions/s/resourceGroups/g", "--policies", "Destroy"},
 	} {
 		if o := sh.run(1, args...).has(want); o.stdout != "" {
 			t.Errorf("an error went to standard output: %s", o.stdout)

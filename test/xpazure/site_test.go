@@ -20,9 +20,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/providerazure/provider-azure/internal/driver/azuread"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
@@ -50,8 +53,12 @@ var startBox = sync.OnceValue(func() (err error) {
 	if err := os.WriteFile(policy, []byte(auditPolicy), 0o600); err != nil {
 		return err
 	}
+	members := []string{"storage", "authorization", "containerservice"}
+	if azuread.Pinned() {
+		members = append(members, family.Entra)
+	}
 	box, err = sandbox.Start(context.Background(), sandbox.Options{
-		Members:        []string{"storage", "authorization", "containerservice"},
+		Members:        members,
 		Simulator:      simulator.Options{PageSize: 2},
 		Provider:       sandbox.ProviderOptions{Flags: []string{"--poll=100h"}},
 		APIServerFlags: map[string]string{"audit-policy-file": policy, "audit-log-path": filepath.Join(scratch, "audit.log")},
@@ -199,6 +206,17 @@ func (s *site) await(text string, reason xpv2.ConditionReason) (synced []xpv2.Co
 		}
 	}
 	return synced
+}
+
+// awaitUnready waits until each of a manifest's configurations has been found not to work.
+func (s *site) awaitUnready(text string) {
+	s.t.Helper()
+	for _, u := range s.parse(text) {
+		must(s.t, wait.PollUntilContextTimeout(s.t.Context(), 200*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+			err := box.Client.Get(ctx, client.ObjectKeyFromObject(u), u)
+			return managed.Object{Unstructured: u}.GetCondition(xpv2.TypeReady).Status == corev1.ConditionFalse, err
+		}))
+	}
 }
 
 func (s *site) settle(text string) {

@@ -54,7 +54,7 @@ func (s *Server) Admit(ctx context.Context, written *unstructured.Unstructured) 
 	delete(o.Object, "status")
 	faults := metadataFaults(o)
 	defaulting.PruneNonNullableNullsWithoutDefaults(o.Object, v.structure)
-	shape := shaper{root: v.structure}
+	shape := shaper{root: v.structure, namedByID: a.kind != nil && a.kind.NamedByID()}
 	shape.object(o.Object, v.structure, "")
 	defaulting.Default(o.Object, v.structure)
 

@@ -22,8 +22,10 @@ var textMap = &structural.Structural{
 // A shaper removes the fields that are unknown or of the wrong type, so that
 // the rest can still be judged. Its messages quote no value: it may be a secret.
 type shaper struct {
-	root   *structural.Structural
-	faults []Fault
+	root *structural.Structural
+	// namedByID says that the object's name is not its resource's.
+	namedByID bool
+	faults    []Fault
 }
 
 func (s *shaper) fail(path, message string) {
@@ -87,7 +89,9 @@ func (s *shaper) hint(name string, schema *structural.Structural, at string) str
 	switch {
 	case slices.Contains(siblings, name+"SecretRef"):
 		return "; it is sensitive, so put it in a Secret and name that in " + name + "SecretRef"
-	case at == kind.ForProvider && name == "name":
+	case at == kind.ForProvider && name == "name" && s.namedByID && slices.Contains(siblings, "displayName"):
+		return spelling.Hint("displayName")
+	case at == kind.ForProvider && name == "name" && !s.namedByID:
 		return "; the name in Azure is metadata.name, or the annotation crossplane.io/external-name"
 	case at == "spec" && name == "deletionPolicy" && spec["managementPolicies"].Type != "":
 		return "; to keep the resource, leave Delete out of spec.managementPolicies"

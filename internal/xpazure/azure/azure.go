@@ -21,13 +21,14 @@ import (
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/failure"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/cluster"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
 
 // SupplyCredentials is the next step for a user whose ProviderConfig can't be used from here.
-const SupplyCredentials = "pass --credentials with a JSON file of clientId, clientSecret, tenantId and subscriptionId; " +
+const SupplyCredentials = "pass --credentials with a JSON file of clientId, clientSecret, tenantId and, except for Entra, subscriptionId; " +
 	"`az ad sp create-for-rbac --json-auth` writes one"
 
 // Flags say how to sign in where a ProviderConfig doesn't, or can't.
@@ -49,23 +50,32 @@ func (f *Flags) AddTo(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.Tenants.AllowTenantFiles, credentials.FlagAllowTenantFiles, false, "Pass this if the providers run with it.")
 }
 
-// Azure is the way to every subscription. It is safe for concurrent use.
+// Azure is the way to every subscription and directory. It is safe for concurrent use.
 type Azure struct {
-	flags      Flags
-	document   []byte
-	cluster    *cluster.Cluster
-	base       *readOnly
-	resolver   *credentials.Resolver
-	reconciler *reconcile.Reconciler
-	transport  func(principal string) http.RoundTripper
+	flags     Flags
+	document  []byte
+	cluster   *cluster.Cluster
+	base      *readOnly
+	transport func(principal string) http.RoundTripper
+
+	resourceManager, graph api
 
 	connections sync.Map // configuration.Ref to func() (*Connection, error)
 }
 
+// An api is what the kinds of Resource Manager, or of Graph, sign in and are assessed with.
+type api struct {
+	audience credentials.Audience
+	// resolver is nil if --credentials takes its place.
+	resolver   *credentials.Resolver
+	reconciler *reconcile.Reconciler
+}
+
 // Open makes no request. Without credentials, it needs a cluster that is not cluster.None.
-func (f Flags) Open(c *cluster.Cluster, d driver.Driver) (*Azure, error) {
+func (f Flags) Open(c *cluster.Cluster, set kinds.Set) (*Azure, error) {
 	a := &Azure{flags: f, cluster: c, base: &readOnly{next: budget.NewBase()}}
-	a.reconciler, a.transport = &reconcile.Reconciler{Driver: d, AllowTenantFiles: f.Tenants.AllowTenantFiles}, budget.New(a.base, nil).Transport
+	a.transport = budget.New(a.base, nil).Transport
+	a.resourceManager, a.graph = a.newAPI(credentials.ResourceManager, set.Driver(family.Root)), a.newAPI(credentials.Graph, set.Driver(family.Entra))
 	if f.Credentials != "" {
 		var err error
 		if a.document, err = os.ReadFile(f.Credentials); err != nil {
@@ -76,14 +86,23 @@ func (f Flags) Open(c *cluster.Cluster, d driver.Driver) (*Azure, error) {
 	if cmp.Or(f.Spec.SubscriptionID, f.Spec.Environment, f.Spec.MetadataHost) != "" {
 		return nil, errors.New("--subscription, --environment and --metadata-host need --credentials")
 	}
-	f.Tenants.OutsidePod = true
-	a.resolver = credentials.NewResolver(c, c.Secrets, a.base, f.Tenants)
 	return a, nil
+}
+
+func (a *Azure) newAPI(audience credentials.Audience, d driver.Driver) api {
+	options := a.flags.Tenants
+	options.Audience, options.OutsidePod = audience, true
+	to := api{audience: audience, reconciler: &reconcile.Reconciler{Driver: d, AllowTenantFiles: options.AllowTenantFiles}}
+	if a.flags.Credentials == "" {
+		to.resolver = credentials.NewResolver(a.cluster, a.cluster.Secrets, a.base, options)
+	}
+	return to
 }
 
 // A Connection reads for one configuration.
 type Connection struct {
 	driver.Connection
+	// ARM is nil for Graph.
 	ARM        *arm.Client
 	reconciler *reconcile.Reconciler
 }
@@ -93,39 +112,53 @@ func (c *Connection) Assess(ctx context.Context, request reconcile.Request) (*re
 	return Persist(ctx, func() (*reconcile.Assessment, error) { return c.reconciler.Assess(ctx, c.Connection, request) })
 }
 
-// Connect signs in for a configuration, once.
+// Connect signs in, once, for the objects that name a configuration. Its domain says to which API.
 func (a *Azure) Connect(ctx context.Context, ref configuration.Ref) (*Connection, error) {
 	connect, _ := a.connections.LoadOrStore(ref.Canonical(), sync.OnceValues(func() (*Connection, error) {
-		id, err := a.signIn(ctx, ref)
+		to := a.resourceManager
+		if ref.Domain == family.EntraDomain {
+			to = a.graph
+		}
+		config, err := a.cluster.Effective(ctx, ref.Canonical())
+		var id *credentials.Identity
+		if err == nil {
+			id, err = a.signIn(ctx, to, config)
+		}
 		if err != nil {
 			return nil, failure.New(failure.CredentialsUnavailable, "%v", err)
 		}
-		c := &Connection{reconciler: a.reconciler}
-		if c.ARM, err = arm.NewClient(id, a.transport); err != nil {
-			return nil, err
+		c := &Connection{reconciler: to.reconciler}
+		if to.audience == credentials.ResourceManager {
+			if c.ARM, err = arm.NewClient(id, a.transport); err != nil {
+				return nil, err
+			}
 		}
-		c.Connection, err = a.reconciler.Driver.Connect(driver.Access{Config: ref.Canonical(), Identity: id, Transport: a.transport})
+		c.Connection, err = to.reconciler.Driver.Connect(driver.Access{Config: config, Identity: id, Transport: a.transport})
 		return c, err
 	}))
 	return connect.(func() (*Connection, error))()
 }
 
-func (a *Azure) signIn(ctx context.Context, ref configuration.Ref) (*credentials.Identity, error) {
-	if a.resolver == nil {
+func (a *Azure) signIn(ctx context.Context, to api, ref configuration.Ref) (*credentials.Identity, error) {
+	if to.resolver == nil {
 		spec, err := a.spec(ctx, ref)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use %s: %w", ref, err)
 		}
-		id, err := credentials.FromJSON(ctx, a.document, spec, credentials.ResourceManager, a.base)
+		id, err := credentials.FromJSON(ctx, a.document, spec, to.audience, a.base)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use --credentials %s: %w", a.flags.Credentials, err)
 		}
 		return id, nil
 	}
 	if !a.cluster.Serves(kinds.KeyOfConfig(ref).GroupKind()) {
-		return nil, fmt.Errorf("cannot use %s: the cluster does not serve its kind; %s", ref, SupplyCredentials)
+		cause := "the cluster does not serve its kind"
+		for _, substitute := range ref.Candidates()[1:] {
+			cause += ", and has no " + substitute.String() + " of the family's"
+		}
+		return nil, fmt.Errorf("cannot use %s: %s; %s", ref, cause, SupplyCredentials)
 	}
-	id, err := a.resolver.Resolve(ctx, ref)
+	id, err := to.resolver.Resolve(ctx, ref)
 	if errors.Is(err, credentials.ErrPodIdentity) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
 		return nil, fmt.Errorf("%w; %s", err, SupplyCredentials)
 	}

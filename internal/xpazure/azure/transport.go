@@ -9,6 +9,7 @@ import (
 
 // readOnly refuses the methods that can only change something, and notes the
 // API version of each read. POST stays: Azure lists keys with it.
+// A plugin's own requests don't pass here, but it is only ever asked to read and to plan.
 type readOnly struct {
 	next     http.RoundTripper
 	versions sync.Map // lower-case path to API version

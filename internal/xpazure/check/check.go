@@ -8,14 +8,17 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
@@ -27,16 +30,15 @@ import (
 // anywhere completes IDs. No rule that is applied offline depends on its values.
 var anywhere = conventions.PublicCloud("00000000-0000-0000-0000-000000000000")
 
-// Of checks what manifest.Read returned.
-func Of(ctx context.Context, server *admission.Server, objects []manifest.Object, readErr error, progress *console.Progress) Report {
+// Of checks what manifest.Read returned. Its error is a plugin's failure, and says nothing of the manifests.
+func Of(ctx context.Context, server *admission.Server, objects []manifest.Object, readErr error, progress *console.Progress) (Report, error) {
 	report := Report{Findings: []Finding{}}
 	for _, fault := range manifest.Faults(readErr) {
 		report.add(unreadable(fault))
 	}
-	faults := make([][]admission.Fault, len(objects))
-	resources := make([]resource, len(objects))
+	results := make([]result, len(objects))
 	progress.Expect(len(objects))
-	var group errgroup.Group
+	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, o := range objects {
 		if !kinds.InFamily(o.GroupVersionKind().GroupKind()) {
@@ -45,44 +47,70 @@ func Of(ctx context.Context, server *admission.Server, objects []manifest.Object
 			continue
 		}
 		report.Checked++
-		group.Go(func() error {
-			faults[i], resources[i] = faultsOf(ctx, server, o)
+		group.Go(func() (err error) {
+			// A plugin that has failed would be started again for each object.
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if results[i], err = resultOf(ctx, server, o); err != nil {
+				return fmt.Errorf("cannot check %s at %s:%d: %w", kinds.KeyOf(o.Unstructured), o.File, o.Line, err)
+			}
 			progress.Step()
 			return nil
 		})
 	}
-	_ = group.Wait() // Faults are results, not errors.
+	if err := group.Wait(); err != nil {
+		return Report{}, err
+	}
+	noteRepeats(objects, results)
+	for i, o := range objects {
+		report.add(Findings(o, results[i].faults)...)
+	}
+	if partly := slices.DeleteFunc(results, func(r result) bool { return r.unavailable == nil }); len(partly) > 0 {
+		report.Notes = append(report.Notes, fmt.Sprintf("azuread's rules on allowed values, formats and conflicts were not applied to %s: %v",
+			console.Count(len(partly), "object"), partly[0].unavailable))
+	}
+	return report, nil
+}
 
+// A result is what one object shows by itself.
+type result struct {
+	faults   []admission.Fault
+	resource resource
+	// unavailable says why its plugin's validators were left out, if they were.
+	unavailable error
+}
+
+// noteRepeats adds a warning for each object that repeats an earlier one, or its resource.
+func noteRepeats(objects []manifest.Object, results []result) {
 	first, writers := map[kinds.Key]manifest.Object{}, map[resource]manifest.Object{}
 	for i, o := range objects {
-		key := kinds.KeyOf(o.Unstructured)
+		key, r := kinds.KeyOf(o.Unstructured), &results[i]
 		if earlier, repeated := first[key]; repeated {
-			faults[i] = append(faults[i], admission.Fault{
+			r.faults = append(r.faults, admission.Fault{
 				Path: "metadata.name", Warning: true,
 				Message: fmt.Sprintf("the object is also at %s:%d; applied together, the later one wins", earlier.File, earlier.Line),
 			})
 		} else if key.Name != "" && kinds.InFamily(key.GroupKind()) {
 			first[key] = o
-			if other, taken := writers[resources[i]]; taken {
-				faults[i] = append(faults[i], admission.Fault{Path: "metadata", Warning: true, Message: fmt.Sprintf(
+			if other, taken := writers[r.resource]; taken {
+				r.faults = append(r.faults, admission.Fault{Path: "metadata", Warning: true, Message: fmt.Sprintf(
 					"%s at %s:%d stands for the same resource. Only one object may write to it, and the other is refused", kinds.KeyOf(other.Unstructured), other.File, other.Line)})
-			} else if resources[i].key != "" {
-				writers[resources[i]] = o
+			} else if r.resource.key != "" {
+				writers[r.resource] = o
 			}
 		}
-		report.add(Findings(o, faults[i])...)
 	}
-	return report
 }
 
 // A resource is what an object would write to, as far as its manifest tells. Two
-// configurations may lead to different subscriptions.
+// configurations may lead to different subscriptions or directories.
 type resource struct {
 	config configuration.Ref
 	key    string
 }
 
-func faultsOf(ctx context.Context, server *admission.Server, written manifest.Object) ([]admission.Fault, resource) {
+func resultOf(ctx context.Context, server *admission.Server, written manifest.Object) (result, error) {
 	admitted := server.Admit(ctx, written.Unstructured)
 	faults := admitted.Faults
 	for _, path := range written.RepeatedKeys() {
@@ -90,7 +118,7 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 	}
 	o := managed.Object{Unstructured: admitted.Object}
 	if admitted.Kind == nil || o.ForProvider() == nil {
-		return faults, resource{}
+		return result{faults: faults}, nil
 	}
 	policy := o.Policy(true)
 	if err := policy.Validate(); err != nil {
@@ -115,7 +143,10 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 	cloud := declare.Cloud{Ambient: anywhere, Find: func(h declare.Home, _ string) (string, error) {
 		return unknown.Until("the " + h.Noun + " is found"), nil
 	}}
-	preview := reconcile.PreviewOf(server.Kinds.Driver, request, cloud)
+	preview, err := server.Kinds.Preview(request, cloud)
+	if err != nil {
+		return result{}, err
+	}
 	for _, text := range preview.Uncreatable {
 		faults = append(faults, uncreatable(o, fromText(text)))
 	}
@@ -125,10 +156,32 @@ func faultsOf(ctx context.Context, server *admission.Server, written manifest.Ob
 		}
 	}
 	faults = slices.Concat(faults, warnings(preview.Ignored, ""), warnings(preview.AsFound, ". The object works only if its resource exists, and has the value"))
-	if !managed.Writes(policy) || preview.Generated || unknown.In(preview.ID) {
-		return faults, resource{}
+	if !managed.Writes(policy) {
+		return result{faults: faults}, nil
 	}
-	return faults, resource{o.Config(), admitted.Kind.ResourceKey(preview.ID)}
+	return result{faults: faults, resource: resource{o.Config(), resourceKey(admitted.Kind, preview)}, unavailable: server.Kinds.Unavailable(admitted.Kind)}, nil
+}
+
+// resourceKey tells a resource by its ID or, where Graph is yet to assign that, by the
+// arguments that it keeps unique. It is empty if the manifest gives neither.
+func resourceKey(k *kind.Kind, preview reconcile.Preview) string {
+	lookup := k.Declared.Identity.Lookup
+	switch {
+	case preview.Generated || unknown.In(preview.ID):
+		return ""
+	case preview.ID != "" || lookup == nil || k.Member != family.Entra:
+		return k.ResourceKey(preview.ID)
+	}
+	unique := values.Block{}
+	for _, c := range preview.Changes {
+		if slices.Contains(lookup.By, c.Field.Path) {
+			unique[c.Field.Path] = c.New
+		}
+	}
+	if len(unique) == 0 || unknown.In(unique) {
+		return ""
+	}
+	return k.Resource + " " + strings.ToLower(values.Format(unique))
 }
 
 func warnings(texts []string, ending string) (faults []admission.Fault) {

@@ -54,6 +54,8 @@ type Report struct {
 	Errors   int       `json:"errors"`
 	Warnings int       `json:"warnings"`
 	Findings []Finding `json:"findings"`
+	// Notes say what could not be checked.
+	Notes []string `json:"notes,omitempty"`
 }
 
 func (r *Report) add(findings ...Finding) {
@@ -78,6 +80,9 @@ func unreadable(err error) Finding {
 func (r Report) Print(out console.Printer) {
 	for _, f := range r.Findings {
 		out.Line(map[Severity]console.Style{Error: console.Red, Warning: console.Yellow}[f.Severity], "%s", f)
+	}
+	for _, note := range r.Notes {
+		out.Line(console.Yellow, "note: %s", note)
 	}
 	skipped := ""
 	if r.Skipped > 0 {

@@ -23,10 +23,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	clusterv1beta1 "github.com/providerazure/provider-azure/apis/cluster/v1beta1"
-	namespacedv1beta1 "github.com/providerazure/provider-azure/apis/namespaced/v1beta1"
 	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/controller/secrets"
+	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 )
 
@@ -108,7 +108,7 @@ func (c *Cluster) connect(config *rest.Config) error {
 	}
 	c.mapper = restmapper.NewDiscoveryRESTMapper(groups)
 	scheme := runtime.NewScheme()
-	if err := errors.Join(clusterv1beta1.AddToScheme(scheme), namespacedv1beta1.AddToScheme(scheme)); err != nil {
+	if err := configuration.AddToScheme(scheme, family.EntraDomain); err != nil {
 		return err
 	}
 	if c.Secrets, err = secrets.New(config, false); err != nil {
@@ -136,6 +136,14 @@ func (c *Cluster) version(gk schema.GroupKind) (schema.GroupVersionKind, bool) {
 func (c *Cluster) Serves(gk schema.GroupKind) bool {
 	_, ok := c.version(gk)
 	return ok
+}
+
+// Effective returns the configuration that an object which names ref uses. With an error, or no cluster, that is ref.
+func (c *Cluster) Effective(ctx context.Context, ref configuration.Ref) (configuration.Ref, error) {
+	if c.IsNone() {
+		return ref, nil
+	}
+	return ref.Effective(ctx, c)
 }
 
 // Find returns an object, or nil if it or its kind does not exist.

@@ -60,8 +60,9 @@ func (f Family) check() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check -f PATH",
 		Short: "Find mistakes in manifests, offline",
-		Long: `Find mistakes in manifests, offline, by the CRDs' schemas and azurerm's rules:
-allowed values, names, conflicts and required fields. Objects of other APIs are skipped.
+		Long: `Find mistakes in manifests, offline, by the CRDs' schemas and the rules of azurerm and
+azuread: allowed values, names, conflicts and required fields. Objects of other APIs are skipped.
+azuread's rules need its plugin, beside xpazure or in $PLUGIN_DIR.
 
 Exit status: 0 if there is no error, else 1.`,
 		Example: `  xpazure check -f manifests/
@@ -73,10 +74,12 @@ Exit status: 0 if there is no error, else 1.`,
 		if len(files(args)) == 0 {
 			return errNoFiles
 		}
-		objects, err := manifest.Read(cmd.InOrStdin(), files(args)...)
+		objects, readErr := manifest.Read(cmd.InOrStdin(), files(args)...)
 		progress := console.StartProgress(cmd.ErrOrStderr(), "Checking")
-		report := check.Of(cmd.Context(), admission.New(f.Kinds), objects, err, progress)
-		progress.Stop()
+		report, err := check.Of(cmd.Context(), admission.New(f.Kinds), objects, readErr, progress)
+		if progress.Stop(); err != nil {
+			return err
+		}
 		return cmp.Or(output.write(cmd, report), failIf(report.Errors > 0 || (*strict && report.Warnings > 0)))
 	}
 	return cmd

@@ -55,7 +55,7 @@ func (a *access) open(f Family) (*cluster.Cluster, *azure.Azure, error) {
 	case err != nil:
 		return nil, nil, err
 	}
-	cloud, err := a.azure.Open(c, f.Kinds.Driver)
+	cloud, err := a.azure.Open(c, f.Kinds)
 	return c, cloud, err
 }
 
@@ -108,6 +108,7 @@ func (f Family) importing() *cobra.Command {
 		Short: "Write manifests for resources that exist in Azure",
 		Long: `Write manifests for resources that exist in Azure, or for a resource group and all that it
 holds. They only observe, unless you ask for more. What has no kind is listed as skipped.
+It takes Resource Manager's IDs, and none of Entra's.
 
 Exit status: 0, or 1 if anything could not be read.`,
 		Example: `  xpazure import /subscriptions/ID/resourceGroups/prod -n prod > prod.yaml

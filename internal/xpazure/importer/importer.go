@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/xpazure/azure"
@@ -90,7 +91,7 @@ func ParseIDs(args []string) ([]string, error) {
 // Import reads the resources with the IDs of ParseIDs. One that can't be read
 // is no error, but is listed in the result.
 func Import(ctx context.Context, set kinds.Set, cloud *azure.Azure, ids []string, o Options, progress *console.Progress) (Result, error) {
-	all, err := set.All()
+	all, err := set.OfResourceManager()
 	if err != nil {
 		return Result{}, err
 	}
@@ -122,7 +123,7 @@ func Import(ctx context.Context, set kinds.Set, cloud *azure.Azure, ids []string
 		slices.SortFunc(leftovers, func(a, b Leftover) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Reason, b.Reason)) })
 	}
 	assignNames(resources)
-	w := &writer{Options: o, driver: set.Driver, resources: resources, secrets: []SecretKey{}}
+	w := &writer{Options: o, driver: set.Driver(family.Root), resources: resources, secrets: []SecretKey{}}
 	items, sources := make([]*unstructured.Unstructured, len(resources)), make([]Source, len(resources))
 	for i, r := range resources {
 		items[i] = w.manifest(r).Unstructured

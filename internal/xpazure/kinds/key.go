@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"cmp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -10,10 +11,13 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
+// configKinds are the family's own kinds of configuration, and then Entra's.
+var configKinds = slices.Concat(configuration.Kinds(family.Domain), configuration.Kinds(family.EntraDomain))
+
 // configs are the family's kinds that manage nothing, and whether each is namespaced.
 var configs = func() map[schema.GroupKind]bool {
 	all := map[schema.GroupKind]bool{}
-	for _, of := range configuration.Kinds(family.Domain) {
+	for _, of := range configKinds {
 		all[of.GVK().GroupKind()], all[of.UsageKind().GroupKind()] = of.IsTenant(), of.Namespaced
 	}
 	return all
@@ -21,7 +25,7 @@ var configs = func() map[schema.GroupKind]bool {
 
 // Configs returns the kinds of configuration.
 func Configs() (all []schema.GroupKind) {
-	for _, of := range configuration.Kinds(family.Domain) {
+	for _, of := range configKinds {
 		all = append(all, of.GVK().GroupKind())
 	}
 	return all
@@ -74,7 +78,7 @@ func KeyOf(o *unstructured.Unstructured) Key {
 
 // KeyOfConfig returns a configuration's Key.
 func KeyOfConfig(ref configuration.Ref) Key {
-	return NewKey(schema.GroupKind{Group: family.Group(family.Root, ref.Namespaced), Kind: ref.Kind}, ref.Namespace, ref.Name)
+	return NewKey(ref.GVK().GroupKind(), ref.Namespace, ref.Name)
 }
 
 // GroupKind returns the object's kind.

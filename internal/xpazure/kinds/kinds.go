@@ -3,6 +3,7 @@
 package kinds
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -20,19 +21,19 @@ import (
 
 // A Set loads each member's kinds once. It is safe for concurrent use.
 type Set struct {
-	// Driver runs the kinds.
-	Driver  driver.Driver
+	azurerm driver.Driver
+	entra   Plugin
 	members map[string]func() ([]*kind.Kind, error)
 }
 
-// NewSet returns the Set of all members. Its kinds tolerate unknown values, if the driver does.
-func NewSet(d driver.Driver) Set {
-	s := Set{Driver: d, members: map[string]func() ([]*kind.Kind, error){}}
+// NewSet returns the Set of all members. Its kinds tolerate unknown values, if azurerm's driver does.
+func NewSet(azurerm driver.Driver, entra Plugin) Set {
+	s := Set{azurerm: azurerm, entra: entra, members: map[string]func() ([]*kind.Kind, error){}}
 	for name, member := range catalog.Members {
 		s.members[name] = sync.OnceValues(func() ([]*kind.Kind, error) {
 			m := member()
 			m.Family.Index = catalog.Entries() // There may be no cluster to ask for the others.
-			all, err := m.Build(d)
+			all, err := m.Build(s.Driver(name))
 			for _, k := range all {
 				unknown.Tolerate(k)
 			}
@@ -44,13 +45,13 @@ func NewSet(d driver.Driver) Set {
 
 // Find returns a managed kind. Its error suggests the kind that was meant.
 func (s Set) Find(gk schema.GroupKind) (*kind.Kind, error) {
-	member, _, _ := family.ParseGroup(gk.Group)
+	member, namespaced, _ := family.ParseGroup(gk.Group)
 	if load := s.members[member]; load != nil {
 		all, err := load()
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(all, func(k *kind.Kind) bool { return k.Name == gk.Kind }); i >= 0 {
+		if i := slices.IndexFunc(all, func(k *kind.Kind) bool { return k.Name == gk.Kind && k.GVK(namespaced).Group == gk.Group }); i >= 0 {
 			return all[i], nil
 		}
 	}
@@ -63,10 +64,13 @@ func (s Set) Siblings(k *kind.Kind) []*kind.Kind {
 	return all
 }
 
-// All returns every kind, in the catalog's order.
-func (s Set) All() ([]*kind.Kind, error) {
+// OfResourceManager returns every kind but Entra's, in the catalog's order.
+func (s Set) OfResourceManager() ([]*kind.Kind, error) {
 	var all []*kind.Kind
 	for _, entry := range catalog.Entries() {
+		if entry.Member == family.Entra {
+			continue
+		}
 		k, err := s.Find(entry.GVK(false).GroupKind())
 		if err != nil {
 			return nil, err
@@ -78,28 +82,41 @@ func (s Set) All() ([]*kind.Kind, error) {
 
 // Unknown explains that the family has no such kind.
 func Unknown(gk schema.GroupKind) error {
-	member, namespaced, _ := family.ParseGroup(gk.Group)
+	member, _, _ := family.ParseGroup(gk.Group)
 	if k, ok := dropped.Find(member, gk.Kind); ok {
 		return fmt.Errorf("this family has no kind %s in %s: %s", gk.Kind, gk.Group, k.Explain(catalog.Entries()))
 	}
-	var siblings []string
-	elsewhere := ""
+	return fmt.Errorf("this family has no kind %s in %s%s", gk.Kind, gk.Group, spelling.Hint(meant(gk)))
+}
+
+// meant returns the apiVersion that has a kind of the name, else the kind of the group that is spelt most like it, else "".
+func meant(gk schema.GroupKind) string {
+	_, domain, namespaced := family.Split(gk.Group)
+	var all []schema.GroupVersionKind
 	for _, entry := range catalog.Entries() {
-		if entry.Member == member {
-			siblings = append(siblings, entry.Name)
-		} else if entry.Name == gk.Kind && elsewhere == "" {
-			elsewhere = "apiVersion " + entry.GVK(namespaced).GroupVersion().String()
+		all = append(all, entry.GVK(namespaced))
+	}
+	// Only the namespaced scope has a ClusterProviderConfig, so the other scope's come too, but last.
+	for _, scope := range []bool{namespaced, !namespaced} {
+		for _, of := range configKinds {
+			if of.Namespaced == scope {
+				all = append(all, of.GVK(), of.UsageKind())
+			}
 		}
 	}
-	for config := range configs {
-		if config.Group == gk.Group {
-			siblings = append(siblings, config.Kind)
-		} else if config.Kind == gk.Kind && elsewhere == "" {
-			elsewhere = "apiVersion " + config.WithVersion(kind.V1Beta1).GroupVersion().String()
+	var siblings, near, far []string
+	for _, gvk := range all {
+		switch _, its, _ := family.Split(gvk.Group); {
+		case gvk.Group == gk.Group:
+			siblings = append(siblings, gvk.Kind)
+		case gvk.Kind == gk.Kind && its == domain:
+			near = append(near, gvk.GroupVersion().String())
+		case gvk.Kind == gk.Kind:
+			far = append(far, gvk.GroupVersion().String())
 		}
 	}
-	if elsewhere == "" {
-		elsewhere = spelling.Closest(gk.Kind, siblings)
+	if elsewhere := slices.Concat(near, far); len(elsewhere) > 0 {
+		return "apiVersion " + cmp.Or(spelling.Closest(gk.WithVersion(kind.V1Beta1).GroupVersion().String(), near), elsewhere[0])
 	}
-	return fmt.Errorf("this family has no kind %s in %s%s", gk.Kind, gk.Group, spelling.Hint(elsewhere))
+	return spelling.Closest(gk.Kind, siblings)
 }

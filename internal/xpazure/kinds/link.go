@@ -10,6 +10,8 @@ import (
 
 	"github.com/providerazure/provider-azure/apis/reference"
 	"github.com/providerazure/provider-azure/internal/controller/references"
+	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -28,16 +30,40 @@ type Link struct {
 	field  *kind.Field
 	block  values.Block
 	labels labels.Set
+	// ownPath says that it reads a fieldPath, in place of its field's usual value.
+	ownPath bool
 	// controller is set if the target must have the same controller as this object.
 	controller *unstructured.Unstructured
 }
 
-// Target returns the link's target, if its kind is certain.
-func (l Link) Target() (_ Key, certain bool) {
+// Target returns a link's target, if its kind is certain: no other of that name has the value that the link reads.
+func (s Set) Target(l Link) (_ Key, certain bool) {
+	if len(l.Targets) > 1 && !l.ownPath {
+		l.Targets = slices.DeleteFunc(slices.Clone(l.Targets), func(target Key) bool {
+			k, err := s.Find(target.GroupKind())
+			return err == nil && !gives(k, l.field.Ref.Reads)
+		})
+	}
+	return l.only()
+}
+
+func (l Link) only() (Key, bool) {
 	if len(l.Targets) != 1 {
 		return Key{}, false
 	}
 	return l.Targets[0], true
+}
+
+// gives reports whether an object of a kind may have what a reference reads.
+func gives(k *kind.Kind, reads string) bool {
+	has := func(path string) bool { return k.Fields.Find(path) != nil }
+	switch reads {
+	case declare.ReadID, declare.ReadName:
+		return true
+	case declare.ReadPrincipal:
+		return has(reads) || has("identity."+reads) || (k.Member == family.Entra && has("object_id"))
+	}
+	return has(reads)
 }
 
 // Reaches reports whether an object is, or may be selected as, the link's target.
@@ -59,7 +85,7 @@ func (l Link) Reaches(o *unstructured.Unstructured) bool {
 // Uncreatable explains why no resource of the link's kind can be created with
 // its target, or returns "". It leaves a field that has a value to that value.
 func (l Link) Uncreatable(k *kind.Kind) string {
-	key, _ := l.Target()
+	key, _ := l.only()
 	target, _, _ := k.Family.Index.Find(key.GroupKind())
 	if c, ok := k.ClosureFor(l.field, target.Resource); ok && !l.Filled {
 		return k.ExplainClosure(c)
@@ -117,7 +143,7 @@ func linksOf(k *kind.Kind, f *kind.Field, b values.Block, at string, o *unstruct
 	for _, w := range values.Blocks(b[name]) {
 		given := reference.Target{APIVersion: values.String(w, "apiVersion"), Kind: values.String(w, "kind"), FieldPath: values.String(w, "fieldPath")}
 		targets, err := references.TargetsOf(k, managed.Object{Unstructured: o}, f, given, values.String(w, "namespace"), values.String(w, "name"))
-		link := Link{Path: at + "." + name, Filled: !values.IsZero(b[f.JSON]), Err: err, field: f, block: b}
+		link := Link{Path: at + "." + name, Filled: !values.IsZero(b[f.JSON]), Err: err, field: f, block: b, ownPath: given.FieldPath != ""}
 		for _, target := range targets {
 			link.Targets = append(link.Targets, NewKey(target.GVK.GroupKind(), target.Namespace, target.Name))
 		}

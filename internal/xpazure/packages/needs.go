@@ -14,6 +14,7 @@ import (
 
 	"github.com/providerazure/provider-azure/config/catalog"
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
 	"github.com/providerazure/provider-azure/internal/xpazure/manifest"
@@ -80,7 +81,9 @@ func (c collector) addKind(gk schema.GroupKind) bool {
 	case ok:
 		c.add(entry.Member, entry.Plural+"."+gk.Group)
 	case kinds.IsConfig(gk):
-		c.add(family.Root)
+		// It is no managed resource, so it needs no activation.
+		member, _, _ := family.ParseGroup(gk.Group)
+		c.add(member)
 	default:
 		return false
 	}
@@ -101,7 +104,7 @@ func (c collector) object(o *unstructured.Unstructured) error {
 	}
 	for _, link := range kinds.Links(k, o) {
 		// Where several kinds may be meant, the target's own manifest names the package.
-		if target, certain := link.Target(); certain && !c.addKind(target.GroupKind()) {
+		if target, certain := c.set.Target(link); certain && !c.addKind(target.GroupKind()) {
 			c.outside.Insert(target.GroupKind().String())
 		}
 	}
@@ -136,10 +139,12 @@ func (c collector) within(v any, templates bool) error {
 func (c collector) template(text string) error {
 	var errs []error
 	for _, gk := range mentions(text) {
-		member, _, _ := family.ParseGroup(gk.Group)
+		member, namespaced, _ := family.ParseGroup(gk.Group)
 		switch {
-		case gk.Kind == "" && catalog.Members[member] != nil:
+		case gk.Kind == "" && slices.ContainsFunc(catalog.Entries(), func(e kind.Entry) bool { return e.GVK(namespaced).Group == gk.Group }):
 			c.add(member, "*."+gk.Group)
+		case gk.Kind == "" && gk.Group == family.Group(family.Entra, namespaced):
+			c.add(member) // The group has only configurations, and its wildcard would activate all of Entra's kinds.
 		case gk.Kind == "":
 			errs = append(errs, fmt.Errorf("this family has no package for %s", gk.Group))
 		case !c.addKind(gk):

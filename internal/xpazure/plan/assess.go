@@ -47,6 +47,10 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 		s.fail(failure.New(failure.InvalidSpec, "%v", err))
 		return o
 	}
+	if err := w.Kinds.Unavailable(s.kind); err != nil {
+		s.fail(err)
+		return o
+	}
 	connection, err := w.Azure.Connect(ctx, o.Config())
 	if err == nil && !meta.WasDeleted(o) {
 		var resolution references.Resolution
@@ -56,7 +60,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	}
 	var preview reconcile.Preview
 	if err == nil {
-		preview = reconcile.PreviewOf(w.Kinds.Driver, request, declare.Cloud{Ambient: connection.Ambient(), Find: v.home})
+		preview, err = w.Kinds.Preview(request, declare.Cloud{Ambient: connection.Ambient(), Find: v.home})
 	}
 	remembered, _, _ := record.Of(o) // Assess reports a damaged one.
 	switch {
@@ -78,7 +82,7 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 	return o
 }
 
-// foresee plans for a missing resource that azurerm can't be asked about yet.
+// foresee plans for a missing resource that its driver can't be asked about yet.
 func (s *subject) foresee(r reconcile.Request, preview reconcile.Preview) {
 	s.Notes = append(s.Notes, preview.Ignored...)
 	switch faults := slices.DeleteFunc(slices.Concat(preview.Faults, preview.AsFound), func(fault string) bool { return unknown.In(fault) }); {

@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/providerazure/provider-azure/internal/model/configuration"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/managed"
@@ -56,10 +57,10 @@ func Of(ctx context.Context, set kinds.Set, c *cluster.Cluster, namespace string
 	if err != nil {
 		return Report{}, err
 	}
-	s := survey{set: set, cluster: c, objects: objects, problems: map[kinds.Key]*Problem{}}
+	s := survey{set: set, cluster: c, objects: objects, problems: map[kinds.Key]*Problem{}, configs: map[configuration.Ref][]kinds.Key{}}
 	var listed []*Problem
 	for _, o := range objects {
-		p, err := s.examine(o)
+		p, err := s.examine(ctx, o)
 		if err != nil {
 			return Report{}, err
 		}
@@ -88,6 +89,8 @@ type survey struct {
 	objects []*unstructured.Unstructured
 	// problems has nil for an object that is healthy.
 	problems map[kinds.Key]*Problem
+	// configs has the configuration in use for each that was named.
+	configs map[configuration.Ref][]kinds.Key
 }
 
 // follow returns the problem of an object that was not examined yet, if it has one.
@@ -103,16 +106,19 @@ func (s survey) follow(ctx context.Context, key kinds.Key) (*Problem, error) {
 	case err != nil:
 		return nil, err
 	case o != nil:
-		return s.examine(o)
+		return s.examine(ctx, o)
 	}
 	p := &Problem{Object: key, Reason: Missing, Message: "it does not exist", Failing: true}
-	if member, _, ok := family.ParseGroup(key.Group); ok && !s.cluster.Serves(key.GroupKind()) {
+	switch member, _, ok := family.ParseGroup(key.Group); {
+	case ok && !s.cluster.Serves(key.GroupKind()):
 		p.Message = "the cluster does not serve its kind: install " + family.Package(member) + ", and activate the kind"
+	case member == family.Entra && kinds.IsConfig(key.GroupKind()):
+		p.Message = "it does not exist in " + key.Group + ", nor does the family have one of that kind and name"
 	}
 	return p, nil
 }
 
-func (s survey) examine(u *unstructured.Unstructured) (*Problem, error) {
+func (s survey) examine(ctx context.Context, u *unstructured.Unstructured) (*Problem, error) {
 	o := managed.Object{Unstructured: u}
 	p := diagnose(o)
 	s.problems[kinds.KeyOf(u)] = p
@@ -121,7 +127,7 @@ func (s survey) examine(u *unstructured.Unstructured) (*Problem, error) {
 	}
 	switch failure.Reason(p.Reason) {
 	case failure.CredentialsUnavailable:
-		p.causes = []kinds.Key{kinds.KeyOfConfig(o.Config())}
+		p.causes = s.config(ctx, o.Config())
 	case failure.ReferenceUnresolved:
 		k, err := s.set.Find(p.Object.GroupKind())
 		if err != nil {
@@ -139,8 +145,20 @@ func (s survey) examine(u *unstructured.Unstructured) (*Problem, error) {
 	return p, nil
 }
 
+// config returns the configuration that an object which names one uses, or none if that can't be read.
+func (s survey) config(ctx context.Context, named configuration.Ref) []kinds.Key {
+	keys, known := s.configs[named]
+	if !known {
+		if effective, err := s.cluster.Effective(ctx, named); err == nil {
+			keys = []kinds.Key{kinds.KeyOfConfig(effective)}
+		}
+		s.configs[named] = keys
+	}
+	return keys
+}
+
 func (s survey) targets(link kinds.Link) []kinds.Key {
-	if target, _ := link.Target(); target.Name != "" {
+	if target, _ := s.set.Target(link); target.Name != "" {
 		return []kinds.Key{target}
 	}
 	var keys []kinds.Key

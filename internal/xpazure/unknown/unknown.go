@@ -3,6 +3,7 @@
 package unknown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
@@ -24,8 +25,43 @@ func In(v any) bool {
 	return strings.Contains(text, mark)
 }
 
-// Tolerate has a kind's upgrades pass a stand-in on.
+// Tolerate has the functions that a kind declares neither change nor refuse a stand-in, nor search for one.
 func Tolerate(k *kind.Kind) {
+	tolerateInUpgrades(k)
+	for f := range k.Fields.All() {
+		f.Respell, f.InID = passing(f.Respell), passing(f.InID)
+		if refuses := f.Refuses; refuses != nil {
+			f.Refuses = func(text string) error {
+				if In(text) {
+					return nil
+				}
+				return refuses(text)
+			}
+		}
+	}
+	if lookup := k.Declared.Identity.Lookup; lookup != nil {
+		k.Declared.Identity.Lookup = &declare.Lookup{By: lookup.By, Find: func(list declare.Lister, arguments values.Block) (string, error) {
+			if slices.ContainsFunc(lookup.By, func(path string) bool { return In(values.Get(arguments, path)) }) {
+				return "", nil
+			}
+			return lookup.Find(list, arguments)
+		}}
+	}
+}
+
+func passing(spell func(string) string) func(string) string {
+	if spell == nil {
+		return nil
+	}
+	return func(text string) string {
+		if In(text) {
+			return text
+		}
+		return spell(text)
+	}
+}
+
+func tolerateInUpgrades(k *kind.Kind) {
 	for i, former := range k.Declared.Formers {
 		if former.Upgrade == nil {
 			continue
