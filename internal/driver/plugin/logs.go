@@ -27,9 +27,9 @@ const (
 var (
 	token = regexp.MustCompile(`eyJ[\w-]+\.[\w-]+\.[\w-]*|(?i:bearer) [\w.~+/=-]{16,}`)
 	// plainLine is one that Go's standard logger has written.
-	plainLine = regexp.MustCompile(`^(?:[\d/]+ [\d:.]+ )?\[(INFO|WARN|ERROR)\] (.*)`)
+	plainLine = regexp.MustCompile(`^(?:[\d/]+ [\d:.]+ )?\[(TRACE|DEBUG|INFO|WARN|ERROR)\] ?(?s:(.*))`)
 	// crashLine has only what the runtime has worded, as any other panic could quote a secret.
-	crashLine = regexp.MustCompile(`^(?:panic: runtime error: .*|fatal error: .*|panic)`)
+	crashLine = regexp.MustCompile(`^(?:panic: runtime error: .*|fatal error: .*|panic: )`)
 )
 
 // logs takes a process's standard error, and passes on what is safe. Below the level info,
@@ -64,16 +64,29 @@ func (l *logs) pass(line []byte) {
 		Level    string `json:"@level"`
 		Message  string `json:"@message"`
 		Resource string `json:"tf_resource_type"`
+		// Summary is that of a diagnostic in a reply, of which the message says nothing.
+		Summary string `json:"diagnostic_summary"`
 	}
-	if m := plainLine.FindSubmatch(line); m != nil {
-		entry.Level, entry.Message = strings.ToLower(string(m[1])), string(m[2])
-	} else if crash := crashLine.Find(line); crash != nil {
-		entry.Level, entry.Message = "error", string(crash)
+	switch crash := crashLine.Find(line); {
+	case l.lastWords() != "":
+		return // The rest of a panic's text may look like anything.
+	case plainLine.Match(line):
+		entry.Message = string(line)
+	case crash != nil:
+		entry.Level, entry.Message = "error", l.redact(strings.TrimSuffix(string(crash), ": "))
 		l.mu.Lock()
 		l.crash = entry.Message
 		l.mu.Unlock()
-	} else if bytes.HasPrefix(line, []byte(`{"@level":"debug"`)) || json.Unmarshal(line, &entry) != nil {
+	case bytes.HasPrefix(line, []byte(`{"@level":"debug"`)) || json.Unmarshal(line, &entry) != nil:
 		return
+	case entry.Summary != "" && entry.Level == "error":
+		return // It is the call's error, which may quote a secret that only the reply tells of.
+	case entry.Summary != "":
+		entry.Message = entry.Summary
+	}
+	// The SDK wraps plain lines in JSON, and gives the level info to all that start with the time.
+	if plain := plainLine.FindStringSubmatch(entry.Message); plain != nil {
+		entry.Level, entry.Message = strings.ToLower(plain[1]), plain[2]
 	}
 	verbosity, passes := map[string]int{"error": 0, "warn": 0, "info": 1}[entry.Level]
 	if log := l.to.V(verbosity); passes && log.Enabled() {
@@ -114,9 +127,12 @@ func (l *logs) count(secrets []string, by int) {
 	if l.secrets == nil {
 		l.secrets = map[string]int{}
 	}
-	for _, secret := range secrets {
-		if l.secrets[secret] += by; l.secrets[secret] == 0 || len(secret) < minSecret {
-			delete(l.secrets, secret)
+	for _, whole := range secrets {
+		// A plain line of the log ends with a secret's first.
+		for _, secret := range []string{whole, firstLine(whole)} {
+			if l.secrets[secret] += by; l.secrets[secret] == 0 || len(secret) < minSecret {
+				delete(l.secrets, secret)
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
 
@@ -16,9 +17,10 @@ import (
 type planned struct {
 	request fields
 	// value may have unknown parts, which after lacks.
-	value     cty.Value
-	after     values.Block
-	replacing []attributePath
+	value cty.Value
+	after values.Block
+	// replacing has the paths of the fields whose change the plugin would make by a replacement.
+	replacing []string
 }
 
 func (c connection) Plan(ctx context.Context, p driver.Proposal) (driver.Plan, error) {
@@ -37,8 +39,7 @@ func (c connection) Plan(ctx context.Context, p driver.Proposal) (driver.Plan, e
 			return err
 		}
 		// A default is no difference for an argument that no read tells.
-		if defaults := k.defaultsIn(change.after, prior, config); len(defaults) > 0 {
-			prior = values.Overlay(prior, defaults)
+		if prior = values.CopyBlock(prior); addDefaults(k.Fields, prior, config, change.after) {
 			change, err = c.plan(ctx, on, k, prior, config, privateOf(p.Prior))
 		}
 		return err
@@ -51,15 +52,18 @@ func (c connection) Plan(ctx context.Context, p driver.Proposal) (driver.Plan, e
 		return plan, nil
 	}
 	plan.Before, plan.After = values.Block{}, values.Block{}
-	before, after := argumentsOf(k.Fields, prior), argumentsOf(k.Fields, change.after)
+	before, after := argumentsOf(k.Fields, prior), argumentsOf(k.Fields, expected(k.Fields, change.after, prior))
 	for f := range k.Fields.Arguments() {
-		if change.value.GetAttr(f.Name).IsKnown() && !f.Equivalent(after[f.Name], before[f.Name]) {
+		switch {
+		case !change.value.GetAttr(f.Name).IsKnown():
+		case f.Equivalent(after[f.Name], before[f.Name]):
+			// A plugin may tell false from unset, where the cloud does not.
+			change.replacing = slices.DeleteFunc(change.replacing, func(path string) bool { return values.Related(path, f.Name) })
+		default:
 			plan.Before[f.Name], plan.After[f.Name] = before[f.Name], after[f.Name]
 		}
 	}
-	for _, path := range change.replacing {
-		plan.Replacing = append(plan.Replacing, tf.PathOf(path.key()))
-	}
+	plan.Replacing = slices.Compact(slices.Sorted(slices.Values(change.replacing)))
 	if len(plan.Replacing) > 0 {
 		// What a plugin does when it is told to update what it would replace is its own affair.
 		plan.Write = refusal{failure.New(failure.ReplacementRefused, "the plugin %s would replace the resource for a change of %s", c.driver.plugin.Name, k.ManifestPath(plan.Replacing[0]))}
@@ -69,7 +73,7 @@ func (c connection) Plan(ctx context.Context, p driver.Proposal) (driver.Plan, e
 
 func (c connection) plan(ctx context.Context, p *process, k typed, prior, config values.Block, kept private) (change planned, err error) {
 	var encoded [3]dynamicValue
-	for i, b := range []values.Block{prior, k.proposed(prior, config), config} {
+	for i, b := range []values.Block{prior, proposed(k.Fields, config, prior), config} {
 		if encoded[i], err = k.encode(b); err != nil {
 			return change, err
 		}
@@ -82,7 +86,7 @@ func (c connection) plan(ctx context.Context, p *process, k typed, prior, config
 		Identity  json.RawMessage `json:"planned_identity"`
 	}
 	if err := p.call(ctx, planResource, fields{
-		"type_name": k.Resource, "prior_state": encoded[0], "proposed_new_state": encoded[1], "config": encoded[2],
+		"type_name": k.Declared.Resource, "prior_state": encoded[0], "proposed_new_state": encoded[1], "config": encoded[2],
 		"prior_private": kept.Data, "prior_identity": kept.Identity,
 	}, &reply); err != nil {
 		return change, err
@@ -99,32 +103,20 @@ func (c connection) plan(ctx context.Context, p *process, k typed, prior, config
 	if change.value.IsNull() {
 		return change, failure.New(failure.PluginFailed, "the plugin %s has planned no resource", c.driver.plugin.Name)
 	}
-	change.after, change.replacing = tf.FromObject(k.Fields, change.value), reply.Replacing
+	before, err := k.value(encoded[0])
+	if err != nil {
+		return change, err
+	}
+	change.after = tf.FromObject(k.Fields, change.value)
+	for _, path := range reply.Replacing {
+		// Terraform too passes over those that don't change, such as the ID, which the SDK always adds.
+		if path.differs(before, change.value) {
+			change.replacing = append(change.replacing, tf.PathOf(path.key()))
+		}
+	}
 	change.request = fields{
-		"type_name": k.Resource, "prior_state": encoded[0], "planned_state": reply.State, "config": encoded[2],
+		"type_name": k.Declared.Resource, "prior_state": encoded[0], "planned_state": reply.State, "config": encoded[2],
 		"planned_private": reply.Private, "planned_identity": reply.Identity,
 	}
 	return change, nil
-}
-
-// proposed is a configuration with the prior values of what it leaves to the cloud, as Terraform would have it.
-func (k typed) proposed(prior, config values.Block) values.Block {
-	out := values.CopyBlock(config)
-	for _, f := range k.Fields {
-		if f.Schema.Computed && out[f.Name] == nil && prior[f.Name] != nil {
-			out[f.Name] = prior[f.Name]
-		}
-	}
-	return out
-}
-
-// defaultsIn returns the top-level arguments that only a plan has.
-func (k typed) defaultsIn(after, prior, config values.Block) values.Block {
-	defaults := values.Block{}
-	for f := range k.Fields.Arguments() {
-		if after[f.Name] != nil && prior[f.Name] == nil && config[f.Name] == nil && !f.IsBlock() {
-			defaults[f.Name] = after[f.Name]
-		}
-	}
-	return defaults
 }

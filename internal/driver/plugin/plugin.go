@@ -34,7 +34,8 @@ type Plugin struct {
 	Env []string
 	// Schemas, if set, holds what Driver.Schemas gave. No process is then started to build a kind.
 	Schemas []byte
-	// Configure sets a process up for a configuration.
+	// Configure sets a process up for a configuration. Its error is shown, so it must quote no secret.
+	// It may be nil for a plugin that has no settings.
 	Configure func(driver.Access) (Setup, error)
 	// Explain, if set, words one of its errors. It returns nil for those that it does not know.
 	Explain func(a driver.Access, text string) *failure.Error
@@ -61,13 +62,13 @@ type Setup struct {
 type Limits struct {
 	// Idle is how long one is kept with no call.
 	Idle time.Duration
-	// Silence is how long it may take to start, or to answer a health check.
-	Silence time.Duration
+	// Start is how long it may take to start, and Silence to answer a health check or a validation.
+	Start, Silence time.Duration
 	// Read bounds a call that writes nothing, and Write any other. The plugin's own timeouts should be shorter.
 	Read, Write time.Duration
 }
 
-var defaultLimits = Limits{Idle: 5 * time.Minute, Silence: 30 * time.Second, Read: 4 * time.Minute, Write: 6 * time.Hour}
+var defaultLimits = Limits{Idle: 5 * time.Minute, Start: time.Minute, Silence: 30 * time.Second, Read: 4 * time.Minute, Write: 6 * time.Hour}
 
 // Find returns the path of the binary, or says why this machine can't run it.
 func (p Plugin) Find() (string, error) {
@@ -96,7 +97,9 @@ func (p Plugin) Find() (string, error) {
 type Driver struct {
 	processes
 
-	schemas   func() (Schemas, error)
+	loading sync.Mutex
+	// schemas has no resources until it is loaded.
+	schemas   Schemas
 	resources sync.Map // The name of a kind's resource to its cty.Type.
 }
 
@@ -104,7 +107,6 @@ type Driver struct {
 func New(p Plugin, log logr.Logger) *Driver {
 	d := &Driver{}
 	d.processes.init(p, log.WithValues("plugin", p.Name))
-	d.schemas = sync.OnceValues(d.loadSchemas)
 	return d
 }
 
@@ -127,10 +129,21 @@ func (c connection) Config() providerconfig.Spec { return c.access.Identity.Spec
 
 // with runs calls on the configuration's process, which is started if need be.
 func (c connection) with(ctx context.Context, limit time.Duration, calls func(context.Context, *process) error) error {
-	if fence := c.access.Fence; fence != nil {
-		if err := fence(); err != nil {
+	if err := c.fenced(); err != nil {
+		return err
+	}
+	return c.driver.use(ctx, key{configured: true, identity: c.access.Identity.Key}, c.start, limit, func(ctx context.Context, p *process) error {
+		// A start can take long enough for a leader to lose its lease.
+		if err := c.fenced(); err != nil {
 			return err
 		}
+		return calls(ctx, p)
+	})
+}
+
+func (c connection) fenced() error {
+	if c.access.Fence == nil {
+		return nil
 	}
-	return c.driver.use(ctx, c.access.Identity.Key, c.configure, limit, calls)
+	return c.access.Fence()
 }

@@ -3,17 +3,15 @@ package plugin
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
@@ -27,13 +25,16 @@ import (
 // handshake is how every Terraform plugin knows that it was started as one.
 var handshake = goplugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"}
 
-// inherited is all of this process's environment that a plugin gets. It makes its socket in TMPDIR.
-var inherited = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR", "TMPDIR"}
+// inherited is all of this process's environment that a plugin gets.
+var inherited = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"}
 
 // checksPerSilence is how often a process is asked for its health in the time that it has to answer.
 const checksPerSilence = 6
 
-var errStopped = errors.New("it was stopped")
+var (
+	errStopped = errors.New("it was stopped")
+	errCrashed = errors.New("it has crashed")
+)
 
 // A process is a running plugin.
 type process struct {
@@ -47,25 +48,23 @@ type process struct {
 	ended chan struct{}
 }
 
-// start returns a process that has answered the handshake.
-func start(of Plugin, log logr.Logger) (*process, error) {
-	path, err := of.Find()
+// start returns a process that has answered the handshake. It ends with ctx, if not before.
+func (ps *processes) start(ctx context.Context) (*process, error) {
+	of, log := ps.plugin, ps.log
+	path, err := ps.binary.verified(of)
 	if err != nil {
 		return nil, err
 	}
-	checksum, err := hex.DecodeString(of.SHA256)
-	if err != nil {
-		return nil, fmt.Errorf("the checksum of the plugin %s is not in hex: %w", of.Name, err)
-	}
 	p := &process{name: of.Name, log: &logs{to: log}, ended: make(chan struct{})}
-	life, kill := context.WithCancelCause(context.Background())
+	life, kill := context.WithCancelCause(ctx)
 	p.life, p.kill = life, kill
 	cmd := exec.CommandContext(life, path)
-	cmd.Env, cmd.SysProcAttr = environment(of), diesWithParent()
+	cmd.Env = environment(of)
+	tether(cmd)
 	p.host = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig: handshake, VersionedPlugins: map[int]goplugin.PluginSet{5: {"provider": bare{}}, 6: {"provider": bare{}}},
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC}, AutoMTLS: true,
-		Cmd: cmd, SkipHostEnv: true, SecureConfig: &goplugin.SecureConfig{Checksum: checksum, Hash: sha256.New()}, StartTimeout: of.Limits.Silence,
+		Cmd: cmd, SkipHostEnv: true, StartTimeout: of.Limits.Start,
 		Stderr: p.log, Logger: hclog.New(&hclog.LoggerOptions{Level: hclog.Off}),
 	})
 	connected := make(chan error)
@@ -74,32 +73,46 @@ func start(of Plugin, log logr.Logger) (*process, error) {
 		runtime.LockOSThread()
 		defer close(p.ended)
 		defer p.host.Kill()
-		err := p.connect()
+		defer kill(errStopped)
+		err := p.connect(of.Limits.Start)
 		if connected <- err; err == nil {
 			log.V(1).Info("Started a plugin", "pid", cmd.Process.Pid, "protocol", p.version)
 			p.watch(of.Limits.Silence)
 			log.V(1).Info("Ending a plugin", "pid", cmd.Process.Pid, "cause", context.Cause(life).Error())
 		}
 	}()
-	switch err := <-connected; {
-	case errors.Is(err, goplugin.ErrChecksumsDoNotMatch):
+	if err := <-connected; err != nil {
 		p.stop(err)
-		return nil, failure.New(failure.PluginFailed, "cannot start the plugin %s: %s does not have the SHA-256 checksum %s", of.Name, path, of.SHA256)
-	case err != nil:
-		p.stop(err)
-		return nil, failure.New(failure.PluginFailed, "cannot start the plugin %s: %s", of.Name, cmp.Or(p.log.lastWords(), firstLine(err.Error())))
+		return nil, failure.New(failure.PluginFailed, "cannot start the plugin %s: %s", of.Name, cmp.Or(p.log.lastWords(), whyNoHandshake(err)))
 	}
 	return p, nil
 }
 
+func whyNoHandshake(err error) string {
+	if strings.HasPrefix(err.Error(), "Unrecognized remote plugin message") {
+		return "it has not answered as a Terraform plugin does"
+	}
+	return firstLine(err.Error())
+}
+
 func environment(of Plugin) []string {
-	env := []string{"TF_LOG_SDK=warn"}
+	env := []string{"TF_LOG_SDK=warn", "TF_LOG_PROVIDER_" + strings.ToUpper(strings.ReplaceAll(of.Name, "-", "_")) + "=info", "TMPDIR=" + socketDir()}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}
 	}
 	return slices.Concat(env, of.Env)
+}
+
+// socketDir is where a plugin makes its socket. A pod can write to /dev/shm even if its root file system is read-only.
+func socketDir() string {
+	for _, dir := range []string{os.TempDir(), "/dev/shm"} {
+		if probe, err := os.MkdirTemp(dir, "plugin"); err == nil && os.Remove(probe) == nil {
+			return dir
+		}
+	}
+	return os.TempDir()
 }
 
 // bare is a plugin whose client is its connection.
@@ -113,14 +126,31 @@ func (bare) GRPCClient(_ context.Context, _ *goplugin.GRPCBroker, conn *grpc.Cli
 	return conn, nil
 }
 
-func (p *process) connect() error {
+func (p *process) connect(limit time.Duration) error {
+	socket, err := p.host.Start()
+	if err != nil {
+		return err
+	}
+	if socket.Network() == "unix" {
+		// The one connection needs the file no longer, and a plugin that is killed would leave it behind.
+		defer os.Remove(socket.String())
+	}
 	protocol, err := p.host.Client()
 	if err != nil {
 		return err
 	}
 	conn, err := protocol.Dispense("provider")
-	p.conn, _ = conn.(*grpc.ClientConn) // It is what bare gives, or else there is an error.
-	p.version = p.host.NegotiatedVersion()
+	if err != nil {
+		return err
+	}
+	p.conn, p.version = conn.(*grpc.ClientConn), p.host.NegotiatedVersion() // It is what bare gives.
+	ctx, cancel := context.WithTimeout(p.life, limit)
+	defer cancel()
+	return p.ping(ctx)
+}
+
+func (p *process) ping(ctx context.Context) error {
+	_, err := grpc_health_v1.NewHealthClient(p.conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{Service: goplugin.GRPCServiceName})
 	return err
 }
 
@@ -131,7 +161,7 @@ func (p *process) watch(silence time.Duration) {
 		case <-p.life.Done():
 		case <-ticks:
 			ctx, cancel := context.WithTimeout(p.life, silence)
-			_, err := grpc_health_v1.NewHealthClient(p.conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{Service: goplugin.GRPCServiceName})
+			err := p.ping(ctx)
 			if cancel(); status.Code(err) == codes.DeadlineExceeded {
 				p.kill(fmt.Errorf("it gave no sign of life for %s", silence))
 			} else if err != nil {
@@ -141,9 +171,12 @@ func (p *process) watch(silence time.Duration) {
 	}
 }
 
-var errCrashed = errors.New("it has crashed")
-
 func (p *process) isOver() bool { return p.life.Err() != nil || p.host.Exited() }
+
+// lost reports whether a call has failed because the process is gone.
+func (p *process) lost(err error) bool {
+	return err != nil && (status.Code(err) == codes.Unavailable || p.isOver())
+}
 
 // stop kills the process, and waits for it. The first cause counts.
 func (p *process) stop(cause error) {
@@ -159,7 +192,7 @@ func (p *process) call(ctx context.Context, m method, request fields, reply any)
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case status.Code(err) != codes.Unavailable && !p.isOver():
+	case !p.lost(err):
 		return failure.New(failure.PluginFailed, "the plugin %s has failed: %s", p.name, p.log.redact(status.Convert(err).Message()))
 	}
 	p.stop(errCrashed)

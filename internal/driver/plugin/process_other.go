@@ -2,7 +2,7 @@
 
 package plugin
 
-import "syscall"
+import "os/exec"
 
-// diesWithParent can't be had here. Only Close ends a plugin with its program.
-func diesWithParent() *syscall.SysProcAttr { return nil }
+// tether can do nothing here. Only Close ends a plugin with its program.
+func tether(*exec.Cmd) {}

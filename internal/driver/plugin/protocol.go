@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
+	"github.com/hashicorp/go-cty/cty"
 	// Their generated stubs are internal, but importing these registers the protocol's messages.
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -82,6 +84,7 @@ type attributePath struct {
 	Steps []struct {
 		Name  string `json:"attribute_name"`
 		Index string `json:"element_key_int"`
+		Key   string `json:"element_key_string"`
 	} `json:"steps"`
 }
 
@@ -93,6 +96,25 @@ func (p attributePath) key() (key string) {
 		}
 	}
 	return key
+}
+
+// differs reports whether two values differ at the path, or else as far along it as both reach.
+func (p attributePath) differs(a, b cty.Value) bool {
+	for _, s := range p.Steps {
+		var step cty.PathStep = cty.IndexStep{Key: cty.StringVal(s.Key)}
+		if index, err := strconv.ParseInt(s.Index, 10, 64); err == nil {
+			step = cty.IndexStep{Key: cty.NumberIntVal(index)}
+		} else if s.Name != "" {
+			step = cty.GetAttrStep{Name: s.Name}
+		}
+		inA, errA := step.Apply(a)
+		inB, errB := step.Apply(b)
+		if errA != nil || errB != nil {
+			break
+		}
+		a, b = inA, inB
+	}
+	return !a.RawEquals(b)
 }
 
 type diagnostic struct {

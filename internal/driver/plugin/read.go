@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -24,7 +25,7 @@ func (c connection) Read(ctx context.Context, t driver.Target, prior driver.Stat
 		from := values.Overlay(prior.Values, values.Block{"id": t.ID})
 		var kept private
 		if len(t.LastObserved) == 0 {
-			if from, kept, err = k.imported(ctx, p, from); err != nil {
+			if from, kept, err = c.imported(ctx, p, k, from); err != nil {
 				return err
 			}
 		}
@@ -32,7 +33,7 @@ func (c connection) Read(ctx context.Context, t driver.Target, prior driver.Stat
 		if err != nil {
 			return err
 		}
-		request := fields{"type_name": k.Resource, "current_state": current, "private": kept.Data, "current_identity": kept.Identity}
+		request := fields{"type_name": k.Declared.Resource, "current_state": current, "private": kept.Data, "current_identity": kept.Identity}
 		if err := p.call(ctx, readResource, request, &reply); err != nil {
 			return err
 		}
@@ -46,13 +47,13 @@ func (c connection) Read(ctx context.Context, t driver.Target, prior driver.Stat
 		return o, err
 	}
 	kept, err := json.Marshal(private{Data: reply.Private, Identity: reply.Identity})
-	o.Exists, o.ID, o.State = true, values.String(found, "id"), driver.State{Values: found, Private: kept}
+	o.Exists, o.ID, o.State = true, cmp.Or(values.String(found, "id"), t.ID), driver.State{Values: found, Private: kept}
 	return o, err
 }
 
 // imported completes what a first read starts from with what the plugin makes of the ID. Many
 // reads go by other attributes than that. Not every resource can be imported, so a refusal is left to the read.
-func (k typed) imported(ctx context.Context, p *process, known values.Block) (values.Block, private, error) {
+func (c connection) imported(ctx context.Context, p *process, k typed, known values.Block) (values.Block, private, error) {
 	var reply struct {
 		diagnosed
 		Resources []struct {
@@ -62,10 +63,14 @@ func (k typed) imported(ctx context.Context, p *process, known values.Block) (va
 			Identity json.RawMessage `json:"identity"`
 		} `json:"imported_resources"`
 	}
-	if err := p.call(ctx, importResource, fields{"type_name": k.Resource, "id": known["id"]}, &reply); err != nil {
+	if err := p.call(ctx, importResource, fields{"type_name": k.Declared.Resource, "id": known["id"]}, &reply); err != nil {
 		return nil, private{}, err
 	}
-	if reply.text() != "" || len(reply.Resources) == 0 || reply.Resources[0].Type != k.Resource {
+	if isOutage(reply.text()) {
+		// A read without those attributes might call the resource missing.
+		return nil, private{}, c.explain(p, k, reply.diagnosed)
+	}
+	if reply.errors() != nil || len(reply.Resources) == 0 || reply.Resources[0].Type != k.Declared.Resource {
 		return known, private{}, nil
 	}
 	first := reply.Resources[0]

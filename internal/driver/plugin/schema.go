@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	ctyjson "github.com/hashicorp/go-cty/cty/json"
 
 	"github.com/providerazure/provider-azure/internal/model/declare"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/schema"
 	"github.com/providerazure/provider-azure/internal/model/values"
@@ -69,21 +71,36 @@ func (prose) IsZero() bool { return true }
 // timeouts is the block with which Terraform's users bound an operation. No resource has it in the cloud.
 const timeouts = "timeouts"
 
-// Schemas returns all of the plugin's.
-func (d *Driver) Schemas() (Schemas, error) { return d.schemas() }
+// Schemas returns all of the plugin's. A failure to load them is not kept.
+func (d *Driver) Schemas() (Schemas, error) {
+	d.loading.Lock()
+	defer d.loading.Unlock()
+	if len(d.schemas.Resources) == 0 {
+		loaded, err := d.loadSchemas()
+		if err != nil {
+			return Schemas{}, err
+		}
+		d.schemas = loaded
+	}
+	return d.schemas, nil
+}
 
 func (d *Driver) loadSchemas() (s Schemas, err error) {
 	if stored := d.plugin.Schemas; stored != nil {
 		err = json.Unmarshal(stored, &s)
 		return s, err
 	}
-	err = d.use(context.Background(), unconfigured, nil, d.plugin.Limits.Read, func(ctx context.Context, p *process) error {
-		return p.call(ctx, getSchemas, fields{}, &s)
-	})
-	if err == nil && len(s.Resources) == 0 {
-		err = fmt.Errorf("the plugin %s has told of no resource", d.plugin.Name)
+	var reply struct {
+		diagnosed
+		Schemas
 	}
-	return s, err
+	err = d.use(context.Background(), key{}, d.start, d.plugin.Limits.Read, func(ctx context.Context, p *process) error {
+		return p.call(ctx, getSchemas, fields{}, &reply)
+	})
+	if err == nil && (len(reply.Resources) == 0 || reply.errors() != nil) {
+		err = failure.New(failure.PluginFailed, "the plugin %s has given no schemas: %s", d.plugin.Name, cmp.Or(reply.text(), "it has no resource"))
+	}
+	return reply.Schemas, err
 }
 
 // Prose returns the plugin's description of each field of a resource that has one, by path.
@@ -108,7 +125,7 @@ func (s Schemas) Prose(resource string) map[string]string {
 
 // Schema implements driver.Driver.
 func (d *Driver) Schema(_ kind.Entry, declared declare.Declaration) (schema.Resource, error) {
-	schemas, err := d.schemas()
+	schemas, err := d.Schemas()
 	if err != nil {
 		return schema.Resource{}, err
 	}
@@ -123,10 +140,10 @@ func (d *Driver) Schema(_ kind.Entry, declared declare.Declaration) (schema.Reso
 	if err != nil {
 		return schema.Resource{}, err
 	}
-	if members["id"] == nil {
-		return schema.Resource{}, errors.New(`it has no attribute "id", by which an object could find it again; remove the declaration`)
+	if id := members["id"]; id == nil || id.Type != schema.TypeString || !id.Computed {
+		return schema.Resource{}, errors.New(`it computes no text "id", by which an object could find it again; remove the declaration`)
 	}
-	members["id"].Optional, members["id"].Required = false, false
+	members["id"].Optional = false
 	delete(members, timeouts)
 	t, err := resource.Block.impliedType()
 	d.resources.Store(declared.Resource, t)
@@ -142,7 +159,8 @@ func (d *Driver) vet(of declare.Declaration) error {
 		"CommittedIn": of.Commit != nil, "HoldsResources": of.HoldsResources, "TakesAlong": of.Dependents != nil, "Carries": of.Carried != nil,
 		"a soft-deleted lookup": of.SoftDeleted != "" || of.Tombstone != nil, "Resubmit": of.Resubmit, "IfOmitted": of.Omitted != nil,
 		"states": of.States != nil, "a sort": identity.Sort != nil || identity.OtherSorts != nil || identity.SortInParent != nil,
-		"ExistsWith": identity.ExistsWith != "", "DeniedIfMissing": identity.DeniedIfMissing, "FoundBy": identity.Lookup != nil && !d.plugin.Searches,
+		"a data plane": identity.Host != nil || identity.ViaDataPlane,
+		"ExistsWith":   identity.ExistsWith != "", "DeniedIfMissing": identity.DeniedIfMissing, "FoundBy": identity.Lookup != nil && !d.plugin.Searches,
 	}
 	for _, what := range slices.Sorted(maps.Keys(used)) {
 		if used[what] {

@@ -19,9 +19,9 @@ func (d *Driver) Validate(k *kind.Kind, arguments values.Block) driver.Faults {
 		return driver.Faults{{Err: &kind.FieldError{Path: kind.ForProvider, Err: err}}}
 	}
 	var reply diagnosed
-	err = d.use(context.Background(), unconfigured, nil, d.plugin.Limits.Silence, func(ctx context.Context, p *process) error {
+	err = d.use(context.Background(), key{}, d.start, d.plugin.Limits.Silence, func(ctx context.Context, p *process) error {
 		defer p.log.concealFor(d.bind(k).secrets(config))()
-		return p.call(ctx, validateResource, fields{"type_name": k.Resource, "config": encoded}, &reply)
+		return p.call(ctx, validateResource, fields{"type_name": k.Declared.Resource, "config": encoded}, &reply)
 	})
 	if err != nil {
 		return driver.Faults{{Err: err}}
@@ -29,7 +29,8 @@ func (d *Driver) Validate(k *kind.Kind, arguments values.Block) driver.Faults {
 	// Terraform itself checks that nothing required is missing, so a plugin need not.
 	complaints := missing(k.Fields, config, "")
 	for _, e := range reply.errors() {
-		complaints = append(complaints, tf.Complaint{Key: e.Attribute.key(), Summary: e.Summary, Detail: e.Detail})
+		// A complaint about a set, or about the whole resource, can quote any secret in it.
+		complaints = append(complaints, tf.Complaint{Key: e.Attribute.key(), Summary: k.Fields.Scrub(e.Summary, config), Detail: k.Fields.Scrub(e.Detail, config)})
 	}
 	return tf.Faults(k, config, complaints)
 }

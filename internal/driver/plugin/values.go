@@ -50,7 +50,7 @@ func (k typed) value(encoded dynamicValue) (v cty.Value, err error) {
 		v = cty.NullVal(k.valueType)
 	}
 	if err != nil {
-		return v, fmt.Errorf("the plugin's reply does not fit its schema of %s: %w", k.Resource, err)
+		return v, fmt.Errorf("the plugin's reply does not fit its schema of %s: %w", k.Declared.Resource, err)
 	}
 	return v, nil
 }

@@ -10,11 +10,11 @@ import (
 var (
 	// unanswered matches the errors of a request that got no answer, or none that tells what became of it.
 	unanswered = regexp.MustCompile(`(?i)connection (may have been )?reset|response was nil|\bEOF\b|deadline exceeded|context canceled|giving up after|` +
-		`time(d )?out|broken pipe|status ?(code)?:? (5\d\d|408)`)
+		`time(d )?out|broken pipe|(status ?(code)?|\bhttp|\berror)[:= ]+(5\d\d|408)\b|internal server error|bad gateway|service unavailable`)
 	// unsent matches those of a request that never left.
 	unsent = regexp.MustCompile(`dial tcp|proxyconnect`)
-	// waiting matches those of the wait that follows a write.
-	waiting = regexp.MustCompile(`(?i)\bwaiting (for|on)\b`)
+	// afterwards matches those of the wait that follows a write, and those of HashiCorp's libraries about its result.
+	afterwards = regexp.MustCompile(`(?i)\bwaiting (for|on)\b|after (apply|create)\b|value conversion error`)
 )
 
 // explain words a reply's errors, or returns nil if it has none.
@@ -29,15 +29,17 @@ func (c connection) explain(p *process, k typed, reply diagnosed) error {
 		}
 	}
 	e := failure.New(failure.ReconcileError, "%s", tf.InManifestTerms(k.Kind, tf.Tidy(text)))
-	if unanswered.MatchString(text) || unsent.MatchString(text) {
+	if isOutage(text) {
 		e.Reason = failure.AzureUnavailable
 	}
 	return e
 }
 
+func isOutage(text string) bool { return unanswered.MatchString(text) || unsent.MatchString(text) }
+
 // leavesDoubt reports whether a create that has failed so may have made its resource all the same.
 func (d *Driver) leavesDoubt(text string) bool {
-	return waiting.MatchString(text) || (unanswered.MatchString(text) && !unsent.MatchString(text)) || (d.plugin.Late != nil && d.plugin.Late.MatchString(text))
+	return afterwards.MatchString(text) || (unanswered.MatchString(text) && !unsent.MatchString(text)) || (d.plugin.Late != nil && d.plugin.Late.MatchString(text))
 }
 
 func invalidID(id string, err error) error {

@@ -37,7 +37,7 @@ func (c connection) Delete(t driver.Target, prior driver.State) driver.Write {
 		return refusal{err}
 	}
 	return write{conn: c, kind: k, known: []values.Block{t.Arguments, prior.Values}, deletes: true, request: fields{
-		"type_name": k.Resource, "prior_state": before, "planned_state": none, "config": none, "planned_private": kept.Data, "planned_identity": kept.Identity,
+		"type_name": k.Declared.Resource, "prior_state": before, "planned_state": none, "config": none, "planned_private": kept.Data, "planned_identity": kept.Identity,
 	}}
 }
 

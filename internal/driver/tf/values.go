@@ -30,9 +30,12 @@ func toObject(fields kind.Fields, b values.Block, t cty.Type) (cty.Value, error)
 		if block, ok := v.(values.Block); ok && f.Single && !attributeType.IsObjectType() {
 			v = []any{block}
 		}
-		if attributeType.IsObjectType() && len(values.Blocks(v)) == 0 {
+		switch items := values.Blocks(v); {
+		case attributeType.IsObjectType() && len(items) == 0:
 			v = nil
-		} else if v == nil && f.IsBlock() && f.Argument && !f.Schema.Nullable {
+		case attributeType.IsObjectType() && len(items) == 1:
+			v = items[0] // The API may show it as a list.
+		case v == nil && f.IsBlock() && f.Argument && !f.Schema.Nullable:
 			v = []any{} // Terraform never gives a null list of blocks, and providers rely on it.
 		}
 		var err error
@@ -122,6 +125,9 @@ func FromObject(fields kind.Fields, v cty.Value) values.Block {
 			if f.Single {
 				value = list[0]
 			}
+		}
+		if block, ok := value.(values.Block); ok && f.IsBlock() && !f.Single {
+			value = []any{block}
 		}
 		if value != nil {
 			out[f.Name] = value
