@@ -109,6 +109,17 @@ linters:
             - github.com/providerazure/provider-azure/internal/driver/sdk$
             - github.com/providerazure/provider-azure/internal/generator
             - github.com/providerazure/provider-azure/config/conventions$
+        # It makes a whole provider of one plugin, and links nothing of Azure's kinds.
+        standalone:
+          list-mode: lax
+          files: ["**/internal/standalone/**", "!$test"]
+          deny: *project
+          allow:
+            - github.com/providerazure/provider-azure/internal/model/
+            - github.com/providerazure/provider-azure/internal/driver/plugin$
+            - github.com/providerazure/provider-azure/internal/controller/provider$
+            - github.com/providerazure/provider-azure/internal/generator/crd$
+            - github.com/providerazure/provider-azure/internal/generator/plugged$
         # It runs before azurerm is compiled.
         prune:
           list-mode: lax

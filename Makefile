@@ -150,6 +150,12 @@ endef
 test-crossplane: build-tested explain ## Install, upgrade and take over the packages on real Crossplane (Linux).
 	cd release && $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
 
+.PHONY: test-plugin-example
+test-plugin-example: ## Run examples/plugins/dynamodb on the AWS plugin and moto (Linux on amd64). It fetches both once.
+	go build -buildvcs=false -ldflags='-s -w' -o .cache/plugin-example/ ./examples/plugins/dynamodb
+	plugins=$$(scripts/tools.sh aws); moto=$$(scripts/tools.sh moto); \
+		PLUGIN_EXAMPLE="$$PWD/.cache/plugin-example/dynamodb" PLUGIN_DIR="$$plugins" MOTO_SERVER="$$moto/moto_server" $(GO_TEST_LIVE) -v ./test/plugins/...
+
 conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm.
 	ARM_RECORDINGS='$(abspath $(SHARED)/arm)' $(GO_TEST_LIVE) ./test/conformance/...
 

@@ -7,6 +7,8 @@ KUBERNETES=1.34.3
 GOLANGCI_LINT=2.12.2
 ACTIONLINT=1.7.12
 COSIGN=3.0.4
+MOTO=5.1.22
+MOTO_SHA256=1829b4617fe59707d5ce0352ee1d254db6bd9352e05c5b8c29b92cd254ef9e8d
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/provider-azure
 
@@ -20,6 +22,13 @@ plugin_from_conda() {
 	has_conda || { echo "Error: the plugin $2 comes from conda-forge. Install micromamba." >&2 && return 1; }
 	from_conda "$1" --platform linux-64 --no-deps "$2"
 	mkdir -p "$1/bin" && find "$1/plugins" -type f -exec ln {} "$1/bin" \;
+}
+# micromamba holds what it downloads against the checksum that it records.
+moto_from_conda() {
+	has_conda || { echo "Error: moto comes from conda-forge. Install micromamba." >&2 && return 1; }
+	from_conda "$1" "moto=$MOTO"
+	grep -q "\"sha256\": *\"$MOTO_SHA256\"" "$1/conda-meta/moto-$MOTO-"*.json ||
+		{ echo "Error: moto $MOTO does not have the SHA-256 checksum $MOTO_SHA256." >&2 && return 1; }
 }
 from_envtest() {
 	local assets
@@ -67,9 +76,14 @@ azuread)
 	version=$(sed -n 's/.*"terraform-provider-azuread", Version: "\([^"]*\)".*/\1/p' "$(dirname "$0")/../internal/model/family/plugin.go")
 	cached "azuread-$version" plugin_from_conda "terraform-provider-azuread=$version"
 	;;
+aws)
+	version=$(sed -n 's/.*"terraform-provider-aws_v\([^"]*\)".*/\1/p' "$(dirname "$0")/../examples/plugins/dynamodb/main.go")
+	cached "aws-$version" plugin_from_conda "terraform-provider-aws=$version"
+	;;
+moto) cached "moto-$MOTO" moto_from_conda ;;
 cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread|aws|moto" >&2
 	exit 2
 	;;
 esac
