@@ -106,7 +106,7 @@ type Driver struct {
 // New returns a Driver, which starts no process before it needs one.
 func New(p Plugin, log logr.Logger) *Driver {
 	d := &Driver{}
-	d.processes.init(p, log.WithValues("plugin", p.Name))
+	d.init(p, log.WithValues("plugin", p.Name))
 	return d
 }
 
