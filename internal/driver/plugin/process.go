@@ -25,8 +25,8 @@ import (
 // handshake is how every Terraform plugin knows that it was started as one.
 var handshake = goplugin.HandshakeConfig{MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"}
 
-// inherited is all of this process's environment that a plugin gets.
-var inherited = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"}
+// inherited is all of this process's environment that a plugin gets. It makes its socket in TMPDIR.
+var inherited = []string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR", "TMPDIR"}
 
 // checksPerSilence is how often a process is asked for its health in the time that it has to answer.
 const checksPerSilence = 6
@@ -79,9 +79,6 @@ func (ps *processes) start(ctx context.Context) (*process, error) {
 			log.V(1).Info("Started a plugin", "pid", cmd.Process.Pid, "protocol", p.version)
 			p.watch(of.Limits.Silence)
 			log.V(1).Info("Ending a plugin", "pid", cmd.Process.Pid, "cause", context.Cause(life).Error())
-			if socket := p.host.ReattachConfig().Addr; socket.Network() == "unix" {
-				_ = os.Remove(socket.String()) // A plugin that is killed leaves it behind.
-			}
 		}
 	}()
 	if err := <-connected; err != nil {
@@ -99,23 +96,13 @@ func whyNoHandshake(err error) string {
 }
 
 func environment(of Plugin) []string {
-	env := []string{"TF_LOG_SDK=warn", "TF_LOG_PROVIDER_" + strings.ToUpper(strings.ReplaceAll(of.Name, "-", "_")) + "=info", "TMPDIR=" + socketDir()}
+	env := []string{"TF_LOG_SDK=warn", "TF_LOG_PROVIDER_" + strings.ToUpper(strings.ReplaceAll(of.Name, "-", "_")) + "=info"}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}
 	}
 	return slices.Concat(env, of.Env)
-}
-
-// socketDir is where a plugin makes its socket. A pod can write to /dev/shm even if its root file system is read-only.
-func socketDir() string {
-	for _, dir := range []string{os.TempDir(), "/dev/shm"} {
-		if probe, err := os.MkdirTemp(dir, "plugin"); err == nil && os.Remove(probe) == nil {
-			return dir
-		}
-	}
-	return os.TempDir()
 }
 
 // bare is a plugin whose client is its connection.

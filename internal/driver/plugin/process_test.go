@@ -279,12 +279,6 @@ func TestAProcessGetsOnlyTheListedVariables(t *testing.T) {
 	}
 }
 
-func TestAProcessNeedsNoTemporaryFolder(t *testing.T) {
-	onLinux(t)
-	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
-	newRig(t, probing()).pid("a")
-}
-
 func TestABinaryThatCannotRunIsRefused(t *testing.T) {
 	t.Parallel()
 	for want, spoil := range map[string]func(*plugin.Plugin){
