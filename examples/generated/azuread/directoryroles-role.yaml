@@ -6,4 +6,4 @@ metadata:
   namespace: default
 spec:
   forProvider:
-    displayName: Security Reader
+    displayName: Groups Administrator

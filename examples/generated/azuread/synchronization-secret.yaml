@@ -5,7 +5,7 @@ metadata:
   name: examplefrvpq
   namespace: default
 stringData:
-  secret-value: examplefrvpq
+  secret-value: https://example.com/scim
 ---
 apiVersion: applications.azuread.m.upbound.io/v1beta1
 kind: Application
