@@ -39,3 +39,5 @@ data:
         end
         return verdict("Progressing", ready)
     "*azure.m.upbound.io/*": *azure
+    "*azuread.upbound.io/*": *azure
+    "*azuread.m.upbound.io/*": *azure

@@ -97,6 +97,7 @@ func aRefusedCreateShows(e *env) {
 	}
 	allow()
 	e.equal("the name", e.azure(app.waitReady().id(), "displayName"), "$NAME")
+	app.checkHealth("once it is allowed", healthy)
 }
 
 func theFamilysConfigurationStandsIn(e *env) {
@@ -120,7 +121,7 @@ func anOwnConfigurationPrevails(e *env) {
 			"applications."+family.Group(family.Entra, bool(in)), fmt.Sprintf(web, "{homepageUrl: https://example.com}")).waitReady()
 		e.equal("the home page", e.azure(app.id(), "web.homePageUrl"), "https://example.com")
 		e.equal("the calls as the family's principal", len(e.calls()), 0)
-		config.waitField("status.users", 1)
+		config.waitField("status.users", 1).checkHealth("in use", healthy)
 	})
 }
 
