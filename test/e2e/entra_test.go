@@ -15,6 +15,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/managed"
+	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/testkit/sandbox"
 	"github.com/providerazure/provider-azure/internal/testkit/simulator"
@@ -72,6 +73,8 @@ func TestEntra(t *testing.T) {
 		"an edit replaces nothing":                              anEditReplacesNothing,
 		"a namesake is not adopted, and a bare ID is":           onlyAnIDAdopts,
 		"a protected principal keeps its application":           aProtectedPrincipalKeepsItsApplication,
+		"a user is taken over with no write":                    aUserIsTakenOver,
+		"a parent's list spares its children":                   aListSparesChildren,
 		"an invitation takes no user over":                      anInvitationTakesNoUser,
 		"a certificate's deletion removes no other certificate": aDeletionSparesOtherCertificates,
 	} {
@@ -222,8 +225,51 @@ func aProtectedPrincipalKeepsItsApplication(e *env) {
 	e.noAzureWrites(writes)
 }
 
+func (e *env) userInGraph() string {
+	e.t.Helper()
+	return e.inGraph("/users", `{accountEnabled: true, displayName: $NAME, mailNickname: $NAME, userPrincipalName: $NAME@example.com,
+		mail: "o'$NAME@example.org", passwordProfile: {password: Replace-th1s-Value}}`)
+}
+
+// aUserIsTakenOver stores an object as provider-upjet-azuread leaves it. Sending its password would reset the user's own.
+func aUserIsTakenOver(e *env) {
+	id := e.userInGraph()
+	e.setSecret("user", "password", "The-f1rst-Password")
+	user := e.apply(`
+		apiVersion: users.azuread.m.upbound.io/v1beta1
+		kind: User
+		metadata:
+		  name: user
+		  finalizers: [%s]
+		  annotations: {crossplane.io/paused: "true", crossplane.io/external-name: %s, crossplane.io/external-create-succeeded: "2025-01-01T00:00:00Z"}
+		spec:
+		  forProvider: {displayName: $NAME, userPrincipalName: $NAME@example.com, passwordSecretRef: {name: user, key: password}}`, managed.Finalizer, id)
+	user.waitCondition(xpv2.TypeSynced, xpv2.ReasonReconcilePaused)
+	left := user.get()
+	left.Object["status"] = e.parse(`{atProvider: {id: %s, displayName: $NAME}, conditions: [
+		{type: Ready, status: "True", reason: Available, lastTransitionTime: "2025-01-01T00:00:00Z"},
+		{type: Synced, status: "True", reason: ReconcileSuccess, lastTransitionTime: "2025-01-01T00:00:00Z"}]}`, id)
+	must(e.t, e.Client.Status().Update(e.t.Context(), left.Unstructured, legacyManager))
+	user.annotate("crossplane.io/paused", "false").waitTenure(record.Owned).waitReady()
+	e.waitPolls(2, "/v1.0"+id)
+	e.noAzureWrites(0)
+
+	user.edit("jobTitle: Engineer").waitReady()
+	if update := e.azureWrites()[0].Body; !strings.Contains(update, "Engineer") || strings.Contains(update, "passwordProfile") {
+		e.t.Errorf("the update of a job title is %s", update)
+	}
+}
+
+func aListSparesChildren(e *env) {
+	app := e.application(`identifierUris: ["api://$NAME-own"]`).waitReady()
+	e.entra("applications", "IdentifierURI", "uri", `applicationIdRef: {name: app}, identifierUri: "api://$NAME-child"`).waitReady()
+	app.edit(`identifierUris: ["api://$NAME-new"]`).waitReady()
+	e.waitPolls(2, "/v1.0"+app.id())
+	e.equal("the URIs", slices.Sorted(slices.Values(values.Strings(e.azure(app.id(), "identifierUris")))), []string{"api://$NAME-child", "api://$NAME-new"})
+}
+
 func anInvitationTakesNoUser(e *env) {
-	user := e.inGraph("/users", `{accountEnabled: true, displayName: $NAME, mailNickname: $NAME, userPrincipalName: $NAME@example.com, mail: "o'$NAME@example.org", passwordProfile: {password: Replace-th1s-Value}}`)
+	user := e.userInGraph()
 	e.entra("invitations", "Invitation", "guest", `userEmailAddress: "o'$NAME@example.org", redirectUrl: https://example.com`).waitFailure(failure.ResourceExists, path.Base(user))
 	e.noAzureWrites(0)
 }

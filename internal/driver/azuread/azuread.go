@@ -16,7 +16,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/values"
 )
 
-// writeLimit is twice the longest of the plugin's own timeouts.
+// writeLimit is well above the plugin's own timeouts.
 const writeLimit = time.Hour
 
 // A Driver implements driver.Driver.

@@ -54,13 +54,6 @@ func (c connection) Plan(ctx context.Context, p driver.Proposal) (driver.Plan, e
 	return c.Connection.Plan(ctx, p)
 }
 
-func (c connection) Delete(t driver.Target, prior driver.State) driver.Write {
-	if !hooked(t, ownCertificateOnly) {
-		return c.Connection.Delete(t, prior)
-	}
-	return guarded{Write: c.Connection.Delete(t, prior), guard: func(ctx context.Context) error { return c.vetCertificate(ctx, t.ID) }}
-}
-
 // vetCertificate refuses a deletion unless it would hit its own certificate. The plugin removes
 // the one that the principal's last other key belongs to.
 func (c connection) vetCertificate(ctx context.Context, id string) error {
@@ -84,17 +77,4 @@ func (c connection) vetCertificate(ctx context.Context, id string) error {
 	}
 	return failure.New(failure.DeletionBlocked, "azuread would remove another of the service principal's certificates in its place. "+
 		"Remove it in Entra, or set the annotation %s to Keep", managed.OnDelete)
-}
-
-// A guarded write is made only if its guard has nothing against it.
-type guarded struct {
-	driver.Write
-	guard func(context.Context) error
-}
-
-func (g guarded) Apply(ctx context.Context, report func(driver.Progress)) driver.Result {
-	if err := g.guard(ctx); err != nil {
-		return driver.Result{Err: err}
-	}
-	return g.Write.Apply(ctx, report)
 }
