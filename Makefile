@@ -32,6 +32,15 @@ VALID_PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 ifneq ($(filter-out $(VALID_PLATFORMS),$(PLATFORMS)),)
 $(error unknown platform "$(filter-out $(VALID_PLATFORMS),$(PLATFORMS))"; the valid ones are: $(VALID_PLATFORMS))
 endif
+# azuread is built only for the platforms for which its plugin has a checksum.
+PLUGIN_PLATFORMS := $(shell grep -soE '"(linux|darwin)/[a-z0-9]+":' internal/model/family/plugin.go | tr -d '":')
+pinned = $(filter $(PLUGIN_PLATFORMS),$1)
+UNPINNED := its plugin is pinned only for $(PLUGIN_PLATFORMS)
+ifneq ($(filter build package publish push,$(MAKECMDGOALS)),)
+ifeq ($(sort $(or $(SERVICES),$(MEMBERS)) $(CLI) $(call pinned,$(PLATFORMS))),azuread)
+$(error there is no provider-azuread for $(PLATFORMS): $(UNPINNED))
+endif
+endif
 ifneq ($(filter publish push,$(MAKECMDGOALS)),)
 ifneq ($(filter file,$(origin REGISTRY) $(origin VERSION)),)
 $(error publishing needs both REGISTRY and VERSION, as in: make publish REGISTRY=registry.example.com/team VERSION=v1.2.3)
@@ -47,33 +56,37 @@ RELEASE_FLAGS = --registry='$(REGISTRY)' --version='$(VERSION)' \
 	$(addprefix --member=,$(MEMBERS)) $(addprefix --platform=,$(PLATFORMS))
 
 binary = $(or $(if $(filter config,$1),provider-family-azure),$(if $(filter azuread,$1),provider-azuread),provider-azure-$1)
-# azuread's plugin is pinned for these platforms only. The generator and the tests find it through PLUGIN_DIR.
-PLUGIN_PLATFORMS := linux/amd64
-WITH_PLUGIN := $(if $(filter $(PLUGIN_PLATFORMS),$(HOST)),PLUGIN_DIR=$$(scripts/tools.sh azuread) && export PLUGIN_DIR &&)
+# The generator and the tests find the plugin through PLUGIN_DIR.
+WITH_PLUGIN := $(if $(call pinned,$(HOST)),PLUGIN_DIR=$$(scripts/tools.sh azuread) && export PLUGIN_DIR &&)
 BUILD := $(GO_RUN) ./cmd/build
 # A provider's link takes about 1 GB and xpazure's 3, so only this many run at once.
 LINKS ?= 2
 LDFLAGS = -s -w -X $(MODULE)/internal/model/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)
+# entra_on PLATFORM: azuread, if it is a member and can be built. It has no azurerm to prune.
+entra_on = $(if $(call pinned,$1),$(filter azuread,$(MEMBERS)))
+# The plugin comes first, so that a missing micromamba shows before the long build.
 define build_for
+$(if $(filter-out $(call entra_on,$1),$(filter azuread,$(MEMBERS))),@echo 'Leaving out provider-azuread for $1: $(UNPINNED).')
+$(if $(and $(call pinned,$1),$(filter azuread xpazure anyprovider,$(MEMBERS) $(CLI))),@scripts/plugin.sh $1 bin$(if $(filter-out $(HOST),$1),/$(subst /,_,$1)))
 @$(BUILD) --platform=$1 --links=$(LINKS) --ldflags='$(LDFLAGS)' \
-	$(foreach m,$(filter-out azuread,$(MEMBERS)),--provider=$(call binary,$m)=cmd/provider/$m) $(foreach c,$(CLI),--command=$c=cmd/$c) \
-	$(if $(and $(filter azuread,$(MEMBERS)),$(filter $(PLUGIN_PLATFORMS),$1)),--command=provider-azuread=cmd/provider/azuread)
-$(if $(and $(filter azuread xpazure anyprovider,$(MEMBERS) $(CLI)),$(filter $(PLUGIN_PLATFORMS),$1)), \
-	@plugins=$$(scripts/tools.sh azuread); cp -fpu "$$plugins"/* bin/$(if $(filter-out $(HOST),$1),$(subst /,_,$1)))
+	$(foreach m,$(filter-out azuread,$(MEMBERS)),--provider=$(call binary,$m)=cmd/provider/$m) \
+	$(foreach m,$(call entra_on,$1),--command=$(call binary,$m)=cmd/provider/$m) $(foreach c,$(CLI),--command=$c=cmd/$c)
 
 endef
 # services_in FILES: the members whose API groups the manifests name.
 services_in = config $(filter $(ALL_MEMBERS),$(sort \
-	$(shell grep -rohE '[a-z0-9]+\.azure(ad)?\.(m\.)?upbound\.io' $1 | sed 's/.*\.azuread\./azuread./' | cut -d. -f1)))
+	$(shell grep -rohE '([a-z0-9]+\.azure|azuread)\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
 CORE := config authorization containerservice storage
 # Tests run these members' own binaries, and anyprovider in place of each other one.
 TESTED = $(sort $(CORE) azuread $(if $(SERVICES)$(filter-out file,$(origin MEMBERS)),$(MEMBERS)))
+# The member that this machine can't run, if any.
+NOT_HERE := $(if $(call pinned,$(HOST)),,azuread)
 TEST_PROVIDERS := .cache/test-providers
 GO_TEST_PROVIDERS := PLUGIN_DIR="$$PWD/bin" TEST_PROVIDERS="$$PWD/$(TEST_PROVIDERS)" $(GO_TEST_LIVE)
 
 .PHONY: help generate coverage build build-tested test test-unit test-race test-generated test-touched test-members test-crossplane conformance estates compat soak bench \
 	demo lifecycle real-azure real-azure-clean-up lint compile compile-crossplane check-generated check-api reviewable affected batches \
-	facts install explain package checksums publish push sign check-tag tag announce clean
+	facts plugin install explain package checksums publish push sign check-tag tag announce clean
 
 help: ## List the targets.
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -113,7 +126,7 @@ REAL_AZURE = --credentials='$(or $(call given,CREDENTIALS),$(error name a file o
 build-tested: ## Build what the tests run: the core four, azuread, SERVICES, xpazure, and one binary for all other members.
 	@$(MAKE) build MEMBERS='$(TESTED)' CLI='xpazure anyprovider' PLATFORMS=$(HOST)
 	@mkdir -p $(TEST_PROVIDERS)
-	@$(foreach m,$(ALL_MEMBERS),ln -sf ../../bin/$(if $(filter $m,$(TESTED)),$(call binary,$m),anyprovider) $(TEST_PROVIDERS)/$(call binary,$m);)
+	@$(foreach m,$(ALL_MEMBERS),ln -sf ../../bin/$(if $(filter-out $(NOT_HERE),$(filter $m,$(TESTED))),$(call binary,$m),anyprovider) $(TEST_PROVIDERS)/$(call binary,$m);)
 
 test: build-tested ## Run the unit, schema and end-to-end tests, and the written examples. Needs nothing set up.
 	@$(MAKE) test-unit
@@ -126,7 +139,7 @@ test-unit: ## Run the tests outside test/, in every module.
 
 test-race: ## Run the unit tests under the race detector, which needs a C compiler.
 	@scripts/tools.sh kubernetes >/dev/null
-	$(WITH_PLUGIN) packages=$$(scripts/packages.sh race); CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
+	packages=$$(scripts/packages.sh race); $(WITH_PLUGIN) CGO_ENABLED=1 $(GO_TEST) -race -timeout=30m $$packages
 	cd release && CGO_ENABLED=1 $(GO_TEST) -race ./cmd/... ./internal/...
 
 # A batch of lives takes up to 5 GB of memory.
@@ -143,7 +156,7 @@ LIVES_RECORD := test/examples/lives.txt
 test-members: ## Run `make lifecycle` on each example that uses one of MEMBERS.
 	$(foreach e,$(shell find examples -name '*.yaml' ! -path 'examples/generated/*' | sort),$(if $(filter $(MEMBERS),$(call services_in,$e)),$(call test_example,$e)))
 define test_example
-@$(MAKE) lifecycle EXAMPLE=$1
+@$(if $(filter $(NOT_HERE),$(call services_in,$1)),echo 'Leaving out $1: it needs provider-azuread and $(UNPINNED).',$(MAKE) lifecycle EXAMPLE=$1)
 
 endef
 
@@ -195,12 +208,16 @@ affected: ## Print, as JSON, the members that the changes since BASE=<git ref> c
 batches: ## Print, as JSON, MEMBERS in batches for the jobs of a workflow.
 	@$(RELEASE) batches $(addprefix --member=,$(MEMBERS))
 
-install: ## Build xpazure and put it in BINDIR=<folder>, or where `go install` would.
-	+@scripts/install.sh
+plugin: ## Fetch azuread's plugin with micromamba, and print its folder. Other targets do so when they need it.
+	@$(if $(NOT_HERE),echo 'There is no provider-azuread for $(HOST): $(UNPINNED).',scripts/tools.sh azuread)
 
-explain: .cache/explained/.done ## Write the CRDs and JSON schemas with azurerm's docs to .cache/explained/.
+install: ## Build xpazure and put it, with azuread's plugin, in BINDIR=<folder>, or where `go install` would.
+	+@scripts/install.sh $(if $(NOT_HERE),,--with-plugin)
+
+explain: .cache/explained/.done ## Write the CRDs and JSON schemas with the prose of azurerm and azuread to .cache/explained/.
 
 .cache/explained/.done: go.mod $(shell find cmd/generate config internal/{azurerm,driver,generator,model} package/crds 2>/dev/null)
+	$(if $(NOT_HERE),@echo "The CRDs and schemas of provider-azuread will lack their fields' meanings: $(UNPINNED).")
 	$(WITH_PLUGIN) $(GO_RUN) ./cmd/generate explain --out=$(@D)
 	@touch $@
 

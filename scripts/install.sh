@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds xpazure and copies it to $BINDIR, or else to where `go install` would put it.
+# With --with-plugin, azuread's plugin goes beside it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -22,10 +23,16 @@ fi
 version=${VERSION:-$(git -c versionsort.suffix=- tag --points-at HEAD --sort=version:refname 2>/dev/null |
 	grep -Ex 'v[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?' | tail -n 1 || true)}
 
+platform=$(go env GOHOSTOS)/$(go env GOHOSTARCH)
+
 echo "The first build compiles azurerm, which takes up to 25 minutes on two cores. Later builds reuse that."
-make build MEMBERS= CLI=xpazure PLATFORMS="$(go env GOHOSTOS)/$(go env GOHOSTARCH)" ${version:+"VERSION=$version"}
+make build MEMBERS= CLI=xpazure PLATFORMS="$platform" ${version:+"VERSION=$version"}
 if [[ ! bin/xpazure -ef $dir/xpazure ]]; then install -m 755 bin/xpazure "$dir/xpazure"; fi
 echo "Installed $dir/xpazure"
+if [[ ${1:-} == --with-plugin ]]; then
+	scripts/plugin.sh "$platform" "$dir"
+	echo "Installed azuread's plugin beside it. Move them together."
+fi
 
 found=$(command -v xpazure || true)
 if [[ ! $found -ef $dir/xpazure ]]; then

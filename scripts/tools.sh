@@ -15,11 +15,23 @@ has_conda() { command -v micromamba >/dev/null; }
 # Each installer fills $1/bin.
 from_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
 from_go() { GOBIN=$1/bin go install "$2"; }
-# A plugin is for Linux on amd64 whatever fetches it, and its checksum is checked wherever it is run or packaged.
+# plugin_from_conda ROOT PACKAGE [CONDA'S PLATFORM]. A plugin's checksum is checked wherever it is run or packaged.
 plugin_from_conda() {
-	has_conda || { echo "Error: the plugin $2 comes from conda-forge. Install micromamba." >&2 && return 1; }
-	from_conda "$1" --platform linux-64 --no-deps "$2"
+	if ! has_conda; then
+		echo "Error: the plugin ${2%%=*} comes from conda-forge. Install micromamba (https://mamba.readthedocs.io), and put it on your PATH." >&2
+		return 1
+	fi
+	from_conda "$1" --platform "${3:-linux-64}" --no-deps "$2"
 	mkdir -p "$1/bin" && find "$1/plugins" -type f -exec ln {} "$1/bin" \;
+}
+conda_platform() {
+	case $1 in
+	linux/amd64) echo linux-64 ;;
+	linux/arm64) echo linux-aarch64 ;;
+	darwin/amd64) echo osx-64 ;;
+	darwin/arm64) echo osx-arm64 ;;
+	*) echo "Error: unknown platform \"$1\"; give one such as linux/amd64." >&2 && return 1 ;;
+	esac
 }
 from_envtest() {
 	local assets
@@ -65,11 +77,14 @@ golangci-lint) go_tool golangci-lint "$GOLANGCI_LINT" github.com/golangci/golang
 actionlint) go_tool actionlint "$ACTIONLINT" github.com/rhysd/actionlint/cmd/actionlint ;;
 azuread)
 	version=$(sed -n 's/.*"terraform-provider-azuread", Version: "\([^"]*\)".*/\1/p' "$(dirname "$0")/../internal/model/family/plugin.go")
-	cached "azuread-$version" plugin_from_conda "terraform-provider-azuread=$version"
+	# conda-forge may build a version again, under the next number and with another checksum.
+	build=0
+	platform=$(conda_platform "${2:-$(go env GOHOSTOS)/$(go env GOHOSTARCH)}")
+	cached "azuread-$version-$build-$platform" plugin_from_conda "terraform-provider-azuread=$version=*_$build" "$platform"
 	;;
 cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread [<os>/<arch>]" >&2
 	exit 2
 	;;
 esac

@@ -31,6 +31,7 @@ jobs:
 
   # Each platform is built on a runner of its own sort. Packaging runs the
   # generator, so a cross build would need azurerm compiled for both on one disk.
+  # A batch leaves azuread out where its plugin is not pinned, and so does the push.
   package:
     needs: plan
     strategy:

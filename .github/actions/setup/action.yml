@@ -18,6 +18,7 @@ runs:
       with:
         go-version-file: go.mod
         cache: false
+    # It fetches azuread's plugin, which generating, packaging and testing need, and the tests' tools.
     - uses: mamba-org/setup-micromamba@v2
       with:
         init-shell: none

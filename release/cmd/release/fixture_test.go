@@ -8,19 +8,23 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // A checkout is a small repository with the real Makefile and metadata, and
-// three members whose binaries are a few lines.
+// three members whose binaries are a few lines. So is its plugin, which is pinned for linux/amd64.
 type checkout struct {
 	t   *testing.T
 	dir string
 }
 
 const (
-	module      = "github.com/providerazure/provider-azure"
-	accountFile = "package/crds/storage.azure.upbound.io_accounts.yaml"
-	notice      = "The descriptions are azurerm's."
+	module       = "github.com/providerazure/provider-azure"
+	accountFile  = "package/crds/storage.azure.upbound.io_accounts.yaml"
+	notice       = "The descriptions are azurerm's."
+	pinFile      = "internal/model/family/plugin.go"
+	pluginBinary = "#!/bin/sh\necho the plugin runs\n"
 )
 
 func must(t *testing.T, err error) {
@@ -47,9 +51,16 @@ spec:
 func newCheckout(t *testing.T) checkout {
 	t.Helper()
 	c := checkout{t, t.TempDir()}
-	for _, file := range []string{"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "scripts/install.sh", "internal/model/version/version.go"} {
+	for _, file := range []string{
+		"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "package/azuread/NOTICE.tmpl", "package/azuread/MPL-2.0.txt",
+		"scripts/install.sh", "scripts/plugin.sh", "internal/model/version/version.go",
+	} {
 		c.copy(file, file)
 	}
+	c.write(pinFile, fmt.Sprintf("package family\nvar SHA256 = %#v\n", family.EntraPlugin.SHA256))
+	c.write("plugins/linux/amd64/"+family.EntraPlugin.File(), pluginBinary)
+	c.write("scripts/tools.sh", "#!/bin/sh\necho \"$PWD/plugins/$2\"\n")
+	must(t, os.Chmod(c.path("scripts/tools.sh"), 0o700))
 	c.write("go.mod", "module "+module+"\n\ngo 1.26\n")
 	c.write(".gitignore", "/bin/\n/dist/\n/.cache/\n")
 	c.write(".cache/explained/notices/NOTICE", notice)

@@ -1,17 +1,24 @@
 package main
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/providerazure/provider-azure/internal/model/family"
 )
 
 // builder is the real repository's cmd/build, which a checkout's Makefile runs.
 var builder string
 
+// realPin is the repository's. The tests pin a checkout's plugin in its place.
+var realPin = family.EntraPlugin
+
 func TestMain(m *testing.M) {
+	family.EntraPlugin.SHA256 = map[string]string{"linux/amd64": fmt.Sprintf("%x", sha256.Sum256([]byte(pluginBinary)))}
 	dir, err := os.MkdirTemp("", "release-test-")
 	if err != nil {
 		panic(err)

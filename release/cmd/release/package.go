@@ -48,9 +48,30 @@ func selectionCommand(use, short string, repository *string, run func(*cobra.Com
 			}
 			s.platforms = append(s.platforms, *platform)
 		}
+		if err := s.reportGaps(cmd.OutOrStdout()); err != nil {
+			return err
+		}
 		return run(cmd, s)
 	}
 	return cmd
+}
+
+// reportGaps names each member that is left out for a platform, and fails if nothing else was asked for.
+func (s selection) reportGaps(out io.Writer) error {
+	alone := len(s.members) == 1 && len(s.commands) == 0
+	for _, member := range s.members {
+		for _, platform := range s.platforms {
+			reason := dist.Lacks(member, platform)
+			if reason == nil {
+				continue
+			}
+			if alone && len(dist.Platforms(member, s.platforms)) == 0 {
+				return fmt.Errorf("there is no %s for %s: %w", member.Package, platform, reason)
+			}
+			fmt.Fprintf(out, "Leaving out %s for %s: %v.\n", member.Package, platform, reason)
+		}
+	}
+	return nil
 }
 
 // versionCommand returns a command that works on all of one version.
@@ -104,6 +125,9 @@ func packageCommand(repository *string) *cobra.Command {
 
 func packagePlatform(s selection, platform v1.Platform, report func(string, error) error) error {
 	for _, member := range s.members {
+		if dist.Lacks(member, platform) != nil {
+			continue
+		}
 		if err := report(s.dist.WritePackage(member, platform)); err != nil {
 			return err
 		}

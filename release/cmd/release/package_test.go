@@ -151,7 +151,10 @@ func TestSchemas(t *testing.T) {
 	c := newCheckout(t)
 	const file = "dist/schemas_v1.2.3.tar.gz"
 	wantText(t, c.mustRelease("package --registry=registry.example.com/team --version=v1.2.3 --schemas"), file)
-	want := []string{"schemas/", "schemas/storage.azure.upbound.io/", "schemas/storage.azure.upbound.io/account_v1.json", "notices/", "notices/NOTICE", "LICENSE"}
+	want := []string{
+		"schemas/", "schemas/storage.azure.upbound.io/", "schemas/storage.azure.upbound.io/account_v1.json",
+		"notices/", "notices/NOTICE", "notices/LICENSE.azuread", "notices/NOTICE.azuread", "LICENSE",
+	}
 	if got := strings.Fields(c.run("tar", "-tzf", file)); !slices.Equal(got, want) {
 		t.Errorf("want %q, got %q", want, got)
 	}

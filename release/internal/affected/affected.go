@@ -24,13 +24,17 @@ var everyMember = []string{
 	"release/", "package/crossplane.yaml", "internal/testkit/sandbox/", "internal/testkit/simulator/", "test/",
 }
 
+// entraAlone holds the prefixes of the plugin's pin and notices. Every member
+// compiles the pin, as part of a package that they all import, but only one uses it.
+var entraAlone = []string{"internal/model/family/plugin.go", "package/azuread/"}
+
 // generatedExamples has a folder for each member. An example there only borrows other members' kinds.
 const generatedExamples = "examples/generated/"
 
 // records say how each kind has fared. They change with a member's kinds.
 var records = []string{"test/examples/unfinished.txt", "test/examples/lives.txt", "test/estates/met.txt"}
 
-var apiGroup = regexp.MustCompile(`[a-z0-9.]*azure\.(m\.)?upbound\.io`)
+var apiGroup = regexp.MustCompile(`[a-z0-9.]*azure(ad)?\.(m\.)?upbound\.io`)
 
 // Members returns, in the list's order, the members whose binary, CRDs or
 // examples the changed paths can affect. Paths are relative to the repository.
@@ -46,6 +50,9 @@ func Members(ctx context.Context, repository string, changed []string) ([]string
 	affected := []string{}
 	for _, member := range members {
 		if slices.ContainsFunc(changed, func(file string) bool {
+			if hasPrefix(file, entraAlone) {
+				return member.Name == family.Entra
+			}
 			return isShared(file) || inputs[member.Name].has(file) || slices.Contains(servedBy(repository, file), member.Name)
 		}) {
 			affected = append(affected, member.Name)
@@ -55,7 +62,11 @@ func Members(ctx context.Context, repository string, changed []string) ([]string
 }
 
 func isShared(file string) bool {
-	return !slices.Contains(records, file) && slices.ContainsFunc(everyMember, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
+	return !slices.Contains(records, file) && hasPrefix(file, everyMember)
+}
+
+func hasPrefix(file string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
 }
 
 // servedBy returns the members of the API groups in a CRD or an example. A

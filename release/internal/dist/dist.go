@@ -16,7 +16,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
-	"github.com/providerazure/provider-azure/release/internal/archive"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
@@ -35,11 +34,14 @@ func (d Dist) WritePackage(member family.Member, platform v1.Platform) (string, 
 	if !HasImages(platform) {
 		return "", fmt.Errorf("cannot package %s for %s: Crossplane runs packages on linux only", member.Package, platform)
 	}
-	binary, legal, err := d.describe(member.Package, platform)
+	if err := Lacks(member, platform); err != nil {
+		return "", fmt.Errorf("cannot package %s for %s: %w", member.Package, platform, err)
+	}
+	program, err := d.describe(member.Package, platform)
 	if err != nil {
 		return "", err
 	}
-	layer, err := xpkg.Runtime(binary, legal)
+	provider, err := xpkg.NewRuntime(program)
 	if err != nil {
 		return "", err
 	}
@@ -47,7 +49,7 @@ func (d Dist) WritePackage(member family.Member, platform v1.Platform) (string, 
 	if err != nil {
 		return "", err
 	}
-	image, err := xpkg.Image(platform, layer, stream)
+	image, err := xpkg.Image(platform, provider, stream)
 	if err != nil {
 		return "", err
 	}
@@ -56,11 +58,11 @@ func (d Dist) WritePackage(member family.Member, platform v1.Platform) (string, 
 
 // WriteImage writes a command's container image and its SBOM, and returns the image's path.
 func (d Dist) WriteImage(command string, platform v1.Platform) (string, error) {
-	binary, legal, err := d.describe(command, platform)
+	program, err := d.describe(command, platform)
 	if err != nil {
 		return "", err
 	}
-	image, err := xpkg.CommandImage(platform, command, binary, legal)
+	image, err := xpkg.CommandImage(platform, command, program)
 	if err != nil {
 		return "", err
 	}
@@ -77,38 +79,44 @@ func (d Dist) writeImage(name, path string, image v1.Image) (string, error) {
 
 // WriteArchive writes a command's tarball and its SBOM, and returns the tarball's path.
 func (d Dist) WriteArchive(command string, platform v1.Platform) (string, error) {
-	binary, legal, err := d.describe(command, platform)
+	program, err := d.describe(command, platform)
 	if err != nil {
 		return "", err
 	}
-	return writeTarGz(d.path(command, platform, archiveExtension), append(legal, archive.File(command, 0o755, binary)))
+	return writeTarGz(d.path(command, platform, archiveExtension), slices.Concat(program.Legal, program.Executables(command)))
 }
 
 // describe writes a built binary's SBOM, and returns what ships of it.
-func (d Dist) describe(name string, platform v1.Platform) (binary []byte, legal []archive.Entry, err error) {
-	path := filepath.Join(d.Repository, "bin", platform.OS+"_"+platform.Architecture, name)
-	if platform.OS == runtime.GOOS && platform.Architecture == runtime.GOARCH {
-		path = filepath.Join(d.Repository, "bin", name)
+func (d Dist) describe(name string, platform v1.Platform) (program xpkg.Program, err error) {
+	dir := filepath.Join(d.Repository, "bin")
+	if platform.OS != runtime.GOOS || platform.Architecture != runtime.GOARCH {
+		dir = filepath.Join(dir, platform.OS+"_"+platform.Architecture)
 	}
-	if binary, err = os.ReadFile(path); err != nil {
-		return nil, nil, fmt.Errorf("cannot read the binary, which `make build` writes: %w", err)
+	path := filepath.Join(dir, name)
+	if program.Binary, err = os.ReadFile(path); err != nil {
+		return program, fmt.Errorf("cannot read the binary, which `make build` writes: %w", err)
 	}
-	info, err := buildinfo.Read(bytes.NewReader(binary))
+	info, err := buildinfo.Read(bytes.NewReader(program.Binary))
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read how %s was built: %w", path, err)
+		return program, fmt.Errorf("cannot read how %s was built: %w", path, err)
 	}
 	// An image holds no C library, and the wrong architecture fails only in a cluster.
 	for _, want := range []debug.BuildSetting{{Key: "GOOS", Value: platform.OS}, {Key: "GOARCH", Value: platform.Architecture}, {Key: "CGO_ENABLED", Value: "0"}} {
 		if !slices.Contains(info.Settings, want) {
-			return nil, nil, fmt.Errorf("%s was not built with %s=%s", path, want.Key, want.Value)
+			return program, fmt.Errorf("%s was not built with %s=%s", path, want.Key, want.Value)
 		}
 	}
-	if legal, err = d.legal(); err != nil {
-		return nil, nil, err
+	if shipsPlugin(name, platform) {
+		if program.Plugin, err = xpkg.ReadPlugin(family.EntraPlugin, dir, platform); err != nil {
+			return program, err
+		}
 	}
-	bom, err := sbom(name, d.Version, binary, info)
+	if program.Legal, err = d.legal(borrowed{azurerm: name != family.Package(family.Entra), azuread: program.Plugin != nil}); err != nil {
+		return program, err
+	}
+	bom, err := sbom(name, d.Version, program, info)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot write the SBOM of %s: %w", name, err)
+		return program, fmt.Errorf("cannot write the SBOM of %s: %w", name, err)
 	}
-	return binary, legal, write(d.path(name, platform, sbomExtension), bom)
+	return program, write(d.path(name, platform, sbomExtension), bom)
 }

@@ -17,21 +17,39 @@ func (d Dist) WriteSchemas() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	legal, err := d.legal()
+	legal, err := d.legal(borrowed{azurerm: true, azuread: true})
 	if err != nil {
 		return "", err
 	}
 	return writeTarGz(d.sharedPath(schemasFile), slices.Concat(schemas, legal))
 }
 
-// legal returns the licences and notices that every image and archive holds.
-func (d Dist) legal() ([]archive.Entry, error) {
+// notices is the folder of other projects' licences and notices.
+const notices = "notices"
+
+// borrowed says whose code or prose an image or an archive holds.
+type borrowed struct{ azurerm, azuread bool }
+
+// legal returns the licences and notices of an image or an archive.
+func (d Dist) legal(from borrowed) ([]archive.Entry, error) {
 	licence, err := os.ReadFile(filepath.Join(d.Repository, "LICENSE"))
 	if err != nil {
 		return nil, err
 	}
-	notices, err := d.explained("notices")
-	return append(notices, archive.File("LICENSE", 0o644, licence)), err
+	entries := []archive.Entry{archive.Dir(notices, 0o755)}
+	if from.azurerm {
+		if entries, err = d.explained(notices); err != nil {
+			return nil, err
+		}
+	}
+	if from.azuread {
+		more, err := d.pluginNotices()
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, more...)
+	}
+	return append(entries, archive.File("LICENSE", 0o644, licence)), nil
 }
 
 // explained returns a folder of xpkg.Explained with all that it holds, in order of name.

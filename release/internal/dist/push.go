@@ -57,14 +57,16 @@ func (d Dist) readUploads(members []family.Member, commands []string, platforms 
 	var uploads []upload
 	for _, member := range members {
 		u := upload{name: member.Package}
-		for _, platform := range platforms {
+		for _, platform := range Platforms(member, platforms) {
 			image, err := d.readPackage(member, platform)
 			if err != nil {
 				return nil, err
 			}
 			u.images = append(u.images, image)
 		}
-		uploads = append(uploads, u)
+		if u.images != nil {
+			uploads = append(uploads, u)
+		}
 	}
 	for _, command := range commands {
 		u := upload{name: command}

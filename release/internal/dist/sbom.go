@@ -8,14 +8,16 @@ import (
 	"strings"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
+
+	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
 // prunedModules is the folder through which a build reaches a published module that it prunes.
 const prunedModules = "./.cache/"
 
-// sbom lists, as CycloneDX, the modules that the linker put into a binary. It
-// has no time stamp or serial number, so that it is reproducible too.
-func sbom(name, version string, binary []byte, info *debug.BuildInfo) ([]byte, error) {
+// sbom lists, as CycloneDX, the modules that the linker put into a binary, and its
+// plugin. It has no time stamp or serial number, so that it is reproducible too.
+func sbom(name, version string, program xpkg.Program, info *debug.BuildInfo) ([]byte, error) {
 	components := []cdx.Component{library("stdlib", strings.TrimPrefix(info.GoVersion, "go"))}
 	for _, module := range info.Deps {
 		switch source := module.Replace; {
@@ -25,17 +27,30 @@ func sbom(name, version string, binary []byte, info *debug.BuildInfo) ([]byte, e
 			components = append(components, library(source.Path, source.Version))
 		}
 	}
+	if program.Plugin != nil {
+		components = append(components, plugin(program.Plugin))
+	}
 	bom := cdx.NewBOM()
 	bom.Components = &components
 	bom.Metadata = &cdx.Metadata{Component: &cdx.Component{
 		Type:    cdx.ComponentTypeApplication,
 		Name:    name,
 		Version: version,
-		Hashes:  &[]cdx.Hash{{Algorithm: cdx.HashAlgoSHA256, Value: fmt.Sprintf("%x", sha256.Sum256(binary))}},
+		Hashes:  &[]cdx.Hash{{Algorithm: cdx.HashAlgoSHA256, Value: fmt.Sprintf("%x", sha256.Sum256(program.Binary))}},
 	}}
 	var out bytes.Buffer
 	err := cdx.NewBOMEncoder(&out, cdx.BOMFileFormatJSON).SetPretty(true).EncodeVersion(bom, cdx.SpecVersion1_6)
 	return out.Bytes(), err
+}
+
+func plugin(p *xpkg.Plugin) cdx.Component {
+	purl := "pkg:conda/" + p.Name + "@" + p.Version + "?channel=conda-forge"
+	return cdx.Component{
+		BOMRef: purl, PackageURL: purl, Type: cdx.ComponentTypeApplication, Name: p.Name, Version: p.Version,
+		Hashes:             &[]cdx.Hash{{Algorithm: cdx.HashAlgoSHA256, Value: p.Checksum}},
+		Licenses:           &cdx.Licenses{{License: &cdx.License{ID: p.Licence}}},
+		ExternalReferences: &[]cdx.ExternalReference{{Type: cdx.ERTypeVCS, URL: p.Source}},
+	}
 }
 
 func library(path, version string) cdx.Component {

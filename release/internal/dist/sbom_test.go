@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
+
+	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
 func TestSBOMListsWhatWasLinked(t *testing.T) {
 	const azurerm = "github.com/hashicorp/terraform-provider-azurerm"
 	folder := func(path string) *debug.Module { return &debug.Module{Path: path, Version: "(devel)"} }
-	text, err := sbom("provider", "v1.2.3", nil, &debug.BuildInfo{GoVersion: "go1.26.8", Deps: []*debug.Module{
+	text, err := sbom("provider", "v1.2.3", xpkg.Program{}, &debug.BuildInfo{GoVersion: "go1.26.8", Deps: []*debug.Module{
 		{Path: "example.com/plain", Version: "v1.0.0"},
 		{Path: "example.com/replaced", Version: "v3.0.0+incompatible", Replace: &debug.Module{Path: "example.com/fork", Version: "v2.0.0+incompatible"}},
 		{Path: azurerm, Version: "v1.44.1-0.20260824201233-fae580791926", Replace: folder("./.cache/azurerm")},

@@ -1,21 +1,17 @@
 package xpkg
 
-import (
-	v1 "github.com/google/go-containerregistry/pkg/v1"
-
-	"github.com/providerazure/provider-azure/release/internal/archive"
-)
+import v1 "github.com/google/go-containerregistry/pkg/v1"
 
 // CommandImage returns the image of a command line, for one platform.
-func CommandImage(platform v1.Platform, command string, binary []byte, legal []archive.Entry) (v1.Image, error) {
+func CommandImage(platform v1.Platform, command string, program Program) (v1.Image, error) {
 	path := binaries + "/" + command
-	files, err := rootLayer(path, binary, legal)
+	files, err := rootLayer(path, program)
 	if err != nil {
 		return nil, err
 	}
 	return assemble(platform, v1.Config{
 		Entrypoint: []string{path},
 		// Pipelines often choose another user, and anyone can write to /tmp.
-		Env: []string{"PATH=" + binaries, "HOME=/tmp"},
+		Env: append([]string{"PATH=" + binaries, "HOME=/tmp"}, program.env()...),
 	}, files)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"io"
+	"slices"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -31,24 +32,30 @@ const (
 	streamRole = "base"
 )
 
-// Runtime returns the layer of a package that runs.
-func Runtime(binary []byte, legal []archive.Entry) (v1.Layer, error) {
-	return rootLayer(Entrypoint, binary, legal)
+// A Runtime is the part of a package that runs.
+type Runtime struct {
+	layer v1.Layer
+	env   []string
 }
 
-// rootLayer returns a static binary, its licences and notices, CA certificates and /tmp.
-func rootLayer(path string, binary []byte, legal []archive.Entry) (v1.Layer, error) {
-	return layer(append([]archive.Entry{
+// NewRuntime compresses a provider, once for any number of Images.
+func NewRuntime(provider Program) (Runtime, error) {
+	files, err := rootLayer(Entrypoint, provider)
+	return Runtime{layer: files, env: provider.env()}, err
+}
+
+// rootLayer returns a program with its binary at a path, CA certificates and /tmp.
+func rootLayer(path string, program Program) (v1.Layer, error) {
+	return layer(slices.Concat([]archive.Entry{
 		archive.Dir("etc", 0o755), archive.Dir("etc/ssl", 0o755), archive.Dir("etc/ssl/certs", 0o755),
 		archive.File(certificates, 0o644, rootCertificates()),
 		archive.Dir("tmp", 0o1777),
 		archive.Dir("usr", 0o755), archive.Dir("usr/local", 0o755), archive.Dir(binaries[1:], 0o755),
-		archive.File(path[1:], 0o755, binary),
-	}, legal...)...)
+	}, program.Executables(path[1:]), program.Legal)...)
 }
 
 // Image returns a package for one platform.
-func Image(platform v1.Platform, runtime v1.Layer, stream []byte) (v1.Image, error) {
+func Image(platform v1.Platform, runtime Runtime, stream []byte) (v1.Image, error) {
 	streamLayer, err := layer(archive.File(streamFile, 0o644, stream))
 	if err != nil {
 		return nil, err
@@ -59,8 +66,9 @@ func Image(platform v1.Platform, runtime v1.Layer, stream []byte) (v1.Image, err
 	}
 	return assemble(platform, v1.Config{
 		Entrypoint: []string{Entrypoint},
+		Env:        runtime.env,
 		Labels:     map[string]string{layerKey + ":" + digest.String(): streamRole},
-	}, runtime, streamLayer)
+	}, runtime.layer, streamLayer)
 }
 
 // assemble returns an image that doesn't run as root.

@@ -78,7 +78,7 @@ func serve(t *testing.T, handler http.Handler, version string) name.Tag {
 
 func push(t *testing.T, tag name.Tag, content string) (v1.Hash, error) {
 	t.Helper()
-	image, err := CommandImage(v1.Platform{OS: "linux", Architecture: "amd64"}, "app", []byte(content), nil)
+	image, err := CommandImage(v1.Platform{OS: "linux", Architecture: "amd64"}, "app", Program{Binary: []byte(content)})
 	if err != nil {
 		t.Fatal(err)
 	}

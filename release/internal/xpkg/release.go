@@ -88,6 +88,7 @@ func (r Release) Metadata(repository string, member family.Member) ([]byte, erro
 		family.Member
 		Family    string
 		IsService bool
-	}{r, member, family.Package(family.Root), member.Name != family.Root})
+		IsEntra   bool
+	}{r, member, family.Package(family.Root), member.Name != family.Root, member.Name == family.Entra})
 	return metadata.Bytes(), err
 }

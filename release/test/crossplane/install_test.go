@@ -12,8 +12,10 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	authorizationv1 "k8s.io/api/authorization/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/release/internal/dist"
 )
 
 const (
@@ -195,6 +197,26 @@ spec:
 		c.awaitGone(t, config)
 		c.wantProviders(t, familyProvider, storageProvider, clusterProvider)
 		c.awaitPolls(t, account)
+	})
+
+	step(t, "an Application becomes Ready through the family's configuration, on the plugin of its image", func(t *testing.T) {
+		if reason := dist.Lacks(member(t, family.Entra), platform); reason != nil {
+			t.Skip("there is no provider-azuread here:", reason)
+		}
+		publish(t, first, family.Entra)
+		c.activate(t, "applications", "applications.applications.azuread.m.upbound.io")
+		c.install(t, family.Package(family.Entra), first, family.Entra, "default")
+		application := c.apply(t, `
+apiVersion: applications.azuread.m.upbound.io/v1beta1
+kind: Application
+metadata: {name: deployer, namespace: default}
+spec: {forProvider: {displayName: Deployer}}`)
+		c.awaitReady(t, application)
+		if !slices.ContainsFunc(c.list(t, "azure.m.upbound.io/v1beta1", "ProviderConfigUsage"), func(usage object) bool {
+			return metav1.IsControlledBy(&usage, application)
+		}) {
+			t.Error("the family's configuration has no record of this user")
+		}
 	})
 
 	step(t, "objects that go with their CRD leave their resources, under the family's rights too", func(t *testing.T) {

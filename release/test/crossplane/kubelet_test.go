@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -121,7 +122,7 @@ func (k *kubelet) syncPod(ctx context.Context, d *appsv1.Deployment) error {
 
 func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec) (*pod, error) {
 	container := template.Spec.Containers[0]
-	binary, err := pull(ctx, container.Image)
+	binary, imageEnv, err := pull(ctx, container.Image)
 	if err != nil {
 		return nil, err
 	}
@@ -140,13 +141,16 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 	if err != nil {
 		return nil, err
 	}
-	crashes, err := os.MkdirTemp(k.c.Dir, "crashes-") // It stands for the pod's /dev/shm.
+	shm, err := os.MkdirTemp(k.c.Dir, "shm-") // It stands for the pod's /dev/shm.
 	if err != nil {
 		return nil, err
 	}
 	// Pods share one network here, so they can't all have the default ports.
 	env := append(sandbox.ProviderEnv(k.c.azure), "KUBECONFIG="+kubeconfig, "WEBHOOK_PORT="+strconv.Itoa(port),
-		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0", "CRASH_DIR="+crashes)
+		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0", "CRASH_DIR="+shm)
+	for _, variable := range imageEnv {
+		env = append(env, strings.Replace(variable, "=/dev/shm", "="+shm, 1))
+	}
 	for _, variable := range container.Env {
 		value := variable.Value
 		if dir, ok := mounts[value]; ok {

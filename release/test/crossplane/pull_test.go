@@ -5,6 +5,7 @@ package crossplane_test
 import (
 	"archive/tar"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,52 +19,62 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
-// pulling is held while an entrypoint is extracted, as all kubelets share the files.
+// pulling is held while an image is extracted, as all kubelets share the files.
 var pulling sync.Mutex
 
-// pull extracts an image's entrypoint, once for all images that share its first layer.
-func pull(ctx context.Context, reference string) (string, error) {
+// pull extracts an image's entrypoint and the files beside it, once for all images that share
+// its first layer. It returns the entrypoint's path, and the image's environment.
+func pull(ctx context.Context, reference string) (entrypoint string, env []string, err error) {
 	ref, err := name.ParseReference(reference)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	image, err := remote.Image(ref, remote.WithContext(ctx), remote.WithPlatform(platform))
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	config, err := image.ConfigFile()
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	path := filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
+	from, file := filepath.Split(config.Config.Entrypoint[0])
+	dir := filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
 	pulling.Lock()
 	defer pulling.Unlock()
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
+	if _, err := os.Stat(dir); err != nil {
+		if err := extract(image, from, dir); err != nil {
+			return "", nil, errors.Join(fmt.Errorf("cannot extract the programs of %s: %w", reference, err), os.RemoveAll(dir))
+		}
 	}
-	if err := extract(image, config.Config.Entrypoint[0], path); err != nil {
-		return "", fmt.Errorf("cannot extract the entrypoint of %s: %w", reference, err)
-	}
-	return path, nil
+	return filepath.Join(dir, file), config.Config.Env, nil
 }
 
-// extract copies one file of an image to a path.
-func extract(image v1.Image, file, path string) error {
+// extract copies the files of an image's folder, whose name ends in a slash, to a new folder.
+func extract(image v1.Image, from, to string) error {
+	if err := os.Mkdir(to, 0o700); err != nil {
+		return err
+	}
 	files := mutate.Extract(image)
 	defer files.Close()
 	for entries := tar.NewReader(files); ; {
 		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
 		if err != nil {
 			return err
 		}
-		if "/"+header.Name != file {
+		dir, file := filepath.Split("/" + header.Name)
+		if dir != from || header.Typeflag != tar.TypeReg {
 			continue
 		}
 		content := make([]byte, header.Size)
 		if _, err := io.ReadFull(entries, content); err != nil {
 			return err
 		}
-		return writeExecutable(path, content, header.FileInfo().Mode())
+		if err := writeExecutable(filepath.Join(to, file), content, header.FileInfo().Mode()); err != nil {
+			return err
+		}
 	}
 }
 

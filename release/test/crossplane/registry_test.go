@@ -22,8 +22,8 @@ import (
 
 var (
 	platform = v1.Platform{OS: "linux", Architecture: runtime.GOARCH}
-	// runtimes holds each binary's layer, so that it is compressed once for all versions and tests.
-	runtimes sync.Map // A path to func() (v1.Layer, error).
+	// runtimes holds each binary's runtime, so that it is compressed once for all versions and tests.
+	runtimes sync.Map // A path to func() (xpkg.Runtime, error).
 )
 
 func startRegistry(t *testing.T) string {
@@ -56,16 +56,20 @@ func publishWith(t *testing.T, release xpkg.Release, name, extra string) {
 
 func push(t *testing.T, release xpkg.Release, pkg, binary string, stream []byte) {
 	t.Helper()
-	compress, _ := runtimes.LoadOrStore(binary, sync.OnceValues(func() (v1.Layer, error) {
+	compress, _ := runtimes.LoadOrStore(binary, sync.OnceValues(func() (xpkg.Runtime, error) {
 		content, err := os.ReadFile(binary)
-		if err != nil {
-			return nil, err
+		program := xpkg.Program{Binary: content}
+		if err == nil && pkg == family.Package(family.Entra) {
+			program.Plugin, err = xpkg.ReadPlugin(family.EntraPlugin, filepath.Dir(binary), platform)
 		}
-		return xpkg.Runtime(content, nil)
+		if err != nil {
+			return xpkg.Runtime{}, err
+		}
+		return xpkg.NewRuntime(program)
 	}))
-	layer, err := compress.(func() (v1.Layer, error))()
+	compressed, err := compress.(func() (xpkg.Runtime, error))()
 	must(t, err)
-	image, err := xpkg.Image(platform, layer, stream)
+	image, err := xpkg.Image(platform, compressed, stream)
 	must(t, err)
 	tag, err := release.Tag(pkg)
 	must(t, err)
