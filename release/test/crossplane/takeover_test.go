@@ -148,7 +148,7 @@ func (c *controlPlane) stopResolvingDependencies(t *testing.T, name string) {
 		lock := named("pkg.crossplane.io/v1beta1", "Lock", "", "lock")
 		must(t, c.refresh(t, lock))
 		lock.Object["packages"] = slices.DeleteFunc(lock.Object["packages"].([]any), func(entry any) bool {
-			return strings.Contains(entry.(map[string]any)["source"].(string), "/provider-azure-")
+			return strings.Contains(entry.(map[string]any)["source"].(string), "/provider-azure")
 		})
 		return c.Client.Update(t.Context(), lock)
 	})
