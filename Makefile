@@ -62,17 +62,20 @@ BUILD := $(GO_RUN) ./cmd/build
 # A provider's link takes about 1 GB and xpazure's 3, so only this many run at once.
 LINKS ?= 2
 LDFLAGS = -s -w -X $(MODULE)/internal/model/version.Version=$(VERSION) -X $(MODULE)/internal/xpazure/command.registry=$(REGISTRY)
+bin_of = bin$(if $(filter-out $(HOST),$1),/$(subst /,_,$1))
 # entra_on PLATFORM: azuread, if it is a member and can be built. It has no azurerm to prune.
 entra_on = $(if $(call pinned,$1),$(filter azuread,$(MEMBERS)))
 # The plugin comes first, so that a missing micromamba shows before the long build.
 define build_for
 $(if $(filter-out $(call entra_on,$1),$(filter azuread,$(MEMBERS))),@echo 'Leaving out provider-azuread for $1: $(UNPINNED).')
-$(if $(and $(call pinned,$1),$(filter azuread xpazure anyprovider,$(MEMBERS) $(CLI))),@scripts/plugin.sh $1 bin$(if $(filter-out $(HOST),$1),/$(subst /,_,$1)))
+$(if $(and $(call pinned,$1),$(filter azuread xpazure anyprovider,$(MEMBERS) $(CLI))),@scripts/place.sh azuread $1 $(call bin_of,$1))
 @$(BUILD) --platform=$1 --links=$(LINKS) --ldflags='$(LDFLAGS)' \
 	$(foreach m,$(filter-out azuread,$(MEMBERS)),--provider=$(call binary,$m)=cmd/provider/$m) \
 	$(foreach m,$(call entra_on,$1),--command=$(call binary,$m)=cmd/provider/$m) $(foreach c,$(CLI),--command=$c=cmd/$c)
 
 endef
+# loaders_for PLATFORMS: the command that fetches what starts the plugin in their images.
+loaders_for = $(foreach p,$(filter linux/%,$(call pinned,$1)),scripts/place.sh loader $p $(call bin_of,$p) &&) true
 # services_in FILES: the members whose API groups the manifests name.
 services_in = config $(filter $(ALL_MEMBERS),$(sort \
 	$(shell grep -rohE '([a-z0-9]+\.azure|azuread)\.(m\.)?upbound\.io' $1 | cut -d. -f1)))
@@ -161,6 +164,7 @@ define test_example
 endef
 
 test-crossplane: build-tested explain ## Install, upgrade and take over the packages on real Crossplane (Linux).
+	@$(call loaders_for,$(HOST))
 	cd release && $(GO_TEST_LIVE) -v ./test/crossplane $(TEST_FLAGS)
 
 conformance: ## Hold the simulator against the recordings of Azure in SHARED/arm.
@@ -224,6 +228,7 @@ explain: .cache/explained/.done ## Write the CRDs and JSON schemas with the pros
 # The schemas of all kinds go with the family package.
 SCHEMAS ?= $(filter config,$(MEMBERS))
 package: ## Write the packages, images, archives, SBOMs and checksums to dist/.
+	$(if $(filter azuread xpazure,$(MEMBERS) $(CLI)),@$(call loaders_for,$(PLATFORMS)))
 	@$(MAKE) build PLATFORMS='$(PLATFORMS)'
 	@$(MAKE) explain
 	$(RELEASE) package $(RELEASE_FLAGS) $(addprefix --cli=,$(CLI)) $(if $(SCHEMAS),--schemas)

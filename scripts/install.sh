@@ -30,7 +30,7 @@ make build MEMBERS= CLI=xpazure PLATFORMS="$platform" ${version:+"VERSION=$versi
 if [[ ! bin/xpazure -ef $dir/xpazure ]]; then install -m 755 bin/xpazure "$dir/xpazure"; fi
 echo "Installed $dir/xpazure"
 if [[ ${1:-} == --with-plugin ]]; then
-	scripts/plugin.sh "$platform" "$dir"
+	scripts/place.sh azuread "$platform" "$dir"
 	echo "Installed azuread's plugin beside it. Move them together."
 fi
 

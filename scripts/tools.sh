@@ -15,14 +15,23 @@ has_conda() { command -v micromamba >/dev/null; }
 # Each installer fills $1/bin.
 from_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
 from_go() { GOBIN=$1/bin go install "$2"; }
+needs_conda() {
+	has_conda && return
+	echo "Error: $1 comes from conda-forge. Install micromamba (https://mamba.readthedocs.io), and put it on your PATH." >&2
+	return 1
+}
 # plugin_from_conda ROOT PACKAGE [CONDA'S PLATFORM]. A plugin's checksum is checked wherever it is run or packaged.
 plugin_from_conda() {
-	if ! has_conda; then
-		echo "Error: the plugin ${2%%=*} comes from conda-forge. Install micromamba (https://mamba.readthedocs.io), and put it on your PATH." >&2
-		return 1
-	fi
+	needs_conda "the plugin ${2%%=*}"
 	from_conda "$1" --platform "${3:-linux-64}" --no-deps "$2"
 	mkdir -p "$1/bin" && find "$1/plugins" -type f -exec ln {} "$1/bin" \;
+}
+# Of a whole C library, only the dynamic loader is kept.
+loader_from_conda() {
+	needs_conda "the plugin's loader"
+	from_conda "$1/all" --platform "$3" --no-deps "$2"
+	mkdir "$1/bin" && cp -L "$1"/all/*/sysroot/lib64/ld-linux-*.so.? "$1/bin/ld.so"
+	rm -rf "$1/all"
 }
 conda_platform() {
 	case $1 in
@@ -82,9 +91,15 @@ azuread)
 	platform=$(conda_platform "${2:-$(go env GOHOSTOS)/$(go env GOHOSTARCH)}")
 	cached "azuread-$version-$build-$platform" plugin_from_conda "terraform-provider-azuread=$version=*_$build" "$platform"
 	;;
+loader)
+	# release/internal/xpkg/loader.go has its checksum.
+	version=2.28 build=9
+	platform=$(conda_platform "${2:-}")
+	cached "loader-$version-$build-$platform" loader_from_conda "sysroot_$platform=$version=*_$build" "$platform"
+	;;
 cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread [<os>/<arch>]" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread [<os>/<arch>]|loader <os>/<arch>" >&2
 	exit 2
 	;;
 esac

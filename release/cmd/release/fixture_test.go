@@ -25,6 +25,7 @@ const (
 	notice       = "The descriptions are azurerm's."
 	pinFile      = "internal/model/family/plugin.go"
 	pluginBinary = "#!/bin/sh\necho the plugin runs\n"
+	loaderBinary = "a loader"
 )
 
 func must(t *testing.T, err error) {
@@ -52,14 +53,15 @@ func newCheckout(t *testing.T) checkout {
 	t.Helper()
 	c := checkout{t, t.TempDir()}
 	for _, file := range []string{
-		"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "package/azuread/NOTICE.tmpl", "package/azuread/MPL-2.0.txt",
-		"scripts/install.sh", "scripts/plugin.sh", "internal/model/version/version.go",
+		"Makefile", "LICENSE", "package/crossplane.yaml.tmpl", "scripts/install.sh", "scripts/place.sh", "internal/model/version/version.go",
+		"package/azuread/NOTICE.azuread.tmpl", "package/azuread/MPL-2.0.txt", "package/azuread/NOTICE.glibc.tmpl", "package/azuread/LGPL-2.1-or-later.txt",
 	} {
 		c.copy(file, file)
 	}
 	c.write(pinFile, fmt.Sprintf("package family\nvar SHA256 = %#v\n", family.EntraPlugin.SHA256))
-	c.write("plugins/linux/amd64/"+family.EntraPlugin.File(), pluginBinary)
-	c.write("scripts/tools.sh", "#!/bin/sh\necho \"$PWD/plugins/$2\"\n")
+	c.write("tools/loader/linux/amd64/ld.so", loaderBinary)
+	c.write("tools/azuread/linux/amd64/"+family.EntraPlugin.File(), pluginBinary)
+	c.write("scripts/tools.sh", "#!/bin/sh\necho \"$PWD/tools/$1/$2\"\n")
 	must(t, os.Chmod(c.path("scripts/tools.sh"), 0o700))
 	c.write("go.mod", "module "+module+"\n\ngo 1.26\n")
 	c.write(".gitignore", "/bin/\n/dist/\n/.cache/\n")
@@ -86,6 +88,12 @@ func newCheckout(t *testing.T) checkout {
 	c.run("git", "init", "--initial-branch=main")
 	c.commit()
 	return c
+}
+
+// fetchLoader does what `make package` does before it builds.
+func (c checkout) fetchLoader() {
+	c.t.Helper()
+	c.run("scripts/place.sh", "loader", "linux/amd64", binDir("linux/amd64"))
 }
 
 func (c checkout) path(file string) string { return filepath.Join(c.dir, file) }

@@ -57,6 +57,7 @@ import ("fmt"; "time"; _ "`+module+`/internal/driver/bridge")
 func main() { fmt.Println(time.LoadLocation("America/Los_Angeles")) }
 `)
 	}
+	c.fetchLoader()
 	want := func(text string) {
 		t.Helper()
 		c.run("make", "build", "MEMBERS=config", "CLI=xpazure")

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
 // builder is the real repository's cmd/build, which a checkout's Makefile runs.
@@ -19,6 +20,7 @@ var realPin = family.EntraPlugin
 
 func TestMain(m *testing.M) {
 	family.EntraPlugin.SHA256 = map[string]string{"linux/amd64": fmt.Sprintf("%x", sha256.Sum256([]byte(pluginBinary)))}
+	xpkg.LoaderPin.SHA256 = map[string]string{"linux/amd64": fmt.Sprintf("%x", sha256.Sum256([]byte(loaderBinary)))}
 	dir, err := os.MkdirTemp("", "release-test-")
 	if err != nil {
 		panic(err)

@@ -34,6 +34,7 @@ func builtCheckout(t *testing.T) checkout {
 	t.Helper()
 	c := newCheckout(t)
 	c.run("make", "build", "VERSION=v1.2.3", "SERVICES=storage", "PLATFORMS=linux/amd64 linux/arm64")
+	c.fetchLoader()
 	return c
 }
 
@@ -139,6 +140,7 @@ func TestReleaseIsReproducible(t *testing.T) {
 func TestArchiveRunsElsewhere(t *testing.T) {
 	c := newCheckout(t)
 	c.run("make", "build", "MEMBERS=", "CLI=xpazure")
+	c.fetchLoader()
 	platform := strings.Join(strings.Fields(c.run("go", "env", "GOHOSTOS", "GOHOSTARCH")), "/")
 	c.mustRelease("package --registry=registry.example.com/team --version=v1.2.3 --cli=xpazure --platform=%s", platform)
 	elsewhere := t.TempDir()

@@ -21,6 +21,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
 const (
@@ -45,6 +46,7 @@ func entraCheckout(t *testing.T) checkout {
 	c.write("cmd/provider/azuread/main.go", fmt.Sprintf("package main\nimport %q\nfunc main() { println(azuread.Schemas) }\n", module+"/config/catalog/azuread"))
 	c.write("apis/storage/family.go", fmt.Sprintf("package api\nimport _ %q\n", module+"/internal/model/family"))
 	c.commit()
+	c.fetchLoader()
 	return c
 }
 
@@ -70,13 +72,13 @@ func (c checkout) image(file string) (files map[string]string, env []string) {
 	return filesOf(c.t, image), config.Config.Env
 }
 
-// pluginInSBOM returns the plugin's version, checksum, licence and source, or nothing if it has no entry.
-func (c checkout) pluginInSBOM(file string) []string {
+// inSBOM returns a pin's version, checksum, licence and source, or nothing if it has no entry.
+func (c checkout) inSBOM(file string, pin family.Pin) []string {
 	c.t.Helper()
 	var bom cdx.BOM
 	must(c.t, json.Unmarshal([]byte(c.read(file)), &bom))
 	for _, p := range *bom.Components {
-		if p.Name == family.EntraPlugin.Name {
+		if p.Name == pin.Name {
 			return []string{p.Version, (*p.Hashes)[0].Value, (*p.Licenses)[0].License.ID, (*p.ExternalReferences)[0].URL}
 		}
 	}
@@ -108,13 +110,17 @@ func TestThePluginShipsWhereItIsPinned(t *testing.T) {
 		{"xpazure_v1.2.3_linux_arm64", ".image.tar", false, true},
 	} {
 		files, env := c.image("dist/" + tc.base + tc.extension)
-		entry := c.pluginInSBOM("dist/" + tc.base + ".cdx.json")
+		bom, loader := "dist/"+tc.base+".cdx.json", xpkg.LoaderPin
 		for what, found := range map[string]bool{
-			"the plugin":     files["/usr/local/bin/"+pin.File()] == pluginBinary,
-			"its licence":    strings.Contains(files["/notices/LICENSE.azuread"], "Mozilla Public License Version 2.0"),
-			"its source":     strings.Contains(files["/notices/NOTICE.azuread"], pin.Source),
-			"its SBOM entry": slices.Equal(entry, []string{pin.Version, pin.SHA256["linux/amd64"], "MPL-2.0", pin.Source}),
-			"its TMPDIR":     slices.Contains(env, "TMPDIR=/dev/shm"),
+			"the plugin":           files["/usr/local/bin/"+pin.File()] == pluginBinary,
+			"its licence":          strings.Contains(files["/notices/LICENSE.azuread"], "Mozilla Public License Version 2.0"),
+			"its source":           strings.Contains(files["/notices/NOTICE.azuread"], pin.Source),
+			"its SBOM entry":       slices.Equal(c.inSBOM(bom, pin), []string{pin.Version, pin.SHA256["linux/amd64"], "MPL-2.0", pin.Source}),
+			"its TMPDIR":           slices.Contains(env, "TMPDIR=/dev/shm"),
+			"the loader":           files["/lib64/ld-linux-x86-64.so.2"] == loaderBinary,
+			"the loader's licence": strings.Contains(files["/notices/LICENSE.glibc"], "GNU LESSER GENERAL PUBLIC LICENSE"),
+			"the loader's source":  strings.Contains(files["/notices/NOTICE.glibc"], loader.Source),
+			"the loader's entry":   slices.Contains(c.inSBOM(bom, loader), loader.SHA256["linux/amd64"]),
 		} {
 			if found != tc.plugin {
 				t.Errorf("%s has %s: %t", tc.base, what, found)
@@ -128,7 +134,7 @@ func TestThePluginShipsWhereItIsPinned(t *testing.T) {
 	files, _ := c.image("dist/provider-azuread_v1.2.3_linux_amd64.xpkg")
 	wantText(t, files["/LICENSE"], "Apache License")
 	wantText(t, files["/package.yaml"], "name: provider-azuread", "pkg.crossplane.io/provider-family: provider-family-azure", "Microsoft Entra ID",
-		"license: Apache-2.0 AND MPL-2.0", "- SafeStart", `package: "`+team+`/provider-family-azure"`, "kind: Application")
+		"license: Apache-2.0 AND MPL-2.0 AND LGPL-2.1-or-later\n", "- SafeStart", `package: "`+team+`/provider-family-azure"`, "kind: Application")
 
 	elsewhere := t.TempDir()
 	wantText(t, c.run("tar", "-C", elsewhere, "-xvzf", "dist/xpazure_v1.2.3_linux_amd64.tar.gz"), "notices/LICENSE.azuread", "notices/NOTICE.azuread")
@@ -180,8 +186,13 @@ func TestPackageRefusesAnotherPlugin(t *testing.T) {
 	c.run("make", build...)
 	c.mustRelease(flags, "--member=azuread")
 
-	must(t, os.Remove(c.path(file)))
+	c.write(binDir("linux/amd64")+"ld.so", "another loader")
 	_, err := c.release(flags, "--member=azuread")
+	wantText(t, err, "ld.so: its SHA-256 checksum is")
+	wantText(t, c.run("make", "--dry-run", "package", "MEMBERS=azuread", "PLATFORMS=linux/amd64"), "place.sh loader linux/amd64")
+
+	must(t, os.Remove(c.path(file)))
+	_, err = c.release(flags, "--member=azuread")
 	wantText(t, err, "which `make build` fetches")
 }
 
@@ -218,7 +229,7 @@ func TestWhatAffectsEntraAlone(t *testing.T) {
 		"config/catalog/azuread/member.go":                       "// x\n",
 		"config/catalog/azuread/zz_schemas.json":                 "\n",
 		pinFile:                                                  "// x\n",
-		"package/azuread/NOTICE.tmpl":                            "x\n",
+		"package/azuread/NOTICE.azuread.tmpl":                    "x\n",
 		"examples/identity.yaml":                                 "apiVersion: groups.azuread.m.upbound.io/v1beta1\n",
 		"examples/generated/azuread/groups-group.yaml":           "# x\n",
 	} {
@@ -245,7 +256,7 @@ func TestScriptsReadTheRealPin(t *testing.T) {
 
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	micromamba := c.recorder("micromamba", `while [ "$1" != --prefix ]; do shift; done; mkdir -p "$2/plugins/a"; echo fetched >"$2/plugins/a/plugin"`)
-	c.run("scripts/plugin.sh", "linux/arm64", "here")
+	c.run("scripts/place.sh", "azuread", "linux/arm64", "here")
 	wantText(t, c.read("here/plugin"), "fetched")
 	wantText(t, micromamba(), "--channel conda-forge", "--platform linux-aarch64", realPin.Name+"="+realPin.Version+"=")
 
@@ -256,6 +267,6 @@ func TestScriptsReadTheRealPin(t *testing.T) {
 		must(t, os.Symlink(path, bare+"/"+program))
 	}
 	t.Setenv("PATH", bare)
-	out, err := c.try("scripts/plugin.sh", "linux/amd64", "here")
+	out, err := c.try("scripts/place.sh", "azuread", "linux/amd64", "here")
 	wantText(t, fmt.Sprint(out, err), "Install micromamba", "exit status 1")
 }

@@ -107,7 +107,7 @@ func (d Dist) describe(name string, platform v1.Platform) (program xpkg.Program,
 		}
 	}
 	if shipsPlugin(name, platform) {
-		if program.Plugin, err = xpkg.ReadPlugin(family.EntraPlugin, dir, platform); err != nil {
+		if err := d.addPlugin(&program, dir, platform); err != nil {
 			return program, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/release/internal/archive"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
@@ -43,7 +44,7 @@ func (d Dist) legal(from borrowed) ([]archive.Entry, error) {
 		}
 	}
 	if from.azuread {
-		more, err := d.pluginNotices()
+		more, err := d.noticesOf(family.EntraPlugin, family.Entra)
 		if err != nil {
 			return nil, err
 		}

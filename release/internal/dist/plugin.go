@@ -14,10 +14,11 @@ import (
 
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/release/internal/archive"
+	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
 const (
-	// pluginLegal has the notice of azuread's plugin, and the text of its licence, which its conda package lacks.
+	// pluginLegal has the notices of azuread's plugin and of its loader, and the texts of their licences.
 	pluginLegal = "package/azuread"
 	// pluginCommand is the command that runs the plugin too. Where none is pinned, it ships without.
 	pluginCommand = "xpazure"
@@ -42,15 +43,26 @@ func Platforms(member family.Member, platforms []v1.Platform) []v1.Platform {
 	return slices.DeleteFunc(slices.Clone(platforms), func(p v1.Platform) bool { return Lacks(member, p) != nil })
 }
 
-// pluginNotices returns the plugin's licence, and the notice of what a release takes from it.
-func (d Dist) pluginNotices() ([]archive.Entry, error) {
-	const licenceFile, noticeFile = "LICENSE." + family.Entra, "NOTICE." + family.Entra
-	pin, dir := family.EntraPlugin, filepath.Join(d.Repository, pluginLegal)
+// addPlugin gives a program the plugin in a folder, and the loader that an image needs for it.
+func (d Dist) addPlugin(program *xpkg.Program, dir string, platform v1.Platform) (err error) {
+	if program.Plugin, err = xpkg.ReadPlugin(dir, platform); err != nil || !HasImages(platform) {
+		return err
+	}
+	if program.Loader, err = xpkg.ReadLoader(dir, platform); err != nil {
+		return err
+	}
+	program.Loader.Legal, err = d.noticesOf(xpkg.LoaderPin, xpkg.LoaderPin.Name)
+	return err
+}
+
+// noticesOf returns a pin's licence, and the notice of what a release takes from it. Their names end in a suffix.
+func (d Dist) noticesOf(pin family.Pin, suffix string) ([]archive.Entry, error) {
+	dir, licenceFile, noticeFile := filepath.Join(d.Repository, pluginLegal), "LICENSE."+suffix, "NOTICE."+suffix
 	licence, err := os.ReadFile(filepath.Join(dir, pin.Licence+".txt"))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the licence of %s: %w", pin.Name, err)
 	}
-	tmpl, err := template.ParseFiles(filepath.Join(dir, "NOTICE.tmpl"))
+	tmpl, err := template.ParseFiles(filepath.Join(dir, noticeFile+".tmpl"))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the notice of %s: %w", pin.Name, err)
 	}

@@ -15,8 +15,8 @@ import (
 // prunedModules is the folder through which a build reaches a published module that it prunes.
 const prunedModules = "./.cache/"
 
-// sbom lists, as CycloneDX, the modules that the linker put into a binary, and its
-// plugin. It has no time stamp or serial number, so that it is reproducible too.
+// sbom lists, as CycloneDX, the modules that the linker put into a binary, and what is
+// pinned beside it. It has no time stamp or serial number, so that it is reproducible too.
 func sbom(name, version string, program xpkg.Program, info *debug.BuildInfo) ([]byte, error) {
 	components := []cdx.Component{library("stdlib", strings.TrimPrefix(info.GoVersion, "go"))}
 	for _, module := range info.Deps {
@@ -27,8 +27,11 @@ func sbom(name, version string, program xpkg.Program, info *debug.BuildInfo) ([]
 			components = append(components, library(source.Path, source.Version))
 		}
 	}
-	if program.Plugin != nil {
-		components = append(components, plugin(program.Plugin))
+	if p := program.Plugin; p != nil {
+		components = append(components, shipped(*p, "pkg:conda/"+p.Name+"@"+p.Version+"?channel=conda-forge"))
+	}
+	if l := program.Loader; l != nil {
+		components = append(components, shipped(l.Pinned, "pkg:rpm/almalinux/"+l.Name+"@"+l.Version))
 	}
 	bom := cdx.NewBOM()
 	bom.Components = &components
@@ -43,13 +46,12 @@ func sbom(name, version string, program xpkg.Program, info *debug.BuildInfo) ([]
 	return out.Bytes(), err
 }
 
-func plugin(p *xpkg.Plugin) cdx.Component {
-	purl := "pkg:conda/" + p.Name + "@" + p.Version + "?channel=conda-forge"
+func shipped(p xpkg.Pinned, purl string) cdx.Component {
 	return cdx.Component{
 		BOMRef: purl, PackageURL: purl, Type: cdx.ComponentTypeApplication, Name: p.Name, Version: p.Version,
 		Hashes:             &[]cdx.Hash{{Algorithm: cdx.HashAlgoSHA256, Value: p.Checksum}},
 		Licenses:           &cdx.Licenses{{License: &cdx.License{ID: p.Licence}}},
-		ExternalReferences: &[]cdx.ExternalReference{{Type: cdx.ERTypeVCS, URL: p.Source}},
+		ExternalReferences: &[]cdx.ExternalReference{{Type: cdx.ERTypeSourceDistribution, URL: p.Source}},
 	}
 }
 

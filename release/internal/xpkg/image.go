@@ -51,7 +51,7 @@ func rootLayer(path string, program Program) (v1.Layer, error) {
 		archive.File(certificates, 0o644, rootCertificates()),
 		archive.Dir("tmp", 0o1777),
 		archive.Dir("usr", 0o755), archive.Dir("usr/local", 0o755), archive.Dir(binaries[1:], 0o755),
-	}, program.Executables(path[1:]), program.Legal)...)
+	}, program.Executables(path[1:]), program.Legal, program.Loader.entries())...)
 }
 
 // Image returns a package for one platform.

@@ -17,7 +17,9 @@ import (
 type Program struct {
 	Binary []byte
 	// Plugin is nil if the program runs none.
-	Plugin *Plugin
+	Plugin *Pinned
+	// Loader goes with a plugin into an image. Elsewhere the system has one.
+	Loader *Loader
 	// Legal holds the licences and notices.
 	Legal []archive.Entry
 }
@@ -40,8 +42,8 @@ func (p Program) env() []string {
 	return []string{"TMPDIR=/dev/shm"}
 }
 
-// A Plugin is the binary of a pin, for one platform.
-type Plugin struct {
+// Pinned is the binary of a pin, for one platform.
+type Pinned struct {
 	family.Pin
 
 	// Checksum is the binary's SHA-256, in hex.
@@ -50,16 +52,20 @@ type Plugin struct {
 	binary []byte
 }
 
-// ReadPlugin reads a pin's binary from a folder, and fails unless it has the platform's checksum.
-func ReadPlugin(pin family.Pin, dir string, platform v1.Platform) (*Plugin, error) {
-	file := filepath.Join(dir, pin.File())
+// ReadPlugin reads azuread's plugin from a folder, and fails unless it has the platform's checksum.
+func ReadPlugin(dir string, platform v1.Platform) (*Pinned, error) {
+	return readPinned(family.EntraPlugin, filepath.Join(dir, family.EntraPlugin.File()), "build", platform)
+}
+
+// readPinned reads a file that a target of make fetches.
+func readPinned(pin family.Pin, file, target string, platform v1.Platform) (*Pinned, error) {
 	binary, err := os.ReadFile(file)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the plugin, which `make build` fetches: %w", err)
+		return nil, fmt.Errorf("cannot read the binary of %s, which `make %s` fetches: %w", pin.Name, target, err)
 	}
 	checksum := fmt.Sprintf("%x", sha256.Sum256(binary))
 	if pinned := pin.SHA256[platform.String()]; checksum != pinned {
 		return nil, fmt.Errorf("cannot package %s: its SHA-256 checksum is %s, but %q is pinned for %s", file, checksum, pinned, platform)
 	}
-	return &Plugin{Pin: pin, Checksum: checksum, binary: binary}, nil
+	return &Pinned{Pin: pin, Checksum: checksum, binary: binary}, nil
 }

@@ -15,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
-	"github.com/providerazure/provider-azure/release/internal/dist"
 )
 
 const (
@@ -200,9 +199,7 @@ spec:
 	})
 
 	step(t, "an Application becomes Ready through the family's configuration, on the plugin of its image", func(t *testing.T) {
-		if reason := dist.Lacks(member(t, family.Entra), platform); reason != nil {
-			t.Skip("there is no provider-azuread here:", reason)
-		}
+		skipWithoutEntra(t)
 		publish(t, first, family.Entra)
 		c.activate(t, "applications", "applications.applications.azuread.m.upbound.io")
 		c.install(t, family.Package(family.Entra), first, family.Entra, "default")

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,7 +123,7 @@ func (k *kubelet) syncPod(ctx context.Context, d *appsv1.Deployment) error {
 
 func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec) (*pod, error) {
 	container := template.Spec.Containers[0]
-	binary, imageEnv, err := pull(ctx, container.Image)
+	root, image, err := pull(ctx, container.Image)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +149,7 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 	// Pods share one network here, so they can't all have the default ports.
 	env := append(sandbox.ProviderEnv(k.c.azure), "KUBECONFIG="+kubeconfig, "WEBHOOK_PORT="+strconv.Itoa(port),
 		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0", "CRASH_DIR="+shm)
-	for _, variable := range imageEnv {
+	for _, variable := range image.Env {
 		env = append(env, strings.Replace(variable, "=/dev/shm", "="+shm, 1))
 	}
 	for _, variable := range container.Env {
@@ -160,7 +161,7 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 		}
 		env = append(env, variable.Name+"="+value)
 	}
-	process, err := k.c.StartProcess(ctx, sandbox.Command{Path: binary, Args: container.Args, Env: env})
+	process, err := k.c.StartProcess(ctx, sandbox.Command{Path: filepath.Join(root, image.Entrypoint[0]), Args: container.Args, Env: env})
 	return &pod{Process: process, template: template, port: port}, err
 }
 

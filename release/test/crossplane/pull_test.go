@@ -22,38 +22,33 @@ import (
 // pulling is held while an image is extracted, as all kubelets share the files.
 var pulling sync.Mutex
 
-// pull extracts an image's entrypoint and the files beside it, once for all images that share
-// its first layer. It returns the entrypoint's path, and the image's environment.
-func pull(ctx context.Context, reference string) (entrypoint string, env []string, err error) {
+// pull extracts an image, once for all that share its first layer. It returns the folder, and how to run it.
+func pull(ctx context.Context, reference string) (root string, run v1.Config, err error) {
 	ref, err := name.ParseReference(reference)
 	if err != nil {
-		return "", nil, err
+		return "", run, err
 	}
 	image, err := remote.Image(ref, remote.WithContext(ctx), remote.WithPlatform(platform))
 	if err != nil {
-		return "", nil, err
+		return "", run, err
 	}
 	config, err := image.ConfigFile()
 	if err != nil {
-		return "", nil, err
+		return "", run, err
 	}
-	from, file := filepath.Split(config.Config.Entrypoint[0])
-	dir := filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
+	root = filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
 	pulling.Lock()
 	defer pulling.Unlock()
-	if _, err := os.Stat(dir); err != nil {
-		if err := extract(image, from, dir); err != nil {
-			return "", nil, errors.Join(fmt.Errorf("cannot extract the programs of %s: %w", reference, err), os.RemoveAll(dir))
+	if _, err := os.Stat(root); err != nil {
+		if err := extract(image, root); err != nil {
+			return "", run, errors.Join(fmt.Errorf("cannot extract %s: %w", reference, err), os.RemoveAll(root))
 		}
 	}
-	return filepath.Join(dir, file), config.Config.Env, nil
+	return root, config.Config, nil
 }
 
-// extract copies the files of an image's folder, whose name ends in a slash, to a new folder.
-func extract(image v1.Image, from, to string) error {
-	if err := os.Mkdir(to, 0o700); err != nil {
-		return err
-	}
+// extract copies an image's executables to their places below a folder.
+func extract(image v1.Image, root string) error {
 	files := mutate.Extract(image)
 	defer files.Close()
 	for entries := tar.NewReader(files); ; {
@@ -64,15 +59,15 @@ func extract(image v1.Image, from, to string) error {
 		if err != nil {
 			return err
 		}
-		dir, file := filepath.Split("/" + header.Name)
-		if dir != from || header.Typeflag != tar.TypeReg {
+		path, mode := filepath.Join(root, header.Name), header.FileInfo().Mode()
+		if !mode.IsRegular() || mode&0o111 == 0 {
 			continue
 		}
 		content := make([]byte, header.Size)
 		if _, err := io.ReadFull(entries, content); err != nil {
 			return err
 		}
-		if err := writeExecutable(filepath.Join(to, file), content, header.FileInfo().Mode()); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), writeExecutable(path, content, mode)); err != nil {
 			return err
 		}
 	}

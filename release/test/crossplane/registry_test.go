@@ -17,6 +17,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/release/internal/dist"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
@@ -57,11 +58,7 @@ func publishWith(t *testing.T, release xpkg.Release, name, extra string) {
 func push(t *testing.T, release xpkg.Release, pkg, binary string, stream []byte) {
 	t.Helper()
 	compress, _ := runtimes.LoadOrStore(binary, sync.OnceValues(func() (xpkg.Runtime, error) {
-		content, err := os.ReadFile(binary)
-		program := xpkg.Program{Binary: content}
-		if err == nil && pkg == family.Package(family.Entra) {
-			program.Plugin, err = xpkg.ReadPlugin(family.EntraPlugin, filepath.Dir(binary), platform)
-		}
+		program, err := readProgram(pkg, binary)
 		if err != nil {
 			return xpkg.Runtime{}, err
 		}
@@ -75,6 +72,25 @@ func push(t *testing.T, release xpkg.Release, pkg, binary string, stream []byte)
 	must(t, err)
 	_, err = xpkg.Push(t.Context(), tag, image)
 	must(t, err)
+}
+
+func readProgram(pkg, binary string) (program xpkg.Program, err error) {
+	if program.Binary, err = os.ReadFile(binary); err != nil || pkg != family.Package(family.Entra) {
+		return program, err
+	}
+	if program.Plugin, err = xpkg.ReadPlugin(filepath.Dir(binary), platform); err != nil {
+		return program, err
+	}
+	program.Loader, err = xpkg.ReadLoader(filepath.Dir(binary), platform)
+	return program, err
+}
+
+// skipWithoutEntra skips a test on a platform for which azuread's plugin is not pinned.
+func skipWithoutEntra(t *testing.T) {
+	t.Helper()
+	if reason := dist.Lacks(member(t, family.Entra), platform); reason != nil {
+		t.Skip("there is no provider-azuread here:", reason)
+	}
 }
 
 func member(t *testing.T, name string) family.Member {
