@@ -17,18 +17,39 @@ has_conda() { command -v micromamba >/dev/null; }
 # Each installer fills $1/bin.
 from_conda() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"; }
 from_go() { GOBIN=$1/bin go install "$2"; }
-# A plugin is for Linux on amd64 whatever fetches it, and its checksum is checked wherever it is run or packaged.
+needs_conda() {
+	has_conda && return
+	echo "Error: $1 comes from conda-forge. Install micromamba (https://mamba.readthedocs.io), and put it on your PATH." >&2
+	return 1
+}
+# plugin_from_conda ROOT PACKAGE [CONDA'S PLATFORM]. A plugin's checksum is checked wherever it is run or packaged.
 plugin_from_conda() {
-	has_conda || { echo "Error: the plugin $2 comes from conda-forge. Install micromamba." >&2 && return 1; }
-	from_conda "$1" --platform linux-64 --no-deps "$2"
+	needs_conda "the plugin ${2%%=*}"
+	from_conda "$1" --platform "${3:-linux-64}" --no-deps "$2"
 	mkdir -p "$1/bin" && find "$1/plugins" -type f -exec ln {} "$1/bin" \;
 }
 # micromamba holds what it downloads against the checksum that it records.
 moto_from_conda() {
-	has_conda || { echo "Error: moto comes from conda-forge. Install micromamba." >&2 && return 1; }
+	needs_conda moto
 	from_conda "$1" "moto=$MOTO"
 	grep -q "\"sha256\": *\"$MOTO_SHA256\"" "$1/conda-meta/moto-$MOTO-"*.json ||
 		{ echo "Error: moto $MOTO does not have the SHA-256 checksum $MOTO_SHA256." >&2 && return 1; }
+}
+# Of a whole C library, only the dynamic loader is kept.
+loader_from_conda() {
+	needs_conda "the plugin's loader"
+	from_conda "$1/all" --platform "$3" --no-deps "$2"
+	mkdir "$1/bin" && cp -L "$1"/all/*/sysroot/lib64/ld-linux-*.so.? "$1/bin/ld.so"
+	rm -rf "$1/all"
+}
+conda_platform() {
+	case $1 in
+	linux/amd64) echo linux-64 ;;
+	linux/arm64) echo linux-aarch64 ;;
+	darwin/amd64) echo osx-64 ;;
+	darwin/arm64) echo osx-arm64 ;;
+	*) echo "Error: unknown platform \"$1\"; give one such as linux/amd64." >&2 && return 1 ;;
+	esac
 }
 from_envtest() {
 	local assets
@@ -74,7 +95,16 @@ golangci-lint) go_tool golangci-lint "$GOLANGCI_LINT" github.com/golangci/golang
 actionlint) go_tool actionlint "$ACTIONLINT" github.com/rhysd/actionlint/cmd/actionlint ;;
 azuread)
 	version=$(sed -n 's/.*"terraform-provider-azuread", Version: "\([^"]*\)".*/\1/p' "$(dirname "$0")/../internal/model/family/plugin.go")
-	cached "azuread-$version" plugin_from_conda "terraform-provider-azuread=$version"
+	# conda-forge may build a version again, under the next number and with another checksum.
+	build=0
+	platform=$(conda_platform "${2:-$(go env GOHOSTOS)/$(go env GOHOSTARCH)}")
+	cached "azuread-$version-$build-$platform" plugin_from_conda "terraform-provider-azuread=$version=*_$build" "$platform"
+	;;
+loader)
+	# release/internal/xpkg/loader.go has its checksum.
+	version=2.28 build=9
+	platform=$(conda_platform "${2:-}")
+	cached "loader-$version-$build-$platform" loader_from_conda "sysroot_$platform=$version=*_$build" "$platform"
 	;;
 aws)
 	version=$(sed -n 's/.*"terraform-provider-aws_v\([^"]*\)".*/\1/p' "$(dirname "$0")/../examples/plugins/dynamodb/main.go")
@@ -83,7 +113,7 @@ aws)
 moto) cached "moto-$MOTO" moto_from_conda ;;
 cosign) go_tool cosign "$COSIGN" github.com/sigstore/cosign/v3/cmd/cosign ;;
 *)
-	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread|aws|moto" >&2
+	echo "usage: $0 kubernetes|golangci-lint|actionlint|cosign|azuread [<os>/<arch>]|loader <os>/<arch>|aws|moto" >&2
 	exit 2
 	;;
 esac

@@ -73,7 +73,6 @@ func TestEntra(t *testing.T) {
 		"an edit replaces nothing":                              anEditReplacesNothing,
 		"a namesake is not adopted, and a bare ID is":           onlyAnIDAdopts,
 		"a protected principal keeps its application":           aProtectedPrincipalKeepsItsApplication,
-		"a user is taken over with no write":                    aUserIsTakenOver,
 		"a parent's list spares its children":                   aListSparesChildren,
 		"an invitation takes no user over":                      anInvitationTakesNoUser,
 		"a certificate's deletion removes no other certificate": aDeletionSparesOtherCertificates,
@@ -231,8 +230,9 @@ func (e *env) userInGraph() string {
 		mail: "o'$NAME@example.org", passwordProfile: {password: Replace-th1s-Value}}`)
 }
 
-// aUserIsTakenOver stores an object as provider-upjet-azuread leaves it. Sending its password would reset the user's own.
-func aUserIsTakenOver(e *env) {
+// The object is as provider-upjet-azuread leaves it. Sending its password would reset the user's own.
+func TestAUserInEntraIsTakenOverWithNoWrite(t *testing.T) {
+	e := private(t, sandbox.Options{Members: withEntra.Members, NoProviders: true})
 	id := e.userInGraph()
 	e.setSecret("user", "password", "The-f1rst-Password")
 	user := e.apply(`
@@ -241,16 +241,16 @@ func aUserIsTakenOver(e *env) {
 		metadata:
 		  name: user
 		  finalizers: [%s]
-		  annotations: {crossplane.io/paused: "true", crossplane.io/external-name: %s, crossplane.io/external-create-succeeded: "2025-01-01T00:00:00Z"}
+		  annotations: {crossplane.io/external-name: %s, crossplane.io/external-create-succeeded: "2025-01-01T00:00:00Z"}
 		spec:
 		  forProvider: {displayName: $NAME, userPrincipalName: $NAME@example.com, passwordSecretRef: {name: user, key: password}}`, managed.Finalizer, id)
-	user.waitCondition(xpv2.TypeSynced, xpv2.ReasonReconcilePaused)
 	left := user.get()
 	left.Object["status"] = e.parse(`{atProvider: {id: %s, displayName: $NAME}, conditions: [
 		{type: Ready, status: "True", reason: Available, lastTransitionTime: "2025-01-01T00:00:00Z"},
 		{type: Synced, status: "True", reason: ReconcileSuccess, lastTransitionTime: "2025-01-01T00:00:00Z"}]}`, id)
 	must(e.t, e.Client.Status().Update(e.t.Context(), left.Unstructured, legacyManager))
-	user.annotate("crossplane.io/paused", "false").waitTenure(record.Owned).waitReady()
+	e.start(family.Entra)
+	user.waitTenure(record.Owned).waitReady()
 	e.waitPolls(2, "/v1.0"+id)
 	e.noAzureWrites(0)
 

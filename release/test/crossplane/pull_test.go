@@ -5,6 +5,7 @@ package crossplane_test
 import (
 	"archive/tar"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,52 +19,57 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
-// pulling is held while an entrypoint is extracted, as all kubelets share the files.
+// pulling is held while an image is extracted, as all kubelets share the files.
 var pulling sync.Mutex
 
-// pull extracts an image's entrypoint, once for all images that share its first layer.
-func pull(ctx context.Context, reference string) (string, error) {
+// pull extracts an image, once for all that share its first layer. It returns the folder, and how to run it.
+func pull(ctx context.Context, reference string) (root string, run v1.Config, err error) {
 	ref, err := name.ParseReference(reference)
 	if err != nil {
-		return "", err
+		return "", run, err
 	}
 	image, err := remote.Image(ref, remote.WithContext(ctx), remote.WithPlatform(platform))
 	if err != nil {
-		return "", err
+		return "", run, err
 	}
 	config, err := image.ConfigFile()
 	if err != nil {
-		return "", err
+		return "", run, err
 	}
-	path := filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
+	root = filepath.Join(os.TempDir(), config.RootFS.DiffIDs[0].Hex)
 	pulling.Lock()
 	defer pulling.Unlock()
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
+	if _, err := os.Stat(root); err != nil {
+		if err := extract(image, root); err != nil {
+			return "", run, errors.Join(fmt.Errorf("cannot extract %s: %w", reference, err), os.RemoveAll(root))
+		}
 	}
-	if err := extract(image, config.Config.Entrypoint[0], path); err != nil {
-		return "", fmt.Errorf("cannot extract the entrypoint of %s: %w", reference, err)
-	}
-	return path, nil
+	return root, config.Config, nil
 }
 
-// extract copies one file of an image to a path.
-func extract(image v1.Image, file, path string) error {
+// extract copies an image's executables to their places below a folder.
+func extract(image v1.Image, root string) error {
 	files := mutate.Extract(image)
 	defer files.Close()
 	for entries := tar.NewReader(files); ; {
 		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
 		if err != nil {
 			return err
 		}
-		if "/"+header.Name != file {
+		path, mode := filepath.Join(root, header.Name), header.FileInfo().Mode()
+		if !mode.IsRegular() || mode&0o111 == 0 {
 			continue
 		}
 		content := make([]byte, header.Size)
 		if _, err := io.ReadFull(entries, content); err != nil {
 			return err
 		}
-		return writeExecutable(path, content, header.FileInfo().Mode())
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), writeExecutable(path, content, mode)); err != nil {
+			return err
+		}
 	}
 }
 

@@ -17,13 +17,14 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/providerazure/provider-azure/internal/model/family"
+	"github.com/providerazure/provider-azure/release/internal/dist"
 	"github.com/providerazure/provider-azure/release/internal/xpkg"
 )
 
 var (
 	platform = v1.Platform{OS: "linux", Architecture: runtime.GOARCH}
-	// runtimes holds each binary's layer, so that it is compressed once for all versions and tests.
-	runtimes sync.Map // A path to func() (v1.Layer, error).
+	// runtimes holds each binary's runtime, so that it is compressed once for all versions and tests.
+	runtimes sync.Map // A path to func() (xpkg.Runtime, error).
 )
 
 func startRegistry(t *testing.T) string {
@@ -56,21 +57,40 @@ func publishWith(t *testing.T, release xpkg.Release, name, extra string) {
 
 func push(t *testing.T, release xpkg.Release, pkg, binary string, stream []byte) {
 	t.Helper()
-	compress, _ := runtimes.LoadOrStore(binary, sync.OnceValues(func() (v1.Layer, error) {
-		content, err := os.ReadFile(binary)
+	compress, _ := runtimes.LoadOrStore(binary, sync.OnceValues(func() (xpkg.Runtime, error) {
+		program, err := readProgram(pkg, binary)
 		if err != nil {
-			return nil, err
+			return xpkg.Runtime{}, err
 		}
-		return xpkg.Runtime(content, nil)
+		return xpkg.NewRuntime(program)
 	}))
-	layer, err := compress.(func() (v1.Layer, error))()
+	compressed, err := compress.(func() (xpkg.Runtime, error))()
 	must(t, err)
-	image, err := xpkg.Image(platform, layer, stream)
+	image, err := xpkg.Image(platform, compressed, stream)
 	must(t, err)
 	tag, err := release.Tag(pkg)
 	must(t, err)
 	_, err = xpkg.Push(t.Context(), tag, image)
 	must(t, err)
+}
+
+func readProgram(pkg, binary string) (program xpkg.Program, err error) {
+	if program.Binary, err = os.ReadFile(binary); err != nil || pkg != family.Package(family.Entra) {
+		return program, err
+	}
+	if program.Plugin, err = xpkg.ReadPlugin(filepath.Dir(binary), platform); err != nil {
+		return program, err
+	}
+	program.Loader, err = xpkg.ReadLoader(filepath.Dir(binary), platform)
+	return program, err
+}
+
+// skipWithoutEntra skips a test on a platform for which azuread's plugin is not pinned.
+func skipWithoutEntra(t *testing.T) {
+	t.Helper()
+	if reason := dist.Lacks(member(t, family.Entra), platform); reason != nil {
+		t.Skip("there is no provider-azuread here:", reason)
+	}
 }
 
 func member(t *testing.T, name string) family.Member {
