@@ -69,6 +69,8 @@ func TestEntra(t *testing.T) {
 		"a password reaches its Secret, and nothing else":       aPasswordReachesItsSecret,
 		"an application's own password is made once":            anInlinePasswordIsMadeOnce,
 		"a 404 after a create is no reason to create again":     aLaggingReadCreatesNothing,
+		"a first read that lags loses no ID":                    aLaggingFirstReadLosesNoID,
+		"a 5xx for a create is no reason to repeat it":          anUnclearAnswerCreatesNoSecond,
 		"an update keeps what the spec does not set":            anUpdateKeepsTheRest,
 		"an edit replaces nothing":                              anEditReplacesNothing,
 		"a namesake is not adopted, and a bare ID is":           onlyAnIDAdopts,
@@ -165,12 +167,28 @@ func anInlinePasswordIsMadeOnce(e *env) {
 
 func aLaggingReadCreatesNothing(e *env) {
 	app := e.application("").waitReady()
-	read := "/v1.0" + app.id()
 	catchUp := e.inject(simulator.Fault{Method: http.MethodGet, Path: app.id(), Status: http.StatusNotFound})
-	e.waitPolls(3, read)
+	e.eventually("the object to wait", func() bool {
+		return strings.Contains(app.get().GetCondition(xpv2.TypeSynced).Message, "does not show it yet")
+	})
 	catchUp()
-	e.waitPolls(1, read)
 	app.waitReady()
+	e.equal("the creates", e.posts("/applications"), 1)
+}
+
+// The plugin ends this create with one read, and would forget the ID if that missed.
+func aLaggingFirstReadLosesNoID(e *env) {
+	e.inject(simulator.Fault{Method: http.MethodGet, Path: "/applications/", Status: http.StatusNotFound, Times: 2})
+	app := e.entra("applications", "Registration", "app", "displayName: $NAME").waitReady()
+	e.equal("the name", e.azure(app.id(), "displayName"), "$NAME")
+	e.equal("the creates", e.posts("/applications"), 1)
+}
+
+func anUnclearAnswerCreatesNoSecond(e *env) {
+	e.inject(simulator.Fault{Method: http.MethodPost, Path: "/applications", Status: http.StatusBadGateway, After: true, Times: 1})
+	app := e.application("")
+	app.waitEvent("Warning", "502 ")
+	app.waitFailure(failure.CreateOutcomeUnknown, "Look for an application")
 	e.equal("the creates", e.posts("/applications"), 1)
 }
 

@@ -63,21 +63,21 @@ func (lenient) Validate(k *kind.Kind, arguments values.Block) driver.Faults {
 	return plugin.Missing(k, arguments)
 }
 
-// configure gives the plugin no credentials, but a place to ask for its configuration's tokens.
+// configure gives the plugin no credentials, but a relay of its own.
 func configure(a driver.Access) (plugin.Setup, error) {
-	tokens, err := serveTokens(a)
+	r, err := startRelay(graph{a})
 	if err != nil {
 		return plugin.Setup{}, err
 	}
 	id := a.Identity
 	arguments := values.Block{
 		"tenant_id": id.TenantID, "client_id": id.ClientID,
-		"use_cli": false, "use_msi": true, "msi_endpoint": tokens.url, "disable_terraform_partner_id": true,
+		"use_cli": false, "use_msi": true, "msi_endpoint": r.tokenURL(), "disable_terraform_partner_id": true,
 	}
-	if host := id.Spec.MetadataHost; host != "" {
-		arguments["metadata_host"] = host
+	if id.Spec.MetadataHost != "" {
+		arguments["metadata_host"] = metadataHost
 	} else {
 		arguments["environment"] = strings.ToLower(cmp.Or(id.Spec.Environment, id.Environment.Name))
 	}
-	return plugin.Setup{Arguments: arguments, Secrets: []string{tokens.secret}, Close: tokens.close}, nil
+	return plugin.Setup{Arguments: arguments, Env: r.env(), Secrets: []string{r.secret}, Close: r.close}, nil
 }

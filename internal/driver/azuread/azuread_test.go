@@ -2,10 +2,7 @@ package azuread
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -37,57 +34,25 @@ func signedIn(t *testing.T) (*simulator.Simulator, driver.Access) {
 	return azure, driver.Access{Identity: id, Transport: func(string) http.RoundTripper { return transport }}
 }
 
-func TestThePluginGetsTokensAndNoCredentials(t *testing.T) {
-	azure, access := signedIn(t)
-	var fenced error
-	access.Fence = func() error { return fenced }
-	setup, err := configure(access)
-	must(t, err)
-	setup.Close()
-	if given := values.Format(setup.Arguments); strings.Contains(given, azure.Credentials().ClientSecret) || !strings.Contains(given, setup.Secrets[0]) {
-		t.Errorf("it is given %s, of which %q is concealed", given, setup.Secrets)
-	}
-	ask := func(path string) (int, string) {
-		reply := httptest.NewRecorder()
-		(&tokenServer{access: access, secret: "secret"}).ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil))
-		body, _ := io.ReadAll(reply.Body)
-		return reply.Code, string(body)
-	}
-	if status, body := ask("/secret"); status != http.StatusOK || !strings.Contains(body, `"access_token":"ey`) {
-		t.Errorf("got %d: %s", status, body)
-	}
-	if status, body := ask("/guess"); status != http.StatusNotFound {
-		t.Errorf("a guess gets %d: %s", status, body)
-	}
-	fenced = errors.New("the lease is lost")
-	if status, body := ask("/secret"); status != http.StatusForbidden || body != "the lease is lost\n" {
-		t.Errorf("behind a closed fence it gets %d: %s", status, body)
-	}
-}
-
 func TestErrorsAreWordedByGraphsAnswer(t *testing.T) {
-	azure, access := signedIn(t)
 	for text, want := range map[string]failure.Error{
 		"Could not create application: unexpected status 403 (403 Forbidden) with error: Authorization_RequestDenied: Insufficient privileges.": {
 			Reason: failure.AzureRefused, Message: "403 Authorization_RequestDenied: Insufficient privileges (azuread: Could not create application). Grant",
 		},
-		`Retrieving: unexpected status 404 (404 Not Found) with response: {"error":{"code":"Gone","message":"It is."}}`: {Reason: failure.AzureRefused, Message: notFound + "Gone: It is"},
-		"unexpected status 503 (503 Service Unavailable) received with no body":                                         {Reason: failure.AzureUnavailable, Message: "503 ServiceUnavailable"},
-		`A resource with the ID "/groups/a" already exists - to be managed via Terraform`:                               {Reason: failure.ResourceExists, Message: "Azure already has /groups/a"},
+		`Retrieving: unexpected status 404 (404 Not Found) with response: {"error":{"code":"Gone","message":"It is."}}`:      {Reason: failure.AzureRefused, Message: notFound + "Gone: It is"},
+		"unexpected status 503 (503 Service Unavailable) received with no body":                                              {Reason: failure.AzureUnavailable, Message: "503 ServiceUnavailable"},
+		"Creating: unexpected status 501 (501 Not Implemented) with error: Relayed.AzureUnavailable: 503 ServiceUnavailable": {Reason: failure.AzureUnavailable, Message: "503 ServiceUnavailable"},
+		`A resource with the ID "/groups/a" already exists - to be managed via Terraform`:                                    {Reason: failure.ResourceExists, Message: "Azure already has /groups/a"},
 		"authorizing request: failed to request token from metadata endpoint: received HTTP status 403 with body: cannot sign in\n": {
 			Reason: failure.CredentialsUnavailable, Message: "cannot sign in",
 		},
 	} {
-		if got := explain(access, text); got == nil || got.Reason != want.Reason || !strings.HasPrefix(got.Message, want.Message) {
+		if got := explain(text); got == nil || got.Reason != want.Reason || !strings.HasPrefix(got.Message, want.Message) {
 			t.Errorf("%s: got %+v, want %+v", text, got, want)
 		}
 	}
-	if got := explain(access, "a name is taken"); got != nil {
+	if got := explain("a name is taken"); got != nil {
 		t.Errorf("an error that is not Graph's is worded as %v", got)
-	}
-	_, err := access.Identity.Token(t.Context())
-	if must(t, err); azure.Counts().TokenRequests != 2 {
-		t.Errorf("%d sign-ins, want a second for the permission that may have been granted since the 403", azure.Counts().TokenRequests)
 	}
 }
 

@@ -1,6 +1,8 @@
 package azuread
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,71 +19,90 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/version"
 )
 
-// graph makes our own requests to Microsoft Graph. They only read.
+// graph makes a configuration's requests to Microsoft Graph: the plugin's, and our own searches.
 type graph struct{ access driver.Access }
 
-type page struct {
-	Value []values.Block `json:"value"`
-	Next  string         `json:"@odata.nextLink"`
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (g graph) root() (*url.URL, error) {
+	cloud := g.access.Identity.Environment
+	endpoint, ok := cloud.MicrosoftGraph.Endpoint()
+	if !ok {
+		return nil, fmt.Errorf("the cloud %s has no Microsoft Graph", cloud.Name)
+	}
+	return url.Parse(strings.TrimSuffix(*endpoint, "/") + "/")
 }
 
 // Search implements driver.Searcher. The API version is v1.0 or beta.
 func (g graph) Search(ctx context.Context, path, apiVersion, filter string) (items []values.Block, err error) {
-	endpoint, ok := g.access.Identity.Environment.MicrosoftGraph.Endpoint()
-	if !ok {
-		return nil, fmt.Errorf("the cloud %s has no Microsoft Graph", g.access.Identity.Environment.Name)
+	root, err := g.root()
+	if err = cmp.Or(err, failure.Invalid(kind.CheckID(path))); err != nil {
+		return nil, err
 	}
-	if err := kind.CheckID(path); err != nil {
-		return nil, failure.Invalid(err)
-	}
-	root := strings.TrimSuffix(*endpoint, "/") + "/"
-	next := root + apiVersion + (&url.URL{Path: path}).EscapedPath()
+	next := root.String() + apiVersion + (&url.URL{Path: path}).EscapedPath()
 	if filter != "" {
 		next += "?$filter=" + strings.ReplaceAll(url.QueryEscape(filter), "+", "%20")
 	}
 	for first := true; next != ""; first = false {
-		if !strings.HasPrefix(next, root) {
+		if !strings.HasPrefix(next, root.String()) {
 			return nil, failure.New(failure.AzureUnavailable, "Graph's link to the next page of %s leads to another host", path)
 		}
-		p, refusal, err := g.get(ctx, next)
+		got, err := g.send(ctx, http.MethodGet, next, http.Header{"User-Agent": {"crossplane-provider-azuread/" + version.Version}}, nil)
 		switch {
 		case err != nil:
 			return nil, err
-		case refusal != nil && refusal.Status == http.StatusNotFound && first:
+		case got.status == http.StatusNotFound && first:
 			return nil, nil
-		case refusal != nil:
-			return nil, explainRefusal(g.access, refusal)
+		case got.status >= http.StatusBadRequest:
+			return nil, armerror.FromReply(got.status, got.header, got.body).Explain()
 		}
-		items, next = append(items, p.Value...), p.Next
+		var page struct {
+			Value []values.Block `json:"value"`
+			Next  string         `json:"@odata.nextLink"`
+		}
+		if err := json.Unmarshal(got.body, &page); err != nil {
+			return nil, failure.New(failure.AzureUnavailable, "Graph's reply is not the JSON that was expected: %v", err)
+		}
+		items, next = append(items, page.Value...), page.Next
 	}
 	return items, nil
 }
 
-func (g graph) get(ctx context.Context, target string) (p page, refusal *armerror.Error, err error) {
+// send is exchange with the identity's token.
+func (g graph) send(ctx context.Context, method, target string, header http.Header, body []byte) (reply, error) {
+	token, err := g.access.Identity.Token(ctx)
+	if err != nil {
+		return reply{}, failure.New(failure.CredentialsUnavailable, "%v", err)
+	}
+	header = header.Clone()
+	header.Set("Authorization", "Bearer "+token.AccessToken)
+	got, err := g.exchange(ctx, method, target, header, body)
+	if got.status == http.StatusUnauthorized || got.status == http.StatusForbidden {
+		g.access.Identity.Drop(token.AccessToken) // A token lists its permissions, so only a new one has a new grant.
+	}
+	return got, err
+}
+
+// exchange makes one request. It takes no reply for an error.
+func (g graph) exchange(ctx context.Context, method, target string, header http.Header, body []byte) (got reply, err error) {
+	req, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(body))
+	if err != nil {
+		return got, err
+	}
 	id := g.access.Identity
-	token, err := id.Token(ctx)
-	if err != nil {
-		return p, nil, failure.New(failure.CredentialsUnavailable, "%v", err)
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, target, nil)
-	if err != nil {
-		return p, nil, err
-	}
-	req.Header = http.Header{"Authorization": {"Bearer " + token.AccessToken}, "User-Agent": {"crossplane-provider-azuread/" + version.Version}}
+	req.Header = header
 	resp, err := g.access.Transport(id.TenantID + "/" + id.ClientID).RoundTrip(req)
-	if err != nil {
-		return p, &armerror.Error{Host: req.URL.Host, Message: err.Error()}, ctx.Err()
-	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(resp.Body)
-	if err == nil && resp.StatusCode >= http.StatusBadRequest {
-		return p, armerror.FromReply(resp.StatusCode, resp.Header, body), nil
-	}
 	if err == nil {
-		err = json.Unmarshal(body, &p)
+		defer resp.Body.Close()
+		got.status, got.header = resp.StatusCode, resp.Header
+		got.body, err = io.ReadAll(resp.Body)
 	}
 	if err != nil {
-		return p, nil, failure.New(failure.AzureUnavailable, "Graph's reply is not the JSON that was expected: %v", err)
+		return reply{}, (&armerror.Error{Host: req.URL.Host, Message: err.Error()}).Explain()
 	}
-	return p, nil, nil
+	return got, nil
 }

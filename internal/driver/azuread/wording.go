@@ -1,15 +1,11 @@
 package azuread
 
 import (
-	"context"
-	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/providerazure/provider-azure/internal/azure/armerror"
-	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/driver/tf"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -28,7 +24,7 @@ var (
 const notFound = "404 "
 
 // explain words an error by Graph's own answer.
-func explain(a driver.Access, text string) *failure.Error {
+func explain(text string) *failure.Error {
 	if m := noToken.FindStringSubmatch(text); m != nil {
 		return failure.New(failure.CredentialsUnavailable, "%s", strings.TrimSpace(m[1]))
 	}
@@ -39,25 +35,16 @@ func explain(a driver.Access, text string) *failure.Error {
 	if m == nil {
 		return nil
 	}
+	if reason, ok := strings.CutPrefix(m[3], relayed); ok {
+		return failure.New(failure.Reason(reason), "%s", m[4])
+	}
 	status, _ := strconv.Atoi(m[2]) // It is three digits.
-	refusal := armerror.FromReply(status, nil, []byte(m[5]))
+	refused := armerror.FromReply(status, nil, []byte(m[5]))
 	if m[3] != "" {
-		refusal.Code, refusal.Message = m[3], m[4]
+		refused.Code, refused.Message = m[3], m[4]
 	}
 	if step := tf.Tidy(m[1]); step != "" {
-		refusal.Message = strings.TrimSpace(strings.TrimSuffix(refusal.Message, ".") + " (azuread: " + step + ")")
+		refused.Message = strings.TrimSpace(strings.TrimSuffix(refused.Message, ".") + " (azuread: " + step + ")")
 	}
-	return explainRefusal(a, refusal)
-}
-
-func explainRefusal(a driver.Access, refusal *armerror.Error) *failure.Error {
-	if refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden {
-		// A token lists its permissions, so only a new one has a new grant.
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		if token, err := a.Identity.Token(ctx); err == nil {
-			a.Identity.Drop(token.AccessToken)
-		}
-	}
-	return refusal.Explain()
+	return refused.Explain()
 }

@@ -22,7 +22,7 @@ func (c connection) start(ctx context.Context) (*process, error) {
 	var p *process
 	config, secrets, err := c.driver.settings(setup.Arguments)
 	if err == nil {
-		p, err = c.driver.start(ctx)
+		p, err = c.driver.startWith(ctx, setup.Env)
 	}
 	if err != nil {
 		setup.Close()

@@ -38,7 +38,7 @@ type Plugin struct {
 	// It may be nil for a plugin that has no settings.
 	Configure func(driver.Access) (Setup, error)
 	// Explain, if set, words one of its errors. It returns nil for those that it does not know.
-	Explain func(a driver.Access, text string) *failure.Error
+	Explain func(text string) *failure.Error
 	// Late, if set, matches further errors with which a create can fail once it has made its resource, and yet give no ID.
 	Late *regexp.Regexp
 	// Searches says that the caller wraps each connection in a driver.Searcher, and Hooks names those that it honours there.
@@ -52,6 +52,8 @@ type Plugin struct {
 type Setup struct {
 	// Arguments are those of Terraform's provider block.
 	Arguments values.Block
+	// Env is added to the process's environment, and prevails.
+	Env []string
 	// Secrets are kept out of logs and messages, as are the arguments that the plugin calls sensitive.
 	Secrets []string
 	// Close may be nil.

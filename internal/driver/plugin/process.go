@@ -48,8 +48,10 @@ type process struct {
 	ended chan struct{}
 }
 
-// start returns a process that has answered the handshake. It ends with ctx, if not before.
-func (ps *processes) start(ctx context.Context) (*process, error) {
+func (ps *processes) start(ctx context.Context) (*process, error) { return ps.startWith(ctx, nil) }
+
+// startWith returns a process that has answered the handshake. It ends with ctx, if not before.
+func (ps *processes) startWith(ctx context.Context, env []string) (*process, error) {
 	of, log := ps.plugin, ps.log
 	path, err := ps.binary.verified(of)
 	if err != nil {
@@ -59,7 +61,7 @@ func (ps *processes) start(ctx context.Context) (*process, error) {
 	life, kill := context.WithCancelCause(ctx)
 	p.life, p.kill = life, kill
 	cmd := exec.CommandContext(life, path)
-	cmd.Env = environment(of)
+	cmd.Env = append(environment(of), env...)
 	tether(cmd)
 	p.host = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig: handshake, VersionedPlugins: map[int]goplugin.PluginSet{5: {"provider": bare{}}, 6: {"provider": bare{}}},

@@ -24,7 +24,7 @@ func (c connection) explain(p *process, k typed, reply diagnosed) error {
 		return nil
 	}
 	if explain := c.driver.plugin.Explain; explain != nil {
-		if e := explain(c.access, text); e != nil {
+		if e := explain(text); e != nil {
 			return e
 		}
 	}
