@@ -77,7 +77,7 @@ func withPlugins(pid int) (t tree, err error) {
 	statuses, _ := filepath.Glob("/proc/[0-9]*/status") // The pattern is well formed.
 	for _, file := range statuses {
 		status, _ := os.ReadFile(file) // It may have ended since.
-		if !strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", pid)) {
+		if !strings.HasPrefix(string(status), "Name:\tterraform-") || !strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", pid)) {
 			continue
 		}
 		child, _ := strconv.Atoi(filepath.Base(filepath.Dir(file))) // The pattern starts it with a digit.
