@@ -10,6 +10,8 @@ func policies() []Declaration {
 	return []Declaration{
 		Resource("azuread_conditional_access_policy", In("conditionalaccess", "AccessPolicy"), TwoVersions(), AssignedAfter("/identity/conditionalAccess/policies/"),
 			named("a conditional access policy"), OneOf("conditions.applications", "included_applications", "included_user_actions"),
+			Unenforceable("conditions.applications.filter", Block(Members{"mode": Text(), "rule": Text()}), "azuread 3.8 has no filter for applications", nil),
+			Hooked("no-application-filter"),
 			Example("state", "disabled"), Example("conditions.client_app_types", "all"), Example("conditions.applications.included_applications", "All"),
 			Example("conditions.users.included_users", "None"), Example("grant_controls.operator", "OR"), Example("grant_controls.built_in_controls", "mfa"), retitled,
 		),

@@ -66,6 +66,18 @@ spec:
                             items:
                               type: string
                             type: array
+                          filter:
+                            description: 'Deprecated: it has no effect, as azuread
+                              3.8 has no filter for applications. No resource is created
+                              while it asks for a restriction.'
+                            properties:
+                              mode:
+                                description: Optional.
+                                type: string
+                              rule:
+                                description: Optional.
+                                type: string
+                            type: object
                           includedApplications:
                             description: Optional.
                             items:
@@ -329,6 +341,16 @@ spec:
                             items:
                               type: string
                             type: array
+                          filter:
+                            description: 'Deprecated: it has no effect, as azuread
+                              3.8 has no filter for applications. No resource is created
+                              while it asks for a restriction.'
+                            properties:
+                              mode:
+                                type: string
+                              rule:
+                                type: string
+                            type: object
                           includedApplications:
                             items:
                               type: string
@@ -591,6 +613,16 @@ spec:
                             items:
                               type: string
                             type: array
+                          filter:
+                            description: 'Deprecated: it has no effect, as azuread
+                              3.8 has no filter for applications. No resource is created
+                              while it asks for a restriction.'
+                            properties:
+                              mode:
+                                type: string
+                              rule:
+                                type: string
+                            type: object
                           includedApplications:
                             items:
                               type: string

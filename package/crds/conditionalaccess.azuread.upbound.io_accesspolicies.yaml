@@ -86,6 +86,21 @@ spec:
                                 items:
                                   type: string
                                 type: array
+                              filter:
+                                description: 'Deprecated: it has no effect, as azuread
+                                  3.8 has no filter for applications. No resource
+                                  is created while it asks for a restriction.'
+                                items:
+                                  properties:
+                                    mode:
+                                      description: Optional.
+                                      type: string
+                                    rule:
+                                      description: Optional.
+                                      type: string
+                                  type: object
+                                maxItems: 1
+                                type: array
                               includedApplications:
                                 description: Optional.
                                 items:
@@ -381,6 +396,19 @@ spec:
                               excludedApplications:
                                 items:
                                   type: string
+                                type: array
+                              filter:
+                                description: 'Deprecated: it has no effect, as azuread
+                                  3.8 has no filter for applications. No resource
+                                  is created while it asks for a restriction.'
+                                items:
+                                  properties:
+                                    mode:
+                                      type: string
+                                    rule:
+                                      type: string
+                                  type: object
+                                maxItems: 1
                                 type: array
                               includedApplications:
                                 items:
@@ -688,6 +716,19 @@ spec:
                               excludedApplications:
                                 items:
                                   type: string
+                                type: array
+                              filter:
+                                description: 'Deprecated: it has no effect, as azuread
+                                  3.8 has no filter for applications. No resource
+                                  is created while it asks for a restriction.'
+                                items:
+                                  properties:
+                                    mode:
+                                      type: string
+                                    rule:
+                                      type: string
+                                  type: object
+                                maxItems: 1
                                 type: array
                               includedApplications:
                                 items:
@@ -1017,6 +1058,18 @@ spec:
                             items:
                               type: string
                             type: array
+                          filter:
+                            description: 'Deprecated: it has no effect, as azuread
+                              3.8 has no filter for applications. No resource is created
+                              while it asks for a restriction.'
+                            properties:
+                              mode:
+                                description: Optional.
+                                type: string
+                              rule:
+                                description: Optional.
+                                type: string
+                            type: object
                           includedApplications:
                             description: Optional.
                             items:
@@ -1280,6 +1333,16 @@ spec:
                             items:
                               type: string
                             type: array
+                          filter:
+                            description: 'Deprecated: it has no effect, as azuread
+                              3.8 has no filter for applications. No resource is created
+                              while it asks for a restriction.'
+                            properties:
+                              mode:
+                                type: string
+                              rule:
+                                type: string
+                            type: object
                           includedApplications:
                             items:
                               type: string
@@ -1554,6 +1617,16 @@ spec:
                             items:
                               type: string
                             type: array
+                          filter:
+                            description: 'Deprecated: it has no effect, as azuread
+                              3.8 has no filter for applications. No resource is created
+                              while it asks for a restriction.'
+                            properties:
+                              mode:
+                                type: string
+                              rule:
+                                type: string
+                            type: object
                           includedApplications:
                             items:
                               type: string

@@ -71,6 +71,7 @@ func TestEntra(t *testing.T) {
 		"a 404 after a create is no reason to create again":     aLaggingReadCreatesNothing,
 		"a first read that lags loses no ID":                    aLaggingFirstReadLosesNoID,
 		"a 5xx for a create is no reason to repeat it":          anUnclearAnswerCreatesNoSecond,
+		"a policy keeps a filter that azuread lacks":            aPolicyKeepsItsFilter,
 		"an update keeps what the spec does not set":            anUpdateKeepsTheRest,
 		"an edit replaces nothing":                              anEditReplacesNothing,
 		"a namesake is not adopted, and a bare ID is":           onlyAnIDAdopts,
@@ -240,6 +241,18 @@ func aProtectedPrincipalKeepsItsApplication(e *env) {
 	writes := len(e.azureWrites())
 	app.delete().waitFailure(failure.DeletionBlocked, `Principal "principal"`)
 	e.noAzureWrites(writes)
+}
+
+func aPolicyKeepsItsFilter(e *env) {
+	const spec = `displayName: $NAME, state: disabled, grantControls: {operator: OR, builtInControls: [mfa]},
+		conditions: {clientAppTypes: [all], users: {includedUsers: [None]}, applications: {includedApplications: [All], filter: {mode: exclude, rule: a}}}`
+	policy := e.entra("conditionalaccess", "AccessPolicy", "policy", spec)
+	policy.waitFailure(failure.InvalidSpec, "conditions.applications.filter")
+	id := e.inGraph("/identity/conditionalAccess/policies", `{displayName: $NAME, state: disabled, grantControls: {operator: OR, builtInControls: [mfa]},
+		conditions: {clientAppTypes: [all], users: {includeUsers: [None]}, applications: {includeApplications: [All], applicationFilter: {mode: exclude, rule: a}}}}`)
+	policy.annotate("crossplane.io/external-name", id).waitReady()
+	policy.edit("state: enabled").waitFailure(failure.InvalidSpec, "an update might remove")
+	e.noAzureWrites(0)
 }
 
 func (e *env) userInGraph() string {

@@ -2,6 +2,7 @@ package azuread
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,11 +19,13 @@ const (
 	goneWithParent = "gone-with-parent"
 	// newGuestOnly keeps an invitation from taking over a user, whom its deletion would delete.
 	newGuestOnly = "new-guest-only"
+	// noApplicationFilter keeps an update from rewriting the conditions of a policy that has one which the plugin lacks.
+	noApplicationFilter = "no-application-filter"
 	// ownCertificateOnly keeps the deletion of a token signing certificate from removing another.
 	ownCertificateOnly = "own-certificate-only"
 )
 
-var hooks = []string{goneWithParent, newGuestOnly, ownCertificateOnly}
+var hooks = []string{goneWithParent, newGuestOnly, noApplicationFilter, ownCertificateOnly}
 
 // A connection is the plugin's, with the hooks and a driver.Searcher.
 type connection struct {
@@ -41,17 +44,32 @@ func (c connection) Read(ctx context.Context, t driver.Target, prior driver.Stat
 }
 
 func (c connection) Plan(ctx context.Context, p driver.Proposal) (driver.Plan, error) {
-	if mail := values.String(p.Config, "user_email_address"); hooked(p.Target, newGuestOnly) && p.Prior.Values == nil {
-		users, err := c.Search(ctx, "/users", "v1.0", declare.Equals("mail", mail))
-		if err != nil {
-			return driver.Plan{}, err
-		}
-		if len(users) > 0 {
-			return driver.Plan{}, failure.New(failure.ResourceExists, "the directory already has the user %s with that address. An invitation would take it over, "+
-				"and delete it with the object. Manage it as a User instead", values.String(users[0], "id"))
-		}
+	plan, err := c.Connection.Plan(ctx, p)
+	switch creates := p.Prior.Values == nil; {
+	case err != nil:
+	case creates && hooked(p.Target, newGuestOnly):
+		err = c.vetGuest(ctx, values.String(p.Config, "user_email_address"))
+	case len(plan.After) > 0 && hooked(p.Target, noApplicationFilter):
+		err = c.vetPolicy(ctx, p.ID)
 	}
-	return c.Connection.Plan(ctx, p)
+	return plan, err
+}
+
+func (c connection) vetGuest(ctx context.Context, mail string) error {
+	users, err := c.Search(ctx, "/users", "v1.0", declare.Equals("mail", mail))
+	if len(users) == 0 {
+		return err
+	}
+	return failure.New(failure.ResourceExists, "the directory already has the user %s with that address. An invitation would take it over, "+
+		"and delete it with the object. Manage it as a User instead", values.String(users[0], "id"))
+}
+
+func (c connection) vetPolicy(ctx context.Context, id string) error {
+	policies, err := c.Search(ctx, path.Dir(id), "v1.0", declare.Equals("id", path.Base(id)))
+	if len(policies) == 0 || values.Get(policies[0], "conditions.applications.applicationFilter") == nil {
+		return err
+	}
+	return failure.New(failure.InvalidSpec, "the policy has a filter for applications, which azuread 3.8 does not know, and an update might remove. Make the change in Entra")
 }
 
 // vetCertificate refuses a deletion unless it would hit its own certificate. The plugin removes

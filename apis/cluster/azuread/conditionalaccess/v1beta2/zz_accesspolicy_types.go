@@ -37,6 +37,7 @@ type (
 	AccessPolicyParameters                                                                    = shared.AccessPolicyParameters
 	AccessPolicyParameters_Conditions                                                         = shared.AccessPolicyParameters_Conditions
 	AccessPolicyParameters_Conditions_Applications                                            = shared.AccessPolicyParameters_Conditions_Applications
+	AccessPolicyParameters_Conditions_Applications_Filter                                     = shared.AccessPolicyParameters_Conditions_Applications_Filter
 	AccessPolicyParameters_Conditions_ClientApplications                                      = shared.AccessPolicyParameters_Conditions_ClientApplications
 	AccessPolicyParameters_Conditions_ClientApplications_Filter                               = shared.AccessPolicyParameters_Conditions_ClientApplications_Filter
 	AccessPolicyParameters_Conditions_Devices                                                 = shared.AccessPolicyParameters_Conditions_Devices
@@ -53,6 +54,7 @@ type (
 	AccessPolicyInitParameters                                                                = shared.AccessPolicyInitParameters
 	AccessPolicyInitParameters_Conditions                                                     = shared.AccessPolicyInitParameters_Conditions
 	AccessPolicyInitParameters_Conditions_Applications                                        = shared.AccessPolicyInitParameters_Conditions_Applications
+	AccessPolicyInitParameters_Conditions_Applications_Filter                                 = shared.AccessPolicyInitParameters_Conditions_Applications_Filter
 	AccessPolicyInitParameters_Conditions_ClientApplications                                  = shared.AccessPolicyInitParameters_Conditions_ClientApplications
 	AccessPolicyInitParameters_Conditions_ClientApplications_Filter                           = shared.AccessPolicyInitParameters_Conditions_ClientApplications_Filter
 	AccessPolicyInitParameters_Conditions_Devices                                             = shared.AccessPolicyInitParameters_Conditions_Devices
@@ -69,6 +71,7 @@ type (
 	AccessPolicyObservation                                                                   = shared.AccessPolicyObservation
 	AccessPolicyObservation_Conditions                                                        = shared.AccessPolicyObservation_Conditions
 	AccessPolicyObservation_Conditions_Applications                                           = shared.AccessPolicyObservation_Conditions_Applications
+	AccessPolicyObservation_Conditions_Applications_Filter                                    = shared.AccessPolicyObservation_Conditions_Applications_Filter
 	AccessPolicyObservation_Conditions_ClientApplications                                     = shared.AccessPolicyObservation_Conditions_ClientApplications
 	AccessPolicyObservation_Conditions_ClientApplications_Filter                              = shared.AccessPolicyObservation_Conditions_ClientApplications_Filter
 	AccessPolicyObservation_Conditions_Devices                                                = shared.AccessPolicyObservation_Conditions_Devices

@@ -36,6 +36,7 @@ type (
 	AccessPolicyInitParameters                                                                = AccessPolicyParameters
 	AccessPolicyInitParameters_Conditions                                                     = AccessPolicyParameters_Conditions
 	AccessPolicyInitParameters_Conditions_Applications                                        = AccessPolicyParameters_Conditions_Applications
+	AccessPolicyInitParameters_Conditions_Applications_Filter                                 = AccessPolicyParameters_Conditions_Applications_Filter
 	AccessPolicyInitParameters_Conditions_ClientApplications                                  = AccessPolicyParameters_Conditions_ClientApplications
 	AccessPolicyInitParameters_Conditions_ClientApplications_Filter                           = AccessPolicyParameters_Conditions_ClientApplications_Filter
 	AccessPolicyInitParameters_Conditions_Devices                                             = AccessPolicyParameters_Conditions_Devices
@@ -94,10 +95,19 @@ type AccessPolicyParameters_Conditions struct {
 type AccessPolicyParameters_Conditions_Applications struct {
 	// Optional.
 	ExcludedApplications []string `json:"excludedApplications,omitzero"`
+	// Deprecated: it has no effect, as azuread 3.8 has no filter for applications. No resource is created while it asks for a restriction.
+	Filter *AccessPolicyParameters_Conditions_Applications_Filter `json:"filter,omitzero"`
 	// Optional.
 	IncludedApplications []string `json:"includedApplications,omitzero"`
 	// Optional.
 	IncludedUserActions []string `json:"includedUserActions,omitzero"`
+}
+
+type AccessPolicyParameters_Conditions_Applications_Filter struct {
+	// Optional.
+	Mode *string `json:"mode,omitzero"`
+	// Optional.
+	Rule *string `json:"rule,omitzero"`
 }
 
 type AccessPolicyParameters_Conditions_ClientApplications struct {
@@ -248,8 +258,15 @@ type AccessPolicyObservation_Conditions struct {
 
 type AccessPolicyObservation_Conditions_Applications struct {
 	ExcludedApplications []string `json:"excludedApplications,omitzero"`
-	IncludedApplications []string `json:"includedApplications,omitzero"`
-	IncludedUserActions  []string `json:"includedUserActions,omitzero"`
+	// Deprecated: it has no effect, as azuread 3.8 has no filter for applications. No resource is created while it asks for a restriction.
+	Filter               *AccessPolicyObservation_Conditions_Applications_Filter `json:"filter,omitzero"`
+	IncludedApplications []string                                                `json:"includedApplications,omitzero"`
+	IncludedUserActions  []string                                                `json:"includedUserActions,omitzero"`
+}
+
+type AccessPolicyObservation_Conditions_Applications_Filter struct {
+	Mode *string `json:"mode,omitzero"`
+	Rule *string `json:"rule,omitzero"`
 }
 
 type AccessPolicyObservation_Conditions_ClientApplications struct {
