@@ -76,7 +76,9 @@ func TestProvidersImportNoKindsTypes(t *testing.T) {
 		}
 	}
 	slices.Sort(got)
-	if want := []string{"cluster/v1beta1", "namespaced/v1beta1", "providerconfig", "reference"}; !slices.Equal(got, want) {
+	// The versioned packages hold the configuration kinds of the family and of Entra.
+	want := []string{"cluster/azuread/v1beta1", "cluster/v1beta1", "namespaced/azuread/v1beta1", "namespaced/v1beta1", "providerconfig", "reference"}
+	if !slices.Equal(got, want) {
 		t.Errorf("of apis/ the providers import %q, want %q", got, want)
 	}
 }

@@ -14,8 +14,10 @@ import (
 // Secret begins every sensitive string that Values draws, and no other.
 const Secret = "s3cret-"
 
-// texts hold what a template language, a flat map or a number parser would alter.
-var texts = rapid.SampledFrom([]string{"a", "b", "Two words", `${upper("a")}`, "%{if x}", "0042", "true", "cost.centre", "données", "line\nbreak", "#", "%"})
+// samples hold what a template language, a flat map or a number parser would alter.
+var samples = []string{"a", "b", "Two words", `${upper("a")}`, "%{if x}", "0042", "true", "cost.centre", "données", "line\nbreak", "#", "%"}
+
+var texts = rapid.SampledFrom(samples)
 
 // keys are the texts that a spec may have as a map's keys.
 var keys = texts.Filter(func(key string) bool { return new(kind.Field).Vet(values.Block{key: ""}) == nil })
@@ -59,6 +61,10 @@ func value(f *kind.Field, s *schema.Field, include func(*kind.Field) bool) *rapi
 	}
 	if f.Respell != nil {
 		return rapid.Map(texts, f.Respell).AsAny()
+	}
+	if f.Refuses != nil { // Some take nothing but a duration.
+		refused := func(text string) bool { return f.Refuses(text) != nil }
+		return rapid.SampledFrom(slices.DeleteFunc(append([]string{"36h"}, samples...), refused)).AsAny()
 	}
 	return texts.AsAny()
 }
