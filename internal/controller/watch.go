@@ -49,7 +49,7 @@ func trim(o metav1.Object) {
 	r, _ := record.Read(o) // An assessment reports a damaged record.
 	policy := managed.Object{Unstructured: u}.Policy(true)
 	switch {
-	case !r.IsAbout(o) || r.Format != record.Format:
+	case !r.IsAbout(o) || r.Format != record.Format || r.UID != o.GetUID():
 	case !r.LateDone && policy.ShouldLateInitialize() && !policy.ShouldUpdate():
 	case len(r.Late) > 0 || (r.Filled && r.Tenure != record.Owned):
 		o.SetManagedFields(slices.DeleteFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return !managed.IsApply(entry) }))

@@ -267,8 +267,15 @@ func TestWhatARecordCountsFor(t *testing.T) {
 	e.run("unless its spec names another", func(e *env) {
 		restored := restore(e, e.create(anAssignment).waitReady(), anAssignment.with(`principalId: `+someGUID))
 		restored.waitFailure(failure.ResourceExists, "spec.forProvider.principalId")
+		restored.reconcile(2).waitFailure(failure.ResourceExists, "spec.forProvider.principalId")
 		restored.delete().waitGone()
 		e.noAzureWrites(1)
+	})
+	e.run("a restore earns nothing", func(e *env) {
+		e.putAccount()
+		restored := restore(e, e.create(anAccount).waitTenure(record.Matched), anAccount)
+		restored.waitReady().reconcile(2).delete().waitFailure(failure.DeletionUndecided)
+		e.noDeletes()
 	})
 	e.run("after a replace, the status tells", func(e *env) {
 		grant := e.create(anAssignment).waitReady()

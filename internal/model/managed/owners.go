@@ -32,12 +32,17 @@ func (o Object) Applied() Authored {
 	return o.authored(IsApply)
 }
 
+// AppliesExternalName reports whether any server-side apply has the external name, a restore's included.
+func (o Object) AppliesExternalName() bool {
+	return o.managedBy(IsApply).HasExternalName()
+}
+
 // IsApply reports whether a field manager uses server-side apply.
 func IsApply(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationApply
 }
 
-func (o Object) authored(counts func(metav1.ManagedFieldsEntry) bool) Authored {
+func (o Object) managedBy(counts func(metav1.ManagedFieldsEntry) bool) Authored {
 	var all Authored
 	for _, entry := range o.GetManagedFields() {
 		var fields map[string]any
@@ -45,6 +50,11 @@ func (o Object) authored(counts func(metav1.ManagedFieldsEntry) bool) Authored {
 			all = append(all, fields)
 		}
 	}
+	return all
+}
+
+func (o Object) authored(counts func(metav1.ManagedFieldsEntry) bool) Authored {
+	all := o.managedBy(counts)
 	var manifest map[string]any
 	if json.Unmarshal([]byte(o.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &manifest) == nil {
 		all = append(all, fieldsOf(manifest))

@@ -24,6 +24,9 @@ type Record struct {
 	// provider, not the user, put it in the annotation.
 	Name   string `json:"name,omitempty"`
 	Filled bool   `json:"filled,omitempty"`
+	// Copied says that a field manager applies a filled name only because it came
+	// with the record, in a copy of an earlier object.
+	Copied bool `json:"copied,omitempty"`
 	// ID is that of the resource that the object has seen or begun to create.
 	ID     string `json:"id,omitempty"`
 	Tenure Tenure `json:"tenure,omitempty"`
@@ -98,7 +101,7 @@ type Rotation struct {
 
 // WithoutResource returns what the record says of the object alone.
 func (r Record) WithoutResource() Record {
-	return Record{Name: r.Name, Filled: r.Filled, Late: r.Late, LateDone: r.LateDone, Replacement: r.Replacement}
+	return Record{Name: r.Name, Filled: r.Filled, Copied: r.Copied, Late: r.Late, LateDone: r.LateDone, Replacement: r.Replacement}
 }
 
 // Renamed gives the record an external name that its user did not choose.

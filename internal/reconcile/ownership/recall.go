@@ -40,12 +40,15 @@ func Recall(k *kind.Kind, o managed.Object, policy managed.Policy) (Memory, erro
 		// A copy of another object's manifest has only learnt who chose the name.
 		_, original, _ := strings.Cut(stored.Object, "/")
 		filled := stored.Filled || (stored.Format == 1 && looksFilled(k, o, name, original))
-		return Memory{Record: record.Record{Name: name, Filled: name != "" && name == stored.Name && filled}}, nil
+		filled = filled && name != "" && name == stored.Name
+		return Memory{Record: record.Record{Name: name, Filled: filled, Copied: filled && o.AppliesExternalName()}}, nil
 	}
 	m := Memory{Record: stored.Record, Restored: stored.UID != o.GetUID()}
 	if stored.Format == 1 {
 		m = fromFormat1(k, o, stored.Record, managed.Writes(policy))
 	}
+	// Once the provider has rewritten the record, nothing else tells a restore's field manager from a user's.
+	m.Copied = m.Filled && name == m.Name && (m.Restored || (m.Copied && m.Tenure != record.Owned)) && o.AppliesExternalName()
 	switch {
 	case name != "" && name != m.Name:
 		former := m.Record
@@ -54,7 +57,7 @@ func Recall(k *kind.Kind, o managed.Object, policy managed.Policy) (Memory, erro
 	case name == "" && m.Filled && m.Tenure == record.Seen:
 		m.Record = m.WithoutResource()
 		m.Name, m.Filled = "", false
-	case m.Filled && m.Tenure != record.Owned && o.Applied().HasExternalName():
+	case m.Filled && !m.Copied && m.Tenure != record.Owned && o.Applied().HasExternalName():
 		m.Filled = false
 	}
 	return m, nil

@@ -69,6 +69,11 @@ func TestRecall(t *testing.T) {
 		"a restored copy must prove itself":      {stored{name: "a", record: strings.Replace(v2, `"u"`, `"old"`, 1) + `,"tenure":"owned"`}, owned, "restored"},
 		"a copy under another name owns nothing": {stored{name: "a", record: strings.Replace(v2, "ns/a", "ns/z", 1) + `,"tenure":"owned","filled":true`, annotations: created, metadata: finalized}, seen, "filled"},
 
+		"a name that is applied with a restored record is not the user's": {stored{name: "a", record: strings.Replace(v2, `"u"`, `"old"`, 1) + `,"tenure":"matched","filled":true`, metadata: applied}, matched, "copied filled restored"},
+		"nor with another object's":                                       {stored{name: "a", record: strings.Replace(v2, "ns/a", "ns/z", 1) + `,"filled":true`, metadata: applied}, seen, "copied filled"},
+		"nor once the record has been rewritten":                          {stored{name: "a", record: v2 + `,"tenure":"matched","filled":true,"copied":true`, metadata: applied}, matched, "copied filled"},
+		"which is forgotten when none applies it":                         {stored{name: "a", record: v2 + `,"tenure":"matched","filled":true,"copied":true`}, matched, "filled"},
+
 		"format 1 owns what was in order":         {stored{name: "a", record: v1 + `,"set":["note"]`, conditions: []string{failing}}, owned, "filled migrated"},
 		"what it began to create":                 {stored{name: "a", record: v1 + `,"creating":true`, conditions: []string{failing}}, owned, "filled migrated"},
 		"and what is in sync while it may create": {stored{name: "a", record: v1, spec: "managementPolicies: [Observe, Create]", conditions: []string{synced}}, owned, "filled migrated"},
@@ -92,7 +97,7 @@ func TestRecall(t *testing.T) {
 	} {
 		o := c.parse(t)
 		m, err := ownership.Recall(kindtest.Sample(), o, o.Policy(true))
-		is := map[string]bool{"filled": m.Filled, "inherited": m.Inherited, "migrated": m.Migrated, "repointed": m.Former != nil, "restored": m.Restored}
+		is := map[string]bool{"copied": m.Copied, "filled": m.Filled, "inherited": m.Inherited, "migrated": m.Migrated, "repointed": m.Former != nil, "restored": m.Restored}
 		maps.DeleteFunc(is, func(_ string, holds bool) bool { return !holds })
 		if got := strings.Join(slices.Sorted(maps.Keys(is)), " "); err != nil || m.Tenure != c.tenure || got != c.is {
 			t.Errorf("%s: got %q and %q, %v", reason, m.Tenure, got, err)
