@@ -38,6 +38,26 @@ type EntraSpec struct {
 	// +optional
 	OIDCTokenFilePath string `json:"oidcTokenFilePath,omitempty"`
 
+	// AllowedNamespaces lists the namespaces whose objects may use a
+	// ClusterProviderConfig. In a name, * stands for any text. If unset, all
+	// may, and if empty, none.
+	// +optional
+	AllowedNamespaces Namespaces `json:"allowedNamespaces,omitzero"`
+
+	// IgnoreChanges lists paths under spec.forProvider, such as owners, that are
+	// sent on create and then keep Entra's value. It adds to each object's
+	// annotation azure.upbound.io/ignore-changes.
+	// +optional
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	IgnoreChanges []string `json:"ignoreChanges,omitempty"`
+
+	// DryRun has each object report what it would change, and write nothing to
+	// Entra. A deleted object waits.
+	// +optional
+	DryRun bool `json:"dryRun,omitempty"`
+
 	// Adoption says what an object does about a resource that exists already,
 	// and that its external name does not name.
 	// +optional
@@ -59,6 +79,7 @@ func (s *EntraSpec) Whole() *Spec {
 	return &Spec{
 		Credentials: s.Credentials, ClientID: s.ClientID, TenantID: s.TenantID, Environment: s.Environment, MetadataHost: s.MetadataHost,
 		MSIEndpoint: s.MSIEndpoint, OIDCTokenFilePath: s.OIDCTokenFilePath,
+		AllowedNamespaces: s.AllowedNamespaces, IgnoreChanges: s.IgnoreChanges, DryRun: s.DryRun,
 		Adoption: s.Adoption, DeletionProtection: s.DeletionProtection, ReconciliationPolicy: s.ReconciliationPolicy,
 	}
 }

@@ -26,7 +26,7 @@ const (
 
 // A Source says where credentials come from.
 //
-// +kubebuilder:validation:Enum=None;Secret;UserAssignedManagedIdentity;SystemAssignedManagedIdentity;OIDCTokenFile;Upbound;Filesystem
+// +kubebuilder:validation:Enum=None;Secret;UserAssignedManagedIdentity;SystemAssignedManagedIdentity;OIDCTokenFile;Upbound;Filesystem;ServiceAccount
 type Source string
 
 // The sources of credentials.
@@ -34,6 +34,7 @@ const (
 	SourceNone                          Source = "None"
 	SourceSecret                        Source = "Secret"
 	SourceFilesystem                    Source = "Filesystem"
+	SourceServiceAccount                Source = "ServiceAccount"
 	SourceOIDCTokenFile                 Source = "OIDCTokenFile"
 	SourceUpbound                       Source = "Upbound"
 	SourceSystemAssignedManagedIdentity Source = "SystemAssignedManagedIdentity"
@@ -60,6 +61,15 @@ type Spec struct {
 	// many subscriptions.
 	// +optional
 	SubscriptionID string `json:"subscriptionID,omitempty"`
+
+	// AuxiliaryTenantIDs are further tenants that the identity signs in to, so
+	// that a resource can be linked to one of theirs, as by a peering.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=3
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=253
+	AuxiliaryTenantIDs []string `json:"auxiliaryTenantIDs,omitempty"`
 
 	// Environment is the Azure cloud: public (the default), usgovernment or
 	// china.
@@ -88,6 +98,42 @@ type Spec struct {
 	// +optional
 	StorageUseAzureAD bool `json:"storageUseAzureAD,omitempty"`
 
+	// AllowedNamespaces lists the namespaces whose objects may use a
+	// ClusterProviderConfig. In a name, * stands for any text. If unset, all
+	// may, and if empty, none.
+	// +optional
+	AllowedNamespaces Namespaces `json:"allowedNamespaces,omitzero"`
+
+	// AllowedScopes lists, by their IDs, the subscriptions, resource groups and
+	// management groups in which objects may have their resources and give
+	// grants. The ID of a single resource only lets their specs name it. If
+	// unset, there is no limit, and if empty, nothing is allowed.
+	// +optional
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +kubebuilder:validation:items:Pattern=`^(?i)(/subscriptions/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(/resourceGroups/[^/*\s]+(/providers(/[^/*]+){3,})?)?|/providers/Microsoft\.Management/managementGroups/[^/\s]+)/?$`
+	AllowedScopes []string `json:"allowedScopes,omitzero"`
+
+	// DefaultTags are given to every resource that has tags. An object's own
+	// tags override them.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=50
+	DefaultTags map[string]string `json:"defaultTags,omitempty"`
+
+	// IgnoreChanges lists paths under spec.forProvider, such as tags.owner or
+	// tags[cost.centre], that are sent on create and then keep Azure's value. It
+	// adds to each object's annotation azure.upbound.io/ignore-changes.
+	// +optional
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	IgnoreChanges []string `json:"ignoreChanges,omitempty"`
+
+	// DryRun has each object report what it would change, and write nothing to
+	// Azure. A deleted object waits.
+	// +optional
+	DryRun bool `json:"dryRun,omitempty"`
+
 	// Adoption says what an object does about a resource that exists already,
 	// and that its external name does not name.
 	// +optional
@@ -107,6 +153,13 @@ type Spec struct {
 	// +optional
 	ReconciliationPolicy *ReconciliationPolicy `json:"reconciliationPolicy,omitempty"`
 }
+
+// Namespaces are names of namespaces, in which * stands for any text.
+//
+// +kubebuilder:validation:MaxItems=1000
+// +kubebuilder:validation:items:MaxLength=63
+// +kubebuilder:validation:items:Pattern=`^[a-z0-9*-]+$`
+type Namespaces []string
 
 // An AdoptionPolicy says when an object takes over a resource that it found.
 //
@@ -153,6 +206,11 @@ type Credentials struct {
 	// +optional
 	SecretRef *SecretKeySelector `json:"secretRef,omitempty"`
 
+	// ServiceAccountRef names the account of the source ServiceAccount, whose
+	// token is exchanged as a federated credential.
+	// +optional
+	ServiceAccountRef *ServiceAccountReference `json:"serviceAccountRef,omitempty"`
+
 	// Fs names the JSON credentials of the source Filesystem.
 	// +optional
 	Fs *xpv2.FsSelector `json:"fs,omitempty"`
@@ -174,6 +232,17 @@ type SecretKeySelector struct {
 
 	// Key that holds the credentials.
 	Key string `json:"key"`
+}
+
+// A ServiceAccountReference names a ServiceAccount.
+type ServiceAccountReference struct {
+	// Name of the ServiceAccount.
+	Name string `json:"name"`
+
+	// Namespace of the ServiceAccount. A cluster-scoped configuration needs it.
+	// A namespaced one uses its own namespace, whatever is written here.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
 }
 
 // A ReconciliationPolicy tunes retries.

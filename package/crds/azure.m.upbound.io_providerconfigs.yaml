@@ -91,6 +91,40 @@ spec:
                     - Always
                     type: string
                 type: object
+              allowedNamespaces:
+                description: |-
+                  AllowedNamespaces lists the namespaces whose objects may use a
+                  ClusterProviderConfig. In a name, * stands for any text. If unset, all
+                  may, and if empty, none.
+                items:
+                  maxLength: 63
+                  pattern: ^[a-z0-9*-]+$
+                  type: string
+                maxItems: 1000
+                type: array
+              allowedScopes:
+                description: |-
+                  AllowedScopes lists, by their IDs, the subscriptions, resource groups and
+                  management groups in which objects may have their resources and give
+                  grants. The ID of a single resource only lets their specs name it. If
+                  unset, there is no limit, and if empty, nothing is allowed.
+                items:
+                  maxLength: 1024
+                  pattern: ^(?i)(/subscriptions/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(/resourceGroups/[^/*\s]+(/providers(/[^/*]+){3,})?)?|/providers/Microsoft\.Management/managementGroups/[^/\s]+)/?$
+                  type: string
+                maxItems: 1000
+                type: array
+              auxiliaryTenantIDs:
+                description: |-
+                  AuxiliaryTenantIDs are further tenants that the identity signs in to, so
+                  that a resource can be linked to one of theirs, as by a peering.
+                items:
+                  maxLength: 253
+                  minLength: 1
+                  type: string
+                maxItems: 3
+                type: array
+                x-kubernetes-list-type: set
               clientID:
                 description: |-
                   ClientID is the application (client) ID of the service principal or the
@@ -136,6 +170,22 @@ spec:
                     - key
                     - name
                     type: object
+                  serviceAccountRef:
+                    description: |-
+                      ServiceAccountRef names the account of the source ServiceAccount, whose
+                      token is exchanged as a federated credential.
+                    properties:
+                      name:
+                        description: Name of the ServiceAccount.
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the ServiceAccount. A cluster-scoped configuration needs it.
+                          A namespaced one uses its own namespace, whatever is written here.
+                        type: string
+                    required:
+                    - name
+                    type: object
                   source:
                     description: Source is where the credentials come from.
                     enum:
@@ -146,14 +196,28 @@ spec:
                     - OIDCTokenFile
                     - Upbound
                     - Filesystem
+                    - ServiceAccount
                     type: string
                 required:
                 - source
+                type: object
+              defaultTags:
+                additionalProperties:
+                  type: string
+                description: |-
+                  DefaultTags are given to every resource that has tags. An object's own
+                  tags override them.
+                maxProperties: 50
                 type: object
               deletionProtection:
                 description: |-
                   DeletionProtection makes a deleted object wait and delete nothing, unless
                   its annotation azure.upbound.io/deletion-protection is "false".
+                type: boolean
+              dryRun:
+                description: |-
+                  DryRun has each object report what it would change, and write nothing to
+                  Azure. A deleted object waits.
                 type: boolean
               environment:
                 description: |-
@@ -487,6 +551,17 @@ spec:
                         type: boolean
                     type: object
                 type: object
+              ignoreChanges:
+                description: |-
+                  IgnoreChanges lists paths under spec.forProvider, such as tags.owner or
+                  tags[cost.centre], that are sent on create and then keep Azure's value. It
+                  adds to each object's annotation azure.upbound.io/ignore-changes.
+                items:
+                  maxLength: 1024
+                  minLength: 1
+                  type: string
+                maxItems: 1000
+                type: array
               metadataHost:
                 description: |-
                   MetadataHost is the host, or host:port, that describes a custom cloud
@@ -552,6 +627,9 @@ spec:
             required:
             - credentials
             type: object
+            x-kubernetes-validations:
+            - message: only a ClusterProviderConfig takes allowedNamespaces
+              rule: '!has(self.allowedNamespaces)'
           status:
             default:
               observedGeneration: -1

@@ -92,6 +92,17 @@ spec:
                     - Always
                     type: string
                 type: object
+              allowedNamespaces:
+                description: |-
+                  AllowedNamespaces lists the namespaces whose objects may use a
+                  ClusterProviderConfig. In a name, * stands for any text. If unset, all
+                  may, and if empty, none.
+                items:
+                  maxLength: 63
+                  pattern: ^[a-z0-9*-]+$
+                  type: string
+                maxItems: 1000
+                type: array
               clientID:
                 description: |-
                   ClientID is the application (client) ID of the service principal or the
@@ -137,6 +148,22 @@ spec:
                     - key
                     - name
                     type: object
+                  serviceAccountRef:
+                    description: |-
+                      ServiceAccountRef names the account of the source ServiceAccount, whose
+                      token is exchanged as a federated credential.
+                    properties:
+                      name:
+                        description: Name of the ServiceAccount.
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the ServiceAccount. A cluster-scoped configuration needs it.
+                          A namespaced one uses its own namespace, whatever is written here.
+                        type: string
+                    required:
+                    - name
+                    type: object
                   source:
                     description: Source is where the credentials come from.
                     enum:
@@ -147,6 +174,7 @@ spec:
                     - OIDCTokenFile
                     - Upbound
                     - Filesystem
+                    - ServiceAccount
                     type: string
                 required:
                 - source
@@ -156,11 +184,27 @@ spec:
                   DeletionProtection makes a deleted object wait and delete nothing, unless
                   its annotation azure.upbound.io/deletion-protection is "false".
                 type: boolean
+              dryRun:
+                description: |-
+                  DryRun has each object report what it would change, and write nothing to
+                  Entra. A deleted object waits.
+                type: boolean
               environment:
                 description: |-
                   Environment is the Azure cloud: public (the default), usgovernment or
                   china.
                 type: string
+              ignoreChanges:
+                description: |-
+                  IgnoreChanges lists paths under spec.forProvider, such as owners, that are
+                  sent on create and then keep Entra's value. It adds to each object's
+                  annotation azure.upbound.io/ignore-changes.
+                items:
+                  maxLength: 1024
+                  minLength: 1
+                  type: string
+                maxItems: 1000
+                type: array
               metadataHost:
                 description: |-
                   MetadataHost is the host, or host:port, that describes a custom cloud
@@ -215,6 +259,9 @@ spec:
             required:
             - credentials
             type: object
+            x-kubernetes-validations:
+            - message: only a ClusterProviderConfig takes allowedNamespaces
+              rule: '!has(self.allowedNamespaces)'
           status:
             default:
               observedGeneration: -1

@@ -22,6 +22,7 @@ type ProviderConfig struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// +kubebuilder:validation:XValidation:rule="!has(self.allowedNamespaces)",message="only a ClusterProviderConfig takes allowedNamespaces"
 	Spec providerconfig.EntraSpec `json:"spec"`
 	// +optional
 	// +kubebuilder:default={observedGeneration:-1}
