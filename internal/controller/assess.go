@@ -25,6 +25,7 @@ var errInterrupted = errors.New("interrupted")
 // of it holds, another would end the same way.
 type quiet struct {
 	version string
+	edition edition
 	ambient declare.Ambient
 	receipt driver.Receipt
 	at      time.Time
@@ -82,7 +83,7 @@ func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 	p.resolution.Fill(request.Object)
 	a, err := p.Reconciler.Assess(ctx, connection, request)
 	if err == nil && a.Action != judge.None {
-		if a.Action == judge.Update && !m.changing {
+		if a.Action == judge.Update && !m.changing && p.dryRunSetting(a) == "" {
 			p.Metrics.Drifted(p.object)
 		}
 		m.changing = true
@@ -90,11 +91,14 @@ func (p *pass) read(ctx context.Context) (*reconcile.Assessment, error) {
 	return a, err
 }
 
-// prepare records the use of the configuration and resolves references. Neither may
-// block a deletion, and a refusal of the first blocks only an object that is new.
+// prepare records the use of a configuration that admits the object, and resolves references.
+// Neither may block a deletion, and a refusal of the first blocks only an object that is new.
 func (p *pass) prepare(ctx context.Context) error {
 	config, err := p.object.Config().Effective(ctx, p.cache)
 	if err == nil {
+		if err := p.admit(ctx, config); err != nil {
+			return err
+		}
 		err = p.usages.Track(ctx, p.object.Unstructured, config)
 	}
 	switch {
@@ -142,7 +146,7 @@ func (r *reconciler) connectionFor(ctx context.Context, o managed.Object) (drive
 }
 
 func (p *pass) stillHolds(last *quiet, connection driver.Connection) bool {
-	return last.version == p.stored.GetResourceVersion() && last.ambient.Equal(connection.Ambient()) && time.Since(last.at) < p.Sync &&
+	return last.version == p.stored.GetResourceVersion() && last.edition == p.edition && last.ambient.Equal(connection.Ambient()) && time.Since(last.at) < p.Sync &&
 		p.resolution.Kept == nil && p.resolution.Changed == nil && reflect.DeepEqual(p.object.Object["spec"], p.stored.Object["spec"])
 }
 

@@ -30,14 +30,22 @@ func (p *pass) noticeChanges(ctx context.Context) {
 		}
 	}
 	before, inputs := m.inputs, inputsOf(p.object)
+	reconfigured := m.use(p.object.Config())
 	poked, secretsChanged := m.takePoke(), p.secretsChanged(ctx)
 	switch m.inputs = inputs; {
 	case before == 0 && isSettled(p.object) && p.Crashes.Refuse(p.object) == nil && !p.secretsDiffer(ctx):
-		m.poll(m.uid, p.pollInterval())
+		// Who begins or ends a dry run waits for each object's word.
+		if m.poll(m.uid, p.pollInterval()); p.DryRun || p.object.GetCondition(typeDryRun).Reason != "" {
+			m.due = time.Now()
+		}
 		return
 	case before != inputs:
 		m.standing = nil
-	case !poked && !secretsChanged:
+	case poked || secretsChanged || (reconfigured && m.operation != nil):
+	case reconfigured:
+		m.due = time.Now() // As a poll, so that no edit waits behind all of a configuration's objects.
+		return
+	default:
 		return
 	}
 	m.now()

@@ -77,6 +77,8 @@ type Options struct {
 	// PollRate is the most polls that begin in a second.
 	PollRate           int
 	ManagementPolicies bool
+	// DryRun has every object say what it would change, in place of changing it.
+	DryRun bool
 }
 
 // A key names an object of any kind.

@@ -99,7 +99,7 @@ func (r *reconciler) isWriter(o managed.Object) bool {
 func (r *reconciler) isUnsettled(context.Context) func(managed.Object) bool {
 	return func(o managed.Object) bool {
 		remembered, _, _ := record.Of(o) // Without a record, an object is unsettled.
-		return r.isWriter(o) && (remembered.Tenure == record.Seen || remembered.Name != meta.GetExternalName(o) ||
+		return r.isWriter(o) && !isShutOut(o) && (remembered.Tenure == record.Seen || remembered.Name != meta.GetExternalName(o) ||
 			o.GetCondition(xpv2.TypeSynced).ObservedGeneration != o.GetGeneration())
 	}
 }

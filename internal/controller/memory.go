@@ -44,10 +44,11 @@ type memory struct {
 	// The rest is shared with the watches.
 	mu sync.Mutex
 	// secrets has the version of each Secret that was last read, "" for none.
-	secrets     map[types.NamespacedName]string
-	failingWith *configuration.Ref
-	poked       bool
-	cancelRead  context.CancelFunc
+	secrets map[types.NamespacedName]string
+	// config is the one that the object names. Reconfigured says that it was edited since the last pass began.
+	config                       configuration.Ref
+	failing, poked, reconfigured bool
+	cancelRead                   context.CancelFunc
 	// reading is set while a pass runs without its worker, and postponed once another was asked for.
 	reading, postponed bool
 	// edited says that the object has changed since its read began.
@@ -94,12 +95,25 @@ func (m *memory) secretVersions() (versions map[types.NamespacedName]string) {
 	return versions
 }
 
-func (m *memory) pokeIfFailingWith(config configuration.Ref) (poked bool) {
+// use notes the object's configuration, and reports whether that has been edited.
+func (m *memory) use(config configuration.Ref) (reconfigured bool) {
+	m.locked(func() { reconfigured, m.reconfigured, m.config = m.reconfigured, false, config })
+	return reconfigured
+}
+
+func (m *memory) isReconfigured() (reconfigured bool) {
+	m.locked(func() { reconfigured = m.reconfigured })
+	return reconfigured
+}
+
+// noteConfig reports whether it concerns the object that a configuration was edited, or else has come or gone.
+func (m *memory) noteConfig(config configuration.Ref, edited bool) (concerned bool) {
 	m.locked(func() {
-		poked = m.failingWith != nil && slices.Contains(m.failingWith.Candidates(), config)
-		m.poked = m.poked || poked
+		if concerned = (edited || m.failing) && slices.Contains(m.config.Candidates(), config); concerned {
+			m.poked, m.reconfigured = m.poked || m.failing, m.reconfigured || edited
+		}
 	})
-	return poked
+	return concerned
 }
 
 // poke has an object assessed at its next pass.

@@ -30,6 +30,8 @@ type pass struct {
 	queued bool
 	// resolution is what the references have given.
 	resolution references.Resolution
+	// edition is that of the configuration, as the assessment began.
+	edition edition
 	// readAt is when the pass began to read Azure.
 	readAt time.Time
 }
@@ -132,6 +134,10 @@ func (p *pass) act(ctx context.Context, a *reconcile.Assessment, cause error) er
 	if errors.Is(cause, errUnlisted) {
 		return p.fail(ctx, cause)
 	}
+	if a.Work != nil && p.memory.isReconfigured() {
+		return errOutdated
+	}
+	cause = cmp.Or(p.withhold(a), cause)
 	if err := p.dropFormerDetails(ctx, a); err != nil {
 		return p.fail(ctx, err)
 	}

@@ -26,11 +26,14 @@ const (
 	typeStalled       xpv2.ConditionType = "Stalled"
 	typeFieldsIgnored xpv2.ConditionType = "FieldsIgnored"
 	typeValuesNotSent xpv2.ConditionType = "ValuesNotSent"
+	typeDryRun        xpv2.ConditionType = "DryRun"
 
 	reasonInProgress xpv2.ConditionReason = "InProgress"
 	reasonUpdating   xpv2.ConditionReason = "Updating"
 	reasonNoEffect   xpv2.ConditionReason = "NoEffect"
 	reasonUnverified xpv2.ConditionReason = "Unverified"
+
+	reasonByConfiguration xpv2.ConditionReason = "ByConfiguration"
 )
 
 var requestID = regexp.MustCompile(` \(request [^)]*\)`)
@@ -52,9 +55,11 @@ func (p *pass) fail(ctx context.Context, cause error) error {
 
 // showFailure writes, logs and sends an event only when the failure is news.
 func (p *pass) showFailure(ctx context.Context, f *failure.Error) error {
-	config := p.object.Config()
-	p.memory.locked(func() { p.memory.failingWith = &config })
-	effective, _ := config.Effective(ctx, p.cache) // The next assessment reports what can't be read.
+	p.memory.locked(func() { p.memory.failing = true })
+	if f.Reason != failure.DryRun {
+		p.object.RemoveConditions(typeDryRun) // What it would change is not known.
+	}
+	effective, _ := p.object.Config().Effective(ctx, p.cache) // The next assessment reports what can't be read.
 	if name, ok := p.Resolver.SecretOf(ctx, effective); ok {
 		_, _ = p.secret(ctx, name) // New credentials are a reason to try again.
 	}
@@ -90,7 +95,7 @@ func (p *pass) showDelay(ctx context.Context, note string) error {
 }
 
 func (p *pass) showNoFailure(ctx context.Context, synced xpv2.Condition) error {
-	p.memory.locked(func() { p.memory.failingWith = nil })
+	p.memory.locked(func() { p.memory.failing = false })
 	return p.saveStatus(ctx, synced)
 }
 
@@ -98,18 +103,19 @@ func (p *pass) showWait(ctx context.Context, a *reconcile.Assessment) error {
 	if p.object.GetCondition(typeOperation).Reason == "" {
 		p.setOperation(a, time.Now())
 	}
+	p.object.RemoveConditions(typeDryRun)
 	return p.showUnfinished(ctx, a.Note)
 }
 
 func (p *pass) showPaused(ctx context.Context) error {
 	p.memory.due = time.Time{}
-	p.object.RemoveConditions(typeOperation)
+	p.object.RemoveConditions(typeOperation, typeDryRun)
 	return p.showNoFailure(ctx, xpv2.ReconcilePaused())
 }
 
 // showReleased is for an object that only others' finalizers keep.
 func (p *pass) showReleased(ctx context.Context) error {
-	p.object.RemoveConditions(typeOperation)
+	p.object.RemoveConditions(typeOperation, typeDryRun)
 	return p.showNoFailure(ctx, xpv2.ReconcileSuccess())
 }
 
@@ -124,7 +130,7 @@ func (p *pass) succeed(ctx context.Context, a *reconcile.Assessment) error {
 	m.standing = nil
 	m.poll(m.uid, p.pollInterval())
 	if receipt := a.Case.Seen.Receipt; receipt != nil {
-		m.quiet = &quiet{version: p.stored.GetResourceVersion(), ambient: a.Case.Ambient, receipt: receipt, at: time.Now()}
+		m.quiet = &quiet{version: p.stored.GetResourceVersion(), edition: p.edition, ambient: a.Case.Ambient, receipt: receipt, at: time.Now()}
 	}
 	return nil
 }
@@ -151,6 +157,7 @@ func (p *pass) showResource(a *reconcile.Assessment) {
 	}
 	p.showTenure(a)
 	p.showUnsent(a)
+	p.showIgnored(a)
 	if len(a.Ignored) == 0 {
 		o.RemoveConditions(typeFieldsIgnored)
 		return

@@ -174,7 +174,7 @@ func (r *reconciler) objectWatch(k *kind.Kind, namespaced bool) watch {
 	}}
 }
 
-// configWatches retry the failing users of a configuration when it changes.
+// configWatches have a configuration's users assessed when it is edited, and those that fail when it comes or goes.
 func (r *reconciler) configWatches() (watches []watch) {
 	var kinds []configuration.Ref
 	for _, of := range configuration.Kinds(r.Domain) {
@@ -185,7 +185,7 @@ func (r *reconciler) configWatches() (watches []watch) {
 		watches = append(watches, watch{gvk: of.GVK(), object: empty, changed: func(old, current client.Object) {
 			if old == nil || old.GetGeneration() != current.GetGeneration() {
 				config := of.Named(current)
-				r.enqueue(func(m *memory) bool { return m.pokeIfFailingWith(config) })
+				r.enqueue(func(m *memory) bool { return m.noteConfig(config, old != nil) })
 			}
 		}})
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/providerazure/provider-azure/apis/providerconfig"
 	"github.com/providerazure/provider-azure/internal/driver"
 	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
@@ -44,6 +45,8 @@ type Request struct {
 	Relatives Relatives
 	// Poll is the object's poll interval, which paces repairs.
 	Poll time.Duration
+	// Config is for a preview, which has no connection to give it.
+	Config *providerconfig.Spec
 	// Applied is the result of an operation that the status does not show yet.
 	Applied values.Block
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/providerazure/provider-azure/internal/driver"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
@@ -16,11 +17,19 @@ import (
 
 // Kinship compares the object of a request with a leaving one's resource, without reading it.
 func (r *Reconciler) Kinship(ctx context.Context, conn driver.Connection, req Request, resolved bool, leaving *Assessment) locate.Kinship {
-	s, _, err := r.inquiry(conn, req).subject(ctx)
+	in := r.inquiry(conn, req)
+	s, _, err := in.subject(ctx)
 	if err != nil {
 		return locate.Unrelated
 	}
-	return locate.KinshipOf(s, resolved, leaving.Case.Subject, leaving.Case.Seen)
+	kinship := locate.KinshipOf(s, resolved, leaving.Case.Subject, leaving.Case.Seen)
+	if kinship == locate.Unrelated {
+		return kinship
+	}
+	if f := failure.From(in.vetReach(ctx, s, leaving.ID)); f != nil && f.Reason == failure.NotAllowed {
+		return locate.Unrelated
+	}
+	return kinship
 }
 
 // HandOver makes a successor the owner of what a deleted object owns.

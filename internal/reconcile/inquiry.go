@@ -12,6 +12,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/access"
 	"github.com/providerazure/provider-azure/internal/reconcile/desire"
 	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/locate"
@@ -36,7 +37,11 @@ func (in inquiry) validate(arguments values.Block) driver.Faults {
 
 func (in inquiry) subject(ctx context.Context) (s locate.Subject, repointed bool, err error) {
 	s = locate.Subject{Kind: in.Kind, Object: in.Object, Policy: in.Policy, Ambient: in.conn.Ambient(), Now: time.Now()}
-	if s, err = locate.Recall(s, in.conn.Config()); err != nil {
+	config := in.conn.Config()
+	if err := access.VetNamespace(in.Object, config.AllowedNamespaces); err != nil {
+		return s, false, err
+	}
+	if s, err = locate.Recall(s, config); err != nil {
 		return s, false, err
 	}
 	s, repointed = locate.FollowRename(locate.Decode(s, in.sources(ctx, in.Secrets)))
@@ -70,11 +75,19 @@ func (in inquiry) find(ctx context.Context, s locate.Subject) (_ locate.Subject,
 				return s, seen, s.Cannot(verb, err)
 			}
 		}
+		if err := in.vetReach(ctx, s, lead.ID); err != nil {
+			return s, locate.Sighting{}, s.Cannot(verb, err)
+		}
 		s = locate.Toward(s, lead.ID)
 		observed, err := in.conn.Read(ctx, s.Target(lead.ID), driver.State{Values: desire.Prior(s, lead.ID, in.Applied)})
 		if err != nil {
 			seen, err = locate.Unread(s, lead, observed.State, err)
 			return s, seen, s.Cannot(verb, err)
+		}
+		if observed.Exists {
+			if err := s.Scopes().VetObserved(observed.ID, observed.State.Values); err != nil {
+				return s, locate.Sighting{}, s.Cannot(verb, err)
+			}
 		}
 		s, seen = locate.Saw(s, seen, lead, observed)
 	}
@@ -84,6 +97,9 @@ func (in inquiry) search(ctx context.Context, s locate.Subject) (id string, err 
 	searcher, ok := in.conn.(driver.Searcher)
 	if !ok {
 		return "", errors.New("its kind declares a lookup, but its driver can't search")
+	}
+	if err := s.Scopes().VetArguments(s.Spec.Arguments); err != nil {
+		return "", err
 	}
 	return in.Kind.Declared.Identity.Lookup.Find(func(path, apiVersion, filter string) ([]values.Block, error) {
 		return searcher.Search(ctx, path, apiVersion, filter)
@@ -174,6 +190,9 @@ func (in inquiry) afresh(ctx context.Context, s locate.Subject) (_ locate.Subjec
 
 func (in inquiry) creation(ctx context.Context, s locate.Subject, seen locate.Sighting) (*judge.Creation, error) {
 	proposal, changes, err := desire.Create(s, seen, in.validate)
+	if err == nil {
+		err = in.vetReach(ctx, s, proposal.ID)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type Preview struct {
 	// Faults are what Assess would hold against the spec, each starting with
 	// its field where it has one.
 	Faults []string
+	// OutOfScope is the refusal of what is known to lie outside the configuration's scopes.
+	OutOfScope error
 	// AsFound are the faults of values that Azure is said to have. They stop only a create, or a change of their field.
 	AsFound []string
 }
@@ -39,7 +42,7 @@ type Preview struct {
 // PreviewOf reads a spec as Assess does, and applies the rules that need no request.
 func PreviewOf(d driver.Driver, req Request, cloud declare.Cloud) Preview {
 	k := req.Kind
-	s, err := locate.Recall(locate.Subject{Kind: k, Object: req.Object, Policy: req.Policy, Ambient: cloud.Ambient}, providerconfig.Spec{})
+	s, err := locate.Recall(locate.Subject{Kind: k, Object: req.Object, Policy: req.Policy, Ambient: cloud.Ambient}, *cmp.Or(req.Config, &providerconfig.Spec{}))
 	s = locate.Decode(s, spec.Sources{Secrets: req.Secrets, Cloud: cloud, AllowTenantFiles: true})
 	arguments := locate.CreateArguments(s)
 	var excused error
@@ -65,6 +68,10 @@ func PreviewOf(d driver.Driver, req Request, cloud declare.Cloud) Preview {
 		for _, text := range k.Uncreatable(arguments) {
 			p.Uncreatable = append(p.Uncreatable, s.Spec.Reword(text))
 		}
+	}
+	p.OutOfScope = s.Scopes().VetArguments(s.Spec.Arguments)
+	if p.OutOfScope == nil && strings.HasPrefix(id, "/") {
+		p.OutOfScope = s.Scopes().VetResource(id)
 	}
 	p.Faults, p.AsFound = linesOf(s, errors.Join(err, idErr)), linesOf(s, excused)
 	return p

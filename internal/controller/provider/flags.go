@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/providerazure/provider-azure/internal/azure/credentials"
+	"github.com/providerazure/provider-azure/internal/controller"
 )
 
 // variables gives the environment variable that stands in for each flag.
@@ -30,7 +31,7 @@ type settings struct {
 	poll, sync                    time.Duration
 	maxReconcileRate, webhookPort int
 
-	debug, leaderElection, managementPolicies, changeLogs, secretCache bool
+	debug, leaderElection, managementPolicies, changeLogs, secretCache, dryRun bool
 
 	certsDir, changeLogSocket, crashDir         string
 	metricsAddress, healthAddress, pprofAddress string
@@ -45,6 +46,7 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 	flags.Duration("poll-state-metric", 5*time.Second, "Has no effect: the state metrics are always current.")
 	flags.IntVar(&s.maxReconcileRate, "max-reconcile-rate", 100, "The most polls that begin in a second. Requests to Kubernetes are limited to five times that.")
 	flags.BoolVarP(&s.leaderElection, "leader-election", "l", false, "Let only one replica reconcile at a time.")
+	flags.BoolVar(&s.dryRun, controller.FlagDryRun, false, "Write nothing to Azure. Each object says what it would change, and a deleted one waits.")
 	flags.IntVar(&s.webhookPort, "webhook-port", 9443, "The port of /convert.")
 	flags.StringVar(&s.certsDir, "certs-dir", cmp.Or(os.Getenv("TLS_SERVER_CERTS_DIR"), "/tls/server"), "The folder of the webhook's tls.crt and tls.key.")
 	flags.StringVar(&s.metricsAddress, "metrics-bind-address", ":8080", "The address of /metrics.")

@@ -141,7 +141,7 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 		Kinds: p.kinds, Domain: domain, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
 		Resolver: resolver, Transport: budget.New(base, ctrlmetrics.Registry).Transport,
 		Reconciler: &reconcile.Reconciler{Driver: p.driver, AllowTenantFiles: p.credentials.AllowTenantFiles},
-		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies,
+		Poll:       p.poll, Sync: p.sync, PollRate: p.maxReconcileRate, ManagementPolicies: p.managementPolicies, DryRun: p.dryRun,
 	}
 	if p.fence != nil {
 		o.Fence = p.fence.Check

@@ -19,6 +19,8 @@ const (
 	InvalidSpec            Reason = "InvalidSpec"
 	SecretUnavailable      Reason = "SecretUnavailable"
 	CredentialsUnavailable Reason = "CredentialsUnavailable"
+	NotAllowed             Reason = "NotAllowed"
+	DryRun                 Reason = "DryRun"
 	ReferenceUnresolved    Reason = "ReferenceUnresolved"
 	ReferenceChanged       Reason = "ReferenceChanged"
 	ResourceBusy           Reason = "ResourceBusy"
@@ -68,7 +70,7 @@ func (r Reason) Retry() Retry {
 	case ReferenceUnresolved, SecretUnavailable, CredentialsUnavailable, DeletionBlocked:
 		return Soon
 	case InvalidSpec, ReplacementRefused, UpdateIneffective, DriftRecurring, CreateOutcomeUnknown,
-		ResourceExists, ResourceContested, DeletionUndecided, DeletionProtected, RemovalImpossible, SecretLost, ReferenceChanged, SetAside:
+		ResourceExists, ResourceContested, DeletionUndecided, DeletionProtected, RemovalImpossible, SecretLost, ReferenceChanged, SetAside, NotAllowed, DryRun:
 		return AtPoll
 	default:
 		return Backoff

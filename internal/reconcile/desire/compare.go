@@ -15,7 +15,7 @@ import (
 func Intent(s locate.Subject, observed values.Block) diff.Intent {
 	in := diff.Intent{
 		Kind: s.Kind, Spec: s.Spec.ForProvider, Init: s.Spec.InitProvider, WasSet: s.Record.Set, Known: s.Record.WasInOrder(),
-		Late: s.Late, Elsewhere: s.Spec.Elsewhere,
+		Late: s.Late, Elsewhere: s.Spec.Elsewhere, Tags: s.Rules.DefaultTags,
 	}
 	if tried := diff.Tried(s.Record.Tried); len(tried) > 0 {
 		in.WasSet = slices.Concat(in.WasSet, tried.Reached(InPublic(s.Kind, observed)))

@@ -36,6 +36,9 @@ type Relative struct {
 // recall reports false for a relative that writes nothing.
 func (r Relative) recall(beside locate.Subject) (locate.Subject, bool) {
 	s, err := locate.Recall(locate.Subject{Kind: r.Kind, Object: r.Object, Policy: r.Policy, Ambient: beside.Ambient}, providerconfig.Spec{})
+	if r.Object.Config() == beside.Object.Config() {
+		s.Rules = beside.Rules
+	}
 	// A wrong word in an annotation stops the object for now, but what it holds is still its own.
 	return s, s.Writes() && (err == nil || s.Record.ID != "")
 }

@@ -16,7 +16,7 @@ func (in Intent) configured(fields kind.Fields, l level) values.Block {
 	out := values.Block{}
 	for f := range fields.Arguments() {
 		v := l.observed[f.Name]
-		written := in.wanted(f, l) != nil || l.init[f.Name] != nil
+		written := in.wanted(f, l) != nil || l.init[f.Name] != nil || in.hasDefaults(f)
 		switch {
 		case v == nil || (!written && !f.Schema.Required && !f.SentIfConfigured):
 		case !f.IsBlock() || len(values.Blocks(v)) == 0:

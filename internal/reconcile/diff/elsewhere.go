@@ -21,21 +21,51 @@ type elsewhere struct {
 // ParseElsewhere reads manifest paths that commas or line breaks separate, such
 // as "accessTier, tags.owner, tags[cost.centre], tags.hidden-*".
 func ParseElsewhere(k *kind.Kind, text string) (Elsewhere, error) {
-	var all Elsewhere
-	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if entry = strings.TrimSpace(entry); entry == "" {
-			continue
+	all, unknown := parseEntries(k, text)
+	if len(unknown) > 0 {
+		return nil, fmt.Errorf("%s has no field %q", kind.ForProvider, unknown[0])
+	}
+	return all, nil
+}
+
+// SharedElsewhere reads a configuration's list. It is for all kinds, so it passes over the fields that one lacks.
+func SharedElsewhere(k *kind.Kind, entries []string) Elsewhere {
+	all, _ := parseEntries(k, strings.Join(entries, ","))
+	return all
+}
+
+// WholeFields returns the entries of a configuration's list that name a whole field or block of a kind.
+func WholeFields(k *kind.Kind, entries []string) (whole []string) {
+	for _, entry := range split(strings.Join(entries, ",")) {
+		if named, _ := parseEntries(k, entry); len(named) > 0 && named[0].key == "" {
+			whole = append(whole, entry)
 		}
+	}
+	return whole
+}
+
+func split(text string) (entries []string) {
+	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func parseEntries(k *kind.Kind, text string) (all Elsewhere, unknown []string) {
+	for _, entry := range split(text) {
 		e, ok := parseEntry(k.Fields, strings.TrimPrefix(entry, kind.ForProvider+"."))
 		if !ok {
-			return nil, fmt.Errorf("%s has no field %q", kind.ForProvider, entry)
+			unknown = append(unknown, entry)
+			continue
 		}
 		if former := e.field.Former; former != nil && former.Successor != "" {
 			e.field = k.Fields.Find(former.Successor)
 		}
 		all = append(all, e)
 	}
-	return all, nil
+	return all, unknown
 }
 
 func parseEntry(fields kind.Fields, path string) (elsewhere, bool) {

@@ -20,6 +20,7 @@ type Intent struct {
 	// in order, and Known says whether there was such a time.
 	WasSet []string
 	Known  bool
+	Tags   DefaultTags
 	// Late values stand in the spec, but are not the user's, and count as unset.
 	Late Late
 	// Elsewhere and the paths in Keep have Azure's value, whatever the spec says.
@@ -40,11 +41,12 @@ type Merged struct {
 	Spared  []Spared
 }
 
-// UserPaths lists the paths that the user, not late initialisation, has set.
+// UserPaths lists the paths that the user, not late initialisation, has set, and those of the default tags.
 func (in Intent) UserPaths() []string {
-	return slices.DeleteFunc(Paths(in.Kind.Fields, in.Spec), func(path string) bool {
+	paths := slices.DeleteFunc(Paths(in.Kind.Fields, in.Spec), func(path string) bool {
 		return in.Late.Covers(path, values.Get(in.Spec, path))
 	})
+	return slices.Sorted(slices.Values(append(paths, in.defaultPaths()...)))
 }
 
 // Merge lays the spec over what Azure reports. An unset field keeps Azure's
@@ -113,7 +115,11 @@ type level struct {
 func (m *merger) block(fields kind.Fields, l level) values.Block {
 	out := values.Block{}
 	for f := range fields.Arguments() {
-		if v := m.field(f, l); v != nil {
+		v := m.field(f, l)
+		if m.hasDefaults(f) {
+			v = m.withDefaults(f, v)
+		}
+		if v != nil {
 			out[f.Name] = v
 		}
 	}

@@ -71,6 +71,7 @@ func Generates(s Subject) bool {
 // CreateArguments returns all that a create is given.
 func CreateArguments(s Subject) values.Block {
 	arguments := s.Kind.WithCreateDefaults(s.Spec.Arguments)
+	s.Rules.DefaultTags.AddTo(s.Kind, arguments)
 	if Generates(s) {
 		arguments[s.Kind.Declared.Identity.Generated] = uuid.NewSHA1(generated, []byte(s.Object.GetUID())).String()
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/model/values"
+	"github.com/providerazure/provider-azure/internal/reconcile/access"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 	"github.com/providerazure/provider-azure/internal/reconcile/ownership"
 	"github.com/providerazure/provider-azure/internal/reconcile/spec"
@@ -34,6 +35,7 @@ type Subject struct {
 	// Now is when the reconcile began.
 	Now      time.Time
 	Settings ownership.Settings
+	Rules    Rules
 	// Recalled is what the object remembered before anything was read, and Record
 	// what it should remember now. Its name is the external name.
 	Recalled ownership.Memory
@@ -47,8 +49,15 @@ type Subject struct {
 	Digests map[string]string
 }
 
+// Rules are what a configuration says for all its objects.
+type Rules struct {
+	AllowedScopes, IgnoreChanges []string
+	DefaultTags                  diff.DefaultTags
+}
+
 // Recall adds what the object remembers, and the settings of it and its configuration.
 func Recall(s Subject, config providerconfig.Spec) (_ Subject, err error) {
+	s.Rules = Rules{AllowedScopes: config.AllowedScopes, IgnoreChanges: config.IgnoreChanges, DefaultTags: config.DefaultTags}
 	if s.Recalled, err = ownership.Recall(s.Kind, s.Object, s.Policy); err != nil {
 		return s, failure.Invalid(err)
 	}
@@ -82,6 +91,7 @@ func Decode(s Subject, from spec.Sources) Subject {
 	from.ExternalName = s.Record.Name
 	from.Seen = func(path string) bool { return s.Record.Secrets[path] != "" || s.Record.Unsent[path] != "" }
 	s.Spec = spec.Decode(s.Kind, s.Object, from)
+	s.Spec.Elsewhere = append(s.Spec.Elsewhere, diff.SharedElsewhere(s.Kind, s.Rules.IgnoreChanges)...)
 	return s
 }
 
@@ -155,6 +165,11 @@ func (s Subject) IsStranger() bool {
 // Encounter is the object's view of a resource that it has not compared.
 func (s Subject) Encounter() ownership.Encounter {
 	return ownership.Encounter{Tenure: s.Record.Tenure, Named: s.Record.Named(), Writes: s.Writes(), Deletes: s.Policy.ShouldDelete(), Always: s.Settings.Always}
+}
+
+// Scopes returns where the object may reach.
+func (s Subject) Scopes() access.Scopes {
+	return access.Scopes{Kind: s.Kind, Object: s.Object, Allowed: s.Rules.AllowedScopes}
 }
 
 // Target names a resource of the object's to a driver.

@@ -14,6 +14,7 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/record"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/access"
 	"github.com/providerazure/provider-azure/internal/reconcile/diff"
 	"github.com/providerazure/provider-azure/internal/reconcile/judge"
 	"github.com/providerazure/provider-azure/internal/reconcile/locate"
@@ -52,6 +53,10 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 		return o
 	}
 	connection, err := w.Azure.Connect(ctx, o.Config())
+	if err == nil {
+		request.Config = new(connection.Config())
+		err = access.VetNamespace(o, request.Config.AllowedNamespaces)
+	}
 	if err == nil && !meta.WasDeleted(o) {
 		var resolution references.Resolution
 		resolution, err = references.Resolve(ctx, references.Request{Kind: s.kind, Object: o, Reader: v})
@@ -79,6 +84,9 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 			s.conclude(a, err)
 		}
 	}
+	if request.Config != nil && request.Config.DryRun && slices.Contains([]Action{Create, Update, Replace, Delete}, s.Action) {
+		s.Notes = append(s.Notes, "this waits while "+o.Config().String()+" has spec.dryRun")
+	}
 	return o
 }
 
@@ -86,6 +94,9 @@ func (w *world) assess(ctx context.Context, s *subject) managed.Object {
 func (s *subject) foresee(r reconcile.Request, preview reconcile.Preview) {
 	s.Notes = append(s.Notes, preview.Ignored...)
 	switch faults := slices.DeleteFunc(slices.Concat(preview.Faults, preview.AsFound), func(fault string) bool { return unknown.In(fault) }); {
+	case preview.OutOfScope != nil && !unknown.In(preview.OutOfScope.Error()):
+		s.fail(preview.OutOfScope)
+		return
 	case len(faults) > 0:
 		s.fail(failure.New(failure.InvalidSpec, "%s", strings.Join(faults, "\n")))
 		return
