@@ -33,7 +33,7 @@ func fieldOf(name string, s *schema.Schema) *model.Field {
 		Type: types[s.Type], Required: s.Required, Optional: s.Optional, Computed: s.Computed,
 		Sensitive: s.Sensitive, WriteOnly: s.WriteOnly, Deprecated: s.Deprecated != "",
 		Facts: model.Facts{
-			Default: s.Default, ForceNew: s.ForceNew, Validator: validatorOf(name, s),
+			Default: s.Default, ForceNew: s.ForceNew, Forgiving: forgives(s), Validator: validatorOf(name, s),
 			ConflictsWith: pathsOf(s.ConflictsWith), ExactlyOneOf: pathsOf(s.ExactlyOneOf), AtLeastOneOf: pathsOf(s.AtLeastOneOf), RequiredWith: pathsOf(s.RequiredWith),
 		},
 	}

@@ -51,6 +51,9 @@ type Facts struct {
 	Default any
 	// ForceNew says that any change takes a replacement.
 	ForceNew bool
+	// Forgiving says that a plan may find no change between values, of the field or of
+	// one inside it, that differ in more than letter case and spaces.
+	Forgiving bool
 	// The rules between fields name them by their dotted paths.
 	ConflictsWith, ExactlyOneOf, AtLeastOneOf, RequiredWith []string
 	// Validator is nil if any value of the type may do.
