@@ -138,7 +138,7 @@ import (
 // Get returns the configuration of the whole family.
 func Get() Family {
 	return Family{
-		Rules: rules(), Owners: owners(), Resources: declarations(), LeftOut: leftOut, Conventions: conventions.Get(),
+		Rules: rules(), Owners: owners(), Resources: declarations(), LeftOut: leftOut, Conventions: conventions.Get(), Sources: sources(),
 		Entra: Plugged{Resources: azuread.Resources(), Conventions: azuread.Shared()},
 	}
 }

@@ -11,6 +11,7 @@ const (
 	Tags     = "tags"
 	Location = "location"
 	Group    = "resource_group_name"
+	Tenant   = "tenant_id"
 )
 
 // GroupResource is the resource that the Group argument names.
@@ -47,6 +48,7 @@ func Get() Conventions {
 			{Names: []string{Tags}, Habit: Habit{CaselessKeys: true, LinkKeys: "hidden-link:"}},
 			{Names: []string{"*" + Location, "*locations"}, Habit: Habit{Region: true}},
 			{Names: []string{"*" + Group, "*resource_group", "vm_size", "collation", "charset"}, Habit: Habit{Caseless: true}},
+			{Names: []string{Tenant}, Habit: Habit{Tenant: true}},
 			{Names: []string{"management_group_id"}, Habit: Habit{IDIn: "managementGroups"}},
 			{Names: []string{"start", "end", "expiry", "*_time", "*_date"}, Habit: Habit{Time: true}},
 		},
@@ -62,9 +64,9 @@ func Get() Conventions {
 	}
 }
 
-// PublicCloud returns what a configuration for a subscription of the public cloud gives to IDs.
+// PublicCloud returns what a configuration for a subscription of the public cloud gives to IDs. Its tenant is made up.
 func PublicCloud(subscription string) Ambient {
-	return Ambient{Subscription: subscription, Suffixes: map[string]string{
+	return Ambient{Subscription: subscription, OwnTenant: "00000000-0000-0000-0000-000000000000", Suffixes: map[string]string{
 		StorageAccount.Suffix: "core.windows.net", Vault.Suffix: "vault.azure.net", HSM.Suffix: "managedhsm.azure.net",
 		ConfigurationStore.Suffix: "azconfig.io",
 	}}

@@ -22,6 +22,7 @@ func Resources() []Declaration {
 				Passing: []string{"Provisioning", "Restarting", "Starting", "Stopping"}, Deleting: []string{"Dropping"},
 				Stopped: []string{"Stopped"}, Failed: []string{"Disabled", "Inaccessible"},
 			}),
+			TenantWhen("authentication.tenant_id", When("authentication.active_directory_auth_enabled")),
 			// A failover swaps the two zones.
 			AzureOwns("zone", WhenSet("high_availability.mode")),
 			AzureOwns("high_availability.standby_availability_zone", WhenSteady("high_availability.mode")),

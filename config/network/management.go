@@ -24,7 +24,7 @@ func networkManagement() []Declaration {
 		Resource("azurerm_network_manager_routing_configuration"),
 		Resource("azurerm_network_manager_routing_rule", Example("destination.address", "10.0.0.0/24")),
 		Resource("azurerm_network_manager_routing_rule_collection"),
-		Resource("azurerm_network_manager_scope_connection"),
+		Resource("azurerm_network_manager_scope_connection", ForeignTenant("tenant_id")),
 		Resource("azurerm_network_manager_security_admin_configuration"),
 		Resource("azurerm_network_manager_static_member"),
 		Resource("azurerm_network_manager_subscription_connection", InInit("subscription_id")),

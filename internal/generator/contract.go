@@ -30,7 +30,11 @@ func (r *run) writeContract() error {
 		for f := range k.Fields.All() {
 			if ref := f.Ref; ref != nil {
 				path := strings.TrimPrefix(k.ManifestPath(f.Path), kind.ForProvider+".")
-				promised["reference "+path] = fmt.Sprintf("%s of %s.%s", ref.Reads, ref.Kind, kind.GroupOf(ref.Member, ref.Group, false))
+				target := "any kind"
+				if !ref.Open() {
+					target = ref.Kind + "." + kind.GroupOf(ref.Member, ref.Group, false)
+				}
+				promised["reference "+path] = ref.Reads + " of " + target
 			}
 		}
 		contract[k.GVK(false).GroupKind().String()] = promised

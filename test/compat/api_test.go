@@ -151,7 +151,9 @@ func (a *api) compare(path, typ, target string, notes []string) (faults []string
 	expect("keyed", slices.Equal(p.XListMapKeys, []string{"index"}), slices.Contains(notes, "keyed:index"))
 	_, inInit := a.fields["initProvider."+inner]
 	expect("in initProvider", inInit, !slices.Contains(notes, "no-init"))
-	expect("required", a.demanded[path], slices.Contains(notes, "required-to-write") || slices.Contains(notes, "required"))
+	// The configuration gives a tenant that the reference demands.
+	defaulted := inner == "tenantId" && strings.Contains(p.Description, "the configuration's tenant")
+	expect("required", a.demanded[path], !defaulted && (slices.Contains(notes, "required-to-write") || slices.Contains(notes, "required")))
 	delete(a.demanded, path)
 	if target != "" {
 		// The reference builds a container's URL itself, which azurerm now reports.

@@ -55,17 +55,26 @@ func isAbsence(err error) bool { return errors.As(err, new(absenceError)) }
 // target applies what a reference says of its target to what the field declares.
 func (r *resolver) target(f *kind.Field, given reference.Target, namespace, objectName string) (Target, error) {
 	namespaced := r.Object.Namespaced()
-	t := Target{Name: objectName, GVK: schema.GroupVersionKind{Group: kind.GroupOf(f.Ref.Member, f.Ref.Group, namespaced), Kind: cmp.Or(given.Kind, f.Ref.Kind)}}
+	t := Target{Name: objectName, GVK: schema.GroupVersionKind{Kind: cmp.Or(given.Kind, f.Ref.Kind)}}
+	if !f.Ref.Open() {
+		t.GVK.Group = kind.GroupOf(f.Ref.Member, f.Ref.Group, namespaced)
+	}
 	if namespaced {
 		t.Namespace = cmp.Or(namespace, r.Object.GetNamespace())
 	}
 	if f.Twin != nil {
 		return t, failure.New(failure.InvalidSpec, "it would copy a secret into the spec. %s", f.InPlaceOfReference())
 	}
+	if t.GVK.Kind == "" {
+		return t, failure.New(failure.InvalidSpec, "the field takes objects of many kinds: give kind too")
+	}
+	if given.FieldPath == "" && f.Ref.Reads == declare.ReadPath {
+		return t, failure.New(failure.InvalidSpec, "a %s has several such values: give fieldPath too, which begins with %q", t.GVK.Kind, atProvider)
+	}
 	if given.FieldPath != "" && !strings.HasPrefix(given.FieldPath, atProvider) {
 		return t, failure.New(failure.InvalidSpec, "fieldPath is %q, but must begin with %q", given.FieldPath, atProvider)
 	}
-	if given.FieldPath != "" && t.Namespace != r.Object.GetNamespace() && given.FieldPath != atProvider+statusPath(f.Ref.Reads) {
+	if given.FieldPath != "" && t.Namespace != r.Object.GetNamespace() && (f.Ref.Reads == declare.ReadPath || given.FieldPath != atProvider+statusPath(f.Ref.Reads)) {
 		return t, failure.New(failure.InvalidSpec, "fieldPath is %q, but of an object in another namespace only the field's usual value may be read. Remove fieldPath, or give the value itself", given.FieldPath)
 	}
 	if given.APIVersion != "" {

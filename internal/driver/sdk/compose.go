@@ -26,6 +26,9 @@ func compose(d declare.Declaration, resources Resources, hooks map[string]func(*
 	if err != nil {
 		return nil, err
 	}
+	if r, err = withSettable(r, d.Settable); err != nil {
+		return nil, err
+	}
 	for _, p := range d.Parts {
 		resource, err := hooked(resources[p.Resource], p.Hooks, hooks)
 		if err != nil {

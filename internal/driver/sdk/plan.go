@@ -71,6 +71,7 @@ func (c call) diff(ctx context.Context, state *terraform.InstanceState, p driver
 			delete(diff.Attributes, key)
 		}
 	}
+	c.kind.sendSettable(diff, p.Config)
 	return diff, nil
 }
 

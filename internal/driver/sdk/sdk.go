@@ -160,6 +160,7 @@ func (d *Driver) Connect(a driver.Access) (driver.Connection, error) {
 			return nil, err
 		}
 		s = &session{identity: id, ambient: arm.AmbientOf(id), arm: client}
+		s.ambient.OwnTenant = id.TenantID
 		s.azurerm = sync.OnceValues(func() (Azurerm, error) { return d.provider.Connect(id, client.Transport) })
 		maps.DeleteFunc(d.sessions, func(_ string, old *session) bool { return time.Since(old.used) > retention })
 		d.sessions[id.Key] = s

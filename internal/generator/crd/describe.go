@@ -68,6 +68,12 @@ func describeLink(verb string, f *kind.Field) string {
 	if f.Twin != nil {
 		return Deprecated + "it can't fill " + f.JSON + ", which is a secret. " + f.InPlaceOfReference() + "."
 	}
+	switch {
+	case f.Ref.Open():
+		return fmt.Sprintf("%s the object that fills %s. It needs a kind.", verb, f.JSON)
+	case f.Ref.Reads == declare.ReadPath:
+		return fmt.Sprintf("%s the %s that fills %s. It needs a fieldPath.", verb, f.Ref.Kind, f.JSON)
+	}
 	return fmt.Sprintf("%s the %s that fills %s.", verb, f.Ref.Kind, f.JSON)
 }
 
@@ -85,7 +91,7 @@ func facts(k *kind.Kind, f *kind.Field, told Meaning) string {
 func valueFacts(k *kind.Kind, f *kind.Field, told Meaning) []string {
 	s := f.Schema
 	facts := []string{"Optional."}
-	if s.Required && f.CreateDefault == nil {
+	if s.Required && f.CreateDefault == nil && !f.TakesTenant {
 		facts[0] = "Required."
 	}
 	add := func(when bool, format string, args ...any) {
@@ -96,7 +102,8 @@ func valueFacts(k *kind.Kind, f *kind.Field, told Meaning) []string {
 	add(ListsValues(f) && !told.TellsValues, "One of %s.", strings.Trim(strings.ReplaceAll(values.Format(f.Allowed()), `","`, `", "`), "[]"))
 	add(s.Default != nil && !told.TellsDefault, "A new resource defaults to %s.", values.Format(f.Default()))
 	add(f.CreateDefault != nil, "A new resource defaults to %s.", values.Format(f.Display(f.CreateDefault)))
-	add(s.Computed && !told.TellsDefault, "If unset, Azure chooses.")
+	add(f.TakesTenant, "If unset, Azure's value stays, or else it is the configuration's tenant%s.", whenTenant(k, f))
+	add(s.Computed && !told.TellsDefault && !f.TakesTenant, "If unset, Azure chooses.")
 	add(f.FromSecret(), "Read from a Secret.")
 	add(f.Inline, "Sensitive: the status and all messages leave it out.")
 	add(f.LocalFile, "A file in the provider's pod.")
@@ -104,13 +111,33 @@ func valueFacts(k *kind.Kind, f *kind.Field, told Meaning) []string {
 	add(len(s.ExactlyOneOf) > 0, "Set exactly one of %s.", relative(k, s.ExactlyOneOf...))
 	add(len(s.RequiredWith) > 0, "Needs %s.", relative(k, s.RequiredWith...))
 	if ref := f.Ref; ref != nil && f.Twin == nil {
-		read := "ID"
-		if ref.Reads != declare.ReadID {
-			read = strings.NewReplacer("-", " ", "_", " ").Replace(ref.Reads)
-		}
-		add(true, "A reference takes the %s of a %s in %s.", read, ref.Kind, family.Package(ref.Member))
+		facts = append(facts, describeReading(ref))
 	}
 	return facts
+}
+
+func whenTenant(k *kind.Kind, f *kind.Field) string {
+	switch {
+	case f.TenantWhen != nil:
+		return " while " + relative(k, f.TenantWhen.Path) + " " + f.TenantWhen.Says
+	case !f.Schema.Required:
+		return " where azurerm needs one"
+	}
+	return ""
+}
+
+func describeReading(ref *declare.Reference) string {
+	read := strings.NewReplacer("-", " ", "_", " ").Replace(ref.Reads)
+	switch ref.Reads {
+	case declare.ReadID:
+		read = "ID"
+	case declare.ReadPath:
+		read = "value at its fieldPath"
+	}
+	if ref.Open() {
+		return fmt.Sprintf("A reference takes the %s of an object of the kind that it names.", read)
+	}
+	return fmt.Sprintf("A reference takes the %s of a %s in %s.", read, ref.Kind, family.Package(ref.Member))
 }
 
 func changeFacts(k *kind.Kind, f *kind.Field) []string {

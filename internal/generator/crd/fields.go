@@ -49,15 +49,26 @@ func (b builder) section(fields kind.Fields, in section) properties {
 		out[f.SpecName()] = b.field(f, in)
 		if f.Ref != nil {
 			refName, selectorName := f.RefNames()
-			ref := b.reference()
+			ref := demanding(b.reference(), f.Ref)
 			if f.IsList() {
 				ref = array(ref)
 			}
 			out[refName] = described(ref, describeLink("Names", f))
-			out[selectorName] = described(b.selector(), describeLink("Selects", f))
+			out[selectorName] = described(demanding(b.selector(), f.Ref), describeLink("Selects", f))
 		}
 	}
 	return out
+}
+
+// demanding has a reference or a selector demand what its field has no usual value for.
+func demanding(p props, ref *declare.Reference) props {
+	if ref.Open() {
+		p.Required = append(p.Required, "kind")
+	}
+	if ref.Reads == declare.ReadPath {
+		p.Required = append(p.Required, "fieldPath")
+	}
+	return p
 }
 
 func (b builder) field(f *kind.Field, in section) props {

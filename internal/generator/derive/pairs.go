@@ -6,6 +6,7 @@ import (
 
 	"github.com/gobuffalo/flect"
 
+	"github.com/providerazure/provider-azure/config/conventions"
 	"github.com/providerazure/provider-azure/internal/model/declare"
 	"github.com/providerazure/provider-azure/internal/model/kind"
 )
@@ -102,7 +103,8 @@ func holdsChild(f *kind.Field, child *resource) (key map[string]string, holds bo
 	}
 }
 
-// itemKey is the name, else the required members and the IDs that the child can't change.
+// itemKey is the name, else the required members and the IDs that the child can't change. A
+// tenant tells no two principals apart, and either kind's spec may leave it unset.
 func itemKey(list *kind.Field, child *resource) map[string]string {
 	if list.Fields.Find(declare.NameArgument) != nil && child.argument(declare.NameArgument) != nil {
 		return map[string]string{declare.NameArgument: declare.NameArgument}
@@ -111,7 +113,7 @@ func itemKey(list *kind.Field, child *resource) map[string]string {
 	for member := range list.Fields.Arguments() {
 		for f := range child.fields.Arguments() {
 			same := f.Name == member.Name || f.Name == list.Name+"_"+member.Name
-			if same && f.Schema.ForceNew && !f.IsCollection() && (member.Schema.Required || strings.HasSuffix(member.Name, "_id")) {
+			if same && f.Name != conventions.Tenant && f.Schema.ForceNew && !f.IsCollection() && (member.Schema.Required || strings.HasSuffix(member.Name, "_id")) {
 				key[member.Name] = f.Name
 			}
 		}

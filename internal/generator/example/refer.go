@@ -13,7 +13,7 @@ import (
 // or "", and the reference as a spec has it, or nil if the field has none.
 func (o *object) refer(f *kind.Field) (value string, reference map[string]any) {
 	referent, isReferent := o.declared[f.Path].(declare.Referent)
-	usual := cmp.Or(f.Ref, &declare.Reference{})
+	usual := cmp.Or(f.Ref.Firm(), &declare.Reference{})
 	k, reads := o.stack.Kinds[cmp.Or(referent.Resource, usual.Resource)], cmp.Or(referent.Reads, usual.Reads)
 	if k != nil && (foreseeable(k, reads) || o.declared[f.Path] != nil || f.Schema.Opaque) {
 		// A target without arguments is still being made, so the two would wait for each other.
@@ -32,7 +32,7 @@ func (o *object) refer(f *kind.Field) (value string, reference map[string]any) {
 
 // reference returns a field's reference to a target, or nil if it has none.
 func (o *object) reference(f *kind.Field, target *object, reads string) map[string]any {
-	if f.Ref == nil {
+	if f.Ref.Firm() == nil {
 		return nil
 	}
 	reference := map[string]any{"name": target.name}

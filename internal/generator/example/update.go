@@ -165,5 +165,5 @@ func (o *object) isEditable(f *kind.Field) bool {
 	}
 	fixed := o.Immutable || f.Schema.Opaque || f.Schema.ForceNew || f.Replaces || f.RebuiltThrough != "" || f.RefusesChange != nil || slices.Contains(o.IDArguments(), f.Path)
 	shown := !f.Sensitive && !f.NotReturned && f.AzureOwns == nil
-	return f.InSpec() && f.Former == nil && f.Ref == nil && !f.Schema.Deprecated && shown && !fixed
+	return f.InSpec() && f.Former == nil && f.Ref.Firm() == nil && !f.Schema.Deprecated && shown && !fixed
 }

@@ -11,13 +11,15 @@ type Ambient struct {
 	Subscription string
 	// Tenant is the directory that holds the resources, if their IDs don't tell.
 	Tenant string
+	// OwnTenant is the one that the configuration signs in to. It fills the tenants that a spec leaves unset.
+	OwnTenant string
 	// Suffixes are the cloud's DNS suffixes, by the names that homes give them.
 	Suffixes map[string]string
 }
 
 // Equal reports whether two configurations give the same IDs.
 func (a Ambient) Equal(b Ambient) bool {
-	return a.Subscription == b.Subscription && a.Tenant == b.Tenant && maps.Equal(a.Suffixes, b.Suffixes)
+	return a.Subscription == b.Subscription && a.Tenant == b.Tenant && a.OwnTenant == b.OwnTenant && maps.Equal(a.Suffixes, b.Suffixes)
 }
 
 // A Home is a sort of resource whose data plane holds items, which are reached by

@@ -39,6 +39,8 @@ type Habit struct {
 	Region bool
 	// Time says that a value in RFC 3339's form is an instant, even if the field takes any text.
 	Time bool
+	// Tenant says that the value is an Entra tenant's ID.
+	Tenant bool
 	// LinkKeys starts the keys with which Azure ties a resource to another.
 	LinkKeys string
 	// IDIn is a collection that every ID in the field lies in, whatever its validator says.

@@ -23,6 +23,8 @@ type Family struct {
 	// LeftOut has the reason for each resource that is not to ship.
 	LeftOut     map[string]string
 	Conventions Conventions
+	// Sources are the exceptions to the incidental references that are derived.
+	Sources []Source
 	// Entra is what azuread's plugin ships.
 	Entra Plugged
 }
@@ -59,6 +61,9 @@ type Declaration struct {
 	Closures []Closure
 	// Omitted has, by such paths, Azure's defaults for what a reply may lack.
 	Omitted map[string]any
+
+	// Settable are the attributes that the API takes as arguments.
+	Settable []string
 
 	// HoldsResources says that deleting the resource deletes what is in it.
 	HoldsResources bool
@@ -112,6 +117,9 @@ type Declaration struct {
 func Hooked(hooks ...string) Option {
 	return func(d *Declaration) { d.Hooks = append(d.Hooks, hooks...) }
 }
+
+// Settable makes arguments of attributes that azurerm sets only through their write-only twins.
+func Settable(attributes ...string) Option { return func(d *Declaration) { d.Settable = attributes } }
 
 // IfOmitted gives Azure's documented default for a property that some replies lack, and without
 // which azurerm's read panics. The path is dotted, in Azure's own representation.

@@ -18,7 +18,10 @@ type Derived struct {
 }
 
 // A DerivedRef is a Reference of the field at Path.
-type DerivedRef struct{ Path, Resource, Reads string }
+type DerivedRef struct {
+	Path, Resource, Reads string
+	Incidental            bool
+}
 
 // With returns the declaration, completed by what was derived.
 func (d Declaration) With(derived Derived) Declaration {
@@ -37,7 +40,7 @@ func (d Declaration) With(derived Derived) Declaration {
 		if declared := d.Fields[ref.Path]; declared != nil {
 			f = *declared
 		}
-		f.Ref = &Reference{Resource: ref.Resource, Reads: ref.Reads}
+		f.Ref = &Reference{Resource: ref.Resource, Reads: ref.Reads, Incidental: ref.Incidental}
 		d.Fields[ref.Path] = &f
 	}
 	return d

@@ -21,6 +21,9 @@ type Field struct {
 	RequiredToWrite *bool
 	// CreateDefault is used when a create lacks the field.
 	CreateDefault any
+	// TenantWhen says when an optional tenant is needed, and may be nil. ForeignTenant says that the configuration's won't do.
+	TenantWhen    *Condition
+	ForeignTenant bool
 	// FormerDefault is the default that an earlier azurerm had.
 	FormerDefault any
 	// Escaped says that InID percent-encodes the value, so that it may be any text.

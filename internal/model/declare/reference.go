@@ -9,6 +9,8 @@ const (
 	// ReadPrincipal reads the principal of an identity, the object ID of a principal
 	// in Entra, or any other target's system-assigned identity.
 	ReadPrincipal = "principal_id"
+	// ReadPath has no usual value, so each use gives a fieldPath.
+	ReadPath = "field-path"
 )
 
 // A Reference lets a field take its value from another object.
@@ -24,6 +26,20 @@ type Reference struct {
 	Reads string
 	// RefField and SelectorField override the two fields' JSON names.
 	RefField, SelectorField string
+	// Incidental says that the target is only where the value often comes from. Admission still
+	// demands a required field or its reference, an example gives a value, and the target is not taken for a parent.
+	Incidental bool
+}
+
+// Open reports whether there is no usual target, so that each use names a kind.
+func (r *Reference) Open() bool { return r.Resource == "" && r.Kind == "" }
+
+// Firm returns the reference, or nil if there is none or it is incidental.
+func (r *Reference) Firm() *Reference {
+	if r == nil || r.Incidental {
+		return nil
+	}
+	return r
 }
 
 // A RefOption refines a Reference.
@@ -39,7 +55,7 @@ func OutsideRef(path, service, kind string, options ...RefOption) Option {
 	return reference(path, Reference{Member: service, Kind: kind}, options)
 }
 
-// NoRef withholds the references that the generator would derive for fields.
+// NoRef withholds the references that the generator would derive for fields. A Source may still give one.
 func NoRef(paths ...string) Option {
 	return onFields(func(f *Field) { f.NoRef = true }, paths...)
 }

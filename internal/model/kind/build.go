@@ -39,6 +39,7 @@ func Build(d declare.Declaration, of *Family, schemas SchemaSource) (*Kind, erro
 	}
 	b.checkClosures()
 	b.identify()
+	b.settleTenants()
 	b.settleTopLevel()
 	return b.Kind, errors.Join(b.mistakes...)
 }
@@ -312,7 +313,7 @@ func (b *builder) settleTopLevel() {
 		succeeds := slices.ContainsFunc(b.Declared.Formers, func(former declare.Former) bool {
 			return former.Successor == f.Path && former.Path != f.Path && f.Twin == nil
 		})
-		f.Required = f.Schema.Required && f.InSpec() && f.Ref == nil && f.CreateDefault == nil && !succeeds
+		f.Required = f.Schema.Required && f.InSpec() && f.Ref.Firm() == nil && f.CreateDefault == nil && !f.TakesTenant && !succeeds
 		if f.RequiredToWrite != nil {
 			f.Required = *f.RequiredToWrite
 		}

@@ -49,6 +49,8 @@ type Field struct {
 	NoInit bool
 	// Required says that admission demands the field of an object that may write.
 	Required bool
+	// TakesTenant says that the field is given the configuration's tenant where it is unset and needed.
+	TakesTenant bool
 }
 
 // Fields are the members of a resource or block, sorted by name.
@@ -180,7 +182,7 @@ func FieldsOf(members schema.Members) Fields { return newFields(members, nil) }
 func newFields(schemas schema.Members, parent *Field) Fields {
 	fields := make(Fields, 0, len(schemas))
 	for n, s := range schemas {
-		// A write-only argument has a twin that is read from a Secret. Its
+		// A write-only argument has a twin that is read from a Secret, or is settable. Its
 		// version, which only says when to send it, goes with it.
 		version := slices.ContainsFunc(s.RequiredWith, func(other string) bool { return schemas[other] != nil && schemas[other].WriteOnly })
 		if !s.WriteOnly && !version {

@@ -77,6 +77,8 @@ type Kind struct {
 	Immutable bool
 	// Fields are the top-level fields, former ones included.
 	Fields Fields
+	// Tenants are the fields, at any depth, that take the configuration's tenant.
+	Tenants []*Field
 
 	templates []template
 	// inAzure is nil unless it is declared.

@@ -127,6 +127,7 @@ func settle(s locate.Subject, intent diff.Intent, p driver.Proposal, plan Planne
 	c, observed := Comparison{Stuck: map[string]string{}}, p.Prior.Values
 	for yielded := true; yielded; {
 		c.Merged, c.Changes = intent.Merge(observed), nil
+		completeTenants(s, c.Config, observed)
 		if c.Settled(intent.Kind.Fields, observed) {
 			break
 		}

@@ -19,7 +19,7 @@ import (
 
 // A Spec is what an object asks for, as far as it could be read.
 type Spec struct {
-	// Arguments are ForProvider laid over InitProvider.
+	// Arguments are ForProvider laid over InitProvider, with the tenants that a create needs.
 	ForProvider, InitProvider, Arguments values.Block
 	// AsWritten is ForProvider with its former fields.
 	AsWritten values.Block
@@ -66,6 +66,7 @@ func Decode(k *kind.Kind, o managed.Object, from Sources) Spec {
 	initProvider, initUpgradeErr := k.Upgrade(init, from.Cloud)
 	s.ForProvider, s.InitProvider, s.written = forProvider.Values, initProvider.Values, forProvider.Written
 	s.Arguments = values.Overlay(s.InitProvider, s.ForProvider)
+	k.FillTenant(s.Arguments, from.Cloud.OwnTenant)
 	s.Ignored = slices.Clip(slices.Sorted(slices.Values(slices.Concat(forProvider.Ignored, inInit(initProvider.Ignored)))))
 	s.Unenforced = slices.Concat(forProvider.Unenforced, inInit(initProvider.Unenforced))
 

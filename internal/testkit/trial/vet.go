@@ -144,7 +144,7 @@ func placingFields(d declare.Declaration) (fields []string) {
 		fields = append(fields, field)
 	}
 	for field, f := range d.Fields {
-		if len(d.Identity.Templates) == 0 && f.Ref != nil && !strings.Contains(field, ".") {
+		if len(d.Identity.Templates) == 0 && f.Ref.Firm() != nil && !strings.Contains(field, ".") {
 			fields = append(fields, field) // Azure assigns the ID, below one of these.
 		}
 	}

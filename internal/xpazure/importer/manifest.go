@@ -89,6 +89,15 @@ func (w *writer) manifest(r *resource) managed.Object {
 			delete(arguments, f.Name)
 		}
 	}
+	for _, p := range r.kind.Declared.Children() {
+		isChild := func(other *resource) bool {
+			return other.kind.Resource == p.Child && strings.EqualFold(p.ParentID(other.ID), r.ID)
+		}
+		// So would a setting that azurerm leaves to a child.
+		if slices.Contains(r.kind.Declared.Settable, p.Path) && slices.ContainsFunc(w.resources, isChild) {
+			delete(arguments, p.Path)
+		}
+	}
 	if name := r.kind.Declared.Identity.Argument; name != "" {
 		values.Set(arguments, name, r.externalName())
 	}

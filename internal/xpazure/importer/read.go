@@ -111,7 +111,7 @@ func (r *resource) hasOtherParent(all []*kind.Kind) bool {
 	for f := range r.kind.Fields.Arguments() {
 		parent := values.String(r.Arguments, f.Name)
 		rest, below := strings.CutPrefix(r.Path, parent+"/")
-		if f.Ref != nil && parent != "" && below && !strings.HasPrefix(rest, "providers/") {
+		if f.Ref.Firm() != nil && parent != "" && below && !strings.HasPrefix(rest, "providers/") {
 			return !slices.ContainsFunc(matches(all, parent), func(p *resource) bool { return p.is(f.Ref) })
 		}
 	}
