@@ -23,6 +23,25 @@ type Spec[Parameters, InitParameters any] struct {
 	ProviderConfigReference *xpv2.ProviderConfigReference `json:"providerConfigRef,omitzero"`
 	// WriteConnectionSecretToReference names the Secret that receives the resource's connection details.
 	WriteConnectionSecretToReference *xpv2.LocalSecretReference `json:"writeConnectionSecretToRef,omitzero"`
+	// Publish hands values of the resource to applications, under keys of your choice.
+	Publish *Publication `json:"publish,omitzero"`
+}
+
+// A Publication says which values of a resource go where.
+type Publication struct {
+	// ConfigMap is one that the object makes and owns.
+	ConfigMap *PublishedConfigMap `json:"configMap,omitzero"`
+	// SecretKeys are further keys of the connection Secret. Each has a path under
+	// status.atProvider, or one of the kind's own connection keys.
+	SecretKeys map[string]string `json:"secretKeys,omitzero"`
+}
+
+// A PublishedConfigMap holds values that are not sensitive, in its object's namespace.
+type PublishedConfigMap struct {
+	// Name of the ConfigMap.
+	Name string `json:"name"`
+	// Keys has a path for each key, such as status.atProvider.id.
+	Keys map[string]string `json:"keys"`
 }
 
 // GetManagementPolicies returns the field of that name.

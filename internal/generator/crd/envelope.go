@@ -29,6 +29,7 @@ func (b builder) spec() props {
 		"initProvider":               object("Values that count only when the resource is created. The fields are those of forProvider.", b.section(b.Fields, initProvider)),
 		"managementPolicies":         defaulted(described(policies, "What the provider may do to the resource."), []string{"*"}),
 		"writeConnectionSecretToRef": described(b.secret(nil), "The Secret that receives the resource's connection details."),
+		"publish":                    b.publish(),
 	}
 	const about = "The configuration whose credentials manage the resource."
 	usual := configuration.Default(b.namespaced)
@@ -45,6 +46,15 @@ func (b builder) spec() props {
 	spec := object("The wanted state.", fields, "forProvider")
 	spec.XValidations = b.requiredRules()
 	return spec
+}
+
+func (b builder) publish() props {
+	configMap := b.secret(properties{"keys": described(mapOf(text("")), "For each key, a path such as status.atProvider.id.")})
+	configMap.Required = append([]string{"keys"}, configMap.Required...)
+	return object("Values for applications, under keys of your choice.", properties{
+		"configMap":  configMap,
+		"secretKeys": described(mapOf(text("")), "For each further key of the connection Secret, such a path or one of its own keys."),
+	})
 }
 
 func (b builder) status() props {
@@ -110,7 +120,7 @@ func (b builder) secretRef(f *kind.Field) props {
 	return ref
 }
 
-// secret names a Secret. A namespaced object can't name another namespace.
+// secret names a Secret or a ConfigMap. A namespaced object can't name another namespace.
 func (b builder) secret(more properties) props {
 	p := object("", properties{"name": text("")}, "name")
 	maps.Copy(p.Properties, more)

@@ -36,6 +36,8 @@ const (
 	DeletionProtection = family.Domain + "/deletion-protection"
 	// AllowReplacement lets an edit delete the resource and create it anew, if "true".
 	AllowReplacement = family.Domain + "/allow-replacement"
+	// RotatePassword asks, with each new value, for one new generated password.
+	RotatePassword = family.Domain + "/rotate-password"
 	// SetAside holds the cause of a crash. The provider sets it, and leaves the
 	// object alone until its user removes it.
 	SetAside = family.Domain + "/set-aside"

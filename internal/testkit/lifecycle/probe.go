@@ -124,6 +124,7 @@ func (o *object) addressable() bool {
 func (o *object) asProbe() managed.Object {
 	probe, declared := o.asObserver(), o.declaration()
 	unstructured.RemoveNestedField(probe.Object, "spec", "writeConnectionSecretToRef")
+	unstructured.RemoveNestedField(probe.Object, "spec", "publish")
 	for path, field := range declared.Fields {
 		top, _, nested := strings.Cut(path, ".")
 		if field.Ref == nil || identifies(declared, top) {

@@ -20,6 +20,8 @@ import (
 	"github.com/providerazure/provider-azure/internal/model/managed"
 	"github.com/providerazure/provider-azure/internal/model/values"
 	"github.com/providerazure/provider-azure/internal/reconcile"
+	"github.com/providerazure/provider-azure/internal/reconcile/desire"
+	"github.com/providerazure/provider-azure/internal/reconcile/publish"
 	"github.com/providerazure/provider-azure/internal/xpazure/admission"
 	"github.com/providerazure/provider-azure/internal/xpazure/console"
 	"github.com/providerazure/provider-azure/internal/xpazure/kinds"
@@ -126,6 +128,12 @@ func resultOf(ctx context.Context, server *admission.Server, written manifest.Ob
 	}
 	if _, err := o.Config().NewConfig(); err != nil {
 		faults = append(faults, fromText(err.Error()))
+	}
+	for _, fault := range publish.Of(admitted.Kind, o).Faults {
+		faults = append(faults, admission.Fault{Path: fault.Path, Message: fault.Err.Error()})
+	}
+	if err := desire.RefusesRotation(admitted.Kind, o, policy); err != nil && desire.PasswordRequest(o) != "" {
+		faults = append(faults, warnings([]string{"the annotation " + managed.RotatePassword + ": a new value would be refused, as " + err.Error()}, "")...)
 	}
 	if o.GetName() == "" {
 		o.SetName(unknown.Until("it is named"))
