@@ -770,6 +770,31 @@ spec:
                 - kind
                 - name
                 type: object
+              publish:
+                description: Values for applications, under keys of your choice.
+                properties:
+                  configMap:
+                    properties:
+                      keys:
+                        additionalProperties:
+                          type: string
+                        description: For each key, a path such as status.atProvider.id.
+                        type: object
+                        x-kubernetes-map-type: granular
+                      name:
+                        type: string
+                    required:
+                    - keys
+                    - name
+                    type: object
+                  secretKeys:
+                    additionalProperties:
+                      type: string
+                    description: For each further key of the connection Secret, such
+                      a path or one of its own keys.
+                    type: object
+                    x-kubernetes-map-type: granular
+                type: object
               writeConnectionSecretToRef:
                 description: The Secret that receives the resource's connection details.
                 properties:
