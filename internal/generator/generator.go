@@ -73,6 +73,7 @@ var (
 		{"build the kinds", (*run).buildKinds},
 		{"pair parents with their children", (*run).pairKinds},
 		{"build the kinds of azuread's plugin", (*run).addEntra},
+		{"offer references for the other IDs", (*run).offerReferences},
 	}
 	writing = []stage{
 		{"write the examples", (*run).writeExamples},
