@@ -21,6 +21,8 @@ type Call struct {
 	Status int `json:"status"`
 	// Principal is the caller's client ID, and is empty for a shared key.
 	Principal string `json:"principal"`
+	// Auxiliary says that the call carried tokens of other tenants.
+	Auxiliary bool   `json:"auxiliary,omitempty"`
 	RequestID string `json:"requestId"`
 	// Body is the request's first mebibyte.
 	Body string `json:"body,omitempty"`

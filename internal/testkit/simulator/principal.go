@@ -20,6 +20,9 @@ type Credentials struct {
 // A Principal is an application or managed identity, and the ways it can sign in.
 type Principal = entra.Principal
 
+// A FederatedCredential trusts the tokens that another issuer gives one subject for one audience.
+type FederatedCredential = entra.FederatedCredential
+
 var defaultCredentials = Credentials{
 	ClientID:       "c11e0000-0000-4000-8000-000000000001",
 	ClientSecret:   "simulated-client-secret",
@@ -40,7 +43,7 @@ func (s *Simulator) Credentials() Credentials { return defaultCredentials }
 func (s *Simulator) AddPrincipal(p Principal) Credentials {
 	p.ClientID = cmp.Or(p.ClientID, uuid.NewString())
 	p.TenantID = cmp.Or(p.TenantID, defaultCredentials.TenantID)
-	if p.Certificate == nil && p.FederatedToken == "" && !p.ManagedIdentity && !p.SystemAssigned {
+	if p.Certificate == nil && p.FederatedToken == "" && len(p.FederatedCredentials) == 0 && !p.ManagedIdentity && !p.SystemAssigned {
 		p.Secret = cmp.Or(p.Secret, uuid.NewString())
 	}
 	subscription := defaultCredentials.SubscriptionID

@@ -107,6 +107,7 @@ func (s *Simulator) serveLogin(x *exchange) *arm.Reply {
 func (s *Simulator) serveCall(x *exchange, serve func(*exchange) *arm.Reply) *arm.Reply {
 	x.caller, x.unauthenticated = entra.Authenticate(x.request.Header.Get("Authorization"))
 	x.call.Principal, x.call.Body = x.caller.ClientID, string(x.body[:min(len(x.body), maxLoggedBody)])
+	x.call.Auxiliary = x.request.Header.Get(entra.AuxiliaryHeader) != ""
 	x.fault = s.faults.draw(x.call, false)
 	s.log.arrived(x.call)
 	reply := s.disturb(x, serve)
@@ -171,6 +172,9 @@ func (s *Simulator) serveManagement(x *exchange) *arm.Reply {
 		if err := json.Unmarshal(body, &q.Input); err != nil {
 			return arm.Errorf(http.StatusBadRequest, "InvalidRequestContent", "The request content was invalid and could not be deserialized: '%v'.", err).Reply()
 		}
+	}
+	if err := s.directory.AuthorizeLinks(q, x.request.Header.Get(entra.AuxiliaryHeader)); err != nil {
+		return err.Reply()
 	}
 	if s.intercept != nil {
 		return s.intercept(q, s.manager.Serve)

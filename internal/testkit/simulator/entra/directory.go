@@ -21,12 +21,17 @@ type Principal struct {
 	TenantID, ClientID, ObjectID string
 	// Subscriptions are those it has rights in. They belong to its tenant.
 	Subscriptions []string
+	// OtherTenants are those in which a multitenant application also has a service
+	// principal, each with the subscriptions that it has rights in.
+	OtherTenants map[string][]string
 
 	Secret string
 	// Certificate verifies client assertions.
 	Certificate *x509.Certificate
 	// FederatedToken is the one OIDC token that is accepted for it.
 	FederatedToken string
+	// FederatedCredentials accept OIDC tokens by their claims.
+	FederatedCredentials []FederatedCredential
 	// ManagedIdentity makes the managed identity endpoint serve it by client ID.
 	ManagedIdentity bool
 	// SystemAssigned makes that endpoint serve it when no client ID is given.
@@ -61,12 +66,20 @@ func (d *Directory) Add(p Principal) {
 	defer d.mu.Unlock()
 	p.ObjectID = cmp.Or(p.ObjectID, ObjectID(p.ClientID))
 	d.principals[strings.ToLower(p.ClientID)] = p
-	for _, subscription := range p.Subscriptions {
-		key := strings.ToLower(subscription)
-		d.tenantOf[key] = cmp.Or(d.tenantOf[key], p.TenantID)
+	d.place(p.TenantID, p.Subscriptions)
+	for tenant, subscriptions := range p.OtherTenants {
+		d.place(tenant, subscriptions)
 	}
 	if p.SystemAssigned {
 		d.systemAssigned = p.ClientID
+	}
+}
+
+// place gives a tenant those of some subscriptions that have none.
+func (d *Directory) place(tenant string, subscriptions []string) {
+	for _, subscription := range subscriptions {
+		key := strings.ToLower(subscription)
+		d.tenantOf[key] = cmp.Or(d.tenantOf[key], tenant)
 	}
 }
 
@@ -88,6 +101,7 @@ func (d *Directory) Authorize(caller arm.Caller, method string, id arm.ID) *arm.
 	defer d.mu.RUnlock()
 	tenant, known := d.tenantOf[strings.ToLower(id.Subscription)]
 	p, registered := d.principals[strings.ToLower(caller.ClientID)]
+	p, _ = p.in(caller.TenantID)
 	switch {
 	case id.Subscription == "" || !known && !d.strict:
 		return nil

@@ -22,6 +22,7 @@ func (d *Directory) Login(tenant string, form url.Values) *arm.Reply {
 	defer d.mu.RUnlock()
 	clientID, secret, assertion := form.Get("client_id"), form.Get("client_secret"), form.Get("client_assertion")
 	p, known := d.principals[strings.ToLower(clientID)]
+	p, inTenant := p.in(tenant)
 	switch {
 	case form.Get("grant_type") != "client_credentials":
 		return refuse(http.StatusBadRequest, "unsupported_grant_type", 70003, "The app requested an unsupported grant type '%s'.", form.Get("grant_type"))
@@ -33,7 +34,7 @@ func (d *Directory) Login(tenant string, form url.Values) *arm.Reply {
 		p = Principal{TenantID: tenant, ClientID: clientID, ObjectID: ObjectID(clientID)}
 	case d.strict && !d.hasTenant(tenant):
 		return unknownTenant("invalid_request", tenant)
-	case !known || !strings.EqualFold(p.TenantID, tenant):
+	case !known || !inTenant:
 		return refuse(http.StatusBadRequest, "unauthorized_client", 700016, "Application with identifier '%s' was not found in the directory '%s'.", clientID, tenant)
 	case secret != "" && secret != p.Secret:
 		return refuse(http.StatusUnauthorized, "invalid_client", 7000215,
@@ -63,34 +64,31 @@ func audience(scopes string) string {
 
 func (d *Directory) hasTenant(tenant string) bool {
 	for _, p := range d.principals {
-		if strings.EqualFold(p.TenantID, tenant) {
+		if _, ok := p.in(tenant); ok {
 			return true
 		}
 	}
 	return false
 }
 
-// checkAssertion accepts the federated token, or a JWT that the client issued and signed itself.
-func (p Principal) checkAssertion(assertion string) *arm.Reply {
-	if assertion == p.FederatedToken {
+// checkAssertion accepts the federated token, a JWT that a federated credential trusts, or one that the client issued and signed itself.
+func (p Principal) checkAssertion(jwt string) *arm.Reply {
+	if jwt == p.FederatedToken {
 		return nil
 	}
-	var own struct {
-		Issuer  string `json:"iss"`
-		Expires int64  `json:"exp"`
-	}
-	if !decodeClaims(assertion, &own) || !strings.EqualFold(own.Issuer, p.ClientID) {
+	var a assertion
+	if !decodeClaims(jwt, &a) {
 		return refuse(http.StatusUnauthorized, "invalid_client", 70021, "No matching federated identity record found for presented assertion.")
 	}
-	dot := strings.LastIndex(assertion, ".")
-	signature, err := base64.RawURLEncoding.DecodeString(assertion[dot+1:])
-	if err != nil || !p.signed([]byte(assertion[:dot]), signature) {
+	if !strings.EqualFold(a.Issuer, p.ClientID) {
+		return p.checkFederated(a)
+	}
+	dot := strings.LastIndex(jwt, ".")
+	signature, err := base64.RawURLEncoding.DecodeString(jwt[dot+1:])
+	if err != nil || !p.signed([]byte(jwt[:dot]), signature) {
 		return refuse(http.StatusUnauthorized, "invalid_client", 700027, "The certificate used to sign the client assertion is not registered on application '%s'.", p.ClientID)
 	}
-	if time.Now().Unix() > own.Expires {
-		return refuse(http.StatusUnauthorized, "invalid_client", 700024, "Client assertion is not within its valid time range.")
-	}
-	return nil
+	return a.checkTime()
 }
 
 func (p Principal) signed(message, signature []byte) bool {
