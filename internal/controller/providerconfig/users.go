@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/providerazure/provider-azure/internal/model/configuration"
+	"github.com/providerazure/provider-azure/internal/model/failure"
 	"github.com/providerazure/provider-azure/internal/model/family"
 	"github.com/providerazure/provider-azure/internal/model/managed"
 )
@@ -57,7 +59,7 @@ type query struct {
 }
 
 func (s *userSearch) matches(ctx context.Context, q query, o *unstructured.Unstructured) bool {
-	return !isFinished(o) && s.leadsTo(ctx, managed.Object{Unstructured: o}.Config(), q.config)
+	return !isFinished(o) && !isStranger(managed.Object{Unstructured: o}) && s.leadsTo(ctx, managed.Object{Unstructured: o}.Config(), q.config)
 }
 
 // leadsTo reports false only if an object that names one configuration certainly does not use another.
@@ -74,6 +76,12 @@ func (s *userSearch) leadsTo(ctx context.Context, named, config configuration.Re
 // isFinished reports whether an object waits only for other finalizers than its provider's.
 func isFinished(o metav1.Object) bool {
 	return meta.WasDeleted(o) && !meta.FinalizerExists(o, managed.Finalizer)
+}
+
+// isStranger reports whether an object was never let use the configuration that it names.
+// It has no resource to delete, and its author is not to keep that configuration from going.
+func isStranger(o managed.Object) bool {
+	return o.GetCondition(xpv2.TypeSynced).Reason == xpv2.ConditionReason(failure.NotAllowed) && !meta.FinalizerExists(o, managed.Finalizer)
 }
 
 // find returns a user, or nil if there is none. It may list every kind of the
