@@ -65,6 +65,7 @@ func TestEntra(t *testing.T) {
 		"a refused create shows until it is allowed":            aRefusedCreateShows,
 		"the family's configuration stands in":                  theFamilysConfigurationStandsIn,
 		"a configuration of its own kind prevails":              anOwnConfigurationPrevails,
+		"a ServiceAccount signs in":                             entraSignsInAsAServiceAccount,
 		"another tenant is no reason to create again":           anotherTenantIsRefused,
 		"a password reaches its Secret, and nothing else":       aPasswordReachesItsSecret,
 		"an application's own password is made once":            anInlinePasswordIsMadeOnce,

@@ -152,6 +152,8 @@ func NextStep(code, message string) string {
 		return otherwise
 	}
 	switch {
+	case code == "LinkedAuthorizationFailed" && strings.Contains(message, "is not authorized to access linked subscription"):
+		return "That subscription is in another tenant: add the tenant to the ProviderConfig's spec.auxiliaryTenantIDs."
 	case code == "AuthorizationFailed" || code == "LinkedAuthorizationFailed":
 		return fmt.Sprintf("Grant the ProviderConfig's identity a role with the permission %s; a new grant can take minutes to apply.", quoted(deniedAction, "that this needs"))
 	case code == "Authorization_RequestDenied":

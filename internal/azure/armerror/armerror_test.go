@@ -45,6 +45,7 @@ func TestAResourceThatMentionsFailureIsNone(t *testing.T) {
 func TestTrapsGetANextStep(t *testing.T) {
 	for _, tc := range []struct{ code, message, want string }{
 		{"AuthorizationFailed", "The client may not perform action 'A.B/things/write' over scope 's'.", "the permission A.B/things/write"},
+		{"LinkedAuthorizationFailed", "however the current tenant 'a' is not authorized to access linked subscription 'b'.", "spec.auxiliaryTenantIDs"},
 		{"ScopeLocked", "", "management lock"},
 		{"MissingSubscriptionRegistration", "The subscription is not registered to use namespace 'A.B'.", "resource provider A.B"},
 		{"ConflictError", "A vault with the same name already exists in deleted state.", "recover or purge"},

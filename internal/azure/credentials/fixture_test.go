@@ -65,7 +65,7 @@ func newFixture(t *testing.T, o Options) *fixture {
 	must(t, clusterv1beta1.AddToScheme(scheme))
 	must(t, namespacedv1beta1.AddToScheme(scheme))
 	f := &fixture{t: t, azure: azure, configs: fake.NewClientBuilder().WithScheme(scheme).Build(), stored: storedSecrets{}}
-	f.Resolver = NewResolver(f.configs, f.stored, azure.HTTPClient().Transport, o)
+	f.Resolver = NewResolver(f.configs, f.stored, nil, azure.HTTPClient().Transport, o)
 	return f
 }
 

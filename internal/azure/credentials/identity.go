@@ -43,6 +43,8 @@ type Identity struct {
 	principal principal
 	issuer    issuer
 	tokens    sync.Map // resource URI to *tokenSource
+
+	auxiliaries []auxiliary
 }
 
 // String names the identity, so that printing one shows no secret.
@@ -88,6 +90,8 @@ type pool struct {
 	audience Audience
 	members  []*renewable[*Identity]
 	turn     atomic.Uint64
+	// account is nil unless the one member signs in as a ServiceAccount.
+	account *serviceAccount
 }
 
 func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []principal, audience Audience, base http.RoundTripper) (*pool, error) {
@@ -99,12 +103,16 @@ func newPool(ref configuration.Ref, spec *providerconfig.Spec, principals []prin
 	if err != nil {
 		return nil, err
 	}
-	result := &pool{audience: audience}
+	otherTenants, err := auxiliaryTenants(spec, audience)
+	if err != nil {
+		return nil, err
+	}
+	result := &pool{audience: audience, account: principals[0].account}
 	for _, p := range principals {
 		key := sha256.Sum256(fmt.Appendf(nil, "%#v %s %#v", ref, specJSON, p))
 		result.members = append(result.members, newRenewable(func(ctx context.Context) (lease[*Identity], error) {
 			id := &Identity{Key: hex.EncodeToString(key[:16]), Spec: *spec, audience: audience, principal: p}
-			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, base)
+			return lease[*Identity]{value: id, renewAt: never, expiry: never}, id.establish(ctx, cloud, otherTenants, base)
 		}))
 	}
 	return result, nil
@@ -129,7 +137,7 @@ func documentPool(ref configuration.Ref, spec *providerconfig.Spec, document []b
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // establish signs in for the first time, and learns from the token who did.
-func (id *Identity) establish(ctx context.Context, cloud cloud, base http.RoundTripper) error {
+func (id *Identity) establish(ctx context.Context, cloud cloud, otherTenants []string, base http.RoundTripper) error {
 	p := id.principal
 	env, err := cloud(ctx)
 	if err != nil {
@@ -151,7 +159,7 @@ func (id *Identity) establish(ctx context.Context, cloud cloud, base http.RoundT
 	id.TenantID = cmp.Or(who.TenantId, p.tenantID)
 	id.ClientID = cmp.Or(who.AppId, p.clientID)
 	id.ObjectID = who.ObjectId
-	return nil
+	return id.addAuxiliaries(otherTenants, base)
 }
 
 // next returns the next identity that can sign in, or else the first one's
@@ -187,9 +195,15 @@ func (p *pool) check(ctx context.Context) error {
 }
 
 func (p *pool) signIn(ctx context.Context, index int) (*Identity, error) {
+	if err := p.account.withdrawn(ctx); err != nil {
+		return nil, err
+	}
 	id, err := p.members[index].get(ctx)
 	if err == nil && p.audience != Elsewhere {
 		_, err = id.Token(ctx)
+	}
+	if err == nil {
+		_, err = id.auxiliaryTokens(ctx)
 	}
 	if err != nil {
 		return nil, inList(err, index, len(p.members))

@@ -22,7 +22,7 @@ import (
 type issuer func(ctx context.Context, resource string) (*oauth2.Token, error)
 
 // A method builds azidentity's credential for one way to sign in.
-type method func(azcore.ClientOptions) (azcore.TokenCredential, error)
+type method func(context.Context, azcore.ClientOptions) (azcore.TokenCredential, error)
 
 // newIssuer returns an issuer that never answers from one of azidentity's caches.
 // They can't drop a token, and that of managed identities is shared by the whole
@@ -40,7 +40,7 @@ func newIssuer(p principal, loginEndpoint string, base http.RoundTripper) (issue
 
 	return func(ctx context.Context, resource string) (*oauth2.Token, error) {
 		x := &exchange{base: base, endpoint: endpoint, managed: managed}
-		credential, err := newCredential(azcore.ClientOptions{
+		credential, err := newCredential(ctx, azcore.ClientOptions{
 			Cloud:     azcloud.Configuration{ActiveDirectoryAuthorityHost: loginEndpoint},
 			Transport: x,
 			// A renewable backs off between attempts, with no caller waiting.
@@ -68,7 +68,7 @@ func newIssuer(p principal, loginEndpoint string, base http.RoundTripper) (issue
 func methodOf(p principal) (method, error) {
 	switch {
 	case p.msiEndpoint != "":
-		return func(o azcore.ClientOptions) (azcore.TokenCredential, error) {
+		return func(_ context.Context, o azcore.ClientOptions) (azcore.TokenCredential, error) {
 			// These would select the protocol of App Service or the like, whose
 			// requests carry a secret of the pod. No option overrides them.
 			if err := errors.Join(os.Unsetenv("IDENTITY_ENDPOINT"), os.Unsetenv("MSI_ENDPOINT")); err != nil {
@@ -82,25 +82,37 @@ func methodOf(p principal) (method, error) {
 		}, nil
 	case p.tokenFile != "":
 		// WorkloadIdentityCredential would read any file, of any size.
-		return func(o azcore.ClientOptions) (azcore.TokenCredential, error) {
+		return func(_ context.Context, o azcore.ClientOptions) (azcore.TokenCredential, error) {
 			token, err := federatedToken(p.tokenFile)
 			if err != nil {
 				return nil, err
 			}
-			return azidentity.NewClientAssertionCredential(p.tenantID, p.clientID, func(context.Context) (string, error) { return token, nil },
-				&azidentity.ClientAssertionCredentialOptions{ClientOptions: o, DisableInstanceDiscovery: true})
+			return federated(p, token, o)
+		}, nil
+	case p.account != nil:
+		return func(ctx context.Context, o azcore.ClientOptions) (azcore.TokenCredential, error) {
+			token, err := p.account.assertion.get(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return federated(p, token, o)
 		}, nil
 	case p.certificate != "":
 		chain, key, err := openCertificate(p)
-		return func(o azcore.ClientOptions) (azcore.TokenCredential, error) {
+		return func(_ context.Context, o azcore.ClientOptions) (azcore.TokenCredential, error) {
 			return azidentity.NewClientCertificateCredential(p.tenantID, p.clientID, chain, key,
 				&azidentity.ClientCertificateCredentialOptions{ClientOptions: o, DisableInstanceDiscovery: true})
 		}, err
 	}
-	return func(o azcore.ClientOptions) (azcore.TokenCredential, error) {
+	return func(_ context.Context, o azcore.ClientOptions) (azcore.TokenCredential, error) {
 		return azidentity.NewClientSecretCredential(p.tenantID, p.clientID, p.secret,
 			&azidentity.ClientSecretCredentialOptions{ClientOptions: o, DisableInstanceDiscovery: true})
 	}, nil
+}
+
+func federated(p principal, token string, o azcore.ClientOptions) (azcore.TokenCredential, error) {
+	return azidentity.NewClientAssertionCredential(p.tenantID, p.clientID, func(context.Context) (string, error) { return token, nil },
+		&azidentity.ClientAssertionCredentialOptions{ClientOptions: o, DisableInstanceDiscovery: true})
 }
 
 // federatedToken reads a token file, which Kubernetes rotates.

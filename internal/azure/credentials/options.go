@@ -89,8 +89,14 @@ func (o Options) permit(ref configuration.Ref, spec *providerconfig.Spec) error 
 	if o.OutsidePod && (podIdentity || file) {
 		return fmt.Errorf("%s %w", sourceField, ErrPodIdentity)
 	}
+	if o.OutsidePod && source == providerconfig.SourceServiceAccount {
+		return fmt.Errorf("%s %w: the account's tokens are granted to the provider, and this command only reads the cluster", sourceField, ErrPodIdentity)
+	}
 	if !ref.IsTenant() {
 		return nil
+	}
+	if source == providerconfig.SourceServiceAccount && spec.MetadataHost != "" {
+		return fmt.Errorf("spec.metadataHost is %w with the source ServiceAccount, as that host would choose where the token is sent: use spec.environment", ErrNotAllowed)
 	}
 	for _, rule := range []struct {
 		used, allowed bool

@@ -30,6 +30,7 @@ type principal struct {
 	secret                string
 	certificate, password string
 	tokenFile             string
+	account               *serviceAccount
 	msiEndpoint           string
 
 	// authorityHost is the pod's hint at its cloud.

@@ -23,8 +23,9 @@ type lease[T any] struct {
 // one caller at a time. After a failure it backs off, and meanwhile returns the
 // old value while that is good and the failure otherwise.
 type renewable[T any] struct {
-	fetch   func(context.Context) (lease[T], error)
-	current atomic.Pointer[lease[T]]
+	fetch      func(context.Context) (lease[T], error)
+	maxBackoff time.Duration
+	current    atomic.Pointer[lease[T]]
 
 	// lock guards the rest. It is a channel so that waiting can be given up.
 	lock    chan struct{}
@@ -34,7 +35,7 @@ type renewable[T any] struct {
 }
 
 func newRenewable[T any](fetch func(context.Context) (lease[T], error)) *renewable[T] {
-	r := &renewable[T]{fetch: fetch, lock: make(chan struct{}, 1)}
+	r := &renewable[T]{fetch: fetch, maxBackoff: maxBackoff, lock: make(chan struct{}, 1)}
 	r.current.Store(&lease[T]{})
 	return r
 }
@@ -99,7 +100,7 @@ func (r *renewable[T]) renew(ctx context.Context) *lease[T] {
 		if !sameRefusal(r.failure, err) {
 			r.failure = err
 		}
-		r.backoff = min(max(2*r.backoff, minBackoff), maxBackoff)
+		r.backoff = min(max(2*r.backoff, minBackoff), r.maxBackoff)
 		r.retryAt = time.Now().Add(r.backoff)
 	}
 	return nil

@@ -34,10 +34,11 @@ type SecretReader interface {
 // A Resolver keeps the identities of the configurations in use. It is safe for
 // concurrent use.
 type Resolver struct {
-	kube    client.Reader
-	secrets SecretReader
-	base    http.RoundTripper
-	options Options
+	kube     client.Reader
+	secrets  SecretReader
+	accounts *ServiceAccounts
+	base     http.RoundTripper
+	options  Options
 
 	mu    sync.Mutex
 	known map[configuration.Ref]*resolved
@@ -53,9 +54,9 @@ type resolved struct {
 }
 
 // NewResolver returns a Resolver that asks for tokens over base. In a
-// controller, kube should be cached.
-func NewResolver(kube client.Reader, secrets SecretReader, base http.RoundTripper, o Options) *Resolver {
-	return &Resolver{kube: kube, secrets: secrets, base: base, options: o, known: map[configuration.Ref]*resolved{}}
+// controller, kube should be cached. With Options.OutsidePod, accounts may be nil.
+func NewResolver(kube client.Reader, secrets SecretReader, accounts *ServiceAccounts, base http.RoundTripper, o Options) *Resolver {
+	return &Resolver{kube: kube, secrets: secrets, accounts: accounts, base: base, options: o, known: map[configuration.Ref]*resolved{}}
 }
 
 // Resolve returns a configuration's identity, signed in. It makes no request
@@ -175,6 +176,8 @@ func (r *Resolver) newPool(ref configuration.Ref, spec *providerconfig.Spec, doc
 	switch source := spec.Credentials.Source; {
 	case audience == Elsewhere:
 		return documentPool(ref, spec, document)
+	case source == providerconfig.SourceServiceAccount:
+		principals, err = r.accountIdentity(ref, spec)
 	case isFederated(source):
 		principals, err = workloadIdentity(spec, audience)
 	case isManaged(source):

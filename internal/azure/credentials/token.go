@@ -37,7 +37,7 @@ func (s *tokenSource) Token(ctx context.Context, _ *http.Request) (*oauth2.Token
 	return s.token.get(ctx)
 }
 
-// AuxiliaryTokens returns none: an identity belongs to one tenant.
+// AuxiliaryTokens returns none, as the SDKs would send them to any host. Identity.Transport adds them.
 func (*tokenSource) AuxiliaryTokens(context.Context, *http.Request) ([]*oauth2.Token, error) {
 	return nil, nil
 }
@@ -49,8 +49,9 @@ func (s *tokenSource) drop(accessToken string) {
 	}
 }
 
-// Transport returns next, watched for replies of 401. The identity drops the
-// token that such a request carried, so that the following one signs in again.
+// Transport returns next, which adds the auxiliary tenants' tokens to requests for
+// Resource Manager, and is watched for replies of 401. The identity drops the
+// tokens that such a request carried, so that the following one signs in again.
 // The request itself is not repeated.
 func (id *Identity) Transport(next http.RoundTripper) http.RoundTripper {
 	return watchedTransport{id: id, next: next}
@@ -62,9 +63,19 @@ type watchedTransport struct {
 }
 
 func (t watchedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := t.next.RoundTrip(req)
+	sent, auxiliaryTokens, err := t.id.withAuxiliaryTokens(req)
+	if err != nil {
+		if req.Body != nil {
+			_ = req.Body.Close() // A transport must, and nothing was sent.
+		}
+		return nil, err
+	}
+	resp, err := t.next.RoundTrip(sent)
 	if err == nil && resp.StatusCode == http.StatusUnauthorized {
 		t.id.Drop(strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))
+		for i, token := range auxiliaryTokens {
+			t.id.auxiliaries[i].tokens.drop(token)
+		}
 	}
 	return resp, err
 }

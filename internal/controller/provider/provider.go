@@ -127,6 +127,10 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 	if err != nil {
 		return err
 	}
+	accounts, err := credentials.NewServiceAccounts(mgr.GetConfig())
+	if err != nil {
+		return err
+	}
 	base := budget.NewBase()
 	if p.fence != nil {
 		base.DialContext = p.fence.Guard(base.DialContext)
@@ -136,7 +140,7 @@ func (p *provider) addControllers(ctx context.Context, mgr manager.Manager) erro
 	}
 	domain := p.member.Domain()
 	p.credentials.Audience = credentials.AudienceOf(domain)
-	resolver := credentials.NewResolver(mgr.GetClient(), store, base, p.credentials)
+	resolver := credentials.NewResolver(mgr.GetClient(), store, accounts, base, p.credentials)
 	o := controller.Options{
 		Kinds: p.kinds, Domain: domain, Secrets: store, Metrics: metrics.New(ctrlmetrics.Registry),
 		Resolver: resolver, Transport: budget.New(base, ctrlmetrics.Registry).Transport,

@@ -102,7 +102,7 @@ func (h *holder) stay(ctx context.Context, secret *corev1.Secret, readers map[co
 	}
 	// Nobody can replace a Secret whose namespace is going. The configuration may
 	// be the cluster's, or the namespace's deletion may not have reached it yet.
-	if going, err := h.namespaceIsGoing(ctx, secret); !going {
+	if going, err := credentials.NamespaceIsGoing(ctx, h.store.Client(), client.ObjectKeyFromObject(secret)); !going {
 		return 0, err
 	}
 	for ref := range readers {
@@ -114,20 +114,6 @@ func (h *holder) stay(ctx context.Context, secret *corev1.Secret, readers map[co
 		}
 	}
 	return 0, nil
-}
-
-// namespaceIsGoing asks by a dry run of a create, as we may not read namespaces.
-func (h *holder) namespaceIsGoing(ctx context.Context, secret *corev1.Secret) (bool, error) {
-	probe := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: secret.Name}}
-	_, err := h.store.Client().Secrets(secret.Namespace).Create(ctx, probe, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-	switch {
-	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
-		return true, nil
-	// A policy's refusal comes after the check of the namespace.
-	case err == nil, apierrors.IsAlreadyExists(err), apierrors.IsForbidden(err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
-		return false, nil
-	}
-	return false, fmt.Errorf("cannot tell whether the namespace %q is being deleted: %w", secret.Namespace, err)
 }
 
 // setHold patches the metadata alone, and only of the version that it was given.

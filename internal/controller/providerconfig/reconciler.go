@@ -31,6 +31,8 @@ const (
 	ReasonInvalidCredentials xpv2.ConditionReason = "InvalidCredentials"
 	// ReasonNotAllowed means that a namespace asks for more than it may have.
 	ReasonNotAllowed xpv2.ConditionReason = "NotAllowed"
+	// ReasonServiceAccountUnavailable means that Kubernetes gives no token of the ServiceAccount.
+	ReasonServiceAccountUnavailable xpv2.ConditionReason = "ServiceAccountUnavailable"
 	// ReasonSignInFailed means that the token endpoint refused or was not reached.
 	ReasonSignInFailed xpv2.ConditionReason = "SignInFailed"
 )
@@ -154,6 +156,8 @@ func (r *reconciler) readiness(ctx context.Context, ref configuration.Ref) xpv2.
 	switch {
 	case errors.Is(err, credentials.ErrNotAllowed):
 		condition.Reason = ReasonNotAllowed
+	case errors.Is(err, credentials.ErrServiceAccount):
+		condition.Reason = ReasonServiceAccountUnavailable
 	case errors.Is(err, credentials.ErrSignIn):
 		condition.Reason = ReasonSignInFailed
 	default:

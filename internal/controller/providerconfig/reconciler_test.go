@@ -141,7 +141,7 @@ func TestConfigurations(t *testing.T) {
 	store, err := secrets.New(s.Config, false)
 	must(t, err)
 	newFixture := func(t *testing.T, kube client.Client) fixture {
-		resolver := credentials.NewResolver(s.Client, store, s.Azure.HTTPClient().Transport, credentials.Options{})
+		resolver := credentials.NewResolver(s.Client, store, nil, s.Azure.HTTPClient().Transport, credentials.Options{})
 		users := &userSearch{live: s.Client, kinds: discovery.NewDiscoveryClientForConfigOrDie(s.Config), found: cache.NewExpiring()}
 		return fixture{s, t, &reconciler{kube: kube, live: s.Client, resolver: resolver, log: logging.NewNopLogger(), users: users}, NewTracker(s.Client), store}
 	}

@@ -94,7 +94,7 @@ func (a *Azure) newAPI(audience credentials.Audience, d driver.Driver) api {
 	options.Audience, options.OutsidePod = audience, true
 	to := api{audience: audience, reconciler: &reconcile.Reconciler{Driver: d, AllowTenantFiles: options.AllowTenantFiles}}
 	if a.flags.Credentials == "" {
-		to.resolver = credentials.NewResolver(a.cluster, a.cluster.Secrets, a.base, options)
+		to.resolver = credentials.NewResolver(a.cluster, a.cluster.Secrets, nil, a.base, options)
 	}
 	return to
 }
@@ -145,6 +145,8 @@ func (a *Azure) signIn(ctx context.Context, to api, ref configuration.Ref) (*cre
 		if err != nil {
 			return nil, fmt.Errorf("cannot use %s: %w", ref, err)
 		}
+		// These know the configuration's own application, and no read needs them.
+		spec.AuxiliaryTenantIDs = nil
 		id, err := credentials.FromJSON(ctx, a.document, spec, to.audience, a.base)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use --credentials %s: %w", a.flags.Credentials, err)
