@@ -149,6 +149,11 @@ func (k *kubelet) startPod(ctx context.Context, template corev1.PodTemplateSpec)
 	// Pods share one network here, so they can't all have the default ports.
 	env := append(sandbox.ProviderEnv(k.c.azure), "KUBECONFIG="+kubeconfig, "WEBHOOK_PORT="+strconv.Itoa(port),
 		"METRICS_BIND_ADDRESS=127.0.0.1:0", "HEALTH_PROBE_BIND_ADDRESS=127.0.0.1:0", "CRASH_DIR="+shm)
+	identity, err := k.c.workloadIdentity(ctx, template)
+	if err != nil {
+		return nil, err
+	}
+	env = append(env, identity...)
 	for _, variable := range image.Env {
 		env = append(env, strings.Replace(variable, "=/dev/shm", "="+shm, 1))
 	}
